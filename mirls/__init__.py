@@ -1,0 +1,1 @@
+"""A language server and linter for LLVM Machine IR."""
