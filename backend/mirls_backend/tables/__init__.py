@@ -1,0 +1,37 @@
+"""What LLVM knows of each target, read from tables that were dumped from an installed LLVM."""
+
+from .model import (
+    ImmediateRange,
+    Intrinsic,
+    Opcode,
+    OperandInfo,
+    Register,
+    RegisterBank,
+    RegisterClass,
+    RegisterMask,
+    SubregisterIndex,
+    TablesError,
+    set_bits,
+)
+from .subtarget import Subtarget
+from .table_set import DEFAULT_VERSION, SHIPPED_VERSIONS, TableSet, open_tables, shipped_tables
+
+__all__ = [
+    "DEFAULT_VERSION",
+    "SHIPPED_VERSIONS",
+    "ImmediateRange",
+    "Intrinsic",
+    "Opcode",
+    "OperandInfo",
+    "Register",
+    "RegisterBank",
+    "RegisterClass",
+    "RegisterMask",
+    "SubregisterIndex",
+    "Subtarget",
+    "TableSet",
+    "TablesError",
+    "open_tables",
+    "set_bits",
+    "shipped_tables",
+]

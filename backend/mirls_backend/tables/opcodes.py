@@ -1,0 +1,60 @@
+"""One target's opcodes, decoded on demand."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .model import Opcode, OperandInfo
+
+if TYPE_CHECKING:
+    from .registers import RegisterFile
+    from .target import Target
+
+
+class OpcodeSet:
+    """Shared by all subtargets that agree on registers and on the classes of operands."""
+
+    def __init__(self, target: Target, registers: RegisterFile, variant: int) -> None:
+        self._target = target
+        self._tables = target.tables
+        self._registers = registers
+        self._variant = variant
+        self._opcodes: dict[str, Opcode] = {}
+        self._operands: dict[int, OperandInfo] = {}
+
+    def opcode(self, name: str) -> Opcode | None:
+        opcode = self._opcodes.get(name)
+        if opcode is None:
+            number = self._target.opcode_numbers.get(name)
+            if number is not None:
+                opcode = self._opcodes[name] = self._decode(name, number)
+        return opcode
+
+    def _decode(self, name: str, number: int) -> Opcode:
+        tables = self._tables
+        opcode = Opcode()
+        opcode.name = name
+        opcode.number = number
+        signature, traits, opcode.scheduling_class, opcode.mnemonic = tables.row("opcodes", number)
+        opcode.num_defs, operands, defs, uses = tables.row("signatures", signature)
+        opcode.operands = tuple(map(self._operand, operands))
+        opcode.implicit_defs = tuple(map(self._registers.register_at, defs))
+        opcode.implicit_uses = tuple(map(self._registers.register_at, uses))
+        flags, opcode.ts_flags, opcode.size = tables.row("traits", traits)
+        for place, flag in enumerate(tables.section("summary")["opcode_flags"]):
+            setattr(opcode, flag, flags >> place & 1 == 1)
+        return opcode
+
+    def _operand(self, number: int) -> OperandInfo:
+        operand = self._operands.get(number)
+        if operand is None:
+            operand = self._operands[number] = OperandInfo()
+            row = self._tables.row("operands", number)
+            operand.type, operand.kind, operand.type_index, operand.tied_to, flags, classes = row
+            operand.register_class = self._registers.optional_class(classes[self._variant])
+            operand.is_pointer_class = bool(flags & 1)
+            operand.is_early_clobber = bool(flags & 2)
+            operand.is_predicate = bool(flags & 4)
+            operand.is_optional_def = bool(flags & 8)
+            operand.is_branch_target = bool(flags & 16)
+        return operand

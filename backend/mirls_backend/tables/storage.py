@@ -1,0 +1,92 @@
+"""The table file: a heading line, a JSON directory line, then sections of compressed JSON."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from typing import TYPE_CHECKING, Any
+
+from .model import TablesError
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+FORMAT_VERSION = 1
+MAGIC = b"mirls-tables"
+SUFFIX = ".tables"
+COMMON_FILE = "common" + SUFFIX
+
+
+class TableFile:
+    """Sections are decoded when first asked for. A long list of rows is split over several of them."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            content = path.read_bytes()
+        except OSError as error:
+            raise TablesError(f"cannot read the target tables {path}: {error.strerror}") from None
+        heading, _, rest = content.partition(b"\n")
+        fields = heading.split(b" ")
+        if len(fields) != 3 or fields[0] != MAGIC or not fields[1].isdigit():
+            raise self._damaged()
+        if int(fields[1]) != FORMAT_VERSION:
+            raise TablesError(
+                f"the target tables {path} have format {int(fields[1])}, "
+                f"but this mirls reads format {FORMAT_VERSION}; build them again"
+            )
+        if fields[2] != b"%08x" % zlib.crc32(rest):
+            raise self._damaged()
+        directory, _, self._body = rest.partition(b"\n")
+        try:
+            self._extents, self._rows_per_section = json.loads(directory)
+        except (ValueError, TypeError):
+            raise self._damaged() from None
+        self._decoded: dict[str, Any] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._extents or name in self._rows_per_section
+
+    def section(self, name: str) -> Any:
+        if name not in self._decoded:
+            try:
+                start, size = self._extents[name]
+                self._decoded[name] = json.loads(zlib.decompress(self._body[start : start + size]))
+            except (KeyError, ValueError, TypeError, zlib.error):
+                raise self._damaged() from None
+        return self._decoded[name]
+
+    def row(self, name: str, number: int) -> Any:
+        part, place = divmod(number, self._rows_per_section[name])
+        return self.section(f"{name}/{part}")[place]
+
+    def _damaged(self) -> TablesError:
+        return TablesError(f"the target tables {self.path} are damaged; reinstall mirls or build them again")
+
+
+class TableWriter:
+    def __init__(self) -> None:
+        self._extents: dict[str, tuple[int, int]] = {}
+        self._rows_per_section: dict[str, int] = {}
+        self._starts: dict[bytes, int] = {}
+        self._size = 0
+
+    def add(self, name: str, value: Any) -> None:
+        packed = zlib.compress(_compact_json(value), 9)
+        if packed not in self._starts:
+            self._starts[packed] = self._size
+            self._size += len(packed)
+        self._extents[name] = self._starts[packed], len(packed)
+
+    def add_rows(self, name: str, rows: list[Any], per_section: int) -> None:
+        self._rows_per_section[name] = per_section
+        for start in range(0, len(rows), per_section):
+            self.add(f"{name}/{start // per_section}", rows[start : start + per_section])
+
+    def write(self, path: Path) -> None:
+        rest = _compact_json([self._extents, self._rows_per_section]) + b"\n" + b"".join(self._starts)
+        path.write_bytes(b"%s %d %08x\n" % (MAGIC, FORMAT_VERSION, zlib.crc32(rest)) + rest)
+
+
+def _compact_json(value: Any) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()

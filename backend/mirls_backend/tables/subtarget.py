@@ -1,0 +1,249 @@
+"""A target as seen from one triple, CPU, feature string and ABI."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from .model import ImmediateRange
+from .target import decide
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .features import FeatureTable
+    from .intrinsics import IntrinsicTable
+    from .model import (
+        Intrinsic,
+        Opcode,
+        Register,
+        RegisterBank,
+        RegisterClass,
+        RegisterMask,
+        SubregisterIndex,
+    )
+    from .target import Target
+    from .triples import Triple
+
+
+class Subtarget:
+    """Lookups take the spelling that MIR uses and give None for a name that the target lacks."""
+
+    def __init__(
+        self,
+        llvm_version: int,
+        target: Target,
+        intrinsics: IntrinsicTable,
+        feature_table: FeatureTable,
+        triple: Triple,
+        cpu: str,
+        features: str,
+        abi: str,
+    ) -> None:
+        self.name = target.name
+        self.llvm_version = llvm_version
+        self.triple = triple.text
+        self.arch = triple.arch
+        self.vendor = triple.vendor
+        self.os = triple.os  # "unknown" when the triple names none; likewise vendor and environment.
+        self.environment = triple.environment
+        self.abi = abi
+        self.cpu, self.features = feature_table.resolve(triple, cpu, features)
+        self.cpu_names = feature_table.cpu_names
+        self.cpu_is_known = not cpu or cpu in self.cpu_names
+        self.feature_names = feature_table.names
+
+        self._target = target
+        self._tables = target.tables
+        self._intrinsics = intrinsics
+        self._traits = self.features | triple.traits() | {f"abi={abi}"}
+        registers = self._registers = target.register_file(self._traits)
+
+        self.opcode: Callable[[str], Opcode | None] = target.opcode_set(registers, self._traits).opcode
+        # Without "$". "noreg" is no register, so it gives None.
+        self.register: Callable[[str], Register | None] = registers.register
+        self.register_at: Callable[[int], Register] = registers.register_at
+        self.register_class: Callable[[str], RegisterClass | None] = registers.register_class
+        self.register_class_at: Callable[[int], RegisterClass] = registers.class_at
+        self.register_mask: Callable[[str], RegisterMask | None] = registers.register_mask
+        self.subregister_index: Callable[[str], SubregisterIndex | None] = registers.subregister_index
+        self.subregister_index_at: Callable[[int], SubregisterIndex | None] = registers.subregister_index_at
+
+        summary = self._tables.section("summary")
+        self.direct_target_flags: dict[str, int] = summary["direct_target_flags"]
+        self.bitmask_target_flags: dict[str, int] = summary["bitmask_target_flags"]
+        self.memory_operand_flags: dict[str, int] = summary["memory_operand_flags"]
+        self.target_indices: dict[str, int] = summary["target_indices"]
+        self.has_machine_function_info: bool = summary["has_machine_function_info"]
+
+        self.data_layout: str = self._setting("data_layout")
+        self.call_frame_setup: str | None = self._setting("call_frame_setup")
+        self.call_frame_destroy: str | None = self._setting("call_frame_destroy")
+        # "none", "dwarf", "sjlj", "arm", "windows", "wasm", "aix" or "zos".
+        self.exception_model: str = self._setting("exception_model")
+        self.requires_structured_cfg: bool = self._setting("requires_structured_cfg")
+        self.supports_global_isel: bool = self._setting("supports_global_isel")
+        self.tracks_subregister_liveness: bool = self._setting("tracks_subregister_liveness")
+        self.stack_alignment: int = self._setting("stack_alignment")
+
+    def __repr__(self) -> str:
+        return f"<{self.name} subtarget {self.triple} {self.cpu}>"
+
+    def _setting(self, name: str) -> Any:
+        return decide(self._tables.section("decisions")[name], self._traits)
+
+    def _facet(self, name: str) -> Any:
+        return self._tables.section(f"{name}#{self._target.variant(name, self._traits)}")
+
+    # Names
+
+    @property
+    def opcode_names(self) -> tuple[str, ...]:
+        return self._target.opcode_names
+
+    @cached_property
+    def register_names(self) -> tuple[str, ...]:
+        return self._target.register_names[1:]
+
+    @cached_property
+    def register_class_names(self) -> tuple[str, ...]:
+        return tuple(self._target.class_numbers)
+
+    @cached_property
+    def register_bank_names(self) -> tuple[str, ...]:
+        return tuple(self._registers.banks)
+
+    @cached_property
+    def subregister_index_names(self) -> tuple[str, ...]:
+        return self._target.index_names[1:]
+
+    @cached_property
+    def register_mask_names(self) -> tuple[str, ...]:
+        return tuple(self._target.mask_numbers)
+
+    @property
+    def intrinsic_names(self) -> tuple[str, ...]:
+        return self._intrinsics.names
+
+    def register_bank(self, name: str) -> RegisterBank | None:
+        return self._registers.banks.get(name)
+
+    def intrinsic(self, name: str) -> Intrinsic | None:
+        """`name` starts with "llvm." and may end in overload suffixes."""
+        return self._intrinsics.find(name)
+
+    # Registers
+
+    @cached_property
+    def reserved(self) -> int:
+        """For a plain function with no frame pointer."""
+        return self._register_set("reserved")
+
+    @cached_property
+    def reserved_with_frame_pointer(self) -> int:
+        return self._register_set("reserved_with_frame_pointer")
+
+    @cached_property
+    def maybe_reserved(self) -> int:
+        """Reserved for some shape of frame on this subtarget, or on another system with the same CPU."""
+        systems = self._tables.section("system_reserved").get(self.arch, "0")
+        own = self.reserved | self.reserved_with_frame_pointer | self._register_set("reserved_with_any_frame")
+        return own | int(systems, 16)
+
+    def _register_set(self, name: str) -> int:
+        groups = self._tables.section(name)
+        return sum(int(registers, 16) for registers, tree in groups if decide(tree, self._traits))
+
+    @cached_property
+    def callee_saved(self) -> tuple[Register, ...]:
+        """In the default calling convention."""
+        return tuple(map(self.register_at, self._facet("callee_saved")))
+
+    @cached_property
+    def stack_pointer(self) -> Register | None:
+        number = self._setting("stack_pointer")
+        return self.register_at(number) if number else None
+
+    @cached_property
+    def frame_pointer(self) -> Register | None:
+        """The frame register of a function that keeps a frame pointer."""
+        number = self._setting("frame_pointer")
+        return self.register_at(number) if number else None
+
+    def pointer_class(self, kind: int = 0) -> RegisterClass | None:
+        """None for a kind that none of the target's operands has."""
+        return self._registers.optional_class(self._facet("pointer_classes").get(str(kind), -1))
+
+    @cached_property
+    def _largest_legal(self) -> list[int]:
+        distances: list[int] = self._facet("largest_legal")
+        return distances
+
+    def largest_legal_superclass(self, register_class: RegisterClass) -> RegisterClass:
+        return self.register_class_at(register_class.number + self._largest_legal[register_class.number])
+
+    def matching_super_class(
+        self, whole: RegisterClass, part: RegisterClass, index: SubregisterIndex
+    ) -> RegisterClass | None:
+        """The largest subclass of `whole` whose subregisters at `index` are all in `part`."""
+        return self._registers.matching_super_class(whole, part, index)
+
+    def common_subclass(self, first: RegisterClass, second: RegisterClass) -> RegisterClass | None:
+        return self._registers.common_subclass(first, second)
+
+    # Data layout
+
+    @cached_property
+    def _pointer_layouts(self) -> dict[int, tuple[int, int]]:
+        layouts = {0: (64, 64)}
+        for item in self.data_layout.split("-"):
+            if item.startswith("p"):
+                space, size, *rest = item.lstrip("peu").split(":")
+                layouts[int(space or 0)] = int(size), int(rest[2] if len(rest) > 2 else size)
+        return layouts
+
+    def pointer_bits(self, address_space: int = 0) -> int:
+        return self._pointer_layouts.get(address_space, self._pointer_layouts[0])[0]
+
+    def index_bits(self, address_space: int = 0) -> int:
+        return self._pointer_layouts.get(address_space, self._pointer_layouts[0])[1]
+
+    # Probed facts. Each is absent where the probe did not work.
+
+    def _probed(self, name: str, opcode: Opcode) -> Any:
+        return self._tables.row(name, opcode.number) if name in self._tables else None
+
+    def related(self, opcode: Opcode, relation: str) -> Opcode | None:
+        """The opcode's twin, such as its "long-displacement" or "memory" form."""
+        if "relations" not in self._tables:
+            return None
+        number = self._tables.section("relations").get(relation, {}).get(str(opcode.number))
+        return None if number is None else self.opcode(self.opcode_names[number])
+
+    def assembly_syntax(self, opcode: Opcode) -> str | None:
+        """Such as "l %{0}, {2}(%{3},%{1})", where {N} stands for operand N."""
+        syntax: str | None = self._probed("syntax", opcode)
+        return syntax
+
+    def latency(self, opcode: Opcode) -> int | None:
+        """In cycles, by this CPU's scheduling model."""
+        if "scheduling_models" not in self._tables:
+            return None
+        model = self._tables.section("scheduling_models").get(self.cpu or "generic")
+        return None if model is None else self._tables.row("latencies", model)[opcode.scheduling_class]
+
+    def required_features(self, opcode: Opcode) -> tuple[str, ...]:
+        """Features without any one of which the opcode certainly does not exist. There may be more."""
+        return tuple((self._probed("required_features", opcode) or "").split())
+
+    def missing_features(self, opcode: Opcode) -> tuple[str, ...]:
+        return tuple(name for name in self.required_features(opcode) if name not in self.features)
+
+    def named_operands(self, opcode: Opcode) -> dict[str, int]:
+        """Operand name to position."""
+        names = (self._probed("operand_names", opcode) or "").split(" ")
+        return {name: position for position, name in enumerate(names) if name}
+
+    def immediate_range(self, opcode: Opcode, operand_index: int) -> ImmediateRange | None:
+        found = (self._probed("immediate_ranges", opcode) or {}).get(str(operand_index))
+        return ImmediateRange(*found) if found else None

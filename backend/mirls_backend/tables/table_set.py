@@ -1,0 +1,84 @@
+"""All the targets of one LLVM."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+from .features import FeatureTable
+from .intrinsics import IntrinsicTable
+from .model import TablesError
+from .storage import COMMON_FILE, SUFFIX, TableFile
+from .subtarget import Subtarget
+from .target import Target
+from .triples import TripleReader
+
+SHIPPED_VERSIONS = (21, 22)
+DEFAULT_VERSION = 22
+
+
+class TableSet:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        common = TableFile(folder / COMMON_FILE)
+        summary = common.section("summary")
+        self.llvm_version: int = summary["llvm_version"]
+        self.llvm_release: str = summary["llvm_release"]  # Such as "22.1.8".
+        self._default_triples: dict[str, str] = summary["default_triples"]
+        self.target_names: tuple[str, ...] = tuple(self._default_triples)
+        self._triples = TripleReader(common.section("spellings"))
+        self._intrinsics = IntrinsicTable(common)
+        self._targets: dict[str, Target] = {}
+        self._feature_tables: dict[str, FeatureTable] = {}
+        self._remembered_subtarget = lru_cache(maxsize=1024)(self._new_subtarget)
+
+    def subtarget(
+        self, triple: str | None, march: str | None = None, cpu: str = "", features: str = "", abi: str = ""
+    ) -> Subtarget | None:
+        """What llc makes of -mtriple, -march, -mcpu, -mattr and -target-abi; None if it has no such target."""
+        return self._remembered_subtarget(triple, march, cpu, features, abi)
+
+    def default_subtarget(self, target_name: str) -> Subtarget:
+        subtarget = self.subtarget(self._default_triples[self._target(target_name).name])
+        assert subtarget is not None
+        return subtarget
+
+    def opcode_names(self, target_name: str) -> tuple[str, ...]:
+        return self._target(target_name).opcode_names
+
+    def register_names(self, target_name: str) -> tuple[str, ...]:
+        return self._target(target_name).register_names[1:]
+
+    def _target(self, name: str) -> Target:
+        if name not in self._targets:
+            if name not in self._default_triples:
+                raise TablesError(f"the tables of LLVM {self.llvm_version} have no target {name}")
+            self._targets[name] = Target(name, TableFile(self.folder / (name + SUFFIX)))
+        return self._targets[name]
+
+    def _new_subtarget(
+        self, text: str | None, march: str | None, cpu: str, features: str, abi: str
+    ) -> Subtarget | None:
+        triple = self._triples.read(text, march)
+        if triple is None:
+            return None
+        target = self._target(triple.target)
+        if target.name not in self._feature_tables:
+            self._feature_tables[target.name] = FeatureTable(target.tables)
+        feature_table = self._feature_tables[target.name]
+        return Subtarget(
+            self.llvm_version, target, self._intrinsics, feature_table, triple, cpu, features, abi
+        )
+
+
+def open_tables(folder: Path) -> TableSet:
+    """Opens a folder that `mirls_backend.tables.build` wrote."""
+    return TableSet(folder)
+
+
+@cache
+def shipped_tables(llvm_version: int = DEFAULT_VERSION) -> TableSet:
+    if llvm_version not in SHIPPED_VERSIONS:
+        shipped = ", ".join(map(str, SHIPPED_VERSIONS))
+        raise TablesError(f"mirls has no tables for LLVM {llvm_version}; it ships those for {shipped}")
+    return open_tables(Path(__file__).with_name("data") / f"llvm-{llvm_version}")
