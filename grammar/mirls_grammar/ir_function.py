@@ -1,0 +1,235 @@
+"""One function of the embedded IR: its attributes, and the names and numbers of what is in it."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
+
+from mirls_grammar.text import Span
+
+NAME = r'(?:[\w.$-]++|"[^"\n]*+")'
+
+_BRACKET = re.compile(r'[(){}\[\],]|"[^"]*+"|;.*')
+_HEADER_END = re.compile(r'(?:[^{";]++|"[^"]*+"|;.*+)*+')
+_ATTRIBUTE = re.compile(
+    rf'"([^"]*+)"(?:\s*=\s*"([^"]*+)")?|#(\d+)|;.*|[@!]{NAME}|(\w++)(?:\(([^)]*+)\)|=(\w+))?'
+)
+_VALUE = re.compile(rf"%({NAME})\s*+=\s*+(\w*+)")
+_LABEL = re.compile(rf"[\n{{][ \t]*+({NAME}):")
+
+# Rarely needed, so left to the cache of `re`.
+_CALLING_CONVENTION = (
+    r"\b(?:cc\s*\d+|\w+cc|(?:amdgpu|ptx|spir|aarch64|riscv)_\w+|\w+_(?:intrcc|pcs)|hhvm_c)\b(?![\w.$-])"
+)
+_STATEMENT = rf"""(?x) ;.* | (?P<label>{NAME}): | %(?P<result>{NAME})\s*= | [%@!\#]?"[^"]*" | [%@!\#][\w.$-]+
+    | atomicrmw\s+(?:volatile\s+)?(?P<atomic>\w+)
+    | (?P<opcode>[a-z_]\w*+) (?P<constant>(?:\s+(?:inbounds|nuw|nusw|nsw|inrange\([^)]*\)))*\s*\()?"""
+_TERMINATORS = frozenset(
+    ["ret", "br", "switch", "indirectbr", "invoke", "callbr", "resume", "catchswitch", "catchret", "cleanupret", "unreachable"]
+)
+_CALLS = frozenset(("call", "invoke", "callbr"))
+_PRODUCERS = frozenset(
+    ["fneg", "add", "fadd", "sub", "fsub", "mul", "fmul", "udiv", "sdiv", "fdiv", "urem", "srem", "frem", "shl", "lshr", "ashr", "and", "or", "xor", "extractelement", "insertelement", "shufflevector", "extractvalue", "insertvalue", "alloca", "load", "cmpxchg", "getelementptr", "trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp", "ptrtoint", "ptrtoaddr", "inttoptr", "bitcast", "addrspacecast", "icmp", "fcmp", "phi", "select", "freeze", "va_arg", "landingpad", "catchpad", "cleanuppad", "catchswitch"]
+)
+
+
+def unquote(name: str) -> str:
+    r"""The name that `"a\20b"` or `a` stands for."""
+    if not name.startswith('"'):
+        return name
+    if "\\" not in name:
+        return name[1:-1]
+    escaped = name[1:-1].encode(errors="replace")
+    raw = re.sub(
+        rb"\\(\\|[0-9a-fA-F]{2})", lambda m: m[1] if m[1] == b"\\" else bytes([int(m[1], 16)]), escaped
+    )
+    return raw.decode(errors="replace")
+
+
+def closing_bracket(text: str, start: int) -> int:
+    """The offset after the bracket that closes the first one opened from `start` on."""
+    *_, end = _top_level_separators(text, start)
+    return end
+
+
+def _top_level_separators(text: str, start: int) -> Iterator[int]:
+    """The offsets after the commas directly inside the first bracket, and after its end."""
+    depth = 0
+    for token in _BRACKET.finditer(text, start):
+        character = token[0][0]
+        depth += (character in "({[") - (character in ")}]")
+        if depth <= 0 and character in ")}]":
+            yield token.end()
+            return
+        if depth == 1 and character == ",":
+            yield token.end()
+    yield len(text)
+
+
+@lru_cache(maxsize=256)
+def _read_attributes(text: str) -> tuple[dict[str, str], list[str]]:
+    """The attributes written out, and the numbers of the groups referred to."""
+    found = _ATTRIBUTE.findall(text)
+    attributes = {
+        key or word: value or argument or number
+        for key, value, _, word, argument, number in found
+        if key or word
+    }
+    return attributes, [match[2] for match in found if match[2]]
+
+
+class IrFunction:
+    """`span` covers the `@name`; the spans of values and blocks cover their names, with any `%`."""
+
+    def __init__(self, text: str, header: re.Match[str], limit: int, group: Callable[[str], str]) -> None:
+        self.name = unquote(header[2][1:])
+        self.span = Span(*header.span(2))
+        self.is_declaration = header[1] == "clare"
+        self._text = text
+        self._start = header.start()
+        self._limit = limit
+        self._group = group
+
+    @cached_property
+    def attributes(self) -> dict[str, str]:
+        """Those of the header and its groups. One without a value, such as `naked`, maps to ""."""
+        own, groups = _read_attributes(self._trailer)
+        attributes = dict(own)
+        for number in groups:
+            attributes.update(_read_attributes(self._group(number))[0])
+        return attributes
+
+    @cached_property
+    def calling_convention(self) -> str:
+        match = re.search(_CALLING_CONVENTION, self._text[self._start : self.span.start])
+        return match[0] if match else "ccc"
+
+    @property
+    def has_personality(self) -> bool:
+        return "personality" in self.attributes
+
+    @property
+    def personality(self) -> str | None:
+        match = re.search(rf"\bpersonality\b[^@]*@({NAME})", self._trailer)
+        return unquote(match[1]) if match else None
+
+    @cached_property
+    def subprogram(self) -> int | None:
+        """The number of the function's `!dbg` node."""
+        match = re.search(r"!dbg\s+!(\d{1,20})", self._trailer)
+        return int(match[1]) if match else None
+
+    @property
+    def is_variadic(self) -> bool:
+        return any(parameter.of(self._text).strip() == "..." for parameter in self._parameters)
+
+    @cached_property
+    def values(self) -> dict[str, Span]:
+        """Named arguments and instructions. `%ir.name` may also name one of `blocks`."""
+        return {unquote(name): span for name, span in self._written_values.items() if not name.isdecimal()}
+
+    @cached_property
+    def blocks(self) -> dict[str, Span]:
+        return {unquote(name): span for name, span in self._written_blocks.items() if not name.isdecimal()}
+
+    @cached_property
+    def allocas(self) -> dict[str, Span]:
+        found = _VALUE.finditer(self._text, *self._body)
+        return {
+            unquote(value[1]): Span(value.start(), value.end(1)) for value in found if value[2] == "alloca"
+        }
+
+    def has_value(self, name: str) -> bool:
+        """Whether `%ir.name` exists."""
+        return name in self.values or name in self.blocks
+
+    def has_numbered_value(self, number: int) -> bool:
+        """Whether `%ir.N` exists. Blocks count as values."""
+        return str(number) in self._written_values or number < len(self._slots)
+
+    def has_numbered_block(self, number: int) -> bool:
+        """Whether `%ir-block.N` exists."""
+        return str(number) in self._written_blocks or (number < len(self._slots) and self._slots[number])
+
+    def numbered_span(self, number: int) -> Span | None:
+        """Where the value or block is, if its number is written out."""
+        return self._written_values.get(str(number)) or self._written_blocks.get(str(number))
+
+    @cached_property
+    def _parameters(self) -> list[Span]:
+        start = self._text.find("(", self.span.end, self._limit) + 1 or self.span.end + 1
+        ends = list(_top_level_separators(self._text, start - 1))
+        return [Span(first, end - 1) for first, end in zip([start, *ends], ends, strict=False)]
+
+    @cached_property
+    def _body(self) -> Span:
+        start = self._parameters[-1].end + 1
+        if self.is_declaration:
+            end = self._text.find("\n", start)
+            return Span(max(end, start), max(end, start))
+        header = _HEADER_END.match(self._text, start, self._limit)
+        return Span(header.end() if header else start, self._limit)
+
+    @property
+    def _trailer(self) -> str:
+        """The header after the parameters."""
+        return self._text[self._parameters[-1].end + 1 : self._body.start]
+
+    @cached_property
+    def _arguments(self) -> list[tuple[str, Span]]:
+        """The name as written, or "0" for any argument that has none."""
+        arguments = []
+        for parameter in self._parameters:
+            text = re.sub(r";.*", lambda comment: " " * len(comment[0]), parameter.of(self._text))
+            if name := re.search(rf"(?<=\S)\s*+(%({NAME}))\s*\Z", text):
+                arguments.append((name[2], Span(*name.span(1)).shifted(parameter.start)))
+            elif text.strip() not in ("", "..."):
+                arguments.append(("0", parameter))
+        return arguments
+
+    @cached_property
+    def _written_values(self) -> dict[str, Span]:
+        values = dict(reversed(self._arguments))
+        for value in _VALUE.finditer(self._text, *self._body):
+            if value[2] != "type":
+                values.setdefault(value[1], Span(value.start(), value.end(1)))
+        return values
+
+    @cached_property
+    def _written_blocks(self) -> dict[str, Span]:
+        labels = {label[1]: Span(*label.span(1)) for label in _LABEL.finditer(self._text, *self._body)}
+        # A label in the middle of a line is found through the branch to it.
+        for use in re.compile(rf"label %({NAME})").finditer(self._text, *self._body):
+            if use[1] not in labels:
+                labels[use[1]] = Span(*use.span(1))
+        return labels
+
+    @cached_property
+    def _slots(self) -> list[bool]:
+        """For each thing without a name, in LLVM's order of numbering, whether it is a block."""
+        slots = [False for name, _ in self._arguments if name.isdecimal()]
+        if self.is_declaration:
+            return slots
+        text, start = self._text, self._body.start
+        in_block = is_assigned = False
+        for token in re.compile(_STATEMENT).finditer(text, start, closing_bracket(text, start)):
+            opcode = None if token["constant"] else token["opcode"]
+            produces = bool(token["atomic"]) or opcode in _PRODUCERS
+            if token["label"]:
+                slots += [True] * token["label"].isdecimal()
+                in_block = True
+            elif (
+                token["result"] or produces or opcode in _CALLS or opcode in _TERMINATORS or opcode == "store"
+            ):
+                slots += [True] * (not in_block)
+                in_block = opcode not in _TERMINATORS
+                if token["result"]:
+                    slots += [False] * token["result"].isdecimal()
+                elif not is_assigned and (
+                    produces or (opcode in _CALLS and self._returns_value(token.end()))
+                ):
+                    slots.append(False)
+                is_assigned = bool(token["result"])
+        return slots
+
+    def _returns_value(self, after_call: int) -> bool:
+        return not re.compile(r"[^@%\n]*?\bvoid\b").match(self._text, after_call)

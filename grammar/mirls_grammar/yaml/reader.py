@@ -1,0 +1,218 @@
+"""Reads one document: the mappings and lists that indentation makes."""
+
+import re
+
+from mirls_grammar.documents import content_start
+from mirls_grammar.text import Span, SyntaxProblem
+from mirls_grammar.yaml.block_scalars import read_block_scalar
+from mirls_grammar.yaml.flow import MAX_DEPTH, FlowReader, NestedTooDeeply
+from mirls_grammar.yaml.nodes import Mapping, Node, Null, Scalar, Sequence
+
+# A line as llc prints it, up to the next line's first word. Anything else takes the general route.
+_COMMON_LINE = re.compile(
+    r"([A-Za-z][\w-]*+): ++(?:([\w$][\w$.-]*+)|'([^'\n]*+)'|(\[ *+\])) *+\r?\n( *+)(?=[A-Za-z])"
+)
+_KEY = re.compile(
+    r"""('[^'\n]*+'|"[^"\n]*+"|[^\s:#'"\[\]{},|>!&-](?:[^\s:]++|:(?=\S)| ++(?=[^\s:#]))*+)[ \t]*+:(?!\S)"""
+)
+_NEXT_ITEM = re.compile(r" *+\r?\n( *+)- (?=\{)")
+_CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]|(?<!\A)\ufeff"
+_ORDINARY_BYTES = bytes([9, 10, 13, *range(32, 127)])
+
+
+def read_yaml(document_text: str) -> tuple[Node | None, list[SyntaxProblem]]:
+    """Reads a slice from `split_documents`. The node is None if it holds nothing."""
+    text = _without_end_marker(document_text)
+    reader = _BlockReader(text, content_start(text, 0, len(text)))
+    try:
+        root = reader.read_document()
+    except NestedTooDeeply as refusal:
+        return None, [refusal.problem]
+    return root, reader.problems + _control_characters(document_text)
+
+
+def _without_end_marker(text: str) -> str:
+    last_line = text.rfind("\n", 0, -1) + 1
+    is_marker = text[last_line : last_line + 4] in ("...\n", "...\r", "... ", "...\t")
+    return text[:last_line] if is_marker else text
+
+
+def _control_characters(text: str) -> list[SyntaxProblem]:
+    if text.isascii() and not text.encode().translate(None, _ORDINARY_BYTES):
+        return []
+    found = re.search(_CONTROL_CHARACTER, text)
+    if not found:
+        return []
+    message = f"llc does not accept the invisible character U+{ord(found[0]):04X}, even in a comment"
+    return [SyntaxProblem(Span(*found.span()), message, "control-character")]
+
+
+class _BlockReader(FlowReader):
+    def read_document(self) -> Node | None:
+        if self.skip_properties():
+            self.skip_gap()
+        first = self.peek()
+        if not first:
+            return None
+        if first in "|>{[" or self.at_indicator("-"):
+            root = self._read_node(-1, 0)
+        else:
+            root = self._read_mapping(self.column(self.position), -1, 0)
+        self.skip_gap()
+        if self.peek():
+            self._skip_broken_line("expected `...` or `---` before this")
+        return root
+
+    def _read_node(self, indent: int, depth: int, may_be_mapping: bool = True) -> Node:
+        """`indent` is the column of the mapping or list that holds the node."""
+        start = self.position
+        if depth > MAX_DEPTH:
+            raise NestedTooDeeply(start)
+        first = self.peek()
+        if first == "{":
+            return self.read_flow_mapping(indent, depth + 1)
+        if first == "[":
+            return self.read_flow_sequence(indent, depth + 1)
+        if first in "|>":
+            return read_block_scalar(self, indent)
+        if self.at_indicator("-"):
+            return self._read_sequence(self.column(start), indent, depth + 1)
+        if may_be_mapping and _KEY.match(self.text, start):
+            return self._read_mapping(self.column(start), indent, depth + 1)
+        if first in ",]}" or self.at_indicator(":"):
+            return Null(start, start)
+        return self.read_scalar(indent, in_flow=False)
+
+    def _read_value(self, indent: int, depth: int, after_dash: bool) -> Node:
+        """Reads what follows a `:` or a `-`, on that line or below it."""
+        text, after_indicator = self.text, self.position
+        self.skip_gap()
+        nothing = Null(after_indicator, after_indicator)
+        tag_start = self.position
+        if self.peek() in "!&" and self.skip_properties():
+            nothing = Null(tag_start, tag_start + len(text[tag_start : self.position].rstrip()))
+            self.skip_gap()
+        start = self.position
+        if start == len(text):
+            return nothing
+        if text.find("\n", after_indicator, start) < 0:
+            return self._read_node(indent, depth, may_be_mapping=after_dash)
+        column = self.column(start)
+        if column < indent:
+            return nothing
+        if column == indent and (after_dash or _KEY.match(text, start) or text[start:] == "..."):
+            return nothing
+        return self._read_node(indent, depth)
+
+    def _read_mapping(self, indent: int, parent_indent: int, depth: int) -> Mapping:
+        text, start = self.text, self.position
+        entries: list[tuple[Scalar, Node]] = []
+        column = indent
+        while True:
+            if column == indent:
+                column = self._read_common_lines(entries, indent)
+            if column <= parent_indent or self.position == len(text):
+                break
+            self._read_entry(entries, indent, column, depth)
+            self.skip_gap()
+            column = self.column(self.position)
+        return Mapping(start, entries[-1][1].end if entries else start, entries)
+
+    def _read_common_lines(self, entries: list[tuple[Scalar, Node]], indent: int) -> int:
+        """Returns the column at which it stopped."""
+        text, position, column = self.text, self.position, indent
+        while column == indent and (line := _COMMON_LINE.match(text, position)):
+            key, plain, quoted, _, next_indentation = line.groups()
+            if len(next_indentation) > indent:
+                break
+            value: Node
+            if plain:
+                start, end = line.span(2)
+                value = Scalar(start, end, plain, start)
+            elif quoted is not None:
+                start, end = line.span(3)
+                value = Scalar(start - 1, end + 1, quoted, start)
+            else:
+                start, end = line.span(4)
+                value = Sequence(start, end, [])
+            entries.append((Scalar(position, position + len(key), key, position), value))
+            position, column = line.end(), len(next_indentation)
+        self.position = position
+        return column
+
+    def _read_entry(self, entries: list[tuple[Scalar, Node]], indent: int, column: int, depth: int) -> None:
+        text, start = self.text, self.position
+        match = _KEY.match(text, start)
+        if not match:
+            self._read_entry_without_key(entries, column)
+            return
+        if text[start - column : start].strip(" \t-\ufeff"):
+            self._skip_broken_line("a key must start its own line")
+            return
+        name = match[1]
+        is_quoted = name[0] in "'\""
+        key = Scalar(start, match.end(1), name[1:-1] if is_quoted else name, start + is_quoted)
+        if column != indent:
+            self._report_misaligned(key.start, key.end, indent)
+        self.position = match.end()
+        entries.append((key, self._read_value(min(indent, column), depth, after_dash=False)))
+
+    def _read_entry_without_key(self, entries: list[tuple[Scalar, Node]], column: int) -> None:
+        text, start = self.text, self.position
+        line = text[start : self.line_end(start)]
+        if re.fullmatch(r"[A-Za-z][\w-]*(?::\S.*|[ \t]*(?:#.*)?)", line):
+            key = self.read_scalar(column, in_flow=False)
+            entries.append((key, self.value_without_colon(key)))
+        elif line.startswith("%") and column == 0:
+            message = "llc silently ignores the rest of the file from a `%` at the margin"
+            self._skip_broken_line(message, "ignored-text")
+        elif line.startswith(":"):
+            self._skip_broken_line("unexpected `:`; put the value in quotes if it is part of it")
+        elif text[start - column : start].strip():
+            self._skip_broken_line("unexpected text after the value")
+        elif self.at_indicator("-"):
+            self._skip_broken_line("this item is not under a key that starts a list")
+        else:
+            self._skip_broken_line("expected `key: value`")
+
+    def _read_sequence(self, indent: int, parent_indent: int, depth: int) -> Sequence:
+        text, start = self.text, self.position
+        items: list[Node] = []
+        column = indent
+        while self.position < len(text):
+            is_item = self.at_indicator("-")
+            if column <= parent_indent and not (is_item and column == indent):
+                break
+            if is_item:
+                if column != indent:
+                    self._report_misaligned(self.position, self.position + 1, indent)
+                self.position += 1
+                items.append(self._read_value(column, depth, after_dash=True))
+                while (item := _NEXT_ITEM.match(text, self.position)) and len(item[1]) == indent:
+                    self.position = item.end()
+                    items.append(self.read_flow_mapping(indent, depth + 1))
+            elif text[self.position - column : self.position].strip():
+                self._skip_broken_line("unexpected text after the item")
+            else:
+                self._skip_broken_line("expected `-` to start the next item of the list")
+            self.skip_gap()
+            column = self.column(self.position)
+        return Sequence(start, items[-1].end, items)
+
+    def _report_misaligned(self, start: int, end: int, indent: int) -> None:
+        self.report(
+            start, end, f"expected an indentation of {indent}, as in the entries above", "indentation"
+        )
+
+    def _skip_broken_line(self, message: str, kind: str = "syntax") -> None:
+        """A run of broken lines is one problem."""
+        text, start = self.text, self.position
+        self.position = end = self.line_end(start)
+        if end == len(text) and text[start:] in ("...", "---"):
+            message = f"llc needs a line break after the final `{text[start:]}`"
+            self.report(start, end, message, "no-final-newline")
+        elif self.problems and not text[self.problems[-1].span.end : start].strip():
+            previous = self.problems[-1]
+            self.problems[-1] = previous._replace(span=Span(previous.span.start, end))
+        else:
+            self.report(start, end, message, kind)
