@@ -47,7 +47,7 @@ def parse_line(text: str) -> ParsedLine:
     try:
         return ParsedLine(cast(Node, grammar().parse(text, "line")), None)
     except UnexpectedInput as failure:
-        return ParsedLine(Node("line", []), describe_failure(text, failure, tokens_of(text)))
+        return ParsedLine(Node("line", []), describe_failure(grammar(), text, failure, tokens_of(text)))
 
 
 def parse_piece(kind: Piece, text: str) -> Node | None:

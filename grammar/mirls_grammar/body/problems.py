@@ -1,6 +1,6 @@
 """Puts a failed parse into words."""
 
-from lark import Token, UnexpectedInput, UnexpectedToken
+from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
 from mirls_grammar.body.tree import span_of
 from mirls_grammar.text import Span, SyntaxProblem
@@ -15,22 +15,22 @@ _UNCLOSED = {
 
 # The first entry whose tokens are all acceptable names the lot.
 _GROUPS = (
-    ({"FRAME_SETUP", "VIRTUAL"}, "an instruction"),
-    ({"FRAME_SETUP"}, "an opcode"),
+    ({"frame-setup", "VIRTUAL"}, "an instruction"),
+    ({"frame-setup"}, "an opcode"),
     ({"BLOCK", "INTEGER"}, "an operand"),
     ({"PHYSICAL", "VIRTUAL"}, "a register"),
-    ({"LANDING_PAD"}, "a block attribute, such as `align 16` or `landing-pad`"),
-    ({"LESSTHAN", "TIED_DEF"}, "a type, such as `s32`, `p0` or `<4 x s32>`, or `tied-def`"),
-    ({"LESSTHAN", "SCALAR_TYPE"}, "a type, such as `s32`, `p0` or `<4 x s32>`"),
+    ({"landing-pad"}, "a block attribute, such as `align 16` or `landing-pad`"),
+    ({"<", "tied-def"}, "a type, such as `s32`, `p0` or `<4 x s32>`, or `tied-def`"),
+    ({"<", "SCALAR_TYPE"}, "a type, such as `s32`, `p0` or `<4 x s32>`"),
     ({"WORD", "SCALAR_TYPE"}, "a name"),
     ({"SCALAR_TYPE"}, "an element type, such as `s32` or `p0`"),
-    ({"LOAD", "VOLATILE"}, "`load` or `store`"),
-    ({"UNKNOWN_SIZE"}, "the size of the access, such as `(s32)`"),
-    ({"UNKNOWN_ADDRESS"}, "what is accessed, such as `%ir.p` or `%stack.0`"),
-    ({"BASEALIGN"}, "`align`, `basealign`, `addrspace` or metadata"),
-    ({"RPAR", "COMMA"}, "`,` or `)`"),
-    ({"EQUAL"}, "`=`"),
-    ({"COMMA", "$END"}, "`,` or the end of the line"),
+    ({"load", "volatile"}, "`load` or `store`"),
+    ({"unknown-size"}, "the size of the access, such as `(s32)`"),
+    ({"unknown-address"}, "what is accessed, such as `%ir.p` or `%stack.0`"),
+    ({"basealign"}, "`align`, `basealign`, `addrspace` or metadata"),
+    ({")", ","}, "`,` or `)`"),
+    ({"="}, "`=`"),
+    ({",", "$END"}, "`,` or the end of the line"),
     ({"FLOAT"}, "a floating-point number, such as `1.0`"),
     ({"INTEGER"}, "an integer"),
 )
@@ -38,30 +38,44 @@ _GROUPS = (
 _TOKEN_NAMES = {
     "$END": "the end of the line",
     "BLOCK": "a block, such as `%bb.1`",
-    "COLON": "`:`",
-    "COMMA": "`,`",
+    ":": "`:`",
+    ",": "`,`",
     "EXTERNAL": "a symbol, such as `&memcpy`",
     "GLOBAL": "a global, such as `@g`",
     "HEX": "a hexadecimal number",
     "IR_BLOCK": "an IR block, such as `%ir-block.entry`",
-    "LPAR": "`(`",
+    "(": "`(`",
     "MC_SYMBOL": "a symbol, such as `<mcsymbol .L0>`",
     "METADATA_ID": "metadata, such as `!0`",
-    "MORETHAN": "`>`",
+    ">": "`>`",
     "PHYSICAL": "a physical register",
-    "RPAR": "`)`",
+    ")": "`)`",
     "STRING": "a quoted string",
     "WORD": "a name",
-    "X": "`x`",
+    "x": "`x`",
 }
 
-_OPERAND_STARTS = {"VIRTUAL", "PHYSICAL", "INTEGER", "BLOCK", "STACK_SLOT", "FIXED_SLOT", "GLOBAL", "EXTERNAL"}
-_REGISTER_FLAGS = {"IMPLICIT", "IMPLICIT_DEF", "DEF", "DEAD", "KILLED", "UNDEF", "RENAMABLE"}
+_OPERAND_STARTS = {
+    "VIRTUAL",
+    "PHYSICAL",
+    "INTEGER",
+    "BLOCK",
+    "STACK_SLOT",
+    "FIXED_SLOT",
+    "GLOBAL",
+    "EXTERNAL",
+}
+_REGISTER_FLAGS = {"implicit", "implicit-def", "def", "dead", "killed", "undef", "renamable"}
 
 
-def describe_failure(text: str, failure: UnexpectedInput, tokens: list[Token]) -> SyntaxProblem:
+def describe_failure(
+    grammar: Lark, text: str, failure: UnexpectedInput, tokens: list[Token]
+) -> SyntaxProblem:
     if isinstance(failure, UnexpectedToken):
-        return _unexpected_token(text, failure, tokens)
+        # Lark makes up names for quoted tokens, so those go by their spelling here.
+        spellings = {t.name: t.pattern.value for t in grammar.terminals if t.pattern.type == "str"}
+        accepted = {spellings.get(name, name) for name in failure.accepts or failure.expected}
+        return _unexpected_token(text, failure.token, accepted, tokens)
     return _unexpected_character(text, failure.pos_in_stream or 0)
 
 
@@ -77,25 +91,33 @@ def _unexpected_character(text: str, start: int) -> SyntaxProblem:
     return SyntaxProblem(Span(start, start + 1), f"unexpected character {shown}")
 
 
-def _unexpected_token(text: str, failure: UnexpectedToken, tokens: list[Token]) -> SyntaxProblem:
-    found, accepted = failure.token, set(failure.accepts or failure.expected)
+def _unexpected_token(text: str, found: Token, accepted: set[str], tokens: list[Token]) -> SyntaxProblem:
     if found.type == "$END":
         return SyntaxProblem(span_of(tokens[-1]), f"expected {_expectation(accepted)} after `{tokens[-1]}`")
     span = span_of(found)
     previous = next((token for token in reversed(tokens) if span_of(token).end <= span.start), None)
+    if text.startswith("...", span.start - 1) or text.startswith("...", span.start):
+        start = text.index("...", max(span.start - 1, 0))
+        return SyntaxProblem(Span(start, start + 3), "`...` stands for something left out; write it in full")
     if found.type == "METADATA_WORD":
         return SyntaxProblem(span, f"`{found}` is not a kind of metadata that MIR can spell")
     if found.type == "LABEL":
         return SyntaxProblem(span, f"a block's label must start its line; to refer to it, write `%{found}`")
     if found.type == "HEX" and "INTEGER" in accepted:
-        return SyntaxProblem(span, f"this number must be decimal: `{found}` is {int(found, 16)}", "hexadecimal")
+        return SyntaxProblem(
+            span, f"this number must be decimal: `{found}` is {int(found, 16)}", "hexadecimal"
+        )
     if text.startswith("<mcsymbol", span.start):
         return _unexpected_character(text, span.start)
-    if previous is not None and "EQUAL" in accepted and found.type not in _OPERAND_STARTS:
+    if previous is not None and "=" in accepted and found.type not in _OPERAND_STARTS:
         kind = "missing-equals" if found.type == "WORD" and "=" not in text else "syntax"
         return SyntaxProblem(span, f"expected `=` between the result and `{found}`", kind)
-    if previous is not None and "COMMA" in accepted and found.type in _OPERAND_STARTS | _REGISTER_FLAGS:
-        if previous.type == "WORD" and "DOT" not in accepted and "LPAR" not in accepted:
+    if (
+        previous is not None
+        and "," in accepted
+        and (found.type in _OPERAND_STARTS or found in _REGISTER_FLAGS)
+    ):
+        if previous.type == "WORD" and "." not in accepted and "(" not in accepted:
             return SyntaxProblem(span_of(previous), f"`{previous}` is not a register flag or a type")
         return SyntaxProblem(span, f"expected `,` before `{found}`", "missing-comma")
     return SyntaxProblem(span, f"expected {_expectation(accepted)}, found `{found}`")

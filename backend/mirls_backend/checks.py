@@ -1,0 +1,50 @@
+"""The kinds of check. A module under `rules/`, or a target's `rules/`, is found and run by its place alone."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from mirls_backend.diagnostics import Report
+from mirls_backend.model import Function, Instruction
+from mirls_backend.tables import Opcode
+
+if TYPE_CHECKING:
+    from mirls_backend.targets import Target
+
+InstructionRun = Callable[[Instruction, Report], None]
+Applies = Callable[[Opcode, "Target"], object]
+
+
+class InstructionCheck(NamedTuple):
+    run: InstructionRun
+    applies: Applies
+    needs_function: bool
+
+
+class FunctionCheck(NamedTuple):
+    run: Callable[[Function, Report], None]
+
+
+def form_check(applies: Applies) -> Callable[[InstructionRun], InstructionCheck]:
+    """For a check that reads only the instruction's own line and the target: a line that passes once
+    is not checked again, in any function. `applies` is asked once for each opcode.
+    """
+    return lambda run: InstructionCheck(run, applies, needs_function=False)
+
+
+def instruction_check(applies: Applies) -> Callable[[InstructionRun], InstructionCheck]:
+    """For a check that also reads the function: a register's class or type, a slot, a property."""
+    return lambda run: InstructionCheck(run, applies, needs_function=True)
+
+
+def function_check(run: Callable[[Function, Report], None]) -> FunctionCheck:
+    """Runs last, and must itself pass over whatever is broken, so that one mistake gives one finding."""
+    return FunctionCheck(run)
+
+
+def any_opcode(opcode: Opcode, target: "Target") -> bool:
+    return True
+
+
+def named(*names: str) -> Applies:
+    wanted = frozenset(names)
+    return lambda opcode, target: opcode.name in wanted

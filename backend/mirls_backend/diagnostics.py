@@ -1,0 +1,120 @@
+"""Rules, their findings, and the edits that repair them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from mirls_grammar.text import Span
+
+Severity = Literal["error", "warning", "hint"]
+"""`error`: llc refuses the file. `warning`: llc accepts it, but the code is wrong. `hint`: it is legal."""
+
+
+class Rule:
+    """A kind of finding. Its name is public and permanent; its text is the user's manual for it."""
+
+    __slots__ = ("example", "explanation", "flags", "name", "severity", "summary")
+
+    def __init__(
+        self,
+        name: str,
+        severity: Severity,
+        summary: str,
+        explanation: str,
+        example: str = "",
+        flags: str = "-mtriple=s390x-linux-gnu -mcpu=z15",
+    ) -> None:
+        self.name = name
+        self.severity = severity
+        self.summary = summary
+        """One sentence."""
+        self.explanation = explanation
+        """Markdown, indented as in the source: why it matters, and what to do."""
+        self.example = example
+        """A snippet (see snippets.py) that has this finding and no other error."""
+        self.flags = flags
+        """The llc flags for the example."""
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class TextEdit(NamedTuple):
+    span: Span
+    text: str
+    """With `\\n` for line ends; the engine gives them the file's own."""
+
+
+class Fix(NamedTuple):
+    name: str
+    """Public and permanent, such as `long-displacement`: the end of its LSP kind."""
+    title: str
+    edits: tuple[TextEdit, ...]
+    """They do not overlap, and all apply to the same text."""
+    is_safe: bool = False
+    """Whether it is so plainly right that it may be applied with nobody looking."""
+
+
+class Related(NamedTuple):
+    span: Span
+    message: str
+
+
+class Diagnostic(NamedTuple):
+    rule: Rule
+    span: Span
+    message: str
+    help: str = ""
+    related: tuple[Related, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+
+
+class Report(list[Diagnostic]):
+    """Where checks put what they find. Messages start in lower case, with MIR in backquotes."""
+
+    def add(
+        self,
+        rule: Rule,
+        span: Span,
+        message: str,
+        *,
+        help: str = "",
+        related: Iterable[Related] = (),
+        fixes: Iterable[Fix] = (),
+    ) -> None:
+        self.append(Diagnostic(rule, span, message, help, tuple(related), tuple(fixes)))
+
+    def add_unknown_name(
+        self, rule: Rule, span: Span, message: str, written: str, known: Iterable[str], *, help: str = ""
+    ) -> None:
+        """Adds "did you mean" and its fix. `span` covers `written`, and `known` is spelt in the same way."""
+        names = similar_names(written, known)
+        if names:
+            message += f"; did you mean {one_of(names)}?"
+        is_safe = len(names) == 1 and names[0].lower() == written.lower()
+        fixes = [Fix("spelling", f"Change to `{name}`", (TextEdit(span, name),), is_safe) for name in names]
+        self.add(rule, span, message, help=help, fixes=fixes)
+
+
+LINE_MARK = "\0"
+
+
+def line_of(span: Span) -> str:
+    """Reads "line 14" in a message or title. The number is filled in late, because functions move."""
+    return f"line {LINE_MARK}{span.start}{LINE_MARK}"
+
+
+def one_of(names: Sequence[str]) -> str:
+    quoted = [f"`{name}`" for name in names]
+    return quoted[0] if len(quoted) == 1 else f"{', '.join(quoted[:-1])} or {quoted[-1]}"
+
+
+def similar_names(written: str, known: Iterable[str]) -> list[str]:
+    """Up to three of the names that are fewest slips away from `written`, case aside."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    allowed = 1 if len(written) < 5 else max(2, len(written) // 3)
+    found = process.extract(
+        written, sorted(known), scorer=OSA.distance, processor=str.lower, score_cutoff=allowed, limit=3
+    )
+    return [name for name, distance, _ in found if distance == found[0][1] and name != written]

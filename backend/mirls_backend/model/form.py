@@ -1,0 +1,113 @@
+"""What an instruction says, apart from where it stands. Equal lines share one form."""
+
+from collections.abc import Sequence
+
+from mirls_backend.model.memory import MemoryOperand
+from mirls_backend.model.operands import Operand, Reference, RegisterOperand, Trailer
+from mirls_backend.tables import Opcode
+
+_NO_TIES: dict[int, int] = {}
+
+
+class Form:
+    __slots__ = (
+        "explicit_count",
+        "flags",
+        "is_broken",
+        "memory_operands",
+        "opcode",
+        "operands",
+        "passed_form_checks",
+        "physicals",
+        "references",
+        "ties",
+        "trailers",
+        "virtuals",
+        "written_order",
+    )
+
+    def __init__(
+        self,
+        opcode: Opcode,
+        operands: Sequence[Operand],
+        memory_operands: Sequence[MemoryOperand] = (),
+        flags: Sequence[str] = (),
+        trailers: Sequence[Trailer] = (),
+    ) -> None:
+        self.opcode = opcode
+        self.memory_operands = tuple(memory_operands)
+        self.flags = tuple(flags)
+        """`frame-setup`, `nsw` and the like."""
+        self.trailers = tuple(trailers)
+        self.is_broken = False
+        self.passed_form_checks = False
+        self.written_order: list[int] | None = None
+        """For each operand, its place in the text; None when that is its own index."""
+        self.operands = tuple(operands)
+        """In llc's order: results, the other explicit operands, implicit registers."""
+        if not self._index() and not opcode.name.startswith("INLINEASM"):
+            order = self.written_order = sorted(range(len(operands)), key=lambda i: _is_implicit(operands[i]))
+            self.operands = tuple(operands[index] for index in order)
+            self._index()
+
+    def _index(self) -> bool:
+        """Sorts the operands by kind, and tells whether all the implicit ones come last."""
+        virtuals: list[tuple[int, RegisterOperand]] = []
+        physicals: list[tuple[int, RegisterOperand]] = []
+        references: tuple[Reference, ...] = ()
+        ties = _NO_TIES
+        described = self.opcode.operands
+        explicit_count = 0
+        is_in_order = True
+        for index, operand in enumerate(self.operands):
+            if isinstance(operand, RegisterOperand):
+                if operand.virtual is not None:
+                    virtuals.append((index, operand))
+                elif operand.physical is not None:
+                    physicals.append((index, operand))
+                tied = operand.tied_def
+                if tied is None and index < len(described) and not (operand.is_def or operand.is_implicit):
+                    tied = described[index].tied_to
+                if tied is not None:
+                    ties = {**ties, index: tied}
+                if operand.is_implicit:
+                    continue
+            elif operand.references:
+                references += operand.references
+            if explicit_count != index:
+                is_in_order = False
+            explicit_count += 1
+        for memory_operand in self.memory_operands:
+            references += memory_operand.references
+        for trailer in self.trailers:
+            references += trailer.references
+        self.virtuals = virtuals
+        """The virtual register operands, each with its index."""
+        self.physicals = physicals
+        """Likewise for physical registers, `$noreg` aside."""
+        self.references = references
+        self.ties = ties
+        """From the index of each tied use to that of its definition."""
+        self.explicit_count = explicit_count
+        """How many operands are not implicit registers."""
+        return is_in_order
+
+    def trailer(self, keyword: str) -> str | None:
+        return next((trailer.value for trailer in self.trailers if trailer.keyword == keyword), None)
+
+    def __str__(self) -> str:
+        """The instruction as llc prints it."""
+        results: list[str] = []
+        for operand in self.operands:
+            if not isinstance(operand, RegisterOperand) or not operand.is_def or operand.is_implicit:
+                break
+            results.append(operand.spelling(is_result=True))
+        arguments = ", ".join(map(str, (*self.operands[len(results) :], *self.trailers)))
+        words = [f"{', '.join(results)} =" if results else "", *self.flags, self.opcode.name, arguments]
+        if self.memory_operands:
+            words.append(f":: {', '.join(map(str, self.memory_operands))}")
+        return " ".join(filter(None, words))
+
+
+def _is_implicit(operand: Operand) -> bool:
+    return isinstance(operand, RegisterOperand) and operand.is_implicit
