@@ -14,6 +14,7 @@ _ATTRIBUTE = re.compile(
     rf'"([^"]*+)"(?:\s*=\s*"([^"]*+)")?|#(\d+)|;.*|[@!]{NAME}|(\w++)(?:\(([^)]*+)\)|=(\w+))?'
 )
 _VALUE = re.compile(rf"%({NAME})\s*+=\s*+(\w*+)")
+_AFTER_FUNCTIONS = re.compile(r"}\s++(?:!|attributes\b)(?:\w*+ *+=| *+#)")
 _LABEL = re.compile(rf"[\n{{][ \t]*+({NAME}):")
 
 # Rarely needed, so left to the cache of `re`.
@@ -23,13 +24,19 @@ _CALLING_CONVENTION = (
 _STATEMENT = rf"""(?x) ;.* | (?P<label>{NAME}): | %(?P<result>{NAME})\s*= | [%@!\#]?"[^"]*" | [%@!\#][\w.$-]+
     | atomicrmw\s+(?:volatile\s+)?(?P<atomic>\w+)
     | (?P<opcode>[a-z_]\w*+) (?P<constant>(?:\s+(?:inbounds|nuw|nusw|nsw|inrange\([^)]*\)))*\s*\()?"""
-_TERMINATORS = frozenset(
-    ["ret", "br", "switch", "indirectbr", "invoke", "callbr", "resume", "catchswitch", "catchret", "cleanupret", "unreachable"]
-)
+_TERMINATORS = frozenset((
+    "ret", "br", "switch", "indirectbr", "invoke", "callbr", "resume", "catchswitch", "catchret",
+    "cleanupret", "unreachable",
+))  # fmt: skip
 _CALLS = frozenset(("call", "invoke", "callbr"))
-_PRODUCERS = frozenset(
-    ["fneg", "add", "fadd", "sub", "fsub", "mul", "fmul", "udiv", "sdiv", "fdiv", "urem", "srem", "frem", "shl", "lshr", "ashr", "and", "or", "xor", "extractelement", "insertelement", "shufflevector", "extractvalue", "insertvalue", "alloca", "load", "cmpxchg", "getelementptr", "trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp", "ptrtoint", "ptrtoaddr", "inttoptr", "bitcast", "addrspacecast", "icmp", "fcmp", "phi", "select", "freeze", "va_arg", "landingpad", "catchpad", "cleanuppad", "catchswitch"]
-)
+_PRODUCERS = frozenset((
+    "fneg", "add", "fadd", "sub", "fsub", "mul", "fmul", "udiv", "sdiv", "fdiv", "urem", "srem", "frem",
+    "shl", "lshr", "ashr", "and", "or", "xor", "extractelement", "insertelement", "shufflevector",
+    "extractvalue", "insertvalue", "alloca", "load", "cmpxchg", "getelementptr", "trunc", "zext", "sext",
+    "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp", "ptrtoint", "ptrtoaddr", "inttoptr",
+    "bitcast", "addrspacecast", "icmp", "fcmp", "phi", "select", "freeze", "va_arg", "landingpad",
+    "catchpad", "cleanuppad", "catchswitch",
+))  # fmt: skip
 
 
 def unquote(name: str) -> str:
@@ -167,7 +174,9 @@ class IrFunction:
             end = self._text.find("\n", start)
             return Span(max(end, start), max(end, start))
         header = _HEADER_END.match(self._text, start, self._limit)
-        return Span(header.end() if header else start, self._limit)
+        start = header.end() if header else start
+        following = _AFTER_FUNCTIONS.search(self._text, start, self._limit)
+        return Span(start, following.start() if following else self._limit)
 
     @property
     def _trailer(self) -> str:

@@ -31,9 +31,11 @@ class RunLine(NamedTuple):
         return _options(self.arguments).get(name)
 
 
-_TAKES_VALUE = frozenset(
-    ["mtriple", "march", "mcpu", "mattr", "target-abi", "o", "x", "run-pass", "passes", "start-before", "start-after", "stop-before", "stop-after", "frame-pointer", "relocation-model", "code-model", "float-abi"]
-)
+_TAKES_VALUE = frozenset((
+    "mtriple", "march", "mcpu", "mattr", "target-abi", "o", "x", "run-pass", "passes", "start-before",
+    "start-after", "stop-before", "stop-after", "frame-pointer", "relocation-model", "code-model",
+    "float-abi",
+))  # fmt: skip
 _SEPARATORS = frozenset(("|", "||", "|&", "&&", "&", ";"))
 _WORD = re.compile(
     r"""\|[|&]?|&&|;|\d?>>?&?|&>?|<|(?:[^\s'"|&;<>\\]++|\\.?|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?)++"""

@@ -97,7 +97,7 @@ class FlowReader(ScalarReader):
         return value
 
     def value_without_colon(self, key: Scalar) -> Node:
-        """llc takes a lone word for a key with no value. `key:value` is split, so that only it is reported."""
+        """llc takes a lone word for a key with no value. `key:value` is reported, then split."""
         name, colon, value = key.value.partition(":")
         if not (colon and value and key.start == key.value_start and re.fullmatch(r"[\w-]+", name)):
             return Null(key.end, key.end)

@@ -13,7 +13,7 @@ _COMMON_LINE = re.compile(
     r"([A-Za-z][\w-]*+): ++(?:([\w$][\w$.-]*+)|'([^'\n]*+)'|(\[ *+\])) *+\r?\n( *+)(?=[A-Za-z])"
 )
 _KEY = re.compile(
-    r"""('[^'\n]*+'|"[^"\n]*+"|[^\s:#'"\[\]{},|>!&-](?:[^\s:]++|:(?=\S)| ++(?=[^\s:#]))*+)[ \t]*+:(?!\S)"""
+    r"""('[^'\n]*+'|"[^"\n]*+"|[^\s:#'"\[\]{},|>!&?-](?:[^\s:]++|:(?=\S)| ++(?=[^\s:#]))*+)[ \t]*+:(?!\S)"""
 )
 _NEXT_ITEM = re.compile(r" *+\r?\n( *+)- (?=\{)")
 _CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]|(?<!\A)\ufeff"
@@ -69,10 +69,8 @@ class _BlockReader(FlowReader):
         if depth > MAX_DEPTH:
             raise NestedTooDeeply(start)
         first = self.peek()
-        if first == "{":
-            return self.read_flow_mapping(indent, depth + 1)
-        if first == "[":
-            return self.read_flow_sequence(indent, depth + 1)
+        if first in "{[":
+            return self._read_collection(indent, depth + 1)
         if first in "|>":
             return read_block_scalar(self, indent)
         if self.at_indicator("-"):
@@ -82,6 +80,14 @@ class _BlockReader(FlowReader):
         if first in ",]}" or self.at_indicator(":"):
             return Null(start, start)
         return self.read_scalar(indent, in_flow=False)
+
+    def _read_collection(self, indent: int, depth: int) -> Node:
+        """After one mistake between brackets, the pairing of the rest is a guess."""
+        known = len(self.problems)
+        read = self.read_flow_mapping if self.text[self.position] == "{" else self.read_flow_sequence
+        collection = read(indent, depth)
+        del self.problems[known + 1 :]
+        return collection
 
     def _read_value(self, indent: int, depth: int, after_dash: bool) -> Node:
         """Reads what follows a `:` or a `-`, on that line or below it."""
@@ -145,9 +151,11 @@ class _BlockReader(FlowReader):
         match = _KEY.match(text, start)
         if not match:
             self._read_entry_without_key(entries, column)
+            self._skip_what_is_under(indent)
             return
-        if text[start - column : start].strip(" \t-\ufeff"):
+        if text[start - column : start].strip(" \t-"):
             self._skip_broken_line("a key must start its own line")
+            self._skip_what_is_under(indent)
             return
         name = match[1]
         is_quoted = name[0] in "'\""
@@ -175,6 +183,17 @@ class _BlockReader(FlowReader):
         else:
             self._skip_broken_line("expected `key: value`")
 
+    def _skip_what_is_under(self, indent: int) -> None:
+        """The value of an entry whose key is broken has nowhere to go."""
+        if not self.problems or self.problems[-1].span.end < self.position - self.column(self.position):
+            return
+        while True:
+            self.skip_gap()
+            column = self.column(self.position) + self.at_indicator("-")
+            if column <= indent or not self.peek():
+                return
+            self.position = self.line_end(self.position)
+
     def _read_sequence(self, indent: int, parent_indent: int, depth: int) -> Sequence:
         text, start = self.text, self.position
         items: list[Node] = []
@@ -190,7 +209,7 @@ class _BlockReader(FlowReader):
                 items.append(self._read_value(column, depth, after_dash=True))
                 while (item := _NEXT_ITEM.match(text, self.position)) and len(item[1]) == indent:
                     self.position = item.end()
-                    items.append(self.read_flow_mapping(indent, depth + 1))
+                    items.append(self._read_collection(indent, depth + 1))
             elif text[self.position - column : self.position].strip():
                 self._skip_broken_line("unexpected text after the item")
             else:
@@ -200,9 +219,10 @@ class _BlockReader(FlowReader):
         return Sequence(start, items[-1].end, items)
 
     def _report_misaligned(self, start: int, end: int, indent: int) -> None:
-        self.report(
-            start, end, f"expected an indentation of {indent}, as in the entries above", "indentation"
-        )
+        """One stray space on a first entry would otherwise be held against all that follow."""
+        message = f"expected an indentation of {indent}, as in the entries above"
+        if not self.problems or self.problems[-1].message != message:
+            self.report(start, end, message, "indentation")
 
     def _skip_broken_line(self, message: str, kind: str = "syntax") -> None:
         """A run of broken lines is one problem."""

@@ -32,8 +32,8 @@ class ScalarReader:
         self.text = text
         self.position = position
         self.problems: list[SyntaxProblem] = []
-        self._line_start = 0
-        self._line_start_known_at = 0
+        self._first_line_start = int(text.startswith("\ufeff"))
+        self._line_start = self._line_start_known_at = self._first_line_start
 
     def report(self, start: int, end: int, message: str, kind: str = "syntax") -> None:
         """Keeps the first problem of a line, since the rest follow from it."""
@@ -59,7 +59,7 @@ class ScalarReader:
     def column(self, offset: int) -> int:
         # Searching back only to the last answer keeps a very long line linear.
         if offset < self._line_start:
-            self._line_start = self._line_start_known_at = 0
+            self._line_start = self._line_start_known_at = self._first_line_start
         line_end = self.text.rfind("\n", self._line_start_known_at, offset)
         if line_end >= 0:
             self._line_start = line_end + 1
