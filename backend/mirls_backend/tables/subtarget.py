@@ -56,7 +56,7 @@ class Subtarget:
         self._target = target
         self._tables = target.tables
         self._intrinsics = intrinsics
-        self._traits = self.features | triple.traits() | {f"abi={abi}"}
+        self._traits = self.features | triple.traits() | {f"abi={abi}", f"cpu={self.cpu}"}
         registers = self._registers = target.register_file(self._traits)
 
         self.opcode: Callable[[str], Opcode | None] = target.opcode_set(registers, self._traits).opcode

@@ -35,7 +35,7 @@ class TableSet:
     def subtarget(
         self, triple: str | None, march: str | None = None, cpu: str = "", features: str = "", abi: str = ""
     ) -> Subtarget | None:
-        """What llc makes of -mtriple, -march, -mcpu, -mattr and -target-abi; None if it has no such target."""
+        """What llc makes of -mtriple, -march, -mcpu, -mattr and -target-abi; None for an unknown target."""
         return self._remembered_subtarget(triple, march, cpu, features, abi)
 
     def default_subtarget(self, target_name: str) -> Subtarget:

@@ -1,0 +1,30 @@
+import argparse
+import sys
+from pathlib import Path
+
+from ..model import TablesError
+from .driver import build_tables
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m mirls_backend.tables.build", description="Build target tables from an installed LLVM."
+    )
+    parser.add_argument("--llvm-config", required=True, metavar="PATH", help="that LLVM's llvm-config")
+    parser.add_argument(
+        "--output", required=True, type=Path, metavar="DIR", help="the folder to write or replace"
+    )
+    parser.add_argument(
+        "--work", type=Path, metavar="DIR", help="keep programs and raw dumps here and reuse them"
+    )
+    options = parser.parse_args()
+    try:
+        build_tables(options.llvm_config, options.output, lambda step: print(step, flush=True), options.work)
+    except TablesError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

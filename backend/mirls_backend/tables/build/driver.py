@@ -1,0 +1,74 @@
+"""Compile the dumper, run it on every target, pack the results and put them in place."""
+
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..model import TablesError
+from ..storage import COMMON_FILE, SUFFIX, TableWriter
+from ..table_set import open_tables
+from .common import Common
+from .packing import pack_target
+from .sampling import sample_subtargets
+from .toolchain import Dumper, Toolchain
+
+
+def build_tables(
+    llvm_config: str | Path,
+    output: Path,
+    progress: Callable[[str], None] = lambda step: None,
+    work: Path | None = None,
+) -> None:
+    """Writes the tables to the folder `output`, or raises TablesError and leaves that folder as it was.
+
+    `progress` is told of each step as it starts. `work` keeps programs and raw dumps for the next run.
+    """
+    try:
+        output = output.resolve()
+        _refuse_foreign_folder(output)
+        output.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory() as scratch, TemporaryDirectory(dir=output.parent, prefix=".") as staging:
+            toolchain = Toolchain(str(llvm_config), work or Path(scratch))
+            fresh = Path(staging, "new")
+            fresh.mkdir()
+            _write_tables(toolchain, fresh, progress)
+            _try_out(fresh)
+            _replace(output, fresh, Path(staging, "old"))
+    except OSError as error:
+        raise TablesError(f"cannot write the tables to {output}: {error.strerror}") from None
+
+
+def _refuse_foreign_folder(output: Path) -> None:
+    if output.exists() and not (output.is_dir() and all(file.suffix == SUFFIX for file in output.iterdir())):
+        raise TablesError(f"{output} holds something other than target tables, so it will not be replaced")
+
+
+def _write_tables(toolchain: Toolchain, folder: Path, progress: Callable[[str], None]) -> None:
+    progress(f"Compiling against LLVM {toolchain.release}")
+    dumper = Dumper(toolchain)
+    common = Common(dumper)
+    common.pack().write(folder / COMMON_FILE)
+    for name, triple in common.default_triples.items():
+        progress(f"Reading {name}")
+        facts = dumper.run("target", [triple])
+        writer = TableWriter()
+        samples = sample_subtargets(dumper, common, name, facts)
+        pack_target(writer, facts, samples)
+        writer.write(folder / (name + SUFFIX))
+
+
+def _try_out(folder: Path) -> None:
+    tables = open_tables(folder)
+    for name in tables.target_names:
+        tables.default_subtarget(name).opcode("COPY")
+
+
+def _replace(output: Path, fresh: Path, old: Path) -> None:
+    if output.exists():
+        output.rename(old)
+    try:
+        fresh.rename(output)
+    except BaseException:
+        if old.exists():
+            old.rename(output)
+        raise
