@@ -95,6 +95,18 @@ class Report(list[Diagnostic]):
         self.add(rule, span, message, help=help, fixes=fixes)
 
 
+def shifted_fix(fix: Fix, distance: int) -> Fix:
+    return fix._replace(edits=tuple(TextEdit(span.shifted(distance), text) for span, text in fix.edits))
+
+
+def shifted(diagnostic: Diagnostic, distance: int) -> Diagnostic:
+    return diagnostic._replace(
+        span=diagnostic.span.shifted(distance),
+        related=tuple(Related(span.shifted(distance), message) for span, message in diagnostic.related),
+        fixes=tuple(shifted_fix(fix, distance) for fix in diagnostic.fixes),
+    )
+
+
 LINE_MARK = "\0"
 
 

@@ -22,6 +22,7 @@ class Block:
         "attributes",
         "function",
         "has_broken_instruction",
+        "has_broken_label",
         "has_broken_live_ins",
         "has_broken_successors",
         "index",
@@ -61,6 +62,7 @@ class Block:
         self.live_in_lines: list[int] = []
         # Each of these says that an error has been reported, and that the part cannot be trusted.
         self.has_broken_instruction = False
+        self.has_broken_label = False
         self.has_broken_live_ins = False
         self.has_broken_successors = False
 

@@ -63,6 +63,10 @@ class Function:
         self.module = module
         """The file's IR, if it has any."""
         self.ir: IrFunction | None = module.functions.get(name) if module else None
+        self.earlier_functions: frozenset[str] = frozenset()
+        """In a file with no IR, the functions above that it names: they are its only globals."""
+        self.llc_arguments: tuple[str, ...] = ()
+        """Of the RUN line that chose the target."""
         self.header: Mapping | None = None
         self.name_span = NOWHERE
         self.body_span = NOWHERE

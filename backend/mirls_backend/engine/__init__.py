@@ -1,0 +1,7 @@
+"""From a file's text to its diagnostics. The command line and the server both come in here."""
+
+from mirls_backend.engine.analysis import Analysis, PlacedFunction
+from mirls_backend.engine.engine import Engine
+from mirls_backend.engine.options import Options, TargetFlags
+
+__all__ = ["Analysis", "Engine", "Options", "PlacedFunction", "TargetFlags"]

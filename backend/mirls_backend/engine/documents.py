@@ -1,0 +1,118 @@
+"""Checks one YAML document of a file, knowing nothing of where in the file it is."""
+
+import traceback
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from mirls_backend.diagnostics import Diagnostic, Report, shifted
+from mirls_backend.engine.rules import INTERNAL_ERROR, YAML_SYNTAX
+from mirls_backend.engine.runner import Runner
+from mirls_backend.engine.target_choice import TargetChoice
+from mirls_backend.model import NOWHERE, Function
+from mirls_backend.resolve.body import statement_lines
+from mirls_backend.resolve.function import resolve_function
+from mirls_backend.resolve.lines import syntax_diagnostic
+from mirls_backend.tables import TablesError, TableSet
+from mirls_grammar.body import parse_line
+from mirls_grammar.documents import Document, content_start
+from mirls_grammar.ir import IrModule
+from mirls_grammar.text import LineIndex, Span, line_around
+from mirls_grammar.yaml import BlockScalar, Mapping, Null, Scalar, read_yaml
+
+
+class Context(NamedTuple):
+    """All that a document's result depends on, besides its own text."""
+
+    tables: TableSet
+    choice: TargetChoice
+    module: IrModule | None
+    llc_arguments: tuple[str, ...]
+    earlier_functions: frozenset[str] = frozenset()
+
+
+class CheckedDocument:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.name: str | None = None
+        self.name_span = NOWHERE
+        self.function: Function | None = None
+        self.diagnostics: list[Diagnostic] = []
+
+    @cached_property
+    def line_count(self) -> int:
+        return self.text.count("\n")
+
+    @cached_property
+    def lines(self) -> LineIndex:
+        return LineIndex(self.text)
+
+
+def check_document(document: Document, context: Context) -> CheckedDocument:
+    checked, report = CheckedDocument(document.text), Report()
+    try:
+        if document.kind != "empty":
+            _check(document, checked, context, report)
+    except TablesError:
+        raise
+    except Exception as bug:
+        place = traceback.extract_tb(bug.__traceback__)[-1]
+        message = f"mirls failed here: {type(bug).__name__}: {bug} ({Path(place.filename).name}:{place.lineno})"
+        report.add(INTERNAL_ERROR, checked.name_span, message)
+    checked.diagnostics = _one_for_each_place(report)
+    return checked
+
+
+def _check(document: Document, checked: CheckedDocument, context: Context, report: Report) -> None:
+    text = document.text
+    header, problems = read_yaml(text)
+    for problem in problems:
+        report.add(YAML_SYNTAX, problem.span, problem.message)
+    if document.kind == "ir" or header is None or isinstance(header, Null):
+        return
+    if not isinstance(header, Mapping):
+        if not problems:
+            start = content_start(text, 0, len(text))
+            first_line = Span(start, start + len(text[start : line_around(text, start).end].rstrip()))
+            report.add(YAML_SYNTAX, first_line, "expected a function's keys, starting with `name:`")
+        return
+    name = header.get("name")
+    if isinstance(name, Scalar):
+        checked.name, checked.name_span = name.value, name.span
+    module = context.module
+    target = context.choice.target_of(module.functions.get(checked.name or "") if module else None, context.tables)
+    if target is None:
+        _check_syntax(text, header, report)
+        return
+    function = Function(checked.name or "", target, text, module)
+    function.name_span = checked.name_span
+    function.earlier_functions = context.earlier_functions
+    function.llc_arguments = context.llc_arguments
+    function.has_broken_header = bool(problems)
+    resolve_function(function, header, report)
+    checked.function = function
+    Runner.of(target).check_function(function, report)
+
+
+def _check_syntax(text: str, header: Mapping, report: Report) -> None:
+    body = header.get("body")
+    for line in statement_lines(text, body) if isinstance(body, BlockScalar) else ():
+        if problem := parse_line(line[1]).problem:
+            report.append(shifted(syntax_diagnostic(line[1], problem), line.start(1)))
+
+
+def _one_for_each_place(report: Report) -> list[Diagnostic]:
+    """Checks run from the plainest cause to the remotest effect, so the first error at a place stands."""
+    kept: list[Diagnostic] = []
+    errors: dict[Span, Diagnostic] = {}
+    for diagnostic in report:
+        if diagnostic.rule.severity == "error":
+            errors.setdefault(diagnostic.span, diagnostic)
+    seen: set[tuple[Span, str]] = set()
+    for diagnostic in report:
+        first = errors.get(diagnostic.span, diagnostic)
+        is_effect = first.rule is not diagnostic.rule and diagnostic.rule is not INTERNAL_ERROR
+        if not is_effect and (diagnostic.span, diagnostic.message) not in seen:
+            seen.add((diagnostic.span, diagnostic.message))
+            kept.append(diagnostic)
+    return sorted(kept, key=lambda diagnostic: diagnostic.span)

@@ -1,0 +1,69 @@
+"""Runs a target's checks on a resolved function."""
+
+from mirls_backend.checks import FunctionCheck, InstructionCheck, InstructionRun
+from mirls_backend.diagnostics import Report
+from mirls_backend.discovery import members
+from mirls_backend.model import Function, Instruction
+from mirls_backend.rules.operands.shape import check_shape
+from mirls_backend.tables import Opcode
+from mirls_backend.targets import Facet, Target
+
+_Runs = tuple[list[InstructionRun], list[InstructionRun]]
+
+
+class Runner(Facet):
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        packages = ("mirls_backend.rules", f"{target.package}.rules")
+        self._instruction_checks = [check for name in packages for check in members(name, InstructionCheck)]
+        self._function_checks = [check for name in packages for check in members(name, FunctionCheck)]
+        self._runs: dict[Opcode, _Runs] = {}
+
+    def check_function(self, function: Function, report: Report) -> None:
+        if function.fails_verification:
+            return
+        # Every shape is settled first, because a check may look at other instructions.
+        for block in function.blocks:
+            for instruction in block.instructions:
+                if not instruction.form.passed_form_checks:
+                    self._check_shape(instruction, report)
+        for block in function.blocks:
+            for instruction in block.instructions:
+                self._check_content(instruction, report)
+        for check in self._function_checks:
+            check.run(function, report)
+
+    def check_instruction(self, instruction: Instruction, report: Report) -> None:
+        """The checks that need no more of the function than the registers and slots that it names."""
+        self._check_shape(instruction, report)
+        self._check_content(instruction, report)
+
+    def _check_shape(self, instruction: Instruction, report: Report) -> None:
+        if not instruction.is_broken and not check_shape(instruction, report):
+            instruction.is_broken = instruction.block.has_broken_instruction = True
+
+    def _check_content(self, instruction: Instruction, report: Report) -> None:
+        if instruction.is_broken:
+            return
+        form = instruction.form
+        form_runs, function_runs = self._runs.get(form.opcode) or self._choose_runs(form.opcode)
+        if not form.passed_form_checks:
+            count = len(report)
+            for run in form_runs:
+                run(instruction, report)
+                if instruction.is_broken:
+                    return
+            form.passed_form_checks = len(report) == count
+        if not instruction.has_broken_register:
+            for run in function_runs:
+                run(instruction, report)
+                if instruction.is_broken:
+                    return
+
+    def _choose_runs(self, opcode: Opcode) -> _Runs:
+        checks = [check for check in self._instruction_checks if check.applies(opcode, self.target)]
+        runs = self._runs[opcode] = (
+            [check.run for check in checks if not check.needs_function],
+            [check.run for check in checks if check.needs_function],
+        )
+        return runs

@@ -1,0 +1,99 @@
+"""Which target a file and each of its functions is for."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from mirls_backend.engine.options import Options, TargetFlags
+from mirls_backend.tables import Subtarget, TableSet
+from mirls_backend.targets import Target, target_for
+from mirls_grammar.ir import IrFunction, IrModule
+from mirls_grammar.run_lines import RunLine
+
+_GUESS_SAMPLE = 50_000
+_EVIDENCE = re.compile(r"^[ \t]+(?:[^;#\n]*? = )?(?:[a-z-]+ )*([A-Za-z]\w+)(?![\w:.-])|(\$\w+)", re.MULTILINE)
+
+
+class TargetChoice(NamedTuple):
+    flags: TargetFlags
+    origin: str
+    """One of `flags`, `run-line`, `ir`, `settings` and `guess`; empty when nothing names a target."""
+    subtarget: Subtarget | None
+    """None when the target is not one that the tables have."""
+
+    def target_of(self, function: IrFunction | None, tables: TableSet) -> Target | None:
+        """As in llc, a function's own CPU wins, and the command line's features are added to its own."""
+        subtarget, flags = self.subtarget, self.flags
+        attributes = function.attributes if function and subtarget else {}
+        if "target-cpu" in attributes or "target-features" in attributes:
+            cpu = attributes.get("target-cpu", flags.cpu)
+            features = ",".join(filter(None, (attributes.get("target-features"), flags.features)))
+            subtarget = _subtarget(tables, flags._replace(cpu=cpu, features=features))
+        if subtarget is None:
+            return None
+        return target_for(subtarget, is_cpu_known=self.origin != "guess" and subtarget.cpu_is_known)
+
+
+def choose_target(
+    options: Options, run_line: RunLine | None, module: IrModule | None, bodies: Iterable[str]
+) -> TargetChoice:
+    tables = options.tables()
+    ir_flags = TargetFlags(triple=module.triple if module else "")
+    layers = {
+        "flags": options.target,
+        "run-line": TargetFlags(*(getattr(run_line, field, "") for field in TargetFlags._fields)),
+        "ir": ir_flags,
+        "settings": options.default_target,
+    }
+    origin = next((name for name, flags in layers.items() if flags.triple or flags.march), "")
+    if origin:
+        named = TargetFlags(layers[origin].triple or ir_flags.triple, layers[origin].march)
+    else:
+        guess = _guess(tables, bodies)
+        origin, named = ("guess", TargetFlags(guess.triple)) if guess else ("", TargetFlags())
+    subtarget = _subtarget(tables, named)
+    if subtarget is None:
+        return TargetChoice(named, origin, None)
+    if origin == "run-line":
+        # A RUN line that names no CPU means llc's default one, whatever the settings say.
+        del layers["settings"]
+    # A CPU or feature list counts only if it was given for this target, or for none in particular.
+    fitting = [flags for flags in layers.values() if _is_for(tables, flags, subtarget)]
+    flags = named._replace(
+        cpu=next((flags.cpu for flags in fitting if flags.cpu), ""),
+        features=next((flags.features for flags in fitting if flags.features), ""),
+        abi=next((flags.abi for flags in fitting if flags.abi), ""),
+    )
+    return TargetChoice(flags, origin, _subtarget(tables, flags))
+
+
+def _subtarget(tables: TableSet, flags: TargetFlags) -> Subtarget | None:
+    if not (flags.triple or flags.march):
+        return None
+    return tables.subtarget(flags.triple or None, flags.march or None, flags.cpu, flags.features, flags.abi)
+
+
+def _is_for(tables: TableSet, flags: TargetFlags, subtarget: Subtarget) -> bool:
+    if not (flags.triple or flags.march):
+        return True
+    own = _subtarget(tables, TargetFlags(flags.triple, flags.march))
+    return own is not None and own.name == subtarget.name
+
+
+@cache
+def _vocabulary(tables: TableSet, target_name: str) -> frozenset[str]:
+    registers = (f"${name}" for name in tables.register_names(target_name))
+    return frozenset((*tables.opcode_names(target_name), *registers))
+
+
+def _guess(tables: TableSet, bodies: Iterable[str]) -> Subtarget | None:
+    """The one target that knows more of the file's opcodes and registers than any other."""
+    sample = "".join(text.partition("\nbody:")[2] for text in bodies)[:_GUESS_SAMPLE]
+    words = {opcode or register for opcode, register in _EVIDENCE.findall(sample)}
+    if not words:
+        return None
+    scores = sorted((len(words & _vocabulary(tables, name)), name) for name in tables.target_names)
+    if len(scores) > 1 and scores[-1][0] == scores[-2][0]:
+        return None
+    return tables.default_subtarget(scores[-1][1])

@@ -1,0 +1,124 @@
+"""Whole instructions: the opcode, and what llc's parser demands of the operands together."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from mirls_backend.diagnostics import Fix, Report, TextEdit, one_of
+from mirls_backend.model import Form, Operand, RegisterOperand, Trailer
+from mirls_backend.resolve.memory import read_memory_operand
+from mirls_backend.resolve.operands import check_version, read_operand
+from mirls_backend.resolve.registers import read_register
+from mirls_backend.resolve.rules import MISSING_IMPLICIT_OPERAND, OPERAND_TIE, SYNTAX, UNKNOWN_OPCODE
+from mirls_backend.tables import Opcode
+from mirls_backend.targets import Target
+from mirls_grammar.body import Node, span_of
+from mirls_grammar.text import Span
+
+_TRAILER_ORDER = (
+    *("pre-instr-symbol", "post-instr-symbol", "heap-alloc-marker", "pcsections", "cfi-type"),
+    *("deactivation-symbol", "debug-instr-number", "debug-location"),
+)
+
+
+@cache
+def unknown_opcode() -> Opcode:
+    """Stands for an opcode that has been reported: it has no operands and no properties."""
+    opcode = Opcode()
+    for name in Opcode.__slots__:
+        setattr(opcode, name, False)
+    opcode.name = opcode.mnemonic = ""
+    opcode.operands = opcode.implicit_defs = opcode.implicit_uses = ()
+    opcode.is_variadic = True
+    return opcode
+
+
+def read_head(node: Node, target: Target, report: Report) -> tuple[Opcode, tuple[str, ...]]:
+    """The opcode and the flags before it."""
+    *flags, name = node.tokens
+    tables = target.tables
+    for flag in flags:
+        check_version(flag, target, report)
+    opcode = tables.opcode(str(name))
+    if opcode is None:
+        message = f"{tables.name} has no opcode `{name}`"
+        report.add_unknown_name(UNKNOWN_OPCODE, span_of(name), message, str(name), tables.opcode_names)
+    return opcode or unknown_opcode(), tuple(map(str, flags))
+
+
+def read_instruction(node: Node, target: Target, report: Report) -> Form:
+    problems_before = len(report)
+    nodes = node.nodes
+    head = next(index for index, part in enumerate(nodes) if part.kind == "head")
+    operands: list[Operand] = [read_register(part, target.tables, report, is_result=True) for part in nodes[:head]]
+    opcode, flags = read_head(nodes[head], target, report)
+    operand_nodes = nodes[:head]
+    trailers: list[Trailer] = []
+    for part in nodes[head + 1 :]:
+        if part.kind == "memory_operand":
+            break
+        argument = read_operand(part, target, report)
+        if trailers and not may_follow(trailers[-1], argument):
+            report.add(SYNTAX, part.span, f"this must come before `{trailers[-1].keyword}`")
+        if isinstance(argument, Trailer):
+            trailers.append(argument)
+        else:
+            operands.append(argument)
+            operand_nodes.append(part)
+    memory = [read_memory_operand(part, target, report) for part in nodes if part.kind == "memory_operand"]
+    _check_written_ties(operands, operand_nodes, report)
+    form = Form(opcode, operands, memory, flags, trailers)
+    form.is_broken = len(report) > problems_before
+    missing = [] if form.is_broken else missing_implicit_operands(form)
+    if missing:
+        _report_missing(missing, nodes[head], operand_nodes[head:], bool(trailers), report)
+        # With these in place the other checks see what the author meant, and find only other mistakes.
+        form = Form(opcode, [*operands, *missing], memory, flags, trailers)
+        form.is_broken = form.explicit_count != len(opcode.operands) and form.written_order is not None
+    return form
+
+
+def may_follow(trailer: Trailer, argument: Operand) -> bool:
+    order = _TRAILER_ORDER.index
+    return isinstance(argument, Trailer) and order(argument.keyword) > order(trailer.keyword)
+
+
+def missing_implicit_operands(form: Form) -> list[RegisterOperand]:
+    opcode = form.opcode
+    if not (opcode.implicit_defs or opcode.implicit_uses) or opcode.is_call or opcode.is_variadic:
+        return []
+    # llc is content with an explicit operand of the same register.
+    written = [(operand.physical, operand.is_def) for _, operand in form.physicals]
+    return [
+        RegisterOperand(register, is_def=is_def, is_implicit=True)
+        for registers, is_def in ((opcode.implicit_defs, True), (opcode.implicit_uses, False))
+        for register in registers
+        if (register, is_def) not in written
+    ]
+
+
+def _report_missing(
+    missing: list[RegisterOperand], head: Node, arguments: list[Node], has_trailers: bool, report: Report
+) -> None:
+    written = ", ".join(map(str, missing))
+    end = (arguments[-1] if arguments else head).span.end
+    insertion = f", {written}" if arguments else f" {written}{',' if has_trailers else ''}"
+    fix = Fix("add-implicit-operands", f"Add `{written}`", (TextEdit(Span(end, end), insertion),), is_safe=True)
+    opcode = head.children[-1]
+    listed = one_of(list(map(str, missing))).replace("` or `", "` and `")
+    report.add(MISSING_IMPLICIT_OPERAND, span_of(opcode), f"`{opcode}` needs {listed}", fixes=[fix])
+
+
+def _check_written_ties(operands: Sequence[Operand], nodes: Sequence[Node], report: Report) -> None:
+    taken: set[int] = set()
+    for operand, node in zip(operands, nodes, strict=True):
+        if not isinstance(operand, RegisterOperand) or operand.tied_def is None:
+            continue
+        index = operand.tied_def
+        other = operands[index] if 0 <= index < len(operands) else None
+        if other is None:
+            report.add(OPERAND_TIE, node.span, f"there is no operand {index}: the last is {len(operands) - 1}")
+        elif not isinstance(other, RegisterOperand) or not other.is_def:
+            report.add(OPERAND_TIE, node.span, f"operand {index}, `{other}`, is not a register definition")
+        elif index in taken:
+            report.add(OPERAND_TIE, node.span, f"operand {index} is already tied to another use")
+        taken.add(index)

@@ -1,0 +1,154 @@
+"""Reads a body line for a target, doing the work once for each distinct line and each distinct piece."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Generic, NamedTuple, TypeVar
+
+from mirls_backend.diagnostics import Diagnostic, Fix, Report, TextEdit
+from mirls_backend.model import Form, Operand, Trailer
+from mirls_backend.resolve.forms import may_follow, missing_implicit_operands, read_head, read_instruction
+from mirls_backend.resolve.memory import read_memory_operand
+from mirls_backend.resolve.operands import read_operand
+from mirls_backend.resolve.registers import read_register
+from mirls_backend.resolve.rules import SYNTAX
+from mirls_backend.resolve.salvage import salvage
+from mirls_backend.resolve.statements import (
+    LiveIns,
+    Statement,
+    Successors,
+    read_label,
+    read_live_in,
+    read_successor,
+)
+from mirls_backend.targets import Facet, Target
+from mirls_grammar.body import Node, Piece, cut_instruction, cut_list, parse_line, parse_piece
+from mirls_grammar.text import Span, SyntaxProblem
+
+_MEMO_SIZE = 20_000
+Value = TypeVar("Value")
+
+
+class Line(NamedTuple):
+    statements: list[Statement]
+    diagnostics: list[Diagnostic]
+    """Relative to the line's first word."""
+
+
+class _NotPlainError(Exception):
+    """A piece does not parse, or has something to report. The whole line's tree knows the right place."""
+
+
+class _PieceMemo(dict[str, Value], Generic[Value]):
+    def __init__(self, kind: Piece, read: Callable[[Node, Target, Report], Value], target: Target) -> None:
+        self._kind: Piece = kind
+        self._read = read
+        self._target = target
+
+    def __missing__(self, text: str) -> Value:
+        node, report = _shared_piece(self._kind, text), Report()
+        if node is None:
+            raise _NotPlainError
+        value = self._read(node, self._target, report)
+        if report:
+            raise _NotPlainError
+        if len(self) >= _MEMO_SIZE:
+            self.clear()
+        self[text] = value
+        return value
+
+
+_shared_piece = lru_cache(maxsize=_MEMO_SIZE)(parse_piece)
+
+
+def _read_argument(node: Node, target: Target, report: Report) -> Operand:
+    operand = read_operand(node, target, report)
+    if node.child("tie"):
+        raise _NotPlainError
+    return operand
+
+
+def _read_result(node: Node, target: Target, report: Report) -> Operand:
+    return read_register(node, target.tables, report, is_result=True)
+
+
+class LineReader(Facet):
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        self._results = _PieceMemo("register", _read_result, target)
+        self._heads = _PieceMemo("head", read_head, target)
+        self._arguments = _PieceMemo("argument", _read_argument, target)
+        self._memory_operands = _PieceMemo("memory_operand", read_memory_operand, target)
+        self._successors = _PieceMemo("successor", read_successor, target)
+        self._live_ins = _PieceMemo("livein", read_live_in, target)
+        self.read = lru_cache(maxsize=_MEMO_SIZE)(self._read)
+        """Takes a line without its indentation."""
+
+    def _read(self, text: str) -> Line:
+        text = text.rstrip(" \t\r")
+        try:
+            return Line([self._read_in_pieces(text)], [])
+        except _NotPlainError:
+            return self.read_whole(text)
+
+    def _read_in_pieces(self, text: str) -> Statement:
+        if text[0] in "slb":
+            if items := cut_list(text, "successors"):
+                return Successors([self._successors[item] for item in items])
+            if items := cut_list(text, "liveins"):
+                return LiveIns([live_in for item in items for live_in in self._live_ins[item]])
+        pieces = None if text.startswith("bb.") else cut_instruction(text)
+        if pieces is None:
+            raise _NotPlainError
+        opcode, flags = self._heads[pieces.head]
+        operands = [*map(self._results.__getitem__, pieces.registers)]
+        trailers: list[Trailer] = []
+        for argument in map(self._arguments.__getitem__, pieces.arguments):
+            if trailers and not may_follow(trailers[-1], argument):
+                raise _NotPlainError
+            if isinstance(argument, Trailer):
+                trailers.append(argument)
+            else:
+                operands.append(argument)
+        memory_operands = [*map(self._memory_operands.__getitem__, pieces.memory_operands)]
+        form = Form(opcode, operands, memory_operands, flags, trailers)
+        if missing_implicit_operands(form):
+            raise _NotPlainError
+        return form
+
+    def read_whole(self, text: str) -> Line:
+        tree, problem = parse_line(text)
+        if problem:
+            return Line(salvage(text, self.target), [syntax_diagnostic(text, problem)])
+        report = Report()
+        statements = [
+            self._statement(child, report) if isinstance(child, Node) else str(child) for child in tree.children
+        ]
+        return Line(statements, report)
+
+    def _statement(self, node: Node, report: Report) -> Statement:
+        target = self.target
+        if node.kind == "instruction":
+            return read_instruction(node, target, report)
+        if node.kind == "label":
+            return read_label(node, target, report)
+        if node.kind == "successors":
+            return Successors([read_successor(item, target, report) for item in node.nodes])
+        live_ins = [live_in for item in node.nodes for live_in in read_live_in(item, target, report)]
+        return LiveIns(live_ins, is_broken=bool(report))
+
+
+def syntax_diagnostic(line: str, problem: SyntaxProblem) -> Diagnostic:
+    start = problem.span.start
+    gap = Span(len(line[:start].rstrip()), start)
+    repairs = {
+        "hash-comment": lambda: ("Start the comment with `;`", TextEdit(Span(start, start + 1), ";")),
+        "missing-comma": lambda: ("Add `,`", TextEdit(gap, ", ")),
+        "missing-equals": lambda: ("Add `=`", TextEdit(gap, " = ")),
+        "hexadecimal": lambda: ("Write it in decimal", TextEdit(problem.span, str(int(problem.span.of(line), 16)))),
+    }
+    if problem.kind not in repairs:
+        return Diagnostic(SYNTAX, problem.span, problem.message)
+    title, edit = repairs[problem.kind]()
+    is_whole_repair = not parse_line(line[: edit.span.start] + edit.text + line[edit.span.end :]).problem
+    fix = Fix(problem.kind, title, (edit,), is_safe=problem.kind == "hash-comment")
+    return Diagnostic(SYNTAX, problem.span, problem.message, fixes=(fix,) if is_whole_repair else ())

@@ -1,0 +1,269 @@
+"""Operands other than registers, and trailers."""
+
+from collections.abc import Callable, Iterable
+
+from mirls_backend import model
+from mirls_backend.diagnostics import Report
+from mirls_backend.model import Operand, Reference
+from mirls_backend.resolve import literals
+from mirls_backend.resolve.registers import physical_register, read_register, subregister_index
+from mirls_backend.resolve.rules import (
+    INVALID_LITERAL,
+    INVALID_OPERAND,
+    NEWER_SYNTAX,
+    UNKNOWN_NAME,
+    UNKNOWN_REGISTER_MASK,
+)
+from mirls_backend.targets import Target
+from mirls_backend.targets.common.spelling import Spelling
+from mirls_backend.versions import KEYWORD_SINCE, SHUFFLE_MASK_NEEDS_TWO_LANES_SINCE
+from mirls_grammar.body import Node, Token, span_of
+from mirls_grammar.ir_function import unquote
+from mirls_grammar.text import Span
+
+INTEGER_PREDICATES = ("eq", "ne", "sgt", "sge", "slt", "sle", "ugt", "uge", "ult", "ule")
+FLOAT_PREDICATES = (
+    *("false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord"),
+    *("uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true"),
+)
+_LOCATION_FIELDS = ("line", "column", "scope", "inlinedAt", "isImplicitCode", "atomGroup", "atomRank")
+_SYMBOLS: dict[str, type[model.Symbolic]] = {
+    "constant": model.ConstantIndex,
+    "jump_table": model.JumpTableIndex,
+    "global_address": model.GlobalAddress,
+    "external_symbol": model.ExternalSymbol,
+    "mc_symbol": model.McSymbol,
+}
+REFERENCE_TOKENS = frozenset(
+    {"BLOCK", "STACK_SLOT", "FIXED_SLOT", "CONSTANT", "JUMP_TABLE_INDEX"}
+    | {"GLOBAL", "IR_BLOCK", "IR_VALUE", "METADATA_ID"}
+)
+
+
+def read_operand(node: Node, target: Target, report: Report) -> Operand:
+    if node.kind == "register":
+        return read_register(node, target.tables, report)
+    return _READERS[node.kind](node, target, report)
+
+
+def references(tokens: Iterable[Token], role: str = "") -> tuple[Reference, ...]:
+    return tuple(Reference(token.type, str(token), role) for token in tokens if token.type in REFERENCE_TOKENS)
+
+
+def slot_name(written: str) -> str:
+    """The key in `Frame.objects`."""
+    return f"{written.partition('.')[0]}.{literals.numbered_name(written)[0]}"
+
+
+def spelling(node: Node) -> str:
+    """The node with the spacing that llc gives it."""
+    text, previous = "", "("
+    for token in node.leaves():
+        is_tight = previous in ("(", "<") or token in (",", ")", ">", ":")
+        is_call = token == "(" and previous not in ("load", "store") and node.kind != "memory_operand"
+        text += token if is_tight or is_call or previous == "syncscope" else f" {token}"
+        previous = token
+    return text
+
+
+def check_version(token: Token, target: Target, report: Report) -> None:
+    since, version = KEYWORD_SINCE.get(token, 0), target.tables.llvm_version
+    if version < since:
+        report.add(NEWER_SYNTAX, span_of(token), f"`{token}` came with LLVM {since}; this is LLVM {version}")
+
+
+def check_name(token: Token, known: Iterable[str], what: str, report: Report) -> None:
+    known = list(known)
+    if token not in known:
+        report.add_unknown_name(UNKNOWN_NAME, span_of(token), f"`{token}` is not {what}", str(token), known)
+
+
+def _referring(operand: Operand, node: Node, role: str = "") -> Operand:
+    operand.references = references(node.leaves(), role)
+    return operand
+
+
+def _flagged(node: Node, target: Target, report: Report) -> Operand:
+    tables = target.tables
+    first, *others = node.tokens[2::2]
+    check_name(first, [*tables.direct_target_flags, *tables.bitmask_target_flags], "a target flag", report)
+    for flag in others:
+        check_name(flag, tables.bitmask_target_flags, "a target flag that can follow another", report)
+    operand = read_operand(node.nodes[0], target, report)
+    operand.target_flags = tuple(map(str, (first, *others)))
+    return operand
+
+
+def _mnemonic(node: Node, target: Target, report: Report) -> Operand:
+    if not Spelling.of(target).has_mnemonics:
+        report.add(INVALID_OPERAND, node.span, f"no {target.tables.name} operand starts with `.`")
+    return model.Mnemonic(0, "".join(node.tokens))
+
+
+def _block(node: Node, target: Target, report: Report) -> Operand:
+    written = str(node.children[0])
+    return _referring(model.BlockOperand(literals.numbered_name(written)[0], written), node)
+
+
+def _frame_index(node: Node, target: Target, report: Report) -> Operand:
+    written = str(node.children[0])
+    return _referring(model.FrameIndex(slot_name(written), written), node)
+
+
+def _symbol(node: Node, target: Target, report: Report) -> Operand:
+    return _referring(_SYMBOLS[node.kind](str(node.children[0]), literals.displacement(node, report)), node)
+
+
+def _subregister_index(node: Node, target: Target, report: Report) -> Operand:
+    token = node.tokens[0]
+    name = token.removeprefix("%subreg.")
+    span = Span(span_of(token).end - len(name), span_of(token).end)
+    index = subregister_index(unquote(name), span, target.tables, report)
+    return model.SubregisterIndexOperand(index) if index else model.Unresolved(str(token))
+
+
+def _block_address(node: Node, target: Target, report: Report) -> Operand:
+    function, block = node.tokens[2], node.tokens[4]
+    operand = model.BlockAddress(f"blockaddress({function}, {block})", literals.displacement(node, report))
+    operand.references = references([function], "function") + references([block], str(function))
+    return operand
+
+
+def _target_index(node: Node, target: Target, report: Report) -> Operand:
+    name = node.tokens[2]
+    check_name(name, target.tables.target_indices, "a target index", report)
+    return model.TargetIndex(f"target-index({name})", literals.displacement(node, report))
+
+
+def _register_mask(node: Node, target: Target, report: Report) -> Operand:
+    name, tables = str(node.children[0]), target.tables
+    mask = tables.register_mask(name)
+    if mask is not None:
+        return model.RegisterMaskOperand(name, mask.preserved)
+    known = [*tables.register_mask_names, *(f"${name}" for name in (*tables.register_names, "noreg"))]
+    message = f"`{name}` is not an operand: {tables.name} has no register mask of that name"
+    report.add_unknown_name(UNKNOWN_REGISTER_MASK, node.span, message, name, known)
+    return model.Unresolved(name)
+
+
+def _register_list(node: Node, target: Target, report: Report) -> Operand:
+    names = [token for token in node.tokens if token.type == "PHYSICAL"]
+    registers = {physical_register(name, span_of(name), target.tables, report) for name in names}
+    if node.kind == "liveout":
+        return model.LiveOut(spelling(node))
+    preserved = sum(register.bit for register in registers if register)
+    return model.RegisterMaskOperand(f"CustomRegMask({','.join(names)})", preserved)
+
+
+def _lane_mask(node: Node, target: Target, report: Report) -> Operand:
+    check_version(node.tokens[0], target, report)
+    return model.LaneMask(literals.unsigned(node.tokens[2], 64, "a lane mask", report))
+
+
+def _expression(node: Node, target: Target, report: Report) -> Operand:
+    for token in node.tokens[2:-1:2]:
+        if token.type == "INTEGER":
+            literals.bounded(token, 0, 2**64 - 1, "a number in an expression", report)
+        elif not token.startswith(("DW_OP_", "DW_ATE_")):
+            report.add(UNKNOWN_NAME, span_of(token), f"`{token}` is not a `DW_OP_` or `DW_ATE_` name")
+    return model.Metadata(spelling(node))
+
+
+def _cfi(node: Node, target: Target, report: Report) -> Operand:
+    tokens = node.tokens
+    for token in tokens:
+        if token.type == "PHYSICAL":
+            register = physical_register(token, span_of(token), target.tables, report)
+            if token == "$noreg" or (register and register.dwarf_number is None):
+                report.add(INVALID_OPERAND, span_of(token), f"`{token}` has no DWARF number for CFI to use")
+        elif token.type == "HEX":
+            literals.bounded(token, 0, 255, "an escape byte", report)
+        elif token.type == "INTEGER" and token is tokens[-1] and tokens[0] == "llvm_def_aspace_cfa":
+            literals.bounded(token, 0, 2**64 - 1, "an address space", report)
+        elif token.type == "INTEGER":
+            literals.bounded(token, -(2**31), 2**32 - 1, "a CFI offset", report)
+    return model.Cfi(spelling(node))
+
+
+def _intrinsic(node: Node, target: Target, report: Report) -> Operand:
+    token, tables = node.tokens[2], target.tables
+    name = unquote(token[1:])
+    if tables.intrinsic(name) is None:
+        known = [f"@{known}" for known in tables.intrinsic_names]
+        message = f"LLVM {tables.llvm_version} has no intrinsic `{token}`"
+        report.add_unknown_name(UNKNOWN_NAME, span_of(token), message, str(token), known)
+    return model.IntrinsicOperand(name)
+
+
+def _predicate(node: Node, target: Target, report: Report) -> Operand:
+    keyword, _, name, _ = node.tokens
+    is_float = keyword == "floatpred"
+    what = "a floating-point predicate" if is_float else "an integer predicate"
+    check_name(name, FLOAT_PREDICATES if is_float else INTEGER_PREDICATES, what, report)
+    return model.Predicate(str(name), is_float=is_float)
+
+
+def _shuffle_mask(node: Node, target: Target, report: Report) -> Operand:
+    lanes = tuple(-1 if token == "undef" else literals.number(token) for token in node.tokens[2::2])
+    if len(lanes) == 1 and target.tables.llvm_version >= SHUFFLE_MASK_NEEDS_TWO_LANES_SINCE:
+        report.add(INVALID_LITERAL, node.span, "a shuffle mask needs at least two lanes")
+    return model.ShuffleMask(lanes)
+
+
+def _instruction_reference(node: Node, target: Target, report: Report) -> Operand:
+    numbers = [literals.bounded(token, 0, 2**64 - 1, "an index", report) for token in node.tokens[2::2]]
+    return model.InstructionReference(*numbers)
+
+
+def _trailer(node: Node, target: Target, report: Report) -> Operand:
+    keyword, value = node.tokens[0], node.children[1]
+    check_version(keyword, target, report)
+    if isinstance(value, Node):
+        _check_location(value, report)
+        return _referring(model.Trailer(str(keyword), spelling(value)), node)
+    if node.kind == "count_trailer":
+        literals.unsigned(value, 32, f"`{keyword}`", report)
+    role = "DILocation" if keyword == "debug-location" else ""
+    return _referring(model.Trailer(str(keyword), str(value)), node, role)
+
+
+def _check_location(location: Node, report: Report) -> None:
+    problems_before = len(report)
+    for field in location.nodes:
+        name, value = field.tokens[0], field.children[2]
+        check_name(name, _LOCATION_FIELDS, "a field of `!DILocation`", report)
+        if isinstance(value, Node):
+            _check_location(value, report)
+        elif value.type == "INTEGER":
+            literals.bounded(value, 0, 2**64 - 1, f"`{name}`", report)
+    missing = {"line", "scope"}.difference(field.tokens[0] for field in location.nodes)
+    if missing and len(report) == problems_before:
+        report.add(INVALID_OPERAND, location.span, f"`!DILocation` needs its `{min(missing)}:`")
+
+
+_READERS: dict[str, Callable[[Node, Target, Report], Operand]] = {
+    "immediate": lambda node, _, report: literals.read_immediate(node.tokens[0], report),
+    "typed_immediate": lambda node, _, report: literals.read_typed_immediate(node, report),
+    "float_immediate": lambda node, _, report: literals.read_float_immediate(node, report),
+    "metadata": lambda node, _, report: _referring(model.Metadata(str(node.children[0])), node),
+    **dict.fromkeys(_SYMBOLS, _symbol),
+    "flagged": _flagged,
+    "mnemonic": _mnemonic,
+    "block": _block,
+    "frame_index": _frame_index,
+    "subregister_index": _subregister_index,
+    "block_address": _block_address,
+    "target_index": _target_index,
+    "register_mask": _register_mask,
+    "custom_mask": _register_list,
+    "liveout": _register_list,
+    "lane_mask": _lane_mask,
+    "expression": _expression,
+    "cfi": _cfi,
+    "intrinsic": _intrinsic,
+    "predicate": _predicate,
+    "shuffle_mask": _shuffle_mask,
+    "instruction_reference": _instruction_reference,
+    "trailer": _trailer,
+    "count_trailer": _trailer,
+}

@@ -1,0 +1,137 @@
+"""Checks that the blocks, slots and IR names which a body mentions exist."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mirls_backend.diagnostics import Report, Rule
+from mirls_backend.model import Function, Reference
+from mirls_backend.model.source import rest_of_line
+from mirls_backend.resolve.literals import number, numbered_name
+from mirls_backend.resolve.operands import slot_name
+from mirls_backend.resolve.rules import UNDEFINED_BLOCK, UNDEFINED_GLOBAL, UNDEFINED_IR_NAME, UNDEFINED_SLOT
+from mirls_grammar.body import span_of, tokens_of
+from mirls_grammar.ir_function import IrFunction, unquote
+
+_HEADER_KEYS = {"STACK_SLOT": "stack", "FIXED_SLOT": "fixedStack", "CONSTANT": "constants"}
+_NO_IR = "the file has no IR"
+
+
+class _Problem(NamedTuple):
+    rule: Rule
+    message: str
+    known: Iterable[str] = ()
+    help: str = ""
+
+
+class References:
+    def __init__(self, function: Function, report: Report) -> None:
+        self.function = function
+        self.report = report
+        self._found: set[Reference] = set()
+
+    def check_instructions(self) -> None:
+        found = self._found
+        for block in self.function.blocks:
+            for instruction in block.instructions:
+                for reference in instruction.form.references:
+                    if reference not in found and not self.check_on_line(reference, instruction.line_start):
+                        instruction.is_broken = block.has_broken_instruction = True
+
+    def check_on_line(self, reference: Reference, line_start: int) -> bool:
+        """Reports it if it is undefined, and tells whether the rest of its line can still be checked."""
+        problem = None if reference in self._found else self._problem(reference)
+        if problem is None:
+            self._found.add(reference)
+            return True
+        function = self.function
+        is_excused = problem.rule is UNDEFINED_SLOT and (function.has_broken_header or function.frame.is_broken)
+        tokens = [token for token in tokens_of(rest_of_line(function.text, line_start)) if token == reference.text]
+        span = span_of(tokens[0]).shifted(line_start) if tokens else function.line_span(line_start)
+        if not is_excused:
+            rule, message, known, help = problem
+            self.report.add_unknown_name(rule, span, message, reference.text, known, help=help)
+        return problem.rule in (UNDEFINED_GLOBAL, UNDEFINED_IR_NAME)
+
+    def _problem(self, reference: Reference) -> _Problem | None:
+        kind, text, role = reference
+        if kind == "BLOCK":
+            return self._block(text)
+        if kind == "GLOBAL":
+            return self._global(text, role)
+        if kind == "METADATA_ID":
+            return self._metadata(text, role)
+        if kind in ("IR_VALUE", "IR_BLOCK", "LABEL"):
+            return self._ir_local(reference)
+        return self._slot(kind, text)
+
+    def _block(self, text: str) -> _Problem | None:
+        block_number, name = numbered_name(text)
+        blocks = self.function.blocks_by_number
+        block = blocks.get(block_number)
+        if block is None:
+            known = [f"%bb.{b.number}" + (f".{b.name}" if name and b.name else "") for b in blocks.values()]
+            return _Problem(UNDEFINED_BLOCK, f"there is no block `bb.{block_number}`", known)
+        own_name = block.name or unquote(block.attributes.get("ir-block", "").removeprefix("%ir-block."))
+        if name and name != own_name and not block.has_broken_label:
+            right = f"{block}.{block.name}".rstrip(".")
+            return _Problem(UNDEFINED_BLOCK, f"`{block}` is not named `{name}`", [right], f"write `{right}`")
+        return None
+
+    def _slot(self, kind: str, text: str) -> _Problem | None:
+        function, key = self.function, slot_name(text)
+        entries = {"CONSTANT": function.constants, "JUMP_TABLE_INDEX": function.jump_tables}.get(
+            kind, function.frame.objects
+        )
+        assert isinstance(entries, dict)
+        slot_number, name = numbered_name(text)
+        if key not in entries:
+            message = f"`{key}` needs an entry with `id: {slot_number}` under `{_HEADER_KEYS.get(kind, 'jumpTable')}:`"
+            return _Problem(UNDEFINED_SLOT, message, entries)
+        if name and name != entries[key].name:
+            right = f"{key}.{entries[key].name}".rstrip(".")
+            return _Problem(UNDEFINED_SLOT, f"`{key}` is not named `{name}`", [right], f"write `{right}`")
+        return None
+
+    def _global(self, text: str, role: str) -> _Problem | None:
+        function, module, name = self.function, self.function.module, unquote(text[1:])
+        if module is None:
+            if name == function.name or name in function.earlier_functions:
+                return None
+            return _Problem(UNDEFINED_GLOBAL, f"`{text}` is not defined: {_NO_IR}", (), f"`&{text[1:]}` needs none")
+        if not (number(name) in module.numbered_globals if text[1].isdigit() else name in module.globals):
+            known = (f"@{known}" for known in module.globals)
+            return _Problem(UNDEFINED_GLOBAL, f"the IR has no global `{text}`", known)
+        if role == "function" and name not in module.functions:
+            return _Problem(UNDEFINED_GLOBAL, f"`{text}` is not a function")
+        return None
+
+    def _metadata(self, text: str, role: str) -> _Problem | None:
+        function, key = self.function, number(text[1:].strip())
+        node = function.module.metadata.get(key) if function.module else None
+        if node is None and key not in function.metadata:
+            return None if function.has_broken_header else _Problem(UNDEFINED_IR_NAME, f"`{text}` is not defined")
+        if role and (node is None or node.kind != role):
+            return _Problem(UNDEFINED_IR_NAME, f"`{text}` is not a `!{role}`")
+        return None
+
+    def _ir_local(self, reference: Reference) -> _Problem | None:
+        kind, text, role = reference
+        written = numbered_name(text)[1] if kind == "LABEL" else text.partition(".")[2]
+        what = "value" if kind == "IR_VALUE" else "block"
+        module = self.function.module
+        if module is None:
+            # llc gives each function a body of one block, named "entry".
+            is_entry = unquote(written) == "entry"
+            return None if is_entry else _Problem(UNDEFINED_IR_NAME, f"there is no IR {what} `{written}`: {_NO_IR}")
+        ir = module.functions.get(unquote(role[1:])) if role else self.function.ir
+        if ir is None or _has_local(ir, kind, written):
+            return None
+        prefix = text.removesuffix(written)
+        known = (prefix + name for name in (ir.values if what == "value" else ir.blocks))
+        return _Problem(UNDEFINED_IR_NAME, f"the IR of `@{ir.name}` has no {what} `{written}`", known)
+
+
+def _has_local(ir: IrFunction, kind: str, written: str) -> bool:
+    if kind != "LABEL" and written.isdigit():
+        return (ir.has_numbered_value if kind == "IR_VALUE" else ir.has_numbered_block)(number(written))
+    return ir.has_value(unquote(written)) if kind == "IR_VALUE" else unquote(written) in ir.blocks

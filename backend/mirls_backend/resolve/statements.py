@@ -1,0 +1,74 @@
+"""What a body line can say besides an instruction: a label, successors or live-ins."""
+
+from typing import NamedTuple
+
+from mirls_backend.diagnostics import Report
+from mirls_backend.model import Form, LiveIn, Reference
+from mirls_backend.resolve import literals
+from mirls_backend.resolve.operands import check_name, check_version, references
+from mirls_backend.resolve.registers import physical_register
+from mirls_backend.targets import Target
+from mirls_grammar.body import Node, span_of
+
+
+class Label(NamedTuple):
+    number: int
+    name: str = ""
+    attributes: tuple[tuple[str, str], ...] = ()
+    references: tuple[Reference, ...] = ()
+
+
+class Successor(NamedTuple):
+    reference: Reference
+    number: int
+    weight: int | None
+
+
+class Successors(NamedTuple):
+    items: list[Successor]
+    is_broken: bool = False
+
+
+class LiveIns(NamedTuple):
+    items: list[LiveIn]
+    is_broken: bool = False
+
+
+Statement = Form | Label | Successors | LiveIns | str
+"""A string is one of a bundle's braces."""
+
+
+def read_label(node: Node, target: Target, report: Report) -> Label:
+    written = str(node.children[0])
+    number, name = literals.numbered_name(written)
+    attributes = tuple(_read_attribute(attribute, target, report) for attribute in node.nodes)
+    named = (Reference("LABEL", written),) if name else ()
+    return Label(number, name, attributes, named + references(node.leaves()))
+
+
+def _read_attribute(node: Node, target: Target, report: Report) -> tuple[str, str]:
+    keyword, *values = node.tokens
+    if keyword.type == "IR_BLOCK":
+        return "ir-block", str(keyword)
+    check_version(keyword, target, report)
+    if keyword == "align":
+        literals.alignment(values[0], report)
+    elif keyword == "call-frame-size":
+        return str(keyword), str(literals.unsigned(values[0], 32, "a call frame's size", report))
+    elif keyword == "bbsections" and values[0].type == "WORD":
+        check_name(values[0], ("Exception", "Cold"), "a section's number, `Exception` or `Cold`", report)
+    return str(keyword), " ".join(values)
+
+
+def read_successor(node: Node, target: Target, report: Report) -> Successor:
+    block, *rest = node.tokens
+    weight = literals.unsigned(rest[1], 32, "a branch weight", report) if rest else None
+    return Successor(Reference("BLOCK", str(block)), literals.numbered_name(block)[0], weight)
+
+
+def read_live_in(node: Node, target: Target, report: Report) -> list[LiveIn]:
+    """One live-in, or none for `$noreg` and unknown names."""
+    name, *rest = node.tokens
+    register = physical_register(name, span_of(name), target.tables, report)
+    lane_mask = literals.unsigned(rest[1], 64, "a lane mask", report) if rest else None
+    return [LiveIn(register, lane_mask)] if register else []

@@ -1,0 +1,1 @@
+"""The checks that hold for every target, one family to a module."""

@@ -1,0 +1,1 @@
+"""Operands against what their opcode describes."""

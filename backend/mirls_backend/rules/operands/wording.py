@@ -1,0 +1,34 @@
+"""Words for an operand's place, and for what belongs there."""
+
+from mirls_backend.tables import Opcode
+from mirls_backend.targets import Target
+from mirls_backend.targets.common.roles import Roles
+
+
+def place(target: Target, opcode: Opcode, index: int) -> str:
+    """Such as "operand 3 (index) of `L`". Operands count from 0, results included, as they do in llc."""
+    role = Roles.of(target).roles(opcode)[index] if index < len(opcode.operands) else ""
+    return f"operand {index}{f' ({role})' if role else ''} of `{opcode.name}`"
+
+
+def expectation(target: Target, opcode: Opcode, index: int) -> str:
+    operand = opcode.operands[index]
+    if operand.register_class is not None:
+        absent = " or `$noreg`" if Roles.of(target).may_be_absent(opcode, index) else ""
+        return f"a register of class `{operand.register_class.name}`{absent}"
+    if index < opcode.num_defs or operand.kind in ("register", "generic"):
+        return "a register"
+    if operand.kind == "pcrel":
+        return "a block or symbol"
+    return "an operand" if operand.kind == "unknown" else "an immediate"
+
+
+def signature(target: Target, opcode: Opcode) -> str:
+    """Such as "result:gr32bit = L base:addr64bit, displacement, index:addr64bit"."""
+    names = []
+    for operand, role in zip(opcode.operands, Roles.of(target).roles(opcode), strict=True):
+        kind = operand.register_class.name if operand.register_class else ""
+        fallback = {"generic": "register", "register": "register", "pcrel": "label", "unknown": "operand"}
+        names.append(":".join(filter(None, (role, kind))) or fallback.get(operand.kind, "immediate"))
+    results, inputs = names[: opcode.num_defs], names[opcode.num_defs :] + ["..."] * opcode.is_variadic
+    return f"{', '.join(results)}{' = ' if results else ''}{opcode.name} {', '.join(inputs)}".rstrip()

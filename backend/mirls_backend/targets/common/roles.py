@@ -1,0 +1,25 @@
+"""What each operand of an opcode is for. LLVM's tables do not name operands."""
+
+from mirls_backend.tables import Opcode
+from mirls_backend.targets import Facet
+
+
+class Roles(Facet):
+    module = "roles"
+
+    def roles(self, opcode: Opcode) -> tuple[str, ...]:
+        """A word or two for each described operand, such as "base" or "condition"; "" if nothing is known.
+
+        "base", "displacement", "index" and "scale" are the parts of an address, on every target.
+        """
+        return tuple(
+            "result" if index < opcode.num_defs else "predicate" if operand.is_predicate else ""
+            for index, operand in enumerate(opcode.operands)
+        )
+
+    def may_be_absent(self, opcode: Opcode, index: int) -> bool:
+        """Whether `$noreg` is how to say that this register operand is not used."""
+        operand = opcode.operands[index]
+        if operand.is_optional_def or (operand.is_predicate and operand.register_class is not None):
+            return True
+        return self.roles(opcode)[index] in ("index", "segment")

@@ -1,0 +1,11 @@
+"""Where the LLVM releases differ in what a body may say."""
+
+KEYWORD_SINCE = {
+    "!noalias.addrspace": 22,
+    "deactivation-symbol": 22,
+    "ehscope-entry": 22,
+    "inbounds": 22,
+    "lanemask": 22,
+}
+
+SHUFFLE_MASK_NEEDS_TWO_LANES_SINCE = 22
