@@ -54,12 +54,19 @@ def check(snippet, flags=SYSTEMZ, llvm=22, hints=False):
     for number, line in enumerate(analysis.text.split("\n")):
         if drawn := _EXPECTATION.fullmatch(line):
             is_flush = line[drawn.start(1) - 1] in ";#"
-            expected.append((subject, None if is_flush else drawn.start(1), drawn.end(1), drawn[2], drawn[3] or ""))
+            expected.append(
+                (subject, None if is_flush else drawn.start(1), drawn.end(1), drawn[2], drawn[3] or "")
+            )
         else:
             subject = number
     drawn_rules = {rule for *_, rule, _ in expected}
-    found = [d for d in analysis.diagnostics if hints or d.rule.severity != "hint" or d.rule.name in drawn_rules]
-    actual = [(*analysis.position(d.span.start), analysis.position(d.span.end)[1], d.rule.name, d.message) for d in found]
+    found = [
+        d for d in analysis.diagnostics if hints or d.rule.severity != "hint" or d.rule.name in drawn_rules
+    ]
+    actual = [
+        (*analysis.position(d.span.start), analysis.position(d.span.end)[1], d.rule.name, d.message)
+        for d in found
+    ]
     listing = analysis.text + "".join(f"\n{row}" for row in actual)
     assert len(actual) == len(expected), listing
     for want, got in zip(sorted(expected, key=lambda row: (row[0], row[1] or 0)), actual, strict=True):

@@ -1,4 +1,4 @@
-"""The kinds of check. A module under `rules/`, or a target's `rules/`, is found and run by its place alone."""
+"""The kinds of check. A module under `rules/`, or a target's `rules/`, is found by its place alone."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple

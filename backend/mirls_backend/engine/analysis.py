@@ -85,7 +85,12 @@ class Analysis:
             help=self.place_words(moved.help, offset),
             related=tuple(Related(span, self.place_words(words, offset)) for span, words in moved.related),
             fixes=tuple(
-                Fix(fix.name, self.place_words(fix.title, offset), self.place_edits(fix.edits, offset), fix.is_safe)
+                Fix(
+                    fix.name,
+                    self.place_words(fix.title, offset),
+                    self.place_edits(fix.edits, offset),
+                    fix.is_safe,
+                )
                 for fix in diagnostic.fixes
             ),
         )

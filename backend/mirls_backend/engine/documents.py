@@ -57,7 +57,9 @@ def check_document(document: Document, context: Context) -> CheckedDocument:
         raise
     except Exception as bug:
         place = traceback.extract_tb(bug.__traceback__)[-1]
-        message = f"mirls failed here: {type(bug).__name__}: {bug} ({Path(place.filename).name}:{place.lineno})"
+        message = (
+            f"mirls failed here: {type(bug).__name__}: {bug} ({Path(place.filename).name}:{place.lineno})"
+        )
         report.add(INTERNAL_ERROR, checked.name_span, message)
     checked.diagnostics = _one_for_each_place(report)
     return checked
@@ -80,7 +82,9 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
     if isinstance(name, Scalar):
         checked.name, checked.name_span = name.value, name.span
     module = context.module
-    target = context.choice.target_of(module.functions.get(checked.name or "") if module else None, context.tables)
+    target = context.choice.target_of(
+        module.functions.get(checked.name or "") if module else None, context.tables
+    )
     if target is None:
         _check_syntax(text, header, report)
         return

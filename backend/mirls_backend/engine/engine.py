@@ -75,7 +75,9 @@ def _redefined_functions(analysis: Analysis) -> list[Diagnostic]:
             span = document.name_span.shifted(offset)
             first = first_spans.setdefault(document.name, span)
             if first is not span:
-                message = f"`{document.name}` is already defined on line {analysis.position(first.start)[0] + 1}"
+                message = (
+                    f"`{document.name}` is already defined on line {analysis.position(first.start)[0] + 1}"
+                )
                 report.add(REDEFINITION, span, message, related=[Related(first, "the first")])
     return report
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from mirls_backend.engine.options import Options, TargetFlags
 from mirls_backend.tables import Subtarget, TableSet
 from mirls_backend.targets import Target, target_for
-from mirls_grammar.ir import IrFunction, IrModule
+from mirls_grammar.ir import IrModule
+from mirls_grammar.ir_function import IrFunction
 from mirls_grammar.run_lines import RunLine
 
 _GUESS_SAMPLE = 50_000

@@ -11,7 +11,8 @@ from mirls_backend.model.operands import RegisterOperand
 from mirls_backend.model.source import NOWHERE, rest_of_line
 from mirls_backend.model.types import LowLevelType
 from mirls_backend.tables import Register, RegisterBank, RegisterClass
-from mirls_grammar.ir import IrFunction, IrModule
+from mirls_grammar.ir import IrModule
+from mirls_grammar.ir_function import IrFunction
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import Mapping
 

@@ -49,7 +49,9 @@ def read_instruction(node: Node, target: Target, report: Report) -> Form:
     problems_before = len(report)
     nodes = node.nodes
     head = next(index for index, part in enumerate(nodes) if part.kind == "head")
-    operands: list[Operand] = [read_register(part, target.tables, report, is_result=True) for part in nodes[:head]]
+    operands: list[Operand] = [
+        read_register(part, target.tables, report, is_result=True) for part in nodes[:head]
+    ]
     opcode, flags = read_head(nodes[head], target, report)
     operand_nodes = nodes[:head]
     trailers: list[Trailer] = []
@@ -102,7 +104,9 @@ def _report_missing(
     written = ", ".join(map(str, missing))
     end = (arguments[-1] if arguments else head).span.end
     insertion = f", {written}" if arguments else f" {written}{',' if has_trailers else ''}"
-    fix = Fix("add-implicit-operands", f"Add `{written}`", (TextEdit(Span(end, end), insertion),), is_safe=True)
+    fix = Fix(
+        "add-implicit-operands", f"Add `{written}`", (TextEdit(Span(end, end), insertion),), is_safe=True
+    )
     opcode = head.children[-1]
     listed = one_of(list(map(str, missing))).replace("` or `", "` and `")
     report.add(MISSING_IMPLICIT_OPERAND, span_of(opcode), f"`{opcode}` needs {listed}", fixes=[fix])
@@ -116,7 +120,9 @@ def _check_written_ties(operands: Sequence[Operand], nodes: Sequence[Node], repo
         index = operand.tied_def
         other = operands[index] if 0 <= index < len(operands) else None
         if other is None:
-            report.add(OPERAND_TIE, node.span, f"there is no operand {index}: the last is {len(operands) - 1}")
+            report.add(
+                OPERAND_TIE, node.span, f"there is no operand {index}: the last is {len(operands) - 1}"
+            )
         elif not isinstance(other, RegisterOperand) or not other.is_def:
             report.add(OPERAND_TIE, node.span, f"operand {index}, `{other}`, is not a register definition")
         elif index in taken:

@@ -121,7 +121,8 @@ class LineReader(Facet):
             return Line(salvage(text, self.target), [syntax_diagnostic(text, problem)])
         report = Report()
         statements = [
-            self._statement(child, report) if isinstance(child, Node) else str(child) for child in tree.children
+            self._statement(child, report) if isinstance(child, Node) else str(child)
+            for child in tree.children
         ]
         return Line(statements, report)
 
@@ -140,11 +141,14 @@ class LineReader(Facet):
 def syntax_diagnostic(line: str, problem: SyntaxProblem) -> Diagnostic:
     start = problem.span.start
     gap = Span(len(line[:start].rstrip()), start)
-    repairs = {
+    repairs: dict[str, Callable[[], tuple[str, TextEdit]]] = {
         "hash-comment": lambda: ("Start the comment with `;`", TextEdit(Span(start, start + 1), ";")),
         "missing-comma": lambda: ("Add `,`", TextEdit(gap, ", ")),
         "missing-equals": lambda: ("Add `=`", TextEdit(gap, " = ")),
-        "hexadecimal": lambda: ("Write it in decimal", TextEdit(problem.span, str(int(problem.span.of(line), 16)))),
+        "hexadecimal": lambda: (
+            "Write it in decimal",
+            TextEdit(problem.span, str(int(problem.span.of(line), 16))),
+        ),
     }
     if problem.kind not in repairs:
         return Diagnostic(SYNTAX, problem.span, problem.message)

@@ -71,7 +71,9 @@ def read_typed_immediate(node: Node, report: Report) -> TypedImmediate:
         report.add(INVALID_LITERAL, span_of(width), f"an integer type has from 1 to {2**23} bits")
     elif is_boolean and bits != 1:
         report.add(INVALID_LITERAL, node.span, f"`{literal}` is an `i1`, not an `{width}`")
-    return TypedImmediate(bits, int(literal == "true") if is_boolean else number(literal), f"{width} {literal}")
+    return TypedImmediate(
+        bits, int(literal == "true") if is_boolean else number(literal), f"{width} {literal}"
+    )
 
 
 def read_float_immediate(node: Node, report: Report) -> FloatImmediate:

@@ -47,7 +47,9 @@ def read_operand(node: Node, target: Target, report: Report) -> Operand:
 
 
 def references(tokens: Iterable[Token], role: str = "") -> tuple[Reference, ...]:
-    return tuple(Reference(token.type, str(token), role) for token in tokens if token.type in REFERENCE_TOKENS)
+    return tuple(
+        Reference(token.type, str(token), role) for token in tokens if token.type in REFERENCE_TOKENS
+    )
 
 
 def slot_name(written: str) -> str:

@@ -44,8 +44,12 @@ class References:
             self._found.add(reference)
             return True
         function = self.function
-        is_excused = problem.rule is UNDEFINED_SLOT and (function.has_broken_header or function.frame.is_broken)
-        tokens = [token for token in tokens_of(rest_of_line(function.text, line_start)) if token == reference.text]
+        is_excused = problem.rule is UNDEFINED_SLOT and (
+            function.has_broken_header or function.frame.is_broken
+        )
+        tokens = [
+            token for token in tokens_of(rest_of_line(function.text, line_start)) if token == reference.text
+        ]
         span = span_of(tokens[0]).shifted(line_start) if tokens else function.line_span(line_start)
         if not is_excused:
             rule, message, known, help = problem
@@ -85,7 +89,8 @@ class References:
         assert isinstance(entries, dict)
         slot_number, name = numbered_name(text)
         if key not in entries:
-            message = f"`{key}` needs an entry with `id: {slot_number}` under `{_HEADER_KEYS.get(kind, 'jumpTable')}:`"
+            header_key = _HEADER_KEYS.get(kind, "jumpTable")
+            message = f"`{key}` needs an entry with `id: {slot_number}` under `{header_key}:`"
             return _Problem(UNDEFINED_SLOT, message, entries)
         if name and name != entries[key].name:
             right = f"{key}.{entries[key].name}".rstrip(".")
@@ -97,7 +102,9 @@ class References:
         if module is None:
             if name == function.name or name in function.earlier_functions:
                 return None
-            return _Problem(UNDEFINED_GLOBAL, f"`{text}` is not defined: {_NO_IR}", (), f"`&{text[1:]}` needs none")
+            return _Problem(
+                UNDEFINED_GLOBAL, f"`{text}` is not defined: {_NO_IR}", (), f"`&{text[1:]}` needs none"
+            )
         if not (number(name) in module.numbered_globals if text[1].isdigit() else name in module.globals):
             known = (f"@{known}" for known in module.globals)
             return _Problem(UNDEFINED_GLOBAL, f"the IR has no global `{text}`", known)
@@ -109,7 +116,11 @@ class References:
         function, key = self.function, number(text[1:].strip())
         node = function.module.metadata.get(key) if function.module else None
         if node is None and key not in function.metadata:
-            return None if function.has_broken_header else _Problem(UNDEFINED_IR_NAME, f"`{text}` is not defined")
+            return (
+                None
+                if function.has_broken_header
+                else _Problem(UNDEFINED_IR_NAME, f"`{text}` is not defined")
+            )
         if role and (node is None or node.kind != role):
             return _Problem(UNDEFINED_IR_NAME, f"`{text}` is not a `!{role}`")
         return None
@@ -122,7 +133,11 @@ class References:
         if module is None:
             # llc gives each function a body of one block, named "entry".
             is_entry = unquote(written) == "entry"
-            return None if is_entry else _Problem(UNDEFINED_IR_NAME, f"there is no IR {what} `{written}`: {_NO_IR}")
+            return (
+                None
+                if is_entry
+                else _Problem(UNDEFINED_IR_NAME, f"there is no IR {what} `{written}`: {_NO_IR}")
+            )
         ir = module.functions.get(unquote(role[1:])) if role else self.function.ir
         if ir is None or _has_local(ir, kind, written):
             return None

@@ -20,7 +20,9 @@ def physical_register(written: str, span: Span, tables: Subtarget, report: Repor
     register = tables.register(written[1:])
     if register is None and written != "$noreg":
         known = [f"${name}" for name in (*tables.register_names, "noreg")]
-        report.add_unknown_name(UNKNOWN_REGISTER, span, f"{tables.name} has no register `{written}`", written, known)
+        report.add_unknown_name(
+            UNKNOWN_REGISTER, span, f"{tables.name} has no register `{written}`", written, known
+        )
     return register
 
 
@@ -39,7 +41,9 @@ def subregister_index(name: str, span: Span, tables: Subtarget, report: Report) 
     index = tables.subregister_index(name)
     if index is None:
         message = f"{tables.name} has no subregister index `{name}`"
-        report.add_unknown_name(UNKNOWN_SUBREGISTER_INDEX, span, message, name, tables.subregister_index_names)
+        report.add_unknown_name(
+            UNKNOWN_SUBREGISTER_INDEX, span, message, name, tables.subregister_index_names
+        )
     return index
 
 
@@ -48,7 +52,9 @@ def virtual_name(written: str) -> str:
     return f"%{number(written[1:])}" if written[1] == "0" else str(written)
 
 
-def read_register(node: Node, tables: Subtarget, report: Report, *, is_result: bool = False) -> RegisterOperand:
+def read_register(
+    node: Node, tables: Subtarget, report: Report, *, is_result: bool = False
+) -> RegisterOperand:
     *flags, name = node.tokens
     is_virtual = name[0] == "%"
     register: Register | str | None = None

@@ -170,7 +170,7 @@ CONFLICTING_REGISTER_CLASS = Rule(
     "conflicting-register-class",
     "error",
     "A virtual register is given two different classes, banks or types.",
-    "A register has one of each for the whole function, and every mention must agree. Use a `COPY` to change.",
+    "A register keeps one of each for the whole function. To change it, `COPY` to a new register.",
     """
     %0:gr64bit = LGHI 1
     $r2d = COPY %0:addr64bit

@@ -30,7 +30,9 @@ def gather_virtuals(function: Function, report: Report) -> None:
                 record_mentions(instruction, function, report)
     for virtual in function.virtuals.values():
         register_class = virtual.register_class
-        if not (virtual.is_broken or virtual.is_generic or (register_class and register_class.is_allocatable)):
+        if not (
+            virtual.is_broken or virtual.is_generic or (register_class and register_class.is_allocatable)
+        ):
             _report_unusable(virtual, function, report)
         if virtual.is_broken:
             for instruction, _ in (*virtual.definitions, *virtual.uses):
@@ -58,7 +60,9 @@ def record_mentions(instruction: Instruction, function: Function, report: Report
             _report_conflict(virtual, (instruction, index), str(virtual.type), str(written_type), report)
 
 
-def _note_untyped_definition(virtual: VirtualRegister, instruction: Instruction, index: int, report: Report) -> None:
+def _note_untyped_definition(
+    virtual: VirtualRegister, instruction: Instruction, index: int, report: Report
+) -> None:
     if instruction.is_broken or virtual.is_broken:
         virtual.is_broken |= virtual.register_class is None
         return
@@ -85,7 +89,9 @@ def _report_conflict(virtual: VirtualRegister, site: Site, known: str, written: 
     if known == str(virtual.type):
         first = _first_mention(virtual, lambda operand: operand.type)
     else:
-        first = _first_mention(virtual, lambda operand: operand.annotation and operand.annotation.name == known)
+        first = _first_mention(
+            virtual, lambda operand: operand.annotation and operand.annotation.name == known
+        )
     first = first or virtual.declaration or instruction.span
     report.add(
         CONFLICTING_REGISTER_CLASS,

@@ -121,7 +121,9 @@ def _report_misfits(virtual: VirtualRegister, misfits: list[Site], report: Repor
     origin = definition[0].operand_span(definition[1]) if definition else virtual.declaration
     fixes = narrowing_fixes(virtual, function, _narrowed(function.target.tables, own, misfits))
     if origin and own and (misfits[0] == definition or len({site[0] for site in misfits}) > 1):
-        related = [Related(site[0].operand_span(site[1]), _demand(site)) for site in misfits if site != definition]
+        related = [
+            Related(site[0].operand_span(site[1]), _demand(site)) for site in misfits if site != definition
+        ]
         elsewhere = "" if misfits[0] == definition else f" on {line_of(related[0].span)},"
         message = f"`{virtual}` is {own_name}, but{elsewhere} {_demand(misfits[0])}"
         report.add(REGISTER_CLASS, origin, message, related=related, fixes=fixes)
@@ -153,7 +155,9 @@ def _narrowed(tables: Subtarget, own: RegisterClass | None, misfits: list[Site])
     return own
 
 
-def narrowing_fixes(virtual: VirtualRegister, function: Function, narrower: RegisterClass | None) -> list[Fix]:
+def narrowing_fixes(
+    virtual: VirtualRegister, function: Function, narrower: RegisterClass | None
+) -> list[Fix]:
     """Whatever accepted the register's class accepts a subclass, so every mention can change at once."""
     if narrower is None or not narrower.is_allocatable:
         return []

@@ -18,7 +18,9 @@ def check_ties_and_flags(instruction: Instruction, report: Report) -> None:
         if not operand.flags:
             continue
         if "debug-use" in operand.flags and (operand.is_def or not instruction.is_debug):
-            _report_flag(instruction, index, "debug-use", "is only for what a `DBG_` instruction reads", report)
+            _report_flag(
+                instruction, index, "debug-use", "is only for what a `DBG_` instruction reads", report
+            )
         if operand.is_undef and operand.is_def and operand.virtual and not operand.subregister:
             _report_flag(instruction, index, "undef", "on a definition needs a subregister index", report)
 
@@ -46,4 +48,4 @@ def _tie_problem(instruction: Instruction, use: int, definition: int) -> str | N
         return f"{where} is not tied to anything"
     if expected != definition:
         return f"{where} is tied to operand {expected}, not {definition}"
-    return f"{where} is overwritten by operand {definition}, so it must be `{written.text}` too, not `{read.text}`"
+    return f"{where} is tied to operand {definition}, so it must be `{written.text}` too, not `{read.text}`"
