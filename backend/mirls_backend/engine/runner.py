@@ -20,7 +20,8 @@ class Runner(Facet):
         self._runs: dict[Opcode, _Runs] = {}
 
     def check_function(self, function: Function, report: Report) -> None:
-        if function.fails_verification:
+        # llc verifies whatever it loads, even with `failsVerification`, unless selection has given up on it.
+        if function.failed_selection:
             return
         # Every shape is settled first, because a check may look at other instructions.
         for block in function.blocks:
