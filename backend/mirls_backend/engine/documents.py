@@ -9,6 +9,7 @@ from mirls_backend.diagnostics import Diagnostic, Report, shifted
 from mirls_backend.engine.rules import INTERNAL_ERROR, YAML_SYNTAX
 from mirls_backend.engine.runner import Runner
 from mirls_backend.engine.target_choice import TargetChoice
+from mirls_backend.engine.yaml_problems import report_yaml_problem
 from mirls_backend.model import NOWHERE, Function
 from mirls_backend.resolve.body import statement_lines
 from mirls_backend.resolve.function import resolve_function
@@ -69,7 +70,7 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
     text = document.text
     header, problems = read_yaml(text)
     for problem in problems:
-        report.add(YAML_SYNTAX, problem.span, problem.message)
+        report_yaml_problem(text, problem, report)
     if document.kind == "ir" or header is None or isinstance(header, Null):
         return
     if not isinstance(header, Mapping):

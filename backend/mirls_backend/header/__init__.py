@@ -1,5 +1,5 @@
-"""A function's YAML keys: their schema, and what they declare."""
+"""A function's YAML keys.
 
-from mirls_backend.header.reader import check_header_against_body, read_header
-
-__all__ = ["check_header_against_body", "read_header"]
+`keys.py` describes them in the terms of `schema/`, which checks each value's form. The other modules
+put what is declared into the function, and check what it refers to; `reader.py` has their order.
+"""

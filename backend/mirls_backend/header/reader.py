@@ -1,50 +1,83 @@
-"""Fills a function from its header."""
+"""Fills a function from its header, in two steps with the body between them."""
 
 from mirls_backend.diagnostics import Report
-from mirls_backend.model import Function, JumpTable, StackObject
-from mirls_backend.resolve.registers import class_or_bank
-from mirls_backend.resolve.virtuals import annotate
-from mirls_grammar.yaml import Mapping, Node, Scalar, Sequence
+from mirls_backend.header.calls import check_calls
+from mirls_backend.header.constants import read_constants
+from mirls_backend.header.frame import read_frame, read_save_points
+from mirls_backend.header.jump_tables import declare_jump_tables, link_jump_tables
+from mirls_backend.header.keys import FUNCTION
+from mirls_backend.header.metadata import read_metadata_nodes
+from mirls_backend.header.properties import check_claimed_properties, read_properties
+from mirls_backend.header.registers import read_registers
+from mirls_backend.header.rules import MISSING_KEY
+from mirls_backend.header.schema import Fields, Reading, Record
+from mirls_backend.model import Function
+from mirls_backend.resolve.rules import UNDEFINED_GLOBAL
+from mirls_backend.targets.common.function_info import FunctionInfo
+from mirls_grammar.text import line_around
+from mirls_grammar.yaml import Mapping, Node
+
+_NO_KEYS = Record()
 
 
-def _text(mapping: Mapping, key: str) -> str:
-    value = mapping.get(key)
-    return value.value if isinstance(value, Scalar) else ""
+def read_header(function: Function, node: Mapping, report: Report) -> Fields:
+    """Before the body is read. `report` holds the document's YAML errors, if it has any."""
+    reading = Reading(function, Report())
+    header = FUNCTION.read(node, reading)
+    assert header is not None
+    function.has_broken_header |= len(header) < len(node.entries)
+    _check_name(header, reading)
+    read_properties(header, function)
+    read_registers(header, reading)
+    read_constants(header, reading)
+    read_metadata_nodes(header, reading)
+    read_frame(header, reading)
+    declare_jump_tables(header, reading)
+    if info := header.get("machineFunctionInfo"):
+        _read_function_info(info, reading)
+    _add_new_findings(reading, report)
+    return header
 
 
-def _entries(node: Node | None) -> list[Mapping]:
-    return [item for item in node.items if isinstance(item, Mapping)] if isinstance(node, Sequence) else []
-
-
-def read_header(function: Function, header: Mapping, report: Report) -> None:
-    """Before the body is read."""
-    function.tracks_liveness = _text(header, "tracksRegLiveness") == "true"
-    function.is_legalized = _text(header, "legalized") == "true"
-    function.has_banks_selected = _text(header, "regBankSelected") == "true"
-    function.is_selected = _text(header, "selected") == "true"
-    function.failed_selection = _text(header, "failedISel") == "true"
-    function.fails_verification = _text(header, "failsVerification") == "true"
-    function.tracks_debug_values = _text(header, "tracksDebugUserValues") == "true"
-    for entry in _entries(header.get("registers")):
-        virtual = function.virtual(f"%{_text(entry, 'id')}")
-        virtual.declaration = entry.span
-        if annotation := class_or_bank(_text(entry, "class"), entry.span, function.target.tables, report):
-            annotate(virtual, annotation)
-    for key, prefix in (("stack", "%stack"), ("fixedStack", "%fixed-stack")):
-        for entry in _entries(header.get(key)):
-            slot = f"{prefix}.{_text(entry, 'id')}"
-            kind = _text(entry, "type") or "default"
-            function.frame.objects[slot] = StackObject(slot, int(_text(entry, "size") or 0), kind, entry.span)
-            function.frame.objects[slot].name = _text(entry, "name")
-    for entry in _entries(header.get("constants")):
-        function.constants[f"%const.{_text(entry, 'id')}"] = entry.span
-    jump_table = header.get("jumpTable")
-    for entry in _entries(jump_table.get("entries")) if isinstance(jump_table, Mapping) else ():
-        function.jump_tables[f"%jump-table.{_text(entry, 'id')}"] = JumpTable([], entry.span)
-
-
-def check_header_against_body(function: Function, header: Mapping, report: Report) -> None:
+def check_header_against_body(function: Function, header: Fields, report: Report) -> None:
     """After the body is read and its properties are inferred."""
-    function.is_ssa &= _text(header, "isSSA") != "false"
-    function.has_no_phis &= _text(header, "noPhis") != "false"
-    function.has_no_virtuals &= _text(header, "noVRegs") != "false"
+    reading = Reading(function, report)
+    check_claimed_properties(header, reading)
+    if function.blocks or not function.has_broken_header:
+        read_save_points(header, reading)
+        link_jump_tables(header, reading)
+        check_calls(header, reading)
+
+
+def _check_name(header: Fields, reading: Reading) -> None:
+    function, name = reading.function, header.get("name")
+    if name and function.module and function.ir is None:
+        reading.report.add_unknown_name(
+            UNDEFINED_GLOBAL,
+            name.value_span,
+            f"the IR has no function `{name.value}`",
+            name.value,
+            function.module.functions,
+            help=f"add it to the IR, if only as `define void @{name.value}() {{ ret void }}`",
+        )
+
+
+def _read_function_info(node: Node, reading: Reading) -> None:
+    info = FunctionInfo.of(reading.function.target)
+    if not reading.tables.has_machine_function_info:
+        # With no keys to look for, llc does not mind what else the value is.
+        if isinstance(node, Mapping):
+            _NO_KEYS.read(node, reading)
+    elif info.keys:
+        info.keys.read(node, reading)
+
+
+def _add_new_findings(reading: Reading, report: Report) -> None:
+    """A line that is not YAML says nothing reliable, and may be where a missing key is."""
+    text = reading.function.text
+    broken_lines = {line_around(text, diagnostic.span.start) for diagnostic in report}
+    for diagnostic in reading.report:
+        if not broken_lines or not (
+            diagnostic.rule is MISSING_KEY or line_around(text, diagnostic.span.start) in broken_lines
+        ):
+            report.append(diagnostic)

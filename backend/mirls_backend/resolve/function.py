@@ -1,7 +1,7 @@
 """The order in which a function's parts are resolved."""
 
 from mirls_backend.diagnostics import Report
-from mirls_backend.header import check_header_against_body, read_header
+from mirls_backend.header.reader import check_header_against_body, read_header
 from mirls_backend.model import Function
 from mirls_backend.resolve.body import read_body
 from mirls_backend.resolve.properties import infer_properties
@@ -11,10 +11,10 @@ from mirls_grammar.yaml import BlockScalar, Mapping
 
 def resolve_function(function: Function, header: Mapping, report: Report) -> None:
     function.header = header
-    read_header(function, header, report)
+    fields = read_header(function, header, report)
     body = header.get("body")
     if isinstance(body, BlockScalar):
         read_body(function, body, report)
     gather_virtuals(function, report)
     infer_properties(function)
-    check_header_against_body(function, header, report)
+    check_header_against_body(function, fields, report)

@@ -78,7 +78,7 @@ def read_typed_immediate(node: Node, report: Report) -> TypedImmediate:
 
 def read_float_immediate(node: Node, report: Report) -> FloatImmediate:
     format, literal = map(str, node.tokens)
-    if not _is_valid_float(format, literal):
+    if not is_valid_float(format, literal):
         report.add(
             INVALID_LITERAL,
             span_of(node.children[1]),
@@ -88,7 +88,7 @@ def read_float_immediate(node: Node, report: Report) -> FloatImmediate:
     return FloatImmediate(format, literal)
 
 
-def _is_valid_float(format: str, literal: str) -> bool:
+def is_valid_float(format: str, literal: str) -> bool:
     if literal[2:3] in _HEX_FLOAT_FORMATS:
         written = _HEX_FLOAT_FORMATS[literal[2]]
         return written == format or (written in ("half", "bfloat") and format in ("float", "double"))

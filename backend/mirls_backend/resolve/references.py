@@ -11,6 +11,7 @@ from mirls_backend.resolve.operands import slot_name
 from mirls_backend.resolve.rules import UNDEFINED_BLOCK, UNDEFINED_GLOBAL, UNDEFINED_IR_NAME, UNDEFINED_SLOT
 from mirls_grammar.body import span_of, tokens_of
 from mirls_grammar.ir_function import IrFunction, unquote
+from mirls_grammar.text import Span
 
 _HEADER_KEYS = {"STACK_SLOT": "stack", "FIXED_SLOT": "fixedStack", "CONSTANT": "constants"}
 _NO_IR = "the file has no IR"
@@ -55,6 +56,14 @@ class References:
             rule, message, known, help = problem
             self.report.add_unknown_name(rule, span, message, reference.text, known, help=help)
         return problem.rule in (UNDEFINED_GLOBAL, UNDEFINED_IR_NAME)
+
+    def check_at(self, reference: Reference, span: Span) -> bool:
+        """For a name in the header. Reports it if it is undefined, and tells whether it is defined."""
+        problem = self._problem(reference)
+        if problem and not (problem.rule is UNDEFINED_SLOT and self.function.has_broken_header):
+            rule, message, known, help = problem
+            self.report.add_unknown_name(rule, span, message, reference.text, known, help=help)
+        return problem is None
 
     def _problem(self, reference: Reference) -> _Problem | None:
         kind, text, role = reference

@@ -1,0 +1,75 @@
+"""`callSites` and `calledGlobals`, which point at instructions by position."""
+
+from mirls_backend.diagnostics import Fix, Related, TextEdit
+from mirls_backend.header.rules import CALL_SITE
+from mirls_backend.header.schema import Fields, Reading
+from mirls_backend.model import Block
+from mirls_backend.resolve.rules import UNDEFINED_GLOBAL
+from mirls_grammar.yaml import Scalar
+
+_OPTIONS_THAT_READ_CALL_SITES = ("emit-call-site-info", "call-graph-section")
+
+
+def check_calls(header: Fields, reading: Reading) -> None:
+    call_sites = header.get("callSites") or ()
+    for entry in call_sites:
+        _check_place(entry, reading)
+    if call_sites and _lacks_call_site_option(reading.function.llc_arguments):
+        key = next(key for key, _ in header.node.entries if key.value == "callSites")
+        message = "llc refuses `callSites` unless it is run with `-emit-call-site-info`"
+        reading.report.add(
+            CALL_SITE, key.span, message, help="add that to the `RUN:` line, or remove this list"
+        )
+    for entry in header.get("calledGlobals") or ():
+        _check_place(entry, reading)
+        if callee := entry.get("callee"):
+            _check_callee(callee, reading)
+
+
+def _lacks_call_site_option(arguments: tuple[str, ...]) -> bool:
+    """With no RUN line, or one with lit's substitutions in it, the options are not known."""
+    return bool(arguments) and not any(
+        argument.lstrip("-").startswith(_OPTIONS_THAT_READ_CALL_SITES)
+        or (argument.startswith("%") and not argument.startswith(("%s", "%t")))
+        for argument in arguments
+    )
+
+
+def _check_place(entry: Fields, reading: Reading) -> None:
+    index, offset, blocks = entry.get("bb"), entry.get("offset"), reading.function.blocks
+    if index is None or offset is None or any(block.has_broken_label for block in blocks[: index + 1]):
+        return
+    if index >= len(blocks):
+        message = f"`bb` counts blocks from 0, and the function has only {len(blocks)}"
+        reading.report.add(CALL_SITE, entry.span("bb"), message)
+    elif not blocks[index].has_broken_instruction:
+        _check_offset(entry, blocks[index], reading)
+
+
+def _check_offset(entry: Fields, block: Block, reading: Reading) -> None:
+    offset, instructions = entry["offset"], block.instructions
+    if offset < len(instructions) and instructions[offset].opcode.is_call:
+        return
+    span, related = entry.span("offset"), []
+    message = f"`offset` counts instructions from 0, and `{block}` has only {len(instructions)}"
+    if offset < len(instructions):
+        message = f"instruction {offset} of `{block}` is `{instructions[offset].opcode.name}`, not a call"
+        related = [Related(instructions[offset].opcode_span, "it points here")]
+    calls = [instruction.index for instruction in instructions if instruction.opcode.is_call]
+    nearest = min(calls, key=lambda call: abs(call - offset), default=None)
+    help, fixes = "", []
+    if nearest is not None:
+        help = f"the nearest call is at offset {nearest}"
+        fixes = [
+            Fix("call-offset", f"Point at the call at offset {nearest}", (TextEdit(span, str(nearest)),))
+        ]
+    reading.report.add(CALL_SITE, span, message, help=help, related=related, fixes=fixes)
+
+
+def _check_callee(callee: Scalar, reading: Reading) -> None:
+    module = reading.function.module
+    if module and callee.value not in module.globals:
+        message = f"the IR has no global `{callee.value}`"
+        reading.report.add_unknown_name(
+            UNDEFINED_GLOBAL, callee.value_span, message, callee.value, module.globals
+        )

@@ -1,0 +1,75 @@
+"""`registers`, `liveins` and `calleeSavedRegisters`."""
+
+from mirls_backend.header.entries import numbered_entries
+from mirls_backend.header.rules import INVALID_VALUE
+from mirls_backend.header.schema import REGISTER, Fields, Reading
+from mirls_backend.header.schema.registers import mir_in
+from mirls_backend.model import VirtualRegister
+from mirls_backend.resolve.registers import class_or_bank, virtual_name
+from mirls_backend.resolve.virtuals import Annotation, annotate
+from mirls_backend.targets.common.function_info import FunctionInfo
+from mirls_grammar.yaml import Scalar
+
+
+def read_registers(header: Fields, reading: Reading) -> None:
+    function = reading.function
+    _read_virtual_registers(header, reading)
+    for live_in in header.get("liveins") or ():
+        copy = live_in.get("virtual-reg")
+        virtual = _read_virtual(copy, reading) if copy and copy.value else None
+        if register := live_in.get("reg"):
+            function.live_ins.append((register, virtual.name if virtual else None))
+    if (callee_saved := header.get("calleeSavedRegisters")) is not None:
+        function.callee_saved = tuple(callee_saved)
+
+
+def _read_virtual_registers(header: Fields, reading: Reading) -> None:
+    function = reading.function
+    annotations: dict[str, Annotation | None] = {}
+    for name, span, entry in numbered_entries(header, "registers", "%", reading):
+        virtual = function.virtual(name)
+        virtual.declaration = span
+        written = entry.get("class")
+        annotation = annotations.get(written.value) if written else None
+        if written and annotation is None:
+            annotation = class_or_bank(written.value, written.value_span, reading.tables, reading.report)
+            annotations[written.value] = annotation
+        if annotation is None:
+            virtual.is_broken = True
+        else:
+            annotate(virtual, annotation)
+        preferred = entry.get("preferred-register")
+        if preferred and preferred.value:
+            _read_preference(virtual, preferred, reading)
+        for flag in entry.get("flags") or ():
+            _check_flag(flag, reading)
+
+
+def _read_preference(virtual: VirtualRegister, preferred: Scalar, reading: Reading) -> None:
+    if virtual.is_generic:
+        message = f"`{virtual}` is generic, and only a register with a class can have a preferred one"
+        reading.report.add(INVALID_VALUE, preferred.span, message)
+    elif preferred.value.lstrip().startswith("%"):
+        _read_virtual(preferred, reading)
+    else:
+        REGISTER.read(preferred, reading)
+
+
+def _read_virtual(scalar: Scalar, reading: Reading) -> VirtualRegister | None:
+    written = mir_in(scalar)
+    if not (written.startswith("%") and written.isascii() and written[1:].isdigit()):
+        message = "expected a numbered virtual register, such as `'%0'`"
+        reading.report.add(INVALID_VALUE, scalar.span, message)
+        return None
+    virtual = reading.function.virtual(virtual_name(written))
+    virtual.declaration = virtual.declaration or scalar.value_span
+    return virtual
+
+
+def _check_flag(flag: Scalar, reading: Reading) -> None:
+    info = FunctionInfo.of(reading.function.target)
+    if info.is_known and flag.value not in info.register_flags:
+        message = f"{reading.tables.name} has no register flag `{flag.value}`"
+        reading.report.add_unknown_name(
+            INVALID_VALUE, flag.value_span, message, flag.value, info.register_flags
+        )

@@ -1,0 +1,47 @@
+"""The terms in which a header's keys are described. Each kind of value knows how to read itself."""
+
+from mirls_backend.header.schema.kind import Kind, Reading, Unread
+from mirls_backend.header.schema.records import AnyKeys, Fields, Key, ListOf, OrNone, Record, booleans
+from mirls_backend.header.schema.registers import OPTIONAL_REGISTER, REGISTER, PhysicalRegister
+from mirls_backend.header.schema.scalars import (
+    ALIGNMENT,
+    BOOLEAN,
+    INT32,
+    INT64,
+    NONZERO_ALIGNMENT,
+    TEXT,
+    UINT16,
+    UINT32,
+    UINT64,
+    Body,
+    Choice,
+    FrameIndex,
+)
+
+__all__ = [
+    "ALIGNMENT",
+    "BOOLEAN",
+    "INT32",
+    "INT64",
+    "NONZERO_ALIGNMENT",
+    "OPTIONAL_REGISTER",
+    "REGISTER",
+    "TEXT",
+    "UINT16",
+    "UINT32",
+    "UINT64",
+    "AnyKeys",
+    "Body",
+    "Choice",
+    "Fields",
+    "FrameIndex",
+    "Key",
+    "Kind",
+    "ListOf",
+    "OrNone",
+    "PhysicalRegister",
+    "Reading",
+    "Record",
+    "Unread",
+    "booleans",
+]

@@ -1,0 +1,22 @@
+"""What a target adds to a function's header."""
+
+from mirls_backend.header.schema import Record
+from mirls_backend.targets import Facet
+
+
+class FunctionInfo(Facet):
+    module = "function_info"
+
+    keys: Record | None = None
+    """What `machineFunctionInfo` may hold."""
+
+    stack_ids: tuple[str, ...] = ("default", "noalloc")
+    """The values of `stack-id` that the target supports."""
+
+    register_flags: tuple[str, ...] = ()
+    """What an entry of `registers` may list under `flags`."""
+
+    @property
+    def is_known(self) -> bool:
+        """False for a target that extends the header in ways that are not described here."""
+        return self.keys is not None or not self.tables.has_machine_function_info

@@ -1,0 +1,18 @@
+"""What WebAssembly adds to a function's header."""
+
+from mirls_backend.header.schema import BOOLEAN, INT32, AnyKeys, Choice, Key, ListOf, Record
+from mirls_backend.targets.common.function_info import FunctionInfo
+
+_VALUE_TYPES = ListOf(
+    Choice("i32", "i64", "f32", "f64", "v16i8", "v8i16", "v4i32", "v2i64", "funcref", "externref", "exnref")
+)
+
+
+class WebAssemblyFunctionInfo(FunctionInfo):
+    keys = Record(
+        Key("params", _VALUE_TYPES),
+        Key("results", _VALUE_TYPES),
+        Key("isCFGStackified", BOOLEAN),
+        Key("wasmEHFuncInfo", AnyKeys(INT32)),
+    )
+    stack_ids = ("default", "noalloc", "wasm-local")
