@@ -1,0 +1,209 @@
+"""Whether a physical register's value may still be needed, for rewrites that must be safe.
+
+Every answer errs towards "it may". Sets are of register units, so overlapping registers count. A read that can
+be seen always wins over a `killed` or `dead` flag and over a `liveins:` list that denies it.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from mirls_backend.analyses.special_registers import (
+    callee_saved_registers,
+    pristine_registers,
+    reserved_registers,
+    saved_registers,
+)
+from mirls_backend.model import Block, Form, Function, Instruction, RegisterMaskOperand, analysis
+from mirls_backend.tables import Register, RegisterClass, Subtarget
+from mirls_backend.tables.model import set_bits
+
+EVERYTHING = -1
+
+
+def reads(instruction: Instruction, register: Register) -> bool:
+    """Whether it may read any part of the register."""
+    return _effect(instruction).reads & register.units != 0
+
+
+def writes(instruction: Instruction, register: Register) -> bool:
+    """Whether it may change any part of the register, by a definition or a call's mask."""
+    if instruction.is_broken or instruction.is_bundled:
+        return True
+    return any(
+        operand.is_def and operand.physical and operand.physical.units & register.units
+        for _, operand in instruction.form.physicals
+    ) or any(not preserved & register.bit for preserved in masks_of(instruction.form))
+
+
+def may_be_live_after(instruction: Instruction, register: Register) -> bool:
+    if instruction.is_broken or instruction.is_bundled or _is_always_live(instruction.function, register):
+        return True
+    return _liveness(instruction.function).around(instruction)[1] & register.units != 0
+
+
+def may_be_live_before(instruction: Instruction, register: Register) -> bool:
+    if _is_always_live(instruction.function, register):
+        return True
+    return _liveness(instruction.function).around(instruction)[0] & register.units != 0
+
+
+def free_register(instruction: Instruction, register_class: RegisterClass) -> Register | None:
+    """A register of the class that may be overwritten just before the instruction, and holds that value
+    until just after it.
+    """
+    function = instruction.function
+    callee_saved = callee_saved_registers(function)
+    if callee_saved is None:
+        return None
+    unsaved = 0
+    for register in callee_saved:
+        if not register.bit & saved_registers(function):
+            unsaved |= register.units
+    for register in register_class.registers:
+        if (
+            register.is_allocatable
+            and not register.units & unsaved
+            and not may_be_live_before(instruction, register)
+            and not may_be_live_after(instruction, register)
+            and not writes(instruction, register)
+        ):
+            return register
+    return None
+
+
+def masks_of(form: Form) -> list[int]:
+    """What each of its register masks preserves."""
+    return [operand.preserved for operand in form.operands if type(operand) is RegisterMaskOperand]
+
+
+@lru_cache(maxsize=256)
+def units_of(tables: Subtarget, registers: int) -> int:
+    units = 0
+    for number in set_bits(registers & ((2 << len(tables.register_names)) - 2)):
+        units |= tables.register_at(number).units
+    return units
+
+
+def is_conditional(instruction: Instruction) -> bool:
+    """Whether its definitions and masks may not take effect."""
+    opcode = instruction.opcode
+    if opcode.is_return and not opcode.is_barrier:
+        return True
+    return opcode.is_predicable and any(
+        index < len(opcode.operands) and opcode.operands[index].is_predicate
+        for index, _ in instruction.form.physicals
+    )
+
+
+def _is_always_live(function: Function, register: Register) -> bool:
+    return (
+        reserved_registers(function).maybe | pristine_registers(function)
+    ) & register.with_subregisters != 0
+
+
+class _Effect(NamedTuple):
+    reads: int
+    overwrites: int
+    flagged: int
+    """What its `killed` and `dead` flags say is not needed afterwards."""
+
+
+def _effect(instruction: Instruction) -> _Effect:
+    if instruction.is_broken or instruction.is_bundled:
+        return _Effect(EVERYTHING, 0, 0)
+    if instruction.is_debug:
+        return _Effect(0, 0, 0)
+    read = overwritten = flagged = kept = 0
+    for _, operand in instruction.form.physicals:
+        units = operand.physical.units if operand.physical else 0
+        if operand.reads:
+            read |= units
+        if operand.is_def:
+            overwritten |= units
+        if operand.is_dead or operand.is_killed:
+            flagged |= units
+        elif operand.is_def:
+            kept |= units
+    for preserved in masks_of(instruction.form):
+        overwritten |= ~units_of(instruction.function.target.tables, preserved)
+    return _Effect(read, 0 if is_conditional(instruction) else overwritten, flagged & ~kept)
+
+
+class _Needs(NamedTuple):
+    seen: int
+    """What some later instruction reads, or a `liveins:` list names."""
+    assumed: int
+    """What the caller may want. Only here do flags have a say."""
+
+
+class _Liveness:
+    def __init__(self, function: Function) -> None:
+        self._effects = [[_effect(i) for i in block.instructions] for block in function.blocks]
+        self._at_exit = _wanted_by_caller(function)
+        self._at_start = [_Needs(0, 0)] * len(function.blocks)
+        self._around: list[list[tuple[int, int]]] = [[] for _ in function.blocks]
+        pending = dict.fromkeys(function.blocks)
+        while pending:
+            block, _ = pending.popitem()
+            needs = self._walk(block)
+            if needs != self._at_start[block.index]:
+                self._at_start[block.index] = needs
+                pending.update(dict.fromkeys(block.predecessors))
+
+    def around(self, instruction: Instruction) -> tuple[int, int]:
+        """The units that may be live before it, and after it."""
+        return self._around[instruction.block.index][~instruction.index]
+
+    def _needs_of(self, blocks: list[Block]) -> _Needs:
+        seen = assumed = 0
+        for block in blocks:
+            seen |= self._at_start[block.index].seen
+            assumed |= self._at_start[block.index].assumed
+        return _Needs(seen, assumed)
+
+    def _walk(self, block: Block) -> _Needs:
+        at_end = self._needs_of(block.successors) if block.successors else _Needs(0, self._at_exit)
+        if block.has_broken_successors:
+            at_end = _Needs(EVERYTHING, EVERYTHING)
+        at_throw = self._needs_of([successor for successor in block.successors if successor.is_landing_pad])
+        seen, assumed = at_end
+        around = self._around[block.index] = []
+        for instruction in reversed(block.instructions):
+            opcode, effect = instruction.opcode, self._effects[block.index][instruction.index]
+            if opcode.is_branch or opcode.name == "INLINEASM_BR":
+                seen, assumed = seen | at_end.seen, assumed | at_end.assumed
+            elif opcode.is_call:
+                seen, assumed = seen | at_throw.seen, assumed | at_throw.assumed
+            assumed &= ~effect.flagged
+            after = seen | assumed
+            seen = seen & ~effect.overwrites | effect.reads
+            assumed &= ~effect.overwrites
+            if opcode.is_return:
+                assumed |= self._at_exit
+            around.append((seen | assumed, after))
+        for live_in in block.live_ins:
+            seen |= live_in.register.units
+        return _Needs(EVERYTHING if block.has_broken_live_ins else seen, assumed)
+
+
+_liveness = analysis(_Liveness)
+
+
+def _wanted_by_caller(function: Function) -> int:
+    callee_saved = callee_saved_registers(function)
+    if callee_saved is None:
+        return EVERYTHING
+    units = 0
+    for register in callee_saved:
+        units |= register.units
+    # Where liveness is not tracked, a return need not name the registers that hold its result.
+    return units if function.tracks_liveness else units | _allocatable_units(function.target.tables)
+
+
+@lru_cache(maxsize=16)
+def _allocatable_units(tables: Subtarget) -> int:
+    members = 0
+    for register_class in filter(None, map(tables.register_class, tables.register_class_names)):
+        if register_class.is_allocatable:
+            members |= register_class.members
+    return units_of(tables, members)
