@@ -3,7 +3,7 @@
     python -m benchmarks.c_programs --seed 7 --count 3 > sample.c
 
 Every function is `u64 NAME(u64 a, u64 b, struct memory *m)`, ends after a few hundred steps, and depends on
-nothing but its arguments. All arithmetic is unsigned and at least 32 bits wide, so it suits a 16-bit `int` too.
+nothing but its arguments. Integer arithmetic is unsigned and at least 32 bits wide, so `int` may have 16.
 """
 
 import argparse
@@ -62,7 +62,7 @@ class _Function:
         if self.has_array:
             is_dynamic = "alloca" in self.features and self.random.random() < 0.5
             lines += [f"u64 local[{'4 + (a & 3)' if is_dynamic else 4}];"]
-            lines += [f"local[{n}] = {self.expression('u64', 1)};" for n in range(4)]
+            lines += [f"local[{n}] = {self.variable('u64')} ^ {n};" for n in range(4)]
         lines += [self.statement(2) for _ in range(statements)]
         # A value beyond the range of `s32` must not be converted, and the comparisons rule out NaN too.
         floats = [f"(u32)({d} > -1e6f && {d} < 1e6f ? (s32)({d} * 256) : 1)" for d in self.floats]
