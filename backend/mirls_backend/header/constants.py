@@ -24,7 +24,7 @@ def read_constants(header: Fields, reading: Reading) -> None:
         if entry.get("isTargetSpecific"):
             message = "llc prints target-specific constants, but cannot read them back"
             reading.report.add(INVALID_VALUE, value.span if value else span, message)
-        elif "value" not in entry and len(entry) == len(entry.node.entries):
+        elif "value" not in entry and not entry.has_refused_keys:
             reading.report.add(MISSING_KEY, reading.first_line(entry.node), "`value` is missing")
         elif value and (problem := _problem(value.value.strip())):
             reading.report.add(INVALID_VALUE, value.span, problem)

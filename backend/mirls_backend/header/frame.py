@@ -51,7 +51,7 @@ def _read_object(slot: str, span: Span, entry: Fields, reading: Reading) -> Stac
     has_default_size = kind == "variable-sized" or slot.startswith("%fixed")
     size = entry.get("size", 0 if has_default_size else None)
     offset = entry.get("offset", 0)
-    if None in (kind, size, offset) or len(entry) < len(entry.node.entries):
+    if None in (kind, size, offset) or entry.has_refused_keys:
         reading.function.frame.is_broken = True
     stack_object = StackObject(slot, size or 0, kind or "default", span)
     stack_object.offset = offset or 0

@@ -11,7 +11,7 @@ def declare_jump_tables(header: Fields, reading: Reading) -> None:
     if tables is None:
         function.has_broken_header |= "jumpTable" in header
         return
-    function.has_broken_header |= len(tables) < len(tables.node.entries)
+    function.has_broken_header |= tables.has_refused_keys
     for name, span, _ in numbered_entries(tables, "entries", "%jump-table.", reading):
         function.jump_tables[name] = JumpTable([], span)
 

@@ -64,8 +64,7 @@ def check_debug_variable(entry: Fields, reading: Reading) -> None:
     for key in given:
         _check_node(entry[key], _NODE_KINDS[key], reading)
     missing = [key for key in _NODE_KINDS if key not in given and entry.get(key, "") is not None]
-    is_misspelt = len(entry) < len(entry.node.entries)
-    if missing and not is_misspelt and len(reading.report) == problems_before:
+    if missing and not entry.has_refused_keys and len(reading.report) == problems_before:
         message = f"`{given[0]}` needs {' and '.join(f'`{key}`' for key in missing)} beside it"
         reading.report.add(MISSING_KEY, entry.span(given[0]), message)
 

@@ -25,7 +25,7 @@ def read_header(function: Function, node: Mapping, report: Report) -> Fields:
     reading = Reading(function, Report())
     header = FUNCTION.read(node, reading)
     assert header is not None
-    function.has_broken_header |= len(header) < len(node.entries)
+    function.has_broken_header |= header.has_refused_keys
     _check_name(header, reading)
     read_properties(header, function)
     read_registers(header, reading)

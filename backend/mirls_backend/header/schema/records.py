@@ -34,6 +34,10 @@ class Fields(dict[str, Any]):
     __slots__ = ("node",)
     node: Mapping
 
+    @property
+    def has_refused_keys(self) -> bool:
+        return len(self) < len(self.node.entries)
+
     def span(self, key: str) -> Span:
         """Of a value that is written."""
         return (self.node.get(key) or self.node).span
@@ -71,8 +75,8 @@ class Record(Kind):
                 fields[name] = read = kinds[name].read(value, reading)
                 if read is None:
                     self._note_other_form(name, value, reading)
-            else:
-                self._refuse_key(key, fields, reading)
+        if len(fields) < len(node.entries):
+            self._refuse_extra_keys(fields, reading)
         if not fields.keys() >= required:
             self._refuse_missing(sorted(required - fields.keys()), node, reading)
         for dependent in conditional:
@@ -96,17 +100,21 @@ class Record(Kind):
             help = f"`{name}` has another form in {_versions(others[0])} than in LLVM {reading.version}"
             report[-1] = report[-1]._replace(help=help)
 
-    def _refuse_key(self, key: Scalar, fields: Fields, reading: Reading) -> None:
+    def _refuse_extra_keys(self, fields: Fields, reading: Reading) -> None:
+        firsts: dict[str, Scalar] = {}
+        for key, _ in fields.node.entries:
+            if key.value not in fields:
+                self._refuse_unknown(key, fields, reading)
+            elif (first := firsts.setdefault(key.value, key)) is not key:
+                related = [Related(first.span, "first given here")]
+                reading.report.add(DUPLICATE_KEY, key.span, f"`{key.value}` is given twice", related=related)
+
+    def _refuse_unknown(self, key: Scalar, fields: Fields, reading: Reading) -> None:
         name, span, report = key.value, key.value_span, reading.report
         known = self._layouts[reading.version].kinds
-        if name in known:
-            first = next(other for other, _ in fields.node.entries if other.value == name)
-            related = [Related(first.span, "first given here")]
-            report.add(DUPLICATE_KEY, span, f"`{name}` is given twice", related=related)
-            return
         elsewhere = next((other for other in self.keys if other.name == name), None)
         if elsewhere is None:
-            unused = [other for other in known if fields.node.get(other) is None]
+            unused = known.keys() - fields.keys()
             help = "" if known else "this target has no keys here"
             report.add_unknown_name(UNKNOWN_KEY, span, f"unknown key `{name}`", name, unused, help=help)
             return
