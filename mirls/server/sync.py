@@ -1,0 +1,28 @@
+"""Keeps up with the editor's text."""
+
+from lsprotocol import types
+
+from mirls.server.core import Server, handles
+from mirls.server.diagnostics import publish_soon
+from mirls.server.documents import Document
+from mirls.server.text import Text
+
+
+@handles(types.TEXT_DOCUMENT_DID_OPEN)
+def did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
+    item = params.text_document
+    server.documents[item.uri] = Document(item.uri, item.version, Text.of(item.text, server.encoding))
+    publish_soon(server, item.uri)
+
+
+@handles(types.TEXT_DOCUMENT_DID_CHANGE)
+def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> None:
+    document = server.document(params.text_document.uri)
+    document.change(params.text_document.version, params.content_changes)
+    publish_soon(server, document.uri)
+
+
+@handles(types.TEXT_DOCUMENT_DID_CLOSE)
+def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
+    server.documents.pop(params.text_document.uri, None)
+    publish_soon(server, params.text_document.uri)
