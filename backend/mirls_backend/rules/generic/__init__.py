@@ -1,0 +1,1 @@
+"""GlobalISel: the types of `G_` instructions, and what may remain after each stage."""
