@@ -45,10 +45,11 @@ _LLC = re.compile(r"(?:.*/|%)?llc(?:-\d+|_dwarf|\.exe)?")
 
 def read_run_lines(text: str) -> list[RunLine]:
     run_lines = []
-    definitions = list(_definitions(text))
+    scripts = list(_directives(text, "RUN:"))
+    definitions = list(_definitions(text)) if any("%{" in script for _, script in scripts) else []
     is_split = False
     sed_outputs: set[str] = set()
-    for span, script in _directives(text, "RUN:"):
+    for span, script in scripts:
         piped: InputKind = "other"
         for words in _commands(_expand(script, span.start, definitions)):
             program = _program_index(words)

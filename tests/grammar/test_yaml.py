@@ -3,7 +3,7 @@ import random
 import pytest
 
 from mirls_grammar.documents import split_documents
-from mirls_grammar.yaml import BlockScalar, Mapping, Scalar, Sequence, read_yaml
+from mirls_grammar.yaml import BlockScalar, Mapping, NumberedRows, Scalar, Sequence, read_yaml
 
 
 def plain(node, text):
@@ -104,3 +104,11 @@ def test_any_text_gives_spans_inside_it():
             root, problems = read_yaml(document.text)
             spans = [problem.span for problem in problems] + ([root.span] if root else [])
             assert all(0 <= start <= end <= len(document.text) for start, end in spans), document.text
+
+
+def test_numbered_rows_read_like_any_list():
+    rows = "a:\n  - { id: 0, b: c }\n  - { id: 10, b: '$d', e: [  ] }\n"
+    quick, general = (read_yaml(rows + rest)[0].get("a") for rest in ("f: 1\n", "# c\nf: 1\n"))
+    assert (type(quick), type(general)) == (NumberedRows, Sequence)
+    assert plain(quick, rows) == plain(general, rows)
+    assert [node.span for node in (quick, *quick.items)] == [node.span for node in (general, *general.items)]

@@ -15,6 +15,7 @@ from mirls_backend.header.schema import (
     Choice,
     Key,
     ListOf,
+    LongListOf,
     OrNone,
     Record,
     Unread,
@@ -24,7 +25,7 @@ from mirls_backend.header.schema import (
 _ID = Key("id", UINT32, required=True)
 _DEBUG_INFO = ("debug-info-variable", "debug-info-expression", "debug-info-location")
 
-_VIRTUAL_REGISTER = Record(
+VIRTUAL_REGISTER = Record(
     _ID,
     Key("class", TEXT, required=True),
     Key("preferred-register", TEXT),
@@ -135,7 +136,7 @@ FUNCTION = Record(
     Key("hasEHCatchret", BOOLEAN, until=20),
     Key("hasEHContTarget", BOOLEAN, since=21, renamed_from="hasEHCatchret"),
     *(Key(name, OrNone(BOOLEAN)) for name in ("isSSA", "noPhis", "noVRegs", "hasFakeUses")),
-    Key("registers", ListOf(_VIRTUAL_REGISTER)),
+    Key("registers", LongListOf(VIRTUAL_REGISTER)),
     Key("liveins", ListOf(_LIVE_IN)),
     Key("calleeSavedRegisters", OrNone(ListOf(REGISTER))),
     Key("frameInfo", _FRAME_INFO),

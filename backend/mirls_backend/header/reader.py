@@ -19,6 +19,20 @@ from mirls_grammar.yaml import Mapping, Node
 
 _NO_KEYS = Record()
 
+# In order, each with the keys that give it something to do. Most functions have few of them.
+_DECLARATIONS = (
+    ({"registers", "liveins", "calleeSavedRegisters"}, read_registers),
+    ({"constants"}, read_constants),
+    ({"machineMetadataNodes"}, read_metadata_nodes),
+    ({"frameInfo", "fixedStack", "stack", "entry_values"}, read_frame),
+    ({"jumpTable"}, declare_jump_tables),
+)
+_REFERENCES_TO_THE_BODY = (
+    ({"frameInfo"}, read_save_points),
+    ({"jumpTable"}, link_jump_tables),
+    ({"callSites", "calledGlobals"}, check_calls),
+)
+
 
 def read_header(function: Function, node: Mapping, report: Report) -> Fields:
     """Before the body is read. `report` holds the document's YAML errors, if it has any."""
@@ -28,14 +42,13 @@ def read_header(function: Function, node: Mapping, report: Report) -> Fields:
     function.has_broken_header |= header.has_refused_keys
     _check_name(header, reading)
     read_properties(header, function)
-    read_registers(header, reading)
-    read_constants(header, reading)
-    read_metadata_nodes(header, reading)
-    read_frame(header, reading)
-    declare_jump_tables(header, reading)
+    for keys, read in _DECLARATIONS:
+        if not header.keys().isdisjoint(keys):
+            read(header, reading)
     if info := header.get("machineFunctionInfo"):
         _read_function_info(info, reading)
-    _add_new_findings(reading, report)
+    if reading.report:
+        _add_new_findings(reading, report)
     return header
 
 
@@ -44,9 +57,9 @@ def check_header_against_body(function: Function, header: Fields, report: Report
     reading = Reading(function, report)
     check_claimed_properties(header, reading)
     if function.blocks or not function.has_broken_header:
-        read_save_points(header, reading)
-        link_jump_tables(header, reading)
-        check_calls(header, reading)
+        for keys, check in _REFERENCES_TO_THE_BODY:
+            if not header.keys().isdisjoint(keys):
+                check(header, reading)
 
 
 def _check_name(header: Fields, reading: Reading) -> None:

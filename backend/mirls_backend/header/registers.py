@@ -1,19 +1,28 @@
 """`registers`, `liveins` and `calleeSavedRegisters`."""
 
 from mirls_backend.header.entries import numbered_entries
+from mirls_backend.header.keys import VIRTUAL_REGISTER
 from mirls_backend.header.rules import INVALID_VALUE
 from mirls_backend.header.schema import REGISTER, Fields, Reading
 from mirls_backend.header.schema.registers import mir_in
 from mirls_backend.model import VirtualRegister
 from mirls_backend.resolve.registers import class_or_bank, virtual_name
-from mirls_backend.resolve.virtuals import Annotation, annotate
+from mirls_backend.resolve.virtuals import Annotation, annotate, annotation_of
+from mirls_backend.targets import Facet, Target
 from mirls_backend.targets.common.function_info import FunctionInfo
-from mirls_grammar.yaml import Scalar
+from mirls_grammar.text import Span
+from mirls_grammar.yaml import NumberedRows, Scalar
 
 
 def read_registers(header: Fields, reading: Reading) -> None:
     function = reading.function
-    _read_virtual_registers(header, reading)
+    virtuals = header.get("registers")
+    if isinstance(virtuals, NumberedRows):
+        _read_rows(virtuals, reading)
+    elif "registers" in header:
+        for name, span, entry in numbered_entries(header, "registers", "%", reading):
+            function.virtual(name).declaration = span
+            _read_entry(function.virtuals[name], entry, reading)
     for live_in in header.get("liveins") or ():
         copy = live_in.get("virtual-reg")
         virtual = _read_virtual(copy, reading) if copy and copy.value else None
@@ -23,26 +32,45 @@ def read_registers(header: Fields, reading: Reading) -> None:
         function.callee_saved = tuple(callee_saved)
 
 
-def _read_virtual_registers(header: Fields, reading: Reading) -> None:
-    function = reading.function
-    annotations: dict[str, Annotation | None] = {}
-    for name, span, entry in numbered_entries(header, "registers", "%", reading):
-        virtual = function.virtual(name)
-        virtual.declaration = span
-        written = entry.get("class")
-        annotation = annotations.get(written.value) if written else None
-        if written and annotation is None:
-            annotation = class_or_bank(written.value, written.value_span, reading.tables, reading.report)
-            annotations[written.value] = annotation
-        if annotation is None:
-            virtual.is_broken = True
-        else:
-            annotate(virtual, annotation)
-        preferred = entry.get("preferred-register")
-        if preferred and preferred.value:
-            _read_preference(virtual, preferred, reading)
-        for flag in entry.get("flags") or ():
-            _check_flag(flag, reading)
+class _PlainRows(Facet):
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        self.annotations: dict[str, Annotation] = {}
+        """By the text after the id, the class of each row that says nothing else and is right."""
+
+
+def _read_rows(rows: NumberedRows, reading: Reading) -> None:
+    virtuals, plain = reading.function.virtuals, _PlainRows.of(reading.function.target).annotations
+    for start, digits, rest in rows.rows:
+        name = "%" + digits
+        virtual = virtuals.get(name)
+        if virtual is None:
+            virtual = virtuals[name] = VirtualRegister(name)
+        virtual.declaration = Span(start, start + len(digits))
+        if rest in plain:
+            annotate(virtual, plain[rest])
+            continue
+        problems_before = len(reading.report)
+        entry = VIRTUAL_REGISTER.read(rows.item(start), reading)
+        assert entry is not None
+        _read_entry(virtual, entry, reading)
+        preferred, annotation = entry.get("preferred-register"), annotation_of(virtual)
+        if annotation and len(reading.report) == problems_before and not (preferred and preferred.value):
+            plain[rest] = annotation
+
+
+def _read_entry(virtual: VirtualRegister, entry: Fields, reading: Reading) -> None:
+    written = entry.get("class")
+    annotation = written and class_or_bank(written.value, written.value_span, reading.tables, reading.report)
+    if annotation is None:
+        virtual.is_broken = True
+    else:
+        annotate(virtual, annotation)
+    preferred = entry.get("preferred-register")
+    if preferred and preferred.value:
+        _read_preference(virtual, preferred, reading)
+    for flag in entry.get("flags") or ():
+        _check_flag(flag, reading)
 
 
 def _read_preference(virtual: VirtualRegister, preferred: Scalar, reading: Reading) -> None:

@@ -2,5 +2,6 @@
 
 from mirls_grammar.yaml.nodes import BlockScalar, Mapping, Node, Null, Scalar, Sequence
 from mirls_grammar.yaml.reader import read_yaml
+from mirls_grammar.yaml.rows import NumberedRows
 
-__all__ = ["BlockScalar", "Mapping", "Node", "Null", "Scalar", "Sequence", "read_yaml"]
+__all__ = ["BlockScalar", "Mapping", "Node", "Null", "NumberedRows", "Scalar", "Sequence", "read_yaml"]

@@ -40,6 +40,8 @@ def read_block_scalar(reader: ScalarReader, parent_indent: int) -> BlockScalar:
     while True:
         outdented = _line_indented_less_than(indent).search(text, end - 1) if end < len(text) else None
         end = outdented.end() if outdented else len(text)
+        if end == len(text):
+            break
         resumption = end_of(_COMMENT_LINES, text, end)
         if resumption == len(text) or _starts_entry(text, resumption, parent_indent):
             break

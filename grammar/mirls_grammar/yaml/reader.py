@@ -7,11 +7,13 @@ from mirls_grammar.text import Span, SyntaxProblem
 from mirls_grammar.yaml.block_scalars import read_block_scalar
 from mirls_grammar.yaml.flow import MAX_DEPTH, FlowReader, NestedTooDeeply
 from mirls_grammar.yaml.nodes import Mapping, Node, Null, Scalar, Sequence
+from mirls_grammar.yaml.rows import read_rows
 
 # A line as llc prints it, up to the next line's first word. Anything else takes the general route.
 _COMMON_LINE = re.compile(
     r"([A-Za-z][\w-]*+): ++(?:([\w$][\w$.-]*+)|'([^'\n]*+)'|(\[ *+\])) *+\r?\n( *+)(?=[A-Za-z])"
 )
+_BLOCK_KEY = re.compile(r"(?<=\n)(\w++): ++(?=\|)")
 _KEY = re.compile(
     r"""('[^'\n]*+'|"[^"\n]*+"|[^\s:#'"\[\]{},|>!&?-](?:[^\s:]++|:(?=\S)| ++(?=[^\s:#]))*+)[ \t]*+:(?!\S)"""
 )
@@ -119,7 +121,12 @@ class _BlockReader(FlowReader):
                 column = self._read_common_lines(entries, indent)
             if column <= parent_indent or self.position == len(text):
                 break
-            self._read_entry(entries, indent, column, depth)
+            if column == indent and (key := _BLOCK_KEY.match(text, self.position)):
+                name = Scalar(self.position, key.end(1), key[1], self.position)
+                self.position = key.end()
+                entries.append((name, read_block_scalar(self, indent)))
+            else:
+                self._read_entry(entries, indent, column, depth)
             self.skip_gap()
             column = self.column(self.position)
         return Mapping(start, entries[-1][1].end if entries else start, entries)
@@ -196,6 +203,9 @@ class _BlockReader(FlowReader):
 
     def _read_sequence(self, indent: int, parent_indent: int, depth: int) -> Sequence:
         text, start = self.text, self.position
+        if rows := read_rows(text, start, indent, parent_indent):
+            self.position = rows.end
+            return rows
         items: list[Node] = []
         column = indent
         while self.position < len(text):

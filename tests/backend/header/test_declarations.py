@@ -191,3 +191,11 @@ def test_call_sites_need_their_option():
 def test_text_that_llc_ignores_is_not_an_error():
     analysis = analyze(BODY + "%0:gr64bit = LGHI 1")
     assert [(d.rule.name, d.rule.severity) for d in analysis.diagnostics] == [("ignored-text", "warning")]
+
+
+def test_rows_that_repeat_are_each_checked():
+    rows = ["gr64bit", "gr64bit", "gr64", "gr64", *["gr64bit, preferred-register: '%9'"] * 2]
+    listing = "".join(f"\n  - {{ id: {number}, class: {rest} }}" for number, rest in enumerate(rows))
+    for _ in range(2):
+        found = [d.rule.name for d in analyze(f"registers:{listing}{BODY}").diagnostics]
+        assert found == ["unknown-register-class", "unknown-register-class", "missing-register-class"]

@@ -1,7 +1,16 @@
 """The terms in which a header's keys are described. Each kind of value knows how to read itself."""
 
 from mirls_backend.header.schema.kind import Kind, Reading, Unread
-from mirls_backend.header.schema.records import AnyKeys, Fields, Key, ListOf, OrNone, Record, booleans
+from mirls_backend.header.schema.records import (
+    AnyKeys,
+    Fields,
+    Key,
+    ListOf,
+    LongListOf,
+    OrNone,
+    Record,
+    booleans,
+)
 from mirls_backend.header.schema.registers import OPTIONAL_REGISTER, REGISTER, PhysicalRegister
 from mirls_backend.header.schema.scalars import (
     ALIGNMENT,
@@ -38,6 +47,7 @@ __all__ = [
     "Key",
     "Kind",
     "ListOf",
+    "LongListOf",
     "OrNone",
     "PhysicalRegister",
     "Reading",

@@ -7,7 +7,7 @@ from mirls_backend.header.rules import DUPLICATE_KEY, MISSING_KEY, UNKNOWN_KEY
 from mirls_backend.header.schema.kind import Kind, Reading
 from mirls_backend.header.schema.scalars import BOOLEAN
 from mirls_grammar.text import Span
-from mirls_grammar.yaml import Mapping, Node, Null, Scalar, Sequence
+from mirls_grammar.yaml import Mapping, Node, Null, NumberedRows, Scalar, Sequence
 
 
 class Key(NamedTuple):
@@ -167,7 +167,7 @@ class ListOf(Kind):
         self.item = item
 
     def read(self, node: Node, reading: Reading) -> list[Any] | None:
-        if type(node) is Sequence:
+        if isinstance(node, Sequence):
             if not node.items:
                 return []
             read = self.item.read
@@ -178,6 +178,15 @@ class ListOf(Kind):
             return []
         self.refuse(node, reading)
         return None
+
+
+class LongListOf(ListOf):
+    """Hands over `NumberedRows` unread when their ids all differ, for a reader that memoises them."""
+
+    def read(self, node: Node, reading: Reading) -> Any:
+        if type(node) is NumberedRows and len({digits for _, digits, _ in node.rows}) == len(node.rows):
+            return node
+        return super().read(node, reading)
 
 
 class AnyKeys(Kind):

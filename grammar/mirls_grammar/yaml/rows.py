@@ -1,0 +1,46 @@
+"""Lists of lines that differ in little but their `id`, which are most of a large function's header."""
+
+import re
+from functools import cached_property
+
+from mirls_grammar.yaml.flow import FlowReader
+from mirls_grammar.yaml.nodes import Mapping, Node, Sequence
+
+_ROW = re.compile(
+    r"- \{ id: (0|[1-9][0-9]{0,8})((?:, [a-z-]++: (?:\w++|'[^'\n]*+'|\[ {0,2}\]))*+ \})\r?\n( *+)", re.ASCII
+)
+_BEFORE_ID = len("{ id: ")
+
+
+class NumberedRows(Sequence):
+    """A list of `{ id: N, ... }` lines whose nodes are made on demand.
+
+    Each of `rows` is the offset of an id, its digits, and the rest of its mapping as written. A caller
+    that has seen that rest before needs no nodes.
+    """
+
+    def __init__(self, text: str, start: int, rows: list[tuple[int, str, str]]) -> None:
+        id_start, digits, rest = rows[-1]
+        self.start = start
+        self.end = id_start + len(digits) + len(rest)
+        self.rows = rows
+        self._text = text
+
+    def item(self, id_start: int) -> Mapping:
+        return FlowReader(self._text, id_start - _BEFORE_ID).read_flow_mapping(0, 0)
+
+    @cached_property
+    def items(self) -> list[Node]:  # type: ignore[override]
+        return [self.item(id_start) for id_start, _, _ in self.rows]
+
+
+def read_rows(text: str, start: int, indent: int, parent_indent: int) -> NumberedRows | None:
+    """The list at `start`, if the whole of it has this shape."""
+    rows = []
+    position, column = start, indent
+    while column == indent and (row := _ROW.match(text, position)):
+        digits, rest, next_indentation = row.groups()
+        rows.append((row.start(1), digits, rest))
+        position, column = row.end(), len(next_indentation)
+    is_whole = rows and column <= parent_indent and text[position : position + 1].isalpha()
+    return NumberedRows(text, start, rows) if is_whole else None
