@@ -16,7 +16,7 @@ from mirls_backend.resolve.rules import (
 )
 from mirls_backend.targets import Target
 from mirls_backend.targets.common.spelling import Spelling
-from mirls_backend.versions import KEYWORD_SINCE, SHUFFLE_MASK_NEEDS_TWO_LANES_SINCE
+from mirls_backend.versions import KEYWORD_SINCE, SHUFFLE_NEEDS_VECTORS_SINCE
 from mirls_grammar.body import Node, Token, span_of
 from mirls_grammar.ir_function import unquote
 from mirls_grammar.text import Span
@@ -207,7 +207,7 @@ def _predicate(node: Node, target: Target, report: Report) -> Operand:
 
 def _shuffle_mask(node: Node, target: Target, report: Report) -> Operand:
     lanes = tuple(-1 if token == "undef" else literals.number(token) for token in node.tokens[2::2])
-    if len(lanes) == 1 and target.tables.llvm_version >= SHUFFLE_MASK_NEEDS_TWO_LANES_SINCE:
+    if len(lanes) == 1 and target.tables.llvm_version >= SHUFFLE_NEEDS_VECTORS_SINCE:
         report.add(INVALID_LITERAL, node.span, "a shuffle mask needs at least two lanes")
     return model.ShuffleMask(lanes)
 

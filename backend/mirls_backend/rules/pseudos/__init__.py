@@ -1,0 +1,1 @@
+"""The instructions that every target has, other than the generic ones."""

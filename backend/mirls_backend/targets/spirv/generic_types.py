@@ -1,0 +1,8 @@
+"""The width of a vector index, which here is not tied to that of a pointer."""
+
+from mirls_backend.targets.common.generic_types import GenericTypes
+
+
+class SpirvGenericTypes(GenericTypes):
+    def vector_index_bits(self) -> int:
+        return 32
