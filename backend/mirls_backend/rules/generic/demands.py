@@ -95,9 +95,8 @@ class Demands:
                 index, f"`{self.name}` needs a type for `{operand.text}`, such as `(s32)` where it is defined"
             )
         hint = "; make the value with `G_CONSTANT`" if isinstance(operand, Immediate) else ""
-        self.fail(
-            index, f"`{self.name}` needs a virtual register here, not `{operand.text}`{hint}", GENERIC_OPERAND
-        )
+        message = f"`{self.name}` needs a virtual register here, not `{operand.text}`{hint}"
+        raise UnmetDemandError(GENERIC_OPERAND, index, message)
 
     def fail(
         self, index: int | None, message: str, rule: Rule = GENERIC_TYPE, other: int | None = None
@@ -131,6 +130,13 @@ class Demands:
             odd = next(index for index, type in zip(indices, types, strict=True) if type != usual)
             self.relation(False, odd, indices[types.index(usual)], "needs one type for both")
         return types[0]
+
+    def same_input_type(self) -> LowLevelType:
+        """Of a list of inputs. llc overlooks one that is no register, so that is left to a warning."""
+        inputs = range(1, len(self.operands))
+        return self.same_type(
+            [index for index in inputs if isinstance(self.operands[index], RegisterOperand)]
+        )
 
     def operand(self, index: int, kind: type[Kind]) -> Kind:
         if index >= len(self.operands):

@@ -93,7 +93,7 @@ def _load_or_store(it: Demands) -> None:
     elif it.name in ("G_LOAD", "G_STORE"):
         if _is_larger(access.type, value, 8):
             it.fail(0, f"this access is larger than the value: {it.shown(0)}", GENERIC_MEMORY, other=0)
-    elif (access.type.bits + 7) // 8 * 8 >= value.bits and (access.type.is_scalable or not value.is_scalable):
+    elif access.type.bits >= value.bits and (access.type.is_scalable or not value.is_scalable):
         it.fail(
             0, f"`{it.name}` must read less than its result holds, but {it.shown(0)}", GENERIC_MEMORY, other=0
         )

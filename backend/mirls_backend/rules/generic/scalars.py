@@ -174,7 +174,7 @@ def _bit_offset(it: Demands, index: int, highest: int, part: int) -> None:
 def _merge(it: Demands) -> None:
     count = len(it.operands) - 1
     result, _ = it.shape(0, NOT_VECTOR), it.shape(1, NOT_VECTOR)
-    part = it.same_type(range(1, count + 1))
+    part = it.same_input_type()
     it.relation(same_size(result, part, count), 0, 1, f"must fill its result with its {count} inputs")
 
 

@@ -20,7 +20,7 @@ RULES = TypeRules()
 @RULES.of("G_BUILD_VECTOR")
 def _build(it: Demands) -> None:
     result, count = it.shape(0, VECTOR), len(it.operands) - 1
-    it.relation(it.same_type(range(1, count + 1)) == result.element, 0, 1, "takes its result's elements")
+    it.relation(it.same_input_type() == result.element, 0, 1, "takes its result's elements")
     if count != result.lanes:
         it.fail(0, f"`G_BUILD_VECTOR` needs an input for each lane, but has {count} and {it.shown(0)}")
 
@@ -28,7 +28,7 @@ def _build(it: Demands) -> None:
 @RULES.of("G_BUILD_VECTOR_TRUNC")
 def _build_truncating(it: Demands) -> None:
     result, _ = it.shape(0, VECTOR), it.shape(1, NOT_VECTOR)
-    source = it.same_type(range(1, len(it.operands)))
+    source = it.same_input_type()
     it.relation(source.bits > result.element_bits, 1, 0, "must narrow each input")
 
 
@@ -37,7 +37,7 @@ def _concatenation(it: Demands) -> None:
     result, _, count = it.shape(0, VECTOR), it.shape(1, VECTOR), len(it.operands) - 1
     if count < 2:
         it.fail(None, "`G_CONCAT_VECTORS` needs at least two inputs", GENERIC_OPERAND)
-    part = it.same_type(range(1, count + 1))
+    part = it.same_input_type()
     adds_up = result.lanes == part.lanes * count and result.is_scalable == part.is_scalable
     it.relation(adds_up, 0, 1, f"must fill its result's lanes with its {count} inputs")
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from mirls_backend.checks import form_check, instruction_check, named
 from mirls_backend.diagnostics import Related, Report, Rule
 from mirls_backend.model import Function, Instruction, LaneMask, LowLevelType, RegisterOperand
-from mirls_backend.rules.operands.shape import OPERAND_COUNT, OPERAND_KIND
+from mirls_backend.rules.operands.shape import OPERAND_COUNT
 from mirls_backend.tables import Register, RegisterClass, Subtarget
 
 COPY_SIZE = Rule(
@@ -20,11 +20,14 @@ COPY_SIZE = Rule(
     """,
     "-mtriple=aarch64",
 )
-COPY_OPERAND = Rule(
-    "copy-operand",
+NON_REGISTER_INPUT = Rule(
+    "non-register-input",
     "warning",
-    "The source of a `COPY` is not a register.",
-    "llc loads it, and then fails or copies from no register at all. Use an instruction that loads the value.",
+    "An input of `COPY`, or of a generic merge, is not a register.",
+    """
+    llc does not check these operands, and goes on with whatever register number it finds in memory.
+    Put the value in a register first.
+    """,
     "$r2d = COPY 1",
 )
 SUBREGISTER_PART = Rule(
@@ -88,16 +91,20 @@ def _size(
     return (register_class.size_bits, register_class.is_scalable) if register_class else (0, False)
 
 
+@form_check(named("COPY", "G_MERGE_VALUES", "G_BUILD_VECTOR", "G_BUILD_VECTOR_TRUNC", "G_CONCAT_VECTORS"))
+def check_inputs_are_registers(instruction: Instruction, report: Report) -> None:
+    for index, operand in enumerate(instruction.operands):
+        if not isinstance(operand, RegisterOperand):
+            message = f"`{instruction.opcode.name}` takes registers, but `{operand.text}` is {operand.noun}"
+            report.add(NON_REGISTER_INPUT, instruction.operand_span(index), message)
+
+
 @instruction_check(named("COPY"))
 def check_copy(instruction: Instruction, report: Report) -> None:
     function, (result, source) = instruction.block.function, instruction.operands[:2]
-    assert isinstance(result, RegisterOperand)
-    result_type = function.type_of(result)
-    if not isinstance(source, RegisterOperand):
-        message = f"`COPY` takes a register, but `{source.text}` is {source.noun}"
-        report.add(OPERAND_KIND if result_type else COPY_OPERAND, instruction.operand_span(1), message)
+    if not (isinstance(result, RegisterOperand) and isinstance(source, RegisterOperand)):
         return
-    source_type = function.type_of(source)
+    result_type, source_type = function.type_of(result), function.type_of(source)
     if result_type == source_type:
         return
     if result_type and source_type:
@@ -112,7 +119,7 @@ def check_copy(instruction: Instruction, report: Report) -> None:
         is_excused = (source.physical and written[1] > read[1]) or (result.physical and read[1] > written[1])
         if written != read and written[0] and read[0] and not is_excused:
             words = [f"has {'vscale x ' * scalable}{bits} bits" for bits, scalable in (written, read)]
-            _report_copy(instruction, *words, report=report)
+            _report_copy(instruction, words[0], words[1], report)
 
 
 def _report_copy(instruction: Instruction, result: str, source: str, report: Report) -> None:
