@@ -12,13 +12,17 @@ from mirls_grammar.ir_function import NAME, IrFunction, closing_bracket, unquote
 from mirls_grammar.text import Span
 
 # Each pattern starts with a literal, which `re` finds much faster than a line start or a choice.
-_FUNCTION = re.compile(rf"""de(?<![\w.$%@!-]de)(fine|clare)\s(?:[^@;"]++|;.*+|"[^"]*+")*+(@{NAME})""")
+_FUNCTION = re.compile(
+    rf"""de(?<![\w.$%@!-]de)(fine|clare)\s(?:[^@;"]{{1,999}}+|;.*+|"[^"]*+"){{0,16}}+(@{NAME})"""
+)
 _VARIABLE = re.compile(rf"(@{NAME})\s*+=")
 _INTRINSIC = re.compile(r"@(llvm\.[\w.$-]++)")
 _METADATA = re.compile(r"!(\d++)\s*+=\s*+(?:distinct\s++)?(?=!(\w*+))")
 _ATTRIBUTE_GROUP = re.compile(r"attributes\s*+#(\d+)\s*+=\s*+(?=\{)")
 _TARGET = re.compile(r'target\s++(triple|datalayout)\s*+=\s*+"([^"\n]*+)"')
 _CODE = re.compile(r'(?:[^";]++|"[^"]*+")*+')
+# How far back a comment or string is looked for, so that one endless line stays linear.
+_LOOK_BEHIND = 4000
 
 
 class IrMetadata:
@@ -100,11 +104,10 @@ class IrModule:
 
     @cached_property
     def _attribute_groups(self) -> dict[str, str]:
-        text = self.text
-        return {
-            group[1]: text[group.end() : closing_bracket(text, group.end())]
-            for group in self._find(_ATTRIBUTE_GROUP)
-        }
+        groups = list(self._find(_ATTRIBUTE_GROUP))
+        limits = [*(group.start() for group in groups[1:]), len(self.text)]
+        texts = (self.text[group.end() : limit] for group, limit in zip(groups, limits, strict=False))
+        return {group[1]: text[: closing_bracket(text, 0)] for group, text in zip(groups, texts, strict=True)}
 
     def _attribute_group(self, number: str) -> str:
         return self._attribute_groups.get(number, "")
@@ -114,7 +117,8 @@ class IrModule:
         text, position = self.text, 0
         while match := pattern.search(text, position):
             start = match.start()
-            before = text[text.rfind("\n", 0, start) + 1 : start]
+            line_start = text.rfind("\n", max(start - _LOOK_BEHIND, 0), start) + 1
+            before = text[line_start:start] if line_start or start < _LOOK_BEHIND else " "
             if before.isspace() or (_CODE.fullmatch(before) and not before.startswith("#")):
                 yield match
                 position = match.end()

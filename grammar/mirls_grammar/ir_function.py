@@ -241,4 +241,4 @@ class IrFunction:
         return slots
 
     def _returns_value(self, after_call: int) -> bool:
-        return not re.compile(r"[^@%\n]*?\bvoid\b").match(self._text, after_call)
+        return not re.compile(r"[^@%\n]{0,300}?\bvoid\b").match(self._text, after_call)

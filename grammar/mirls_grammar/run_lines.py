@@ -46,12 +46,16 @@ _LLC = re.compile(r"(?:.*/|%)?llc(?:-\d+|_dwarf|\.exe)?")
 def read_run_lines(text: str) -> list[RunLine]:
     run_lines = []
     scripts = list(_directives(text, "RUN:"))
-    definitions = list(_definitions(text)) if any("%{" in script for _, script in scripts) else []
+    pending = list(_directives(text, "DEFINE:"))[::-1] if any("%{" in script for _, script in scripts) else []
+    definitions: dict[str, str] = {}
     is_split = False
     sed_outputs: set[str] = set()
     for span, script in scripts:
+        while pending and pending[-1][0] < span:
+            defined, _, value = pending.pop()[1].partition("=")
+            definitions[defined.strip()] = value.strip()
         piped: InputKind = "other"
-        for words in _commands(_expand(script, span.start, definitions)):
+        for words in _commands(_expand(script, definitions)):
             program = _program_index(words)
             name = words[program] if program < len(words) else ""
             if _LLC.fullmatch(name):
@@ -90,17 +94,10 @@ def _directives(text: str, keyword: str) -> Iterator[tuple[Span, str]]:
         yield Span(start, end), " ".join(parts)
 
 
-def _definitions(text: str) -> Iterator[tuple[int, str, str]]:
-    for span, definition in _directives(text, "DEFINE:"):
-        name, _, value = definition.partition("=")
-        yield span.start, name.strip(), value.strip()
-
-
-def _expand(script: str, offset: int, definitions: list[tuple[int, str, str]]) -> str:
+def _expand(script: str, definitions: dict[str, str]) -> str:
     if "%{" not in script:
         return script
-    values = {name: value for start, name, value in definitions if start < offset}
-    for name, value in reversed(values.items()):
+    for name, value in reversed(definitions.items()):
         # The bound stops definitions that double each other.
         if name and len(script) + script.count(name) * len(value) < 100_000:
             script = script.replace(name, value)

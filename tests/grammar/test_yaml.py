@@ -57,6 +57,7 @@ def test_accepts(text, expected, line_end):
         ("a: 1\n b: 2", "b", "indentation"),
         ("a: 1\n\t# c", "\t", "tab"),
         ('a: "\\q"', "\\q", "syntax"),
+        ("a\n  c: 1\n  d: 2", "a", "syntax"),
         ("a b\n  c: 1\n  d: 2", "a b", "syntax"),
         ("a: |\n  x\n# c\n  y", "# c", "comment-in-block"),
         ("a: |\n    x\n  y\n    z", "y", "indentation"),

@@ -3,7 +3,7 @@
 from mirls_backend.diagnostics import Fix, Related, TextEdit
 from mirls_backend.header.rules import CALL_SITE
 from mirls_backend.header.schema import Fields, Reading
-from mirls_backend.model import Block
+from mirls_backend.model import Block, Function, analysis
 from mirls_backend.resolve.rules import UNDEFINED_GLOBAL
 from mirls_grammar.yaml import Scalar
 
@@ -35,9 +35,14 @@ def _lacks_call_site_option(arguments: tuple[str, ...]) -> bool:
     )
 
 
+@analysis
+def _has_broken_label(function: Function) -> bool:
+    return any(block.has_broken_label for block in function.blocks)
+
+
 def _check_place(entry: Fields, reading: Reading) -> None:
     index, offset, blocks = entry.get("bb"), entry.get("offset"), reading.function.blocks
-    if index is None or offset is None or any(block.has_broken_label for block in blocks[: index + 1]):
+    if index is None or offset is None or _has_broken_label(reading.function):
         return
     if index >= len(blocks):
         message = f"`bb` counts blocks from 0, and the function has only {len(blocks)}"

@@ -13,6 +13,8 @@ from mirls_backend.targets.common.function_info import FunctionInfo
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import NumberedRows, Scalar
 
+_MOST_KNOWN_ROWS = 4096
+
 
 def read_registers(header: Fields, reading: Reading) -> None:
     function = reading.function
@@ -32,31 +34,35 @@ def read_registers(header: Fields, reading: Reading) -> None:
         function.callee_saved = tuple(callee_saved)
 
 
-class _PlainRows(Facet):
+class _KnownRows(Facet):
     def __init__(self, target: Target) -> None:
         super().__init__(target)
-        self.annotations: dict[str, Annotation] = {}
-        """By the text after the id, the class of each row that says nothing else and is right."""
+        self.meanings: dict[str, tuple[Annotation, str]] = {}
+        """By the text after the id of a row that is right: its class, and the virtual register
+        that it prefers, if any."""
 
 
 def _read_rows(rows: NumberedRows, reading: Reading) -> None:
-    virtuals, plain = reading.function.virtuals, _PlainRows.of(reading.function.target).annotations
-    for start, digits, rest in rows.rows:
-        name = "%" + digits
-        virtual = virtuals.get(name)
-        if virtual is None:
-            virtual = virtuals[name] = VirtualRegister(name)
+    virtuals, known = reading.function.virtuals, _KnownRows.of(reading.function.target).meanings
+    if len(known) > _MOST_KNOWN_ROWS:
+        known.clear()
+    listed = []
+    for start, digits, _ in rows.rows:
+        virtual = virtuals["%" + digits] = VirtualRegister("%" + digits)
         virtual.declaration = Span(start, start + len(digits))
-        if rest in plain:
-            annotate(virtual, plain[rest])
+        listed.append(virtual)
+    for virtual, (start, _, rest) in zip(listed, rows.rows, strict=True):
+        meaning = known.get(rest)
+        if meaning and (not meaning[1] or meaning[1] in virtuals):
+            annotate(virtual, meaning[0])
             continue
         problems_before = len(reading.report)
         entry = VIRTUAL_REGISTER.read(rows.item(start), reading)
         assert entry is not None
         _read_entry(virtual, entry, reading)
         preferred, annotation = entry.get("preferred-register"), annotation_of(virtual)
-        if annotation and len(reading.report) == problems_before and not (preferred and preferred.value):
-            plain[rest] = annotation
+        if annotation and len(reading.report) == problems_before:
+            known[rest] = annotation, preferred.value if preferred and "%" in preferred.value else ""
 
 
 def _read_entry(virtual: VirtualRegister, entry: Fields, reading: Reading) -> None:

@@ -157,8 +157,10 @@ class _BlockReader(FlowReader):
         text, start = self.text, self.position
         match = _KEY.match(text, start)
         if not match:
+            problems_before = self.problems[-1:]
             self._read_entry_without_key(entries, column)
-            self._skip_what_is_under(indent)
+            if self.problems[-1:] != problems_before:
+                self._skip_what_is_under(indent)
             return
         if text[start - column : start].strip(" \t-"):
             self._skip_broken_line("a key must start its own line")
@@ -167,10 +169,11 @@ class _BlockReader(FlowReader):
         name = match[1]
         is_quoted = name[0] in "'\""
         key = Scalar(start, match.end(1), name[1:-1] if is_quoted else name, start + is_quoted)
-        if column != indent:
-            self._report_misaligned(key.start, key.end, indent)
+        belongs = column == indent or self._report_misaligned(key.start, key.end, indent) or column < indent
         self.position = match.end()
-        entries.append((key, self._read_value(min(indent, column), depth, after_dash=False)))
+        value = self._read_value(min(indent, column), depth, after_dash=False)
+        if belongs:
+            entries.append((key, value))
 
     def _read_entry_without_key(self, entries: list[tuple[Scalar, Node]], column: int) -> None:
         text, start = self.text, self.position
@@ -178,6 +181,9 @@ class _BlockReader(FlowReader):
         if re.fullmatch(r"[A-Za-z][\w-]*(?::\S.*|[ \t]*(?:#.*)?)", line):
             key = self.read_scalar(column, in_flow=False)
             entries.append((key, self.value_without_colon(key)))
+            self.skip_gap()
+            if self.peek() and self.column(self.position) + self.at_indicator("-") > column:
+                self.report(key.start, key.end, "a `:` is missing after this key")
         elif line.startswith("%") and column == 0:
             message = "llc silently ignores the rest of the file from a `%` at the margin"
             self._skip_broken_line(message, "ignored-text")
@@ -192,8 +198,6 @@ class _BlockReader(FlowReader):
 
     def _skip_what_is_under(self, indent: int) -> None:
         """The value of an entry whose key is broken has nowhere to go."""
-        if not self.problems or self.problems[-1].span.end < self.position - self.column(self.position):
-            return
         while True:
             self.skip_gap()
             column = self.column(self.position) + self.at_indicator("-")
@@ -213,10 +217,14 @@ class _BlockReader(FlowReader):
             if column <= parent_indent and not (is_item and column == indent):
                 break
             if is_item:
-                if column != indent:
-                    self._report_misaligned(self.position, self.position + 1, indent)
+                dash = self.position
+                belongs = (
+                    column == indent or self._report_misaligned(dash, dash + 1, indent) or column < indent
+                )
                 self.position += 1
-                items.append(self._read_value(column, depth, after_dash=True))
+                value = self._read_value(column, depth, after_dash=True)
+                if belongs:
+                    items.append(value)
                 while (item := _NEXT_ITEM.match(text, self.position)) and len(item[1]) == indent:
                     self.position = item.end()
                     items.append(self._read_collection(indent, depth + 1))
@@ -228,11 +236,16 @@ class _BlockReader(FlowReader):
             column = self.column(self.position)
         return Sequence(start, items[-1].end, items)
 
-    def _report_misaligned(self, start: int, end: int, indent: int) -> None:
-        """One stray space on a first entry would otherwise be held against all that follow."""
+    def _report_misaligned(self, start: int, end: int, indent: int) -> bool:
+        """Reports only the first of a run, which one stray space or one lost line can cause.
+
+        False for the others: if they are indented too far, they belong to something that is not there.
+        """
         message = f"expected an indentation of {indent}, as in the entries above"
-        if not self.problems or self.problems[-1].message != message:
+        is_first = not self.problems or self.problems[-1].message != message
+        if is_first:
             self.report(start, end, message, "indentation")
+        return is_first
 
     def _skip_broken_line(self, message: str, kind: str = "syntax") -> None:
         """A run of broken lines is one problem."""

@@ -14,7 +14,7 @@ _FLOW_WORDS = re.compile(
 _QUOTED = re.compile(r"""'(?:[^']++|'')*+'|"(?:[^"\\]++|\\.)*+\"""", re.DOTALL)
 
 # Rarely needed, so left to the cache of `re`.
-_LINE_FOLD = r"[ \t]*+\r?\n[ \t\r\n]*"
+_LINE_FOLD = r"(?:(?<![ \t])[ \t]++)?\r?\n[ \t\r\n]*"
 _ESCAPE = r"(?s)\\(\r?\n[ \t]*|x\w{2}|u\w{4}|U\w{8}|.)|" + _LINE_FOLD
 _AFTER_QUOTE = r"[ \t]*(?:[\r\n#,\]}:]|\Z)"
 _ESCAPED = dict(zip('0abt\tnvfre "/\\N_LP', '\0\a\b\t\t\n\v\f\r\x1b "/\\\x85\xa0\u2028\u2029', strict=True))

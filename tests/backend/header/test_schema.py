@@ -146,3 +146,11 @@ def test_white_space_that_llc_refuses_is_repaired(clean, saved):
     broken = text.replace(clean, saved)
     (diagnostic,) = Engine().analyze(broken).diagnostics
     assert apply_edits(broken, diagnostic.fixes[0].edits) == text
+
+
+@pytest.mark.parametrize("first_line", ["frameInfo", "alignment: 2"])
+def test_keys_that_lost_their_parent_are_one_error(first_line):
+    (diagnostic,) = analyze(
+        f"{first_line}\n  hasCalls: true\n  stackSize: 8\n  hasVAStart: no{BODY}"
+    ).diagnostics
+    assert diagnostic.rule.name == "yaml-syntax"
