@@ -113,14 +113,16 @@ def _fits(tables: Subtarget, virtual: VirtualRegister, site: Site, wanted: Regis
 
 
 def _report_misfits(virtual: VirtualRegister, misfits: list[Site], report: Report) -> None:
-    """When the definition or several uses object, the register's class is the one mistake."""
+    """If the definition objects, or several uses want one other class, the register is the one mistake."""
     function = misfits[0][0].function
     own = virtual.register_class
     own_name = f"`{own.name}`" if own else "generic"
     definition = virtual.definitions[0] if virtual.definitions else None
     origin = definition[0].operand_span(definition[1]) if definition else virtual.declaration
     fixes = narrowing_fixes(virtual, function, _narrowed(function.target.tables, own, misfits))
-    if origin and own and (misfits[0] == definition or len({site[0] for site in misfits}) > 1):
+    demands = {site[0].opcode.operands[site[1]].register_class for site in misfits}
+    uses_agree = len(demands) == 1 and len({site[0] for site in misfits}) > 1
+    if origin and own and (misfits[0] == definition or uses_agree):
         related = [
             Related(site[0].operand_span(site[1]), _demand(site)) for site in misfits if site != definition
         ]
