@@ -62,7 +62,8 @@ _shared_piece = lru_cache(maxsize=_MEMO_SIZE)(parse_piece)
 
 def _read_argument(node: Node, target: Target, report: Report) -> Operand:
     operand = read_operand(node, target, report)
-    if node.child("tie"):
+    # A tie is checked against other operands, and `escape` takes the rest of the line for its own.
+    if node.child("tie") or node.kind == "cfi":
         raise _NotPlainError
     return operand
 

@@ -54,7 +54,7 @@ ARGUMENTS = [
         "$r9",
     ),
     *("shufflemask(0, 1)", "!DIExpression(DW_OP_plus_uconst, 1)", "offset $r14d", "csr_systemz_elf", "(", ""),
-    *("debug-location !1", "debug-instr-number 2", "target-flags(systemz-got) @g", "$r2d:0x1", "escape 0x01"),
+    *("debug-location !1", "debug-instr-number 2", "target-flags(systemz-ada-directfuncdesc) @g", "$r2d:0x1", "escape 0x01"),
 ]
 ENDS = [
     "",
@@ -95,7 +95,7 @@ def test_a_form_prints_as_llc_prints_it():
         "undef %0.subreg_l32:gr64bit = L $r2d, 0, $noreg, debug-instr-number 1 :: (volatile load (s32) from got + 4, align 2)",
         '%1:_(<2 x s32>) = G_LOAD %2(p0) :: (load syncscope("x") acquire (<2 x s32>))',
         "CFI_INSTRUCTION offset $r14d, -48",
-        "$r2d = LARL target-flags(systemz-got) &g + 8",
+        "$r2d = LARL target-flags(systemz-ada-directfuncdesc) &g + 8",
     ]
     function = function_of("\n".join(lines))
     assert [str(instruction.form) for instruction in function.instructions()] == lines

@@ -15,8 +15,8 @@ def test_every_unknown_name_is_reported_at_once_with_a_suggestion():
         ;              ^^^^^^^^^^ unknown-subregister-index: `subreg_l32`
         $r4d = LGR $R2D
         ;          ^^^^ unknown-register: did you mean `$r2d`?
-        $r5d = LARL target-flags(systemz-gott) &g
-        ;                        ^^^^^^^^^^^^ unknown-name: `systemz-got`
+        $r5d = LARL target-flags(systemz-ada-directfuncdes) &g
+        ;                        ^^^^^^^^^^^^^^^^^^^^^^^^^ unknown-name: `systemz-ada-directfuncdesc`
         CallBRASL &g, csr_systemz_efl
         ;             ^^^^^^^^^^^^^^^ unknown-register-mask: `csr_systemz_elf`
     """)
@@ -152,7 +152,7 @@ def test_register_classes_must_agree():
         ("KILL .mnemonic, 1", "invalid-operand"),
         ("KILL intpred(oeq)", "unknown-name"),
         ("KILL intrinsic(@llvm.trapp)", "unknown-name"),
-        ("KILL debug-instr-number 0, 1", "syntax"),
+        ("KILL cfi-type 0, 1, 2", "syntax"),
         ("CFI_INSTRUCTION offset $nzcv, 0", "invalid-operand"),
         ("CFI_INSTRUCTION def_cfa_offset 4294967296", "invalid-literal"),
         ("$x0 = LDRXui $sp, 0 :: (load (s64) into got)", "invalid-operand"),
