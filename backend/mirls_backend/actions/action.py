@@ -42,6 +42,11 @@ def actions_for(target: Target) -> list[Action]:
     return members("mirls_backend.actions", Action) + members(f"{target.package}.actions", Action)
 
 
+def all_actions() -> list[Action]:
+    """Of every target. It imports them all."""
+    return members("mirls_backend.actions", Action) + members("mirls_backend.targets", Action)
+
+
 def offers_at(instruction: Instruction) -> Iterator[tuple[Action, Offer | Refusal]]:
     if not (instruction.is_broken or instruction.has_broken_register):
         for candidate in actions_for(instruction.function.target):

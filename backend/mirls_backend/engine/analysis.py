@@ -12,6 +12,7 @@ from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.model import Function
 from mirls_grammar.ir import IrModule
 from mirls_grammar.run_lines import RunLine
+from mirls_grammar.text import Span
 
 _MARKED_OFFSET = re.compile(f"{LINE_MARK}([0-9]{{1,12}}){LINE_MARK}")
 
@@ -22,22 +23,32 @@ class PlacedFunction(NamedTuple):
     function: Function
 
 
+class Part(NamedTuple):
+    """What one llc command reads: the whole file, or one of its `split-file` parts."""
+
+    span: Span
+    documents: range
+    """Its indices in `Analysis.documents`."""
+    choice: TargetChoice
+    module: IrModule | None
+    run_line: RunLine | None
+    run_count: int
+    """How many targets its `RUN:` lines name."""
+
+
 class Analysis:
     def __init__(
-        self,
-        text: str,
-        documents: list[CheckedDocument],
-        choice: TargetChoice,
-        run_lines: list[RunLine],
-        module: IrModule | None,
+        self, text: str, documents: list[CheckedDocument], parts: list[Part], run_lines: list[RunLine]
     ) -> None:
         self.text = text
         self.documents = documents
         self.offsets = [0, *accumulate(len(document.text) for document in documents)][:-1]
         """Of each document."""
-        self.choice = choice
+        self.parts = parts
+        """At least one."""
+        self.choice = parts[0].choice
+        self.module = parts[0].module
         self.run_lines = run_lines
-        self.module = module
         self.diagnostics: list[Diagnostic] = []
         """In order, with spans in the file."""
 
@@ -50,6 +61,9 @@ class Analysis:
     def module_offset(self) -> int:
         """Add this to a span in the IR to get its place in the file."""
         return self.text.find(self.module.text) if self.module else 0
+
+    def part_at(self, offset: int) -> Part:
+        return self.parts[max(bisect_right(self.parts, offset, key=lambda part: part.span.start) - 1, 0)]
 
     def function_at(self, offset: int) -> PlacedFunction | None:
         index = bisect_right(self.offsets, offset) - 1

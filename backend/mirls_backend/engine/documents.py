@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mirls_backend.diagnostics import Diagnostic, Report, shifted
 from mirls_backend.engine.rules import INTERNAL_ERROR, YAML_SYNTAX
 from mirls_backend.engine.runner import Runner
+from mirls_backend.engine.screening import refusal_of
 from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.engine.yaml_problems import report_yaml_problem
 from mirls_backend.model import NOWHERE, Function
@@ -52,7 +53,9 @@ class CheckedDocument:
 def check_document(document: Document, context: Context) -> CheckedDocument:
     checked, report = CheckedDocument(document.text), Report()
     try:
-        if document.kind != "empty":
+        if refusal := refusal_of(document):
+            report.append(refusal)
+        elif document.kind != "empty":
             _check(document, checked, context, report)
     except TablesError:
         raise

@@ -2,13 +2,14 @@
 
 import re
 
-from mirls_backend.diagnostics import Diagnostic, Related, Report
-from mirls_backend.engine.analysis import Analysis
+from mirls_backend.diagnostics import Diagnostic
+from mirls_backend.engine.analysis import Analysis, Part
 from mirls_backend.engine.documents import CheckedDocument, Context, check_document
+from mirls_backend.engine.inputs import Input, inputs_of
 from mirls_backend.engine.options import Options
-from mirls_backend.engine.rules import UNKNOWN_TARGET
+from mirls_backend.engine.parts import diagnostics_of
+from mirls_backend.engine.screening import oversized_file
 from mirls_backend.engine.target_choice import choose_target
-from mirls_backend.resolve.rules import REDEFINITION
 from mirls_grammar.documents import Document, split_documents
 from mirls_grammar.ir import IrModule, scan_ir
 from mirls_grammar.ir_function import NAME, unquote
@@ -16,6 +17,7 @@ from mirls_grammar.run_lines import read_run_lines
 from mirls_grammar.text import Span
 
 _GLOBAL = re.compile(f"@({NAME})")
+_Results = dict[tuple[str, str, Context], CheckedDocument]
 
 
 class Engine:
@@ -24,32 +26,50 @@ class Engine:
     def __init__(self, options: Options = Options(), *, keeps_functions: bool = True) -> None:  # noqa: B008
         self.options = options
         self._keeps_functions = keeps_functions
-        self._module: IrModule | None = None
-        self._checked: dict[tuple[str, str, Context], CheckedDocument] = {}
+        self._modules: dict[str, IrModule] = {}
+        self._checked: _Results = {}
 
-    def analyze(self, text: str) -> Analysis:
-        documents = split_documents(text)
-        module = self._scan_ir(documents)
-        run_lines = read_run_lines(text)
-        run_line = run_lines[0] if run_lines else None
+    def analyze(self, text: str, run: int = 0) -> Analysis:
+        """`run` chooses among the targets of the `RUN:` lines; a part that has fewer takes its last."""
+        refusal = oversized_file(text)
+        run_lines = [] if refusal else read_run_lines(text)
+        inputs = [] if refusal else inputs_of(text, run_lines)
+        earlier, self._checked = self._checked, {}
+        documents: list[CheckedDocument] = []
+        parts: list[Part] = []
+        done = 0
+        for given in inputs or [Input(Span(0, 0), [])]:
+            if done < given.span.start:
+                documents.append(CheckedDocument(text[done : given.span.start]))
+            parts.append(self._check_input(text, given, run, earlier, documents))
+            done = given.span.end
+        if done < len(text):
+            documents.append(CheckedDocument(text[done:]))
+        self._modules = {part.module.text: part.module for part in parts if part.module}
+        analysis = Analysis(text, documents, parts, run_lines)
+        diagnostics: list[Diagnostic] = [refusal] if refusal else []
+        for part in parts:
+            diagnostics += diagnostics_of(analysis, part)
+        analysis.diagnostics = sorted(dict.fromkeys(diagnostics), key=lambda diagnostic: diagnostic.span)
+        return analysis
+
+    def _check_input(
+        self, text: str, given: Input, run: int, earlier: _Results, results: list[CheckedDocument]
+    ) -> Part:
+        documents = split_documents(given.span.of(text))
+        ir = next((document.text for document in documents if document.kind == "ir"), None)
+        module = None if ir is None else self._modules.get(ir) or scan_ir(ir)
+        run_line = given.runs[min(run, len(given.runs) - 1)] if given.runs else None
         bodies = (document.text for document in documents if document.kind == "function")
         choice = choose_target(self.options, run_line, module, bodies)
         context = Context(self.options.tables(), choice, module, run_line.arguments if run_line else ())
-        analysis = Analysis(text, self._check_documents(documents, context), choice, run_lines, module)
-        diagnostics = [*_redefined_functions(analysis), *_target_notice(analysis)]
-        for offset, document in zip(analysis.offsets, analysis.documents, strict=True):
-            diagnostics += (analysis.place(diagnostic, offset) for diagnostic in document.diagnostics)
-        analysis.diagnostics = sorted(diagnostics, key=lambda diagnostic: diagnostic.span)
-        return analysis
+        first = len(results)
+        results += self._check_documents(documents, context, earlier)
+        return Part(given.span, range(first, len(results)), choice, module, run_line, len(given.runs))
 
-    def _scan_ir(self, documents: list[Document]) -> IrModule | None:
-        text = next((document.text for document in documents if document.kind == "ir"), None)
-        if self._module is None or self._module.text != text:
-            self._module = None if text is None else scan_ir(text)
-        return self._module
-
-    def _check_documents(self, documents: list[Document], context: Context) -> list[CheckedDocument]:
-        earlier, self._checked = self._checked, {}
+    def _check_documents(
+        self, documents: list[Document], context: Context, earlier: _Results
+    ) -> list[CheckedDocument]:
         results: list[CheckedDocument] = []
         names: set[str] = set()
         for document in documents:
@@ -65,40 +85,3 @@ class Engine:
                 names.add(checked.name)
             results.append(checked)
         return results
-
-
-def _redefined_functions(analysis: Analysis) -> list[Diagnostic]:
-    report = Report()
-    first_spans: dict[str, Span] = {}
-    for offset, document in zip(analysis.offsets, analysis.documents, strict=True):
-        if document.name is not None:
-            span = document.name_span.shifted(offset)
-            first = first_spans.setdefault(document.name, span)
-            if first is not span:
-                message = (
-                    f"`{document.name}` is already defined on line {analysis.position(first.start)[0] + 1}"
-                )
-                report.add(REDEFINITION, span, message, related=[Related(first, "the first")])
-    return report
-
-
-def _target_notice(analysis: Analysis) -> list[Diagnostic]:
-    (flags, origin, subtarget), report = analysis.choice, Report()
-    placed = zip(analysis.offsets, analysis.documents, strict=True)
-    span = next((document.name_span.shifted(offset) for offset, document in placed if document.name), None)
-    if span is None:
-        return report
-    if origin == "run-line":
-        span = analysis.run_lines[0].span
-    help = "name it in a `# RUN: llc -mtriple=...` line, or with `--triple`"
-    if subtarget is None:
-        named = flags.march or flags.triple
-        cause = f"`{named}` is not a target that mirls knows" if named else "the target is not known"
-        report.add(UNKNOWN_TARGET, span, f"{cause}, so only the syntax is checked", help=help)
-    elif origin == "guess":
-        message = f"the target is taken to be {subtarget.name}, and the CPU is not known"
-        report.add(UNKNOWN_TARGET, span, message, help=help)
-    elif not subtarget.cpu_is_known:
-        message = f"LLVM {subtarget.llvm_version} has no {subtarget.name} CPU `{flags.cpu}`"
-        report.add(UNKNOWN_TARGET, span, f"{message}, so features are not checked")
-    return report

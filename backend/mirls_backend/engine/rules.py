@@ -3,6 +3,8 @@
 from mirls_backend.diagnostics import Rule
 from mirls_backend.discovery import members
 
+_RULE_PACKAGES = ("engine", "header", "resolve", "rules", "targets")
+
 YAML_SYNTAX = Rule(
     "yaml-syntax",
     "error",
@@ -30,6 +32,50 @@ UNKNOWN_TARGET = Rule(
     flags="",
     example="%0:_(s32) = G_IMPLICIT_DEF",
 )
+TEMPLATE = Rule(
+    "template",
+    "hint",
+    "The file is changed by `sed` or lit before llc reads it, so it cannot be checked as it stands.",
+    """
+    If every llc `RUN:` line reads the output of `sed`, the file may hold placeholders. It is checked as
+    usual while it has no error, and otherwise gets this one hint. A triple that lit fills in, such as
+    `%target_triple`, leaves only the syntax to check, unless the IR or the settings name a target.
+    """,
+    """
+    # RUN: llc -mtriple=%target_triple -run-pass=none -o - %s
+    ---
+    name: f
+    body: |
+      bb.0:
+        %0:_(s32) = G_IMPLICIT_DEF
+    """,
+    flags="",
+)
+NOT_MIR = Rule(
+    "not-mir",
+    "error",
+    "The text is something other than MIR: llc's debug listing, LLVM IR or assembly.",
+    """
+    What `-print-after-all` and `-debug` print looks like MIR, but llc cannot read it back. To get the
+    function as it is after a pass, run `llc -stop-after=PASS -o file.mir`.
+    """,
+    """
+    name: f
+    body: |
+      # Machine code for function f: IsSSA, TracksLiveness
+      bb.0 (%ir-block.0):
+        Return
+    """,
+)
+LIMIT_EXCEEDED = Rule(
+    "limit-exceeded",
+    "warning",
+    "The file or one of its lines is too large to be checked.",
+    """
+    A file may have 64 MiB, and a line of a function 100,000 characters. What is refused has not been
+    checked, so it fails the run: split it, or exclude the file in the settings.
+    """,
+)
 INTERNAL_ERROR = Rule(
     "internal-error",
     "error",
@@ -40,4 +86,5 @@ INTERNAL_ERROR = Rule(
 
 def all_rules() -> list[Rule]:
     """By name. This imports every target's rules, which checking a file does not."""
-    return sorted(members("mirls_backend", Rule), key=lambda rule: rule.name)
+    found = {rule for package in _RULE_PACKAGES for rule in members(f"mirls_backend.{package}", Rule)}
+    return sorted(found, key=lambda rule: rule.name)

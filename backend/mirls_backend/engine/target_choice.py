@@ -41,15 +41,19 @@ def choose_target(
 ) -> TargetChoice:
     tables = options.tables()
     ir_flags = TargetFlags(triple=module.triple if module else "")
+    # A flag with `%` in it is lit's to fill in.
+    run_flags = TargetFlags(*(getattr(run_line, field, "") for field in TargetFlags._fields))
     layers = {
         "flags": options.target,
-        "run-line": TargetFlags(*(getattr(run_line, field, "") for field in TargetFlags._fields)),
+        "run-line": TargetFlags(*("" if "%" in flag else flag for flag in run_flags)),
         "ir": ir_flags,
         "settings": options.default_target,
     }
     origin = next((name for name, flags in layers.items() if flags.triple or flags.march), "")
     if origin:
         named = TargetFlags(layers[origin].triple or ir_flags.triple, layers[origin].march)
+    elif "%" in run_flags.triple + run_flags.march:
+        return TargetChoice(run_flags, "run-line", None)
     else:
         guess = _guess(tables, bodies)
         origin, named = ("guess", TargetFlags(guess.triple)) if guess else ("", TargetFlags())

@@ -1,0 +1,65 @@
+"""Text that is refused whole, with one message: what is too large, and what is not MIR at all."""
+
+import re
+
+from mirls_backend.diagnostics import Diagnostic
+from mirls_backend.engine.rules import LIMIT_EXCEEDED, NOT_MIR
+from mirls_grammar.documents import Document
+from mirls_grammar.text import Span, line_around
+
+MAX_FILE_SIZE = 64 * 1024 * 1024
+MAX_LINE_LENGTH = 100_000
+
+_DUMP_HELP = "have llc write MIR: `llc -stop-after=PASS -o file.mir`"
+_DUMP = "this is llc's debug listing (from `-print-after-all` or the like), which llc cannot read back"
+_PASTED_DUMP = re.compile(r"\n[ \t]+(# Machine code for function .*)")
+_KINDS = (
+    (r"# (?:\*\*\* IR Dump|Machine code for function) |\d+B\tbb\.\d", _DUMP, _DUMP_HELP),
+    (r"bb\.\d", "these are blocks with no function around them", "indent them under `name: f` and `body: |`"),
+    (r"define |; ModuleID = |target triple = ", "this is LLVM IR, not MIR", _DUMP_HELP),
+    (r"\t\.(?:text|file|globl)\b", "this is assembly, not MIR", _DUMP_HELP),
+)
+
+
+def oversized_file(text: str) -> Diagnostic | None:
+    if len(text) <= MAX_FILE_SIZE:
+        return None
+    return Diagnostic(LIMIT_EXCEEDED, Span(0, 0), too_large_message())
+
+
+def too_large_message() -> str:
+    return f"the file is larger than {MAX_FILE_SIZE >> 20} MiB, so it is not checked"
+
+
+def refusal_of(document: Document) -> Diagnostic | None:
+    if document.kind != "function":
+        return None
+    return _other_kind(document.text) or _overlong_line(document.text)
+
+
+def _other_kind(text: str) -> Diagnostic | None:
+    if "body:" in text:
+        pasted = "# Machine code for" in text and _PASTED_DUMP.search(text, text.find("body:"))
+        return _not_mir(text, pasted.start(1), _DUMP, _DUMP_HELP) if pasted else None
+    if text.startswith("name:") or "\nname:" in text:
+        return None
+    for pattern, message, help in _KINDS:
+        if found := re.search(f"^(?:{pattern})", text, re.MULTILINE):
+            return _not_mir(text, found.start(), message, help)
+    return None
+
+
+def _not_mir(text: str, start: int, message: str, help: str) -> Diagnostic:
+    words = text[start : line_around(text, start).end].rstrip()
+    return Diagnostic(NOT_MIR, Span(start, start + len(words)), message, help)
+
+
+def _overlong_line(text: str) -> Diagnostic | None:
+    start = 0
+    while len(text) - start > MAX_LINE_LENGTH:
+        line_end = text.rfind("\n", start, start + MAX_LINE_LENGTH + 1)
+        if line_end < 0:
+            message = f"this line is over {MAX_LINE_LENGTH:,} characters long, so its function is not checked"
+            return Diagnostic(LIMIT_EXCEEDED, Span(start, start + 1), message)
+        start = line_end + 1
+    return None

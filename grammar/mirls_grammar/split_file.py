@@ -1,0 +1,27 @@
+"""The files that LLVM's `split-file` makes of one test."""
+
+import re
+from typing import NamedTuple
+
+from mirls_grammar.text import Span
+
+_COMMAND = re.compile(r"RUN:[ \t]*(?:[^\n]{0,200}?(?:&&|;)[ \t]*)?split-file\b")
+_SEPARATOR = re.compile(r"^(?:.|//)--- (.*)\n?", re.MULTILINE)
+
+
+class NamedPart(NamedTuple):
+    name: str
+    span: Span
+    """Without its separator line."""
+
+
+def split_parts(text: str) -> list[NamedPart]:
+    """Empty unless a `RUN:` line calls `split-file`: elsewhere a separator is an ordinary comment."""
+    if "split-file" not in text or not _COMMAND.search(text):
+        return []
+    separators = list(_SEPARATOR.finditer(text))
+    ends = [*(separator.start() for separator in separators[1:]), len(text)]
+    return [
+        NamedPart(separator[1].strip(), Span(separator.end(), end))
+        for separator, end in zip(separators, ends, strict=False)
+    ]
