@@ -1,37 +1,71 @@
-"""The `mirls` command. Each subcommand is a module here, with `add_arguments(parser)` and `run(arguments)`."""
+"""The `mirls` command. A subcommand is a module here, with `add_arguments(parser)` and `run(arguments)`."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+
+from mirls import __version__
 
 __all__ = ["main"]
 
 # Only the module of the command that is run is imported.
 _COMMANDS = {
     "check": "Report the mistakes in MIR files",
+    "rewrite": "Apply a code action wherever it is offered",
+    "explain": "List the rules, or explain one",
     "server": "Speak the Language Server Protocol on standard input and output",
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = sys.argv[1:] if argv is None else list(argv)
+    try:
+        status = _run(sys.argv[1:] if argv is None else list(argv))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except OSError as problem:
+        # Python would flush standard output again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(problem, BrokenPipeError):
+            return 141
+        print(f"mirls: {problem}", file=sys.stderr)
+        return 2
+    return status
+
+
+def _run(words: list[str]) -> int:
+    from mirls.errors import UserError
+    from mirls.terminal import complain
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(
         prog="mirls", description="A linter and language server for LLVM Machine IR."
     )
+    parser.add_argument("--version", action="version", version=f"mirls {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in _COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
-        if words[:1] == [name]:
-            module = import_module(f"{__name__}.{name}")
-            module.add_arguments(command)
-            command.set_defaults(run=module.run)
-    arguments = parser.parse_args(words)
+    parsers = {
+        name: commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
+        for name, summary in _COMMANDS.items()
+    }
+    if not words or words[0] not in parsers:
+        parser.parse_args(words[:1] or ["--help"])
+    command = import_module(f"{__name__}.{words[0]}")
+    command.add_arguments(parsers[words[0]])
     try:
-        status: int = arguments.run(arguments)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        status: int = command.run(_parse(parsers[words[0]], words[1:]))
+    except UserError as problem:
+        complain(str(problem))
+        return 2
     return status
+
+
+def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    """Flags may stand between paths, which argparse allows only where there is no `--` or subcommand."""
+    has_subcommands = any(action.nargs == argparse.PARSER for action in parser._actions)
+    return (
+        parser.parse_args(words) if has_subcommands or "--" in words else parser.parse_intermixed_args(words)
+    )

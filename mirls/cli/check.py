@@ -1,46 +1,141 @@
 """`mirls check`."""
 
 import argparse
-import json
+import gc
 import sys
-from pathlib import Path
+from functools import partial
+from importlib import import_module
+from typing import TextIO
 
-from mirls_backend.engine import Engine, Options
-from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS
+from mirls.baseline import Baseline
+from mirls.batch.checking import Outcome, check_file, failed
+from mirls.batch.run import collect_garbage_rarely, run_tasks
+from mirls.batch.tasks import Task
+from mirls.cli.options import add_batch_arguments, planned
+from mirls.errors import UserError
+from mirls.reports import FORMATS
+from mirls.reports.entries import Report
+from mirls.reports.summary import write_statistics, write_summary
+from mirls.rules import known_rules, unknown_rule
+from mirls.settings.model import SEVERITIES
+from mirls.terminal import complain, counted, printable, write_verbatim
+
+_FOR_PEOPLE = ("text", "concise")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="PATH", type=Path)
-    parser.add_argument("--format", choices=["json"], default="json")
-    parser.add_argument("--llvm-version", type=int, choices=SHIPPED_VERSIONS, default=DEFAULT_VERSION)
-    parser.add_argument("--jobs", type=int, default=1)
+    parser.epilog = (
+        "The status is 0 if the run passes, 1 if findings fail it, and 2 for misuse or a bad file."
+    )
+    parser.add_argument(
+        "paths", nargs="*", default=["."], metavar="PATH", help="a file, a folder, or - (default: .)"
+    )
+    add = parser.add_argument_group("findings").add_argument
+    add("--select", action="append", metavar="RULES", help="only these rules or severities, with commas")
+    add("--ignore", action="append", metavar="RULES", help="not these rules or severities")
+    add("--all-runs", action="store_true", help="check for every target in the RUN lines, not only the first")
+    add("--report-expected", action="store_true", help="treat tests that are meant to fail like any other")
+    add("--baseline", metavar="FILE", help="leave out the findings in FILE")
+    add("--write-baseline", metavar="FILE", help="put all findings in FILE, and pass")
+    add = parser.add_argument_group("fixes").add_argument
+    add("--fix", action="store_true", help="apply the safe fixes, and report what is left")
+    add(
+        "--diff", action="store_true", help="print the safe fixes as a diff; the status is 1 if there are any"
+    )
+    add = parser.add_argument_group("output").add_argument
+    add("--format", choices=FORMATS, default="text", help="(default: text)")
+    add("--statistics", action="store_true", help="count the findings of each rule instead of listing them")
+    add("--fail-on", choices=SEVERITIES, default="warning", help="the mildest that fails (default: warning)")
+    add("--exit-zero", action="store_true", help="let no finding fail the run")
+    add_batch_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rows, status = [], 0
-    for given in arguments.paths:
-        for path in sorted(given.rglob("*.mir")) if given.is_dir() else [given]:
-            try:
-                text = path.read_bytes().decode("utf-8-sig")
-            except (OSError, UnicodeError) as problem:
-                print(f"mirls: {path}: {problem}", file=sys.stderr)
-                status = 2
-                continue
-            analysis = Engine(Options(arguments.llvm_version), keeps_functions=False).analyze(text)
-            for found in analysis.diagnostics:
-                (line, column), (end_line, end_column) = map(analysis.position, found.span)
-                rows.append(
-                    {
-                        "path": str(path),
-                        "line": line + 1,
-                        "column": column + 1,
-                        "end_line": end_line + 1,
-                        "end_column": end_column + 1,
-                        "severity": found.rule.severity,
-                        "rule": found.rule.name,
-                        "message": found.message,
-                    }
-                )
-                status = max(status, int(found.rule.severity != "hint"))
-    print(json.dumps(rows, indent=1))
-    return status
+    _refuse_clashes(arguments)
+    collect_garbage_rarely()
+    baseline = Baseline(arguments.baseline).read() if arguments.baseline else None
+    tasks, problems = _tasks(arguments)
+    work = partial(
+        check_file, all_runs=arguments.all_runs, fix=arguments.fix or arguments.diff, as_diff=arguments.diff
+    )
+    outcomes = run_tasks(work, tasks, arguments.jobs, failed)
+    gc.freeze()  # Spares the interpreter a last pass over the memos.
+    problems += [outcome.problem for outcome in outcomes if outcome.problem]
+    for problem in problems:
+        complain(problem)
+    write_verbatim("".join(outcome.output for outcome in outcomes))
+    report = Report(
+        [entry for outcome in outcomes for entry in outcome.entries],
+        [task.path for task, outcome in zip(tasks, outcomes, strict=True) if not outcome.problem],
+        problems,
+        frozenset(SEVERITIES[: SEVERITIES.index(arguments.fail_on) + 1]),
+    )
+    if arguments.diff:
+        fails = _conclude_diff(report, outcomes)
+    else:
+        fails = _conclude(arguments, report, baseline, sum(outcome.edit_count for outcome in outcomes))
+    return 2 if problems else int(fails and not arguments.exit_zero)
+
+
+def _refuse_clashes(arguments: argparse.Namespace) -> None:
+    has_own_output = [
+        flag for flag in ("diff", "statistics", "write_baseline") if getattr(arguments, flag)
+    ] + ["format"] * (arguments.format not in _FOR_PEOPLE)
+    if len(has_own_output) > 1:
+        first, second = (flag.replace("_", "-") for flag in has_own_output[:2])
+        raise UserError(f"--{first} and --{second} each choose the output; give one of them")
+    if arguments.fix and "-" in arguments.paths and len(arguments.paths) > 1 and not arguments.diff:
+        raise UserError("with --fix, `-` must be the only path, since the fixed text is the output")
+
+
+def _tasks(arguments: argparse.Namespace) -> tuple[list[Task], list[str]]:
+    selected, ignored = _rule_names(arguments.select), _rule_names(arguments.ignore)
+    tasks, problems = planned(arguments)
+    chosen = [
+        task._replace(settings=task.settings._replace(selected=selected, ignored=ignored)) for task in tasks
+    ]
+    return chosen, problems
+
+
+def _rule_names(lists: list[str] | None) -> frozenset[str]:
+    names = [name for written in lists or () for name in written.replace(",", " ").split()]
+    for name in names:
+        if name not in SEVERITIES and name not in known_rules():
+            raise UserError(unknown_rule(name))
+    return frozenset(names)
+
+
+def _conclude_diff(report: Report, outcomes: list[Outcome]) -> bool:
+    bugs = [entry for entry in report.entries if entry.rule == "internal-error"]
+    for bug in bugs:
+        complain(f"{bug.path}: {bug.message}")
+    count, files = sum(each.edit_count for each in outcomes), sum(bool(each.output) for each in outcomes)
+    print(f"Would apply {counted(count, 'fix', 'fixes')} in {counted(files, 'file')}.", file=sys.stderr)
+    return bool(files or bugs)
+
+
+def _conclude(
+    arguments: argparse.Namespace, everything: Report, baseline: Baseline | None, fixed: int
+) -> bool:
+    """Writes the report, and says whether it fails the run."""
+    # With `--fix -`, standard output is taken by the text.
+    stream: TextIO = sys.stderr if arguments.fix and "-" in arguments.paths else sys.stdout
+    unexpected = [entry for entry in everything.entries if arguments.report_expected or not entry.is_expected]
+    if arguments.write_baseline:
+        baseline = Baseline(arguments.write_baseline)
+        count = baseline.write(unexpected)
+        print(f"Wrote {counted(count, 'finding')} to {printable(arguments.write_baseline)}.", file=stream)
+        baseline.read()
+    report = everything._replace(entries=baseline.new_among(unexpected) if baseline else unexpected)
+    fails = any(entry.severity in report.failing for entry in report.entries)
+    if arguments.format == "json" and not arguments.report_expected:
+        new = set(map(id, report.entries))
+        report = report._replace(entries=[e for e in everything.entries if e.is_expected or id(e) in new])
+    if arguments.statistics:
+        write_statistics(report, stream)
+    else:
+        import_module(f"mirls.reports.{arguments.format}").write(report, stream)
+    if arguments.format in _FOR_PEOPLE and (report.paths or not report.problems):
+        expected, known = len(everything.entries) - len(unexpected), len(unexpected) - len(report.entries)
+        write_summary(report, stream, fixed=fixed, expected=expected, in_baseline=known)
+    return fails

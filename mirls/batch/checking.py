@@ -1,0 +1,56 @@
+"""Checks, and perhaps fixes, one file."""
+
+from functools import partial
+from typing import NamedTuple
+
+from mirls.batch.changes import deliver
+from mirls.batch.tasks import Task
+from mirls.errors import UserError
+from mirls.linter import analyze_all_runs, findings_of, fixable
+from mirls.reports.entries import Entry, entry_of, failure_entry
+from mirls_backend.engine import Engine
+from mirls_backend.tables import TablesError
+
+
+class Outcome(NamedTuple):
+    entries: list[Entry]
+    problem: str = ""
+    """Why the file could not be read or written."""
+    output: str = ""
+    """A diff, or standard input as it is now."""
+    edit_count: int = 0
+
+
+def check_file(task: Task, *, all_runs: bool, fix: bool, as_diff: bool) -> Outcome:
+    try:
+        return _check(task, all_runs, fix, as_diff)
+    except UserError as problem:
+        return Outcome([], str(problem))
+    except TablesError as problem:
+        return Outcome([], f"{task.path}: {problem}")
+    except Exception as bug:
+        return failed(task, f"{type(bug).__name__}: {bug}")
+
+
+def failed(task: Task, cause: str) -> Outcome:
+    return Outcome([failure_entry(task.path, f"mirls failed on this file: {cause}")])
+
+
+def _check(task: Task, all_runs: bool, fix: bool, as_diff: bool) -> Outcome:
+    source, settings = task.read(), task.settings
+    engine = Engine(settings.options, keeps_functions=False)
+    text, outcome = source.text, Outcome([])
+    if settings.is_excluded:
+        return Outcome([], output=deliver(task, source, text, as_diff=as_diff) if fix else "")
+    if fix:
+        from mirls_backend.engine.fixing import fix_all
+
+        changed = fix_all(engine, text, partial(fixable, settings=settings))
+        try:
+            output = deliver(task, source, changed.text, as_diff=as_diff)
+            text, outcome = changed.text, Outcome([], "", output, changed.edit_count)
+        except UserError as problem:
+            outcome = Outcome([], str(problem))
+    analysis, *other_runs = analyze_all_runs(engine, text) if all_runs else [engine.analyze(text)]
+    findings = findings_of(analysis, settings, other_runs)
+    return outcome._replace(entries=[entry_of(task.path, analysis, finding) for finding in findings])

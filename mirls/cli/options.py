@@ -1,0 +1,78 @@
+"""The flags that several commands share."""
+
+import argparse
+
+from mirls.batch.tasks import Plan, plan_tasks
+from mirls.errors import UserError
+from mirls_backend.engine import Options, TargetFlags
+from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS
+
+# For each field of `TargetFlags`: llc's name for it, and its help.
+_TARGET_FLAGS = {
+    "triple": ("mtriple", "such as s390x-linux-gnu"),
+    "march": ("march", "such as systemz"),
+    "cpu": ("mcpu", "such as z15"),
+    "features": ("mattr", "such as +vector,-soft-float"),
+    "abi": ("target-abi", "such as lp64d"),
+}
+
+
+def add_target_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("target", "These win over RUN lines, the IR and mirls.toml.")
+    for field, (llc_name, help) in _TARGET_FLAGS.items():
+        action = "append" if field == "features" else "store"
+        group.add_argument(f"--{field}", f"-{llc_name}", action=action, help=help)
+        if llc_name != field:
+            group.add_argument(f"--{llc_name}", dest=field, action=action, help=argparse.SUPPRESS)
+    group.add_argument(
+        "--llvm-version",
+        type=int,
+        choices=SHIPPED_VERSIONS,
+        help=f"the LLVM to agree with (default: {DEFAULT_VERSION})",
+    )
+
+
+def chosen_options(arguments: argparse.Namespace, settings: Options) -> Options:
+    """The options of the settings, with those of `add_target_arguments` over them."""
+    given = {field: getattr(arguments, field) or "" for field in _TARGET_FLAGS}
+    target = TargetFlags(**given | {"features": ",".join(given["features"])})
+    options = settings._replace(llvm_version=arguments.llvm_version or settings.llvm_version, target=target)
+    if (target.triple or target.march) and not options.tables().subtarget(
+        target.triple or None, target.march or None
+    ):
+        raise UserError(f"`{target.march or target.triple}` is not a target of LLVM {options.llvm_version}")
+    return options
+
+
+def add_batch_arguments(parser: argparse.ArgumentParser) -> None:
+    """Beside a positional `paths`, which the command adds."""
+    parser.add_argument(
+        "--jobs", "-j", type=positive, metavar="N", help="processes to use (default: one a core, if it pays)"
+    )
+    parser.add_argument(
+        "--stdin-filename",
+        default="<stdin>",
+        metavar="PATH",
+        help="the name of `-`, for reports and settings",
+    )
+    add_target_arguments(parser)
+
+
+def planned(arguments: argparse.Namespace) -> Plan:
+    """The files that `paths` names, each with its settings and the flags over them."""
+    chosen_options(arguments, Options())
+    tasks, problems = plan_tasks(arguments.paths, arguments.stdin_filename)
+    options = {own: chosen_options(arguments, own) for own in {task.settings.options for task in tasks}}
+    return Plan(
+        [
+            task._replace(settings=task.settings._replace(options=options[task.settings.options]))
+            for task in tasks
+        ],
+        problems,
+    )
+
+
+def positive(text: str) -> int:
+    if not (text.isdecimal() and int(text) > 0):
+        raise argparse.ArgumentTypeError(f"expected a number from 1 up, not {text!r}")
+    return int(text)

@@ -1,0 +1,90 @@
+"""`mirls rewrite`."""
+
+import argparse
+import sys
+from functools import partial
+from typing import NamedTuple
+
+from mirls.batch.changes import deliver
+from mirls.batch.run import collect_garbage_rarely, run_tasks
+from mirls.batch.tasks import Task
+from mirls.cli.options import add_batch_arguments, planned, positive
+from mirls.errors import UserError, suggestion
+from mirls.terminal import complain, counted, printable, write_verbatim
+from mirls_backend.actions.action import all_actions
+from mirls_backend.engine import Engine
+from mirls_backend.engine.fixing import Changed, rewrite
+from mirls_backend.tables import TablesError
+
+
+class _Outcome(NamedTuple):
+    problem: str = ""
+    output: str = ""
+    edit_count: int = 0
+    refusals: tuple[tuple[int, str], ...] = ()
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    summaries = _summaries()
+    width = max(map(len, summaries), default=0)
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = "actions:\n" + "\n".join(
+        f"  {name:<{width}}  {summary}" for name, summary in summaries.items()
+    )
+    parser.add_argument("action", metavar="ACTION", help="one of those below")
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder, or - for standard input")
+    parser.add_argument("--line", type=positive, metavar="N", help="only at this line of one file")
+    parser.add_argument("--diff", action="store_true", help="print a diff, and change no file")
+    add_batch_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    name, line = arguments.action, arguments.line
+    if name not in _summaries():
+        advice = suggestion(name, _summaries()) or "; `mirls rewrite --help` lists them"
+        raise UserError(f"there is no action `{name}`{advice}")
+    collect_garbage_rarely()
+    tasks, problems = planned(arguments)
+    if line and len(tasks) > 1:
+        raise UserError("--line needs a single file")
+    work = partial(_rewrite_file, name=name, line=line, as_diff=arguments.diff)
+    outcomes = run_tasks(work, tasks, arguments.jobs, _failed)
+    problems += [outcome.problem for outcome in outcomes if outcome.problem]
+    for problem in problems:
+        complain(problem)
+    write_verbatim("".join(outcome.output for outcome in outcomes))
+    count, files = sum(each.edit_count for each in outcomes), sum(bool(each.edit_count) for each in outcomes)
+    if line and tasks and not (count or problems):
+        reasons = [reason for _, reason in outcomes[0].refusals] or ["it does not apply to this line"]
+        complain(f"{tasks[0].path}:{line}: `{name}` is not offered: {'; '.join(dict.fromkeys(reasons))}")
+        return 1
+    verb = "Would apply" if arguments.diff else "Applied"
+    summary = f"{verb} `{name}` at {counted(count, 'place')} in {counted(files, 'file')}."
+    if refused := sum(len({number for number, _ in each.refusals}) for each in outcomes):
+        summary += f" It is refused at {counted(refused, 'line')}; `--line` tells why."
+    print(printable(summary), file=sys.stderr)
+    return 2 if problems else int(arguments.diff and count > 0)
+
+
+def _summaries() -> dict[str, str]:
+    return dict(sorted((action.name, action.summary) for action in all_actions()))
+
+
+def _rewrite_file(task: Task, name: str, line: int | None, as_diff: bool) -> _Outcome:
+    try:
+        source = task.read()
+        changed = Changed(source.text, 0)
+        if not task.settings.is_excluded:
+            changed = rewrite(Engine(task.settings.options), source.text, name, line - 1 if line else None)
+        output = deliver(task, source, changed.text, as_diff=as_diff)
+        return _Outcome("", output, changed.edit_count, changed.refusals)
+    except UserError as problem:
+        return _Outcome(str(problem))
+    except TablesError as problem:
+        return _Outcome(f"{task.path}: {problem}")
+    except Exception as bug:
+        return _failed(task, f"{type(bug).__name__}: {bug}")
+
+
+def _failed(task: Task, cause: str) -> _Outcome:
+    return _Outcome(f"{task.path}: mirls failed on this file: {cause}")

@@ -1,0 +1,114 @@
+"""Findings as plain data, which is all that a report needs and is cheap to send between processes."""
+
+import os
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from mirls.linter import Finding
+from mirls.terminal import printable
+from mirls_backend.diagnostics import Severity
+from mirls_backend.engine import Analysis
+from mirls_backend.engine.rules import INTERNAL_ERROR
+from mirls_grammar.text import Span
+
+# Of a longer line only the part around the place is kept.
+_EXCERPT_LENGTH = 200
+_EXCERPT_LEAD = 80
+
+
+class Place(NamedTuple):
+    """From 1, in code points; the end is exclusive."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    excerpt: str = ""
+    """Of the first line."""
+    excerpt_column: int = 1
+
+
+class Entry(NamedTuple):
+    path: str
+    place: Place
+    severity: Severity
+    rule: str
+    summary: str
+    """Of the rule."""
+    message: str
+    help: str = ""
+    related: tuple[tuple[Place, str], ...] = ()
+    safe_fix: str = ""
+    """The title of what `--fix` would do."""
+    is_expected: bool = False
+    function: str = ""
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """What stays the same when lines move. Baselines store it, so it must not change."""
+        return self.function, self.rule, " ".join(self.place.excerpt.partition(";")[0].split())
+
+
+class Report(NamedTuple):
+    entries: list[Entry]
+    paths: list[str]
+    """Of every file that was checked."""
+    problems: list[str]
+    """A line for each that was not."""
+    failing: frozenset[Severity]
+    """The severities that fail the run."""
+
+
+def entry_of(path: str, analysis: Analysis, finding: Finding) -> Entry:
+    diagnostic = finding.diagnostic
+    index = bisect_right(analysis.offsets, diagnostic.span.start) - 1
+    return Entry(
+        path,
+        _place(analysis, diagnostic.span),
+        finding.severity,
+        diagnostic.rule.name,
+        diagnostic.rule.summary,
+        diagnostic.message,
+        diagnostic.help,
+        tuple((_place(analysis, span), message) for span, message in diagnostic.related),
+        next((fix.title for fix in diagnostic.fixes if fix.is_safe), ""),
+        finding.is_expected,
+        (analysis.documents[index].name or "") if index >= 0 else "",
+    )
+
+
+def failure_entry(path: str, message: str) -> Entry:
+    return Entry(path, Place(1, 1, 1, 1), "error", INTERNAL_ERROR.name, INTERNAL_ERROR.summary, message)
+
+
+def _place(analysis: Analysis, span: Span) -> Place:
+    (line, column), (end_line, end_column) = analysis.position(span.start), analysis.position(span.end)
+    skipped = column - _EXCERPT_LEAD if column > _EXCERPT_LENGTH - _EXCERPT_LEAD // 2 else 0
+    start = span.start - column + skipped
+    excerpt = analysis.text[start : start + _EXCERPT_LENGTH + 2].partition("\n")[0].removesuffix("\r")
+    if len(excerpt) > _EXCERPT_LENGTH:
+        excerpt = excerpt[:_EXCERPT_LENGTH] + "..."
+    return Place(line + 1, column + 1, end_line + 1, end_column + 1, excerpt, skipped + 1)
+
+
+def fingerprints(entries: Iterable[Entry]) -> Iterator[str]:
+    """One for each, all different, and the same after lines move."""
+    from hashlib import sha256
+
+    seen: Counter[tuple[str, ...]] = Counter()
+    for entry in entries:
+        key = repository_path(entry.path), *entry.identity
+        seen[key] += 1
+        yield sha256(ascii((*key, seen[key])).encode()).hexdigest()[:32]
+
+
+def repository_path(path: str) -> str:
+    """As code hosts want it: from the current folder, with forward slashes."""
+    return os.path.relpath(path).replace(os.sep, "/")
+
+
+def full_message(entry: Entry) -> str:
+    """For a format that has no field for help."""
+    return printable(entry.message) + (f"\nhelp: {printable(entry.help)}" if entry.help else "")

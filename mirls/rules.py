@@ -1,0 +1,30 @@
+"""Every rule that a user can name."""
+
+from functools import cache
+
+from mirls.errors import suggestion
+from mirls_backend.diagnostics import Rule
+from mirls_backend.engine.rules import all_rules
+
+UNUSED_SUPPRESSION = Rule(
+    "unused-suppression",
+    "hint",
+    "A `mirls: ignore[...]` comment hides nothing.",
+    """
+    The finding has gone, or the rule's name is wrong. Remove the comment, or it will hide the next
+    mistake of that kind.
+    """,
+    "$r2d = LGHI 1 ; mirls: ignore[operand-count]",
+)
+
+
+def unknown_rule(name: str) -> str:
+    return f"there is no rule `{name}`" + (suggestion(name, known_rules()) or "; `mirls explain` lists them")
+
+
+@cache
+def known_rules() -> dict[str, Rule]:
+    """By name, in order. It imports every target's rules, so a plain check does without it."""
+    return {
+        rule.name: rule for rule in sorted([*all_rules(), UNUSED_SUPPRESSION], key=lambda rule: rule.name)
+    }

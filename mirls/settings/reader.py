@@ -1,0 +1,159 @@
+"""Reads and validates one `mirls.toml`."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn, TypeVar
+
+from pathspec import GitIgnoreSpec
+
+from mirls.errors import suggestion
+from mirls.rules import known_rules, unknown_rule
+from mirls.settings.model import SEVERITIES, Level, Settings, SettingsError
+from mirls_backend.diagnostics import one_of
+from mirls_backend.engine import Options, TargetFlags
+from mirls_backend.tables import SHIPPED_VERSIONS
+
+FORMAT_VERSION = 1
+
+_LAYER_KEYS = ("llvm-version", "target", "rules")
+_LEVELS = (*SEVERITIES, "off")
+_KINDS = {int: "a number", str: "a string", list: "a list", dict: "a table"}
+
+_Value = TypeVar("_Value")
+_Keys = tuple[str | int, ...]
+"""The way to a value from the top of the file."""
+
+
+class _Layer(NamedTuple):
+    paths: GitIgnoreSpec | None
+    """None for every file."""
+    llvm_version: int | None
+    target: TargetFlags | None
+    levels: dict[str, Level]
+
+
+class SettingsFile:
+    def __init__(self, path: str) -> None:
+        self._path = path
+        top = self._load()
+        version = self._expect(top.get("version", FORMAT_VERSION), int, ("version",))
+        if version != FORMAT_VERSION:
+            problem = (
+                f"these settings are of version {version}, and this mirls reads version {FORMAT_VERSION}"
+            )
+            self._fail(("version",), problem)
+        self._table(top, (), ("version", "exclude", "overrides", *_LAYER_KEYS))
+        self._excluded = self._patterns(top.get("exclude", []), ("exclude",))
+        self._layers = [self._layer(top, (), None)]
+        for index, override in enumerate(self._expect(top.get("overrides", []), list, ("overrides",))):
+            keys = "overrides", index
+            if "paths" not in self._table(override, keys, ("paths", *_LAYER_KEYS)):
+                self._fail(keys, "an override needs `paths`, the files that it is for")
+            self._layers.append(
+                self._layer(override, keys, self._patterns(override["paths"], (*keys, "paths")))
+            )
+
+    def settings_for(self, path: str, is_folder: bool) -> Settings:
+        relative = os.path.relpath(path, os.path.dirname(self._path)) + "/" * is_folder
+        options, levels = Options(), {}
+        for paths, llvm_version, target, own_levels in self._layers:
+            if paths is None or paths.match_file(relative):
+                options = options._replace(
+                    llvm_version=llvm_version or options.llvm_version,
+                    default_target=target or options.default_target,
+                )
+                levels.update(own_levels)
+        return Settings(options, levels, self._excluded.match_file(relative))
+
+    def _load(self) -> dict[str, Any]:
+        try:
+            self._text = Path(self._path).read_text(encoding="utf-8-sig")
+            return tomllib.loads(self._text)
+        except OSError as problem:
+            raise SettingsError(self._path, 1, str(problem.strerror).lower()) from None
+        except UnicodeError:
+            raise SettingsError(self._path, 1, "the file is not UTF-8 text") from None
+        except RecursionError:
+            raise SettingsError(self._path, 1, "lists and tables are nested too deeply") from None
+        except ValueError as problem:
+            place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", str(problem))
+            line = int(place[1]) if place and place[1] else self._text.rstrip().count("\n") + 1
+            words = str(problem)[: place.start() if place else None]
+            raise SettingsError(self._path, line, f"not valid TOML: {words}") from None
+
+    def _layer(self, table: dict[str, Any], keys: _Keys, paths: GitIgnoreSpec | None) -> _Layer:
+        version = table.get("llvm-version")
+        if (
+            version is not None
+            and self._expect(version, int, (*keys, "llvm-version")) not in SHIPPED_VERSIONS
+        ):
+            shipped = " or ".join(map(str, SHIPPED_VERSIONS))
+            self._fail((*keys, "llvm-version"), f"`llvm-version` must be {shipped}")
+        target = self._target(table["target"], (*keys, "target"), version) if "target" in table else None
+        return _Layer(paths, version, target, self._levels(table.get("rules", {}), (*keys, "rules")))
+
+    def _target(self, value: object, keys: _Keys, version: int | None) -> TargetFlags:
+        table = self._table(value, keys, TargetFlags._fields)
+        flags = TargetFlags(**{name: self._expect(flag, str, (*keys, name)) for name, flag in table.items()})
+        tables = (Options(version) if version else Options()).tables()
+        if (flags.triple or flags.march) and not tables.subtarget(flags.triple or None, flags.march or None):
+            problem = f"`{flags.march or flags.triple}` is not a target that mirls knows"
+            self._fail((*keys, "march" if flags.march else "triple"), problem)
+        return flags
+
+    def _levels(self, value: object, keys: _Keys) -> dict[str, Level]:
+        levels: dict[str, Level] = self._expect(value, dict, keys)
+        for name, level in levels.items():
+            if name not in known_rules():
+                self._fail((*keys, name), unknown_rule(name))
+            if level not in _LEVELS:
+                self._fail((*keys, name), f"`{name}` must be {one_of(_LEVELS)}")
+        return levels
+
+    def _patterns(self, value: object, keys: _Keys) -> GitIgnoreSpec:
+        patterns = self._expect(value, list, keys)
+        if not all(isinstance(pattern, str) for pattern in patterns):
+            self._fail(keys, f"`{keys[-1]}` must be a list of strings")
+        try:
+            return GitIgnoreSpec.from_lines(patterns)
+        except (ValueError, re.error) as problem:
+            self._fail(keys, f"`{keys[-1]}` has a bad pattern: {problem}")
+
+    def _table(self, value: object, keys: _Keys, known: Iterable[str]) -> dict[str, Any]:
+        table: dict[str, Any] = self._expect(value, dict, keys)
+        known = list(known)
+        for name in table:
+            if name not in known:
+                advice = suggestion(name, known) or f"; here it can be {one_of(known)}"
+                self._fail((*keys, name), f"unknown key `{name}`{advice}")
+        return table
+
+    def _expect(self, value: object, kind: type[_Value], keys: _Keys) -> _Value:
+        if not isinstance(value, kind) or isinstance(value, bool):
+            name = f"`{keys[-1]}`" if isinstance(keys[-1], str) else f"each of `{keys[-2]}`"
+            self._fail(keys, f"{name} must be {_KINDS[kind]}")
+        return value
+
+    def _fail(self, keys: _Keys, problem: str) -> NoReturn:
+        raise SettingsError(self._path, _line_of(self._text, keys), problem)
+
+
+def _line_of(text: str, keys: _Keys) -> int:
+    """`tomllib` keeps no places, so this finds the shortest start of the file that holds the value."""
+    lines = text.split("\n")
+    first = 1
+    for count in range(1, len(lines) + 1):
+        try:
+            value: Any = tomllib.loads("\n".join(lines[:count]))
+            for key in keys:
+                value = value[key]
+        except tomllib.TOMLDecodeError:
+            continue
+        except LookupError:
+            first = count + 1
+        else:
+            return next((n for n in range(first, count + 1) if str(keys[-1]) in lines[n - 1]), first)
+    return 1
