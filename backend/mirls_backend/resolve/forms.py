@@ -59,7 +59,7 @@ def read_instruction(node: Node, target: Target, report: Report) -> Form:
         if part.kind == "memory_operand":
             break
         argument = read_operand(part, target, report)
-        if trailers and not may_follow(trailers[-1], argument):
+        if trailers and not may_follow(trailers[-1], argument) and len(report) == problems_before:
             report.add(SYNTAX, part.span, f"this must come before `{trailers[-1].keyword}`")
         if isinstance(argument, Trailer):
             trailers.append(argument)
