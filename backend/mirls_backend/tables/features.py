@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 _EXCLUSIVE_PREFIX = "wavefrontsize"
 
 
+def platform_traits(cpu: str) -> set[str]:
+    """A system may bring a default CPU of its own, whose features do not count once a CPU is named."""
+    return set() if cpu else {"default-cpu"}
+
+
 class FeatureTable:
     """Sets of features are bit sets over their places in `names`."""
 
@@ -25,17 +30,17 @@ class FeatureTable:
         self._implied: dict[str, int] = dict(zip(self.names, section["implied"], strict=True))
         self._cpus: dict[str, int] = section["cpus"]
         self._adjustments: dict[str, dict[str, int]] = section["adjustments"]
-        self._defaults: dict[str, list[object]] = section["defaults"]
+        self._defaults: dict[str, tuple[str, int]] = section["defaults"]
         self._platforms: dict[str, object] = section["platforms"]
 
     def resolve(self, triple: Triple, cpu: str, changes: str) -> tuple[str, frozenset[str]]:
         """The CPU in effect and its features."""
-        default_cpu, bits = self._default(triple)
+        default_cpu, bits = self._defaults.get(triple.subarch) or self._defaults.get(triple.arch) or ("", 0)
         if cpu in self._cpus and cpu != (default_cpu or "generic"):
-            bits = self._cpus[cpu] ^ self._adjustments.get(triple.arch, {}).get(cpu, 0)
-            if cpu not in self._adjustments.get(triple.arch, {}):
-                bits |= self._default(triple)[1]
-        traits = triple.traits()
+            # There is no adjustment where LLVM refuses this CPU with this architecture.
+            adjustment = self._adjustments.get(triple.arch, {}).get(cpu)
+            bits = self._cpus[cpu] | bits if adjustment is None else self._cpus[cpu] ^ adjustment
+        traits = triple.traits() | platform_traits(cpu)
         for feature, tree in self._platforms.items():
             change = decide(tree, traits)
             if change:
@@ -45,13 +50,9 @@ class FeatureTable:
             bits = self._apply(bits, change)
         return cpu or default_cpu, frozenset(self.names[place] for place in set_bits(bits))
 
-    def _default(self, triple: Triple) -> tuple[str, int]:
-        cpu, bits = self._defaults.get(triple.subarch) or self._defaults.get(triple.arch) or ("", 0)
-        assert isinstance(cpu, str) and isinstance(bits, int)
-        return cpu, bits
-
     def _apply(self, bits: int, change: str) -> int:
-        name = change.lstrip("+-").lower()
+        name = change.lstrip("+-")
+        name = name if name in self._implied else name.lower()
         if name not in self._implied:
             return bits
         if change.startswith("-"):

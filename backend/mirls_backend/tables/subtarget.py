@@ -215,10 +215,8 @@ class Subtarget:
 
     def related(self, opcode: Opcode, relation: str) -> Opcode | None:
         """The opcode's twin, such as its "long-displacement" or "memory" form."""
-        if "relations" not in self._tables:
-            return None
-        number = self._tables.section("relations").get(relation, {}).get(str(opcode.number))
-        return None if number is None else self.opcode(self.opcode_names[number])
+        distance = self._probed("relation:" + relation, opcode)
+        return None if distance is None else self.opcode(self.opcode_names[opcode.number + distance])
 
     def assembly_syntax(self, opcode: Opcode) -> str | None:
         """Such as "l %{0}, {2}(%{3},%{1})", where {N} stands for operand N."""
@@ -233,11 +231,16 @@ class Subtarget:
         return None if model is None else self._tables.row("latencies", model)[opcode.scheduling_class]
 
     def required_features(self, opcode: Opcode) -> tuple[str, ...]:
-        """Features without any one of which the opcode certainly does not exist. There may be more."""
-        return tuple((self._probed("required_features", opcode) or "").split())
+        """What the opcode certainly needs; it may need more. An entry is a feature, or reads "sve or sme"."""
+        needs = self._probed("required_features", opcode) or ""
+        return tuple(need.replace("|", " or ") for need in needs.split())
 
     def missing_features(self, opcode: Opcode) -> tuple[str, ...]:
-        return tuple(name for name in self.required_features(opcode) if name not in self.features)
+        """The entries of `required_features` that this subtarget does not meet."""
+        if "all" in self.features:
+            return ()
+        needs = self.required_features(opcode)
+        return tuple(need for need in needs if self.features.isdisjoint(need.split(" or ")))
 
     def named_operands(self, opcode: Opcode) -> dict[str, int]:
         """Operand name to position."""
@@ -245,5 +248,6 @@ class Subtarget:
         return {name: position for position, name in enumerate(names) if name}
 
     def immediate_range(self, opcode: Opcode, operand_index: int) -> ImmediateRange | None:
-        found = (self._probed("immediate_ranges", opcode) or {}).get(str(operand_index))
+        """Values outside it are wrong; not all inside need be right. An offset's range is for a register base."""
+        found = (self._probed("immediate_ranges:" + self.arch, opcode) or {}).get(str(operand_index))
         return ImmediateRange(*found) if found else None

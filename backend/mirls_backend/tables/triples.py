@@ -82,9 +82,9 @@ class TripleReader:
 
     def _in_order(self, parts: list[str]) -> list[str]:
         """Puts each recognised part in its place; the others keep their order in the places left."""
-        placed: dict[int, str] = {}
+        placed = {place: part for place, part in enumerate(parts) if self._place(part) == place}
         others = []
-        for part in parts:
+        for part in [part for place, part in enumerate(parts) if place not in placed]:
             place = self._place(part)
             if place is None or place in placed:
                 others.append(part)

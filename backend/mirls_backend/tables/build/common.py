@@ -11,7 +11,7 @@ from .toolchain import Dumper
 # One that starts with "v" and a digit is tried after "arm" and "thumb".
 _ARCHITECTURE_ALIASES = """
     i486 i586 i686 i786 i886 i986 amd64 x86_64h
-    arm64 arm64_32 arm64e arm64ec aarch64_lfi xscale xscaleeb
+    arm64 arm64eb arm64_32 arm64e arm64ec aarch64_lfi xscale xscaleeb
     v5 v5e v6j v6hl v6l v6sm v6z v6zk v7 v7hl v7l v8 v8l v9 v8.0a
     ppc ppc32 ppcle ppc32le ppc64 ppu ppc64le powerpcspe
     mipseb mipsallegrex mipsallegrexel mipsisa32r6 mipsr6 mipsisa32r6el mipsr6el

@@ -8,7 +8,9 @@ from ..model import TablesError
 from ..storage import COMMON_FILE, SUFFIX, TableWriter
 from ..table_set import open_tables
 from .common import Common
+from .hidden import HiddenFunctions
 from .packing import pack_target
+from .probes import Prober
 from .sampling import sample_subtargets
 from .toolchain import Dumper, Toolchain
 
@@ -46,6 +48,9 @@ def _refuse_foreign_folder(output: Path) -> None:
 def _write_tables(toolchain: Toolchain, folder: Path, progress: Callable[[str], None]) -> None:
     progress(f"Compiling against LLVM {toolchain.release}")
     dumper = Dumper(toolchain)
+    hidden = HiddenFunctions(toolchain)
+    if not hidden.available:
+        progress("Going on without opcode twins and operand names: LLVM's static libraries did not link")
     common = Common(dumper)
     common.pack().write(folder / COMMON_FILE)
     for name, triple in common.default_triples.items():
@@ -54,6 +59,7 @@ def _write_tables(toolchain: Toolchain, folder: Path, progress: Callable[[str], 
         writer = TableWriter()
         samples = sample_subtargets(dumper, common, name, facts)
         pack_target(writer, facts, samples)
+        Prober(writer, dumper, hidden, name, facts, samples).add_all()
         writer.write(folder / (name + SUFFIX))
 
 

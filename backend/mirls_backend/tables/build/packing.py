@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import Any, TypeVar
 
+from ..features import platform_traits
 from ..model import set_bits
 from ..storage import TableWriter
 from .decisions import Learner
@@ -160,11 +161,13 @@ def _pack_features(writer: TableWriter, facts: Facts, samples: Samples) -> None:
 def _platform_changes(names: list[str], samples: Samples) -> dict[str, Any]:
     """For each feature that some system turns on or off, a tree that gives 1, -1 or 0."""
     pairs = [
-        (sample, samples.by_request[Request(request.subarch)])
+        (sample, samples.by_request[plain])
         for request, sample in samples.by_request.items()
-        if _is_platform_sample(sample) and Request(request.subarch) in samples.by_request
+        if not request.features and not request.abi
+        if (plain := Request(request.subarch, cpu=request.cpu)) in samples.by_request and plain != request
     ]
-    learner = Learner([sample.triple.traits() for sample, _ in pairs])
+    pairs += [(plain, plain) for plain in {plain.request: plain for _, plain in pairs}.values()]
+    learner = Learner([sample.triple.traits() | platform_traits(sample.request.cpu) for sample, _ in pairs])
     trees = {
         name: learner.learn([(name in sample.features) - (name in plain.features) for sample, plain in pairs])
         for name in names

@@ -1,6 +1,6 @@
 """Chooses the subtargets that LLVM is asked about."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from ..model import TablesError, set_bits
@@ -9,9 +9,11 @@ from .common import Common
 from .toolchain import Dumper, Facts
 
 _PLAIN = "unknown-unknown"
-_COMMON_PLATFORMS = "unknown-linux-gnu unknown-none-eabi apple-ios apple-darwin pc-windows-msvc"
+_COMMON_PLATFORMS = """
+    unknown-linux-gnu unknown-none-eabi apple-ios apple-darwin apple-watchos apple-unknown-macho pc-windows-msvc
+"""
 _RARER_PLATFORMS = """
-    apple-macosx apple-tvos apple-watchos apple-xros apple-driverkit apple-none-macho unknown-unknown-macho
+    apple-macosx apple-tvos apple-xros apple-driverkit apple-none-macho unknown-unknown-macho
     pc-windows-gnu pc-windows-cygnus pc-windows-itanium pc-windows-elf pc-windows-macho unknown-uefi
     unknown-linux unknown-linux-android unknown-linux-androideabi unknown-linux-ohos unknown-linux-musl
     unknown-linux-gnueabi unknown-linux-gnueabihf unknown-linux-musleabi unknown-linux-musleabihf
@@ -66,7 +68,7 @@ class Samples:
     def __init__(self, dumper: Dumper, common: Common, first: Request, feature_names: list[str]) -> None:
         self._dumper = dumper
         self._common = common
-        self._first = first
+        self.first = first
         self._feature_names = feature_names
         self.by_request: dict[Request, Sample] = {}
         self.values: Facts = {}
@@ -74,7 +76,7 @@ class Samples:
     def take(self, wanted: Iterable[Request]) -> list[Sample]:
         """Leaves out the requests that LLVM refuses."""
         wanted = list(dict.fromkeys(wanted))
-        requests = [self._first, *(request for request in wanted if request not in self.by_request)]
+        requests = [self.first, *(request for request in wanted if request not in self.by_request)]
         answers = self._dumper.run("subtargets", [request.line for request in requests])
         for number, request in enumerate(requests):
             triple = self._common.triples.read(f"{request.subarch}-{request.platform}", None)
@@ -97,23 +99,26 @@ def sample_subtargets(dumper: Dumper, common: Common, target: str, facts: Facts)
     samples = Samples(dumper, common, first, feature_names)
 
     platforms = [_PLAIN, *_COMMON_PLATFORMS.split()]
-    requests = [Request(subarch, platform) for subarch in subarchs for platform in platforms]
-    requests += [Request(arch, platform) for arch in archs for platform in _RARER_PLATFORMS.split()]
-    samples.take(requests)
+    samples.take(Request(subarch, platform) for subarch in subarchs for platform in platforms)
     if first not in samples.by_request:
         raise TablesError(f"LLVM crashed while setting up its {target} target")
-
     plain = samples.take(Request(arch) for arch in archs)
     with_cpus = samples.take(Request(arch, cpu=cpu) for arch in archs for cpu, *_ in facts["cpus"])
-    bases = _one_of_each_shape(plain)
+    by_size = sorted(with_cpus, key=lambda sample: len(sample.features))
+
+    # A system's default CPU and its other effects are told apart by also naming a CPU.
+    named = (sample for sample in reversed(by_size) if not sample.request.cpu.startswith("generic"))
+    simplest = {sample.request.subarch: sample for sample in named}
+    platforms += _RARER_PLATFORMS.split()
+    samples.take(
+        base.request._replace(platform=p) for base in [*plain, *simplest.values()] for p in platforms
+    )
+
+    own_cpus = [sample for sample in by_size if sample.request.subarch == first.subarch]
+    bases = [*_one_of_each(Sample.shape, plain), *own_cpus[len(own_cpus) // 2 :][:1], *own_cpus[-1:]]
     flipped = samples.take(_flip(base, name) for base in bases for name in feature_names)
-    influential = {
-        sample.request.features[1:]
-        for sample in flipped
-        if sample.outcome() != samples.by_request[sample.request._replace(features="")].outcome()
-    }
-    causes = _without_consequences(influential, flipped)
-    kinds = _one_of_each_shape([*plain, *with_cpus])
+    causes = _causes(samples, flipped)
+    kinds = _one_of_each(Sample.outcome, [*plain, *with_cpus])
     samples.take(_flip(kind, name) for kind in kinds for name in causes)
     abis = _ABIS.get(target, "").split()
     samples.take(kind.request._replace(abi=abi) for kind in [*plain, *kinds] for abi in abis)
@@ -124,18 +129,22 @@ def _flip(sample: Sample, feature: str) -> Request:
     return sample.request._replace(features=("-" if feature in sample.features else "+") + feature)
 
 
-def _one_of_each_shape(samples: list[Sample]) -> list[Sample]:
-    return list({sample.shape(): sample for sample in reversed(samples)}.values())[::-1]
+def _one_of_each(key: Callable[[Sample], Hashable], samples: list[Sample]) -> list[Sample]:
+    return list({key(sample): sample for sample in reversed(samples)}.values())[::-1]
 
 
-def _without_consequences(influential: set[str], flipped: list[Sample]) -> list[str]:
-    """Drops the features that matter only through another that they imply."""
-    added = [sample for sample in flipped if sample.request.features.startswith("+")]
-    added = [sample for sample in added if sample.request.features[1:] in influential]
+def _causes(samples: Samples, flipped: list[Sample]) -> list[str]:
+    """The features that changed something, less those that did so only through one that they imply."""
+    influential = [
+        sample
+        for sample in flipped
+        if sample.outcome() != samples.by_request[sample.request._replace(features="")].outcome()
+    ]
+    added = [sample for sample in influential if sample.request.features.startswith("+")]
     indirect = {
-        sample.request.features[1:]
+        sample.request
         for sample in added
         for other in added
         if other.features < sample.features and other.outcome() == sample.outcome()
     }
-    return sorted(influential - indirect)
+    return sorted({sample.request.features[1:] for sample in influential if sample.request not in indirect})

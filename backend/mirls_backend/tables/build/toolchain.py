@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from ..model import TablesError
 OLDEST_LLVM = 19
 SOURCES = Path(__file__).with_name("dumper")
 _ERROR_LINES = 12
+_COMMAND_SOURCES = {"common": "main.cpp", "target": "target.cpp", "subtargets": "subtargets.cpp"}
 
 Facts = dict[Any, Any]
 
@@ -93,15 +95,20 @@ class Dumper:
     def __init__(self, toolchain: Toolchain) -> None:
         self.toolchain = toolchain
         libraries = toolchain.ask("--libs", "--system-libs")
-        self._program = toolchain.compile(["main.cpp", "target.cpp", "subtargets.cpp"], libraries)
+        self._program = toolchain.compile(
+            ["main.cpp", "target.cpp", "subtargets.cpp", "probes.cpp"], libraries
+        )
 
     def run(self, command: str, requests: Sequence[str]) -> Facts:
-        source = "main.cpp" if command == "common" else f"{command}.cpp"
+        source = _COMMAND_SOURCES.get(command, "probes.cpp")
         return self.toolchain.run([str(self._program), command], requests, source_digest(source))
 
 
 def source_digest(*sources: str) -> str:
-    return _digest(*((SOURCES / name).read_text() for name in ("support.h", *sources)))
+    """Covers the headers of ours that the sources include."""
+    texts = [(SOURCES / name).read_text() for name in sources]
+    headers = [header for text in texts for header in re.findall(r'#include "(\w+\.h)"', text)]
+    return _digest(*texts, *map(source_digest, headers))
 
 
 def _digest(*texts: str) -> str:

@@ -70,7 +70,7 @@ template <typename Kind> static Array namesUpTo(Kind last, StringRef (*name)(Kin
   return names;
 }
 
-void dumpCommon() {
+static void dumpCommon() {
   emit("release", LLVM_VERSION_STRING);
   emit("version", LLVM_VERSION_MAJOR);
   dumpArchitectures(inputLines());
@@ -81,20 +81,30 @@ void dumpCommon() {
   dumpIntrinsics();
 }
 
+void dumpTarget();
+void dumpSubtargets();
+void dumpSyntax();
+void dumpDecoderRequirements();
+void dumpEncoderRanges();
+void dumpVerifierRanges();
+
 int main(int count, char **arguments) {
+  const std::map<std::string, void (*)()> commands = {
+      {"common", dumpCommon},
+      {"target", dumpTarget},
+      {"subtargets", dumpSubtargets},
+      {"syntax", dumpSyntax},
+      {"decoder-requirements", dumpDecoderRequirements},
+      {"encoder-ranges", dumpEncoderRanges},
+      {"verifier-ranges", dumpVerifierRanges},
+  };
+  if (count != 2 || !commands.count(arguments[1])) {
+    errs() << "usage: dumper COMMAND < requests\n";
+    return 2;
+  }
   InitializeAllTargetInfos();
   InitializeAllTargets();
   InitializeAllTargetMCs();
   InitializeAllDisassemblers();
-  StringRef command = count == 2 ? arguments[1] : "";
-  if (command == "common")
-    dumpCommon();
-  else if (command == "target")
-    dumpTarget();
-  else if (command == "subtargets")
-    dumpSubtargets();
-  else {
-    errs() << "usage: dumper common|target|subtargets|encodings < requests\n";
-    return 2;
-  }
+  commands.at(arguments[1])();
 }

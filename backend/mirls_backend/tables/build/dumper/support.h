@@ -180,8 +180,3 @@ inline void forEachIsolated(size_t count, function_ref<void(size_t)> work) {
     waitpid(child, nullptr, 0);
   }
 }
-
-void dumpCommon();
-void dumpTarget();
-void dumpSubtargets();
-void dumpEncodings();

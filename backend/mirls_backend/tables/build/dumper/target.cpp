@@ -3,6 +3,7 @@
 
 #include "llvm/CodeGen/MIRYamlMapping.h"
 #include "llvm/MC/MCInstPrinter.h"
+#include "llvm/TargetParser/AArch64TargetParser.h"
 
 static const std::pair<const char *, unsigned> OpcodeFlags[] = {
     {"is_pre_isel", MCID::PreISelOpcode},
@@ -227,14 +228,22 @@ static void dumpProcessors(const Machine &probe) {
   const MCSubtargetInfo &subtarget = *probe.subtarget;
   Array features, cpus, latencies;
   std::map<const MCSchedModel *, int> models;
+  SmallVector<StringRef> otherNames;
+  if (probe.triple.isAArch64())
+    AArch64::fillValidCPUArchList(otherNames);
   for (const SubtargetFeatureKV &feature : subtarget.getAllProcessorFeatures())
     features.push_back(Array{feature.Key, hexFeatures(subtarget, feature.Implies.getAsBitset())});
   for (const SubtargetSubTypeKV &cpu : subtarget.getAllProcessorDescriptions()) {
     if (cpu.SchedModel->hasInstrSchedModel() && models.emplace(cpu.SchedModel, latencies.size()).second)
       latencies.push_back(latenciesOf(probe, *cpu.SchedModel));
     FeatureBitset bits = cpu.Implies.getAsBitset() | cpu.TuneImplies.getAsBitset();
-    cpus.push_back(Array{cpu.Key, hexFeatures(subtarget, bits),
-                         models.count(cpu.SchedModel) ? Json(models[cpu.SchedModel]) : nullptr});
+    std::vector<StringRef> names{cpu.Key};
+    for (StringRef other : otherNames)
+      if (other != cpu.Key && AArch64::resolveCPUAlias(other) == cpu.Key)
+        names.push_back(other);
+    for (StringRef name : names)
+      cpus.push_back(Array{name, hexFeatures(subtarget, bits),
+                           models.count(cpu.SchedModel) ? Json(models[cpu.SchedModel]) : nullptr});
   }
   emit("features", std::move(features));
   emit("cpus", std::move(cpus));
