@@ -1,0 +1,1 @@
+"""Blocks and the edges between them: terminators, successors, PHIs, call frames and convergence."""

@@ -1,0 +1,50 @@
+"""What a block's label claims of the IR."""
+
+import re
+
+from mirls_backend.checks import function_check
+from mirls_backend.diagnostics import Report, Rule
+from mirls_backend.model import Function
+from mirls_grammar.ir_function import NAME, unquote
+
+ADDRESS_TAKEN = Rule(
+    "address-taken",
+    "error",
+    "A label has `ir-block-address-taken`, but no `blockaddress` names that IR block.",
+    "For a block whose address only machine code takes, write `machine-block-address-taken`.",
+    """
+    --- |
+      define void @f() {
+      entry:
+        ret void
+      }
+    ...
+    ---
+    name: f
+    body: |
+      bb.0 (ir-block-address-taken %ir-block.entry):
+        Return
+    ...
+    """,
+)
+
+_BLOCK_ADDRESS = rf"blockaddress\s*\(\s*@({NAME})\s*,\s*%(?:ir-block\.)?({NAME})"
+
+
+@function_check
+def check_address_taken(function: Function, report: Report) -> None:
+    claims = [b for b in function.blocks if "ir-block-address-taken" in b.attributes]
+    if not claims or function.ir is None or function.module is None:
+        return
+    addresses = re.findall(_BLOCK_ADDRESS, function.module.text + function.text)
+    taken = {unquote(block) for owner, block in addresses if unquote(owner) == function.name}
+    for block in claims:
+        written = block.attributes["ir-block-address-taken"]
+        name = unquote(written.removeprefix("%ir-block."))
+        # MIR and IR may number the same block differently.
+        is_taken = any(other.isdecimal() for other in taken) if name.isdecimal() else name in taken
+        exists = function.ir.has_numbered_block(int(name)) if name.isdecimal() else name in function.ir.blocks
+        if exists and not (is_taken or block.has_broken_label):
+            message = f"no `blockaddress` takes the address of `{written}`"
+            help = "remove `ir-block-address-taken`, or use `machine-block-address-taken`"
+            report.add(ADDRESS_TAKEN, block.span, message, help=help)

@@ -1,0 +1,50 @@
+"""Rewrites a `successors:` list."""
+
+from mirls_backend import edits
+from mirls_backend.diagnostics import Fix, TextEdit
+from mirls_backend.model import Block
+
+_CERTAIN = 0x80000000
+"""The probability 1."""
+
+
+def list_fix(block: Block, added: list[Block], removed: list[Block]) -> Fix | None:
+    """Repeats go too. None if the list is not on lines of its own."""
+    function, lines = block.function, block.successor_lines
+    if not all(function.text.startswith("successors", start) for start in lines):
+        return None
+    spellings = {to: text for to, (text, _) in zip(block.successors, block.successor_spans(), strict=False)}
+    items = [
+        spellings.get(to, str(to)) + ("" if weight is None else f"({weight:#010x})")
+        for to, weight in _new_list(block, added, removed).items()
+    ]
+    line = f"successors: {', '.join(items)}".rstrip()
+    if lines:
+        changes = [TextEdit(function.line_span(lines[0]), line)]
+        changes += [edits.delete_line(function, start) for start in lines[1:]]
+    elif block.instructions[0].line_start != block.line_start:
+        changes = [edits.insert_line_before(function, block.instructions[0].line_start, line)]
+    else:
+        return None
+    title = "Make the successors match the branches"
+    return Fix("fix-successors", title, tuple(changes), is_safe=not (added or removed))
+
+
+def _new_list(block: Block, added: list[Block], removed: list[Block]) -> dict[Block, int | None]:
+    """A new block takes the place and probability of one that goes; the others keep their proportions."""
+    waiting = list(added)
+    weights: dict[Block, int] = {}
+    for index, to in enumerate(block.successors):
+        if waiting and (to in removed or to in weights):
+            to = waiting.pop(0)
+        if to not in removed:
+            weights[to] = weights.get(to, 0) + ((block.weights[index] or 0) if block.weights else 0)
+    total = sum(weights.values())
+    if not total:
+        return dict.fromkeys([*weights, *waiting])
+    if waiting or len(weights) < len(block.successors):
+        share = _CERTAIN // (len(weights) + len(waiting))
+        rest = _CERTAIN - share * len(waiting)
+        weights = {to: round(weight * rest / total) for to, weight in weights.items()}
+        weights |= dict.fromkeys(waiting, share)
+    return {**weights}

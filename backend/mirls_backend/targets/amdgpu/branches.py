@@ -1,0 +1,15 @@
+"""AMDGPU's branches. llc reads them from the first one down, past the updates of the execution mask."""
+
+from itertools import dropwhile
+
+from mirls_backend.model import Instruction
+from mirls_backend.targets.common.branches import Exit, PairedBranches
+
+
+class AmdgpuBranches(PairedBranches):
+    jumps = "S_BRANCH"
+    conditionals = "S_CBRANCH_(SCC[01]|(VCC|EXEC)N?Z)"
+
+    def read(self, ending: list[Instruction]) -> Exit | None:
+        branches = list(dropwhile(lambda instruction: instruction.opcode.name.endswith("_term"), ending))
+        return super().read(branches[: 1 if branches and self.kind(branches[0]) == "jump" else 2])

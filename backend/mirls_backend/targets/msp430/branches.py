@@ -1,0 +1,13 @@
+"""MSP430's branches."""
+
+from mirls_backend.tables import Opcode
+from mirls_backend.targets.common.branches import ChainedBranches
+
+
+class Msp430Branches(ChainedBranches):
+    jumps = "JMP|Bi"
+    conditionals = "JCC"
+    is_destination_first = True
+
+    def condition_index(self, opcode: Opcode) -> int | None:
+        return 1 if self.classify(opcode) == "conditional" else None

@@ -1,0 +1,8 @@
+"""NVPTX's branches."""
+
+from mirls_backend.targets.common.branches import PairedBranches
+
+
+class NvptxBranches(PairedBranches):
+    jumps = "GOTO"
+    conditionals = "CBranch"

@@ -1,0 +1,16 @@
+"""PowerPC's branches."""
+
+from mirls_backend.model import Instruction
+from mirls_backend.tables import Opcode
+from mirls_backend.targets.common.branches import Kind, PairedBranches
+
+
+class PowerPcBranches(PairedBranches):
+    jumps = "B"
+    conditionals = "BC[Cn]?|BDN?Z8?"
+
+    def kind(self, instruction: Instruction) -> Kind | None:
+        return super().kind(instruction) if self.destination(instruction) else None
+
+    def condition_index(self, opcode: Opcode) -> int | None:
+        return 0 if opcode.name == "BCC" else None

@@ -1,0 +1,20 @@
+"""R600's branches. To llc, a block that ends in a structured terminator such as `ENDIF` falls through."""
+
+from itertools import takewhile
+
+from mirls_backend.model import Instruction
+from mirls_backend.targets.common.branches import Exit, PairedBranches
+
+
+class R600Branches(PairedBranches):
+    jumps = "JUMP"
+    conditionals = "JUMP_COND"
+    is_destination_first = True
+
+    def read(self, ending: list[Instruction]) -> Exit | None:
+        if ending and ending[-1].opcode.name.startswith("BRANCH"):
+            return None
+        branches = list(takewhile(self.kind, reversed(ending)))[::-1]
+        while len(branches) > 1 and self.kind(branches[-2]) == "jump":
+            branches.pop()
+        return super().read(branches[-2:])

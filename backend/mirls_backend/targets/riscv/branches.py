@@ -1,0 +1,27 @@
+"""RISC-V's branches, which llc tells apart by their flags."""
+
+import re
+
+from mirls_backend.model import Instruction
+from mirls_backend.tables import Opcode
+from mirls_backend.targets.common.branches import Kind, Opposite, PairedBranches
+
+_OPPOSITES = {"BEQ": "BNE", "BNE": "BEQ", "BLT": "BGE", "BGE": "BLT", "BBC": "BBS", "BBS": "BBC"}
+
+
+class RiscvBranches(PairedBranches):
+    allows_second_jump = False
+    plain_jump = "PseudoBR"
+
+    def classify(self, opcode: Opcode) -> Kind | None:
+        if not opcode.is_branch or opcode.is_indirect_branch or opcode.is_pre_isel:
+            return None
+        if opcode.is_barrier:
+            return "jump"
+        return "conditional" if len(opcode.operands) == 3 else None
+
+    def opposite(self, branch: Instruction) -> Opposite | str:
+        name = re.sub("|".join(_OPPOSITES), lambda test: _OPPOSITES[test[0]], branch.opcode.name, count=1)
+        if name == branch.opcode.name or self.tables.opcode(name) is None:
+            return super().opposite(branch)
+        return Opposite(opcode=name)

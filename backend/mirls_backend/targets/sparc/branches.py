@@ -1,0 +1,13 @@
+"""Sparc's branches."""
+
+from mirls_backend.tables import Opcode
+from mirls_backend.targets.common.branches import PairedBranches
+
+
+class SparcBranches(PairedBranches):
+    jumps = "BA"
+    conditionals = "BCOND|BP([IX]CC|R)A?(NT)?|FBCONDA?(_V9)?"
+    is_destination_first = True
+
+    def condition_index(self, opcode: Opcode) -> int | None:
+        return 1 if self.classify(opcode) == "conditional" else None
