@@ -1,16 +1,93 @@
 """What an immediate may be, and what it means."""
 
-from mirls_backend.model import Instruction
+from collections.abc import Callable
+from typing import NamedTuple
+
+from mirls_backend.diagnostics import Fix
+from mirls_backend.model import FrameIndex, Instruction
 from mirls_backend.tables import ImmediateRange, Opcode
-from mirls_backend.targets import Facet
+from mirls_backend.targets import Facet, Target
+
+
+class Limit(NamedTuple):
+    """The values that an operand may have, which need not be a range."""
+
+    accepts: Callable[[int], bool]
+    words: str
+    """Completes "must be ...": "from 0 to 4095", "a run of ones, repeated and rotated"."""
+    is_verified: bool = False
+    """llc's verifier rejects other values. Otherwise they get past it, and the code is wrong."""
+
+
+def limit_of(allowed: ImmediateRange) -> Limit:
+    least, most, step, is_verified = allowed
+    words = f"{least} or {most}" if least + step == most else f"from {least} to {most}"
+    if least == most:
+        words = str(least)
+    elif step > 1 and least + step != most:
+        words = f"{words} in steps of {step}" if least % step else f"a multiple of {step} {words}"
+    return Limit(lambda value: least <= value <= most and not (value - least) % step, words, is_verified)
+
+
+class Advice(NamedTuple):
+    """What a target can add to the report of a value that is out of its limit."""
+
+    effect: str = ""
+    """What llc makes of it, as a clause: "it would be encoded as 4464"."""
+    help: str = ""
+    fixes: tuple[Fix, ...] = ()
 
 
 class Immediates(Facet):
+    """A target overrides `range` where the probed one is wrong or missing, `limit` for an encoding that is
+    no range, and `limit_in` where other operands matter.
+    """
+
     module = "immediates"
+
+    checks_verified_ranges = False
+    """Whether the ranges that llc's verifier enforces are known to be exact."""
+    checks_encoded_ranges = False
+    """Whether the other ranges are known to hold every value that right MIR may have."""
+
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        self._limits: dict[Opcode, dict[int, Limit]] = {}
 
     def range(self, opcode: Opcode, index: int) -> ImmediateRange | None:
         return self.tables.immediate_range(opcode, index)
 
+    def limit(self, opcode: Opcode, index: int) -> Limit | None:
+        """Asked once for each described operand that has no register class. None leaves it unchecked."""
+        if not (self.checks_verified_ranges or self.checks_encoded_ranges):
+            return None
+        allowed = self.range(opcode, index)
+        if allowed and (self.checks_verified_ranges if allowed.is_verified else self.checks_encoded_ranges):
+            return limit_of(allowed)
+        return None
+
+    def limit_in(self, instruction: Instruction, index: int, limit: Limit) -> Limit | None:
+        """What holds in place of the opcode's `limit` on this line. It may read nothing else of the function.
+
+        Frame lowering rewrites the offset from a slot, so by default only the verifier limits that.
+        """
+        has_slot = any(isinstance(operand, FrameIndex) for operand in instruction.operands)
+        return None if has_slot and not limit.is_verified else limit
+
+    def advice(self, instruction: Instruction, index: int) -> Advice:
+        return Advice()
+
     def meaning(self, instruction: Instruction, index: int) -> str:
         """A few words of Markdown for the value in this place, such as "less or equal"; or empty."""
         return ""
+
+    def limits(self, opcode: Opcode) -> dict[int, Limit]:
+        """Every `limit` of the opcode, by operand."""
+        limits = self._limits.get(opcode)
+        if limits is None:
+            limits = self._limits[opcode] = {
+                index: limit
+                for index, operand in enumerate(opcode.operands)
+                if operand.register_class is None and (limit := self.limit(opcode, index))
+            }
+        return limits

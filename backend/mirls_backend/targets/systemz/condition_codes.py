@@ -167,6 +167,11 @@ def writes_cc(instruction: Instruction) -> bool:
     )
 
 
+def restores_cc(instruction: Instruction) -> bool:
+    """Whether it is the test that turns the two bits that IPM saved back into a condition code."""
+    return instruction.opcode.name in ("TMLH", "TMHH", "TMHMux") and instruction.immediate(1) == 0x3000
+
+
 def producer_of(reader: Instruction) -> Instruction | None:
     """The instruction whose CC `reader` tests, if one straight path leads back to it."""
     block, end = reader.block, reader.index

@@ -1,5 +1,6 @@
 """Loads, stores and copies: the plain ones, those that spill, and what pseudos turn into."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from mirls_backend.tables import Opcode, Register, RegisterClass, Subtarget
@@ -71,6 +72,7 @@ _COPIES = {
     ("fp32bit", "fp32bit"): ("LER",),
     ("fp64bit", "fp64bit"): ("LDR",),
     ("fp128bit", "fp128bit"): ("LXR",),
+    ("vr16bit", "vr16bit"): ("VLR16",),
     ("vr32bit", "vr32bit"): ("VLR32",),
     ("vr64bit", "vr64bit"): ("VLR64",),
     ("vr128bit", "vr128bit"): ("VLR",),
@@ -101,6 +103,15 @@ def copy_opcodes(tables: Subtarget, destination: Register, source: Register) -> 
                 return tuple(_WITH_VECTORS.get(name, name) for name in names)
             return names
     return None
+
+
+@lru_cache(maxsize=4096)
+def can_copy(tables: Subtarget, destinations: int, sources: int) -> bool:
+    """Whether some register of the second set can be copied to some register of the first."""
+    return any(
+        destinations & _members(tables, to_class) and sources & _members(tables, from_class)
+        for to_class, from_class in _COPIES
+    )
 
 
 class WordChoice(NamedTuple):

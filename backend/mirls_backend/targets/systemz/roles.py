@@ -18,6 +18,7 @@ _IMMEDIATE_ROLES = (
     (r"V(L|ST)M?Align", ("alignment hint",)),
     (r"(MVC|CLC|[NOX]C)Imm", ("length minus 1",)),
     (r"ADJCALLSTACK(DOWN|UP)", ("call frame size", "")),
+    (r"CL?[FG][EDX]BRA?|C[EDX]L[FG]BR|C[EDX][FG]BRA|FI[EDX]BRA?|L(ED|EX|DX)BRA", ("rounding mode",)),
     (r"VSLDB", ("byte count",)),
 )
 

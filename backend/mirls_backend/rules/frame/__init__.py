@@ -1,0 +1,1 @@
+"""Accesses against the stack frame, and against their own memory operands."""

@@ -1,0 +1,179 @@
+"""What a number means in its place in a SystemZ instruction."""
+
+import re
+
+from mirls_backend.model import FrameIndex, Instruction
+from mirls_backend.targets.common.roles import Roles
+from mirls_backend.targets.systemz.addresses import addresses_of
+from mirls_backend.targets.systemz.condition_codes import (
+    COMPARISON,
+    condition_of,
+    is_fused_compare,
+    mask_words,
+    outcomes_of,
+    producer_of,
+    restores_cc,
+)
+from mirls_backend.targets.systemz.immediates import FIELD_SHIFTS
+from mirls_backend.targets.systemz.pseudos import real_opcode
+
+_ELF_REGISTER_SAVE_AREA = 160
+_XPLINK_SAVE_AREA_AND_BIAS = 128 + 2048
+_ELEMENT_BITS = {"B": 8, "H": 16, "F": 32, "G": 64}
+_ROUNDINGS = {
+    0: "the current rounding mode",
+    1: "round to nearest, ties away from zero",
+    3: "round to prepare for a shorter precision",
+    4: "round to nearest, ties to even",
+    5: "round toward zero",
+    6: "round up",
+    7: "round down",
+}
+_ALIGNMENTS = {0: "no known alignment", 3: "8-byte aligned", 4: "16-byte aligned"}
+_DATA_CLASSES = ("zero", "normal", "subnormal", "infinity", "quiet NaN", "signaling NaN")
+
+
+def meaning(instruction: Instruction, index: int) -> str:
+    opcode, value = instruction.opcode, instruction.immediate(index)
+    if value is None or instruction.is_broken or index >= len(opcode.operands):
+        return ""
+    target = instruction.function.target
+    name = (real_opcode(target.tables, opcode) or opcode).name
+    role = Roles.of(target).roles(opcode)[index]
+    if role == "CC mask":
+        return _mask(instruction, value)
+    if role == "displacement":
+        return _displacement(instruction, index, value)
+    if role in ("start bit", "end bit", "rotation"):
+        if name.startswith("VGM"):
+            return _generated_mask(instruction, _ELEMENT_BITS[name[-1]])
+        return _rotation_field(instruction, name, index, value)
+    return _by_role(role, value) or _constant(name, value)
+
+
+def _by_role(role: str, value: int) -> str:
+    return {
+        "CC valid": _valid(value),
+        "length": _bytes(value),
+        "length minus 1": _bytes(value + 1),
+        "element index": f"element {value}, counting from the most significant",
+        "call frame size": f"{_bytes(value)} of outgoing arguments",
+        "alignment hint": _ALIGNMENTS.get(value, ""),
+        "rounding mode": _ROUNDINGS.get(value, ""),
+    }.get(role, "")
+
+
+def _bytes(count: int) -> str:
+    return "1 byte" if count == 1 else f"{count} bytes"
+
+
+def _mask(instruction: Instruction, mask: int) -> str:
+    if not 0 <= mask <= 15:
+        return ""
+    if is_fused_compare(instruction.opcode):
+        return mask_words(mask, COMPARISON)
+    producer = producer_of(instruction)
+    outcomes = outcomes_of(producer.opcode) if producer else None
+    # This test puts a saved CC back, and says nothing of what that meant.
+    if producer and restores_cc(producer):
+        outcomes = None
+    condition = condition_of(instruction.opcode)
+    valid = instruction.immediate(condition.valid) if condition and condition.valid is not None else None
+    return "always" if outcomes is None and mask and mask == valid else mask_words(mask, outcomes)
+
+
+def _valid(valid: int) -> str:
+    if not 0 < valid <= 15:
+        return ""
+    return "CC may have any value" if valid == 15 else f"only {mask_words(valid, None)} can occur"
+
+
+def _displacement(instruction: Instruction, index: int, value: int) -> str:
+    opcode, function = instruction.opcode, instruction.function
+    address = next(address for address in addresses_of(opcode) if address.displacement == index)
+    base = instruction.operands[address.base]
+    if opcode.name == "ADJDYNALLOC":
+        fixed = _XPLINK_SAVE_AREA_AND_BIAS if function.target.tables.os == "zos" else _ELF_REGISTER_SAVE_AREA
+        calls = function.frame.info.get("maxCallFrameSize")
+        if not isinstance(calls, int) or calls == 0xFFFFFFFF:
+            return f"becomes {value} + {fixed} + `maxCallFrameSize`, which is not known yet"
+        return f"becomes {value + calls + fixed}: {value} + {fixed} + {calls} for outgoing arguments"
+    if isinstance(base, FrameIndex):
+        return f"byte {value} of `{base.slot}`"
+    if base.text != "$noreg":
+        return ""
+    if re.fullmatch(r"TC[EDX]B", opcode.name):
+        return _data_classes(value)
+    if address.is_number and re.match(r"VL(GV|VG)", opcode.name):
+        return f"element {value}, counting from the most significant"
+    if address.is_number and re.fullmatch(r"S[LR]D?[LA][KG]?|RLLG?", opcode.name):
+        return f"by {value % 64} bit{'s' * (value % 64 != 1)}"
+    return ""
+
+
+def _data_classes(mask: int) -> str:
+    signs = {2: "positive ", 1: "negative ", 3: ""}
+    pairs = ((mask >> 10 - 2 * place & 3, name) for place, name in enumerate(_DATA_CLASSES))
+    return ", ".join(signs[pair] + name for pair, name in pairs if pair) or "no class"
+
+
+def _run_of_ones(start: int, end: int, bits: int) -> int:
+    """Bit 0 is the most significant, and a run wraps around."""
+    from_start, to_end = (1 << bits - start) - 1, (1 << bits) - (1 << bits - 1 - end)
+    return from_start & to_end if start <= end else from_start | to_end
+
+
+def _rotation_field(instruction: Instruction, name: str, index: int, value: int) -> str:
+    start, end = instruction.immediate(3), instruction.immediate(4)
+    if index == 5:
+        return f"rotates the source left by {value % 64}"
+    if start is None or end is None:
+        return ""
+    bits = 32 if name.startswith(("RISBL", "RISBH")) else 64
+    words = f"bit {value % bits} from the left; selects `{_run_of_ones(start % bits, end % bits, bits):#x}`"
+    if name.startswith("RISB") and index == 4:
+        return f"{words}, and {'clears' if value & 128 or 'Z' in name else 'keeps'} the other bits"
+    is_test = not name.startswith("RISB") and index == 3 and value & 128
+    return f"{words}, and only sets CC" if is_test else words
+
+
+def _generated_mask(instruction: Instruction, bits: int) -> str:
+    start, end = instruction.immediate(1), instruction.immediate(2)
+    if start is None or end is None:
+        return ""
+    return f"each element is `{_run_of_ones(start % bits, end % bits, bits):#x}`"
+
+
+def _constant(name: str, value: int) -> str:
+    if match := re.fullmatch(r"LLI([LH][LHF])", name):
+        loaded = (value & (0xFFFFFFFF if name[-1] == "F" else 0xFFFF)) << FIELD_SHIFTS[match[1]]
+        return f"loads {loaded} (`{loaded:#x}`)"
+    if name in ("LHI", "LGHI", "LGFI"):
+        width = 32 if name == "LGFI" else 16
+        loaded = (value + (1 << width - 1)) % (1 << width) - (1 << width - 1)
+        return f"loads {loaded} (`{loaded % (1 << (32 if name == 'LHI' else 64)):#x}`)"
+    if match := re.fullmatch(r"([INOX]I|TM)([LH][LHF])", name):
+        return _field(match[1], match[2], value)
+    if name == "VGBM":
+        return "loads `0x" + "".join("ff" if value >> bit & 1 else "00" for bit in range(15, -1, -1)) + "`"
+    if name in ("TM", "TMY"):
+        return f"tests the bits `{value & 0xFF:#010b}`"
+    if re.fullmatch(r"(ICM|STCM|CLM)[HY]?", name):
+        chosen = [str(byte) for byte in range(4) if value & 8 >> byte]
+        return (
+            f"byte{'s' * (len(chosen) > 1)} {', '.join(chosen)} of the word, from the left" if chosen else ""
+        )
+    return ""
+
+
+def _field(operation: str, part: str, value: int) -> str:
+    """Only the word that holds the field is shown, as a Mux pseudo may be in either."""
+    ones, shift = 0xFFFFFFFF if part[1] == "F" else 0xFFFF, FIELD_SHIFTS[part] % 32
+    bits = (value & ones) << shift
+    word = "the high word" if part[0] == "H" else "the word"
+    if operation == "NI":
+        return f"keeps the bits `{bits | 0xFFFFFFFF ^ ones << shift:#010x}` of {word}"
+    if operation == "II":
+        return f"puts `{bits:#010x}` in {word}" + ("" if part[1] == "F" else ", and keeps its other half")
+    verb = {"OI": "sets", "XI": "flips", "TM": "tests"}[operation]
+    return f"{verb} the bits `{bits:#010x}` of {word}"
