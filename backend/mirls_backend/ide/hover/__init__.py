@@ -1,0 +1,54 @@
+"""What to say about the thing under the cursor, in Markdown."""
+
+from typing import NamedTuple
+
+from mirls_backend.engine import Analysis
+from mirls_backend.ide.cursor import Cursor, cursor_at
+from mirls_backend.ide.glossary import KEYWORDS, key_meaning
+from mirls_backend.ide.header_keys import key_at
+from mirls_backend.ide.hover.names import describe_symbol
+from mirls_backend.ide.hover.numbers import describe_number
+from mirls_backend.ide.hover.opcodes import describe_opcode
+from mirls_backend.ide.hover.registers import describe_physical, describe_register_word
+from mirls_backend.ide.markdown import code, facts, paragraphs
+from mirls_backend.ide.navigation import mention_at
+from mirls_backend.ide.statement import opcode_word
+from mirls_backend.ide.words import Word
+from mirls_grammar.text import Span
+
+__all__ = ["Hover", "hover"]
+
+
+class Hover(NamedTuple):
+    span: Span
+    markdown: str
+
+
+def hover(analysis: Analysis, offset: int) -> Hover | None:
+    cursor = cursor_at(analysis, offset)
+    if cursor is None:
+        return None
+    word = cursor.word
+    if word and (markdown := _describe_word(cursor, word)):
+        return Hover(cursor.placed(word.span), markdown)
+    if not cursor.is_in_body and (found := key_at(cursor)):
+        path, key, span = found
+        rows = [("Value", key.kind.noun), ("Required", "yes" if key.required and not key.unless else "")]
+        return Hover(cursor.placed(span), paragraphs(code(key.name), key_meaning(path), facts(rows)))
+    mention = mention_at(analysis, offset)
+    if mention and (markdown := describe_symbol(cursor, mention.symbol)):
+        return Hover(mention.span, markdown)
+    return None
+
+
+def _describe_word(cursor: Cursor, word: Word) -> str:
+    if word == opcode_word(cursor.words):
+        opcode = cursor.tables.opcode(word.text)
+        return describe_opcode(cursor.target, opcode) if opcode else ""
+    if word.kind == "PHYSICAL":
+        return describe_physical(cursor, word)
+    if word.kind in ("INTEGER", "HEX"):
+        return describe_number(cursor, word)
+    if word.kind == "keyword" and word.text in KEYWORDS:
+        return paragraphs(code(word.text), KEYWORDS[word.text])
+    return describe_register_word(cursor, word)

@@ -1,0 +1,74 @@
+"""Hovers on what a function declares, and on names from the IR."""
+
+from mirls_backend.ide.cursor import Cursor
+from mirls_backend.ide.graph import edges_of
+from mirls_backend.ide.hover.registers import describe_virtual
+from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, listed, paragraphs
+from mirls_backend.ide.mentions import Symbol
+from mirls_backend.ide.navigation import mentions_of
+from mirls_backend.ide.outline import block_title
+from mirls_backend.model import Block, StackObject
+from mirls_grammar.text import line_around
+from mirls_grammar.yaml import Mapping, Scalar, Sequence
+
+_LONGEST_QUOTE = 400
+
+
+def describe_symbol(cursor: Cursor, symbol: Symbol) -> str:
+    function, name = cursor.function, str(symbol)
+    if name in function.virtuals and symbol.kind == "%":
+        return describe_virtual(cursor, function.virtuals[name])
+    if symbol.kind == "%bb" and int(symbol.name) in function.blocks_by_number:
+        return _describe_block(function.blocks_by_number[int(symbol.name)])
+    if name in function.frame.objects:
+        return _describe_slot(cursor, function.frame.objects[name])
+    if name in function.jump_tables:
+        blocks = function.jump_tables[name].block_numbers
+        rows = [("Entries", str(len(blocks))), ("Leads to", codes(f"%bb.{number}" for number in blocks))]
+        return paragraphs(f"Jump table {code(name)}", facts(rows))
+    if name in function.constants:
+        return paragraphs(f"Constant {code(name)}", _constant_value(cursor, function.constants[name].start))
+    text = cursor.analysis.text
+    for mention in mentions_of(cursor.analysis, symbol, cursor.base):
+        if mention.access == "declaration":
+            line = line_around(text, mention.span.start).of(text).strip().removesuffix(" {")
+            return code_block(line[:_LONGEST_QUOTE], "llvm")
+    return ""
+
+
+def _describe_block(block: Block) -> str:
+    successors = [
+        code(edge.target) + (f" ({edge.label})" if edge.label else "") for edge in edges_of(block)
+    ]
+    rows = [
+        ("Predecessors", codes(block.predecessors) or ("none; it is the entry" if block.index == 0 else "none")),
+        ("Successors", listed(successors) or "none"),
+        ("Live-ins", codes(f"${live_in.register.name}" for live_in in block.live_ins)),
+        ("Instructions", str(len(block.instructions))),
+    ]
+    return paragraphs(f"Block {code(block_title(block))}", facts(rows))
+
+
+def _describe_slot(cursor: Cursor, slot: StackObject) -> str:
+    noun = {"spill-slot": "Spill slot", "variable-sized": "Variable-sized object"}.get(slot.kind, "Stack object")
+    found = mentions_of(cursor.analysis, Symbol(*slot.slot.split(".")), cursor.base)
+    lines = [cursor.analysis.position(m.span.start)[0] + 1 for m in found if m.access == "read"]
+    rows = [
+        ("Size", counted(slot.size, "byte") if slot.kind != "variable-sized" else ""),
+        ("Alignment", str(slot.alignment)),
+        ("Offset", str(slot.offset) if slot.offset or slot.is_fixed else ""),
+        ("Alloca", code(f"%{slot.name}") if slot.name else ""),
+        ("Saves", code(f"${slot.callee_saved.name}") if slot.callee_saved else ""),
+        ("Stack", code(slot.stack_id) if slot.stack_id != "default" else ""),
+        ("Named on lines", listed(lines)),
+    ]
+    return paragraphs(f"{noun} {code(slot.slot)}", facts(rows))
+
+
+def _constant_value(cursor: Cursor, id_offset: int) -> str:
+    constants = cursor.function.header and cursor.function.header.get("constants")
+    for entry in constants.items if isinstance(constants, Sequence) else ():
+        value = entry.get("value") if isinstance(entry, Mapping) and entry.span.touches(id_offset) else None
+        if isinstance(value, Scalar):
+            return code_block(value.value[:_LONGEST_QUOTE], "llvm")
+    return ""

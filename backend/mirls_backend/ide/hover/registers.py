@@ -1,0 +1,131 @@
+"""Hovers on registers, and on the classes, indices, masks and types that go with them."""
+
+from mirls_backend.analyses.special_registers import callee_saved_registers, reserved_registers
+from mirls_backend.ide.cursor import Cursor
+from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, listed, paragraphs
+from mirls_backend.ide.navigation import physical_at, sources_at
+from mirls_backend.ide.reaching import readers
+from mirls_backend.ide.words import Word
+from mirls_backend.model import Block, BlockOperand, Instruction, VirtualRegister
+from mirls_backend.tables import RegisterClass, SubregisterIndex, Subtarget, set_bits
+
+_NO_ONE_SIZE = 65535
+
+
+def describe_virtual(cursor: Cursor, virtual: VirtualRegister) -> str:
+    register_class = virtual.register_class
+    annotation = register_class or virtual.bank
+    title = virtual.name + (f":{annotation.name}" if annotation else ":_" if virtual.is_generic else "")
+    definitions = [instruction for instruction, _ in virtual.definitions]
+    uses = [instruction for instruction, _ in virtual.uses]
+    rows = [
+        ("Class", f"{code(register_class.name)}, {_size(register_class)}" if register_class else ""),
+        ("Defined", _lines(cursor, definitions) or "nowhere"),
+        ("Used", _lines(cursor, uses) or "nowhere"),
+        ("Live into", codes(_live_in_blocks(virtual))),
+    ]
+    shown = [cursor.function.line_span(i.line_start).of(cursor.function.text) for i in definitions[:3]]
+    return paragraphs(
+        f"Virtual register {code(title + (f'({virtual.type})' if virtual.type else ''))}",
+        code_block("\n".join(shown)) if shown else "",
+        facts(rows),
+    )
+
+
+def _live_in_blocks(virtual: VirtualRegister) -> list[Block]:
+    """Those from whose start a path leads to a read, with no whole write on the way."""
+    first_write: dict[Block, int] = {}
+    pending: list[tuple[Block, int]] = []
+    for instruction, index in [*virtual.definitions, *virtual.uses]:
+        operand, block = instruction.register(index), instruction.block
+        if operand is None or instruction.is_debug:
+            continue
+        if instruction.is_phi and operand.reads:
+            named = [o.number for o in instruction.operands[index + 1 : index + 2] if isinstance(o, BlockOperand)]
+            pending += [(b, len(b.instructions)) for b in block.predecessors if b.number in named]
+        elif operand.reads:
+            pending.append((block, instruction.index))
+        elif operand.is_def:
+            first_write[block] = min(instruction.index, first_write.get(block, instruction.index))
+    live: set[Block] = set()
+    while pending:
+        block, place = pending.pop()
+        if block not in live and first_write.get(block, place) >= place:
+            live.add(block)
+            pending += [(earlier, len(earlier.instructions)) for earlier in block.predecessors]
+    return sorted(live, key=lambda block: block.index)
+
+
+def describe_physical(cursor: Cursor, word: Word) -> str:
+    register = physical_at(cursor)
+    if register is None:
+        return "`$noreg` stands where an operand has no register." if word.text == "$noreg" else ""
+    function, tables, sources = cursor.function, cursor.tables, sources_at(cursor)
+    saved = callee_saved_registers(function) or ()
+    traits = {
+        "stack pointer": register is tables.stack_pointer,
+        "constant": register.is_constant,
+        "reserved": reserved_registers(function).surely & register.bit,
+        "callee-saved": any(other.with_subregisters & register.bit for other in saved),
+    }
+    on_entry = "on entry" if any(source.instruction is None for source in sources) else ""
+    written = _lines(cursor, [source.instruction for source in sources if source.instruction])
+    read = [reader.instruction for source in sources for reader in readers(source) if reader.instruction]
+    nested = register.with_subregisters | register.with_superregisters
+    narrowest = register.minimal_class
+    rows = [
+        ("Class", f"{code(narrowest.name)}, {_size(narrowest)}" if narrowest else ""),
+        ("Is", ", ".join(name for name, holds in traits.items() if holds)),
+        ("Contains", _names(tables, register.with_subregisters & ~register.bit)),
+        ("Part of", _names(tables, register.with_superregisters & ~register.bit)),
+        ("Also overlaps", _names(tables, register.aliases & ~nested)),
+        ("This value is written", " or ".join(filter(None, (on_entry, written)))),
+        ("This value is read", _lines(cursor, read)),
+    ]
+    return paragraphs(f"Physical register {code(word.text)}", facts(rows))
+
+
+def describe_register_word(cursor: Cursor, word: Word) -> str:
+    tables, place = cursor.tables, cursor.words.index(word)
+    before = cursor.words[place - 1].text if place else ""
+    if word.kind == "SUBREGISTER_INDEX" or before == ".":
+        index = tables.subregister_index(word.text.removeprefix("%subreg."))
+        return _describe_index(index) if index else ""
+    if before == ":" and (register_class := tables.register_class(word.text)):
+        rows = [
+            ("Size", _size(register_class)),
+            ("Types", codes(register_class.value_types)),
+            ("Registers", codes(f"${register.name}" for register in register_class.registers)),
+        ]
+        return paragraphs(f"Register class {code(word.text)}", facts(rows))
+    if before == ":" and tables.register_bank(word.text):
+        return f"Register bank {code(word.text)}"
+    if word.kind == "WORD" and (mask := tables.register_mask(word.text)):
+        kept = map(tables.register_at, set_bits(mask.preserved))
+        whole = [f"${r.name}" for r in kept if r.with_superregisters & mask.preserved == r.bit]
+        intro = f"Register mask {code(word.text)}: the call may change every register that it does not preserve."
+        return paragraphs(intro, facts([("Preserves", codes(whole) or "nothing")]))
+    return ""
+
+
+def _describe_index(index: SubregisterIndex) -> str:
+    is_contiguous = _NO_ONE_SIZE not in (index.size_bits, index.offset_bits)
+    rows = [
+        ("Bits", f"{index.offset_bits} to {index.offset_bits + index.size_bits - 1}" if is_contiguous else ""),
+        ("Lane mask", code(f"{index.lane_mask:#x}")),
+        ("Number", str(index.number)),
+    ]
+    return paragraphs(f"Subregister index {code(index.name)}", facts(rows))
+
+
+def _size(register_class: RegisterClass) -> str:
+    return ("vscale times " if register_class.is_scalable else "") + counted(register_class.size_bits, "bit")
+
+
+def _names(tables: Subtarget, registers: int) -> str:
+    return codes(f"${tables.register_at(number).name}" for number in set_bits(registers))
+
+
+def _lines(cursor: Cursor, instructions: list[Instruction]) -> str:
+    numbers = sorted({cursor.line_number(instruction.line_start) for instruction in instructions})
+    return f"on line{'s' * (len(numbers) > 1)} {listed(numbers)}" if numbers else ""

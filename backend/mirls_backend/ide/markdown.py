@@ -1,0 +1,54 @@
+"""Markdown in which a file's own text stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+_MOST_LISTED = 12
+
+
+def code(text: object) -> str:
+    flat = " ".join(str(text).split())
+    if "`" not in flat:
+        return f"`{flat}`"
+    fence = _fence(flat, 1)
+    return f"{fence} {flat} {fence}"
+
+
+def code_block(text: str, language: str = "mir") -> str:
+    fence = _fence(text, 3)
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def listed(items: Iterable[object]) -> str:
+    """The first few, with commas."""
+    distinct = [str(item) for item in dict.fromkeys(items)]
+    more = len(distinct) - _MOST_LISTED
+    return ", ".join(distinct[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
+
+
+def codes(items: Iterable[object]) -> str:
+    return listed(map(code, items))
+
+
+def facts(rows: Iterable[tuple[str, str]]) -> str:
+    """A list of labelled values, without those that are empty."""
+    return "\n".join(f"- **{label}:** {value}" for label, value in rows if value)
+
+
+def table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Without the columns that are empty."""
+    kept = [column for column in range(len(head)) if any(row[column] for row in rows)]
+    lines = [head, ["---"] * len(head), *rows] if rows else []
+    return "\n".join(f"| {' | '.join(line[column] for column in kept)} |" for line in lines)
+
+
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

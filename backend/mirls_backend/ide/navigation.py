@@ -1,0 +1,83 @@
+"""From a name to its definitions and its other mentions. Spans here are in the file."""
+
+from typing import NamedTuple
+
+from mirls_backend.engine import Analysis
+from mirls_backend.ide.cursor import Cursor, cursor_at
+from mirls_backend.ide.ir_mentions import ir_mentions
+from mirls_backend.ide.mentions import Access, Mention, Symbol, mentions
+from mirls_backend.ide.reaching import Touch, readers, writers
+from mirls_backend.tables import Register
+from mirls_grammar.text import Span
+
+_FILE_WIDE_KINDS = ("@", "!", "%ir")
+
+
+class Occurrence(NamedTuple):
+    span: Span
+    access: Access
+
+
+def mention_at(analysis: Analysis, offset: int) -> Mention | None:
+    if placed := analysis.function_at(offset):
+        base, candidates = placed.offset, mentions(placed.function)
+    else:
+        base, candidates = analysis.module_offset, ir_mentions(analysis.module) if analysis.module else []
+    return next((m.shifted(base) for m in candidates if m.span.touches(offset - base)), None)
+
+
+def mentions_of(analysis: Analysis, symbol: Symbol, offset: int) -> list[Mention]:
+    """In order. `offset` is in the function that has the symbol, unless the whole file shares it."""
+    own = analysis.function_at(offset)
+    is_local = symbol.kind not in _FILE_WIDE_KINDS or (
+        symbol.kind == "!" and own is not None and int(symbol.name) in own.function.metadata
+    )
+    if is_local:
+        return [m.shifted(own.offset) for m in mentions(own.function) if m.symbol == symbol] if own else []
+    in_ir = ir_mentions(analysis.module) if analysis.module else []
+    found = [mention.shifted(analysis.module_offset) for mention in in_ir if mention.symbol == symbol]
+    needle = symbol.scope or symbol.name
+    for base, function in analysis.functions:
+        if needle in function.text or "\\" in function.text:
+            found += [mention.shifted(base) for mention in mentions(function) if mention.symbol == symbol]
+    return found
+
+
+def occurrences(analysis: Analysis, offset: int) -> list[Occurrence]:
+    """For a physical register: the definitions that reach it, and the uses that they reach."""
+    if mention := mention_at(analysis, offset):
+        return [Occurrence(m.span, m.access) for m in mentions_of(analysis, mention.symbol, offset)]
+    cursor = cursor_at(analysis, offset)
+    if cursor is None or cursor.word is None or physical_at(cursor) is None:
+        return []
+    sources = sources_at(cursor)
+    accesses: dict[Span, Access] = {cursor.word.span: "read"}
+    accesses.update((reader.span, "read") for source in sources for reader in readers(source))
+    accesses.update((source.span, "write") for source in sources)
+    return sorted(Occurrence(cursor.placed(span), access) for span, access in accesses.items())
+
+
+def definitions(analysis: Analysis, offset: int) -> list[Span]:
+    """What writes a register, and otherwise what declares the name."""
+    found = occurrences(analysis, offset)
+    written = [span for span, access in found if access == "write"]
+    return written or [span for span, access in found if access == "declaration"]
+
+
+def physical_at(cursor: Cursor) -> Register | None:
+    word = cursor.word
+    return cursor.tables.register(word.text[1:]) if word and word.kind == "PHYSICAL" else None
+
+
+def sources_at(cursor: Cursor) -> list[Touch]:
+    """The definitions of the physical register's value under the cursor."""
+    register, block = physical_at(cursor), cursor.function.block_at(cursor.offset)
+    if register is None or block is None:
+        return []
+    instruction, index = cursor.instruction, cursor.operand_index
+    operand = instruction.register(index) if instruction and index is not None else None
+    if index is not None and operand and operand.is_def:
+        return [Touch(block, instruction, index, register.units)]
+    if operand and operand.is_undef:
+        return []
+    return writers(block, instruction.index if instruction else 0, register)

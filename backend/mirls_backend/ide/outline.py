@@ -1,0 +1,128 @@
+"""A file's structure: its symbols, what folds, and what a selection grows through."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mirls_backend.engine import Analysis
+from mirls_backend.ide.cursor import cursor_at
+from mirls_backend.model import Block, Function
+from mirls_backend.model.source import rest_of_line
+from mirls_grammar import yaml
+from mirls_grammar.body import parse_line, span_of
+from mirls_grammar.text import Span
+
+_COMMENTS = re.compile(r"(?:^[ \t]*[;#].*\n){2,}", re.MULTILINE)
+_FUNCTION_NAME = re.compile(r"""^name:[ \t]+['"]?([^\s'"#]+)""", re.MULTILINE)
+
+
+class Entry(NamedTuple):
+    kind: str
+    """`function`, `block`, `slot`, `constant` or `jump-table`."""
+    name: str
+    detail: str
+    span: Span
+    name_span: Span
+    children: tuple["Entry", ...] = ()
+
+
+class Fold(NamedTuple):
+    span: Span
+    is_comment: bool = False
+
+
+def outline(analysis: Analysis) -> list[Entry]:
+    entries = []
+    for base, document in zip(analysis.offsets, analysis.documents, strict=True):
+        if document.name:
+            parts = _parts(document.function, base) if document.function else ()
+            span = _trimmed(analysis.text, Span(base, base + len(document.text)))
+            entries.append(Entry("function", document.name, "", span, document.name_span.shifted(base), tuple(parts)))
+    return entries
+
+
+def function_names(text: str) -> list[tuple[str, Span]]:
+    """A quick look at a file that is not being checked."""
+    return [(name[1], Span(*name.span(1))) for name in _FUNCTION_NAME.finditer(text)]
+
+
+def _parts(function: Function, base: int) -> Iterator[Entry]:
+    declared = [
+        *(("slot", s.slot, f"{s.size} bytes", s.span) for s in function.frame.objects.values()),
+        *(("constant", name, "", span) for name, span in function.constants.items()),
+        *(("jump-table", name, "", table.span) for name, table in function.jump_tables.items()),
+    ]
+    for kind, name, detail, span in sorted(declared, key=lambda row: row[3]):
+        yield Entry(kind, name, detail, span.shifted(base), span.shifted(base))
+    for block in function.blocks:
+        if block.number >= 0:
+            detail = f"→ {', '.join(map(str, block.successors))}" if block.successors else ""
+            yield Entry("block", block_title(block), detail, block_extent(block).shifted(base), block.span.shifted(base))
+
+
+def block_title(block: Block) -> str:
+    return f"bb.{max(block.number, 0)}" + (f".{block.name}" if block.name else "")
+
+
+def block_extent(block: Block) -> Span:
+    """From its label to the end of its last line."""
+    function = block.function
+    end = block.next.line_start if block.next else function.body_span.end
+    return _trimmed(function.text, Span(block.line_start, end))
+
+
+def _trimmed(text: str, span: Span) -> Span:
+    return Span(span.start, span.start + len(span.of(text).rstrip()))
+
+
+def folds(analysis: Analysis) -> list[Fold]:
+    """Some are of one line only."""
+    spans = []
+    for base, document in zip(analysis.offsets, analysis.documents, strict=True):
+        if document.name is not None or (analysis.module and document.text == analysis.module.text):
+            spans.append(Span(base, base + len(document.text)))
+        if document.function:
+            spans += (span.shifted(base) for span in _function_folds(document.function))
+    text = analysis.text
+    comments = [Fold(_trimmed(text, Span(*run.span())), is_comment=True) for run in _COMMENTS.finditer(text)]
+    return sorted([*(Fold(_trimmed(text, span)) for span in spans), *comments])
+
+
+def _function_folds(function: Function) -> Iterator[Span]:
+    for key, value in function.header.entries if function.header else ():
+        yield Span(key.start, max(key.end, value.end))
+    for block in function.blocks:
+        yield block_extent(block)
+        for instruction in block.instructions:
+            if not instruction.is_inside_bundle and instruction.is_bundled:
+                yield Span(instruction.line_start, function.line_span(instruction.bundle[-1].line_start).end)
+
+
+def selections(analysis: Analysis, offset: int) -> list[Span]:
+    """From the whole file inwards, each inside the one before."""
+    chain = [Span(0, len(analysis.text))]
+    if cursor := cursor_at(analysis, offset):
+        function = cursor.function
+        inner = [Span(0, len(function.text)), *_yaml_path(function.header, cursor.offset)]
+        if block := function.block_at(cursor.offset):
+            line = rest_of_line(function.text, cursor.line.start)
+            path = parse_line(line).tree.path_to(cursor.offset - cursor.line.start)
+            inner += [block_extent(block), *(span_of(part).shifted(cursor.line.start) for part in path)]
+        for span in map(cursor.placed, inner + [cursor.word.span] if cursor.word else inner):
+            outer = chain[-1]
+            if span.touches(offset) and span != outer and outer.start <= span.start and span.end <= outer.end:
+                chain.append(span)
+    return chain
+
+
+def _yaml_path(node: yaml.Node | None, offset: int) -> Iterator[Span]:
+    if node is None or not node.span.touches(offset):
+        return
+    yield node.span
+    if isinstance(node, yaml.Mapping):
+        for key, value in node.entries:
+            if key.start <= offset <= value.end:
+                yield from (Span(key.start, value.end), key.span, *_yaml_path(value, offset))
+    elif isinstance(node, yaml.Sequence):
+        for item in node.items:
+            yield from _yaml_path(item, offset)

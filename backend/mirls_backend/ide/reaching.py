@@ -1,0 +1,97 @@
+"""Follows the value in a physical register, overlapping registers included, to its writers and readers."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mirls_backend.analyses.live_registers import is_conditional, units_of
+from mirls_backend.model import Block, Instruction, RegisterMaskOperand
+from mirls_backend.tables import Register
+from mirls_grammar.text import Span
+
+
+class Touch(NamedTuple):
+    """An operand of an instruction, or with no instruction a live-in of the block."""
+
+    block: Block
+    instruction: Instruction | None
+    index: int
+    units: int
+
+    @property
+    def span(self) -> Span:
+        """Of the register's name, without flags."""
+        if self.instruction is None:
+            spelt = f"${self.block.live_ins[self.index].register.name}"
+            return next((span for name, span in self.block.live_in_spans() if name == spelt), self.block.span)
+        span = self.instruction.operand_span(self.index)
+        name = self.instruction.operands[self.index].text
+        start = self.block.function.text.find(name, *span)
+        return Span(start, start + len(name)) if start >= 0 else span
+
+
+def writers(block: Block, end: int, register: Register) -> list[Touch]:
+    """What may have put the value there that the register has before instruction `end` of the block."""
+    found: dict[Touch, None] = {}
+    visited: dict[Block, int] = {}
+    pending = [(block, end, register.units)]
+    while pending:
+        block, end, units = pending.pop()
+        for instruction in reversed(block.instructions[:end]):
+            written = [touch for touch in _writes(instruction) if touch.units & units]
+            found.update(dict.fromkeys(touch._replace(units=touch.units & units) for touch in written))
+            units &= ~_overwritten(instruction)
+            if not units:
+                break
+        if units and (block.index == 0 or not block.predecessors or block.is_landing_pad):
+            for index, (live_in, _) in enumerate(block.live_ins):
+                if shared := live_in.units & units:
+                    found[Touch(block, None, index, shared)] = None
+                    units &= ~shared if block.is_landing_pad else -1
+        for earlier in block.predecessors:
+            if fresh := units & ~visited.get(earlier, 0):
+                visited[earlier] = visited.get(earlier, 0) | fresh
+                pending.append((earlier, len(earlier.instructions), fresh))
+    return list(found)
+
+
+def readers(writer: Touch) -> list[Touch]:
+    found: dict[Touch, None] = {}
+    visited: dict[Block, int] = {}
+    pending = [(writer.block, writer.instruction.index + 1 if writer.instruction else 0, writer.units)]
+    while pending:
+        block, start, units = pending.pop()
+        for instruction in block.instructions[start:]:
+            for index, operand in instruction.form.physicals:
+                is_read = not (operand.is_def or operand.is_undef)
+                if is_read and operand.physical and operand.physical.units & units:
+                    found[Touch(block, instruction, index, operand.physical.units)] = None
+            units &= ~_overwritten(instruction)
+            if not units:
+                break
+        for later in block.successors:
+            if fresh := units & ~visited.get(later, 0):
+                visited[later] = visited.get(later, 0) | fresh
+                pending.append((later, 0, fresh))
+    return list(found)
+
+
+def _writes(instruction: Instruction) -> Iterator[Touch]:
+    """A bundle's head only repeats what its members write. A call's mask writes what the call does not."""
+    if instruction.opcode.name == "BUNDLE" and instruction.is_bundled:
+        return
+    defined = 0
+    for index, operand in instruction.form.physicals:
+        if operand.is_def and operand.physical:
+            defined |= operand.physical.units
+            yield Touch(instruction.block, instruction, index, operand.physical.units)
+    for index, mask in enumerate(instruction.operands):
+        if isinstance(mask, RegisterMaskOperand):
+            clobbered = ~units_of(instruction.function.target.tables, mask.preserved)
+            yield Touch(instruction.block, instruction, index, clobbered & ~defined)
+
+
+def _overwritten(instruction: Instruction) -> int:
+    units = 0
+    for touch in () if is_conditional(instruction) else _writes(instruction):
+        units |= touch.units
+    return units

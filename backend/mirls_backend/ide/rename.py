@@ -1,0 +1,111 @@
+"""Gives something another name, wherever the file mentions it."""
+
+import re
+from typing import NamedTuple
+
+from mirls_backend.diagnostics import TextEdit
+from mirls_backend.engine import Analysis
+from mirls_backend.ide.file_check import stale_checks_note
+from mirls_backend.ide.mentions import NUMBERED_KINDS, Mention, Symbol
+from mirls_backend.ide.navigation import mention_at, mentions_of
+from mirls_backend.ide.words import words_of
+from mirls_grammar.text import Span, line_around
+from mirls_grammar.yaml import Mapping, Scalar, Sequence
+
+_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
+_REGISTER_NAME = re.compile(r"(?!(?:bb|stack|fixed-stack|const|jump-table|subreg|ir|ir-block)$)[A-Za-z_][\w-]*", re.ASCII)
+_IR_NAME = re.compile(r"[A-Za-z_][\w.$-]*", re.ASCII)
+
+
+class CannotRename(Exception):
+    """The message is for the user."""
+
+
+class Renaming(NamedTuple):
+    edits: tuple[TextEdit, ...]
+    note: str
+    """What the user still has to change; empty if nothing."""
+
+
+def renamable_at(analysis: Analysis, offset: int) -> Mention | None:
+    mention = mention_at(analysis, offset)
+    if mention is None:
+        return None
+    kind, name, _ = mention.symbol
+    if kind == "!" or (kind in ("@", "%ir") and name.isdecimal()):
+        raise CannotRename(f"{mention.symbol} is numbered by the IR, and cannot be renamed")
+    if kind == "@" and name.startswith("llvm."):
+        raise CannotRename("the name of an intrinsic is fixed")
+    if kind == "%ir" and analysis.module is None:
+        raise CannotRename("this name comes from the IR, and the file has none")
+    ir = analysis.module.text if analysis.module else ""
+    twin = {"@": rf"\${re.escape(name)}\s*=\s*comdat", "%ir": rf"%{re.escape(name)}\s*=\s*type\b"}.get(kind)
+    if twin and re.search(twin, ir):
+        raise CannotRename(f"a {'comdat' if kind == '@' else 'type'} in the IR has the same name")
+    return mention
+
+
+def rename(analysis: Analysis, offset: int, written: str) -> Renaming:
+    """`written` is the new name, with or without its sigil."""
+    mention = renamable_at(analysis, offset)
+    if mention is None:
+        raise CannotRename("there is nothing to rename here")
+    old = mention.symbol
+    new = old._replace(name=_bare_name(old, written.strip()))
+    if new == old:
+        return Renaming((), "")
+    if mentions_of(analysis, new, offset):
+        raise CannotRename(f"{new} is already in use")
+    found = mentions_of(analysis, old, offset)
+    edits = [TextEdit(each.name_span, new.name) for each in found]
+    if old.kind == "%" and not new.name.isdecimal() and found[0].access == "declaration":
+        edits = [*edits[1:], *_move_class_to_body(analysis, found)]
+    return Renaming(tuple(edits), stale_checks_note(analysis, [old], offset))
+
+
+def _bare_name(old: Symbol, written: str) -> str:
+    if old.kind in NUMBERED_KINDS:
+        name = written.removeprefix("%").removeprefix(f"{old.kind[1:]}.")
+        if not _NUMBER.fullmatch(name):
+            raise CannotRename(f"{old} can only be given another number")
+    elif old.kind == "%":
+        name = written.removeprefix("%")
+        if not (_NUMBER.fullmatch(name) or _REGISTER_NAME.fullmatch(name)):
+            raise CannotRename("a register needs a number, or a name of ASCII letters, digits, _ and -")
+    else:
+        name = re.sub(r"^(?:@|%ir\.|%ir-block\.|%)", "", written)
+        if not _IR_NAME.fullmatch(name) or name.startswith("llvm."):
+            raise CannotRename("a name starts with a letter, and has only ASCII letters, digits, _ . $ and -")
+    return name
+
+
+def _move_class_to_body(analysis: Analysis, found: list[Mention]) -> list[TextEdit]:
+    """`registers:` takes only numbers, so a register that gets a name leaves that list."""
+    text, declared = analysis.text, found[0]
+    placed = analysis.function_at(declared.span.start)
+    assert placed and placed.function.header
+    base, function = placed
+    registers = placed.function.header.get("registers")
+    assert isinstance(registers, Sequence)
+    entry = next(item for item in registers.items if item.span.shifted(base).touches(declared.span.start))
+    assert isinstance(entry, Mapping)
+    start, end = entry.span.shifted(base)
+    lines = Span(line_around(text, start).start, line_around(text, end - 1).end)
+    register_class = entry.get("class")
+    in_body = [mention for mention in found if function.body_span.shifted(base).touches(mention.span.start)]
+    has_more = any(
+        value.value if isinstance(value, Scalar) else isinstance(value, Sequence) and value.items
+        for key, value in entry.entries
+        if key.value not in ("id", "class")
+    )
+    is_alone = text[lines.start : start].strip() == "-" and not text[end : lines.end].strip()
+    if has_more or not is_alone or not in_body or not isinstance(register_class, Scalar):
+        raise CannotRename(f"{declared.symbol} needs its entry under registers:, which takes only numbers")
+    # llc must know the class by the first mention, where it goes after any subregister index.
+    first = in_body[0].span
+    words = words_of(text[first.start : line_around(text, first.start).end], first.start)
+    last = 2 if words[1:2] and words[1].text == "." and words[2:] else 0
+    if words[last + 1 : last + 2] and words[last + 1].text == ":":
+        return [TextEdit(lines, "")]
+    after = words[last].span.end
+    return [TextEdit(lines, ""), TextEdit(Span(after, after), f":{register_class.value}")]
