@@ -73,12 +73,12 @@ def _ignore_file_in(folder: str) -> list[_IgnoreFile]:
     path = os.path.join(folder, ".gitignore")
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         return []
-    from pathspec import GitIgnoreSpec, Pattern
+    from pathspec import GitIgnoreSpec
 
-    patterns: list[Pattern] = []
+    patterns = GitIgnoreSpec.from_lines([], backend="simple")
     with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
         for line in file.read().splitlines():
             # Git passes over a malformed pattern too.
             with suppress(ValueError, re.error):
-                patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-    return [_IgnoreFile(os.path.join(folder, ""), GitIgnoreSpec(patterns, backend="simple"))]
+                patterns += GitIgnoreSpec.from_lines([line], backend="simple")
+    return [_IgnoreFile(os.path.join(folder, ""), patterns)]
