@@ -77,7 +77,7 @@ UNKNOWN_NAME = Rule(
     "error",
     "A target flag, target index, intrinsic or predicate does not exist.",
     "These names are fixed by the target and the LLVM version.",
-    "$r2d = LARL target-flags(got) &g",
+    "$r2d = LARL target-flags(systemz-gott) &g",
 )
 UNDEFINED_BLOCK = Rule(
     "undefined-block",
