@@ -11,6 +11,7 @@ from typing import TypeVar
 Found = TypeVar("Found")
 
 
+@cache
 def optional_module(name: str) -> ModuleType | None:
     """A module of ours that a target may or may not have."""
     parent = name.rpartition(".")[0]
@@ -21,6 +22,11 @@ def optional_module(name: str) -> ModuleType | None:
 
 def members(package: str, kind: type[Found]) -> list[Found]:
     """Every module-level `kind` in the package and below it, once each, in a stable order."""
+    return [value for value in _members(package, (kind,)) if isinstance(value, kind)]
+
+
+@cache
+def _members(package: str, kind: tuple[type]) -> list[object]:
     values = (value for module in _modules(package) for value in vars(module).values())
     return list({id(value): value for value in values if isinstance(value, kind)}.values())
 

@@ -15,6 +15,7 @@ _ATTRIBUTE = re.compile(
 )
 _VALUE = re.compile(rf"%({NAME})\s*+=\s*+(\w*+)")
 _AFTER_FUNCTIONS = re.compile(r"}\s++(?:!|attributes\b)(?:\w*+ *+=| *+#)")
+_UNLABELLED_ENTRY = re.compile(r"\{?\s*+(?:%|[a-z]++ )")
 _LABEL = re.compile(rf"[\n{{][ \t]*+({NAME}):")
 
 # Rarely needed, so left to the cache of `re`.
@@ -155,7 +156,15 @@ class IrFunction:
 
     def has_numbered_block(self, number: int) -> bool:
         """Whether `%ir-block.N` exists."""
-        return str(number) in self._written_blocks or (number < len(self._slots) and self._slots[number])
+        if str(number) in self._written_blocks or number == self._entry_number:
+            return True
+        return number < len(self._slots) and self._slots[number]
+
+    @cached_property
+    def _entry_number(self) -> int | None:
+        """Of an entry block that has no label, as is usual; knowing it saves numbering the whole body."""
+        is_unlabelled = _UNLABELLED_ENTRY.match(self._text, *self._body)
+        return sum(name.isdecimal() for name, _ in self._arguments) if is_unlabelled else None
 
     def numbered_span(self, number: int) -> Span | None:
         """Where the value or block is, if its number is written out."""

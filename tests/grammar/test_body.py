@@ -1,6 +1,10 @@
+import lark
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from mirls_grammar.body import parse_line, span_of, tokens_of
+from mirls_grammar.body.loading import grammar
 
 LINES = [
     'bb.3.for.body (%ir-block."a b", align 16, landing-pad, call-frame-size 8, bb_id 1 2, bbsections Cold):',
@@ -59,3 +63,29 @@ def test_a_failure_names_its_place_and_cause(line, place, message):
     problem = parse_line(line).problem
     assert problem.span.of(line) == place
     assert message in problem.message
+
+
+def flattened(tree):
+    if isinstance(tree, str):
+        return tree.type, str(tree), tree.start_pos
+    return str(tree.data if isinstance(tree, lark.Tree) else tree.kind), [
+        flattened(child) for child in tree.children
+    ]
+
+
+@settings(max_examples=500, derandomize=True, deadline=None, database=None)
+@given(
+    st.sampled_from(LINES),
+    st.integers(0, 200),
+    st.integers(0, 3),
+    st.text(' \t,:.%$!@&"<>()-+x0_#/*', max_size=2),
+)
+def test_reusing_trees_by_shape_agrees_with_lark_alone(line, place, removed, typed):
+    place %= len(line)
+    line = line[:place] + typed + line[place + removed :]
+    tree, problem = parse_line(line)
+    try:
+        assert flattened(tree) == flattened(grammar().parse(line, "line"))
+        assert problem is None
+    except lark.UnexpectedInput:
+        assert problem is not None

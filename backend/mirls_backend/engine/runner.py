@@ -26,7 +26,7 @@ class Runner(Facet):
         # Every shape is settled first, because a check may look at other instructions.
         for block in function.blocks:
             for instruction in block.instructions:
-                if not instruction.form.passed_form_checks:
+                if instruction.form.passed_by is not self:
                     self._check_shape(instruction, report)
         for block in function.blocks:
             for instruction in block.instructions:
@@ -48,13 +48,13 @@ class Runner(Facet):
             return
         form = instruction.form
         form_runs, function_runs = self._runs.get(form.opcode) or self._choose_runs(form.opcode)
-        if not form.passed_form_checks:
+        if form.passed_by is not self:
             count = len(report)
             for run in form_runs:
                 run(instruction, report)
                 if instruction.is_broken:
                     return
-            form.passed_form_checks = len(report) == count
+            form.passed_by = self if len(report) == count else None
         if not instruction.has_broken_register:
             for run in function_runs:
                 run(instruction, report)

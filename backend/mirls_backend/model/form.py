@@ -17,7 +17,7 @@ class Form:
         "memory_operands",
         "opcode",
         "operands",
-        "passed_form_checks",
+        "passed_by",
         "physicals",
         "references",
         "ties",
@@ -40,7 +40,8 @@ class Form:
         """`frame-setup`, `nsw` and the like."""
         self.trailers = tuple(trailers)
         self.is_broken = False
-        self.passed_form_checks = False
+        self.passed_by: object = None
+        """The last runner whose form checks found nothing in it."""
         self.written_order: list[int] | None = None
         """For each operand, its place in the text; None when that is its own index."""
         self.operands = tuple(operands)

@@ -20,7 +20,7 @@ from mirls_backend.resolve.statements import (
     read_live_in,
     read_successor,
 )
-from mirls_backend.targets import Facet, Target
+from mirls_backend.targets import Target
 from mirls_grammar.body import Node, Piece, cut_instruction, cut_list, parse_line, parse_piece
 from mirls_grammar.text import Span, SyntaxProblem
 
@@ -45,7 +45,7 @@ class _PieceMemo(dict[str, Value], Generic[Value]):
         self._target = target
 
     def __missing__(self, text: str) -> Value:
-        node, report = _shared_piece(self._kind, text), Report()
+        node, report = parse_piece(self._kind, text), Report()
         if node is None:
             raise _NotPlainError
         value = self._read(node, self._target, report)
@@ -55,9 +55,6 @@ class _PieceMemo(dict[str, Value], Generic[Value]):
             self.clear()
         self[text] = value
         return value
-
-
-_shared_piece = lru_cache(maxsize=_MEMO_SIZE)(parse_piece)
 
 
 def _read_argument(node: Node, target: Target, report: Report) -> Operand:
@@ -72,9 +69,18 @@ def _read_result(node: Node, target: Target, report: Report) -> Operand:
     return read_register(node, target.tables, report, is_result=True)
 
 
-class LineReader(Facet):
+_READERS: dict[tuple[object, str], "LineReader"] = {}
+
+
+class LineReader:
+    @staticmethod
+    def of(target: Target) -> "LineReader":
+        """CPUs and systems that agree on every name and on the size of pointers share what has been read."""
+        key = target.tables.vocabulary, target.tables.data_layout
+        return _READERS.get(key) or _READERS.setdefault(key, LineReader(target))
+
     def __init__(self, target: Target) -> None:
-        super().__init__(target)
+        self.target = target
         self._results = _PieceMemo("register", _read_result, target)
         self._heads = _PieceMemo("head", read_head, target)
         self._arguments = _PieceMemo("argument", _read_argument, target)

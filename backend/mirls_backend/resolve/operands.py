@@ -1,5 +1,6 @@
 """Operands other than registers, and trailers."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from mirls_backend import model
@@ -34,6 +35,9 @@ _SYMBOLS: dict[str, type[model.Symbolic]] = {
     "external_symbol": model.ExternalSymbol,
     "mc_symbol": model.McSymbol,
 }
+# Between tokens that have been joined by line ends, the places where llc prints no space.
+_TIGHT = re.compile(r"\n(?:(?=[,()>:]$)|(?<=^[(<]\n))", re.MULTILINE)
+_TIGHT_IN_MEMORY_OPERAND = re.compile(r"\n(?:(?=[,)>]$)|(?<=^[(<]\n)|(?<=^syncscope\n))", re.MULTILINE)
 REFERENCE_TOKENS = frozenset(
     {"BLOCK", "STACK_SLOT", "FIXED_SLOT", "CONSTANT", "JUMP_TABLE_INDEX"}
     | {"GLOBAL", "IR_BLOCK", "IR_VALUE", "METADATA_ID"}
@@ -59,13 +63,8 @@ def slot_name(written: str) -> str:
 
 def spelling(node: Node) -> str:
     """The node with the spacing that llc gives it."""
-    text, previous = "", "("
-    for token in node.leaves():
-        is_tight = previous in ("(", "<") or token in (",", ")", ">", ":")
-        is_call = token == "(" and previous not in ("load", "store") and node.kind != "memory_operand"
-        text += token if is_tight or is_call or previous == "syncscope" else f" {token}"
-        previous = token
-    return text
+    tight = _TIGHT_IN_MEMORY_OPERAND if node.kind == "memory_operand" else _TIGHT
+    return tight.sub("", "\n".join(node.leaves())).replace("\n", " ")
 
 
 def check_version(token: Token, target: Target, report: Report) -> None:

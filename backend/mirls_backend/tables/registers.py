@@ -81,6 +81,18 @@ class RegisterFile:
             found.value_types = tuple(types.split())
         return found
 
+    def classes_with(self, register: Register) -> list[RegisterClass]:
+        return [
+            self.class_at(number) for number, members in enumerate(self._members) if members & register.bit
+        ]
+
+    @cached_property
+    def _members(self) -> list[int]:
+        return [
+            int(self._tables.row("classes", number)[0], 16)
+            for number in range(len(self._target.llvm_class_names))
+        ]
+
     def subregister_index(self, name: str) -> SubregisterIndex | None:
         number = self._target.index_numbers.get(name)
         return self.subregister_index_at(number) if number else None

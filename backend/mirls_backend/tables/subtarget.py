@@ -59,7 +59,11 @@ class Subtarget:
         self._traits = self.features | triple.traits() | {f"abi={abi}", f"cpu={self.cpu}"}
         registers = self._registers = target.register_file(self._traits)
 
-        self.opcode: Callable[[str], Opcode | None] = target.opcode_set(registers, self._traits).opcode
+        opcodes = target.opcode_set(registers, self._traits)
+        # Subtargets with the same `vocabulary` give the same object for every name.
+        self.vocabulary: object = opcodes
+        self.opcode: Callable[[str], Opcode | None] = opcodes.opcode
+        self.classes_with: Callable[[Register], list[RegisterClass]] = registers.classes_with
         # Without "$". "noreg" is no register, so it gives None.
         self.register: Callable[[str], Register | None] = registers.register
         self.register_at: Callable[[int], Register] = registers.register_at

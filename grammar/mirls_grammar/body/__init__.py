@@ -1,10 +1,10 @@
 """The syntax of a function's `body:`, a line at a time."""
 
-from lark import Token
-
-from mirls_grammar.body.parser import ParsedLine, Piece, parse_line, parse_piece, tokens_of
+from mirls_grammar.body.loading import Piece
+from mirls_grammar.body.parser import ParsedLine, parse_line, parse_piece
 from mirls_grammar.body.pieces import InstructionPieces, cut_instruction, cut_list
-from mirls_grammar.body.tree import Node, span_of
+from mirls_grammar.body.tokens import tokens_of
+from mirls_grammar.body.tree import Node, Token, span_of
 
 __all__ = [
     "InstructionPieces",

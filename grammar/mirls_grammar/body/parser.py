@@ -1,19 +1,19 @@
-"""Runs body.lark on a line, or on one piece of a line."""
+"""Runs body.lark on a line, or on one piece of a line.
 
-from contextlib import suppress
-from functools import cache, lru_cache
-from pathlib import Path
-from re import ASCII
-from typing import Literal, NamedTuple, cast, get_args
+A parse depends only on the types of the tokens, and real files have few distinct runs of types.
+So Lark parses each run once, and its tree is filled with the tokens of every text that has that run.
+"""
 
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedInput
-from platformdirs import user_cache_path
+from functools import lru_cache
+from typing import NamedTuple
 
+import lark
+
+from mirls_grammar.body.loading import Piece, grammar
 from mirls_grammar.body.problems import describe_failure
-from mirls_grammar.body.tree import Node
+from mirls_grammar.body.tokens import UNKNOWN, scan
+from mirls_grammar.body.tree import Node, Shape
 from mirls_grammar.text import SyntaxProblem
-
-Piece = Literal["register", "head", "argument", "memory_operand", "successor", "livein"]
 
 
 class ParsedLine(NamedTuple):
@@ -23,45 +23,60 @@ class ParsedLine(NamedTuple):
     problem: SyntaxProblem | None
 
 
-@cache
-def grammar() -> Lark:
-    # Lark's default place for its pickled tables is a temporary folder that other users can write to.
-    folder = user_cache_path("mirls", appauthor=False)
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return Lark.open(
-        str(Path(__file__).with_name("body.lark")),
-        parser="lalr",
-        lexer="basic",
-        start=["line", "unknown_metadata", *get_args(Piece)],
-        keep_all_tokens=True,
-        maybe_placeholders=False,
-        tree_class=Node,
-        g_regex_flags=ASCII,
-        cache=str(folder / "body-grammar"),
-    )
+class _Failure(NamedTuple):
+    position: int
+    """The index of the first token that does not fit, or the number of tokens if more are needed."""
+    accepted: frozenset[str]
 
 
 @lru_cache(maxsize=4096)
 def parse_line(text: str) -> ParsedLine:
-    try:
-        return ParsedLine(cast(Node, grammar().parse(text, "line")), None)
-    except UnexpectedInput as failure:
-        return ParsedLine(Node("line", []), describe_failure(grammar(), text, failure, tokens_of(text)))
+    tokens = scan(text)
+    outcome = _parse_types("line", tuple([token.type for token in tokens]))
+    if isinstance(outcome, Shape):
+        return ParsedLine(Node(outcome, tokens), None)
+    return ParsedLine(Node(Shape("line", (), slice(0)), []), describe_failure(text, tokens, *outcome))
 
 
 def parse_piece(kind: Piece, text: str) -> Node | None:
     """The piece's tree, or None if `text` is not exactly one such piece."""
+    tokens = scan(text)
+    outcome = _parse_types(kind, tuple([token.type for token in tokens]))
+    return Node(outcome, tokens) if isinstance(outcome, Shape) else None
+
+
+@lru_cache(maxsize=4096)
+def _parse_types(start: str, types: tuple[str, ...]) -> Shape | _Failure:
+    parser = grammar().parse_interactive("", start)
+    position = 0
     try:
-        return cast(Node, grammar().parse(text, kind))
-    except UnexpectedInput:
-        return None
+        for type in types:
+            parser.feed_token(lark.Token(type, ""))
+            position += 1
+        return _shape(parser.feed_eof(), 0)
+    except lark.UnexpectedToken:
+        is_explained = start == "line" and types[position : position + 1] != (UNKNOWN,)
+        return _Failure(position, _accepted(start, types[:position]) if is_explained else frozenset())
 
 
-def tokens_of(text: str) -> list[Token]:
-    """The tokens of any line, however broken, up to the first character that starts none."""
-    tokens: list[Token] = []
-    with suppress(UnexpectedCharacters):
-        for token in grammar().lex(text):
-            tokens.append(token)  # what was read before a failure is kept
-    return tokens
+def _accepted(start: str, types: tuple[str, ...]) -> frozenset[str]:
+    """What could have come next. The failed parser has already reduced some rules, so this starts afresh."""
+    parser = grammar().parse_interactive("", start)
+    for type in types:
+        parser.feed_token(lark.Token(type, ""))
+    # Lark makes up names for quoted tokens, so those go by their spelling.
+    spellings = {t.name: t.pattern.value for t in grammar().terminals if t.pattern.type == "str"}
+    return frozenset(spellings.get(name, name) for name in parser.accepts())
+
+
+def _shape(tree: lark.ParseTree, first: int) -> Shape:
+    children: list[Shape | int] = []
+    end = first
+    for child in tree.children:
+        if isinstance(child, lark.Tree):
+            children.append(shape := _shape(child, end))
+            end = shape.extent.stop
+        else:
+            children.append(end)
+            end += 1
+    return Shape(str(tree.data), tuple(children), slice(first, end))

@@ -1,8 +1,7 @@
 """Puts a failed parse into words."""
 
-from lark import Lark, Token, UnexpectedInput, UnexpectedToken
-
-from mirls_grammar.body.tree import span_of
+from mirls_grammar.body.tokens import UNKNOWN
+from mirls_grammar.body.tree import Token, span_of
 from mirls_grammar.text import Span, SyntaxProblem
 
 _UNCLOSED = {
@@ -69,14 +68,14 @@ _REGISTER_FLAGS = {"implicit", "implicit-def", "def", "dead", "killed", "undef",
 
 
 def describe_failure(
-    grammar: Lark, text: str, failure: UnexpectedInput, tokens: list[Token]
+    text: str, tokens: list[Token], position: int, accepted: frozenset[str]
 ) -> SyntaxProblem:
-    if isinstance(failure, UnexpectedToken):
-        # Lark makes up names for quoted tokens, so those go by their spelling here.
-        spellings = {t.name: t.pattern.value for t in grammar.terminals if t.pattern.type == "str"}
-        accepted = {spellings.get(name, name) for name in failure.accepts or failure.expected}
-        return _unexpected_token(text, failure.token, accepted, tokens)
-    return _unexpected_character(text, failure.pos_in_stream or 0)
+    """`position` is that of the first token that does not fit."""
+    if position == len(tokens):
+        return SyntaxProblem(span_of(tokens[-1]), f"expected {_expectation(accepted)} after `{tokens[-1]}`")
+    if tokens[position].type == UNKNOWN:
+        return _unexpected_character(text, tokens[position].start_pos)
+    return _unexpected_token(text, tokens[position], accepted, tokens[position - 1] if position else None)
 
 
 def _unexpected_character(text: str, start: int) -> SyntaxProblem:
@@ -91,11 +90,10 @@ def _unexpected_character(text: str, start: int) -> SyntaxProblem:
     return SyntaxProblem(Span(start, start + 1), f"unexpected character {shown}")
 
 
-def _unexpected_token(text: str, found: Token, accepted: set[str], tokens: list[Token]) -> SyntaxProblem:
-    if found.type == "$END":
-        return SyntaxProblem(span_of(tokens[-1]), f"expected {_expectation(accepted)} after `{tokens[-1]}`")
+def _unexpected_token(
+    text: str, found: Token, accepted: frozenset[str], previous: Token | None
+) -> SyntaxProblem:
     span = span_of(found)
-    previous = next((token for token in reversed(tokens) if span_of(token).end <= span.start), None)
     if text.startswith("...", span.start - 1) or text.startswith("...", span.start):
         start = text.index("...", max(span.start - 1, 0))
         return SyntaxProblem(Span(start, start + 3), "`...` stands for something left out; write it in full")
@@ -123,7 +121,7 @@ def _unexpected_token(text: str, found: Token, accepted: set[str], tokens: list[
     return SyntaxProblem(span, f"expected {_expectation(accepted)}, found `{found}`")
 
 
-def _expectation(accepted: set[str]) -> str:
+def _expectation(accepted: frozenset[str]) -> str:
     for tokens, name in _GROUPS:
         if tokens <= accepted:
             return name

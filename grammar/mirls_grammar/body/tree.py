@@ -1,18 +1,43 @@
 """The syntax tree of a body line: nodes named after the rules of body.lark, with every token kept."""
 
-from collections.abc import Iterator
-
-from lark import Token
+from typing import NamedTuple
 
 from mirls_grammar.text import Span
 
 
-class Node:
-    __slots__ = ("children", "kind")
+class Token(str):
+    __slots__ = ("start_pos", "type")
+    start_pos: int
+    type: str
+    """The terminal's name in tokens.lark. Quoted tokens are best told by their spelling."""
 
-    def __init__(self, kind: str, children: list["Node | Token"]) -> None:
-        self.kind = kind
-        self.children = children
+
+class Shape(NamedTuple):
+    """A tree with each token replaced by its index, which serves every text with tokens of those types."""
+
+    kind: str
+    children: tuple["Shape | int", ...]
+    extent: slice
+
+
+class Node:
+    __slots__ = ("_extent", "_line", "children", "kind", "nodes", "tokens")
+
+    def __init__(self, shape: Shape, line: list[Token]) -> None:
+        self.kind, children, self._extent = shape
+        self._line = line
+        self.children: list[Node | Token] = []
+        self.nodes: list[Node] = []
+        """The children that are nodes."""
+        self.tokens: list[Token] = []
+        """The children that are tokens."""
+        for child in children:
+            if isinstance(child, int):
+                self.tokens.append(line[child])
+                self.children.append(line[child])
+            else:
+                self.nodes.append(Node(child, line))
+                self.children.append(self.nodes[-1])
 
     def __repr__(self) -> str:
         return f"{self.kind}({' '.join(str(child) for child in self.children)})"
@@ -20,30 +45,18 @@ class Node:
     @property
     def span(self) -> Span:
         """Relative to the text that was parsed."""
-        if not self.children:
-            return Span(0, 0)
-        return Span(span_of(self.children[0]).start, span_of(self.children[-1]).end)
-
-    @property
-    def nodes(self) -> list["Node"]:
-        """The children that are nodes."""
-        return [child for child in self.children if isinstance(child, Node)]
-
-    @property
-    def tokens(self) -> list[Token]:
-        """The children that are tokens."""
-        return [child for child in self.children if not isinstance(child, Node)]
+        leaves = self.leaves()
+        return Span(leaves[0].start_pos, span_of(leaves[-1]).end) if leaves else Span(0, 0)
 
     def child(self, kind: str) -> "Node | None":
-        return next((node for node in self.nodes if node.kind == kind), None)
+        for node in self.nodes:
+            if node.kind == kind:
+                return node
+        return None
 
-    def leaves(self) -> Iterator[Token]:
+    def leaves(self) -> list[Token]:
         """Every token below this node, in order."""
-        for child in self.children:
-            if isinstance(child, Node):
-                yield from child.leaves()
-            else:
-                yield child
+        return self._line[self._extent]
 
     def path_to(self, offset: int) -> list["Node | Token"]:
         """This node and all below it that touch `offset`, outermost first. Words win over punctuation."""
@@ -57,5 +70,4 @@ class Node:
 def span_of(element: Node | Token) -> Span:
     if isinstance(element, Node):
         return element.span
-    start = element.start_pos or 0
-    return Span(start, start + len(element))
+    return Span(element.start_pos, element.start_pos + len(element))

@@ -65,12 +65,8 @@ def _holds(register_class: RegisterClass, type: LowLevelType) -> bool:
 def _class_for_type(tables: Subtarget, register: Register, type: LowLevelType) -> RegisterClass | None:
     """A register can be in classes of several sizes. The smallest that takes the type decides."""
     best = None
-    for candidate in map(tables.register_class_at, range(len(tables.register_class_names))):
-        if (
-            candidate.contains(register)
-            and (best is None or best.has_subclass(candidate))
-            and _holds(candidate, type)
-        ):
+    for candidate in tables.classes_with(register):
+        if (best is None or best.has_subclass(candidate)) and _holds(candidate, type):
             best = candidate
     return best or register.minimal_class
 
