@@ -14,7 +14,8 @@ def check_block_ends(function: Function, report: Report) -> None:
     branches = Branches.of(function.target)
     for block in function.blocks:
         count = len(report)
-        if not check_order(block, report):
+        if not check_order(block, report) or has_broken_end(block):
+            # Successors that were inferred from such an end may not be the ones meant.
             block.has_broken_successors |= not block.successor_lines
         elif _is_trusted(block):
             found = branches.analyze(block)
@@ -27,6 +28,4 @@ def check_block_ends(function: Function, report: Report) -> None:
 
 def _is_trusted(block: Block) -> bool:
     following = block.next
-    return not (
-        block.has_broken_successors or has_broken_end(block) or (following and following.has_broken_label)
-    )
+    return not (block.has_broken_successors or (following and following.has_broken_label))
