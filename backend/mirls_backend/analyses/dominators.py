@@ -42,6 +42,17 @@ def reachable(function: Function) -> frozenset[Block]:
     return frozenset(depth_first(function).preorder)
 
 
+def reached_avoiding(avoided: Block, starts: list[Block], *, backwards: bool = False) -> frozenset[Block]:
+    """The blocks on the paths from `starts`, each of which stops short of `avoided`."""
+    seen, work = {avoided}, list(starts)
+    while work:
+        block = work.pop()
+        if block not in seen:
+            seen.add(block)
+            work += block.predecessors if backwards else block.successors
+    return frozenset(seen - {avoided})
+
+
 class Dominators:
     __slots__ = ("_extents", "immediate")
 

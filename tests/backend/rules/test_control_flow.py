@@ -164,6 +164,20 @@ def test_no_fix_that_would_break_a_phi():
     assert (diagnostic.rule.name, diagnostic.fixes) == ("successors", ())
 
 
+def test_no_fix_that_would_bypass_a_definition():
+    text = """
+        bb.0:
+          successors: %bb.1
+          BRC 14, 8, %bb.2, implicit undef $cc
+        bb.1:
+          %0:gr64bit = LGHI 0
+        bb.2:
+          $r2d = COPY %0
+    """
+    [diagnostic] = analyze(text).diagnostics
+    assert (diagnostic.rule.name, diagnostic.fixes) == ("successors", ())
+
+
 def test_phi_structure():
     check("""
         bb.0:

@@ -1,8 +1,6 @@
 """Convergent operations, and the tokens that control them."""
 
-from collections.abc import Callable
-
-from mirls_backend.analyses.dominators import dominators, reachable, reverse_post_order
+from mirls_backend.analyses.dominators import dominators, reachable, reached_avoiding, reverse_post_order
 from mirls_backend.analyses.terminators import members
 from mirls_backend.checks import form_check, function_check
 from mirls_backend.diagnostics import Related, Report, Rule, line_of
@@ -149,7 +147,9 @@ class _Tokens:
         block = user.block
         if block is home:
             return None
-        cycle = _reach(block, home, lambda b: b.successors) & _reach(block, home, lambda b: b.predecessors)
+        cycle = reached_avoiding(home, block.successors) & reached_avoiding(
+            home, block.predecessors, backwards=True
+        )
         if not cycle:
             return None
         if user.opcode.name != _LOOP:
@@ -159,14 +159,3 @@ class _Tokens:
             return f"must enter this cycle in its only entry block, which `{block}` is not"
         heart = self.hearts.setdefault(cycle, user)
         return None if heart is user else f"enters a cycle that has its `{_LOOP}` on {line_of(heart.span)}"
-
-
-def _reach(start: Block, avoided: Block, neighbours: Callable[[Block], list[Block]]) -> frozenset[Block]:
-    """The blocks that are one or more steps from `start`."""
-    seen, work = {avoided}, list(neighbours(start))
-    while work:
-        block = work.pop()
-        if block not in seen:
-            seen.add(block)
-            work += neighbours(block)
-    return frozenset(seen - {avoided})

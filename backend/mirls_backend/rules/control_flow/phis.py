@@ -51,6 +51,21 @@ def phis_of(block: Block) -> list[Instruction]:
     return phis
 
 
+def phis_expect(block: Block, predecessor: Block) -> bool:
+    """Whether a PHI of `block` is wrong without that edge."""
+    return any(_names(phi, predecessor) for phi in phis_of(block))
+
+
+def phis_reject(block: Block, predecessor: Block) -> bool:
+    """Whether a PHI of `block` is wrong with that edge."""
+    is_reached = not reachable(block.function).isdisjoint((block, predecessor))
+    return is_reached and not all(_names(phi, predecessor) for phi in phis_of(block))
+
+
+def _names(phi: Instruction, predecessor: Block) -> bool:
+    return any(source is predecessor for _, source in named_blocks(phi))
+
+
 @form_check(_PHIS)
 def check_pairs(phi: Instruction, report: Report) -> None:
     if problem := _first_problem(phi):

@@ -1,11 +1,10 @@
 """A block's `successors:` against its instructions."""
 
-from mirls_backend.analyses.dominators import reachable
 from mirls_backend.analyses.terminators import named_blocks, terminators
 from mirls_backend.diagnostics import Related, Report, Rule, line_of
-from mirls_backend.model import Block, Instruction, JumpTableIndex
+from mirls_backend.model import Block, JumpTableIndex
 from mirls_backend.rules.control_flow.edges import Edge, Edges, asm_goto_edges, edges_of
-from mirls_backend.rules.control_flow.phis import phis_of
+from mirls_backend.rules.control_flow.phis import phis_expect, phis_reject
 from mirls_backend.rules.control_flow.successor_list import list_fix
 from mirls_backend.targets.common.branches import Exit
 from mirls_grammar.text import Span
@@ -68,8 +67,8 @@ def check_successors(block: Block, found: Exit | None, report: Report) -> None:
     is_error = (
         has_repeats
         or found is not None
-        or any(edge.is_verified or _phis_expect(to, block) for to, edge in missing.items())
-        or bool(missing and any(_phis_reject(to, block) for to in extra))
+        or any(edge.is_verified or phis_expect(to, block) for to, edge in missing.items())
+        or bool(missing and any(phis_reject(to, block) for to in extra))
     )
     if not (is_error or (missing and block.successor_lines)):
         return
@@ -109,8 +108,7 @@ def _report_mismatch(
     added = list(missing)
     if edges.optional and all(to in extra or to.is_landing_pad for to in listed) and extra:
         added.append(edges.optional)
-    upsets_phis = any(_phis_reject(to, block) for to in added) or any(_phis_expect(to, block) for to in extra)
-    fix = None if upsets_phis else list_fix(block, added, extra)
+    fix = list_fix(block, added, extra)
     related = [Related(_span(edge), f"leads to `{to}`") for to, edge in missing.items()]
     report.add(rule, span, message, help=help, related=related, fixes=[fix] if fix else [])
 
@@ -145,19 +143,6 @@ def _place(block: Block, successor: Block | None) -> Span:
     items = zip(block.successors, block.successor_spans(), strict=False)
     spans = [span for listed, (_, span) in items if listed is successor]
     return spans[-1] if spans else function.line_span(block.successor_lines[0])
-
-
-def _names(phi: Instruction, predecessor: Block) -> bool:
-    return any(named is predecessor for _, named in named_blocks(phi))
-
-
-def _phis_expect(block: Block, predecessor: Block) -> bool:
-    return any(_names(phi, predecessor) for phi in phis_of(block))
-
-
-def _phis_reject(block: Block, predecessor: Block) -> bool:
-    is_reached = not reachable(block.function).isdisjoint((block, predecessor))
-    return is_reached and not all(_names(phi, predecessor) for phi in phis_of(block))
 
 
 def check_landing_pads(block: Block, report: Report) -> None:
