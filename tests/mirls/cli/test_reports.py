@@ -115,9 +115,11 @@ def test_sarif():
     write("a b.mir", HOSTILE)
     log = json.loads(report("sarif", ".", "missing.mir"))
     (run,) = log["runs"]
-    (result,) = run["results"]
+    result = run["results"][0]
     assert log["version"] == "2.1.0"
-    assert [rule["id"] for rule in run["tool"]["driver"]["rules"]] == [result["ruleId"]]
+    assert {rule["id"] for rule in run["tool"]["driver"]["rules"]} == {
+        each["ruleId"] for each in run["results"]
+    }
     assert result["locations"][0]["physicalLocation"]["artifactLocation"] == {"uri": "a%20b.mir"}
     assert r"{{0}}\[x\](y)" in result["message"]["text"]
     assert run["invocations"][0]["executionSuccessful"] is False

@@ -1,0 +1,135 @@
+"""How the time and memory of a check grow when a file has ten times as much of something.
+
+    python benchmarks/growth.py [--size N] [SHAPE...]
+
+Each measurement is a new process, after a warm-up that takes start-up out of it. The status is 1 if a
+ratio is over 12.
+"""
+
+import argparse
+import json
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+
+from mirls.batch.checking import check_file
+from mirls.batch.files import Source
+from mirls.batch.run import collect_garbage_rarely
+from mirls.batch.tasks import Task
+from mirls.settings import Settings
+
+BOUND = 12
+RUN_LINE = "# RUN: llc -mtriple=s390x-linux-gnu -mcpu=z15 -run-pass=none -o - %s\n"
+
+
+def function(lines: list[str], name: str = "f", keys: str = "") -> str:
+    body = "".join(f"  {line}\n" for line in ["bb.0:", "  liveins: $r2d, $r3d", *lines])
+    return f"---\nname: {name}\ntracksRegLiveness: true\n{keys}body: |\n{body}...\n"
+
+
+def chain(count: int) -> list[str]:
+    steps = [f"  %{n + 1}:gr64bit = AGHI %{n}, {n % 30000}, implicit-def dead $cc" for n in range(count)]
+    return ["  %0:gr64bit = COPY $r2d", *steps, f"  $r2d = COPY %{count}", "  Return implicit $r2d"]
+
+
+def functions(count: int) -> str:
+    return "".join(function(chain(5), f"f{n}") for n in range(count // 5))
+
+
+def virtual_instructions(count: int) -> str:
+    return function(chain(count))
+
+
+def spills(count: int) -> str:
+    """Each pair has a slot of its own, and a hint."""
+    slots = range(count // 4)
+    stack = "".join(f"  - {{ id: {n}, type: spill-slot, size: 8, alignment: 8 }}\n" for n in slots)
+    lines = []
+    for n in slots:
+        lines += ["  $r1d = LG $r2d, 8, $noreg :: (load (s64))"]
+        lines += [f"  STG killed $r1d, %stack.{n}, 0, $noreg :: (store (s64) into %stack.{n})"]
+    for n in slots:
+        lines += [f"  $r3d = AG $r3d, %stack.{n}, 0, $noreg, implicit-def dead $cc"]
+    return function([*lines, "  Return implicit $r3d"], keys=f"stack:\n{stack}")
+
+
+def physical_blocks(count: int) -> str:
+    """Each block may jump back to the one before."""
+    lines = []
+    for n in range(1, count // 3):
+        lines += [f"bb.{n}:", "  liveins: $r2d", f"  $r2d = AGHI $r2d, {n % 30000}, implicit-def $cc"]
+        lines += [f"  BRC 15, 8, %bb.{max(n - 1, 1)}, implicit $cc"]
+    return function([*lines, f"bb.{count}:", "  liveins: $r2d", "  Return implicit $r2d"])
+
+
+def virtual_blocks(count: int) -> str:
+    """Each block reads a value from the first, and may leave for the last."""
+    last = count // 3
+    lines = [f"  %{n}:gr64bit = COPY $r2d" for n in range(1, last)]
+    for n in range(1, last):
+        lines += [f"bb.{n}:", f"  CGHI %{n}, 0, implicit-def $cc", f"  BRC 14, 8, %bb.{last}, implicit $cc"]
+    return function([*lines, f"bb.{last}:", "  Return"])
+
+
+def mistakes(count: int) -> str:
+    return function([f"  $r2d = LG $r2d, {n}" for n in range(count // 4)])
+
+
+SHAPES: dict[str, Callable[[int], str]] = {
+    shape.__name__.replace("_", "-"): shape
+    for shape in (functions, virtual_instructions, spills, physical_blocks, virtual_blocks, mistakes)
+}
+
+
+def check(text: str) -> set[str]:
+    task = Task("growth.mir", Settings(), len(text), Source(RUN_LINE + text, ""))
+    outcome = check_file(task, all_runs=False, fix=False, as_diff=False)
+    return {entry.rule for entry in outcome.entries if entry.severity == "error"}
+
+
+def measure_here(shape: str, size: int) -> tuple[float, float]:
+    """CPU seconds, and MiB added to the peak."""
+    check(SHAPES[shape](20))
+    collect_garbage_rarely()
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    text = SHAPES[shape](size)
+    start = time.process_time()
+    errors = check(text)
+    seconds = time.process_time() - start
+    assert errors == ({"operand-count"} if shape == "mistakes" else set()), errors
+    return seconds, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - memory) / 1024
+
+
+def measure(shape: str, size: int) -> list[float]:
+    command = [sys.executable, __file__, "--here", "--size", str(size), shape]
+    figures: list[float] = json.loads(subprocess.check_output(command))
+    return figures
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("shapes", nargs="*", metavar="SHAPE", help=", ".join(SHAPES))
+    parser.add_argument("--size", type=int, default=4000, help="about how many instructions the smaller has")
+    parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.shapes) - set(SHAPES):
+        parser.error(f"no such shape: {', '.join(unknown)}")
+    if arguments.here:
+        print(json.dumps(measure_here(arguments.shapes[0], arguments.size)))
+        return 0
+    worst = 0.0
+    print("| Shape | Seconds | Ratio | MiB | Ratio |\n|---|---|---|---|---|")
+    for shape in arguments.shapes or SHAPES:
+        (seconds, memory), (more_seconds, more_memory) = (measure(shape, arguments.size * n) for n in (1, 10))
+        # The allocator hides the first MiB or so.
+        time_ratio, memory_ratio = more_seconds / seconds, more_memory / max(memory, 1)
+        worst = max(worst, time_ratio, memory_ratio)
+        print(f"| {shape} | {seconds:.2f} to {more_seconds:.2f} | {time_ratio:.1f}", end="")
+        print(f" | {memory:.1f} to {more_memory:.1f} | {memory_ratio:.1f} |", flush=True)
+    return int(worst > BOUND)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
