@@ -1,7 +1,7 @@
 """Whether a physical register's value may still be needed, for rewrites that must be safe.
 
-Every answer errs towards "it may". Sets are of register units, so overlapping registers count. A read that can
-be seen always wins over a `killed` or `dead` flag and over a `liveins:` list that denies it.
+Every answer errs towards "it may". Sets are of register units, so overlapping registers count. A read that
+can be seen always wins over a `killed` or `dead` flag and over a `liveins:` list that denies it.
 """
 
 from functools import lru_cache

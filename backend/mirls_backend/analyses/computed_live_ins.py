@@ -1,0 +1,63 @@
+"""The `liveins:` lists that a function's instructions call for."""
+
+from collections.abc import Iterable
+
+from mirls_backend.analyses.register_effects import Step, steps
+from mirls_backend.analyses.special_registers import reserved_registers
+from mirls_backend.model import Block, Function, analysis
+from mirls_backend.tables import Register
+from mirls_backend.tables.model import set_bits
+
+
+@analysis
+def computed_live_ins(function: Function) -> dict[Block, list[Register]] | None:
+    """For each block, the registers that are read before they are written, in it or after it.
+
+    None if a broken instruction or list leaves that in doubt.
+    """
+    if any(block.has_broken_instruction or block.has_broken_successors for block in function.blocks):
+        return None
+    needed = dict.fromkeys(function.blocks, 0)
+    pending = dict.fromkeys(function.blocks)
+    while pending:
+        block, _ = pending.popitem()
+        live = 0
+        for successor in block.successors:
+            live |= needed[successor]
+        live = _needed_before(steps(function)[block.index], live)
+        if live != needed[block]:
+            needed[block] = live
+            pending.update(dict.fromkeys(block.predecessors))
+    register_at, reserved = function.target.tables.register_at, reserved_registers(function).surely
+    return {block: outermost(map(register_at, set_bits(live & ~reserved))) for block, live in needed.items()}
+
+
+def _needed_before(block_steps: list[Step], live: int) -> int:
+    """Unlike other sets, this one holds only the registers as they are named, without their subregisters."""
+    for instruction, effect in reversed(block_steps):
+        if effect.written or effect.preserved != -1:
+            register_at = instruction.function.target.tables.register_at
+            lost = effect.written | ~effect.preserved
+            for register in map(register_at, set_bits(live)):
+                if register.with_subregisters & lost:
+                    live = live & ~register.bit | _untouched_parts(register, lost)
+        for _, register in effect.reads:
+            live |= register.bit
+    return live
+
+
+def _untouched_parts(register: Register, lost: int) -> int:
+    parts = 0
+    for part in register.subregisters.values():
+        if part.is_allocatable and not part.with_subregisters & lost:
+            parts |= part.bit
+    return parts
+
+
+def outermost(registers: Iterable[Register]) -> list[Register]:
+    """Without repeats, and without those that are part of another."""
+    distinct = dict.fromkeys(registers)
+    parts = 0
+    for register in distinct:
+        parts |= register.with_subregisters & ~register.bit
+    return [register for register in distinct if not register.bit & parts]

@@ -1,0 +1,58 @@
+"""Where the value in a physical register comes from."""
+
+from typing import NamedTuple
+
+from mirls_backend.analyses.live_registers import is_conditional, masks_of
+from mirls_backend.model import Block, Instruction, Site
+from mirls_backend.tables import Register
+
+
+class Origins(NamedTuple):
+    definitions: list[Site]
+    """The operands that last wrote some part of it, on some path."""
+    clobbers: list[Instruction]
+    """The calls that last destroyed it, on some path."""
+    entries: list[Block]
+    """The blocks with no predecessor, or the entry, whose start some part of it comes from."""
+
+
+def reaching_definitions(instruction: Instruction, register: Register) -> Origins:
+    """Of the value that the register has just before the instruction."""
+    return _search(instruction.block, instruction.index, register)
+
+
+def definitions_reaching_start(block: Block, register: Register) -> Origins:
+    return _search(block, 0, register)
+
+
+def _search(start: Block, end: int, register: Register) -> Origins:
+    definitions: dict[Site, None] = {}
+    clobbers: dict[Instruction, None] = {}
+    entries: dict[Block, None] = {}
+    searched: dict[Block, int] = {}
+    pending = [(start, end, register.units)]
+    while pending:
+        block, end, units = pending.pop()
+        for instruction in reversed(block.instructions[:end]):
+            written = 0
+            for index, operand in instruction.form.physicals:
+                if operand.is_def and operand.physical and operand.physical.units & units:
+                    definitions[instruction, index] = None
+                    written |= operand.physical.units
+            if any(not mask & register.with_subregisters for mask in masks_of(instruction.form)):
+                if not written:
+                    clobbers[instruction] = None
+                written = units
+            if written and not is_conditional(instruction):
+                units &= ~written
+                if not units:
+                    break
+        if units and (block.index == 0 or not block.predecessors):
+            entries[block] = None
+        for predecessor in block.predecessors:
+            if new := units & ~searched.get(predecessor, 0):
+                searched[predecessor] = searched.get(predecessor, 0) | new
+                pending.append((predecessor, len(predecessor.instructions), new))
+    return Origins(
+        sorted(definitions, key=lambda site: (site[0].block.index, site[0].index)), [*clobbers], [*entries]
+    )

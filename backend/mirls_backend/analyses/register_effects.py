@@ -1,0 +1,140 @@
+"""What each instruction does to physical registers, as bit sets over register numbers.
+
+A set that holds a register holds its subregisters too, and a register counts as present if any part of it is.
+That is how llc's verifier sees them.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from mirls_backend.analyses.live_registers import masks_of
+from mirls_backend.model import Block, Form, Function, Instruction, RegisterOperand, analysis
+from mirls_backend.tables import Register
+
+
+class Effect(NamedTuple):
+    reads: tuple[tuple[int, Register], ...] = ()
+    """The operands that need a value, each with its index."""
+    stays_live: int = -1
+    """All but what is killed, dead or clobbered."""
+    becomes_live: int = 0
+    preserved: int = -1
+    """By its masks. This and `written` take no notice of flags."""
+    written: int = 0
+    renamable: int = 0
+    """Without subregisters."""
+
+
+Step = tuple[Instruction, Effect]
+
+_NOTHING = Effect()
+_UNKNOWN = Effect(becomes_live=-1, written=-1)
+
+
+@analysis
+def steps(function: Function) -> list[list[Step]]:
+    """By block index, the instructions that have an effect. A bundle changes registers only at its end."""
+    return [_steps_of(block) for block in function.blocks]
+
+
+def _steps_of(block: Block) -> list[Step]:
+    found: list[Step] = []
+    bundle_start = 0
+    for instruction in block.instructions:
+        effect = _UNKNOWN if instruction.is_broken else effect_of(instruction.form)
+        if not instruction.is_inside_bundle:
+            bundle_start = len(found)
+        if effect is _NOTHING:
+            continue
+        if bundle_start < len(found):
+            previous, earlier = found[-1]
+            found[-1] = previous, Effect(earlier.reads, renamable=earlier.renamable)
+            effect = effect._replace(
+                stays_live=effect.stays_live & earlier.stays_live,
+                becomes_live=effect.becomes_live | earlier.becomes_live,
+                preserved=effect.preserved & earlier.preserved,
+                written=effect.written | earlier.written,
+            )
+        found.append((instruction, effect))
+    return found
+
+
+def effect_of(form: Form) -> Effect:
+    opcode = form.opcode
+    if form.physicals or opcode.is_call or form.explicit_count > len(opcode.operands):
+        return _effect_of(form)
+    return _NOTHING
+
+
+@lru_cache(maxsize=4096)
+def _effect_of(form: Form) -> Effect:
+    reads = []
+    ended = live = written = renamable = 0
+    for index, operand in form.physicals:
+        register = operand.physical
+        assert register is not None
+        if operand.is_def:
+            written |= register.with_subregisters
+            if operand.is_dead:
+                ended |= register.with_subregisters
+            else:
+                live |= register.with_subregisters
+        elif operand.reads:
+            reads.append((index, register))
+            if operand.is_killed:
+                ended |= register.with_subregisters
+        if is_renamable(form, operand):
+            renamable |= register.bit
+    if form.opcode.name.startswith("DBG_"):
+        return Effect(renamable=renamable)
+    preserved = -1
+    for mask in masks_of(form):
+        preserved &= mask
+    return Effect(tuple(reads), preserved & ~ended, live, preserved, written, renamable)
+
+
+def is_renamable(form: Form, operand: RegisterOperand) -> bool:
+    """llc ignores the flag on opcodes that are particular about registers, as all are on some targets."""
+    opcode = form.opcode
+    return "renamable" in operand.flags and not (
+        opcode.has_extra_def_alloc_requirement if operand.is_def else opcode.has_extra_src_alloc_requirement
+    )
+
+
+def is_covered(form: Form, register: Register) -> bool:
+    """Whether an implicit operand names a larger register, which then answers for this one."""
+    return any(
+        operand.is_implicit
+        and operand.physical is not None
+        and operand.physical is not register
+        and not register.units & ~operand.physical.units
+        for _, operand in form.physicals
+    )
+
+
+def listed_live_ins(block: Block) -> int:
+    if block.has_broken_live_ins or block.has_broken_label:
+        return -1
+    listed = 0
+    for live_in in block.live_ins:
+        listed |= live_in.register.with_subregisters
+    return listed
+
+
+@analysis
+def has_broken_edges(function: Function) -> bool:
+    """Whether a reported mistake may have added or hidden an edge between blocks."""
+    return any(
+        block.has_broken_successors
+        or block.has_broken_label
+        or (block.has_broken_instruction and not block.successor_lines and _has_broken_end(block))
+        for block in function.blocks
+    )
+
+
+def _has_broken_end(block: Block) -> bool:
+    """Successors that are not listed come from the last instruction and the branches before it."""
+    return len(block.function.blocks) > 1 and any(
+        i.is_broken and (i.opcode.is_terminator or i.index + 2 >= len(block.instructions))
+        for i in block.instructions
+    )

@@ -1,0 +1,41 @@
+"""`renamable` on a register that no pass may replace."""
+
+from mirls_backend.analyses.register_effects import is_renamable, steps
+from mirls_backend.analyses.special_registers import reserved_registers
+from mirls_backend.checks import function_check
+from mirls_backend.diagnostics import Fix, Report
+from mirls_backend.edits import change_flags
+from mirls_backend.model import Function, Site
+from mirls_backend.rules.liveness.repairs import also_read, span_at
+from mirls_backend.rules.liveness.rules import RENAMABLE_RESERVED_REGISTER
+from mirls_backend.tables import Register
+
+
+@function_check
+def check_renamable(function: Function, report: Report) -> None:
+    reserved = reserved_registers(function).surely
+    wrong: dict[Register, list[Site]] = {}
+    for block_steps in steps(function):
+        for instruction, effect in block_steps:
+            if effect.renamable & reserved:
+                for index, operand in instruction.form.physicals:
+                    if (
+                        operand.physical
+                        and operand.physical.bit & reserved
+                        and is_renamable(instruction.form, operand)
+                    ):
+                        wrong.setdefault(operand.physical, []).append((instruction, index))
+    tables = function.target.tables
+    for register, sites in wrong.items():
+        is_frame_pointer = register.bit & tables.reserved_with_frame_pointer & ~tables.reserved
+        reason = "as this function's frame pointer" if is_frame_pointer else "here"
+        edits = tuple(change_flags(*site, remove=("renamable",)) for site in sites)
+        report.add(
+            RENAMABLE_RESERVED_REGISTER,
+            span_at(sites[0]),
+            f"`${register.name}` is reserved {reason}, so it cannot be `renamable`",
+            related=[place._replace(message="marked here too") for place in also_read(sites[1:])],
+            fixes=[
+                Fix("remove-renamable", f"Remove `renamable` from `${register.name}`", edits, is_safe=True)
+            ],
+        )

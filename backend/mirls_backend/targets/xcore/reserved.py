@@ -1,0 +1,7 @@
+"""XCore reserves its frame pointer only for the usual reasons."""
+
+from mirls_backend.targets.common.reserved import ReservedByFrame
+
+
+class XCoreReserved(ReservedByFrame):
+    pass
