@@ -1,7 +1,7 @@
 """Opcodes against the CPU."""
 
 from mirls_backend.checks import instruction_check
-from mirls_backend.diagnostics import Report, Rule
+from mirls_backend.diagnostics import Report, Rule, one_of
 from mirls_backend.model import Function, Instruction, analysis
 from mirls_backend.tables import Opcode
 from mirls_backend.targets import Target
@@ -39,10 +39,10 @@ def check_features(instruction: Instruction, report: Report) -> None:
     _reported(function).add(opcode)
     features, cpu = Features.of(function.target), function.target.tables.cpu
     missing = features.missing(opcode)
-    names = " and ".join(f"`{name}`" for name in missing)
+    names = " and ".join(one_of(need.split(" or ")) for need in missing)
     message = f"`{opcode.name}` needs the feature{'s' * (len(missing) > 1)} {names}, which "
     message += f"this function lacks on `{cpu}`" if cpu else "this function lacks"
-    help = f"enable it with `-mattr={','.join(f'+{name}' for name in missing)}`"
+    help = f"enable it with `-mattr={','.join('+' + need.split()[0] for need in missing)}`"
     if len(missing) == 1 and (first := features.first_cpu(missing[0])):
         help = f"`{first}` is the first CPU with it; or {help}"
     report.add(MISSING_FEATURE, instruction.opcode_span, message, help=help)

@@ -7,15 +7,17 @@ from mirls_backend.targets import Facet
 class Features(Facet):
     module = "features"
 
-    is_checked = False
-    """Whether `required` is known to name nothing that the target's own compiler output can lack."""
+    is_checked = True
+    """Whether a missing feature is worth a warning."""
 
     def required(self, opcode: Opcode) -> tuple[str, ...]:
-        """Spelt as in `-mattr`. The opcode needs all of them, and maybe more."""
+        """The opcode needs all of these, and maybe more. Each is spelt as in `-mattr`, or reads "a or b"."""
         return self.tables.required_features(opcode)
 
     def missing(self, opcode: Opcode) -> tuple[str, ...]:
-        return tuple(name for name in self.required(opcode) if name not in self.tables.features)
+        present = self.tables.features
+        needs = () if "all" in present else self.required(opcode)
+        return tuple(need for need in needs if present.isdisjoint(need.split(" or ")))
 
     def first_cpu(self, feature: str) -> str:
         """The oldest CPU that has the feature, on a target whose CPUs form one line; else empty."""

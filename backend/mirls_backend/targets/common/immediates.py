@@ -45,34 +45,29 @@ class Immediates(Facet):
 
     module = "immediates"
 
-    checks_verified_ranges = False
-    """Whether the ranges that llc's verifier enforces are known to be exact."""
-    checks_encoded_ranges = False
-    """Whether the other ranges are known to hold every value that right MIR may have."""
+    trusts_encoded_ranges = True
+    """False where right MIR has values that the probe of the encoder did not get back."""
 
     def __init__(self, target: Target) -> None:
         super().__init__(target)
         self._limits: dict[Opcode, dict[int, Limit]] = {}
 
     def range(self, opcode: Opcode, index: int) -> ImmediateRange | None:
-        return self.tables.immediate_range(opcode, index)
+        probed = self.tables.immediate_range(opcode, index)
+        return probed if probed and (probed.is_verified or self.trusts_encoded_ranges) else None
 
     def limit(self, opcode: Opcode, index: int) -> Limit | None:
         """Asked once for each described operand that has no register class. None leaves it unchecked."""
-        if not (self.checks_verified_ranges or self.checks_encoded_ranges):
-            return None
         allowed = self.range(opcode, index)
-        if allowed and (self.checks_verified_ranges if allowed.is_verified else self.checks_encoded_ranges):
-            return limit_of(allowed)
-        return None
+        return limit_of(allowed) if allowed else None
 
     def limit_in(self, instruction: Instruction, index: int, limit: Limit) -> Limit | None:
         """What holds in place of the opcode's `limit` on this line. It may read nothing else of the function.
 
-        Frame lowering rewrites the offset from a slot, so by default only the verifier limits that.
+        Frame lowering rewrites the offset from a slot, so by default a line with one is not checked.
         """
         has_slot = any(isinstance(operand, FrameIndex) for operand in instruction.operands)
-        return None if has_slot and not limit.is_verified else limit
+        return None if has_slot else limit
 
     def advice(self, instruction: Instruction, index: int) -> Advice:
         return Advice()

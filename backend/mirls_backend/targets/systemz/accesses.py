@@ -38,6 +38,9 @@ class SystemZAccesses(Accesses):
             has_index = address.index is not None and instruction.operands[address.index].text != "$noreg"
             offset = None if has_index else instruction.immediate(address.displacement)
             size = access_size(instruction, address)
+            # LLVM moves a half float as the word that starts with it, and speaks of two bytes.
+            if "E16" in opcode.name and any(memory.size == 2 for memory in instruction.memory_operands):
+                size = 2
             # A length that does not fit is a finding of its own.
             if size is not None and address.length is not None and not 1 <= size <= 256:
                 size = None

@@ -23,12 +23,22 @@ _FEATURES_BY_FIRST_CPU = {
     " vector-enhancements-3 vector-packed-decimal-enhancement-3",
 }
 
+# These fill a field that an older instruction ignores, so a decoder takes them on every CPU that has that one.
+_LATER_FORMS = {
+    "POPCNTOpt": "miscellaneous-extensions-3",
+    "VCVBOpt": "vector-packed-decimal-enhancement",
+    "VCVBGOpt": "vector-packed-decimal-enhancement",
+    "VTPOpt": "vector-packed-decimal-enhancement-3",
+    "KIMDOpt": "message-security-assist-extension12",
+    "KLMDOpt": "message-security-assist-extension12",
+}
+
 
 class SystemZFeatures(Features):
-    is_checked = True
-
     def required(self, opcode: Opcode) -> tuple[str, ...]:
-        return self.tables.required_features(real_opcode(self.tables, opcode) or opcode)
+        real = real_opcode(self.tables, opcode) or opcode
+        later = _LATER_FORMS.get(real.name) or ("fp-extension" if real.name.endswith(("BRA", "TRA")) else "")
+        return (later,) if later else self.tables.required_features(real)
 
     def first_cpu(self, feature: str) -> str:
         return next((cpu for cpu, names in _FEATURES_BY_FIRST_CPU.items() if feature in names.split()), "")

@@ -13,6 +13,8 @@ from mirls_backend.targets.systemz.pseudos import real_opcode
 
 # Their inserter moves a displacement that is too large into a register.
 _ANY_DISPLACEMENT = re.compile(r"(MVC|CLC|[NOX]C)(Imm|Reg)|Memset.*")
+# The encoder sets some bits of their 4-bit fields itself, and the operand may have those too.
+_MERGED_FLAGS = re.compile(r"(VFAE|VSTRC)Z?[BHF]S?|W(C..?.B|FI.B|FLR.|LEDB)")
 _LAST_ELEMENT = {"B": 15, "H": 7, "F": 3, "G": 1}
 _ELEMENT_MOVE = re.compile(r"VL(?:GV|VG)([BHFG])")
 _SHIFT = re.compile(r"S[LR][LA][KG]?|S[LR]D[LA]")
@@ -27,8 +29,6 @@ def _address_at(opcode: Opcode, index: int) -> Address | None:
 
 
 class SystemZImmediates(Immediates):
-    checks_encoded_ranges = True
-
     def range(self, opcode: Opcode, index: int) -> ImmediateRange | None:
         if index >= len(opcode.operands) or opcode.operands[index].kind not in ("immediate", "memory"):
             return None
@@ -40,6 +40,10 @@ class SystemZImmediates(Immediates):
             return _between(0, 15)
         if role == "element index":
             return _between(0, _LAST_ELEMENT[opcode.name[-1]])
+        if role in ("start bit", "end bit", "rotation"):
+            return _between(0, 255)
+        if _MERGED_FLAGS.fullmatch(opcode.name):
+            return _between(0, 15)
         return self.tables.immediate_range(real_opcode(self.tables, opcode) or opcode, index)
 
     def limit_in(self, instruction: Instruction, index: int, limit: Limit) -> Limit | None:

@@ -90,12 +90,16 @@ _COPIES = {
 _WITH_VECTORS = {"LER16": "LDR16", "LER": "LDR32"}
 
 
+def _copies(tables: Subtarget) -> dict[tuple[str, str], tuple[str, ...]]:
+    return {classes: names for classes, names in _COPIES.items() if tables.opcode(names[0])}
+
+
 def copy_opcodes(tables: Subtarget, destination: Register, source: Register) -> tuple[str, ...] | None:
     """What a COPY between two physical registers becomes; None if no instruction does that.
 
     The VLR before a VREPG is left out when the destination's high half is already in the source.
     """
-    for (to_class, from_class), names in _COPIES.items():
+    for (to_class, from_class), names in _copies(tables).items():
         if destination.bit & _members(tables, to_class) and source.bit & _members(tables, from_class):
             if names == ("VLR", "VREPG") and destination.encoding == source.encoding:
                 return names[1:]
@@ -110,7 +114,7 @@ def can_copy(tables: Subtarget, destinations: int, sources: int) -> bool:
     """Whether some register of the second set can be copied to some register of the first."""
     return any(
         destinations & _members(tables, to_class) and sources & _members(tables, from_class)
-        for to_class, from_class in _COPIES
+        for to_class, from_class in _copies(tables)
     )
 
 
