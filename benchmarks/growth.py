@@ -2,16 +2,15 @@
 
     python benchmarks/growth.py [--size N] [SHAPE...]
 
-Each measurement is a new process, after a warm-up that takes start-up out of it. The status is 1 if a
-ratio is over 12.
+Each measurement is a new process, after a warm-up that takes start-up out of it. A time is the best of
+three. The status is 1 if a ratio is over 12.
 """
 
 import argparse
-import json
-import resource
 import subprocess
 import sys
 import time
+import tracemalloc
 from collections.abc import Callable
 
 from mirls.batch.checking import check_file
@@ -89,45 +88,44 @@ def check(text: str) -> set[str]:
     return {entry.rule for entry in outcome.entries if entry.severity == "error"}
 
 
-def measure_here(shape: str, size: int) -> tuple[float, float]:
-    """CPU seconds, and MiB added to the peak."""
+def measure_here(shape: str, size: int, quantity: str) -> float:
+    """CPU seconds, or the peak of allocated MiB."""
     check(SHAPES[shape](20))
     collect_garbage_rarely()
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     text = SHAPES[shape](size)
+    if quantity == "memory":
+        tracemalloc.start()
     start = time.process_time()
     errors = check(text)
-    seconds = time.process_time() - start
     assert errors == ({"operand-count"} if shape == "mistakes" else set()), errors
-    return seconds, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - memory) / 1024
+    return tracemalloc.get_traced_memory()[1] / 2**20 if quantity == "memory" else time.process_time() - start
 
 
-def measure(shape: str, size: int) -> list[float]:
-    command = [sys.executable, __file__, "--here", "--size", str(size), shape]
-    figures: list[float] = json.loads(subprocess.check_output(command))
-    return figures
+def measure(shape: str, size: int, quantity: str) -> float:
+    command = [sys.executable, __file__, "--here", quantity, "--size", str(size), shape]
+    return min(float(subprocess.check_output(command)) for _ in range(3 if quantity == "time" else 1))
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("shapes", nargs="*", metavar="SHAPE", help=", ".join(SHAPES))
-    parser.add_argument("--size", type=int, default=4000, help="about how many instructions the smaller has")
-    parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--size", type=int, default=2000, help="about how many instructions the smaller has")
+    parser.add_argument("--here", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if unknown := set(arguments.shapes) - set(SHAPES):
         parser.error(f"no such shape: {', '.join(unknown)}")
     if arguments.here:
-        print(json.dumps(measure_here(arguments.shapes[0], arguments.size)))
+        print(measure_here(arguments.shapes[0], arguments.size, arguments.here))
         return 0
     worst = 0.0
     print("| Shape | Seconds | Ratio | MiB | Ratio |\n|---|---|---|---|---|")
     for shape in arguments.shapes or SHAPES:
-        (seconds, memory), (more_seconds, more_memory) = (measure(shape, arguments.size * n) for n in (1, 10))
-        # The allocator hides the first MiB or so.
-        time_ratio, memory_ratio = more_seconds / seconds, more_memory / max(memory, 1)
-        worst = max(worst, time_ratio, memory_ratio)
-        print(f"| {shape} | {seconds:.2f} to {more_seconds:.2f} | {time_ratio:.1f}", end="")
-        print(f" | {memory:.1f} to {more_memory:.1f} | {memory_ratio:.1f} |", flush=True)
+        cells = [shape]
+        for quantity in ("time", "memory"):
+            small, large = (measure(shape, arguments.size * factor, quantity) for factor in (1, 10))
+            cells += f"{small:.2f} to {large:.2f}", f"{large / small:.1f}"
+            worst = max(worst, large / small)
+        print(f"| {' | '.join(cells)} |", flush=True)
     return int(worst > BOUND)
 
 

@@ -8,7 +8,7 @@ from mirls_backend.engine.documents import CheckedDocument, Context, check_docum
 from mirls_backend.engine.inputs import Input, inputs_of
 from mirls_backend.engine.options import Options
 from mirls_backend.engine.parts import diagnostics_of
-from mirls_backend.engine.screening import oversized_file
+from mirls_backend.engine.screening import refusal_of_file
 from mirls_backend.engine.target_choice import choose_target
 from mirls_grammar.documents import Document, split_documents
 from mirls_grammar.ir import IrModule, scan_ir
@@ -31,7 +31,7 @@ class Engine:
 
     def analyze(self, text: str, run: int = 0) -> Analysis:
         """`run` chooses among the targets of the `RUN:` lines; a part that has fewer takes its last."""
-        refusal = oversized_file(text)
+        refusal = refusal_of_file(text)
         run_lines = [] if refusal else read_run_lines(text)
         inputs = [] if refusal else inputs_of(text, run_lines)
         earlier, self._checked = self._checked, {}

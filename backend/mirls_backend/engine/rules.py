@@ -67,13 +67,13 @@ NOT_MIR = Rule(
         Return
     """,
 )
-LIMIT_EXCEEDED = Rule(
-    "limit-exceeded",
+NOT_CHECKED = Rule(
+    "not-checked",
     "warning",
-    "The file or one of its lines is too large to be checked.",
+    "The file or a line is too large to be checked, or the lines end in a bare carriage return.",
     """
-    A file may have 64 MiB, and a line of a function 100,000 characters. What is refused has not been
-    checked, so it fails the run: split it, or exclude the file in the settings.
+    A file may have 64 MiB, and a line of a function 100,000 characters. Lines must end in LF or CRLF.
+    What is refused may hide any mistake, so it fails the run: change it, or exclude it in the settings.
     """,
 )
 INTERNAL_ERROR = Rule(

@@ -3,7 +3,7 @@
 import re
 
 from mirls_backend.diagnostics import Diagnostic
-from mirls_backend.engine.rules import LIMIT_EXCEEDED, NOT_MIR
+from mirls_backend.engine.rules import NOT_CHECKED, NOT_MIR
 from mirls_grammar.documents import Document
 from mirls_grammar.text import Span, line_around
 
@@ -12,6 +12,7 @@ MAX_LINE_LENGTH = 100_000
 
 _DUMP_HELP = "have llc write MIR: `llc -stop-after=PASS -o file.mir`"
 _DUMP = "this is llc's debug listing (from `-print-after-all` or the like), which llc cannot read back"
+_BARE_RETURN = re.compile(r"[^\r\n]*+\r++[^\n]")
 _PASTED_DUMP = re.compile(r"\n[ \t]+(# Machine code for function .*)")
 _KINDS = (
     (r"# (?:\*\*\* IR Dump|Machine code for function) |\d+B\tbb\.\d", _DUMP, _DUMP_HELP),
@@ -21,10 +22,13 @@ _KINDS = (
 )
 
 
-def oversized_file(text: str) -> Diagnostic | None:
-    if len(text) <= MAX_FILE_SIZE:
-        return None
-    return Diagnostic(LIMIT_EXCEEDED, Span(0, 0), too_large_message())
+def refusal_of_file(text: str) -> Diagnostic | None:
+    if len(text) > MAX_FILE_SIZE:
+        return Diagnostic(NOT_CHECKED, Span(0, 0), too_large_message())
+    if _BARE_RETURN.match(text):
+        message = "the lines end in a bare carriage return, so the file is not checked"
+        return Diagnostic(NOT_CHECKED, Span(0, 0), message, "save it with LF or CRLF line ends")
+    return None
 
 
 def too_large_message() -> str:
@@ -60,6 +64,6 @@ def _overlong_line(text: str) -> Diagnostic | None:
         line_end = text.rfind("\n", start, start + MAX_LINE_LENGTH + 1)
         if line_end < 0:
             message = f"this line is over {MAX_LINE_LENGTH:,} characters long, so its function is not checked"
-            return Diagnostic(LIMIT_EXCEEDED, Span(start, start + 1), message)
+            return Diagnostic(NOT_CHECKED, Span(start, start + 1), message)
         start = line_end + 1
     return None

@@ -60,6 +60,10 @@ def test_what_is_not_mir_gets_one_message(text, words):
     assert words in row["message"]
 
 
+def test_bare_carriage_returns_do_not_pass_for_one_long_comment():
+    assert found(TYPO.replace("\n", "\r")) == [(1, "not-checked")]
+
+
 def test_a_listing_in_comments_is_only_comments():
     assert found(DUMP.partition("Function")[0] + CLEAN + "# Machine code for function f: IsSSA\n") == []
 
@@ -67,7 +71,7 @@ def test_a_listing_in_comments_is_only_comments():
 def test_an_overlong_line_costs_its_function():
     long = source("Return " + "implicit $r2d, " * 7000 + "implicit $r2d")
     assert found(long + TYPO.partition("\n")[2].replace("name: f", "name: g")) == [
-        (7, "limit-exceeded"),
+        (7, "not-checked"),
         (14, "unknown-opcode"),
     ]
 
