@@ -96,10 +96,12 @@ class _BodyReader:
         elif statement == "{":
             if self.open_brace is not None:
                 self._misplaced(start, "a bundle cannot open inside another; close the first with `}`")
+                block.has_broken_successors = True
             self.open_brace = start
         else:
             if self.open_brace is None and not block.has_broken_instruction:
                 self._misplaced(start, "this `}` closes no bundle")
+                block.has_broken_successors = True
             self.open_brace = None
 
     def _check_list_place(self, block: Block, keyword: str, start: int) -> None:

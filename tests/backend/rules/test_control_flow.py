@@ -113,6 +113,11 @@ def test_terminator_order():
     """)
 
 
+def test_a_bundle_that_lost_its_branch_is_one_mistake():
+    text = "bb.0:\n  successors: %bb.2\n  $r2d = LGHI 0\n  }\nbb.1:\nbb.2:"
+    assert [found.rule.name for found in analyze(text).diagnostics] == ["block-structure"]
+
+
 def test_a_misspelt_branch_is_one_mistake():
     check("""
         bb.0:
