@@ -34,7 +34,7 @@ def plan_tasks(paths: Iterable[str], piped_name: str) -> Plan:
     def is_excluded(folder: str) -> bool:
         return finder.settings_for(folder, is_folder=True).is_excluded
 
-    seen: set[tuple[int, int]] = set()
+    seen: set[object] = set()
     for given in dict.fromkeys(paths):
         if given == "-":
             _add_standard_input(plan, piped_name, finder.settings_for(piped_name))
@@ -57,13 +57,15 @@ def _add_standard_input(plan: Plan, name: str, settings: Settings) -> None:
         plan.tasks.append(Task(name, settings, len(source.text), source))
 
 
-def _add_file(plan: Plan, path: str, settings: Settings, seen: set[tuple[int, int]]) -> None:
+def _add_file(plan: Plan, path: str, settings: Settings, seen: set[object]) -> None:
     """A file that has several names is taken once, or two processes might rewrite it at the same time."""
     try:
         status = os.stat(path)
     except OSError as problem:
         plan.problems.append(describe(path, problem))
         return
-    if (status.st_dev, status.st_ino) not in seen:
-        seen.add((status.st_dev, status.st_ino))
+    # Hard links count apart, as they do once either is replaced.
+    identity = os.path.realpath(path) if status.st_nlink > 1 else (status.st_dev, status.st_ino)
+    if identity not in seen:
+        seen.add(identity)
         plan.tasks.append(Task(path, settings, status.st_size))
