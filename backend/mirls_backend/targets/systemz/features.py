@@ -23,7 +23,7 @@ _FEATURES_BY_FIRST_CPU = {
     " vector-enhancements-3 vector-packed-decimal-enhancement-3",
 }
 
-# These fill a field that an older instruction ignores, so a decoder takes them on every CPU that has that one.
+# These fill a field that an older instruction ignores, so they decode wherever that one does.
 _LATER_FORMS = {
     "POPCNTOpt": "miscellaneous-extensions-3",
     "VCVBOpt": "vector-packed-decimal-enhancement",

@@ -48,7 +48,7 @@ def meaning(instruction: Instruction, index: int) -> str:
         if name.startswith("VGM"):
             return _generated_mask(instruction, _ELEMENT_BITS[name[-1]])
         return _rotation_field(instruction, name, index, value)
-    return _by_role(role, value) or _constant(name, value)
+    return _by_role(role, value) or _constant(name, value, is_mux="Mux" in opcode.name)
 
 
 def _by_role(role: str, value: int) -> str:
@@ -144,7 +144,7 @@ def _generated_mask(instruction: Instruction, bits: int) -> str:
     return f"each element is `{_run_of_ones(start % bits, end % bits, bits):#x}`"
 
 
-def _constant(name: str, value: int) -> str:
+def _constant(name: str, value: int, *, is_mux: bool) -> str:
     if match := re.fullmatch(r"LLI([LH][LHF])", name):
         loaded = (value & (0xFFFFFFFF if name[-1] == "F" else 0xFFFF)) << FIELD_SHIFTS[match[1]]
         return f"loads {loaded} (`{loaded:#x}`)"
@@ -153,7 +153,8 @@ def _constant(name: str, value: int) -> str:
         loaded = (value + (1 << width - 1)) % (1 << width) - (1 << width - 1)
         return f"loads {loaded} (`{loaded % (1 << (32 if name == 'LHI' else 64)):#x}`)"
     if match := re.fullmatch(r"([INOX]I|TM)([LH][LHF])", name):
-        return _field(match[1], match[2], value)
+        word = "the register" if is_mux else "the high word" if match[2][0] == "H" else "the low word"
+        return _field(match[1], match[2], value, word)
     if name == "VGBM":
         return "loads `0x" + "".join("ff" if value >> bit & 1 else "00" for bit in range(15, -1, -1)) + "`"
     if name in ("TM", "TMY"):
@@ -166,11 +167,9 @@ def _constant(name: str, value: int) -> str:
     return ""
 
 
-def _field(operation: str, part: str, value: int) -> str:
-    """Only the word that holds the field is shown, as a Mux pseudo may be in either."""
+def _field(operation: str, part: str, value: int, word: str) -> str:
     ones, shift = 0xFFFFFFFF if part[1] == "F" else 0xFFFF, FIELD_SHIFTS[part] % 32
     bits = (value & ones) << shift
-    word = "the high word" if part[0] == "H" else "the word"
     if operation == "NI":
         return f"keeps the bits `{bits | 0xFFFFFFFF ^ ones << shift:#010x}` of {word}"
     if operation == "II":

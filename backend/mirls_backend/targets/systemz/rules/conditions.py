@@ -77,7 +77,7 @@ def check_condition(instruction: Instruction, report: Report) -> None:
             Related(compare.span, "nothing reads this result"),
             Related(instruction.span, "tested here"),
         ]
-        if _first_reader(producer) in (instruction, None):
+        if _first_reader(producer) is instruction:
             report.add(CC_OVERWRITTEN, producer.opcode_span, message, related=related)
     elif outcomes := outcomes_of(producer.opcode):
         lacking = _values(producer, outcomes) & ~valid
