@@ -38,7 +38,7 @@ class Address(NamedTuple):
 
     base: int
     displacement: int
-    index: int | None
+    index: int | None  # type: ignore[assignment]  # Hides `tuple.index`.
     length: int | None
     """An immediate, or for MVCK and its like a register."""
     bits: int

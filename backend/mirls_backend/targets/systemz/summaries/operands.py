@@ -29,7 +29,7 @@ def operand_words(opcode: Opcode) -> dict[str, str]:
     elif last.kind == "memory":
         second, bits = memory, size and 8 * size
     else:
-        second, bits = _register(last), last.register_class and last.register_class.size_bits
+        second, bits = _register(last), last.register_class.size_bits if last.register_class else None
     own_bits = first.register_class.size_bits if first.register_class else 0
     is_narrower = bits and bits < own_bits <= 64
     return {
