@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from mirls_backend.diagnostics import Related, Report, line_of, shifted
 from mirls_backend.model import Block, BlockOperand, Form, Function, Instruction
+from mirls_backend.model.source import rest_of_line
 from mirls_backend.resolve.lines import LineReader
 from mirls_backend.resolve.references import References
-from mirls_backend.resolve.rules import BLOCK_STRUCTURE, REDEFINITION
+from mirls_backend.resolve.rules import BLOCK_STRUCTURE, INVALID_OPERAND, REDEFINITION
 from mirls_backend.resolve.statements import Label, LiveIns, Statement, Successor, Successors
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import BlockScalar
@@ -93,6 +94,7 @@ class _BodyReader:
             block.live_in_lines.append(start)
             block.has_broken_live_ins |= statement.is_broken
             block.live_ins += statement.items
+            self._check_for_noreg(block, start)
         elif statement == "{":
             if self.open_brace is not None:
                 self._misplaced(start, "a bundle cannot open inside another; close the first with `}`")
@@ -103,6 +105,12 @@ class _BodyReader:
                 self._misplaced(start, "this `}` closes no bundle")
                 block.has_broken_successors = True
             self.open_brace = None
+
+    def _check_for_noreg(self, block: Block, start: int) -> None:
+        function = self.function
+        if function.tracks_liveness and "$noreg" in rest_of_line(function.text, start):
+            for span in (span for name, span in block.live_in_spans() if name == "$noreg"):
+                self.report.add(INVALID_OPERAND, span, "`$noreg` is no register, so it cannot be live")
 
     def _check_list_place(self, block: Block, keyword: str, start: int) -> None:
         if not all(instruction.is_broken for instruction in block.instructions):

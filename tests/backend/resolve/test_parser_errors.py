@@ -205,3 +205,10 @@ def test_successors_are_inferred_as_llc_infers_them():
 )  # fmt: skip
 def test_quick_fix(name, before, after):
     check_fix(before, after, name)
+
+
+def test_noreg_cannot_be_live_in():
+    check("""
+        liveins: $r2d, $noreg
+        ;              ^^^^^^ invalid-operand
+    """)

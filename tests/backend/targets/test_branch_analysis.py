@@ -42,6 +42,15 @@ TARGETS = {
     "nvptx": ("-mtriple=nvptx64", "CBranch undef %0:b1, %bb.2", "GOTO {}", "Return"),
     "msp430": ("-mtriple=msp430", "JCC %bb.2, 0, implicit $sr", "JMP {}", "Br $r12"),
     "xcore": ("-mtriple=xcore", "BRFT_lru6 $r0, %bb.2", "BRFU_lu6 {}", "BAU_1r $r0"),
+    "avr": ("-mtriple=avr", "BREQk %bb.2, implicit $sreg", "RJMPk {}", "IJMP implicit $r31r30"),
+    "lanai": ("-mtriple=lanai", "BRCC %bb.2, 7, implicit $sr", "BT {}", "JR $r3"),
+    "loongarch": ("-mtriple=loongarch64", "BEQZ $r4, %bb.2", "PseudoBR {}", "PseudoBRIND $r4, 0"),
+    "webassembly": (
+        "-mtriple=wasm32",
+        "BR_IF %bb.2, undef %0:i32, implicit-def $arguments",
+        "BR {}, implicit-def $arguments",
+        "UNREACHABLE implicit-def $arguments",
+    ),
 }
 each_target = pytest.mark.parametrize(("flags", "branch", "jump", "opaque"), TARGETS.values(), ids=TARGETS)
 

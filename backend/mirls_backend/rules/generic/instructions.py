@@ -73,6 +73,10 @@ def check_generic_instruction(instruction: Instruction, report: Report) -> None:
             rule(it)
     except UnmetDemandError as unmet:
         _report(instruction, unmet, report)
+        if instruction.opcode.is_branch and unmet.rule is GENERIC_OPERAND:
+            block = instruction.block
+            instruction.is_broken = block.has_broken_instruction = True
+            block.has_broken_successors |= not block.successor_lines
 
 
 def _report(instruction: Instruction, unmet: UnmetDemandError, report: Report) -> None:
