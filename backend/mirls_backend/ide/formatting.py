@@ -76,7 +76,9 @@ def _in_body(text: str, body: yaml.BlockScalar, margin: int) -> Iterator[TextEdi
             is_in_bundle = content.endswith("{") or (is_in_bundle and not content.startswith("}"))
         elif not content or content.startswith(";"):
             if shift:
-                yield TextEdit(Span(*line.span(1)), " " * (len(indent.expandtabs()) + shift) if content else "")
+                yield TextEdit(
+                    Span(*line.span(1)), " " * (len(indent.expandtabs()) + shift) if content else ""
+                )
         else:
             spaced, first, last_brace = layout
             is_nested = is_in_bundle and first != "}"
@@ -109,7 +111,11 @@ def _respaced(line: str) -> tuple[str, str, str] | None:
     first = tree.children[0]
     braces = [token for token in tree.tokens if token in ("{", "}")]
     rest = line[span_of(leaves[-1][0]).end :]
-    return spaced + rest, first.kind if isinstance(first, Node) else str(first), str(braces[-1]) if braces else ""
+    return (
+        spaced + rest,
+        first.kind if isinstance(first, Node) else str(first),
+        str(braces[-1]) if braces else "",
+    )
 
 
 def _leaves(node: Node, parent: Node) -> Iterator[tuple[Token, Node, Node]]:

@@ -35,11 +35,15 @@ def ir_mentions(module: IrModule) -> list[Mention]:
         name, sigil = ir_name(token[group]), token["sigil"]
         if sigil in ("@", "!"):
             is_declared = bool(token["assigned"]) or (sigil == "@" and module.globals.get(name) == span)
-            found.append(Mention(Symbol(sigil, name), span, name_span, "declaration" if is_declared else "read"))
+            found.append(
+                Mention(Symbol(sigil, name), span, name_span, "declaration" if is_declared else "read")
+            )
             continue
         address = _BLOCK_ADDRESS.search(text, max(span.start - 300, 0), span.start)
         place = bisect_right(starts, span.start)
-        owner = module.functions.get(unquote(address[1])) if address else functions[place - 1] if place else None
+        owner = (
+            module.functions.get(unquote(address[1])) if address else functions[place - 1] if place else None
+        )
         if owner is None:
             continue
         if name.isdecimal():

@@ -37,7 +37,9 @@ def outline(analysis: Analysis) -> list[Entry]:
         if document.name:
             parts = _parts(document.function, base) if document.function else ()
             span = _trimmed(analysis.text, Span(base, base + len(document.text)))
-            entries.append(Entry("function", document.name, "", span, document.name_span.shifted(base), tuple(parts)))
+            entries.append(
+                Entry("function", document.name, "", span, document.name_span.shifted(base), tuple(parts))
+            )
     return entries
 
 
@@ -57,7 +59,13 @@ def _parts(function: Function, base: int) -> Iterator[Entry]:
     for block in function.blocks:
         if block.number >= 0:
             detail = f"→ {', '.join(map(str, block.successors))}" if block.successors else ""
-            yield Entry("block", block_title(block), detail, block_extent(block).shifted(base), block.span.shifted(base))
+            yield Entry(
+                "block",
+                block_title(block),
+                detail,
+                block_extent(block).shifted(base),
+                block.span.shifted(base),
+            )
 
 
 def block_title(block: Block) -> str:

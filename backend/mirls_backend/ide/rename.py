@@ -13,7 +13,9 @@ from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Scalar, Sequence
 
 _NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
-_REGISTER_NAME = re.compile(r"(?!(?:bb|stack|fixed-stack|const|jump-table|subreg|ir|ir-block)$)[A-Za-z_][\w-]*", re.ASCII)
+_REGISTER_NAME = re.compile(
+    r"(?!(?:bb|stack|fixed-stack|const|jump-table|subreg|ir|ir-block)$)[A-Za-z_][\w-]*", re.ASCII
+)
 _IR_NAME = re.compile(r"[A-Za-z_][\w.$-]*", re.ASCII)
 
 

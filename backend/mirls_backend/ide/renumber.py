@@ -29,7 +29,9 @@ def renumberings(analysis: Analysis, offset: int) -> list[Rewrite]:
         if refusal := _obstacle(function, found, numbers):
             rewrites.append(rewrite._replace(refusal=refusal))
             continue
-        edits = tuple(TextEdit(m.name_span.shifted(base), changed[m.symbol]) for m in found if m.symbol in changed)
+        edits = tuple(
+            TextEdit(m.name_span.shifted(base), changed[m.symbol]) for m in found if m.symbol in changed
+        )
         note = stale_checks_note(analysis, changed, offset)
         rewrites.append(rewrite._replace(title=rewrite.title + (f" ({note})" if note else ""), edits=edits))
     return rewrites
@@ -58,6 +60,8 @@ def _obstacle(function: Function, found: list[Mention], numbers: dict[Symbol, st
                 return f"{symbol} is defined twice"
             declared.add(symbol)
     is_suspect = any(block.has_broken_instruction or block.has_broken_successors for block in function.blocks)
-    if function.has_broken_header or (is_suspect and any(parse_line(line).problem for _, line in body_lines(function))):
+    if function.has_broken_header or (
+        is_suspect and any(parse_line(line).problem for _, line in body_lines(function))
+    ):
         return "the function has a syntax error"
     return ""

@@ -18,7 +18,9 @@ def opcode_word(words: list[Word]) -> Word | None:
     depth = 0
     for place, word in enumerate(words):
         depth += (word.text == "(") - (word.text == ")")
-        is_suffix = place > 0 and words[place - 1].text in (".", ":") and words[place - 1].span.end == word.start
+        is_suffix = (
+            place > 0 and words[place - 1].text in (".", ":") and words[place - 1].span.end == word.start
+        )
         if word.kind == "WORD" and depth == 0 and not is_suffix:
             return word
     return None

@@ -100,6 +100,9 @@ class Choice(Kind):
         self._since = dict.fromkeys(names, 0) | (since or {})
         self.noun = f"a word such as `{names[0]}`"
 
+    def names_in(self, version: int) -> list[str]:
+        return [name for name, first in self._since.items() if first <= version]
+
     def read(self, node: Node, reading: Reading) -> str | None:
         if type(node) is not Scalar:
             self.refuse(node, reading)
@@ -107,7 +110,7 @@ class Choice(Kind):
         since = self._since.get(node.value)
         if since is not None and since <= reading.version:
             return node.value
-        known = [name for name, first in self._since.items() if first <= reading.version]
+        known = self.names_in(reading.version)
         message = (
             f"`{node.value}` needs LLVM {since}" if since else f"`{node.value}` is not a value of this key"
         )

@@ -37,11 +37,12 @@ def describe_symbol(cursor: Cursor, symbol: Symbol) -> str:
 
 
 def _describe_block(block: Block) -> str:
-    successors = [
-        code(edge.target) + (f" ({edge.label})" if edge.label else "") for edge in edges_of(block)
-    ]
+    successors = [code(edge.target) + (f" ({edge.label})" if edge.label else "") for edge in edges_of(block)]
     rows = [
-        ("Predecessors", codes(block.predecessors) or ("none; it is the entry" if block.index == 0 else "none")),
+        (
+            "Predecessors",
+            codes(block.predecessors) or ("none; it is the entry" if block.index == 0 else "none"),
+        ),
         ("Successors", listed(successors) or "none"),
         ("Live-ins", codes(f"${live_in.register.name}" for live_in in block.live_ins)),
         ("Instructions", str(len(block.instructions))),
@@ -50,7 +51,9 @@ def _describe_block(block: Block) -> str:
 
 
 def _describe_slot(cursor: Cursor, slot: StackObject) -> str:
-    noun = {"spill-slot": "Spill slot", "variable-sized": "Variable-sized object"}.get(slot.kind, "Stack object")
+    noun = {"spill-slot": "Spill slot", "variable-sized": "Variable-sized object"}.get(
+        slot.kind, "Stack object"
+    )
     found = mentions_of(cursor.analysis, Symbol(*slot.slot.split(".")), cursor.base)
     lines = [cursor.analysis.position(m.span.start)[0] + 1 for m in found if m.access == "read"]
     rows = [

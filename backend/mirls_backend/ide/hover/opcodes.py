@@ -63,7 +63,8 @@ def describe_opcode(target: Target, opcode: Opcode) -> str:
         "Properties": ", ".join(words for name, words in _PROPERTIES.items() if getattr(opcode, name)),
         "Size": counted(opcode.size, "byte") if opcode.size else "",
         "Latency": f"{counted(latency, 'cycle')} on {code(tables.cpu or 'generic')}" if latency else "",
-        "Needs": codes(tables.required_features(opcode)) + (f"; this CPU lacks {codes(missing)}" if missing else ""),
+        "Needs": codes(tables.required_features(opcode))
+        + (f"; this CPU lacks {codes(missing)}" if missing else ""),
         **{label: code(twin.name) for label, twin in twins if twin},
         **dict(Descriptions.of(target).facts(opcode)),
     }
@@ -80,7 +81,9 @@ def operand_row(target: Target, opcode: Opcode, index: int) -> tuple[str, str, s
     """Its number, its role, what it takes, and how it is constrained."""
     operand, roles = opcode.operands[index], Roles.of(target)
     if operand.register_class:
-        takes = code(operand.register_class.name) + (" or `$noreg`" if roles.may_be_absent(opcode, index) else "")
+        takes = code(operand.register_class.name) + (
+            " or `$noreg`" if roles.may_be_absent(opcode, index) else ""
+        )
     elif operand.kind == "generic":
         takes = f"register of type {operand.type_index}"
     elif allowed := Immediates.of(target).range(opcode, index):

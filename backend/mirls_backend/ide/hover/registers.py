@@ -41,7 +41,9 @@ def _live_in_blocks(virtual: VirtualRegister) -> list[Block]:
         if operand is None or instruction.is_debug:
             continue
         if instruction.is_phi and operand.reads:
-            named = [o.number for o in instruction.operands[index + 1 : index + 2] if isinstance(o, BlockOperand)]
+            named = [
+                o.number for o in instruction.operands[index + 1 : index + 2] if isinstance(o, BlockOperand)
+            ]
             pending += [(b, len(b.instructions)) for b in block.predecessors if b.number in named]
         elif operand.reads:
             pending.append((block, instruction.index))
@@ -103,7 +105,9 @@ def describe_register_word(cursor: Cursor, word: Word) -> str:
     if word.kind == "WORD" and (mask := tables.register_mask(word.text)):
         kept = map(tables.register_at, set_bits(mask.preserved))
         whole = [f"${r.name}" for r in kept if r.with_superregisters & mask.preserved == r.bit]
-        intro = f"Register mask {code(word.text)}: the call may change every register that it does not preserve."
+        intro = (
+            f"Register mask {code(word.text)}: the call may change every register that it does not preserve."
+        )
         return paragraphs(intro, facts([("Preserves", codes(whole) or "nothing")]))
     return ""
 
@@ -111,7 +115,10 @@ def describe_register_word(cursor: Cursor, word: Word) -> str:
 def _describe_index(index: SubregisterIndex) -> str:
     is_contiguous = _NO_ONE_SIZE not in (index.size_bits, index.offset_bits)
     rows = [
-        ("Bits", f"{index.offset_bits} to {index.offset_bits + index.size_bits - 1}" if is_contiguous else ""),
+        (
+            "Bits",
+            f"{index.offset_bits} to {index.offset_bits + index.size_bits - 1}" if is_contiguous else "",
+        ),
         ("Lane mask", code(f"{index.lane_mask:#x}")),
         ("Number", str(index.number)),
     ]

@@ -1,0 +1,82 @@
+"""A function's control-flow graph, with the conditions and probabilities of its edges."""
+
+from typing import NamedTuple
+
+from mirls_backend.ide.outline import block_extent, block_title
+from mirls_backend.model import Block, BlockOperand, Function, Instruction
+from mirls_backend.targets.common.branches import Branches
+from mirls_grammar.text import Span
+
+
+class Edge(NamedTuple):
+    source: Block
+    target: Block
+    condition: str
+    """Plain text; empty when it is always taken, or nothing is known."""
+    probability: float | None
+    """None unless the successors have weights."""
+
+    @property
+    def label(self) -> str:
+        share = "" if self.probability is None or self.probability == 1 else f"{self.probability:.1%}"
+        return ", ".join(filter(None, (self.condition, share)))
+
+
+class Vertex(NamedTuple):
+    block: Block
+    title: str
+    span: Span
+    instructions: list[tuple[str, Span]]
+    """As written."""
+
+
+def vertices_of(function: Function) -> list[Vertex]:
+    """Spans are relative to the function."""
+    vertices = []
+    for block in function.blocks:
+        spans = dict.fromkeys(function.line_span(i.line_start) for i in block.instructions)
+        lines = [(span.of(function.text), span) for span in spans]
+        vertices.append(Vertex(block, block_title(block), block_extent(block), lines))
+    return vertices
+
+
+def edges_of(block: Block) -> list[Edge]:
+    """One for each distinct successor."""
+    weights = [weight for weight in block.weights if weight is not None]
+    total = sum(weights) if len(weights) == len(block.successors) else 0
+    shares: dict[Block, float] = {}
+    for successor, weight in zip(block.successors, weights if total else (), strict=False):
+        shares[successor] = shares.get(successor, 0) + weight / total
+    conditions = _conditions(block)
+    return [
+        Edge(
+            block,
+            later,
+            "exception" if later.is_landing_pad else conditions.get(later, ""),
+            shares.get(later),
+        )
+        for later in dict.fromkeys(block.successors)
+    ]
+
+
+def _conditions(block: Block) -> dict[Block, str]:
+    branches = Branches.of(block.function.target)
+    conditions: dict[Block, list[str]] = {}
+    last = block.next
+    for instruction in block.instructions:
+        if instruction.is_broken or not instruction.opcode.is_branch:
+            continue
+        named = _named_blocks(instruction)
+        if not (words := branches.condition_text(instruction).replace("`", "")):
+            last = named[0] if named else None
+            break
+        for destination in named:
+            conditions.setdefault(destination, []).append(words)
+    if conditions and last:
+        conditions.setdefault(last, []).append("otherwise")
+    return {destination: " or ".join(words) for destination, words in conditions.items()}
+
+
+def _named_blocks(branch: Instruction) -> list[Block]:
+    blocks = branch.function.blocks_by_number
+    return [blocks[o.number] for o in branch.operands if isinstance(o, BlockOperand) and o.number in blocks]
