@@ -3,6 +3,7 @@
 import re
 
 from mirls_backend.model import FrameIndex, Instruction
+from mirls_backend.targets.common.accesses import Accesses
 from mirls_backend.targets.common.roles import Roles
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.condition_codes import (
@@ -98,6 +99,9 @@ def _displacement(instruction: Instruction, index: int, value: int) -> str:
         if not isinstance(calls, int) or calls == 0xFFFFFFFF:
             return f"becomes {value} + {fixed} + `maxCallFrameSize`, which is not known yet"
         return f"becomes {value + calls + fixed}: {value} + {fixed} + {calls} for outgoing arguments"
+    for use in Accesses.of(function.target).slot_accesses(instruction):
+        if use.access.offset_operand == index:
+            return str(use)
     if isinstance(base, FrameIndex):
         return f"byte {value} of `{base.slot}`"
     if base.text != "$noreg":

@@ -138,3 +138,15 @@ def test_a_dynamic_allocation_shows_its_sum():
     """)
     meaning = Immediates.of(function.target).meaning(function.blocks[0].instructions[0], 2)
     assert meaning.startswith("becomes 184:")
+
+
+def test_a_displacement_into_the_frame_names_the_access():
+    function = function_of("""
+        stack:
+          - { id: 0, type: spill-slot, size: 8, alignment: 8 }
+        body: |
+          bb.0:
+            STG undef $r2d, $r15d, 160, $noreg :: (store (s64) into %stack.0)
+    """)
+    meaning = Immediates.of(function.target).meaning(function.blocks[0].instructions[0], 2)
+    assert meaning == "8-byte spill to `%stack.0`"
