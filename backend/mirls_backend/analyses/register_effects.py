@@ -61,7 +61,7 @@ def _steps_of(block: Block) -> list[Step]:
 
 def effect_of(form: Form) -> Effect:
     opcode = form.opcode
-    if form.physicals or opcode.is_call or form.explicit_count > len(opcode.operands):
+    if form.physicals or opcode.implicit_defs or opcode.is_call or form.explicit_count > len(opcode.operands):
         return _effect_of(form)
     return _NOTHING
 
@@ -87,6 +87,11 @@ def _effect_of(form: Form) -> Effect:
             renamable |= register.bit
     if form.opcode.name.startswith("DBG_"):
         return Effect(renamable=renamable)
+    # Leaving one of these out is an error of its own, for which later readers are not to blame.
+    for register in () if form.opcode.is_call else form.opcode.implicit_defs:
+        if not register.bit & written:
+            live |= register.with_subregisters
+            written |= register.with_subregisters
     preserved = -1
     for mask in masks_of(form):
         preserved &= mask

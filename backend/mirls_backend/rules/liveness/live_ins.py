@@ -6,7 +6,13 @@ from mirls_backend.analyses.special_registers import reserved_registers
 from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Related, Report, line_of
 from mirls_backend.model import Block, Function
-from mirls_backend.rules.liveness.repairs import ending_flag, live_in_span, remove_ending_flags, span_at
+from mirls_backend.rules.liveness.repairs import (
+    MOST_RELATED,
+    ending_flag,
+    live_in_span,
+    remove_ending_flags,
+    span_at,
+)
 from mirls_backend.rules.liveness.rules import INVALID_LIVE_IN
 from mirls_backend.tables import Register
 
@@ -15,13 +21,15 @@ from mirls_backend.tables import Register
 def check_live_ins(function: Function, report: Report) -> None:
     if not function.tracks_liveness:
         return
+    blocks = [
+        b for b in function.blocks if b.live_ins and not b.has_broken_live_ins and not b.has_broken_label
+    ]
+    if not function.has_no_phis:
+        _check_allocatable(blocks, report)
     blamed: set[tuple[Block, Register]] = set()
-    for block in function.blocks:
-        if block.live_ins and not block.has_broken_live_ins and not block.has_broken_label:
-            if not function.has_no_phis:
-                _check_allocatable(block, report)
-            if block.predecessors and not has_broken_edges(function):
-                _check_status_registers(block, blamed, report)
+    for block in blocks:
+        if block.predecessors and not has_broken_edges(function):
+            _check_status_registers(block, blamed, report)
 
 
 def may_not_be_listed(block: Block, register: Register) -> bool:
@@ -36,18 +44,24 @@ def may_not_be_listed(block: Block, register: Register) -> bool:
     )
 
 
-def _check_allocatable(block: Block, report: Report) -> None:
-    register = next((register for register, _ in block.live_ins if may_not_be_listed(block, register)), None)
-    if register is None:
+def _check_allocatable(blocks: list[Block], report: Report) -> None:
+    """One stray PHI makes every list wrong, so they share a diagnostic."""
+    wrong = [(b, register) for b in blocks for register, _ in b.live_ins if may_not_be_listed(b, register)]
+    if not wrong:
         return
+    block, register = wrong[0]
     phi = next((instruction for instruction in block.function.instructions() if instruction.is_phi), None)
     reason = f"has a PHI, on {line_of(phi.span)}" if phi else "says `noPhis: false`"
+    related = [Related(phi.span, "this keeps the function in SSA form")] if phi else []
+    related += [
+        Related(live_in_span(*other), "this live-in has the same fault") for other in wrong[1:][:MOST_RELATED]
+    ]
     report.add(
         INVALID_LIVE_IN,
         live_in_span(block, register),
         f"`${register.name}` cannot be a live-in of `{block}` while the function {reason}",
         help="copy it to a virtual register in the block that defines it",
-        related=[Related(phi.span, "this keeps the function in SSA form")] if phi else [],
+        related=related,
     )
 
 

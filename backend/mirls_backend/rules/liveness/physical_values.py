@@ -10,7 +10,7 @@ from mirls_backend.analyses.special_registers import callee_saved_registers, res
 from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Related, Report, line_of
 from mirls_backend.model import Block, Function
-from mirls_backend.rules.liveness.repairs import also_read, live_in_span
+from mirls_backend.rules.liveness.repairs import MOST_RELATED, also_read, live_in_span
 from mirls_backend.rules.liveness.rules import UNDECLARED_INPUT, UNDEFINED_VALUE
 from mirls_backend.targets.common.reserved import Reserved
 
@@ -117,7 +117,8 @@ def _report(read: Read, report: Report) -> bool:
     elif origins.definitions:
         message = f"a path from the entry reaches this block without writing {name}"
         related = [
-            Related(i.operand_span(at), "written here, on another path") for i, at in origins.definitions[:8]
+            Related(i.operand_span(at), "written here, on another path")
+            for i, at in origins.definitions[:MOST_RELATED]
         ]
     else:
         message, related = (

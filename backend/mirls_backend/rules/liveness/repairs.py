@@ -9,7 +9,7 @@ from mirls_backend.model import Block, RegisterOperand, Site
 from mirls_backend.tables import Register
 from mirls_grammar.text import Span
 
-_MOST_RELATED = 8
+MOST_RELATED = 8
 
 
 def operand_at(site: Site) -> RegisterOperand:
@@ -25,7 +25,7 @@ def span_at(site: Site) -> Span:
 def also_read(sites: Iterable[Site]) -> list[Related]:
     return [
         Related(span_at(site), f"`{operand_at(site).text}` is read here too")
-        for site in islice(sites, _MOST_RELATED)
+        for site in islice(sites, MOST_RELATED)
     ]
 
 

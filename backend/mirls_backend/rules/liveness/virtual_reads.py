@@ -10,6 +10,7 @@ from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Fix, Related, Report, Rule, TextEdit, line_of
 from mirls_backend.model import Block, Function, Instruction, Site, VirtualRegister
 from mirls_backend.rules.liveness.repairs import (
+    MOST_RELATED,
     also_read,
     ending_flag,
     operand_at,
@@ -101,7 +102,10 @@ class _Reporter:
         broken = [
             i for b in function.blocks if b.has_broken_instruction for i in b.instructions if i.is_broken
         ]
-        self.may_lack_definitions = any(map(_may_hide_definition, broken))
+        # A result with the wrong number shows as a register that has two definitions and two classes.
+        self.may_lack_definitions = any(map(_may_hide_definition, broken)) or any(
+            virtual.is_broken and len(virtual.definitions) > 1 for virtual in function.virtuals.values()
+        )
         self.settled = {operand.text for instruction in broken for _, operand in instruction.form.virtuals}
         """The registers that have been reported, or that a reported mistake may account for."""
         self.reported: set[tuple[str, Instruction]] = set()
@@ -229,7 +233,7 @@ class _Reporter:
         else:
             message = f"a path from the entry reaches here without passing the definition of `{virtual.name}`"
             message, advice = f"{message} on {where}", "define it in a block that every path passes"
-        related = [Related(span_at(site), "defined here") for site in virtual.definitions[:8]]
+        related = [Related(span_at(site), "defined here") for site in virtual.definitions[:MOST_RELATED]]
         self.report.add(rule, span_at(read), message, help=advice, related=related)
 
     def report_flags(self, virtual: VirtualRegister) -> None:

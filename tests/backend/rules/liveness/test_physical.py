@@ -1,4 +1,4 @@
-from tests.support import check, check_fix
+from tests.support import analyze, check, check_fix
 
 CALL = "CallBRASL &g, csr_systemz_elf, implicit-def dead $r14d, implicit-def dead $cc, implicit $fpc"
 
@@ -220,3 +220,8 @@ def test_an_overwritten_comparison():
           $r2l = AHI $r2l, 1, implicit-def $cc
           $r1l = IPM implicit $cc
     """)
+
+
+def test_a_forgotten_implicit_definition_is_the_only_error():
+    analysis = analyze("bb.0:\n  liveins: $r2l\n  CHI $r2l, 1\n  $r2l = IPM implicit $cc")
+    assert [diagnostic.rule.name for diagnostic in analysis.diagnostics] == ["missing-implicit-operand"]

@@ -1,4 +1,4 @@
-from tests.support import check, check_fix
+from tests.support import analyze, check, check_fix
 
 DIAMOND = """
 bb.0:
@@ -118,3 +118,8 @@ def test_a_broken_definition_is_the_only_error():
 def test_a_long_chain_of_blocks():
     chain = "".join(f"bb.{number}:\n" for number in range(1, 3000))
     check(f"bb.0:\n  %0:gr64bit = LGHI 1\n{chain}  $r2d = COPY %0")
+
+
+def test_a_result_with_the_wrong_number_is_the_only_error():
+    analysis = analyze("%0:gr64bit = LGHI 1\n%0:gr32bit = LHI 1\n$r2l = COPY %1:gr32bit")
+    assert [diagnostic.rule.name for diagnostic in analysis.diagnostics] == ["conflicting-register-class"]
