@@ -1,6 +1,6 @@
 """AMDGPU reserves what `machineFunctionInfo` names, and what lies beyond a function's register budget."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from mirls_backend.model import Function
 from mirls_backend.targets.common.reserved import (
@@ -57,19 +57,24 @@ class AmdgpuReserved(Reserved):
             or not self.target.is_cpu_known
             or has_llc_flag(function, "amdgpu-max")
         ):
-            return self._beyond_smallest_budget
+            return self._budget_dependent
         return 0
 
     @cached_property
-    def _beyond_smallest_budget(self) -> int:
-        """From the names, since the aliases of so many registers are slow to gather."""
-        digits = []
-        for name in reversed(self.tables.register_names):
-            kind, found, last = name.rpartition("gpr")
-            number = last.partition("_")[0]
-            is_numbered = found and number.isdecimal()
-            digits.append("1" if is_numbered and int(number) >= _SMALLEST_BUDGET[kind[-1]] else "0")
-        return int("".join(digits), 2) << 1
+    def _budget_dependent(self) -> int:
+        return _beyond_smallest_budget(self.tables.register_names)
+
+
+@lru_cache(maxsize=4)
+def _beyond_smallest_budget(names: tuple[str, ...]) -> int:
+    """From the names, since the aliases of so many registers are slow to gather."""
+    digits = []
+    for name in reversed(names):
+        kind, found, last = name.rpartition("gpr")
+        number = last.partition("_")[0]
+        is_numbered = found and number.isdecimal()
+        digits.append("1" if is_numbered and int(number) >= _SMALLEST_BUDGET[kind[-1]] else "0")
+    return int("".join(digits), 2) << 1
 
 
 def _registers_under(info: object, key: str) -> list[str]:
