@@ -48,7 +48,10 @@ def all_actions() -> list[Action]:
 
 
 def offers_at(instruction: Instruction) -> Iterator[tuple[Action, Offer | Refusal]]:
-    if not (instruction.is_broken or instruction.has_broken_register):
+    # The operands of a function whose selection failed are never checked.
+    if not (
+        instruction.is_broken or instruction.has_broken_register or instruction.function.failed_selection
+    ):
         for candidate in actions_for(instruction.function.target):
             for outcome in candidate.find(instruction):
                 yield candidate, outcome

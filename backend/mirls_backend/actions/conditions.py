@@ -1,0 +1,195 @@
+"""What rewrites must prove, on any target. A condition that does not hold raises `Unsafe` with its reason.
+
+Call them as `conditions.name(...)`: the proof by execution switches one off by replacing it here.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from mirls_backend.actions.forms import extra_operands
+from mirls_backend.actions.header_edits import register_entries
+from mirls_backend.actions.rewrite import Rewrite, Unsafe, line
+from mirls_backend.actions.values import between, is_sound, mentions, read_at, writes
+from mirls_backend.analyses.live_registers import may_be_live_after
+from mirls_backend.analyses.special_registers import reserved_registers
+from mirls_backend.model import Form, Function, Instruction, Operand, RegisterOperand, analysis
+from mirls_backend.tables import Register, RegisterClass
+
+_LABELS = frozenset({"EH_LABEL", "GC_LABEL", "ANNOTATION_LABEL", "CFI_INSTRUCTION", "INLINEASM_BR"})
+
+
+def not_bundled(instruction: Instruction) -> None:
+    if instruction.is_bundled:
+        raise Unsafe(f"{line(instruction)} is in a bundle")
+
+
+def straight_line(first: Instruction, last: Instruction) -> None:
+    """Whenever `first` runs, `last` runs next but for plain instructions, and the other way round."""
+    not_bundled(first)
+    not_bundled(last)
+    for instruction in between(first, last):
+        if not is_sound(instruction):
+            raise Unsafe(f"{line(instruction)} has an error")
+        if instruction.is_inside_bundle:
+            raise Unsafe(f"{line(instruction)} is in a bundle")
+        has_symbol = any(trailer.keyword.endswith("symbol") for trailer in instruction.form.trailers)
+        if has_symbol or instruction.opcode.name in _LABELS:
+            raise Unsafe(f"the label on {line(instruction)} is in between")
+        if instruction.opcode.is_terminator:
+            raise Unsafe(f"{line(instruction)} may leave the block in between")
+
+
+def only_location_attached(instruction: Instruction) -> None:
+    """It has nothing that names it as one instruction."""
+    for trailer in instruction.form.trailers:
+        if trailer.keyword != "debug-location":
+            raise Unsafe(f"the `{trailer.keyword}` on {line(instruction)} would be lost")
+
+
+def removable(instruction: Instruction) -> None:
+    """It carries nothing but its result."""
+    only_location_attached(instruction)
+    for operand in extra_operands(instruction):
+        raise Unsafe(f"`{operand}` on {line(instruction)} would be lost")
+    if any(flag.startswith("frame-") for flag in instruction.form.flags):
+        raise Unsafe(f"{line(instruction)} is part of the prologue or epilogue")
+
+
+def inputs_unchanged(first: Instruction, last: Instruction, inputs: Iterable[Operand]) -> None:
+    """The registers that `first` reads hold the same at `last`."""
+    for operand in inputs:
+        if isinstance(operand, RegisterOperand):
+            for instruction in between(first, last):
+                if writes(instruction, operand):
+                    raise Unsafe(f"{line(instruction)} changes `{operand.text}` in between")
+
+
+def only_reader(producer: Instruction, reader: Instruction, index: int) -> None:
+    """Up to `reader`, nothing but its operand `index` needs the result of `producer`."""
+    value = producer.register(0)
+    assert value is not None
+    if value.subregister:
+        raise Unsafe(f"{line(producer)} writes only a part of `{value.text}`")
+    if read_at(reader, value) != [index]:
+        raise Unsafe(f"{line(reader)} needs `{value.text}` more than once")
+    for instruction in between(producer, reader):
+        if not instruction.is_debug and read_at(instruction, value):
+            raise Unsafe(f"{line(instruction)} reads `{value.text}` too")
+        if writes(instruction, value):
+            raise Unsafe(f"{line(instruction)} changes `{value.text}` in between")
+
+
+def no_debug_reader(producer: Instruction) -> None:
+    value = producer.register(0)
+    assert value is not None
+    if value.virtual:
+        readers = [instruction for instruction, _ in producer.function.virtuals[value.virtual].uses]
+    else:
+        readers = _until_overwritten(producer, value) if _has_debug_values(producer.function) else []
+    for instruction in readers:
+        if instruction.is_debug and mentions(instruction, value):
+            raise Unsafe(f"the `{instruction.opcode.name}` on {line(instruction)} needs `{value.text}`")
+
+
+def dead_afterwards(producer: Instruction, reader: Instruction, group: Sequence[Instruction] = ()) -> None:
+    """Nothing needs the result of `producer` after `reader`. `group` is all that goes with the two."""
+    value, function = producer.register(0), producer.function
+    assert value is not None
+    if value.virtual:
+        _unnamed_elsewhere(function, value.virtual, (producer, reader, *group))
+    elif value.physical:
+        if value.physical.bit & reserved_registers(function).maybe:
+            raise Unsafe(f"`{value.text}` may be reserved")
+        for part in _parts_left_by(reader, value.physical):
+            if may_be_live_after(reader, part):
+                raise Unsafe(f"`{value.text}` may still be needed after {line(reader)}")
+
+
+def available(form: Form, *originals: Instruction) -> None:
+    """The CPU has the opcode: it is known to, or the instructions that it replaces need as much."""
+    target = originals[0].function.target
+    for feature in target.tables.required_features(form.opcode):
+        is_shown = any(feature in target.tables.required_features(each.opcode) for each in originals)
+        if not is_shown and not (target.is_cpu_known and feature in target.tables.features):
+            lack = "the CPU lacks" if target.is_cpu_known else "the CPU may lack"
+            raise Unsafe(f"`{form.opcode.name}` needs `{feature}`, which {lack}")
+
+
+def registers_fit(form: Form, rewrite: Rewrite) -> None:
+    """Its opcode can name its registers. A virtual register's class is narrowed if that is enough."""
+    for index, operand in (*form.physicals, *form.virtuals):
+        wanted = form.opcode.operands[index].register_class if index < len(form.opcode.operands) else None
+        if wanted and not operand.is_implicit and not _make_fit(operand, wanted, rewrite):
+            raise Unsafe(f"`{form.opcode.name}` cannot name `{operand.text}`")
+    for used, defined in form.ties.items():
+        source, result = form.operands[used], form.operands[defined]
+        assert isinstance(source, RegisterOperand) and isinstance(result, RegisterOperand)
+        if rewrite.function.is_ssa and source.virtual and result.virtual:
+            continue
+        if source.text != result.text or source.subregister is not result.subregister:
+            raise Unsafe(
+                f"`{form.opcode.name}` overwrites `{source.text}`, but the result is `{result.text}`"
+            )
+
+
+def no_errors(function: Function) -> None:
+    """Every line could be read, so all mentions of a register are known."""
+    if _has_errors(function):
+        raise Unsafe("the function has errors")
+
+
+def _make_fit(operand: RegisterOperand, wanted: RegisterClass, rewrite: Rewrite) -> bool:
+    if operand.physical:
+        return wanted.contains(operand.physical)
+    function, tables = rewrite.function, rewrite.function.target.tables
+    own = function.virtuals[operand.text].register_class
+    if own is None:
+        return False
+    if operand.subregister:
+        common = tables.matching_super_class(own, wanted, operand.subregister)
+    else:
+        common = tables.common_subclass(own, wanted)
+    if common is not None and common is not own:
+        rewrite.narrow(operand.text, common)
+    return common is not None
+
+
+def _unnamed_elsewhere(function: Function, name: str, group: Sequence[Instruction]) -> None:
+    virtual = function.virtuals[name]
+    for verb, sites in (("reads", virtual.uses), ("writes", virtual.definitions)):
+        for instruction, _ in sites:
+            if instruction not in group:
+                raise Unsafe(f"{line(instruction)} {verb} `{name}` too")
+    if virtual.declaration and name not in register_entries(function):
+        raise Unsafe(f"the header names `{name}`")
+    no_errors(function)
+
+
+def _parts_left_by(instruction: Instruction, register: Register) -> list[Register]:
+    """The parts of the register that the instruction's explicit results do not overwrite."""
+    overwritten = 0
+    for _, operand in instruction.form.physicals:
+        if operand.is_def and operand.physical and not operand.is_implicit:
+            overwritten |= operand.physical.units
+    return [part for part in (register, *register.subregisters.values()) if not part.units & overwritten]
+
+
+def _until_overwritten(producer: Instruction, value: RegisterOperand) -> list[Instruction]:
+    assert value.physical is not None
+    instructions, left = producer.block.instructions, value.physical.units
+    end = producer.index + 1
+    while left and end < len(instructions):
+        for _, operand in instructions[end].form.physicals:
+            if operand.is_def and operand.physical:
+                left &= ~operand.physical.units
+        end += 1
+    return instructions[producer.index + 1 : end]
+
+
+@analysis
+def _has_debug_values(function: Function) -> bool:
+    return any(instruction.is_debug for instruction in function.instructions())
+
+
+@analysis
+def _has_errors(function: Function) -> bool:
+    return function.has_broken_header or any(block.has_broken_instruction for block in function.blocks)

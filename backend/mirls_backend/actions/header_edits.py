@@ -1,0 +1,41 @@
+"""Edits to the lists in a function's YAML header."""
+
+from mirls_backend.diagnostics import TextEdit
+from mirls_backend.model import Function, analysis
+from mirls_grammar.text import Span, line_around
+from mirls_grammar.yaml import Mapping, Scalar, Sequence
+
+
+@analysis
+def register_entries(function: Function) -> dict[str, Span]:
+    """For each virtual register under `registers:`, where its class is written."""
+    entries = function.header.get("registers") if function.header else None
+    found = {}
+    for entry in entries.items if isinstance(entries, Sequence) else ():
+        if isinstance(entry, Mapping):
+            number, register_class = entry.get("id"), entry.get("class")
+            if isinstance(number, Scalar) and isinstance(register_class, Scalar):
+                found[f"%{number.value}"] = register_class.value_span
+    return found
+
+
+def append_entries(function: Function, key: str, entries: list[str]) -> TextEdit:
+    """Adds to a list, in the style that it is written in. A missing key goes just above `body`."""
+    assert function.header is not None
+    text = function.text
+    keys = {name.value: (name, value) for name, value in function.header.entries}
+    name, value = keys.get(key) or keys["body"]
+    margin = text[line_around(text, name.start).start : name.start]
+    lines = "".join(f"\n{margin}  - {entry}" for entry in entries)
+    if key not in keys:
+        return TextEdit(Span(name.start, name.start), f"{key}:{lines}\n{margin}")
+    if not isinstance(value, Sequence) or not value.items:
+        colon = text.index(":", name.end) + 1
+        return TextEdit(Span(colon, max(colon, value.end) if value.end > value.start else colon), lines)
+    end = value.items[-1].end
+    if text[value.start] == "[":
+        return TextEdit(Span(end, end), "".join(f", {entry}" for entry in entries))
+    dash = text[line_around(text, value.start).start : value.start] + "- "
+    last_line = line_around(text, end - 1)
+    end = last_line.start + len(last_line.of(text).rstrip("\r\n"))
+    return TextEdit(Span(end, end), "".join(f"\n{dash}{entry}" for entry in entries))

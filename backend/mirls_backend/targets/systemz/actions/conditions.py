@@ -1,0 +1,134 @@
+"""What SystemZ's rewrites must prove about memory and the condition code.
+
+They work like those in `mirls_backend.actions.conditions`.
+"""
+
+from mirls_backend.actions.forms import use
+from mirls_backend.actions.rewrite import Unsafe, line
+from mirls_backend.actions.values import between, is_sound, mentions, writes
+from mirls_backend.analyses.live_registers import is_conditional, may_be_live_after, reads
+from mirls_backend.analyses.special_registers import has_prologue
+from mirls_backend.model import FrameIndex, Function, Instruction
+from mirls_backend.tables import Register
+from mirls_backend.targets.systemz.actions.places import Place, is_same_place, may_overlap, place_at
+from mirls_backend.targets.systemz.addresses import SHORT_DISPLACEMENTS, addresses_of
+from mirls_backend.targets.systemz.condition_codes import condition_of, writes_cc
+
+
+def ordinary_access(instruction: Instruction) -> None:
+    """It may be moved, narrowed or done a byte at a time."""
+    if len(instruction.memory_operands) > 1:
+        raise Unsafe(f"{line(instruction)} has several memory operands")
+    for operand in instruction.memory_operands:
+        if operand.orderings or "volatile" in operand.flags:
+            raise Unsafe(
+                f"the access on {line(instruction)} is {'atomic' if operand.orderings else 'volatile'}"
+            )
+
+
+def described_access(place: Place) -> None:
+    """Its memory operand vouches for it."""
+    memory = place.instruction.memory_operands
+    if not memory:
+        raise Unsafe(f"{line(place.instruction)} has no memory operand, so it may be volatile")
+    if memory[0].size != place.size:
+        raise Unsafe(f"the memory operand on {line(place.instruction)} is not of {place.size} bytes")
+
+
+def short_address(place: Place, opcode_name: str) -> None:
+    """An opcode with a 12-bit displacement and no index can name it."""
+    if place.index_register:
+        raise Unsafe(f"`{opcode_name}` has no index register, and {line(place.instruction)} uses one")
+    if place.displacement not in SHORT_DISPLACEMENTS:
+        raise Unsafe(f"`{opcode_name}` takes displacements from 0 to 4095, not {place.displacement}")
+
+
+def no_partial_overlap(source: Place, destination: Place) -> None:
+    """A copy that goes a byte at a time does not read what it has written."""
+    if may_overlap(source, destination) and not is_same_place(source, destination):
+        raise Unsafe("the source and the destination may overlap in part")
+
+
+def source_unchanged(source: Place, last: Instruction) -> None:
+    """Reading the place at `last` gives what its own instruction read."""
+    stack_pointer = use(last.function.target.tables.stack_pointer)
+    for instruction in between(source.instruction, last):
+        opcode = instruction.opcode
+        if opcode.is_call:
+            raise Unsafe(f"the call on {line(instruction)} may overwrite the source")
+        if instruction.is_inline_asm or opcode.has_side_effects or opcode.name.startswith("LIFETIME_"):
+            raise Unsafe(f"the side effects of {line(instruction)} may overwrite the source")
+        if any(operand.orderings for operand in instruction.memory_operands):
+            raise Unsafe(f"the load cannot be moved past the atomic access on {line(instruction)}")
+        if opcode.may_store and _may_write(instruction, source):
+            raise Unsafe(f"the store on {line(instruction)} may overwrite the source")
+        if any(operand.is_def for _, operand in mentions(instruction, stack_pointer)):
+            raise Unsafe(f"{line(instruction)} moves the stack pointer in between")
+
+
+def cc_dead_after(instruction: Instruction, opcode_name: str) -> None:
+    if may_be_live_after(instruction, cc_of(instruction)):
+        raise Unsafe(
+            f"`{opcode_name}` sets the condition code, which is still needed after {line(instruction)}"
+        )
+
+
+def cc_not_live_out(compare: Instruction) -> None:
+    if may_be_live_after(compare.block.instructions[-1], cc_of(compare)):
+        raise Unsafe(f"another block may test the condition code of {line(compare)}")
+
+
+def single_cc_reader(compare: Instruction, reader: Instruction) -> None:
+    for other in cc_readers(compare):
+        if other is not reader:
+            raise Unsafe(f"{line(other)} tests the condition code too")
+
+
+def frame_is_open(function: Function) -> None:
+    """A new frame index would still be resolved."""
+    frame = function.frame
+    has_offsets = any(slot.offset and not slot.is_fixed for slot in frame.objects.values())
+    has_setup = any("frame-setup" in instruction.form.flags for instruction in function.instructions())
+    if frame.info.get("stackSize") or has_prologue(function) or has_offsets or has_setup:
+        raise Unsafe("the frame has been laid out, so a new slot would never get an address")
+
+
+def cc_of(instruction: Instruction) -> Register:
+    register = instruction.function.target.tables.register("cc")
+    assert register is not None
+    return register
+
+
+def tests_cc(instruction: Instruction) -> bool:
+    condition = condition_of(instruction.opcode)
+    return bool(condition and condition.valid is not None) or reads(instruction, cc_of(instruction))
+
+
+def touches_cc(instruction: Instruction) -> bool:
+    return tests_cc(instruction) or writes(instruction, use(cc_of(instruction)))
+
+
+def cc_readers(compare: Instruction) -> list[Instruction]:
+    """Every instruction that tests its condition code. It is proved that there is no other."""
+    instructions, readers = compare.block.instructions, []
+    for index in range(compare.index + 1, len(instructions)):
+        instruction = instructions[index]
+        if not is_sound(instruction) or instruction.is_bundled:
+            raise Unsafe(f"{line(instruction)} may test the condition code")
+        if tests_cc(instruction):
+            readers.append(instruction)
+        if instruction.opcode.name == "INLINEASM_BR" or instruction.opcode.is_branch:
+            cc_not_live_out(compare)
+        if writes_cc(instruction) and not is_conditional(instruction):
+            return readers
+    cc_not_live_out(compare)
+    return readers
+
+
+def _may_write(store: Instruction, source: Place) -> bool:
+    addresses = addresses_of(store.opcode)
+    places = [place_at(store, address) for address in addresses[: 1 if store.opcode.name == "MVC" else None]]
+    if places and None not in places:
+        return any(may_overlap(source, place) for place in places if place)
+    names_slot = any(isinstance(operand, FrameIndex) for operand in store.operands)
+    return names_slot or not (isinstance(source.base, FrameIndex) and source.is_private)
