@@ -252,6 +252,6 @@ class Subtarget:
         return {name: position for position, name in enumerate(names) if name}
 
     def immediate_range(self, opcode: Opcode, operand_index: int) -> ImmediateRange | None:
-        """Values outside it are wrong; not all inside need be right. An offset's range is for a register base."""
+        """Values outside it are wrong, though not all inside are right. Not for offsets from a slot."""
         found = (self._probed("immediate_ranges:" + self.arch, opcode) or {}).get(str(operand_index))
         return ImmediateRange(*found) if found else None

@@ -76,9 +76,13 @@ def open_tables(folder: Path) -> TableSet:
     return TableSet(folder)
 
 
-@cache
 def shipped_tables(llvm_version: int = DEFAULT_VERSION) -> TableSet:
     if llvm_version not in SHIPPED_VERSIONS:
         shipped = ", ".join(map(str, SHIPPED_VERSIONS))
         raise TablesError(f"mirls has no tables for LLVM {llvm_version}; it ships those for {shipped}")
+    return _open_shipped(llvm_version)
+
+
+@cache
+def _open_shipped(llvm_version: int) -> TableSet:
     return open_tables(Path(__file__).with_name("data") / f"llvm-{llvm_version}")

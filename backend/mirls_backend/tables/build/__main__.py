@@ -17,9 +17,18 @@ def main() -> int:
     parser.add_argument(
         "--work", type=Path, metavar="DIR", help="keep programs and raw dumps here and reuse them"
     )
+    parser.add_argument(
+        "--target", action="append", default=[], metavar="NAME", help="only this backend; repeatable"
+    )
     options = parser.parse_args()
     try:
-        build_tables(options.llvm_config, options.output, lambda step: print(step, flush=True), options.work)
+        build_tables(
+            options.llvm_config,
+            options.output,
+            lambda step: print(step, flush=True),
+            options.work,
+            options.target,
+        )
     except TablesError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

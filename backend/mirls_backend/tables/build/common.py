@@ -1,5 +1,6 @@
 """What does not belong to one target: the spellings of triples, and the intrinsics."""
 
+from collections.abc import Collection
 from typing import Any
 
 from ..model import TablesError
@@ -26,7 +27,7 @@ _SYSTEM_ALIASES = {"macos": "macosx", "win32": "windows", "visionos": "xros"}
 
 
 class Common:
-    def __init__(self, dumper: Dumper) -> None:
+    def __init__(self, dumper: Dumper, wanted: Collection[str]) -> None:
         self._facts = dumper.run("common", _ARCHITECTURE_ALIASES.split())
         if not self._facts["architectures"]:
             raise TablesError(f"LLVM {self._facts['release']} has no target that a triple can name")
@@ -41,6 +42,10 @@ class Common:
                 arch,
                 subarch,
             ]
+        built = sorted({target for target, _, _ in architectures.values()})
+        if unknown := [name for name in wanted if name not in built]:
+            raise TablesError(f"this LLVM has no target {unknown[0]}; it has {', '.join(built)}")
+        architectures = {key: row for key, row in architectures.items() if not wanted or row[0] in wanted}
         self._spellings = {
             "architectures": architectures,
             "marches": self._facts["marches"],

@@ -1,6 +1,6 @@
 """Compile the dumper, run it on every target, pack the results and put them in place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,10 +20,12 @@ def build_tables(
     output: Path,
     progress: Callable[[str], None] = lambda step: None,
     work: Path | None = None,
+    targets: Collection[str] = (),
 ) -> None:
     """Writes the tables to the folder `output`, or raises TablesError and leaves that folder as it was.
 
     `progress` is told of each step as it starts. `work` keeps programs and raw dumps for the next run.
+    `targets` limits the tables to those backends, such as "SystemZ".
     """
     try:
         output = output.resolve()
@@ -33,7 +35,7 @@ def build_tables(
             toolchain = Toolchain(str(llvm_config), work or Path(scratch))
             fresh = Path(staging, "new")
             fresh.mkdir()
-            _write_tables(toolchain, fresh, progress)
+            _write_tables(toolchain, fresh, progress, targets)
             _try_out(fresh)
             _replace(output, fresh, Path(staging, "old"))
     except OSError as error:
@@ -45,13 +47,15 @@ def _refuse_foreign_folder(output: Path) -> None:
         raise TablesError(f"{output} holds something other than target tables, so it will not be replaced")
 
 
-def _write_tables(toolchain: Toolchain, folder: Path, progress: Callable[[str], None]) -> None:
+def _write_tables(
+    toolchain: Toolchain, folder: Path, progress: Callable[[str], None], targets: Collection[str]
+) -> None:
     progress(f"Compiling against LLVM {toolchain.release}")
     dumper = Dumper(toolchain)
     hidden = HiddenFunctions(toolchain)
     if not hidden.available:
         progress("Going on without opcode twins and operand names: LLVM's static libraries did not link")
-    common = Common(dumper)
+    common = Common(dumper, targets)
     common.pack().write(folder / COMMON_FILE)
     for name, triple in common.default_triples.items():
         progress(f"Reading {name}")

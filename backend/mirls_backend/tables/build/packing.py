@@ -58,7 +58,7 @@ def _pack_opcodes(writer: TableWriter, opcodes: list[Any], class_variants: list[
     for _, num_defs, infos, defs, uses, flags, ts_flags, size, scheduling_class, mnemonic in opcodes:
         numbers = tuple(operands[(*info, next(classes))] for info in infos)
         signature = signatures[num_defs, numbers, tuple(defs), tuple(uses)]
-        rows.append([signature, traits[flags, ts_flags, size], scheduling_class, mnemonic])
+        rows.append([signature, traits[flags, ts_flags, size], scheduling_class, mnemonic.partition("(")[0]])
     writer.add("opcode_names", " ".join(opcode[0] for opcode in opcodes))
     writer.add_rows("opcodes", rows, 512)
     writer.add_rows("signatures", list(signatures), 256)

@@ -10,7 +10,8 @@ from .toolchain import Dumper, Facts
 
 _PLAIN = "unknown-unknown"
 _COMMON_PLATFORMS = """
-    unknown-linux-gnu unknown-none-eabi apple-ios apple-darwin apple-watchos apple-unknown-macho pc-windows-msvc
+    unknown-linux-gnu unknown-none-eabi apple-ios apple-darwin apple-watchos apple-unknown-macho
+    pc-windows-msvc
 """
 _RARER_PLATFORMS = """
     apple-macosx apple-tvos apple-xros apple-driverkit apple-none-macho unknown-unknown-macho

@@ -1,7 +1,7 @@
 """Makes an opcode's assembly template from how a sample's text changes with each operand."""
 
 import re
-from os.path import commonprefix
+from itertools import takewhile
 
 _TOKEN = re.compile(r"-?\w+|\s+|.")
 
@@ -29,11 +29,15 @@ def template(texts: list[str], mnemonic: str) -> str | None:
 
 def _changed_span(sample: str, varied: str, mnemonic: str) -> tuple[int, int]:
     before, after = _TOKEN.findall(sample), _TOKEN.findall(varied)
-    same_start = len(commonprefix([before, after]))
-    same_end = len(commonprefix([before[same_start:][::-1], after[same_start:][::-1]]))
+    same_start = _shared_length(before, after)
+    same_end = _shared_length(before[same_start:][::-1], after[same_start:][::-1])
     start = len("".join(before[:same_start]))
     end = len("".join(before[: len(before) - same_end]))
     # A condition is often spelled as part of the first word.
     if start < len(mnemonic) <= end and sample.startswith(mnemonic) and varied.startswith(mnemonic):
         start = len(mnemonic)
     return start, end
+
+
+def _shared_length(first: list[str], second: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, first, second)))

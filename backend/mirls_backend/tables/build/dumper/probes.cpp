@@ -6,7 +6,6 @@
 #include "llvm/MC/MCCodeEmitter.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
-#include "llvm/MC/MCExpr.h"
 #include "llvm/MC/MCFixup.h"
 #include "llvm/MC/MCInstPrinter.h"
 
@@ -108,20 +107,17 @@ public:
   }
 
   // Encodes the instruction into `bytes` and decodes it again.
-  std::optional<MCInst> roundTrip(MCInst instruction) {
-    bool usesPackets = probe.triple.getArch() == Triple::hexagon;
+  std::optional<MCInst> roundTrip(const MCInst &instruction) {
     MCInst decoded;
     bool isWhole = false;
     bytes.clear();
     if (emitter && decoder)
       survives([&] {
         SmallVector<MCFixup> fixups;
-        emitter->encodeInstruction(usesPackets ? packetOf(instruction) : instruction, bytes, fixups, subtarget);
+        emitter->encodeInstruction(instruction, bytes, fixups, subtarget);
         uint64_t size = 0;
         auto status = decoder->getInstruction(decoded, size, arrayRefFromStringRef(bytes.str()), 0, nulls());
         isWhole = status != MCDisassembler::Fail && size == bytes.size();
-        if (isWhole && usesPackets)
-          decoded = MCInst(*decoded.getOperand(decoded.size() - 1).getInst());
       });
     return isWhole ? std::optional(decoded) : std::nullopt;
   }
@@ -157,18 +153,6 @@ private:
       return true;
     std::string text = print(first);
     return !text.empty() && text == print(second);
-  }
-
-  // Hexagon encodes only whole packets, whose immediates are expressions.
-  MCInst packetOf(MCInst &instruction) {
-    for (MCOperand &operand : instruction)
-      if (operand.isImm())
-        operand = MCOperand::createExpr(MCConstantExpr::create(operand.getImm(), context));
-    MCInst packet;
-    packet.setOpcode(TargetOpcode::BUNDLE);
-    packet.addOperand(MCOperand::createImm(0));
-    packet.addOperand(MCOperand::createInst(&instruction));
-    return packet;
   }
 
   MCContext context;

@@ -1,0 +1,83 @@
+import pytest
+
+from mirls_backend.tables import TablesError, open_tables, shipped_tables
+from mirls_backend.tables.build import build_tables
+from mirls_backend.tables.build.decisions import Learner
+from mirls_backend.tables.build.syntax import template
+from mirls_backend.tables.target import decide
+from tests.support import require
+
+
+def script(path, body):
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return path
+
+
+def llvm_config(folder, version):
+    return script(folder / "llvm-config", f'[ "$1" = --version ] && echo {version} || echo {folder}')
+
+
+@pytest.fixture
+def output(tmp_path):
+    folder = tmp_path / "tables" / "fork"
+    folder.mkdir(parents=True)
+    (folder / "old.tables").write_text("old")
+    return folder
+
+
+def assert_refused(config, output, message):
+    before = sorted(output.parent.rglob("*"))
+    with pytest.raises(TablesError, match=message):
+        build_tables(config, output)
+    assert sorted(output.parent.rglob("*")) == before
+
+
+def test_missing_llvm_config(tmp_path, output):
+    assert_refused(tmp_path / "nonesuch", output, "cannot run .*nonesuch")
+
+
+@pytest.mark.parametrize(("version", "message"), [("14.0.6", "too old"), ("hello", "not an llvm-config")])
+def test_unusable_llvm(tmp_path, output, version, message):
+    assert_refused(llvm_config(tmp_path, version), output, message)
+
+
+def test_missing_compiler(tmp_path, output, monkeypatch):
+    monkeypatch.setenv("CXX", str(tmp_path / "nonesuch"))
+    assert_refused(llvm_config(tmp_path, "22.1.0"), output, "install one or set CXX")
+
+
+def test_a_failed_compilation_shows_why(tmp_path, output, monkeypatch):
+    monkeypatch.setenv("CXX", str(script(tmp_path / "compiler", "echo no such header >&2; exit 1")))
+    assert_refused(llvm_config(tmp_path, "22.1.0"), output, "cannot compile .*\n  no such header")
+
+
+def test_a_folder_of_other_files_is_not_replaced(tmp_path, output):
+    (output / "notes.txt").write_text("mine")
+    assert_refused(llvm_config(tmp_path, "22.1.0"), output, "other than target tables")
+
+
+def test_an_installed_llvm_gives_the_shipped_tables(output):
+    steps = []
+    build_tables(require("llvm-config-22"), output, steps.append, targets=["SystemZ"])
+    built, shipped = open_tables(output), shipped_tables(22)
+    assert steps[1:] == ["Reading SystemZ"]
+    assert sorted(file.name for file in output.iterdir()) == ["SystemZ.tables", "common.tables"]
+    assert built.subtarget("x86_64") is None
+    systemz = built.subtarget("s390x-linux-gnu")
+    assert systemz.related(systemz.opcode("L"), "long-displacement").name == "LY"
+    if built.llvm_release == shipped.llvm_release:
+        assert (output / "SystemZ.tables").read_bytes() == (shipped.folder / "SystemZ.tables").read_bytes()
+
+
+def test_a_decision_rests_on_the_cause_not_on_its_companions():
+    samples = [{"cpu=a"}, {"cpu=b", "wide", "fast"}, {"cpu=a", "wide"}, {"cpu=a", "fast"}]
+    tree = Learner(samples).learn([32, 64, 64, 32])
+    assert tree == ["wide", 64, 32]
+    assert decide(tree, {"cpu=b", "fast"}) == 32
+
+
+def test_a_template_marks_what_each_operand_changes():
+    assert (
+        template(["\tbeq\tr1, -2", "\tbne\tr1, -2", "\tbeq\tr10, -2", "\tbeq\tr1, 4"], "b") == "b{0} {1}, {2}"
+    )
