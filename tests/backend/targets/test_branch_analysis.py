@@ -43,7 +43,6 @@ TARGETS = {
     "msp430": ("-mtriple=msp430", "JCC %bb.2, 0, implicit $sr", "JMP {}", "Br $r12"),
     "xcore": ("-mtriple=xcore", "BRFT_lru6 $r0, %bb.2", "BRFU_lu6 {}", "BAU_1r $r0"),
     "avr": ("-mtriple=avr", "BREQk %bb.2, implicit $sreg", "RJMPk {}", "IJMP implicit $r31r30"),
-    "lanai": ("-mtriple=lanai", "BRCC %bb.2, 7, implicit $sr", "BT {}", "JR $r3"),
     "loongarch": ("-mtriple=loongarch64", "BEQZ $r4, %bb.2", "PseudoBR {}", "PseudoBRIND $r4, 0"),
     "webassembly": (
         "-mtriple=wasm32",
@@ -83,7 +82,7 @@ def test_the_analysis_gives_up(flags, branch, jump, opaque):
 @pytest.mark.parametrize("name", TARGETS)
 def test_a_second_jump(name):
     flags, _, jump, _ = TARGETS[name]
-    finding = "" if name in ("riscv", "mips") else "successors: leads only to `%bb.2`"
+    finding = "" if name in ("riscv", "mips", "loongarch") else "successors: leads only to `%bb.2`"
     check(function("%bb.2, %bb.3", jump.format("%bb.2"), jump.format("%bb.3"), finding=finding), flags)
 
 

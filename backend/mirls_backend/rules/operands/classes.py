@@ -59,25 +59,34 @@ def _report_physical(
 
 @function_check
 def check_virtual_classes(function: Function, report: Report) -> None:
-    tables = function.target.tables
     for virtual in function.virtuals.values():
-        own = virtual.register_class
-        misfits: list[Site] = []
-        for site in virtual.definitions + virtual.uses:
-            instruction, index = site
-            operand, described = instruction.operands[index], instruction.opcode.operands
-            assert isinstance(operand, RegisterOperand)
-            wanted = described[index].register_class if index < len(described) else None
-            if operand.subregister is None and (wanted is None or wanted is own):
-                continue
-            if instruction.is_broken or virtual.is_broken:
-                continue
-            if operand.subregister and not _check_subregister(virtual, site, operand.subregister, report):
-                continue
-            if wanted and not _fits(tables, virtual, site, wanted):
-                misfits.append(site)
-        if misfits:
-            _report_misfits(virtual, misfits, report)
+        _check_sites(virtual, virtual.definitions + virtual.uses, report)
+
+
+def check_classes_of(instruction: Instruction, report: Report) -> None:
+    """The same check, for a function that grows an instruction at a time."""
+    for index, operand in instruction.form.virtuals:
+        _check_sites(instruction.function.virtuals[operand.text], [(instruction, index)], report)
+
+
+def _check_sites(virtual: VirtualRegister, sites: list[Site], report: Report) -> None:
+    own = virtual.register_class
+    misfits: list[Site] = []
+    for site in sites:
+        instruction, index = site
+        operand, described = instruction.operands[index], instruction.opcode.operands
+        assert isinstance(operand, RegisterOperand)
+        wanted = described[index].register_class if index < len(described) else None
+        if operand.subregister is None and (wanted is None or wanted is own):
+            continue
+        if instruction.is_broken or virtual.is_broken:
+            continue
+        if operand.subregister and not _check_subregister(virtual, site, operand.subregister, report):
+            continue
+        if wanted and not _fits(instruction.block.function.target.tables, virtual, site, wanted):
+            misfits.append(site)
+    if misfits:
+        _report_misfits(virtual, misfits, report)
 
 
 def _check_subregister(virtual: VirtualRegister, site: Site, index: SubregisterIndex, report: Report) -> bool:

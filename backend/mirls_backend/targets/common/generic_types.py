@@ -8,3 +8,7 @@ class GenericTypes(Facet):
 
     def vector_index_bits(self) -> int:
         return self.tables.pointer_bits(0)
+
+    def boolean_contents(self, *, is_vector: bool, is_float: bool) -> str:
+        """What true looks like in a wide register: "one", "all-ones", or "undefined" above the lowest bit."""
+        return "all-ones" if is_vector else "one"

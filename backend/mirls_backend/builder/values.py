@@ -1,0 +1,60 @@
+"""What the builder's calls take and give."""
+
+import re
+from typing import TYPE_CHECKING, Union
+
+from mirls_backend.model import VirtualRegister
+
+if TYPE_CHECKING:
+    from mirls_backend.builder.emitter import Emitter
+
+
+class BuildError(ValueError):
+    """A call that would have made wrong MIR. It has changed nothing."""
+
+    def __init__(self, message: str, rule: str | None = None, operand: int | None = None) -> None:
+        super().__init__(message)
+        self.rule = rule
+        """The checker's rule that objected, if one did."""
+        self.operand = operand
+        """The operand at fault, counting from 0 with the results first."""
+
+
+class Register:
+    """A virtual register. `str()` gives its name, so `f"killed {register}"` is an operand too."""
+
+    __slots__ = ("_virtual",)
+
+    def __init__(self, virtual: VirtualRegister) -> None:
+        self._virtual = virtual
+
+    @property
+    def type(self) -> str | None:
+        """Such as `s32` or `<2 x p0>`; None unless it is generic."""
+        return str(self._virtual.type) if self._virtual.type else None
+
+    @property
+    def register_class(self) -> str | None:
+        return self._virtual.register_class.name if self._virtual.register_class else None
+
+    def __str__(self) -> str:
+        return self._virtual.name
+
+    def __repr__(self) -> str:
+        return f"<Register {self}: {self.type or self.register_class}>"
+
+
+Result = Register | str
+"""A register to define, virtual or as `$r2d`; or the type or class of a new one, as `s32` or `gr64bit`."""
+
+Input = Union[Register, int, str, "Emitter"]
+"""A register, an immediate, a block, or any operand as MIR spells it."""
+
+
+def quoted(name: str) -> str:
+    """A name as it is written after `@` or `&`."""
+    if re.fullmatch(r"[A-Za-z_.$][\w.$-]*", name, re.ASCII):
+        return name
+    is_plain = range(0x20, 0x7F)
+    spelt = (chr(b) if b in is_plain and b not in b'"\\' else f"\\{b:02X}" for b in name.encode())
+    return f'"{"".join(spelt)}"'

@@ -1,1 +1,0 @@
-"""What tables cannot tell about Lanai."""
