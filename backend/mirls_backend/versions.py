@@ -9,3 +9,8 @@ KEYWORD_SINCE = {
 }
 
 SHUFFLE_NEEDS_VECTORS_SINCE = 22
+
+# AMDGPU's verifier.
+AMDGPU_CHECKS_EVERY_SOURCE_SINCE = 22
+"""Before, it passed over packed and bfloat sources, and over the alignment of 64-bit ones."""
+AMDGPU_CHECKS_GFX1250_SINCE = 22

@@ -1,0 +1,51 @@
+"""The features that whole families of AMDGPU opcodes need. MIR holds pseudos, which cannot be probed."""
+
+import re
+
+from mirls_backend.tables import Opcode
+from mirls_backend.targets.amdgpu import isa
+from mirls_backend.targets.common.features import Features
+
+_BY_ENCODING = {
+    isa.MATRIX: "mai-insts",
+    isa.SWMMAC: "gfx12-insts",
+    isa.WMMA: "gfx11-insts",
+    isa.GLOBAL: "flat-global-insts",
+    isa.SCRATCH: "flat-scratch-insts",
+    isa.FLAT: "flat-address-space",
+    isa.DPP: "dpp",
+    isa.VIMAGE | isa.VSAMPLE: "gfx12-insts",
+    isa.GWS: "gws",
+}
+_BY_NAME = {
+    r"V_DUAL_.*": "vopd",
+    r"V_PK_MOV_B32|V_FMAC_F64_e(32|64)": "gfx90a-insts or gfx1250-insts",
+    r"V_PK_.*": "vop3p",
+    r"V_(ADD|SUB|SUBREV)_U32_e(32|64)": "add-no-carry-insts",
+    r"V_(ADD3_U32|OR3_B32|AND_OR_B32|LSHL_OR_B32|LSHL_ADD_U32|ADD_LSHL_U32|XAD_U32)_e64": "gfx9-insts",
+    r"S_MUL_HI_[IU]32": "gfx9-insts",
+    r"V_(ADD|SUB|SUBREV|MUL|MUL_LO|MIN|MAX|FMA|MAD)_[FIU]16_e(32|64)": "16-bit-insts",
+    r"V_.*_(t16|fake16)_e(32|64)": "true16",
+    r"V_MOVREL.*": "movrel",
+    r"S_SET_GPR_IDX_.*": "vgpr-index-mode",
+    r"S_(BUFFER_)?STORE_DWORD.*": "scalar-stores",
+    r"S_WAITCNT_VSCNT.*": "vscnt",
+    r"S_WAIT_(LOAD|STORE|SAMPLE|BVH|KM|DS|EXP)CNT(_DSCNT)?": "gfx12-insts",
+    r"S_CLAUSE|S_DENORM_MODE|S_ROUND_MODE": "gfx10-insts",
+    r"S_DELAY_ALU": "gfx11-insts",
+    r"T?BUFFER_.*_ADDR64.*": "southern-islands or sea-islands",
+}
+
+
+class AmdgpuFeatures(Features):
+    is_checked = True
+
+    def required(self, opcode: Opcode) -> tuple[str, ...]:
+        for flags, feature in _BY_ENCODING.items():
+            if opcode.ts_flags & flags:
+                return (feature,)
+        return next(((need,) for family, need in _BY_NAME.items() if re.fullmatch(family, opcode.name)), ())
+
+    def missing(self, opcode: Opcode) -> tuple[str, ...]:
+        # The default GPU is no real one: a file that names none is not meant to be run.
+        return super().missing(opcode) if isa.Isa.of(self.target).generation else ()

@@ -1,0 +1,153 @@
+"""The values that each kind of AMDGPU operand can encode."""
+
+from mirls_backend.model import Instruction
+from mirls_backend.tables import ImmediateRange, Opcode
+from mirls_backend.targets import Target
+from mirls_backend.targets.amdgpu import isa as encodings
+from mirls_backend.targets.amdgpu.constants import Constants, Source
+from mirls_backend.targets.amdgpu.fields import DIMENSIONS, SCALE_OFFSET, SDWA_PARTS
+from mirls_backend.targets.amdgpu.isa import Isa
+from mirls_backend.targets.amdgpu.verified_limits import verified_limit
+from mirls_backend.targets.common.immediates import Immediates, Limit, limit_of
+
+_Bounds = tuple[int, int]
+
+
+def _unsigned(bits: int) -> _Bounds:
+    return 0, 2**bits - 1
+
+
+def _signed(bits: int) -> _Bounds:
+    return -(2 ** (bits - 1)), 2 ** (bits - 1) - 1
+
+
+def _either(bits: int) -> _Bounds:
+    """Selection sign-extends a constant as wide as its field, so a set top bit is written both ways."""
+    return -(2 ** (bits - 1)), 2**bits - 1
+
+
+_FIELDS = {
+    name: bounds
+    for names, bounds in {
+        "a16 bound_ctrl clamp compr d16 da gds high lwe r128 swz tfe unorm vm waitvsrc": _either(1),
+        "attrchan byte_sel omod": _unsigned(2),
+        "blgp cbsz waitexp": _unsigned(3),
+        "abid bank_mask dmask en row_mask waitvdst": _unsigned(4),
+        "src0_modifiers src1_modifiers src2_modifiers": _unsigned(5),
+        "attr tgt": _unsigned(6),
+        "format": _unsigned(7),
+        "bitop3 offset0 offset1": _either(8),
+        "dpp8": _unsigned(24),
+        "dst_unused": (0, 2),
+        "dst_sel src0_sel src1_sel": (0, len(SDWA_PARTS) - 1),
+        "dim": (0, len(DIMENSIONS) - 1),
+    }.items()
+    for name in names.split()
+}
+_ALU = encodings.SOP1 | encodings.SOP2 | encodings.SOPC | encodings.VOP1 | encodings.VOP2 | encodings.VOPC
+_ALU |= encodings.VOP3 | encodings.VOP3P
+_WORD = limit_of(ImmediateRange(*_either(32), 1, False))
+_VOLATILE = 1 << 31
+"""LLVM's own mark in a cache policy, which is not encoded."""
+
+
+class AmdgpuImmediates(Immediates):
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        self._isa = Isa.of(target)
+        self._pairs: dict[Opcode, dict[int, tuple[Limit | None, Limit | None]]] = {}
+        self._widest: dict[Opcode, dict[int, Limit]] = {}
+
+    def range(self, opcode: Opcode, index: int) -> ImmediateRange | None:
+        name = self._isa.name_at(opcode, index)
+        if name == "offset":
+            bounds = self._offsets(opcode)
+        elif name == "simm16":
+            bounds = _either(16) if opcode.ts_flags & encodings.SOPP and not opcode.is_branch else None
+        elif name == "imm" and opcode.ts_flags & encodings.SOPK:
+            bounds = _either(32)
+        else:
+            bounds = _FIELDS.get(name)
+        return ImmediateRange(*bounds, 1, False) if bounds else None
+
+    def _offsets(self, opcode: Opcode) -> _Bounds | None:
+        flags, generation = opcode.ts_flags, self._isa.generation
+        if flags & encodings.DS:
+            return _either(16)
+        if not (generation and self.target.is_cpu_known):
+            return None
+        if flags & encodings.BUFFER:
+            return _unsigned(23 if generation >= 12 else 12)
+        if flags & encodings.FLAT and self._isa.has("flat-inst-offsets"):
+            bits = {10: 12, 12: 24}.get(generation, 13)
+            is_signed = flags & (encodings.GLOBAL | encodings.SCRATCH) or generation >= 12
+            return _signed(bits) if is_signed else _unsigned(bits - 1)
+        if not flags & encodings.SMEM:
+            return None
+        if opcode.name.endswith("_ci"):
+            return _either(32)
+        if generation >= 12:
+            return _signed(24)
+        if generation >= 9 and "BUFFER" not in opcode.name:
+            return _signed(21)
+        return _unsigned(20 if generation >= 8 else 8)
+
+    def limit(self, opcode: Opcode, index: int) -> Limit | None:
+        return self.limits(opcode).get(index)
+
+    def limits(self, opcode: Opcode) -> dict[int, Limit]:
+        """Sources are among them, though they have a register class."""
+        limits = self._widest.get(opcode)
+        if limits is None:
+            pairs = self._pairs[opcode] = {
+                index: (verified_limit(self._isa, opcode, name), self._encoded_limit(opcode, name, index))
+                for name, index in self._isa.positions(opcode).items()
+                if opcode.operands[index].kind != "register"
+            }
+            chosen = {index: encoded or verified for index, (verified, encoded) in pairs.items()}
+            limits = self._widest[opcode] = {index: limit for index, limit in chosen.items() if limit}
+        return limits
+
+    def limit_in(self, instruction: Instruction, index: int, limit: Limit) -> Limit | None:
+        value = instruction.immediate(index) or 0
+        verified = self._pairs[instruction.opcode][index][0]
+        if verified and not verified.accepts(value):
+            return verified
+        is_offset = not limit.accepts(value) and self._isa.name_at(instruction.opcode, index) == "offset"
+        return super().limit_in(instruction, index, limit) if is_offset else limit
+
+    def _encoded_limit(self, opcode: Opcode, name: str, index: int) -> Limit | None:
+        if name == "cpol":
+            return self._cache_policy_limit()
+        if source := Constants.of(self.target).source(opcode.operands[index]):
+            return self._literal_limit(opcode, source)
+        allowed = self.range(opcode, index)
+        return limit_of(allowed) if allowed else None
+
+    def _cache_policy_limit(self) -> Limit:
+        is_scoped = self._isa.generation >= 12 or not self.target.is_cpu_known
+        most, extra = (127, SCALE_OFFSET) if is_scoped else (31, 0)
+        bits = most | extra | _VOLATILE
+        return Limit(lambda value: _WORD.accepts(value) and not value % 2**32 & ~bits, f"from 0 to {most}")
+
+    def _literal_limit(self, opcode: Opcode, source: Source) -> Limit | None:
+        # Pseudos that are later split in two hold any 64 bits.
+        if not opcode.ts_flags & _ALU or "PSEUDO" in opcode.name:
+            return None
+        if source.format not in ("i64", "f64"):
+            return _WORD
+        if not self._isa.lacks("64-bit-literals"):
+            return None
+        constants, is_float = Constants.of(self.target), source.format == "f64"
+
+        def accepts(value: int) -> bool:
+            fits = _WORD.accepts(value) or (is_float and value % 2**32 == 0)
+            return fits or constants.inline_name(value, source.format) is not None
+
+        literal = "a number whose low 32 bits are 0" if is_float else "a number that fits in 32 bits"
+        return Limit(accepts, f"an inline constant or {literal}")
+
+    def meaning(self, instruction: Instruction, index: int) -> str:
+        from mirls_backend.targets.amdgpu.meanings import meaning
+
+        return meaning(instruction, index)

@@ -1,0 +1,86 @@
+"""What the rest of this folder asks about a GPU and its opcodes."""
+
+from collections.abc import Callable
+
+from mirls_backend.model import Instruction
+from mirls_backend.tables import Opcode
+from mirls_backend.targets import Facet, Target
+
+# Bits of an opcode's TSFlags. Those that tell an encoding are the same in every release.
+SALU, VALU, SOP1, SOP2, SOPC, SOPK, SOPP, VOP1, VOP2, VOPC, VOP3 = (1 << bit for bit in range(11))
+VOP3P, VINTRP, SDWA, DPP = (1 << bit for bit in range(12, 16))
+MUBUF, MTBUF, SMEM, MIMG, VIMAGE, VSAMPLE, EXPORT, FLAT, DS, SPILL = (1 << bit for bit in range(17, 27))
+GATHER4 = 1 << 37
+GLOBAL = 1 << 51
+MATRIX = 1 << 54
+SCRATCH = 1 << 56
+WMMA = 1 << 59
+GWS = 1 << 62
+SWMMAC = 1 << 63
+IMAGE = MIMG | VIMAGE | VSAMPLE
+BUFFER = MUBUF | MTBUF
+
+_GENERATIONS = {
+    "gfx12": 12,
+    "gfx11": 11,
+    "gfx10": 10,
+    "gfx9": 9,
+    "volcanic-islands": 8,
+    "sea-islands": 7,
+    "southern-islands": 6,
+}
+_SOURCES = ("src0", "src1", "src2", "src0X", "vsrc1X", "src0Y", "vsrc1Y")
+
+
+class Isa(Facet):
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        self.features = self.tables.features
+        self.generation = next((n for name, n in _GENERATIONS.items() if name in self.features), 0)
+        """6 for GFX6 and so on. 0 if no GPU is named: llc then verifies as for the oldest."""
+        self.gpu = f"`{self.tables.cpu}`" if self.generation and self.tables.cpu else "the default GPU"
+        self._positions: dict[Opcode, dict[str, int]] = {}
+        self._sources: dict[Opcode, tuple[int, ...]] = {}
+
+    def has(self, *features: str) -> bool:
+        """Whether the GPU is known to have one of them."""
+        return self.target.is_cpu_known and not self.features.isdisjoint(features)
+
+    def lacks(self, feature: str) -> bool:
+        """Whether it is known not to. Of a guessed GPU, neither this nor `has` is true."""
+        return self.target.is_cpu_known and feature not in self.features
+
+    def positions(self, opcode: Opcode) -> dict[str, int]:
+        """Its operands by LLVM's names for them."""
+        positions = self._positions.get(opcode)
+        if positions is None:
+            positions = self._positions[opcode] = self.tables.named_operands(opcode)
+        return positions
+
+    def name_at(self, opcode: Opcode, index: int) -> str:
+        return next((name for name, position in self.positions(opcode).items() if position == index), "")
+
+    def among(self, opcode: Opcode, *names: str) -> tuple[int, ...]:
+        """The positions of those of the operands that the opcode has."""
+        positions = self.positions(opcode)
+        return tuple(positions[name] for name in names if name in positions)
+
+    def sources(self, opcode: Opcode) -> tuple[int, ...]:
+        sources = self._sources.get(opcode)
+        if sources is None:
+            sources = self._sources[opcode] = self.among(opcode, *_SOURCES)
+        return sources
+
+    def value(self, instruction: Instruction, name: str) -> int:
+        """The immediate of that name; 0 if there is none."""
+        index = self.positions(instruction.opcode).get(name)
+        return 0 if index is None else instruction.immediate(index) or 0
+
+
+def isa_of(instruction: Instruction) -> Isa:
+    return Isa.of(instruction.block.function.target)
+
+
+def encoded_as(flags: int) -> Callable[[Opcode, Target], int]:
+    """For a check that applies to the opcodes with any of these flags."""
+    return lambda opcode, _: opcode.ts_flags & flags

@@ -1,0 +1,1 @@
+"""What AMDGPU's own verifier demands."""
