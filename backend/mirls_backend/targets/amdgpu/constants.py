@@ -16,7 +16,8 @@ Takes = Literal["literal", "inline", "only-inline", "only-literal", "constant"]
 
 class Source(NamedTuple):
     format: str
-    """`b32`, `i64`, `f64`, `i16`, `f16` or `bf16`; with `v2` in front for a pair of values."""
+    """`b32`, `i64`, `f64`, `i16`, `f16` or `bf16`; with `v2` in front for a packed pair. `halves` is two
+    32-bit constants that are moved one by one."""
     takes: Takes
     """`literal`: a register or any constant. `inline`: a register or an inline constant. The rest take no
     register, and `only-literal` spends a word even on a small number."""
@@ -25,7 +26,7 @@ class Source(NamedTuple):
 # LLVM numbers its operand types anew in each release, so each is learnt from an operand that has it.
 _EXAMPLES: dict[Takes, str] = {
     "literal": """
-        b32 S_MOV_B32 src0, b32 V_ADD_F32_e32 src0, b32 V_PK_MOV_B32 src0, b32 V_PK_ADD_F32 src0,
+        b32 S_MOV_B32 src0, b32 V_ADD_F32_e32 src0, v2i32 V_PK_MOV_B32 src0, b32 V_PK_ADD_F32 src0,
         i64 S_MOV_B64 src0, f64 V_ADD_F64_e64 src0, i16 V_ADD_U16_e32 src0, f16 V_ADD_F16_e32 src0,
         bf16 V_CVT_F32_BF16_e32 src0, v2i16 V_PK_ADD_U16 src0, v2f16 V_PK_ADD_F16 src0,
         v2f16 V_PK_FMAC_F16_e32 src0, v2bf16 V_DOT2_F32_BF16 src0""",
@@ -35,12 +36,12 @@ _EXAMPLES: dict[Takes, str] = {
         f64 V_MFMA_F64_4X4X4F64_vgprcd_e64 src2, i16 V_ADD_U16_sdwa src0, f16 V_ADD_F16_sdwa src0,
         bf16 V_DOT2_BF16_BF16_e64_dpp src2, v2f16 V_DOT2_F32_F16_dpp src1, v2bf16 V_DOT2_F32_BF16_dpp src1""",
     "only-inline": "b32 S_BARRIER_SIGNAL_IMM src0",
-    "constant": "v2b32 AV_MOV_B64_IMM_PSEUDO src0",
+    "constant": "halves AV_MOV_B64_IMM_PSEUDO src0",
     "only-literal": "b32 V_MADAK_F32 imm, f16 V_MADAK_F16 imm, f64 V_FMAAK_F64 imm",
 }
 _INVERSE_TWO_PI = "1/(2π)"
 _INVERSE_TWO_PI_BITS = {"b32": 0x3E22F983, "f64": 0x3FC45F306DC9C882, "f16": 0x3118, "bf16": 0x3E22}
-_FLOATS_OF = {"i64": "f64", "v2i16": "b32", "v2f16": "f16", "v2bf16": "bf16"}
+_FLOATS_OF = {"i64": "f64", "v2i32": "b32", "v2i16": "b32", "v2f16": "f16", "v2bf16": "bf16"}
 INLINE_WORDS = "-16 to 64, or the bits of ±0.5, ±1.0, ±2.0 or ±4.0"
 
 
@@ -77,7 +78,7 @@ class Constants(Facet):
 
     def inline_name(self, value: int, format: str) -> str | None:
         """How the inline constant with these bits is written, such as `-4.0`; None if there is none."""
-        if format == "v2b32":
+        if format == "halves":
             low, high = (self.inline_name(half, "b32") for half in (value, value >> 32))
             return low and high and f"pair {low}, {high}"
         has_inverse = not self._isa.lacks("inv-2pi-inline-imm")

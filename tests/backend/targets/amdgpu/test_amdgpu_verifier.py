@@ -113,8 +113,12 @@ def test_a_subregister_must_start_at_an_even_lane():
         ;                                   ^^^^^^^^^^^^ amdgpu-register-alignment: `.sub1_sub2`
         """,
         gpu("gfx90a"),
-        llvm=21,
     )
+
+
+def test_llvm_21_overlooks_the_alignment_of_packed_integers():
+    line = f"$vgpr0_vgpr1 = V_PK_MOV_B32 8, $vgpr1_vgpr2, 8, 0, 0, 0, 0, 0, 0, {EXEC}"
+    check(body(line), gpu("gfx90a"), llvm=21)
 
 
 def test_ssa_form_may_copy_to_a_scalar():
