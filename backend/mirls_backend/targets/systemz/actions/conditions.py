@@ -91,6 +91,9 @@ def frame_is_open(function: Function) -> None:
     has_setup = any("frame-setup" in instruction.form.flags for instruction in function.instructions())
     if frame.info.get("stackSize") or has_prologue(function) or has_offsets or has_setup:
         raise Unsafe("the frame has been laid out, so a new slot would never get an address")
+    for instruction in function.instructions():
+        if instruction.opcode.is_return and not instruction.opcode.is_barrier:
+            raise Unsafe(f"a frame needs an epilogue, and the conditional return on {line(instruction)} has none")
 
 
 def cc_of(instruction: Instruction) -> Register:

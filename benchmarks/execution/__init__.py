@@ -1,0 +1,1 @@
+"""Applies SystemZ's code actions to programs, and runs them before and after. See docs/actions.md."""

@@ -1,0 +1,42 @@
+"""python -m benchmarks.execution --seed 1 --count 2000"""
+
+import argparse
+import shutil
+import sys
+from pathlib import Path
+
+from benchmarks.execution.campaign import Campaign
+from benchmarks.execution.switches import CONDITIONS, switched_off
+from benchmarks.execution.toolchain import TOOLS
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.execution",
+        description="Apply SystemZ's code actions to random programs, and run those before and after.",
+    )
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--count", type=int, default=2000, help="apply at least so many actions")
+    parser.add_argument(
+        "--without", choices=CONDITIONS, metavar="CONDITION", help="switch off one of: %(choices)s"
+    )
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="where to save a program that fails")
+    arguments = parser.parse_args()
+    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
+        parser.error(f"not on PATH: {', '.join(missing)}")
+
+    campaign = Campaign(arguments.seed, arguments.keep)
+    with switched_off(arguments.without):
+        campaign.run(arguments.count)
+    print(f"{'action':20}{'compiled':>10}{'shaped':>10}")
+    for name in sorted({name for name, _ in campaign.applied}):
+        print(f"{name:20}{campaign.applied[name, 'compiled']:10}{campaign.applied[name, 'shaped']:10}")
+    print(
+        f"{campaign.applied.total()} applied and {campaign.refusals} refused in {campaign.programs} programs"
+    )
+    print(*campaign.failures or ["no failure"], sep="\n")
+    return 1 if campaign.failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,115 @@
+"""Applies actions at random, and compares what the programs then do with what they did."""
+
+import tempfile
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+from benchmarks.execution.programs import STAGES, Program, compiled_program, shaped_program
+from benchmarks.execution.toolchain import TRIPLE, Toolchain, ToolError
+from mirls_backend.actions import Offer, actions_for
+from mirls_backend.diagnostics import TextEdit
+from mirls_backend.edits import apply_edits
+from mirls_backend.engine import Analysis, Engine, Options
+from mirls_backend.model import Function
+
+Step = tuple[str, str, tuple[TextEdit, ...]]
+"""An action's name, its title, and its edits to the file."""
+
+
+class Campaign:
+    def __init__(self, seed: int, keep: Path | None = None) -> None:
+        self.applied: Counter[tuple[str, str]] = Counter()
+        """By action, and by "compiled" or "shaped"."""
+        self.refusals = 0
+        self.programs = 0
+        self.failures: list[str] = []
+        self._seed = seed
+        self._keep = keep
+
+    def run(self, count: int, *, only_shapes: bool = False) -> None:
+        """Goes on until `count` actions have been applied, or a program fails."""
+        with tempfile.TemporaryDirectory() as folder:
+            toolchain = Toolchain(Path(folder))
+            while self.applied.total() < count and not self.failures:
+                number, random = self.programs, Random(f"{self._seed}/{self.programs}")
+                kind = "shaped" if only_shapes or number % 2 == 0 else "compiled"
+                make = shaped_program if kind == "shaped" else compiled_program
+                self._try(make(random, STAGES[number % len(STAGES)], toolchain), kind, random, toolchain)
+                self.programs += 1
+
+    def _try(self, program: Program, kind: str, random: Random, toolchain: Toolchain) -> None:
+        expected = toolchain.execute(program.valid, program.cpu, program.stage)
+        result, history = self._rewrite(program, random)
+        self.applied.update((name, kind) for steps in history.values() for name, _, _ in steps)
+        problems = [d.message for d in result.diagnostics if d.rule.severity != "hint"]
+        if missing := [f.name for _, f in result.functions if f.name[0] == "f" and f.name not in expected]:
+            problems.append(f"{missing[0]} crashes before any action")
+        try:
+            actual = toolchain.execute(result.text, program.cpu, program.stage)
+        except ToolError as error:
+            problems.append(str(error))
+        else:
+            wrong = [name for name in expected if name in actual and actual[name] != expected[name]]
+            for name in wrong + [name for name in expected if name not in actual][:1]:
+                titles = "; ".join(title for _, title, _ in history.get(name, ()))
+                problems.append(f"{name} behaves differently after: {titles}")
+        label = f"{kind}-{self.programs}-{program.stage.name}-{program.cpu}"
+        self.failures += [f"{label}: {problem}" for problem in problems]
+        if problems and self._keep:
+            self._keep.mkdir(parents=True, exist_ok=True)
+            (self._keep / f"{label}.before.mir").write_text(program.given)
+            (self._keep / f"{label}.after.mir").write_text(result.text)
+
+    def _rewrite(self, program: Program, random: Random) -> tuple[Analysis, dict[str, list[Step]]]:
+        """An action is proved for one text, so each round changes each function once. Repairs come first."""
+        engine = Engine(Options())
+        analysis = engine.analyze(f"# RUN: llc -mtriple={TRIPLE} -mcpu={program.cpu}\n{program.given}")
+        history: dict[str, list[Step]] = {}
+        rounds = program.rounds
+        while True:
+            steps = {f.name: step for at, f in analysis.functions if (step := _repair(analysis, at, f))}
+            if not steps:
+                if not rounds:
+                    return analysis, history
+                rounds -= 1
+                steps = {
+                    f.name: step for at, f in analysis.functions if (step := self._refactor(at, f, random))
+                }
+            for name, step in steps.items():
+                history.setdefault(name, []).append(step)
+            analysis = engine.analyze(
+                apply_edits(analysis.text, [e for step in steps.values() for e in step[2]])
+            )
+
+    def _refactor(self, offset: int, function: Function, random: Random) -> Step | None:
+        actions = [action for action in actions_for(function.target) if not action.is_repair]
+        # Spilling is possible almost anywhere, and makes the shapes that the folds then find.
+        actions.sort(key=lambda action: random.random() + (0.6 if action.name == "spill-register" else 0))
+        instructions = list(function.instructions())
+        random.shuffle(instructions)
+        for action in actions:
+            for instruction in instructions:
+                for outcome in action.find(instruction):
+                    if isinstance(outcome, Offer):
+                        return _step(action.name, outcome, offset)
+                    self.refusals += 1
+        return None
+
+
+def _repair(analysis: Analysis, offset: int, function: Function) -> Step | None:
+    for diagnostic in analysis.diagnostics:
+        if diagnostic.rule.severity == "warning" and 0 <= diagnostic.span.start - offset < len(function.text):
+            for fix in diagnostic.fixes:
+                if fix.name == "long-displacement":
+                    return fix.name, fix.title, fix.edits
+            instruction = function.instruction_at(diagnostic.span.start - offset)
+            for action in actions_for(function.target):
+                for outcome in action.find(instruction) if action.is_repair and instruction else ():
+                    if isinstance(outcome, Offer):
+                        return _step(action.name, outcome, offset)
+    return None
+
+
+def _step(name: str, offer: Offer, offset: int) -> Step:
+    return name, offer.title, tuple(TextEdit(span.shifted(offset), text) for span, text in offer.edits)
