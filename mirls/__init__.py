@@ -1,3 +1,37 @@
-"""A language server and linter for LLVM Machine IR."""
+"""A language server and linter for LLVM Machine IR.
+
+The names in `__all__` are the public API; see docs/python.md. Every submodule is internal.
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mirls.api import *  # noqa: F403
 
 __version__ = "0.1.0"
+__all__ = [  # noqa: F405
+    "ActionError",
+    "Block",
+    "BlockBuilder",
+    "BuildError",
+    "Diagnostic",
+    "Function",
+    "FunctionBuilder",
+    "InputError",
+    "Instruction",
+    "Module",
+    "ModuleBuilder",
+    "Register",
+    "apply_action",
+    "check",
+    "check_file",
+    "parse",
+]
+
+
+def __getattr__(name: str) -> object:
+    """The API is imported on first use, so that the command starts without it."""
+    if name not in __all__:
+        raise AttributeError(f"module 'mirls' has no attribute {name!r}")
+    from mirls import api
+
+    return getattr(api, name)

@@ -12,7 +12,7 @@ from mirls_backend.resolve.lines import LineReader
 from mirls_backend.resolve.references import References
 from mirls_backend.resolve.virtuals import annotate, record_mentions
 from mirls_backend.rules.operands.classes import check_classes_of
-from mirls_grammar.body import parse_piece
+from mirls_grammar.body import parse_line, parse_piece
 
 _ON_A_LINE = re.compile(f" on line {LINE_MARK}-?[0-9]+{LINE_MARK}")
 
@@ -75,7 +75,7 @@ class Draft:
         form = statements[0] if len(statements) == 1 else None
         problems = [found for found in diagnostics if found.rule.name != "missing-implicit-operand"]
         if problems:
-            raise _error(problems[0], line, None)
+            raise _error(problems[0], line, _operand_at(line, problems[0].span.start))
         if not isinstance(form, Form):
             raise BuildError(f"`{line}` is not one instruction")
         return form
@@ -95,7 +95,7 @@ class Draft:
             function.text = line
             try:
                 if findings := [found for found in self._check(instruction) if found.rule.severity != "hint"]:
-                    raise _error(findings[0], line, instruction.operand_at(findings[0].span.start))
+                    raise _error(findings[0], line, _operand_at(line, findings[0].span.start))
             finally:
                 function.text, instruction.line_start = "", -1
                 function.results.clear()
@@ -123,6 +123,13 @@ class Draft:
                     sites.pop()
 
 
+def _operand_at(line: str, offset: int) -> int | None:
+    instruction = parse_line(line).tree.child("instruction")
+    nodes = instruction.nodes if instruction else []
+    operands = [node for node in nodes if node.kind not in ("head", "memory_operand")]
+    return next((index for index, node in enumerate(operands) if node.span.touches(offset)), None)
+
+
 def _error(diagnostic: Diagnostic, line: str, operand: int | None) -> BuildError:
     message = _ON_A_LINE.sub("", diagnostic.message)
     # An operand that is missing has no span of its own, but its message names it.
@@ -130,4 +137,6 @@ def _error(diagnostic: Diagnostic, line: str, operand: int | None) -> BuildError
         operand = int(named[1])
     elif operand is not None:
         message = f"operand {operand}: {message}"
+    elif 0 <= line.find(" :: ") < diagnostic.span.start:
+        message = f"the memory operand: {message}"
     return BuildError(f"{message} (in `{line}`)", diagnostic.rule.name, operand)

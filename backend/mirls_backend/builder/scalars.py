@@ -43,7 +43,7 @@ class ScalarHelpers(Emitter):
             raise BuildError(f"operand 0 of `G_FCONSTANT` must have 16, 32 or 64 bits, not {bits}", None, 0)
         format, code = {16: ("half", ">e"), 32: ("float", ">f"), 64: ("double", ">d")}[bits]
         try:
-            (rounded,) = struct.unpack(code, struct.pack(code, value))
+            (rounded,) = struct.unpack(code, struct.pack(code, float(value)))
         except OverflowError:
             raise BuildError(
                 f"operand 1 of `G_FCONSTANT`: {value} is too large for a `{format}`", None, 1

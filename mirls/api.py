@@ -1,0 +1,202 @@
+"""The public Python API. Its results are plain values, so that the model behind them can change."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from os import PathLike, fspath
+from typing import Literal
+
+from mirls.batch.files import read_source
+from mirls.errors import UserError, suggestion
+from mirls.linter import findings_of
+from mirls.reports.entries import entry_of
+from mirls.settings import Settings
+from mirls_backend import model
+from mirls_backend.actions.action import all_actions
+from mirls_backend.builder import BlockBuilder as BlockBuilder
+from mirls_backend.builder import BuildError as BuildError
+from mirls_backend.builder import FunctionBuilder as FunctionBuilder
+from mirls_backend.builder import ModuleBuilder as ModuleBuilder
+from mirls_backend.builder import Register as Register
+from mirls_backend.edits import apply_edits
+from mirls_backend.engine import Analysis, Engine, Options, TargetFlags
+from mirls_backend.engine.fixing import rewrite
+from mirls_backend.ide.formatting import formatting_edits
+from mirls_backend.tables import DEFAULT_VERSION, TablesError
+
+
+class InputError(ValueError):
+    """A file cannot be read as text, or there are no tables for the LLVM version."""
+
+
+class ActionError(ValueError):
+    """There is no such action, or it is not offered at the line. The message says why."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diagnostic:
+    """Lines and columns count from 1, in code points, and the end is exclusive."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    severity: Literal["error", "warning", "hint"]
+    rule: str
+    message: str
+    help: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Instruction:
+    line: int
+    opcode: str
+    """Empty if the target has no such opcode."""
+    operands: tuple[str, ...]
+    """As MIR spells them, results first and implicit registers last."""
+    memory_operands: tuple[str, ...]
+    _text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self._text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Block:
+    number: int
+    successors: tuple[int, ...]
+    """The numbers of blocks, as listed or as llc would infer them."""
+    live_ins: tuple[str, ...]
+    instructions: tuple[Instruction, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function:
+    name: str
+    target: str
+    """LLVM's name for the backend, such as `SystemZ`."""
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Module:
+    functions: tuple[Function, ...]
+    """Empty if the target is not known; `diagnostics` then says so."""
+    diagnostics: tuple[Diagnostic, ...]
+    _text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        """The file with its comments, spaced as llc prints it."""
+        return apply_edits(self._text, formatting_edits(self._text))
+
+
+def check(
+    text: str, *, triple: str = "", cpu: str = "", features: str = "", llvm_version: int = DEFAULT_VERSION
+) -> list[Diagnostic]:
+    """What is wrong with a text, in order. A target given here wins over the text's own."""
+    with _as_input_error():
+        return _diagnostics(_engine(triple, cpu, features, llvm_version).analyze(text))
+
+
+def check_file(
+    path: str | PathLike[str],
+    *,
+    triple: str = "",
+    cpu: str = "",
+    features: str = "",
+    llvm_version: int = DEFAULT_VERSION,
+) -> list[Diagnostic]:
+    """As `check`. Unlike the command, it reads no `mirls.toml`."""
+    with _as_input_error():
+        text = read_source(fspath(path)).text
+    return check(text, triple=triple, cpu=cpu, features=features, llvm_version=llvm_version)
+
+
+def parse(
+    text: str, *, triple: str = "", cpu: str = "", features: str = "", llvm_version: int = DEFAULT_VERSION
+) -> Module:
+    """Always gives a module, with whatever could be read."""
+    with _as_input_error():
+        analysis = _engine(triple, cpu, features, llvm_version).analyze(text)
+    functions = tuple(
+        Function(
+            name=function.name,
+            target=function.target.tables.name,
+            blocks=tuple(_block(block, analysis, offset) for block in function.blocks),
+        )
+        for offset, function in analysis.functions
+    )
+    return Module(functions=functions, diagnostics=tuple(_diagnostics(analysis)), _text=text)
+
+
+def apply_action(
+    text: str,
+    action: str,
+    *,
+    line: int | None = None,
+    triple: str = "",
+    cpu: str = "",
+    features: str = "",
+    llvm_version: int = DEFAULT_VERSION,
+) -> str:
+    """The text after an action such as `fold-to-mvc`: at `line`, or else wherever it is offered."""
+    names = {known.name for known in all_actions()}
+    if action not in names:
+        raise ActionError(f"there is no action `{action}`{suggestion(action, names)}")
+    with _as_input_error():
+        engine = _engine(triple, cpu, features, llvm_version)
+        changed = rewrite(engine, text, action, None if line is None else line - 1)
+    if line is not None and not changed.edit_count:
+        reasons = "; ".join(reason for _, reason in changed.refusals) or "it does not apply there"
+        raise ActionError(f"`{action}` is not offered on line {line}: {reasons}")
+    return changed.text
+
+
+@contextmanager
+def _as_input_error() -> Iterator[None]:
+    try:
+        yield
+    except (UserError, TablesError) as problem:
+        raise InputError(str(problem)) from None
+
+
+def _engine(triple: str, cpu: str, features: str, llvm_version: int) -> Engine:
+    return Engine(Options(llvm_version, TargetFlags(triple, cpu=cpu, features=features)))
+
+
+def _diagnostics(analysis: Analysis) -> list[Diagnostic]:
+    entries = (entry_of("", analysis, finding) for finding in findings_of(analysis, Settings()))
+    return [
+        Diagnostic(
+            line=entry.place.line,
+            column=entry.place.column,
+            end_line=entry.place.end_line,
+            end_column=entry.place.end_column,
+            severity=entry.severity,
+            rule=entry.rule,
+            message=entry.message,
+            help=entry.help,
+        )
+        for entry in entries
+    ]
+
+
+def _block(block: model.Block, analysis: Analysis, offset: int) -> Block:
+    instructions = tuple(
+        Instruction(
+            line=analysis.position(offset + instruction.line_start)[0] + 1,
+            opcode=instruction.opcode.name,
+            operands=tuple(map(str, instruction.operands)),
+            memory_operands=tuple(map(str, instruction.memory_operands)),
+            _text=instruction.span.of(block.function.text)
+            if instruction.is_broken
+            else str(instruction.form),
+        )
+        for instruction in block.instructions
+    )
+    return Block(
+        number=block.number,
+        successors=tuple(successor.number for successor in block.successors),
+        live_ins=tuple(f"${live_in.register.name}" for live_in in block.live_ins),
+        instructions=instructions,
+    )
