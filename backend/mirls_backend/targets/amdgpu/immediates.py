@@ -7,7 +7,7 @@ from mirls_backend.targets.amdgpu import isa as encodings
 from mirls_backend.targets.amdgpu.constants import Constants, Source
 from mirls_backend.targets.amdgpu.fields import DIMENSIONS, SCALE_OFFSET, SDWA_PARTS
 from mirls_backend.targets.amdgpu.isa import Isa
-from mirls_backend.targets.amdgpu.verified_limits import verified_limit
+from mirls_backend.targets.amdgpu.verified_limits import sopk_range, verified_limit
 from mirls_backend.targets.common.immediates import Immediates, Limit, limit_of
 
 _Bounds = tuple[int, int]
@@ -60,6 +60,8 @@ class AmdgpuImmediates(Immediates):
 
     def range(self, opcode: Opcode, index: int) -> ImmediateRange | None:
         name = self._isa.name_at(opcode, index)
+        if name == "simm16" and opcode.ts_flags & encodings.SOPK and not opcode.is_branch:
+            return sopk_range(opcode)
         if name == "offset":
             bounds = self._offsets(opcode)
         elif name == "simm16":

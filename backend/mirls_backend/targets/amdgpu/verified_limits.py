@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from mirls_backend.tables import Opcode
+from mirls_backend.tables import ImmediateRange, Opcode
 from mirls_backend.targets.amdgpu.fields import (
     ABS,
     DIMENSIONS,
@@ -14,7 +14,7 @@ from mirls_backend.targets.amdgpu.fields import (
 )
 from mirls_backend.targets.amdgpu.isa import DS, FLAT, SCRATCH, SDWA, SMEM, SOPK, Isa
 from mirls_backend.targets.amdgpu.register_files import VGPR, files_of_class
-from mirls_backend.targets.common.immediates import Limit
+from mirls_backend.targets.common.immediates import Limit, limit_of
 from mirls_backend.versions import AMDGPU_CHECKS_GFX1250_SINCE
 
 _BYTE_CONVERSIONS = tuple(f"V_CVT_{to}F32_{byte}_sdwa" for to in ("", "PK_") for byte in ("FP8", "BF8"))
@@ -35,12 +35,16 @@ def verified_limit(isa: Isa, opcode: Opcode, name: str) -> Limit | None:
     if flags & SDWA:
         return _sdwa_limit(isa, opcode, name)
     if flags & SOPK and name == "simm16" and not opcode.is_branch:
-        is_unsigned = opcode.name.endswith("_U32") or opcode.name in ("S_GETREG_B32", "S_GETREG_B32_const")
-        least = 0 if is_unsigned else -0x8000
-        return _limit(lambda value: least <= value <= least + 0xFFFF, f"from {least} to {least + 0xFFFF}")
+        return limit_of(sopk_range(opcode))
     if flags & FLAT and name == "offset" and isa.lacks("flat-inst-offsets"):
         return _zero(isa)
     return _zero(isa) if flags & DS and name == "gds" and isa.lacks("gds") else None
+
+
+def sopk_range(opcode: Opcode) -> ImmediateRange:
+    is_unsigned = opcode.name.endswith("_U32") or opcode.name in ("S_GETREG_B32", "S_GETREG_B32_const")
+    least = 0 if is_unsigned else -0x8000
+    return ImmediateRange(least, least + 0xFFFF, 1, is_verified=True)
 
 
 def _limit(accepts: Callable[[int], bool], words: str) -> Limit:
