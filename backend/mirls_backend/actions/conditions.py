@@ -6,7 +6,6 @@ Call them as `conditions.name(...)`: the proof by execution switches one off by 
 from collections.abc import Iterable, Sequence
 
 from mirls_backend.actions.forms import extra_operands
-from mirls_backend.actions.header_edits import register_entries
 from mirls_backend.actions.rewrite import Rewrite, Unsafe, line
 from mirls_backend.actions.values import between, is_sound, mentions, read_at, writes
 from mirls_backend.analyses.live_registers import may_be_live_after
@@ -159,7 +158,8 @@ def _unnamed_elsewhere(function: Function, name: str, group: Sequence[Instructio
         for instruction, _ in sites:
             if instruction not in group:
                 raise Unsafe(f"{line(instruction)} {verb} `{name}` too")
-    if virtual.declaration and name not in register_entries(function):
+    # An entry under `registers:` is a bare number, and keeps the class when the body no longer gives it.
+    if virtual.declaration and function.text.startswith("%", virtual.declaration.start):
         raise Unsafe(f"the header names `{name}`")
     no_errors(function)
 

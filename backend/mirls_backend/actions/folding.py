@@ -24,6 +24,7 @@ def drop_producer(
 def delay_inputs(rewrite: Rewrite, first: Instruction, last: Instruction, inputs: Iterable[Operand]) -> None:
     """Lets `last` read registers that `first` read, so they are not killed in between any more."""
     registers = [operand for operand in inputs if isinstance(operand, RegisterOperand)]
+    conditions.straight_line(first, last)
     conditions.inputs_unchanged(first, last, registers)
     for instruction in between(first, last):
         for register in registers:

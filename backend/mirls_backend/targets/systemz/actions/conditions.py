@@ -89,11 +89,12 @@ def frame_is_open(function: Function) -> None:
     frame = function.frame
     has_offsets = any(slot.offset and not slot.is_fixed for slot in frame.objects.values())
     has_setup = any("frame-setup" in instruction.form.flags for instruction in function.instructions())
-    if frame.info.get("stackSize") or has_prologue(function) or has_offsets or has_setup:
+    is_laid_out = frame.info.get("stackSize") or has_prologue(function) or has_offsets or has_setup
+    if is_laid_out or _manages_stack(function):
         raise Unsafe("the frame has been laid out, so a new slot would never get an address")
     for instruction in function.instructions():
         if instruction.opcode.is_return and not instruction.opcode.is_barrier:
-            raise Unsafe(f"a frame needs an epilogue, and the conditional return on {line(instruction)} has none")
+            raise Unsafe(f"the conditional return on {line(instruction)} leaves no room for an epilogue")
 
 
 def cc_of(instruction: Instruction) -> Register:
@@ -126,6 +127,18 @@ def cc_readers(compare: Instruction) -> list[Instruction]:
             return readers
     cc_not_live_out(compare)
     return readers
+
+
+def _manages_stack(function: Function) -> bool:
+    """Before layout, only a dynamic alloca moves the stack pointer, and besides only calls need it."""
+    if any(slot.kind == "variable-sized" for slot in function.frame.objects.values()):
+        return False
+    stack_pointer = use(function.target.tables.stack_pointer)
+    named = [
+        o for each in function.instructions() if not each.is_debug for _, o in mentions(each, stack_pointer)
+    ]
+    has_calls = any(instruction.opcode.is_call for instruction in function.instructions())
+    return any(operand.is_def or not has_calls for operand in named)
 
 
 def _may_write(store: Instruction, source: Place) -> bool:

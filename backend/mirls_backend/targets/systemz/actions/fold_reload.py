@@ -6,13 +6,14 @@ from mirls_backend.actions import Offer, Refusal, action
 from mirls_backend.actions.folding import delay_inputs, drop_producer, put_folded
 from mirls_backend.actions.forms import NO_REGISTER, build_like, explicit_operands
 from mirls_backend.actions.rewrite import Rewrite, Unsafe, attempt, line
-from mirls_backend.actions.values import last_writer, next_reader, read_at
+from mirls_backend.actions.values import last_writer, next_reader, read_at, result_of
 from mirls_backend.model import Immediate, Instruction, Operand, RegisterOperand
 from mirls_backend.tables import Opcode, Subtarget
 from mirls_backend.targets.systemz.actions import conditions
 from mirls_backend.targets.systemz.actions.places import Place, opcode_reaching, plain_load, slot_access
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.condition_codes import condition_of
+from mirls_backend.targets.systemz.moves import is_high_word
 
 TITLE = "Fold the reload"
 
@@ -73,6 +74,10 @@ def plan_reload_fold(slot: Place, reader: Instruction) -> Rewrite:
     index = next(iter(read_at(reader, value)), len(reader.operands))
     if not reader.opcode.num_defs <= index < len(reader.opcode.operands):
         raise Unsafe(f"`{value.text}` is not an input of {line(reader)} that memory can stand for")
+    result = result_of(reader)
+    is_three_address = twin.num_defs and twin.operands[1].tied_to is not None and not reader.form.ties
+    if is_three_address and result and result.physical and is_high_word(result.physical):
+        raise Unsafe(f"the result of the three-address form on {line(reader)} is a high word")
     conditions.ordinary_access(reload)
     offset, size = _bytes_read(slot, reader, index, twin)
     twin = opcode_reaching(slot, twin.name, offset)

@@ -47,7 +47,6 @@ def plan_fusion(compare: Instruction, reader: Instruction) -> Rewrite:
     if mask in (0, INTEGER_COMPARISON):
         raise Unsafe(f"the outcome of {line(reader)} does not depend on the compare")
     rewrite = Rewrite(reader.function, f"Fuse into {name}")
-    common.straight_line(compare, reader)
     common.removable(compare)
     delay_inputs(rewrite, compare, reader, inputs)
     if compare.opcode.may_load:
@@ -65,9 +64,8 @@ def plan_fusion(compare: Instruction, reader: Instruction) -> Rewrite:
     operands = [*inputs, Immediate(mask), *explicit_operands(reader)[2:], *kept]
     opcode, form = opcode_named(reader.function, name), reader.form
     rewrite.replace(compare)
-    put_folded(
-        rewrite, build(opcode, operands, compare.memory_operands, form.flags, form.trailers), reader, compare
-    )
+    # LLVM does not count CLT as a load, and so refuses a memory operand on it.
+    put_folded(rewrite, build(opcode, operands, (), form.flags, form.trailers), reader, compare)
     return rewrite
 
 
