@@ -42,7 +42,8 @@ PARTLY_STORED_SLOT = Rule(
 
 _LARGEST_SLOT = 1024
 
-_Event = tuple[Instruction, SlotAccess, int]
+_Event = tuple[Instruction, SlotAccess, int, int]
+"""With a bit for each byte, and their shift: once shifted, each would be as large as the frame."""
 """An access, and the bytes that it may touch: a set with one bit for each byte of each slot."""
 
 
@@ -52,14 +53,15 @@ def check_reloads(function: Function, report: Report) -> None:
     if not events or not _is_flow_known(function):
         return
     stores = {
-        block: reduce(or_, (bits for _, use, bits in found if use.access.is_store), 0)
+        block: reduce(or_, (mask << shift for _, use, mask, shift in found if use.access.is_store), 0)
         for block, found in events.items()
     }
     on_some_path, on_every_path = _stored(function, stores, or_, 0), _stored(function, stores, and_, -1)
     hides_stores: bool | None = None
     for block in reverse_post_order(function):
         maybe, surely = on_some_path[block], on_every_path[block]
-        for instruction, use, bits in events.get(block, ()):
+        for instruction, use, mask, shift in events.get(block, ()):
+            bits = mask << shift
             is_unstored = not bits & maybe
             if use.access.is_load and (is_unstored or (bits & ~surely and use.offset is not None)):
                 if hides_stores is None:
@@ -88,8 +90,8 @@ def _events(function: Function) -> dict[Block, list[_Event]]:
                 bit_count += slot.size
             if offset is None or size is None or not 0 <= offset < offset + size <= slot.size:
                 use, offset, size = use._replace(offset=None), 0, slot.size
-            bits = ((1 << size) - 1) << (first_bits[slot.slot] + offset)
-            events.setdefault(instruction.block, []).append((instruction, use, bits))
+            mask, shift = (1 << size) - 1, first_bits[slot.slot] + offset
+            events.setdefault(instruction.block, []).append((instruction, use, mask, shift))
     return events
 
 
