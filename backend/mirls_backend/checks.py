@@ -45,6 +45,11 @@ def any_opcode(opcode: Opcode, target: "Target") -> bool:
     return True
 
 
-def named(*names: str) -> Applies:
-    wanted = frozenset(names)
-    return lambda opcode, target: opcode.name in wanted
+class named(frozenset[str]):
+    """Applies to these opcodes. Being a set, it lets the runner find such checks by name."""
+
+    def __new__(cls, *names: str) -> "named":
+        return super().__new__(cls, names)
+
+    def __call__(self, opcode: Opcode, target: "Target") -> bool:
+        return opcode.name in self

@@ -22,11 +22,6 @@ def optional_module(name: str) -> ModuleType | None:
 
 def members(package: str, kind: type[Found]) -> list[Found]:
     """Every module-level `kind` in the package and below it, once each, in a stable order."""
-    return [value for value in _members(package, (kind,)) if isinstance(value, kind)]
-
-
-@cache
-def _members(package: str, kind: tuple[type]) -> list[object]:
     values = (value for module in _modules(package) for value in vars(module).values())
     return list({id(value): value for value in values if isinstance(value, kind)}.values())
 

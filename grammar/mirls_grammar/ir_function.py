@@ -16,6 +16,8 @@ _ATTRIBUTE = re.compile(
 _VALUE = re.compile(rf"%({NAME})\s*+=\s*+(\w*+)")
 _AFTER_FUNCTIONS = re.compile(r"}\s++(?:!|attributes\b)(?:\w*+ *+=| *+#)")
 _UNLABELLED_ENTRY = re.compile(r"\{?\s*+(?:%|[a-z]++ )")
+_PLAIN_VALUE = re.compile(r"%([\w.$-]++) = (?!type)")
+_PLAIN_LABEL = re.compile(r"\n  ([\w.$-]++):")
 _LABEL = re.compile(rf"[\n{{][ \t]*+({NAME}):")
 
 # Rarely needed, so left to the cache of `re`.
@@ -148,17 +150,32 @@ class IrFunction:
 
     def has_value(self, name: str) -> bool:
         """Whether `%ir.name` exists."""
-        return name in self.values or name in self.blocks
+        return name in self._plain_values or name in self.values or name in self.blocks
+
+    def has_block(self, name: str) -> bool:
+        return name in self._plain_labels or name in self.blocks
+
+    # Most names are found among those that are written as LLVM prints them, which is quick.
+
+    @cached_property
+    def _plain_values(self) -> set[str]:
+        return set(_PLAIN_VALUE.findall(self._text, *self._body)).union(name for name, _ in self._arguments)
+
+    @cached_property
+    def _plain_labels(self) -> set[str]:
+        return set(_PLAIN_LABEL.findall(self._text, *self._body))
 
     def has_numbered_value(self, number: int) -> bool:
         """Whether `%ir.N` exists. Blocks count as values."""
+        if str(number) in self._plain_values:
+            return True
         return str(number) in self._written_values or number < len(self._slots)
 
     def has_numbered_block(self, number: int) -> bool:
         """Whether `%ir-block.N` exists."""
-        if str(number) in self._written_blocks or number == self._entry_number:
+        if str(number) in self._plain_labels or number == self._entry_number:
             return True
-        return number < len(self._slots) and self._slots[number]
+        return str(number) in self._written_blocks or (number < len(self._slots) and self._slots[number])
 
     @cached_property
     def _entry_number(self) -> int | None:

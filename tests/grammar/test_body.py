@@ -53,7 +53,7 @@ def test_path_to_an_offset_ends_at_its_word():
         ("L 0x10", "0x10", "must be decimal"),
         ("J bb.1", "bb.1", "`%bb.1`"),
         ("L ...", "...", "left out"),
-        ('CALL &"f', '&"f', "no closing quote"),
+        ('CALL &"f', '"f', "no closing quote"),
         ("L :: (load 4, !tba !1)", "!tba", "not a kind of metadata"),
         ("L :: (load from %ir.p)", "from", "the size of the access"),
         ("L\u00a0$r1", "\u00a0", "U+00A0"),

@@ -1,6 +1,7 @@
 """What an action is, and which ones a target has."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from mirls_backend.diagnostics import TextEdit
@@ -38,6 +39,7 @@ def action(name: str, summary: str, *, is_repair: bool = False) -> Callable[[Fin
     return lambda find: Action(name, summary, find, is_repair)
 
 
+@lru_cache(maxsize=64)
 def actions_for(target: Target) -> list[Action]:
     return members("mirls_backend.actions", Action) + members(f"{target.package}.actions", Action)
 

@@ -1,22 +1,9 @@
 """Edits to the lists in a function's YAML header."""
 
 from mirls_backend.diagnostics import TextEdit
-from mirls_backend.model import Function, analysis
+from mirls_backend.model import Function
 from mirls_grammar.text import Span, line_around
-from mirls_grammar.yaml import Mapping, Scalar, Sequence
-
-
-@analysis
-def register_entries(function: Function) -> dict[str, Span]:
-    """For each virtual register under `registers:`, where its class is written."""
-    entries = function.header.get("registers") if function.header else None
-    found = {}
-    for entry in entries.items if isinstance(entries, Sequence) else ():
-        if isinstance(entry, Mapping):
-            number, register_class = entry.get("id"), entry.get("class")
-            if isinstance(number, Scalar) and isinstance(register_class, Scalar):
-                found[f"%{number.value}"] = register_class.value_span
-    return found
+from mirls_grammar.yaml import Sequence
 
 
 def append_entries(function: Function, key: str, entries: list[str]) -> TextEdit:

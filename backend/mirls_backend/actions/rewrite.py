@@ -5,7 +5,7 @@ from copy import copy
 from typing import ParamSpec
 
 from mirls_backend.actions.action import Offer, Refusal
-from mirls_backend.actions.header_edits import append_entries, register_entries
+from mirls_backend.actions.header_edits import append_entries
 from mirls_backend.diagnostics import TextEdit, line_of
 from mirls_backend.edits import (
     delete_instruction,
@@ -14,6 +14,7 @@ from mirls_backend.edits import (
     replace_instruction,
     replace_operand,
 )
+from mirls_backend.header.declared_classes import declared_class_span
 from mirls_backend.model import Block, Form, Function, Instruction, Operand, RegisterOperand, Site, analysis
 from mirls_backend.tables import RegisterClass
 from mirls_grammar.text import Span
@@ -109,13 +110,13 @@ class Rewrite:
 
     def _header_edits(self) -> list[TextEdit]:
         edits = [append_entries(self.function, "stack", self._new_slots)] if self._new_slots else []
-        declared = register_entries(self.function) if self._new_registers or self._narrowed else {}
-        if declared and self._new_registers:
+        function = self.function
+        if self._new_registers and any(declared_class_span(function, v) for v in function.virtuals.values()):
             entries = [f"{{ id: {name[1:]}, class: {c.name} }}" for name, c in self._new_registers.items()]
             edits.append(append_entries(self.function, "registers", entries))
         for name, register_class in self._narrowed.items():
-            if name in declared:
-                edits.append(TextEdit(declared[name], register_class.name))
+            if name in function.virtuals and (span := declared_class_span(function, function.virtuals[name])):
+                edits.append(TextEdit(span, register_class.name))
         return edits
 
 

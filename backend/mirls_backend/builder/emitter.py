@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mirls_backend.builder.draft import Draft
 from mirls_backend.builder.values import BuildError, Input, Register, Result
 from mirls_backend.model import Block, Form, LiveIn, RegisterOperand, VirtualRegister
+from mirls_backend.resolve.forms import unlisted_implicit_operands
 from mirls_backend.resolve.virtuals import annotation_of
 from mirls_grammar.body import Piece, parse_piece, tokens_of
 
@@ -127,12 +128,5 @@ def _as_result(result: VirtualRegister | str) -> str:
 
 def _with_implicit_operands(form: Form) -> Form:
     """Reading has added those that llc insists on; a call's and a return's are added here."""
-    opcode = form.opcode
-    written = {(operand.physical, operand.is_def) for _, operand in form.physicals}
-    missing = [
-        RegisterOperand(register, is_def=is_def, is_implicit=True)
-        for registers, is_def in ((opcode.implicit_defs, True), (opcode.implicit_uses, False))
-        for register in registers
-        if (register, is_def) not in written
-    ]
-    return Form(opcode, [*form.operands, *missing], form.memory_operands, form.flags, form.trailers)
+    operands = [*form.operands, *unlisted_implicit_operands(form)]
+    return Form(form.opcode, operands, form.memory_operands, form.flags, form.trailers)

@@ -1,6 +1,8 @@
 """Runs a target's checks on a resolved function."""
 
-from mirls_backend.checks import FunctionCheck, InstructionCheck, InstructionRun
+from functools import cache, lru_cache
+
+from mirls_backend.checks import FunctionCheck, InstructionCheck, InstructionRun, named
 from mirls_backend.diagnostics import Report
 from mirls_backend.discovery import members
 from mirls_backend.model import Function, Instruction
@@ -11,12 +13,24 @@ from mirls_backend.targets import Facet, Target
 _Runs = tuple[list[InstructionRun], list[InstructionRun]]
 
 
+@cache
+def _checks_of(package: str) -> tuple[list[InstructionCheck], list[FunctionCheck]]:
+    packages = ("mirls_backend.rules", f"{package}.rules")
+    return (
+        [check for name in packages for check in members(name, InstructionCheck)],
+        [check for name in packages for check in members(name, FunctionCheck)],
+    )
+
+
+@lru_cache(maxsize=8192)
+def _candidates(package: str, opcode_name: str) -> list[InstructionCheck]:
+    checks = _checks_of(package)[0]
+    return [check for check in checks if not isinstance(check.applies, named) or opcode_name in check.applies]
+
+
 class Runner(Facet):
     def __init__(self, target: Target) -> None:
         super().__init__(target)
-        packages = ("mirls_backend.rules", f"{target.package}.rules")
-        self._instruction_checks = [check for name in packages for check in members(name, InstructionCheck)]
-        self._function_checks = [check for name in packages for check in members(name, FunctionCheck)]
         self._runs: dict[Opcode, _Runs] = {}
 
     def check_function(self, function: Function, report: Report) -> None:
@@ -28,10 +42,11 @@ class Runner(Facet):
             for instruction in block.instructions:
                 if instruction.form.passed_by is not self:
                     self._check_shape(instruction, report)
+        check_content = self._check_content
         for block in function.blocks:
             for instruction in block.instructions:
-                self._check_content(instruction, report)
-        for check in self._function_checks:
+                check_content(instruction, report)
+        for check in _checks_of(self.target.package)[1]:
             check.run(function, report)
 
     def check_instruction(self, instruction: Instruction, report: Report) -> None:
@@ -62,7 +77,10 @@ class Runner(Facet):
                     return
 
     def _choose_runs(self, opcode: Opcode) -> _Runs:
-        checks = [check for check in self._instruction_checks if check.applies(opcode, self.target)]
+        target = self.target
+        checks = [
+            check for check in _candidates(target.package, opcode.name) if check.applies(opcode, target)
+        ]
         runs = self._runs[opcode] = (
             [check.run for check in checks if not check.needs_function],
             [check.run for check in checks if check.needs_function],

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import wraps
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from mirls_backend.model.block import Block
 from mirls_backend.model.frame import Frame
@@ -102,7 +102,7 @@ class Function:
 
         self.has_broken_header = False
         """A key could not be read, so what the header seems to lack may be there."""
-        self.results: dict[object, object] = {}
+        self.results: dict[object, Any] = {}
 
     def __repr__(self) -> str:
         return f"<Function {self.name}>"
@@ -167,6 +167,7 @@ def analysis(compute: Callable[[Function], Result]) -> Callable[[Function], Resu
     def cached(function: Function) -> Result:
         if compute not in function.results:
             function.results[compute] = compute(function)
-        return cast(Result, function.results[compute])
+        result: Result = function.results[compute]
+        return result
 
     return cached

@@ -20,6 +20,7 @@ class Instruction:
     __slots__ = (
         "block",
         "form",
+        "function",
         "has_broken_register",
         "index",
         "is_broken",
@@ -35,6 +36,7 @@ class Instruction:
         self.opcode = form.opcode
         self.operands = form.operands
         self.block = block
+        self.function: Function = block.function
         self.index = index
         """Its place in `block.instructions`."""
         self.line_start = line_start
@@ -52,16 +54,12 @@ class Instruction:
         return f"<{self.form}>"
 
     @property
-    def function(self) -> "Function":
-        return self.block.function
-
-    @property
     def memory_operands(self) -> tuple[MemoryOperand, ...]:
         return self.form.memory_operands
 
     @property
     def is_debug(self) -> bool:
-        return self.opcode.name.startswith("DBG_")
+        return self.opcode.name[:4] == "DBG_"
 
     @property
     def is_phi(self) -> bool:

@@ -86,15 +86,24 @@ def may_follow(trailer: Trailer, argument: Operand) -> bool:
 
 def missing_implicit_operands(form: Form) -> list[RegisterOperand]:
     opcode = form.opcode
-    if not (opcode.implicit_defs or opcode.implicit_uses) or opcode.is_call or opcode.is_variadic:
+    if opcode.is_call or opcode.is_variadic:
         return []
-    # llc is content with an explicit operand of the same register.
-    written = [(operand.physical, operand.is_def) for _, operand in form.physicals]
+    return unlisted_implicit_operands(form)
+
+
+def unlisted_implicit_operands(form: Form) -> list[RegisterOperand]:
+    """llc is content with an explicit operand of the same register."""
+    written, read = [*form.opcode.implicit_defs], [*form.opcode.implicit_uses]
+    for _, operand in form.physicals:
+        wanted = written if operand.is_def else read
+        while operand.physical in wanted:
+            wanted.remove(operand.physical)
+    if not (written or read):
+        return []
     return [
-        RegisterOperand(register, is_def=is_def, is_implicit=True)
-        for registers, is_def in ((opcode.implicit_defs, True), (opcode.implicit_uses, False))
+        RegisterOperand(register, is_def=registers is written, is_implicit=True)
+        for registers in (written, read)
         for register in registers
-        if (register, is_def) not in written
     ]
 
 

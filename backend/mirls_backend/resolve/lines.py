@@ -1,11 +1,11 @@
 """Reads a body line for a target, doing the work once for each distinct line and each distinct piece."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from mirls_backend.diagnostics import Diagnostic, Fix, Report, TextEdit
-from mirls_backend.model import Form, Operand, Trailer
+from mirls_backend.model import Form, Operand, RegisterOperand, Trailer
 from mirls_backend.resolve.forms import may_follow, missing_implicit_operands, read_head, read_instruction
 from mirls_backend.resolve.memory import read_memory_operand
 from mirls_backend.resolve.operands import read_operand
@@ -28,10 +28,8 @@ _MEMO_SIZE = 20_000
 Value = TypeVar("Value")
 
 
-class Line(NamedTuple):
-    statements: list[Statement]
-    diagnostics: list[Diagnostic]
-    """Relative to the line's first word."""
+Line = tuple[Sequence[Statement], Sequence[Diagnostic]]
+"""The diagnostics are relative to the line's first word."""
 
 
 class _NotPlainError(Exception):
@@ -45,7 +43,7 @@ class _PieceMemo(dict[str, Value], Generic[Value]):
         self._target = target
 
     def __missing__(self, text: str) -> Value:
-        node, report = parse_piece(self._kind, text), Report()
+        node, report = parse_piece(self._kind, text, has_spans=False), Report()
         if node is None:
             raise _NotPlainError
         value = self._read(node, self._target, report)
@@ -60,9 +58,17 @@ class _PieceMemo(dict[str, Value], Generic[Value]):
 def _read_argument(node: Node, target: Target, report: Report) -> Operand:
     operand = read_operand(node, target, report)
     # A tie is checked against other operands, and `escape` takes the rest of the line for its own.
-    if node.child("tie") or node.kind == "cfi":
+    if node.kind == "cfi" or (isinstance(operand, RegisterOperand) and operand.tied_def is not None):
         raise _NotPlainError
     return operand
+
+
+def _take_trailers(arguments: list[Operand]) -> list[Trailer]:
+    trailers = [argument for argument in arguments if isinstance(argument, Trailer)]
+    if arguments[-len(trailers) :] != trailers or not all(map(may_follow, trailers, trailers[1:])):
+        raise _NotPlainError
+    del arguments[-len(trailers) :]
+    return trailers
 
 
 def _read_result(node: Node, target: Target, report: Report) -> Operand:
@@ -85,6 +91,7 @@ class LineReader:
         self._heads = _PieceMemo("head", read_head, target)
         self._arguments = _PieceMemo("argument", _read_argument, target)
         self._memory_operands = _PieceMemo("memory_operand", read_memory_operand, target)
+        self._labels = _PieceMemo("label", read_label, target)
         self._successors = _PieceMemo("successor", read_successor, target)
         self._live_ins = _PieceMemo("livein", read_live_in, target)
         self.read = lru_cache(maxsize=_MEMO_SIZE)(self._read)
@@ -93,45 +100,38 @@ class LineReader:
     def _read(self, text: str) -> Line:
         text = text.rstrip(" \t\r")
         try:
-            return Line([self._read_in_pieces(text)], [])
+            return (self._read_in_pieces(text),), ()
         except _NotPlainError:
             return self.read_whole(text)
 
     def _read_in_pieces(self, text: str) -> Statement:
         if text[0] in "slb":
+            if text.startswith("bb."):
+                return self._labels[text]
             if items := cut_list(text, "successors"):
                 return Successors([self._successors[item] for item in items])
             if items := cut_list(text, "liveins"):
                 return LiveIns([live_in for item in items for live_in in self._live_ins[item]])
-        pieces = None if text.startswith("bb.") else cut_instruction(text)
-        if pieces is None:
-            raise _NotPlainError
-        opcode, flags = self._heads[pieces.head]
-        operands = [*map(self._results.__getitem__, pieces.registers)]
-        trailers: list[Trailer] = []
-        for argument in map(self._arguments.__getitem__, pieces.arguments):
-            if trailers and not may_follow(trailers[-1], argument):
-                raise _NotPlainError
-            if isinstance(argument, Trailer):
-                trailers.append(argument)
-            else:
-                operands.append(argument)
-        memory_operands = [*map(self._memory_operands.__getitem__, pieces.memory_operands)]
+        results, head, arguments, accesses = cut_instruction(text)
+        opcode, flags = self._heads[head]
+        operands = [*map(self._results.__getitem__, results), *map(self._arguments.__getitem__, arguments)]
+        trailers = _take_trailers(operands) if Trailer in map(type, operands) else ()
+        memory_operands = tuple(map(self._memory_operands.__getitem__, accesses)) if accesses else ()
         form = Form(opcode, operands, memory_operands, flags, trailers)
-        if missing_implicit_operands(form):
+        if (opcode.implicit_defs or opcode.implicit_uses) and missing_implicit_operands(form):
             raise _NotPlainError
         return form
 
     def read_whole(self, text: str) -> Line:
         tree, problem = parse_line(text)
         if problem:
-            return Line(salvage(text, self.target), [syntax_diagnostic(text, problem)])
+            return salvage(text, self.target), [syntax_diagnostic(text, problem)]
         report = Report()
         statements = [
             self._statement(child, report) if isinstance(child, Node) else str(child)
             for child in tree.children
         ]
-        return Line(statements, report)
+        return statements, report
 
     def _statement(self, node: Node, report: Report) -> Statement:
         target = self.target

@@ -12,22 +12,33 @@ from mirls_grammar.body import Node, Token, span_of
 
 def read_memory_operand(node: Node, target: Target, report: Report) -> MemoryOperand:
     tokens = node.tokens
-    access = next(index for index, token in enumerate(tokens) if token in ("load", "store"))
-    operand = MemoryOperand(
-        spelling(node),
-        is_load="load" in tokens,
-        is_store="store" in tokens,
-        type=_read_size(node, target, report),
-        flags=_read_flags(tokens[1:access], target, report),
-        orderings=tuple(str(part.children[0]) for part in node.nodes if part.kind == "ordering"),
-        references=references(node.leaves()),
-    )
+    is_load = "load" in tokens
+    is_store = "store" in tokens
+    access = [*map(str, tokens)].index("load" if is_load else "store")
+    pointee, slot, offset = _read_pointer(node.child("pointer"), is_load, is_store, target, report)
+    orderings: tuple[str, ...] = ()
+    attributes: dict[str, Token] = {}
     for part in node.nodes:
-        if part.kind == "pointer":
-            operand = _with_pointer(operand, part, target, report)
+        if part.kind == "ordering":
+            orderings += (str(part.tokens[0]),)
         elif part.kind == "memory_attribute":
-            operand = _with_attribute(operand, part, target, report)
-    return operand
+            _check_attribute(part, offset, target, report)
+            attributes[part.tokens[0].replace("basealign", "align")] = part.tokens[1]
+    return MemoryOperand(
+        spelling(node),
+        is_load,
+        is_store,
+        _read_size(node, target, report),
+        _read_flags(tokens[1:access], target, report),
+        orderings,
+        pointee,
+        slot,
+        offset,
+        literals.number(attributes["align"]) if "align" in attributes else None,
+        literals.number(attributes["addrspace"]) if "addrspace" in attributes else None,
+        str(attributes["!range"]) if "!range" in attributes else None,
+        references(node.leaves()),
+    )
 
 
 def _read_flags(flags: list[Token], target: Target, report: Report) -> frozenset[str]:
@@ -48,9 +59,14 @@ def _read_size(node: Node, target: Target, report: Report) -> LowLevelType | Non
     return None if size is None else LowLevelType(8 * literals.unsigned(size, 64, "a size", report))
 
 
-def _with_pointer(operand: MemoryOperand, pointer: Node, target: Target, report: Report) -> MemoryOperand:
+def _read_pointer(
+    pointer: Node | None, is_load: bool, is_store: bool, target: Target, report: Report
+) -> tuple[str, str | None, int]:
+    """What it names, that as a slot's key, and the offset."""
+    if pointer is None:
+        return "", None, 0
     word, *pointee = pointer.tokens
-    right_word = "into" if not operand.is_load else "on" if operand.is_store else "from"
+    right_word = "into" if not is_load else "on" if is_store else "from"
     if word != right_word:
         access = {"into": "a store", "from": "a load", "on": "a load and store"}[right_word]
         fix = Fix("spelling", f"Change to `{right_word}`", (TextEdit(span_of(word), right_word),))
@@ -58,29 +74,20 @@ def _with_pointer(operand: MemoryOperand, pointer: Node, target: Target, report:
     if pointee[0] == "custom":
         known = [spelt for name in Spelling.of(target).custom_pointees for spelt in (name, f'"{name}"')]
         check_name(pointee[1], known, f"a custom memory source of {target.tables.name}", report)
-    is_slot = pointee[0].type in ("STACK_SLOT", "FIXED_SLOT")
-    return operand._replace(
-        pointee=" ".join(pointee),
-        slot=slot_name(pointee[0]) if is_slot else None,
-        offset=literals.displacement(pointer, report),
-    )
+    slot = slot_name(pointee[0]) if pointee[0].type in ("STACK_SLOT", "FIXED_SLOT") else None
+    return " ".join(pointee), slot, literals.displacement(pointer, report)
 
 
-def _with_attribute(operand: MemoryOperand, attribute: Node, target: Target, report: Report) -> MemoryOperand:
+def _check_attribute(attribute: Node, offset: int, target: Target, report: Report) -> None:
     keyword, value = attribute.tokens
-    check_version(keyword, target, report)
     if keyword == "addrspace":
-        return operand._replace(address_space=literals.bounded(value, 0, 2**32 - 1, "`addrspace`", report))
-    if keyword == "!range":
-        return operand._replace(range=str(value))
-    if keyword not in ("align", "basealign"):
-        return operand
-    alignment = literals.alignment(value, report)
-    if keyword == "align" and operand.offset % alignment:
+        literals.bounded(value, 0, 2**32 - 1, "`addrspace`", report)
+    elif keyword not in ("align", "basealign"):
+        check_version(keyword, target, report)
+    elif offset % literals.alignment(value, report) and keyword == "align":
         report.add(
             INVALID_LITERAL,
             attribute.span,
-            f"an access at offset {operand.offset} cannot be aligned to {alignment}",
+            f"an access at offset {offset} cannot be aligned to {value}",
             help="`basealign` gives the alignment of the address without the offset",
         )
-    return operand._replace(alignment=alignment)

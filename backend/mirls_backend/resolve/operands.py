@@ -52,7 +52,7 @@ def read_operand(node: Node, target: Target, report: Report) -> Operand:
 
 def references(tokens: Iterable[Token], role: str = "") -> tuple[Reference, ...]:
     return tuple(
-        Reference(token.type, str(token), role) for token in tokens if token.type in REFERENCE_TOKENS
+        [Reference(token.type, str(token), role) for token in tokens if token.type in REFERENCE_TOKENS]
     )
 
 

@@ -158,4 +158,4 @@ class References:
 def _has_local(ir: IrFunction, kind: str, written: str) -> bool:
     if kind != "LABEL" and written.isdigit():
         return (ir.has_numbered_value if kind == "IR_VALUE" else ir.has_numbered_block)(number(written))
-    return ir.has_value(unquote(written)) if kind == "IR_VALUE" else unquote(written) in ir.blocks
+    return ir.has_value(unquote(written)) if kind == "IR_VALUE" else ir.has_block(unquote(written))

@@ -92,6 +92,11 @@ class Register:
         return self._file.aliases_of(self)
 
     @cached_property
+    def classes(self) -> list[RegisterClass]:
+        """Every class that has it."""
+        return self._file.classes_with(self)
+
+    @cached_property
     def minimal_class(self) -> RegisterClass | None:
         return self._file.minimal_class_of(self)
 

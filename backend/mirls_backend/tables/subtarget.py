@@ -63,7 +63,6 @@ class Subtarget:
         # Subtargets with the same `vocabulary` give the same object for every name.
         self.vocabulary: object = opcodes
         self.opcode: Callable[[str], Opcode | None] = opcodes.opcode
-        self.classes_with: Callable[[Register], list[RegisterClass]] = registers.classes_with
         # Without "$". "noreg" is no register, so it gives None.
         self.register: Callable[[str], Register | None] = registers.register
         self.register_at: Callable[[int], Register] = registers.register_at

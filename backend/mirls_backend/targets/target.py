@@ -1,7 +1,7 @@
 """A target: its tables, and the facets that hold what tables cannot tell."""
 
 from functools import lru_cache
-from typing import ClassVar, Self, cast
+from typing import Any, ClassVar, Self
 
 from mirls_backend.discovery import optional_module
 from mirls_backend.tables import Subtarget
@@ -14,7 +14,7 @@ class Target:
         """False for a target that was guessed: nothing may then be concluded from the CPU or features."""
         self.package = f"mirls_backend.targets.{tables.name.lower()}"
         """Where its own knowledge is, if mirls has any."""
-        self.facets: dict[type[Facet], Facet] = {}
+        self.facets: dict[type[Facet], Any] = {}
 
     def __repr__(self) -> str:
         return f"<Target {self.tables.name} {self.tables.cpu}>"
@@ -42,10 +42,10 @@ class Facet:
 
     @classmethod
     def of(cls, target: Target) -> Self:
-        facet = target.facets.get(cls)
+        facet: Self | None = target.facets.get(cls)
         if facet is None:
             facet = target.facets[cls] = cls._implementation(target)(target)
-        return cast(Self, facet)
+        return facet
 
     @classmethod
     def _implementation(cls, target: Target) -> type[Self]:

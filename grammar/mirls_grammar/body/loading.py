@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from lark import Lark
 from platformdirs import user_cache_path
 
-Piece = Literal["register", "head", "argument", "memory_operand", "successor", "livein"]
+Piece = Literal["register", "head", "argument", "memory_operand", "label", "successor", "livein"]
 
 
 @cache

@@ -5,15 +5,18 @@ So Lark parses each run once, and its tree is filled with the tokens of every te
 """
 
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 import lark
 
 from mirls_grammar.body.loading import Piece, grammar
 from mirls_grammar.body.problems import describe_failure
-from mirls_grammar.body.tokens import UNKNOWN, scan
+from mirls_grammar.body.tokens import UNKNOWN, scan, scan_unplaced
 from mirls_grammar.body.tree import Node, Shape
 from mirls_grammar.text import SyntaxProblem
+
+_TYPE = attrgetter("type")
 
 
 class ParsedLine(NamedTuple):
@@ -32,16 +35,16 @@ class _Failure(NamedTuple):
 @lru_cache(maxsize=4096)
 def parse_line(text: str) -> ParsedLine:
     tokens = scan(text)
-    outcome = _parse_types("line", tuple([token.type for token in tokens]))
+    outcome = _parse_types("line", tuple(map(_TYPE, tokens)))
     if isinstance(outcome, Shape):
         return ParsedLine(Node(outcome, tokens), None)
     return ParsedLine(Node(Shape("line", (), slice(0)), []), describe_failure(text, tokens, *outcome))
 
 
-def parse_piece(kind: Piece, text: str) -> Node | None:
-    """The piece's tree, or None if `text` is not exactly one such piece."""
-    tokens = scan(text)
-    outcome = _parse_types(kind, tuple([token.type for token in tokens]))
+def parse_piece(kind: Piece, text: str, *, has_spans: bool = True) -> Node | None:
+    """The piece's tree, or None if `text` is not exactly one such piece. It is quicker without spans."""
+    tokens = scan(text) if has_spans else scan_unplaced(text)
+    outcome = _parse_types(kind, tuple(map(_TYPE, tokens)))
     return Node(outcome, tokens) if isinstance(outcome, Shape) else None
 
 
@@ -53,7 +56,7 @@ def _parse_types(start: str, types: tuple[str, ...]) -> Shape | _Failure:
         for type in types:
             parser.feed_token(lark.Token(type, ""))
             position += 1
-        return _shape(parser.feed_eof(), 0)
+        return _shape(parser.feed_token(lark.Token("$END", "")), 0)
     except lark.UnexpectedToken:
         is_explained = start == "line" and types[position : position + 1] != (UNKNOWN,)
         return _Failure(position, _accepted(start, types[:position]) if is_explained else frozenset())
@@ -66,7 +69,7 @@ def _accepted(start: str, types: tuple[str, ...]) -> frozenset[str]:
         parser.feed_token(lark.Token(type, ""))
     # Lark makes up names for quoted tokens, so those go by their spelling.
     spellings = {t.name: t.pattern.value for t in grammar().terminals if t.pattern.type == "str"}
-    return frozenset(spellings.get(name, name) for name in parser.accepts())
+    return frozenset(spellings.get(name, name) for name in parser.accepts())  # type: ignore[no-untyped-call]
 
 
 def _shape(tree: lark.ParseTree, first: int) -> Shape:
@@ -79,4 +82,4 @@ def _shape(tree: lark.ParseTree, first: int) -> Shape:
         else:
             children.append(end)
             end += 1
-    return Shape(str(tree.data), tuple(children), slice(first, end))
+    return Shape(str(tree.data), tuple(children), slice(first, end), children == [*range(first, end)])

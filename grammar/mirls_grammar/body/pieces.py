@@ -6,40 +6,34 @@ leaves a piece that the grammar refuses.
 """
 
 import re
-from typing import NamedTuple
 
 _HEAD = re.compile(r"(?:[a-z][a-z-]* (?=[A-Za-z]))*[^ ]+")
 _COMMA_OUTSIDE_BRACKETS = re.compile(r", (?![^(]*\))")
 _BETWEEN_MEMORY_OPERANDS = re.compile(r"(?<=\)), (?=\()")
 
 
-class InstructionPieces(NamedTuple):
-    """Each field names the start symbol of body.lark that parses it."""
-
-    registers: list[str]
-    head: str
-    arguments: list[str]
-    memory_operands: list[str]
+InstructionPieces = tuple[list[str], str, list[str], list[str]]
+"""For the start symbols `register` (the results), `head`, `argument` and `memory_operand`."""
 
 
-def cut_instruction(line: str) -> InstructionPieces | None:
+def cut_instruction(line: str) -> InstructionPieces:
     """`line` has no indentation."""
     if ";" in line:
         line = line.partition(";")[0].rstrip()
     line, has_memory, memory = line.partition(" :: ")
     results, has_results, rest = line.partition(" = ")
-    if not has_results:
-        rest = results
-    head = _HEAD.match(rest)
-    if head is None:
-        return None
-    arguments = rest[head.end() + 1 :]
-    return InstructionPieces(
+    rest = rest if has_results else results
+    head, _, arguments = rest.partition(" ")
+    if head.islower() and (flagged := _HEAD.match(rest)):
+        head, arguments = flagged[0], rest[flagged.end() + 1 :]
+    if "(" in arguments:
+        cut_arguments = _COMMA_OUTSIDE_BRACKETS.split(arguments)
+    else:
+        cut_arguments = arguments.split(", ") if arguments else []
+    return (
         results.split(", ") if has_results else [],
-        head[0],
-        (_COMMA_OUTSIDE_BRACKETS.split(arguments) if "(" in arguments else arguments.split(", "))
-        if arguments
-        else [],
+        head,
+        cut_arguments,
         _BETWEEN_MEMORY_OPERANDS.split(memory) if has_memory else [],
     )
 

@@ -8,34 +8,53 @@ from mirls_grammar.body.tree import Token
 
 UNKNOWN = "UNKNOWN"
 """The type of a character that starts no token."""
+_MEMO_SIZE = 50_000
 
 
-@cache
-def _scanner() -> tuple[re.Pattern[str], dict[str, str], frozenset[str]]:
-    """The terminals as one pattern; the quoted words, which are told from names by spelling; what to skip."""
-    terminals = grammar().terminals
-    words = {t.pattern.value: t.name for t in terminals if re.fullmatch(r"!?\w[\w.-]*", t.pattern.value)}
-    patterns = sorted(
-        (t for t in terminals if t.pattern.value not in words),
-        key=lambda t: (-t.priority, -t.pattern.max_width, -len(t.pattern.value)),
-    )
-    choices = "|".join(f"(?P<{t.name}>{t.pattern.to_regexp()})" for t in patterns)
-    return (
-        re.compile(f" ?(?:{choices}|(?P<{UNKNOWN}>(?s:.)))", re.ASCII),
-        words,
-        frozenset(grammar().lexer_conf.ignore),
-    )
+class _Scanner(dict[str, Token]):
+    """A token's type follows from its spelling alone, so each spelling is looked at once."""
+
+    def __init__(self) -> None:
+        terminals = grammar().terminals
+        # Quoted words are matched as names, and told from them afterwards.
+        self._words = {
+            t.pattern.value: t.name for t in terminals if re.fullmatch(r"!?\w[\w.-]*", t.pattern.value)
+        }
+        ordered = sorted(
+            (t for t in terminals if t.pattern.value not in self._words),
+            key=lambda t: (-t.priority, -t.pattern.max_width, -len(t.pattern.value)),
+        )
+        patterns = {t.name: t.pattern.to_regexp() for t in ordered} | {UNKNOWN: "(?s:.)"}
+        skipped = "|".join(patterns.pop(name) for name in grammar().lexer_conf.ignore)
+        self._typed = re.compile("|".join(f"(?P<{name}>{each})" for name, each in patterns.items()), re.ASCII)
+        self.spellings = re.compile(f"(?:{skipped})*+({'|'.join(patterns.values())}|$)", re.ASCII)
+
+    def __missing__(self, spelling: str) -> Token:
+        if len(self) >= _MEMO_SIZE:
+            self.clear()
+        match = self._typed.match(spelling)
+        token = self[spelling] = Token(spelling)
+        token.type = self._words.get(spelling) or (match and match.lastgroup) or UNKNOWN
+        token.start_pos = 0
+        return token
+
+
+_scanner = cache(_Scanner)
+
+
+def scan_unplaced(text: str) -> list[Token]:
+    """The tokens are shared, and all claim to start at 0."""
+    scanner = _scanner()
+    return [*map(scanner.__getitem__, filter(None, scanner.spellings.findall(text)))]
 
 
 def scan(text: str) -> list[Token]:
-    pattern, words, skipped = _scanner()
+    scanner = _scanner()
     tokens = []
-    for match in pattern.finditer(text):
-        type = match.lastgroup or UNKNOWN
-        if type not in skipped:
-            token = Token(match[type])
-            token.type = words.get(token, type)
-            token.start_pos = match.start(type)
+    for match in scanner.spellings.finditer(text):
+        if token := Token(match[1]):
+            token.type = scanner[match[1]].type
+            token.start_pos = match.start(1)
             tokens.append(token)
     return tokens
 

@@ -18,26 +18,32 @@ class Shape(NamedTuple):
     kind: str
     children: tuple["Shape | int", ...]
     extent: slice
+    is_flat: bool = True
+    """Whether all its children are tokens."""
 
 
 class Node:
     __slots__ = ("_extent", "_line", "children", "kind", "nodes", "tokens")
 
     def __init__(self, shape: Shape, line: list[Token]) -> None:
-        self.kind, children, self._extent = shape
+        self.kind, children, self._extent, is_flat = shape
         self._line = line
         self.children: list[Node | Token] = []
         self.nodes: list[Node] = []
         """The children that are nodes."""
         self.tokens: list[Token] = []
         """The children that are tokens."""
+        if is_flat:
+            self.tokens = line[self._extent]
+            self.children += self.tokens
+            return
         for child in children:
             if isinstance(child, int):
                 self.tokens.append(line[child])
                 self.children.append(line[child])
             else:
-                self.nodes.append(Node(child, line))
-                self.children.append(self.nodes[-1])
+                self.nodes.append(node := Node(child, line))
+                self.children.append(node)
 
     def __repr__(self) -> str:
         return f"{self.kind}({' '.join(str(child) for child in self.children)})"

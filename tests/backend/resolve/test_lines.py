@@ -54,7 +54,13 @@ ARGUMENTS = [
         "$r9",
     ),
     *("shufflemask(0, 1)", "!DIExpression(DW_OP_plus_uconst, 1)", "offset $r14d", "csr_systemz_elf", "(", ""),
-    *("debug-location !1", "debug-instr-number 2", "target-flags(systemz-ada-directfuncdesc) @g", "$r2d:0x1", "escape 0x01"),
+    *(
+        "debug-location !1",
+        "debug-instr-number 2",
+        "target-flags(systemz-ada-directfuncdesc) @g",
+        "$r2d:0x1",
+        "escape 0x01",
+    ),
 ]
 ENDS = [
     "",
@@ -71,9 +77,9 @@ ENDS = [
 def meaning(line):
     statements = [
         (str(s), s.ties, s.written_order, s.references, s.is_broken) if isinstance(s, Form) else s
-        for s in line.statements
+        for s in line[0]
     ]
-    return statements, line.diagnostics
+    return statements, list(line[1])
 
 
 @settings(max_examples=1500, derandomize=True, deadline=None, database=None)

@@ -21,12 +21,19 @@ def slot_uses(function: Function) -> SlotUses:
     facet = Accesses.of(function.target)
     for block in function.blocks:
         for instruction in block.instructions:
-            if instruction.form.references and not instruction.is_debug:
+            if _names_a_slot(instruction) and not instruction.is_debug:
                 accesses = facet.slot_accesses(instruction)
                 if accesses:
                     uses.accesses[instruction] = accesses
                 uses.escaped.update(_unexplained(instruction, accesses))
     return uses
+
+
+def _names_a_slot(instruction: Instruction) -> bool:
+    for reference in instruction.form.references:  # noqa: SIM110 - a generator would cost more than the test
+        if reference.kind.endswith("_SLOT"):
+            return True
+    return False
 
 
 def _unexplained(instruction: Instruction, accesses: list[SlotAccess]) -> list[str]:

@@ -2,12 +2,11 @@
 
 from mirls_backend.checks import form_check, function_check
 from mirls_backend.diagnostics import Fix, Related, Report, Rule, TextEdit, line_of
+from mirls_backend.header.declared_classes import declared_class_span
 from mirls_backend.model import Function, Instruction, RegisterOperand, Site, VirtualRegister
 from mirls_backend.rules.operands.wording import place
 from mirls_backend.tables import Register, RegisterClass, SubregisterIndex, Subtarget
 from mirls_grammar.body import span_of
-from mirls_grammar.text import Span
-from mirls_grammar.yaml import Mapping, Scalar, Sequence
 
 REGISTER_CLASS = Rule(
     "register-class",
@@ -60,7 +59,8 @@ def _report_physical(
 @function_check
 def check_virtual_classes(function: Function, report: Report) -> None:
     for virtual in function.virtuals.values():
-        _check_sites(virtual, virtual.definitions + virtual.uses, report)
+        if sites := virtual.definitions + virtual.uses:
+            _check_sites(virtual, sites, report)
 
 
 def check_classes_of(instruction: Instruction, report: Report) -> None:
@@ -172,20 +172,10 @@ def narrowing_fixes(
     """Whatever accepted the register's class accepts a subclass, so every mention can change at once."""
     if narrower is None or not narrower.is_allocatable:
         return []
-    spans = _declared_class_spans(virtual, function)
+    spans = [declared] if (declared := declared_class_span(function, virtual)) else []
     for instruction, index in virtual.definitions + virtual.uses:
         operand = instruction.operand_syntax(index)
         if annotation := operand and operand.child("annotation"):
             spans.append(span_of(annotation.children[1]).shifted(instruction.line_start))
     changes = tuple(TextEdit(span, narrower.name) for span in spans)
     return [Fix("narrow-class", f"Make `{virtual}` `{narrower.name}`", changes, is_safe=True)]
-
-
-def _declared_class_spans(virtual: VirtualRegister, function: Function) -> list[Span]:
-    registers = function.header.get("registers") if function.header else None
-    spans = []
-    for entry in registers.items if isinstance(registers, Sequence) else ():
-        number, name = (entry.get("id"), entry.get("class")) if isinstance(entry, Mapping) else (None, None)
-        if isinstance(number, Scalar) and isinstance(name, Scalar) and f"%{number.value}" == virtual.name:
-            spans.append(name.value_span)
-    return spans

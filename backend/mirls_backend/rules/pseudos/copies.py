@@ -7,7 +7,7 @@ from mirls_backend.checks import form_check, instruction_check, named
 from mirls_backend.diagnostics import Related, Report, Rule
 from mirls_backend.model import Function, Instruction, LaneMask, LowLevelType, RegisterOperand
 from mirls_backend.rules.operands.shape import OPERAND_COUNT
-from mirls_backend.tables import Register, RegisterClass, Subtarget
+from mirls_backend.tables import Register, RegisterClass
 
 COPY_SIZE = Rule(
     "copy-size",
@@ -62,10 +62,10 @@ def _holds(register_class: RegisterClass, type: LowLevelType) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _class_for_type(tables: Subtarget, register: Register, type: LowLevelType) -> RegisterClass | None:
+def _class_for_type(register: Register, type: LowLevelType) -> RegisterClass | None:
     """A register can be in classes of several sizes. The smallest that takes the type decides."""
     best = None
-    for candidate in tables.classes_with(register):
+    for candidate in register.classes:
         if (best is None or best.has_subclass(candidate)) and _holds(candidate, type):
             best = candidate
     return best or register.minimal_class
@@ -82,8 +82,8 @@ def _size(
             return virtual.type.bits, virtual.type.is_scalable
         register_class = virtual.register_class
     elif operand.physical:
-        tables, register = function.target.tables, operand.physical
-        register_class = _class_for_type(tables, register, other) if other else register.minimal_class
+        register = operand.physical
+        register_class = _class_for_type(register, other) if other else register.minimal_class
     return (register_class.size_bits, register_class.is_scalable) if register_class else (0, False)
 
 

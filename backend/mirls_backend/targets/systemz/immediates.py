@@ -1,6 +1,7 @@
 """The ranges of SystemZ's immediates, and what llc does with a value that is outside."""
 
 import re
+from functools import lru_cache
 
 from mirls_backend import edits
 from mirls_backend.diagnostics import Fix, TextEdit
@@ -24,6 +25,7 @@ def _between(least: int, most: int) -> ImmediateRange:
     return ImmediateRange(least, most, 1, is_verified=False)
 
 
+@lru_cache(maxsize=4096)
 def _address_at(opcode: Opcode, index: int) -> Address | None:
     return next((address for address in addresses_of(opcode) if address.displacement == index), None)
 
