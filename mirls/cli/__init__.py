@@ -16,6 +16,7 @@ _COMMANDS = {
     "check": "Report the mistakes in MIR files",
     "rewrite": "Apply a code action wherever it is offered",
     "explain": "List the rules, or explain one",
+    "target": "List the targets, or import those of another LLVM",
     "server": "Speak the Language Server Protocol on standard input and output",
 }
 
@@ -39,6 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(words: list[str]) -> int:
     from mirls.errors import UserError
     from mirls.terminal import complain
+    from mirls_backend.tables import TablesError
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -57,7 +59,7 @@ def _run(words: list[str]) -> int:
     command.add_arguments(parsers[words[0]])
     try:
         status: int = command.run(_parse(parsers[words[0]], words[1:]))
-    except UserError as problem:
+    except (UserError, TablesError) as problem:
         complain(str(problem))
         return 2
     return status

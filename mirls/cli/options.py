@@ -1,6 +1,7 @@
 """The flags that several commands share."""
 
 import argparse
+import os
 
 from mirls.batch.tasks import Plan, plan_tasks
 from mirls.errors import UserError
@@ -24,11 +25,22 @@ def add_target_arguments(parser: argparse.ArgumentParser) -> None:
         group.add_argument(f"--{field}", f"-{llc_name}", action=action, help=help)
         if llc_name != field:
             group.add_argument(f"--{llc_name}", dest=field, action=action, help=argparse.SUPPRESS)
+    add_llvm_arguments(group)
+
+
+def add_llvm_arguments(parser: argparse._ActionsContainer) -> None:
+    group = parser.add_mutually_exclusive_group()
     group.add_argument(
         "--llvm-version",
         type=int,
         choices=SHIPPED_VERSIONS,
         help=f"the LLVM to agree with (default: {DEFAULT_VERSION})",
+    )
+    group.add_argument(
+        "--tables",
+        type=os.path.abspath,
+        metavar="DIR",
+        help="agree with the LLVM that `mirls target import` read into DIR",
     )
 
 
@@ -36,7 +48,7 @@ def chosen_options(arguments: argparse.Namespace, settings: Options) -> Options:
     """The options of the settings, with those of `add_target_arguments` over them."""
     given = {field: getattr(arguments, field) or "" for field in _TARGET_FLAGS}
     target = TargetFlags(**given | {"features": ",".join(given["features"])})
-    options = settings._replace(llvm_version=arguments.llvm_version or settings.llvm_version, target=target)
+    options = settings.with_llvm(arguments.llvm_version, arguments.tables)._replace(target=target)
     if (target.triple or target.march) and not options.tables().subtarget(
         target.triple or None, target.march or None
     ):
@@ -60,9 +72,10 @@ def add_batch_arguments(parser: argparse.ArgumentParser) -> None:
 
 def planned(arguments: argparse.Namespace) -> Plan:
     """The files that `paths` names, each with its settings and the flags over them."""
-    chosen_options(arguments, Options())
     tasks, problems = plan_tasks(arguments.paths, arguments.stdin_filename)
-    options = {own: chosen_options(arguments, own) for own in {task.settings.options for task in tasks}}
+    # The flags are checked even when there is no file.
+    distinct = {task.settings.options for task in tasks} or {Options()}
+    options = {own: chosen_options(arguments, own) for own in distinct}
     return Plan(
         [
             task._replace(settings=task.settings._replace(options=options[task.settings.options]))

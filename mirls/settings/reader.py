@@ -14,11 +14,11 @@ from mirls.rules import known_rules, unknown_rule
 from mirls.settings.model import SEVERITIES, Level, Settings, SettingsError
 from mirls_backend.diagnostics import one_of
 from mirls_backend.engine import Options, TargetFlags
-from mirls_backend.tables import SHIPPED_VERSIONS
+from mirls_backend.tables import SHIPPED_VERSIONS, TablesError
 
 FORMAT_VERSION = 1
 
-_LAYER_KEYS = ("llvm-version", "target", "rules")
+_LAYER_KEYS = ("llvm-version", "tables", "target", "rules")
 _LEVELS = (*SEVERITIES, "off")
 _KINDS = {int: "a number", str: "a string", list: "a list", dict: "a table"}
 
@@ -30,7 +30,8 @@ _Keys = tuple[str | int, ...]
 class _Layer(NamedTuple):
     paths: GitIgnoreSpec | None
     """None for every file."""
-    llvm_version: int | None
+    llvm: Options | None
+    """Holds the LLVM that it names, and nothing else."""
     target: TargetFlags | None
     levels: dict[str, Level]
 
@@ -47,7 +48,8 @@ class SettingsFile:
             self._fail(("version",), problem)
         self._table(top, (), ("version", "exclude", "overrides", *_LAYER_KEYS))
         self._excluded = self._patterns(top.get("exclude", []), ("exclude",))
-        self._layers = [self._layer(top, (), None)]
+        self._layers: list[_Layer] = []
+        self._layers.append(self._layer(top, (), None))
         for index, override in enumerate(self._expect(top.get("overrides", []), list, ("overrides",))):
             keys = "overrides", index
             if "paths" not in self._table(override, keys, ("paths", *_LAYER_KEYS)):
@@ -59,12 +61,9 @@ class SettingsFile:
     def settings_for(self, path: str, is_folder: bool) -> Settings:
         relative = os.path.relpath(path, os.path.dirname(self._path)) + "/" * is_folder
         options, levels = Options(), {}
-        for paths, llvm_version, target, own_levels in self._layers:
+        for paths, llvm, target, own_levels in self._layers:
             if paths is None or paths.match_file(relative):
-                options = options._replace(
-                    llvm_version=llvm_version or options.llvm_version,
-                    default_target=target or options.default_target,
-                )
+                options = (llvm or options)._replace(default_target=target or options.default_target)
                 levels.update(own_levels)
         return Settings(options, levels, self._excluded.match_file(relative))
 
@@ -85,21 +84,40 @@ class SettingsFile:
             raise SettingsError(self._path, line, f"not valid TOML: {words}") from None
 
     def _layer(self, table: dict[str, Any], keys: _Keys, paths: GitIgnoreSpec | None) -> _Layer:
+        llvm = self._llvm(table, keys)
+        in_force = llvm or (self._layers and self._layers[0].llvm) or Options()
+        target = self._target(table["target"], (*keys, "target"), in_force) if "target" in table else None
+        return _Layer(paths, llvm, target, self._levels(table.get("rules", {}), (*keys, "rules")))
+
+    def _llvm(self, table: dict[str, Any], keys: _Keys) -> Options | None:
+        if "tables" in table:
+            keys = (*keys, "tables")
+            if "llvm-version" in table:
+                self._fail(keys, "`tables` record their own version, so `llvm-version` cannot be beside them")
+            folder = os.path.join(os.path.dirname(self._path), self._expect(table["tables"], str, keys))
+            try:
+                return Options().with_llvm(None, os.path.abspath(folder))
+            except TablesError as problem:
+                self._fail(keys, str(problem))
         version = table.get("llvm-version")
         if (
             version is not None
             and self._expect(version, int, (*keys, "llvm-version")) not in SHIPPED_VERSIONS
         ):
-            shipped = " or ".join(map(str, SHIPPED_VERSIONS))
+            shipped = (
+                f"from {SHIPPED_VERSIONS[0]} to {SHIPPED_VERSIONS[-1]}; for another, import its `tables`"
+            )
             self._fail((*keys, "llvm-version"), f"`llvm-version` must be {shipped}")
-        target = self._target(table["target"], (*keys, "target"), version) if "target" in table else None
-        return _Layer(paths, version, target, self._levels(table.get("rules", {}), (*keys, "rules")))
+        return Options().with_llvm(version) if version else None
 
-    def _target(self, value: object, keys: _Keys, version: int | None) -> TargetFlags:
+    def _target(self, value: object, keys: _Keys, llvm: Options) -> TargetFlags:
         table = self._table(value, keys, TargetFlags._fields)
         flags = TargetFlags(**{name: self._expect(flag, str, (*keys, name)) for name, flag in table.items()})
-        tables = (Options(version) if version else Options()).tables()
-        if (flags.triple or flags.march) and not tables.subtarget(flags.triple or None, flags.march or None):
+        try:
+            subtarget = llvm.tables().subtarget(flags.triple or None, flags.march or None)
+        except TablesError as damage:
+            self._fail(keys, str(damage))
+        if (flags.triple or flags.march) and not subtarget:
             problem = f"`{flags.march or flags.triple}` is not a target that mirls knows"
             self._fail((*keys, "march" if flags.march else "triple"), problem)
         return flags

@@ -1,8 +1,9 @@
 """What the user has chosen."""
 
+from pathlib import Path
 from typing import NamedTuple
 
-from mirls_backend.tables import DEFAULT_VERSION, TableSet, shipped_tables
+from mirls_backend.tables import DEFAULT_VERSION, TableSet, open_tables, shipped_tables
 
 
 class TargetFlags(NamedTuple):
@@ -21,6 +22,20 @@ class Options(NamedTuple):
     """Wins over what the file says."""
     default_target: TargetFlags = TargetFlags()
     """For a file that says nothing."""
+    tables_folder: str = ""
+    """The absolute path of imported tables, which then take the place of the shipped ones."""
+    is_llvm_chosen: bool = False
+    """Whether the user named the LLVM. Only then is it safe to upgrade a file that an older one wrote."""
 
     def tables(self) -> TableSet:
+        if self.tables_folder:
+            return open_tables(Path(self.tables_folder))
         return shipped_tables(self.llvm_version)
+
+    def with_llvm(self, version: int | None, tables_folder: str | None = None) -> "Options":
+        """The user's choice of a shipped version or of imported tables, if any. Raises `TablesError`."""
+        if tables_folder:
+            version = open_tables(Path(tables_folder)).llvm_version
+        if not version:
+            return self
+        return self._replace(llvm_version=version, tables_folder=tables_folder or "", is_llvm_chosen=True)

@@ -33,7 +33,7 @@ class TableFile:
         if int(fields[1]) != FORMAT_VERSION:
             raise TablesError(
                 f"the target tables {path} have format {int(fields[1])}, "
-                f"but this mirls reads format {FORMAT_VERSION}; build them again"
+                f"but this mirls reads format {FORMAT_VERSION}; import them again"
             )
         if fields[2] != b"%08x" % zlib.crc32(rest):
             raise self._damaged()
@@ -61,7 +61,7 @@ class TableFile:
         return self.section(f"{name}/{part}")[place]
 
     def _damaged(self) -> TablesError:
-        return TablesError(f"the target tables {self.path} are damaged; reinstall mirls or build them again")
+        return TablesError(f"the target tables {self.path} are damaged; import them again or reinstall mirls")
 
 
 class TableWriter:

@@ -13,7 +13,7 @@ from .subtarget import Subtarget
 from .target import Target
 from .triples import TripleReader
 
-SHIPPED_VERSIONS = (21, 22)
+SHIPPED_VERSIONS = (19, 20, 21, 22)
 DEFAULT_VERSION = 22
 
 
@@ -72,7 +72,18 @@ class TableSet:
 
 
 def open_tables(folder: Path) -> TableSet:
-    """Opens a folder that `mirls_backend.tables.build` wrote."""
+    """Opens a folder that `build_tables` wrote. The result is the same object until it is written again."""
+    try:
+        status = (folder / COMMON_FILE).stat()
+    except (OSError, ValueError):
+        raise TablesError(
+            f"there are no target tables in {folder}; `mirls target import` writes them"
+        ) from None
+    return _open(folder, (status.st_ino, status.st_mtime_ns))
+
+
+@lru_cache(maxsize=16)
+def _open(folder: Path, stamp: object) -> TableSet:
     return TableSet(folder)
 
 
@@ -85,4 +96,4 @@ def shipped_tables(llvm_version: int = DEFAULT_VERSION) -> TableSet:
 
 @cache
 def _open_shipped(llvm_version: int) -> TableSet:
-    return open_tables(Path(__file__).with_name("data") / f"llvm-{llvm_version}")
+    return TableSet(Path(__file__).with_name("data") / f"llvm-{llvm_version}")

@@ -139,7 +139,6 @@ def test_missing_features(on, triple, features, opcode, missing):
         ("s390x", "MVC", 2, (1, 256, 1, False)),
         ("s390x", "CGIJ", 1, (-128, 127, 1, False)),
         ("s390x", "VGBM", 1, (0, 65535, 1, False)),
-        ("aarch64", "LDPXi", 3, (-64, 63, 1, True)),
         ("aarch64", "ANDXri", 2, None),
         ("riscv32", "SLLI", 2, (0, 31, 1, True)),
         ("riscv64", "SLLI", 2, (0, 63, 1, True)),
@@ -167,3 +166,8 @@ def test_latency_depends_on_the_cpu(on):
     modelled, unmodelled = on("s390x", cpu="z13"), on("s390x", cpu="z10")
     assert modelled.latency(modelled.opcode("L")) == 4
     assert unmodelled.latency(unmodelled.opcode("L")) is None
+
+
+def test_llc_checks_the_offsets_of_aarch64_loads_from_llvm_20(tables):
+    aarch64 = tables.subtarget("aarch64")
+    assert aarch64.immediate_range(aarch64.opcode("LDPXi"), 3) == (-64, 63, 1, tables.llvm_version >= 20)

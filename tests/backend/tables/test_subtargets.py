@@ -138,3 +138,7 @@ def test_triple_and_data_layout_are_llcs(tables, triple, abi):
     stated = dict(re.findall(r'target (\w+) = "(.*)"', done.stdout))
     subtarget = tables.subtarget(triple, abi=abi)
     assert stated == {"datalayout": subtarget.data_layout, "triple": subtarget.triple}
+
+
+def test_the_default_cpu_of_aix_has_vsx_from_llvm_20(tables):
+    assert ("vsx" in tables.subtarget("powerpc64-ibm-aix").features) == (tables.llvm_version >= 20)

@@ -1,0 +1,72 @@
+"""`mirls target`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from mirls.cli.options import add_llvm_arguments
+from mirls.settings import FILE_NAME, SettingsFinder
+from mirls.terminal import counted, printable
+from mirls_backend.discovery import optional_module
+from mirls_backend.tables import SHIPPED_VERSIONS, TableSet, open_tables
+from mirls_backend.targets import target_for
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    summary = "Show the targets that mirls knows here, and where their tables come from"
+    listing = commands.add_parser("list", help=summary, description=f"{summary}.", allow_abbrev=False)
+    listing.set_defaults(run=_list)
+    add_llvm_arguments(listing)
+
+    summary = "Write tables for the targets of your own LLVM"
+    description = f"{summary}. This needs its headers and a C++ compiler (`c++`, or $CXX)."
+    importing = commands.add_parser("import", help=summary, description=description, allow_abbrev=False)
+    importing.set_defaults(run=_import)
+    add = importing.add_argument
+    add("--llvm-config", required=True, metavar="PATH", help="that of an installed LLVM or a build tree")
+    add("--output", required=True, type=Path, metavar="DIR", help="the folder to write or replace")
+    add(
+        "--target", action="append", default=[], metavar="NAME", help="only this one, such as X86; repeatable"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    arguments.run(arguments)
+    return 0
+
+
+def _import(arguments: argparse.Namespace) -> None:
+    from mirls_backend.tables.build import build_tables
+
+    def show(step: str) -> None:
+        print(printable(step), file=sys.stderr, flush=True)
+
+    build_tables(arguments.llvm_config, arguments.output, show, targets=arguments.target)
+    tables = open_tables(arguments.output)
+    targets = counted(len(tables.target_names), "target")
+    print(printable(f"Wrote {targets} of LLVM {tables.llvm_release} to {arguments.output}."))
+    print(f"To use them, name that folder with `--tables`, or as `tables` in {FILE_NAME}.")
+
+
+def _list(arguments: argparse.Namespace) -> None:
+    settings = SettingsFinder().settings_for(FILE_NAME)
+    options = settings.options.with_llvm(arguments.llvm_version, arguments.tables)
+    tables = options.tables()
+    rows = [
+        ("Target", "Triple", "Opcodes", "Checked by"),
+        *(_row(tables, name) for name in tables.target_names),
+    ]
+    origin = f"imported into {options.tables_folder}" if options.tables_folder else "shipped with mirls"
+    print(printable(f"LLVM {tables.llvm_release}, {origin}"), end="\n\n")
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for name, triple, opcodes, depth in rows:
+        print(printable(f"{name:<{widths[0]}}  {triple:<{widths[1]}}  {opcodes:>{widths[2]}}  {depth}"))
+    shipped = ", ".join(map(str, SHIPPED_VERSIONS))
+    print(f"\nmirls ships LLVM {shipped}. `mirls target import` reads any other.")
+
+
+def _row(tables: TableSet, name: str) -> tuple[str, str, str, str]:
+    subtarget = tables.default_subtarget(name)
+    depth = "tables and own rules" if optional_module(target_for(subtarget).package) else "tables"
+    return name, subtarget.triple, str(len(subtarget.opcode_names)), depth
