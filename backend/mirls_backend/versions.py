@@ -14,3 +14,6 @@ SHUFFLE_NEEDS_VECTORS_SINCE = 22
 AMDGPU_CHECKS_EVERY_SOURCE_SINCE = 22
 """Before, it passed over packed and bfloat sources, and over the alignment of 64-bit ones."""
 AMDGPU_CHECKS_GFX1250_SINCE = 22
+
+RISCV_STRICT_IMMEDIATES_SINCE = 22
+"""RISC-V's verifier refuses symbols where nothing relocates them, and checks constant vector lengths."""

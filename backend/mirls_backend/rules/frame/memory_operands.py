@@ -55,6 +55,9 @@ def _problem(instruction: Instruction, access: Access, positions: list[int]) -> 
     base = instruction.operands[access.base]
     if isinstance(base, FrameIndex) and all(memory.slot not in (None, base.slot) for memory in described):
         return f"{action} `{base.slot}`, but its memory operand names `{described[0].slot}`"
+    # LLVM may widen a load as far as the alignment goes.
+    if not access.is_store and (described[0].alignment or 0) >= (access.size or 0):
+        return ""
     sizes = [memory.size for memory in described]
     if access.size and all(sizes) and (total := sum(filter(None, sizes))) < access.size:
         return f"{action} {access.size} bytes, but its memory operand says {total}"

@@ -1,0 +1,162 @@
+"""The immediates of ARM and Thumb instructions that compute."""
+
+import re
+from collections.abc import Sequence
+
+from mirls_backend.targets.common.arm_family import SMALL_FLOAT, condition_name, rotate_right
+from mirls_backend.targets.common.fields import (
+    UNKNOWN,
+    Field,
+    Layouts,
+    any_sign,
+    between,
+    layout_for,
+    names,
+)
+from mirls_backend.targets.common.immediates import Limit
+
+SHIFTS = ("", "asr", "lsl", "lsr", "ror", "rrx")
+_WORD = 0xFFFFFFFF
+
+
+def is_shift(kind: int, distance: int) -> bool:
+    name = SHIFTS[kind] if kind < len(SHIFTS) else None
+    return name is not None and 0 <= distance <= {"": 0, "rrx": 0, "asr": 32, "lsr": 32}.get(name, 31)
+
+
+def shift_words(kind: int, distance: int) -> str:
+    return "no shift" if not kind else f"`{SHIFTS[kind]}{f' #{distance}' if SHIFTS[kind] != 'rrx' else ''}`"
+
+
+def _is_word(value: int) -> bool:
+    return -(1 << 31) <= value <= _WORD
+
+
+def _arm_rotation(value: int) -> int | None:
+    """How far to the right a byte must be rotated to give the value."""
+    rotations = range(0, 32, 2) if _is_word(value) else ()
+    return next((n for n in rotations if rotate_right(value & _WORD, 32 - n, 32) < 256), None)
+
+
+def _arm_words(value: int) -> str:
+    rotation = _arm_rotation(value)
+    if not rotation:
+        return ""
+    return f"the byte `{rotate_right(value & _WORD, 32 - rotation, 32):#x}` rotated right by {rotation}"
+
+
+def _thumb_parts(value: int) -> str | None:
+    """How Thumb-2 makes the value out of a byte; None if it cannot."""
+    word = value & _WORD
+    if not _is_word(value):
+        return None
+    if word < 256:
+        return ""
+    distance = word.bit_length() - 8
+    if word >> distance << distance == word:
+        return f"the byte `{word >> distance:#x}` shifted left by {distance}"
+    for pattern, places in (0x01010101, "every byte"), (0x00010001, "bytes 0 and 2"), (0x01000100, "bytes 1 and 3"):
+        if word % pattern == 0 and word // pattern < 256:
+            return f"`{word // pattern:#x}` in {places}"
+    return None
+
+
+def _is_inverted_run(value: int) -> bool:
+    run = ~value & _WORD
+    return _is_word(value) and run != 0 and (run + (run & -run)) & run == 0
+
+
+def _run_words(value: int) -> str:
+    run = ~value & _WORD
+    return f"bits {(run & -run).bit_length() - 1} to {run.bit_length() - 1}"
+
+
+def _up_to(most: int, role: str = "") -> Field:
+    return Field(role, between(0, most))
+
+
+CONDITION = Field("condition", between(0, 14), condition_name)
+_ARM_CONSTANT = Field(
+    "", Limit(lambda value: _arm_rotation(value) is not None, "a byte rotated by an even distance"), _arm_words
+)
+_THUMB_CONSTANT = Field(
+    "",
+    Limit(lambda value: _thumb_parts(value) is not None, "a byte that is shifted left or repeated"),
+    lambda value: _thumb_parts(value) or "",
+)
+_KINDS = "1 for `asr`, 2 for `lsl`, 3 for `lsr` or 4 for `ror`"
+_SHIFT = Field(
+    "shift",
+    Limit(lambda value: is_shift(value & 7, value >> 3), f"8 times a distance below 32, plus {_KINDS}"),
+    lambda value: shift_words(value & 7, value >> 3),
+)
+_REGISTER_SHIFT = Field("shift", Limit(range(1, 5).__contains__, _KINDS), names(*(f"`{s}`" for s in SHIFTS)))
+_ROTATION = Field("rotation", between(0, 3), lambda value: f"`ror #{8 * value}`")
+_BIT_FIELD = Field("inverted mask", Limit(_is_inverted_run, "all ones but for one run of zeros"), _run_words)
+_WIDTH = Field("width less one", between(0, 31), lambda value: f"a width of {value + 1}")
+_IT_MASK = Field(
+    "mask",
+    between(1, 15),
+    lambda value: f"`it{f'{value:04b}'.rstrip('0')[:-1].replace('0', 't').replace('1', 'e')}`",
+)
+
+
+def _words_from_sp(most: int) -> Field:
+    return Field("", between(0, most), lambda value: f"{4 * value} bytes, in units of 4")
+
+
+_ALU = "(AD[CD]|AND|BIC|EOR|OR[NR]|RS[BC]|SBC|SUB|CMNz?|CMP|TEQ|TST)"
+_ARM: Layouts = (
+    (rf"{_ALU}ri|M(OV|VN)(CC)?i", [_ARM_CONSTANT]),
+    (rf"{_ALU}rsi|M(OV|VN)(CC)?si", [_SHIFT]),
+    (rf"{_ALU}rsr|M(OV|VN)(CC)?sr", [_REGISTER_SHIFT]),
+)
+_THUMB2: Layouts = (
+    (rf"{_ALU}ri|M(OV|VN)(CC)?i|(ADD|SUB)spImm", [_THUMB_CONSTANT]),
+    (rf"{_ALU}rs|MVNs", [_SHIFT]),
+    (r"(ADD|SUB)(ri|spImm)12", [_up_to(4095)]),
+    (r"(LSL|ROR)ri|MOVCC(lsl|ror)", [_up_to(31, "distance")]),
+    (r"[AL]SRri|MOVCC[al]sr", [_up_to(32, "distance")]),
+    (r"IT", [CONDITION, _IT_MASK]),
+    (r"CS(EL|INC|INV|NEG)", [CONDITION]),
+)
+_ARM_AND_THUMB2: Layouts = (
+    (r"MOV(T|CC)?i16", [_up_to(65535)]),
+    (r"MOV(CC)?i32imm", [Field("", any_sign(32))]),
+    (r"[SU]XTA?(B|H|B16)", [_ROTATION]),
+    (r"[SU]BFX", [_up_to(31, "lowest bit"), _WIDTH]),
+    (r"BF[CI]", [_BIT_FIELD]),
+    (r"PKH(BT|TB)", [_up_to(32, "distance")]),
+    (r"[SU]SAT", [_up_to(31), _up_to(63, "shift")]),
+    (r"[SU]SAT16|D[MS]B|ISB|DBG", [_up_to(15)]),
+)
+_THUMB1: Layouts = (
+    (r"(ADD|SUB)i3", [_up_to(7)]),
+    (r"(ADD|SUB|MOV|CMP)i8|SVC|BKPT|UDF", [_up_to(255)]),
+    (r"LSLri", [_up_to(31, "distance")]),
+    (r"[AL]SRri", [_up_to(32, "distance")]),
+    (r"(ADD|SUB)spi", [_words_from_sp(127)]),
+    (r"ADDrSPi", [_words_from_sp(255)]),
+)
+
+
+def _neon(name: str) -> Field:
+    if found := re.fullmatch(r"V(?:Q?R?SHR(?:U?N)?|R?SRA|SRI)[su]?v\d+i(\d+)", name):
+        return Field("distance", between(1, int(found[1])))
+    if found := re.fullmatch(r"V(?:SHLi|SLI|QSHL(?:si|ui|su))v\d+i(\d+)", name):
+        return _up_to(int(found[1]) - 1, "distance")
+    if found := re.fullmatch(r"V(?:[GS]ETLN[isu]|DUPLN|EXTd)(\d+)[dq]?|VEXTq(\d+)", name):
+        return _up_to((64 // int(found[1]) if found[1] else 128 // int(found[2])) - 1, "lane")
+    return _up_to(8191, "encoded constant") if re.match(r"V(MOV|MVN|ORRi|BICi)v\d", name) else UNKNOWN
+
+
+def immediates_of(name: str) -> Sequence[Field]:
+    if name.startswith("t2"):
+        return layout_for(name[2:], (*_THUMB2, *_ARM_AND_THUMB2))
+    if name.startswith("t"):
+        return layout_for(name[1:], _THUMB1)
+    if name.startswith("MVE_"):
+        return [CONDITION] if name.startswith("MVE_VCMP") else []
+    if name.startswith("V"):
+        return [_neon(name)]
+    return [SMALL_FLOAT] if name.startswith("FCONST") else layout_for(name, (*_ARM, *_ARM_AND_THUMB2))

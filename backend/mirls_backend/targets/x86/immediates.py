@@ -1,0 +1,45 @@
+"""When the parts of an X86 address are held to their limits, and by whom."""
+
+from mirls_backend.model import Instruction
+from mirls_backend.targets.common.fields import FieldImmediates
+from mirls_backend.targets.common.immediates import Advice, Limit
+from mirls_backend.targets.x86 import encoding
+
+
+def has_index(instruction: Instruction, base: int) -> bool:
+    index = instruction.register(base + encoding.INDEX)
+    return index is not None and index.text != "$noreg"
+
+
+def is_address_verified(instruction: Instruction, base: int) -> bool:
+    """llc passes over pseudos, and over addresses with a slot or a symbol."""
+    return (
+        instruction.register(base) is not None
+        and instruction.immediate(base + encoding.DISPLACEMENT) is not None
+        and encoding.is_encoded(instruction.opcode)
+    )
+
+
+class X86Immediates(FieldImmediates):
+    def limit_in(self, instruction: Instruction, index: int, limit: Limit) -> Limit | None:
+        value = instruction.immediate(index)
+        if value is None or limit.accepts(value):
+            return limit
+        role = self.field(instruction.opcode, index).role
+        if role == "displacement":
+            return limit._replace(is_verified=is_address_verified(instruction, index - encoding.DISPLACEMENT))
+        if role != "scale":
+            return limit
+        base = index - encoding.SCALE
+        if has_index(instruction, base):
+            return limit._replace(is_verified=is_address_verified(instruction, base))
+        # LLVM itself sometimes writes 0 when there is nothing to scale.
+        return limit._replace(is_verified=False) if value else None
+
+    def advice(self, instruction: Instruction, index: int) -> Advice:
+        bits = {encoding.IMM8: 8, encoding.SIGNED_IMM32: 32}.get(encoding.immediate_format(instruction.opcode))
+        value = instruction.immediate(index)
+        if bits is None or value is None or self.field(instruction.opcode, index).role:
+            return Advice()
+        half = 1 << bits - 1
+        return Advice(f"it would be encoded as {(value + half) % (2 * half) - half}")
