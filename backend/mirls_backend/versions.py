@@ -6,6 +6,8 @@ KEYWORD_SINCE = {
     "ehscope-entry": 22,
     "inbounds": 22,
     "lanemask": 22,
+    "negate_ra_sign_state_with_pc": 20,
+    "samesign": 20,
 }
 
 SHUFFLE_NEEDS_VECTORS_SINCE = 22

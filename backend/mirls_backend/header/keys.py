@@ -29,7 +29,7 @@ VIRTUAL_REGISTER = Record(
     _ID,
     Key("class", TEXT, required=True),
     Key("preferred-register", TEXT),
-    Key("flags", ListOf(TEXT)),
+    Key("flags", ListOf(TEXT), since=20),
 )
 
 _LIVE_IN = Record(Key("reg", REGISTER, required=True), Key("virtual-reg", TEXT))
@@ -135,7 +135,7 @@ FUNCTION = Record(
     *booleans("hasEHScopes", "hasEHFunclets", "debugInstrRef", "failsVerification", "tracksDebugUserValues"),
     Key("hasEHCatchret", BOOLEAN, until=20),
     Key("hasEHContTarget", BOOLEAN, since=21, renamed_from="hasEHCatchret"),
-    *(Key(name, OrNone(BOOLEAN)) for name in ("isSSA", "noPhis", "noVRegs", "hasFakeUses")),
+    *(Key(name, OrNone(BOOLEAN), since=20) for name in ("isSSA", "noPhis", "noVRegs", "hasFakeUses")),
     Key("registers", LongListOf(VIRTUAL_REGISTER)),
     Key("liveins", ListOf(_LIVE_IN)),
     Key("calleeSavedRegisters", OrNone(ListOf(REGISTER))),
@@ -144,7 +144,7 @@ FUNCTION = Record(
     Key("stack", ListOf(_STACK_OBJECT)),
     Key("entry_values", ListOf(_ENTRY_VALUE)),
     Key("callSites", ListOf(_CALL_SITE)),
-    Key("calledGlobals", ListOf(_CALLED_GLOBAL)),
+    Key("calledGlobals", ListOf(_CALLED_GLOBAL), since=20),
     Key("debugValueSubstitutions", ListOf(_SUBSTITUTION)),
     Key("constants", ListOf(_CONSTANT)),
     Key("jumpTable", _JUMP_TABLE),

@@ -168,6 +168,6 @@ def test_latency_depends_on_the_cpu(on):
     assert unmodelled.latency(unmodelled.opcode("L")) is None
 
 
-def test_llc_checks_the_offsets_of_aarch64_loads_from_llvm_20(tables):
-    aarch64 = tables.subtarget("aarch64")
-    assert aarch64.immediate_range(aarch64.opcode("LDPXi"), 3) == (-64, 63, 1, tables.llvm_version >= 20)
+def test_llc_checks_the_offsets_of_aarch64_loads_from_llvm_20(on):
+    aarch64 = on("aarch64")
+    assert aarch64.immediate_range(aarch64.opcode("LDPXi"), 3) == (-64, 63, 1, aarch64.llvm_version >= 20)

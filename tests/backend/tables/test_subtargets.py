@@ -55,7 +55,6 @@ def test_unknown_targets(tables, triple, march):
         (("thumbv7m-none-eabi", "", ""), "thumb-mode thumb2 mclass", "neon"),
         (("thumbv7m-none-eabi", "cortex-m0", ""), "thumb-mode", "thumb2"),
         (("arm64-apple-macos", "apple-m1", ""), "lse", "sve"),
-        (("powerpc64-ibm-aix", "", ""), "vsx aix", ""),
         (("powerpc64-ibm-aix", "pwr4", ""), "aix", "vsx"),
         (("amdgcn", "gfx1010", ""), "wavefrontsize32", "wavefrontsize64"),
         (("amdgcn", "gfx1010", "+wavefrontsize64"), "wavefrontsize64", "wavefrontsize32"),

@@ -7,7 +7,7 @@ from mirls_backend.targets.common.function_info import FunctionInfo
 class AArch64FunctionInfo(FunctionInfo):
     keys = Record(
         Key("hasRedZone", OrNone(BOOLEAN)),
-        Key("stackSizeSVE", OrNone(UINT64), until=21),
+        Key("stackSizeSVE", OrNone(UINT64), since=21, until=21),
         Key("stackSizeZPR", OrNone(UINT64), since=22, renamed_from="stackSizeSVE"),
         Key("stackSizePPR", OrNone(UINT64), since=22),
         Key("hasStackFrame", OrNone(BOOLEAN), since=22),

@@ -61,15 +61,19 @@ _MODE = Record(
 )
 
 _COUNTS = (
-    *("ldsSize", "gdsSize", "bytesInStackArgArea", "psInputAddr", "psInputEnable", "maxMemoryClusterDWords"),
-    *("highBitsOf32BitAddress", "occupancy", "dynamicVGPRBlockSize", "scratchReservedForDynamicVGPRs"),
+    *("ldsSize", "gdsSize", "bytesInStackArgArea", "psInputAddr", "psInputEnable"),
+    *("highBitsOf32BitAddress", "occupancy"),
 )
 
 
 class AmdgpuFunctionInfo(FunctionInfo):
     keys = Record(
         *booleans("isEntryFunction", "isChainFunction", "noSignedZerosFPMath", "memoryBound", "waveLimiter"),
-        *booleans("hasSpilledSGPRs", "hasSpilledVGPRs", "returnsVoid", "hasInitWholeWave"),
+        *booleans("hasSpilledSGPRs", "hasSpilledVGPRs", "returnsVoid"),
+        Key("hasInitWholeWave", BOOLEAN, since=20),
+        Key("maxMemoryClusterDWords", UINT32, since=20),
+        Key("dynamicVGPRBlockSize", UINT32, since=21),
+        Key("scratchReservedForDynamicVGPRs", UINT32, since=21),
         Key("isWholeWaveFunction", BOOLEAN, since=22),
         *(Key(name, UINT32) for name in _COUNTS),
         Key("numWaveDispatchSGPRs", UINT32, since=22),
@@ -84,7 +88,7 @@ class AmdgpuFunctionInfo(FunctionInfo):
         Key("vgprForAGPRCopy", OPTIONAL_REGISTER),
         Key("sgprForEXECCopy", OPTIONAL_REGISTER),
         Key("longBranchReservedReg", OPTIONAL_REGISTER),
-        Key("spillPhysVGPRs", ListOf(REGISTER)),
+        Key("spillPhysVGPRs", ListOf(REGISTER), since=20),
         Key("wwmReservedRegs", ListOf(REGISTER)),
         Key("scavengeFI", OrNone(FrameIndex())),
         Key("argumentInfo", OrNone(_ARGUMENT_INFO)),
