@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from mirls_backend.model import Form, FrameIndex, Instruction, StackObject
 from mirls_backend.targets import Facet, Target
+from mirls_backend.targets.common.layouts import Address, Layouts
 
 _MEMO_SIZE = 50_000
 
@@ -49,6 +50,16 @@ class SlotAccess(NamedTuple):
         return f"{size}{self.kind} {'of' if self.access.is_load else 'to'} `{self.slot.slot}`{offset}"
 
 
+def _at(instruction: Instruction, address: Address) -> Access:
+    opcode, (base, displacement, size, data, scale, directions) = instruction.opcode, address
+    units = None if displacement is None else instruction.immediate(displacement)
+    is_load, is_store = directions or (opcode.may_load, opcode.may_store)
+    moved = None if data is None or (is_load and is_store) else opcode.operands[data].register_class
+    whole = data if moved and size in (None, moved.spill_bytes) else None
+    offset = None if units is None else units * scale
+    return Access(base, offset, size, is_load, is_store, displacement, whole)
+
+
 class Accesses(Facet):
     """A target overrides `find`. An instruction for which it finds nothing is never reported, and any
     slot that it names is taken to be written.
@@ -62,7 +73,8 @@ class Accesses(Facet):
 
     def find(self, instruction: Instruction) -> tuple[Access, ...]:
         """Asked once for each distinct line that is not broken and may load or store."""
-        return ()
+        addresses = Layouts.of(self.target).layout(instruction.opcode).addresses
+        return tuple(_at(instruction, place) for place in addresses if place.base < len(instruction.operands))
 
     def accesses(self, instruction: Instruction) -> tuple[Access, ...]:
         opcode = instruction.opcode

@@ -7,6 +7,7 @@ from mirls_backend.diagnostics import Fix
 from mirls_backend.model import FrameIndex, Instruction
 from mirls_backend.tables import ImmediateRange, Opcode
 from mirls_backend.targets import Facet, Target
+from mirls_backend.targets.common.layouts import Layouts
 
 
 class Limit(NamedTuple):
@@ -50,14 +51,19 @@ class Immediates(Facet):
 
     def __init__(self, target: Target) -> None:
         super().__init__(target)
+        self._layouts = Layouts.of(target)
         self._limits: dict[Opcode, dict[int, Limit]] = {}
 
     def range(self, opcode: Opcode, index: int) -> ImmediateRange | None:
+        if stated := self._layouts.field(opcode, index).allowed:
+            return stated
         probed = self.tables.immediate_range(opcode, index)
         return probed if probed and (probed.is_verified or self.trusts_encoded_ranges) else None
 
     def limit(self, opcode: Opcode, index: int) -> Limit | None:
         """Asked once for each described operand that has no register class. None leaves it unchecked."""
+        if stated := self._layouts.field(opcode, index).limit:
+            return stated
         allowed = self.range(opcode, index)
         return limit_of(allowed) if allowed else None
 
@@ -66,6 +72,8 @@ class Immediates(Facet):
 
         Frame lowering rewrites the offset from a slot, so by default a line with one is not checked.
         """
+        if self._layouts.field(instruction.opcode, index).role not in ("", "displacement"):
+            return limit
         has_slot = any(isinstance(operand, FrameIndex) for operand in instruction.operands)
         return None if has_slot else limit
 
@@ -74,7 +82,8 @@ class Immediates(Facet):
 
     def meaning(self, instruction: Instruction, index: int) -> str:
         """A few words of Markdown for the value in this place, such as "less or equal"; or empty."""
-        return ""
+        value = instruction.immediate(index)
+        return "" if value is None else self._layouts.field(instruction.opcode, index).meanings.get(value, "")
 
     def limits(self, opcode: Opcode) -> dict[int, Limit]:
         """Every `limit` of the opcode, by operand."""

@@ -2,6 +2,7 @@
 
 from mirls_backend.tables import Opcode
 from mirls_backend.targets import Facet
+from mirls_backend.targets.common.layouts import Layouts
 
 
 class Roles(Facet):
@@ -12,14 +13,18 @@ class Roles(Facet):
 
         "base", "displacement", "index" and "scale" are the parts of an address, on every target.
         """
+        layouts = Layouts.of(self.target)
         return tuple(
-            "result" if index < opcode.num_defs else "predicate" if operand.is_predicate else ""
+            layouts.field(opcode, index).role
+            or ("result" if index < opcode.num_defs else "predicate" if operand.is_predicate else "")
             for index, operand in enumerate(opcode.operands)
         )
 
     def may_be_absent(self, opcode: Opcode, index: int) -> bool:
         """Whether `$noreg` is how to say that this register operand is not used."""
         operand = opcode.operands[index]
+        if index in Layouts.of(self.target).layout(opcode).fields:
+            return False
         if operand.is_optional_def or (operand.is_predicate and operand.register_class is not None):
             return True
         return self.roles(opcode)[index] in ("index", "segment")

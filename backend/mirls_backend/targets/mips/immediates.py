@@ -1,8 +1,15 @@
-"""The ranges of Mips immediates."""
+"""What Mips's immediates may be where the rest of the line matters."""
 
-from mirls_backend.targets.common.immediates import Immediates
+from mirls_backend.model import Instruction
+from mirls_backend.targets.common.immediates import Immediates, Limit, limit_of
+from mirls_backend.targets.common.layouts import bit_pattern
+
+_ANY_HALFWORD = limit_of(bit_pattern(16))
 
 
 class MipsImmediates(Immediates):
-    # Compiler output has `LUi64 -1`, and conditions above 15 in `FCMP_D32`.
-    trusts_encoded_ranges = False
+    def limit_in(self, instruction: Instruction, index: int, limit: Limit) -> Limit | None:
+        # GlobalISel loads a negative constant by adding its low 16 bits, unsigned, to zero.
+        if instruction.opcode.name == "ADDiu" and instruction.operands[1].text == "$zero":
+            return _ANY_HALFWORD
+        return super().limit_in(instruction, index, limit)

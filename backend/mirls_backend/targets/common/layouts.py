@@ -1,0 +1,107 @@
+"""Where an opcode keeps its immediates and addresses.
+
+For a target whose operands follow from the opcode alone, this one facet feeds the default answers of `Roles`,
+`Immediates` and `Accesses`.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from mirls_backend.tables import ImmediateRange, Opcode
+from mirls_backend.targets import Facet, Target
+
+if TYPE_CHECKING:
+    from mirls_backend.targets.common.immediates import Limit
+
+T = TypeVar("T")
+
+
+def between(least: int, most: int, step: int = 1) -> ImmediateRange:
+    return ImmediateRange(least, most, step, False)
+
+
+def signed(bits: int, scale: int = 1) -> ImmediateRange:
+    return between(-(scale << bits - 1), (scale << bits - 1) - scale, scale)
+
+
+def unsigned(bits: int, scale: int = 1) -> ImmediateRange:
+    return between(0, (scale << bits) - scale, scale)
+
+
+def bit_pattern(bits: int) -> ImmediateRange:
+    """For a field that compiler output spells both signed and unsigned."""
+    return between(-(1 << bits - 1), (1 << bits) - 1)
+
+
+class Field(NamedTuple):
+    role: str = ""
+    allowed: ImmediateRange | None = None
+    """None keeps the probed range."""
+    meanings: Mapping[int, str] = {}
+    limit: "Limit | None" = None
+    """Where the values are not just those of `allowed`."""
+
+
+class Address(NamedTuple):
+    base: int
+    displacement: int | None
+    """None where the distance from the base is not a constant."""
+    size: int | None
+    data: int | None = None
+    """The register that is loaded or stored, if the instruction does nothing else."""
+    scale: int = 1
+    """The bytes in one unit of the displacement."""
+    directions: tuple[bool, bool] | None = None
+    """Whether it is read and whether it is written, where the opcode's flags do not tell."""
+
+
+class Layout(NamedTuple):
+    fields: Mapping[int, Field] = {}
+    addresses: tuple[Address, ...] = ()
+
+
+BASE, INDEX = Field("base"), Field("index")
+
+
+def by_name(opcode: Opcode, rows: Iterable[tuple[str, T]]) -> T | None:
+    """The value of the first row whose pattern matches the whole name."""
+    return next((value for pattern, value in rows if re.fullmatch(pattern, opcode.name)), None)
+
+
+def immediate_positions(opcode: Opcode) -> list[int]:
+    """The operands that are neither registers nor branch targets."""
+    return [
+        index
+        for index, operand in enumerate(opcode.operands)
+        if operand.register_class is None and operand.kind != "pcrel"
+    ]
+
+
+def in_order(opcode: Opcode, fields: Sequence[Field] | None) -> dict[int, Field]:
+    """Gives the fields to the opcode's immediates, from the first."""
+    return dict(zip(immediate_positions(opcode), fields or (), strict=False))
+
+
+class Layouts(Facet):
+    """A target overrides `find`."""
+
+    module = "layouts"
+
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        self._memo: dict[Opcode, Layout] = {}
+
+    def find(self, opcode: Opcode) -> Layout:
+        """Asked once for each of the target's own opcodes."""
+        return Layout()
+
+    def layout(self, opcode: Opcode) -> Layout:
+        layout = self._memo.get(opcode)
+        if layout is None:
+            is_own = not (opcode.is_target_independent or opcode.is_pre_isel)
+            layout = self._memo[opcode] = self.find(opcode) if is_own else Layout()
+        return layout
+
+    def field(self, opcode: Opcode, index: int) -> Field:
+        return self.layout(opcode).fields.get(index) or Field()
