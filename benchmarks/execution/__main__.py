@@ -34,6 +34,8 @@ def main() -> int:
     print(
         f"{campaign.applied.total()} applied and {campaign.refusals} refused in {campaign.programs} programs"
     )
+    if campaign.skipped:
+        print(f"{campaign.skipped} of them skipped: llc cannot build them even unchanged")
     print(*campaign.failures or ["no failure"], sep="\n")
     return 1 if campaign.failures else 0
 

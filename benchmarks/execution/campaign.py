@@ -23,6 +23,8 @@ class Campaign:
         """By action, and by "compiled" or "shaped"."""
         self.refusals = 0
         self.programs = 0
+        self.skipped = 0
+        """Programs that llc itself cannot build from the MIR that it wrote."""
         self.failures: list[str] = []
         self._seed = seed
         self._keep = keep
@@ -39,7 +41,13 @@ class Campaign:
                 self.programs += 1
 
     def _try(self, program: Program, kind: str, random: Random, toolchain: Toolchain) -> None:
-        expected = toolchain.execute(program.valid, program.cpu, program.stage)
+        try:
+            expected = toolchain.execute(program.valid, program.cpu, program.stage)
+        except ToolError:
+            if kind == "shaped":
+                raise
+            self.skipped += 1
+            return
         result, history = self._rewrite(program, random)
         self.applied.update((name, kind) for steps in history.values() for name, _, _ in steps)
         problems = [d.message for d in result.diagnostics if d.rule.severity != "hint"]
