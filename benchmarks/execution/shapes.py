@@ -18,7 +18,7 @@ class Shape(NamedTuple):
     is_physical: bool = False
     """It has no form with virtual registers."""
     is_frameless: bool = False
-    """It returns on a condition, where no epilogue can go. It has only the arguments."""
+    """It leaves on a condition, where no epilogue can go. It has only the arguments."""
     mistake: tuple[str, str] | None = None
     """Some of its text, and a wrong way to write that for a repair to mend."""
 
@@ -100,6 +100,8 @@ class Shapes:
         width = self.random.choice((WIDE, WIDE, WORD, DOUBLE, SINGLE, VECTOR))
         name, load, store, bits, _ = width
         address = f"$r4d, {self.random.choice((8, 8, 8, 12, 4095))}, $noreg"
+        if width is WIDE and self.random.random() < 0.3:
+            address = self.random.choice(("$r4d, 4096, $noreg", "$noreg, 8, $r5d"))
         roll = self.random.random()
         if roll < 0.5:
             return self.around(
@@ -208,13 +210,16 @@ class Shapes:
             + [f"{name}, {choice((5, -5, 127, 200))}" for name in ("CGHI $r2d", "CHI $r2l")]
             + [f"{name}, {choice((5, 127, 200, 256))}" for name in ("CLGFI $r2d", "CLFI $r2l")]
         )
-        between = choice(([], [], [], ["$r2d = LA $r2d, 1, $noreg"], ["MVHI $r4d, 8, 9"], observe_cc(14, 8)))
+        between = choice(([], [], ["$r2d = LA $r2d, 1, $noreg"], ["MVHI $r4d, 8, 9"], RAW_CC))
         lines, condition = [f"{compare}, {CC}", *between], f"14, {choice((2, 4, 6, 8, 10, 12))}"
-        if self.random.random() < 0.2:
-            lines.append(f"CondReturn {condition}, implicit $cc, implicit $r2d")
-            return Shape(
-                lines, (["$r2d = LCGR $r3d, implicit-def dead $cc"],), is_physical=True, is_frameless=True
-            )
+        roll = self.random.random()
+        if roll < 0.15:
+            return Shape([*lines, f"CondTrap {condition}, implicit $cc"])
+        if roll < 0.4:
+            leave = choice((f"CondReturn {condition}", f"CallBCR {condition}, $r1d, csr_systemz_elf"))
+            lines = [*lines, "$r1d = LARL &tail", f"{leave}, implicit $cc, implicit $r2d"]
+            rest = ["$r2d = LCGR $r3d, implicit-def dead $cc"]
+            return Shape(lines, (rest,), is_physical=True, is_frameless=True)
         lines += [f"BRC {condition}, %bb.2, implicit $cc", *choice(([], ["J %bb.1"]))]
         return Shape(lines, (choice(([], [], observe_cc(14, 2))), ["MVHI $r4d, 384, 1"]))
 

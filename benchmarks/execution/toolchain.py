@@ -12,23 +12,34 @@ MOST_FUNCTIONS = 200
 _NAMES = [f"f{number}" for number in range(MOST_FUNCTIONS)]
 # Calls each function that the program has on the same inputs, and prints a hash of all that it did.
 _DRIVER = f"""
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
 typedef unsigned long u64;
 typedef u64 function(u64, u64, u64 *);
-int dprintf(int, const char *, ...);
 __attribute__((weak)) function {", ".join(_NAMES)};
 static function *functions[] = {{{", ".join(_NAMES)}}};
 static const u64 inputs[] = {{
   0, 1, 5, 127, 200, -1ul, -5ul, 0x7FFFFFFF, 0xFFFFFFFF, 0x7FFFFFFFFFFFFFFF, 0x9E3779B97F4A7C15}};
 enum {{ INPUTS = sizeof inputs / sizeof *inputs, WORDS = 800 }};
 static u64 memory[WORDS];
+static sigjmp_buf caller;
+static void on_trap(int number) {{ siglongjmp(caller, 1); }}
+static u64 call(function *f, u64 a, u64 b) {{
+  if (sigsetjmp(caller, 1)) return 0xBAD;
+  return f(a, b, memory);
+}}
+u64 tail(u64 a) {{ return a * 3 + 1; }}
 int main(void) {{
+  signal(SIGILL, on_trap);
+  signal(SIGFPE, on_trap);
   for (int f = 0; f < {MOST_FUNCTIONS}; f++) {{
     u64 hash = 0;
     if (!functions[f]) continue;
     for (u64 i = 0; i < WORDS; i++) memory[i] = (i + 1) * 0xD1342543DE82EF95;
     for (int i = 0; i < INPUTS * INPUTS; i++) {{
       for (int k = 0; k < 16; k++) memory[k] = (i * 16 + k + 1) * 0xD1342543DE82EF95;
-      hash = hash * 31 + functions[f](inputs[i / INPUTS], inputs[i % INPUTS], memory);
+      hash = hash * 31 + call(functions[f], inputs[i / INPUTS], inputs[i % INPUTS]);
       for (int k = 0; k < WORDS; k++) hash = (hash ^ hash >> 29) * 33 + memory[k];
     }}
     dprintf(1, "f%d %lx\\n", f, hash);

@@ -125,3 +125,10 @@ def test_moves_a_displacement_into_a_register(before, after):
 def test_refuses_an_address_register_when_none_is_free():
     drawing = "  $r1d = LGHI 0\n> MVHI $r1d, 4096, 0\n  Return implicit $r2q, implicit $r4q"
     check_refusal("address-register", "free", drawing)
+
+
+def test_the_dynamic_area_on_zos_is_known_once_the_frame_is_laid_out():
+    flags, pseudo = "-mtriple=s390x-ibm-zos -mcpu=z15", "$r1d = ADJDYNALLOC $r4d, 8, $noreg"
+    check_refusal("expand-pseudo", "laid out", f"> {pseudo}", "frameInfo: { maxCallFrameSize: 0 }\n", flags)
+    header = "frameInfo: { maxCallFrameSize: 64, isCalleeSavedInfoValid: true }\n"
+    check_rewrite("expand-pseudo", drawn(pseudo, "$r1d = LA $r4d, 2248, $noreg"), header, flags)
