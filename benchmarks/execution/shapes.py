@@ -218,8 +218,7 @@ class Shapes:
         if roll < 0.4:
             leave = choice((f"CondReturn {condition}", f"CallBCR {condition}, $r1d, csr_systemz_elf"))
             lines = [*lines, "$r1d = LARL &tail", f"{leave}, implicit $cc, implicit $r2d"]
-            rest = ["$r2d = LCGR $r3d, implicit-def dead $cc"]
-            return Shape(lines, (rest,), is_physical=True, is_frameless=True)
+            return Shape(lines, (["$r2d = LGHI 99"],), is_physical=True, is_frameless=True)
         lines += [f"BRC {condition}, %bb.2, implicit $cc", *choice(([], ["J %bb.1"]))]
         return Shape(lines, (choice(([], [], observe_cc(14, 2))), ["MVHI $r4d, 384, 1"]))
 
