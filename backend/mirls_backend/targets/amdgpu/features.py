@@ -20,7 +20,11 @@ _BY_ENCODING = {
 _BY_NAME = {
     r"V_DUAL_.*": "vopd",
     r"V_PK_MOV_B32|V_FMAC_F64_e(32|64)": "gfx90a-insts or gfx1250-insts",
+    r"V_PK_(ADD|MUL|FMA)_F32": "packed-fp32-ops",
     r"V_PK_.*": "vop3p",
+    r"V_(MAD|MAC)_F32_e(32|64)|V_MAD[AM]K_F32": "mad-mac-f32-insts",
+    r"S_(ADD|SUB|MUL|MIN|MAX|FMAC|CEIL|FLOOR|TRUNC|RNDNE)_F(16|32)": "salu-float",
+    r"S_(BUFFER_)?LOAD_DWORDX3_.*": "scalar-dwordx3-loads",
     r"V_(ADD|SUB|SUBREV)_U32_e(32|64)": "add-no-carry-insts",
     r"V_(ADD3_U32|OR3_B32|AND_OR_B32|LSHL_OR_B32|LSHL_ADD_U32|ADD_LSHL_U32|XAD_U32)_e64": "gfx9-insts",
     r"S_MUL_HI_[IU]32": "gfx9-insts",
