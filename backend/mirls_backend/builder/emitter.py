@@ -32,6 +32,10 @@ class Emitter:
         if self._own(block) not in self._block.successors:
             self._block.successors.append(block._block)
 
+    def _list_no_successors(self) -> None:
+        """Without an empty list, llc would take the block to fall through."""
+        self._block.successor_lines = [-1]
+
     def emit(
         self,
         opcode: str,

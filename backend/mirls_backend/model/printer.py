@@ -56,8 +56,8 @@ def _slot(slot: StackObject) -> str:
 def _block(block: Block) -> str:
     attributes = ", ".join(f"{key} {value}".strip() for key, value in block.attributes.items())
     lines = [f"  bb.{block.number}{f' ({attributes})' if attributes else ''}:"]
-    if block.successors:
-        lines.append(f"successors: {', '.join(map(str, block.successors))}")
+    if block.successors or block.successor_lines:
+        lines.append(f"successors: {', '.join(map(str, block.successors))}".rstrip())
     if block.live_ins:
         lines.append(f"liveins: {', '.join(f'${live_in.register.name}' for live_in in block.live_ins)}")
     return "\n    ".join([*lines, *(str(instruction.form) for instruction in block.instructions)])

@@ -1,0 +1,67 @@
+"""Hands a routine to the builder, which checks every instruction of it."""
+
+import struct
+
+from mirls_backend.builder import BlockBuilder, BuildError, FunctionBuilder, Register
+from mirls_backend.selector.code import Node, Operand, Routine, Type, Use, Value
+from mirls_backend.selector.description.table import DescriptionError
+from mirls_grammar.llvm_ir.syntax import IrError
+
+
+def build(routine: Routine, function: FunctionBuilder) -> None:
+    for size, alignment in routine.slots:
+        function.stack_slot(size, alignment)
+    for fixed in routine.fixed_slots:
+        function.fixed_slot(*fixed)
+    blocks = [function.block(() if index else routine.live_ins) for index in range(len(routine.blocks))]
+    registers = {
+        value: function.register(value.register_class.name if value.register_class else value.type.low_level)
+        for block in routine.blocks
+        for node in block.nodes
+        for value in node.results
+        if isinstance(value, Value)
+    }
+    for block, builder in zip(routine.blocks, blocks, strict=True):
+        if block.is_dead_end:
+            builder._list_no_successors()
+        for node in block.nodes:
+            try:
+                _emit(builder, node, registers)
+            except BuildError as error:
+                if node.origin:
+                    raise DescriptionError(f"{node.origin}: {error}") from None
+                raise IrError(f"this is not valid IR: {error}", node.line) from None
+
+
+def _emit(builder: BlockBuilder, node: Node, registers: dict[Value, Register]) -> None:
+    def spelt(operand: Operand) -> Register | int | str:
+        if isinstance(operand, Use):
+            return f"{operand.before}{registers[operand.value]}{operand.after}"
+        return registers[operand] if isinstance(operand, Value) else operand
+
+    operands = list(map(spelt, node.operands))
+    if node.opcode in ("G_ICMP", "G_FCMP"):
+        operands[0] = f"{'int' if node.opcode == 'G_ICMP' else 'float'}pred({operands[0]})"
+    elif node.opcode in ("G_CONSTANT", "G_FCONSTANT"):
+        operands[0] = _literal(node.result.type, node.result.constant or 0)
+    results = [registers[each] if isinstance(each, Value) else each for each in node.results]
+    # Low-level types do not tell a float from an integer.
+    is_copy = node.opcode == "G_BITCAST" and node.result.type.low_level == node.inputs[0].type.low_level
+    builder.emit(
+        "COPY" if is_copy else node.opcode,
+        *operands,
+        results=results,
+        memory=[str(each) for each in node.memory],
+    )
+
+
+def _literal(type: Type, number: int) -> str:
+    if type.kind != "f":
+        return f"i{type.bits} {number}"
+    bits = number % (1 << type.bits)
+    if type.bits == 64:
+        return f"double 0x{bits:016X}"
+    # MIR spells a float as the double of the same value. Converting a NaN could change its bits.
+    if bits >> 23 & 0xFF == 0xFF:
+        return f"float 0x{bits >> 31 << 63 | 0x7FF << 52 | (bits & 0x7FFFFF) << 29:016X}"
+    return f"float 0x{struct.pack('>d', *struct.unpack('>f', bits.to_bytes(4))).hex().upper()}"

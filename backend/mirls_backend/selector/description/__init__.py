@@ -1,0 +1,1 @@
+"""A target's selection data: its TOML format, read and validated."""

@@ -1,0 +1,115 @@
+"""All that the selector knows of a target."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+
+from mirls_backend import targets
+from mirls_backend.selector.code import Type
+from mirls_backend.selector.description.convention import Convention, read_type
+from mirls_backend.selector.description.patterns import Pattern, Vocabulary, has_features, read_patterns
+from mirls_backend.selector.description.table import DescriptionError, Table, unknown
+from mirls_backend.selector.promotion import PROMOTABLE
+from mirls_backend.tables import RegisterClass, Subtarget
+
+FORMAT = 1
+
+
+class Selection:
+    """The table `selection`, validated against the subtarget and narrowed to its features."""
+
+    def __init__(self, table: Table, tables: Subtarget) -> None:
+        table.allow("types", "promote", "expand", "maps", "fragments", "patterns", "convention")
+        self.tables = tables
+        self.classes = dict(self._read_classes(table.table("types", is_required=True)))
+        self.convention = Convention(table.table("convention", is_required=True), tables)
+
+        common, bare = _file(Path(__file__).with_name("common.toml")), Vocabulary(tables, {}, {})
+        self.expansions = _by_opcode(read_patterns(common, "expansions", bare, is_fragment=False))
+        self.promoted: dict[tuple[str, str], Type] = {}
+        for entry in table.tables("promote"):
+            entry.allow("opcodes", "types", "to", "features")
+            wide = read_type(entry, "to", entry.get("to", str))
+            for opcode, type in self._operations(entry, PROMOTABLE, "promoted"):
+                if not (type.kind == "i" and type.bits < wide.bits and type._replace(bits=wide.bits) == wide):
+                    raise entry.error("to", f"`{type}` cannot be promoted to `{wide}`")
+                self.promoted[opcode, str(type)] = wide
+        self.expanded: set[tuple[str, str]] = set()
+        for entry in table.tables("expand"):
+            entry.allow("opcodes", "types", "features")
+            operations = self._operations(entry, self.expansions, "expanded")
+            self.expanded.update((opcode, str(type)) for opcode, type in operations)
+
+        named = table.table("fragments")
+        fragments: dict[str, list[Pattern]] = {name: [] for name in named.data}
+        vocabulary = Vocabulary(tables, _read_maps(table.table("maps")), fragments)
+        for name, alternatives in fragments.items():
+            alternatives += read_patterns(named, name, vocabulary, is_fragment=True)
+        own = read_patterns(table, "patterns", vocabulary, is_fragment=False)
+        self.patterns = _by_opcode([*own, *read_patterns(common, "patterns", bare, is_fragment=False)])
+
+    def _read_classes(self, table: Table) -> Iterator[tuple[str, RegisterClass]]:
+        for key in table.data:
+            name = table.get(key, str)
+            register_class = self.tables.register_class(name)
+            if register_class is None:
+                raise table.error(key, unknown("register class", name, self.tables.register_class_names))
+            yield str(read_type(table, key, key)), register_class
+
+    def _operations(self, entry: Table, able: Iterable[str], done: str) -> list[tuple[str, Type]]:
+        types = [read_type(entry, "types", name) for name in entry.strings("types")]
+        for opcode in entry.strings("opcodes"):
+            if opcode not in able:
+                raise entry.error(
+                    "opcodes", f"`{opcode}` cannot be {done}; these can: {', '.join(sorted(able))}"
+                )
+        operations = [(opcode, type) for opcode in entry.strings("opcodes") for type in types]
+        return operations if has_features(entry, self.tables) else []
+
+    def holder(self, type: Type) -> Type | None:
+        """The type itself if it has a class; for an integer that has none, the next wider that has."""
+        if str(type) in self.classes:
+            return type
+        wider = range(type.bits + 1, 129) if type.kind == "i" and not type.lanes else ()
+        return next((Type("i", bits) for bits in wider if f"i{bits}" in self.classes), None)
+
+
+def _read_maps(table: Table) -> dict[str, object]:
+    for name, entries in table.data.items():
+        values = list(entries.values()) if isinstance(entries, dict) else entries
+        if not (isinstance(values, list) and all(isinstance(each, int | str) for each in values)):
+            raise table.error(name, "expected a table or an array of integers and strings")
+    return dict(table.data)
+
+
+def _by_opcode(patterns: Iterable[Pattern]) -> dict[str, list[Pattern]]:
+    grouped = defaultdict(list)
+    for pattern in patterns:
+        grouped[pattern.opcode].append(pattern)
+    return dict(grouped)
+
+
+@cache
+def _file(path: Path) -> Table:
+    name = f"{path.parent.name}/{path.name}"
+    try:
+        table = Table(tomllib.loads(path.read_text(encoding="utf-8")), name)
+    except tomllib.TOMLDecodeError as error:
+        raise DescriptionError(f"{name}: {error}") from None
+    if table.get("format", int) != FORMAT:
+        raise table.error("format", f"this mirls reads format {FORMAT}")
+    return table
+
+
+def shipped_file(target_name: str) -> Path | None:
+    path = Path(targets.__file__).parent / target_name.lower() / "selection.toml"
+    return path if path.is_file() else None
+
+
+@lru_cache(maxsize=16)
+def selection_for(tables: Subtarget) -> Selection | None:
+    """None for a target that has no selection data."""
+    path = shipped_file(tables.name)
+    return Selection(_file(path).table("selection", is_required=True), tables) if path else None
