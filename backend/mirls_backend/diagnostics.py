@@ -54,6 +54,14 @@ class Fix(NamedTuple):
     """Whether it is so plainly right that it may be applied with nobody looking."""
 
 
+UPGRADE = "upgrade"
+
+
+def upgrade(title: str, *edits: TextEdit, is_certain: bool = True) -> Fix:
+    """From an older LLVM's spelling. A certain one stays safe only if the user has chosen the version."""
+    return Fix(UPGRADE, title, edits, is_certain)
+
+
 class Related(NamedTuple):
     span: Span
     message: str
@@ -66,6 +74,8 @@ class Diagnostic(NamedTuple):
     help: str = ""
     related: tuple[Related, ...] = ()
     fixes: tuple[Fix, ...] = ()
+    right_in: tuple[int, ...] = ()
+    """The other shipped versions of LLVM that accept what is written here, oldest first."""
 
 
 class Report(list[Diagnostic]):

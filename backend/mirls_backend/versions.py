@@ -1,4 +1,18 @@
-"""Where the LLVM releases differ in what a body may say."""
+"""Where the LLVM releases differ in what a body may say, and in what the verifier demands of it.
+
+The keys of a header carry their own dates, in `header/keys.py` and each target's `function_info.py`.
+"""
+
+from mirls_backend.tables import SHIPPED_VERSIONS
+
+NEWEST_KNOWN = SHIPPED_VERSIONS[-1]
+
+
+def shipped_from(first: int, last: int = NEWEST_KNOWN) -> tuple[int, ...]:
+    return tuple(version for version in SHIPPED_VERSIONS if first <= version <= last)
+
+
+SAVE_POINTS_ARE_LISTS_SINCE = 22
 
 KEYWORD_SINCE = {
     "!noalias.addrspace": 22,

@@ -15,7 +15,7 @@ from mirls_backend.model import NOWHERE, Function
 from mirls_backend.resolve.body import statement_lines
 from mirls_backend.resolve.function import resolve_function
 from mirls_backend.resolve.lines import syntax_diagnostic
-from mirls_backend.tables import TablesError, TableSet
+from mirls_backend.tables import TablesError, TableSet, shipped_tables
 from mirls_grammar.body import parse_line
 from mirls_grammar.documents import Document, content_start
 from mirls_grammar.ir import IrModule
@@ -31,6 +31,7 @@ class Context(NamedTuple):
     module: IrModule | None
     llc_arguments: tuple[str, ...]
     earlier_functions: frozenset[str] = frozenset()
+    may_upgrade: bool = False
 
 
 class CheckedDocument:
@@ -57,6 +58,8 @@ def check_document(document: Document, context: Context) -> CheckedDocument:
             report.append(refusal)
         elif document.kind != "empty":
             _check(document, checked, context, report)
+            if checked.function and any(diagnostic.rule.severity == "error" for diagnostic in report):
+                _compare_with_other_versions(document, checked.function, context, report)
     except TablesError:
         raise
     except Exception as bug:
@@ -100,6 +103,21 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
     resolve_function(function, header, report)
     checked.function = function
     Runner.of(target).check_function(function, report)
+
+
+def _compare_with_other_versions(
+    document: Document, function: Function, context: Context, report: Report
+) -> None:
+    from mirls_backend.migration import advise
+
+    def recheck(version: int) -> Report:
+        tables, found = shipped_tables(version), Report()
+        other = context._replace(tables=tables, choice=context.choice.with_tables(tables))
+        _check(document, CheckedDocument(document.text), other, found)
+        return found
+
+    is_imported = not context.tables.is_shipped
+    report[:] = advise(function, report, recheck, may_upgrade=context.may_upgrade, is_imported=is_imported)
 
 
 def _check_syntax(text: str, header: Mapping, report: Report) -> None:

@@ -63,6 +63,7 @@ class Engine:
         bodies = (document.text for document in documents if document.kind == "function")
         choice = choose_target(self.options, run_line, module, bodies)
         context = Context(self.options.tables(), choice, module, run_line.arguments if run_line else ())
+        context = context._replace(may_upgrade=self.options.is_llvm_chosen)
         first = len(results)
         results += self._check_documents(documents, context, earlier)
         return Part(given.span, range(first, len(results)), choice, module, run_line, len(given.runs))

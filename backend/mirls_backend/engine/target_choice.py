@@ -23,6 +23,9 @@ class TargetChoice(NamedTuple):
     subtarget: Subtarget | None
     """None when the target is not one that the tables have."""
 
+    def with_tables(self, tables: TableSet) -> "TargetChoice":
+        return self._replace(subtarget=_subtarget(tables, self.flags))
+
     def target_of(self, function: IrFunction | None, tables: TableSet) -> Target | None:
         """As in llc, a function's own CPU wins, and the command line's features are added to its own."""
         subtarget, flags = self.subtarget, self.flags

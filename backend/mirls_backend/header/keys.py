@@ -21,6 +21,7 @@ from mirls_backend.header.schema import (
     Unread,
     booleans,
 )
+from mirls_backend.versions import SAVE_POINTS_ARE_LISTS_SINCE
 
 _ID = Key("id", UINT32, required=True)
 _DEBUG_INFO = ("debug-info-variable", "debug-info-expression", "debug-info-location")
@@ -48,10 +49,8 @@ _FRAME_INFO = Record(
     Key("localFrameSize", UINT32),
     Key("stackProtector", TEXT),
     Key("functionContext", TEXT),
-    Key("savePoint", TEXT, until=21),
-    Key("restorePoint", TEXT, until=21),
-    Key("savePoint", _POINTS, since=22),
-    Key("restorePoint", _POINTS, since=22),
+    *(Key(name, TEXT, until=SAVE_POINTS_ARE_LISTS_SINCE - 1) for name in ("savePoint", "restorePoint")),
+    *(Key(name, _POINTS, since=SAVE_POINTS_ARE_LISTS_SINCE) for name in ("savePoint", "restorePoint")),
 )
 
 _STACK_ID = Choice(
@@ -70,7 +69,8 @@ _ANY_STACK_OBJECT = (
     Key("stack-id", _STACK_ID),
     Key("callee-saved-register", OPTIONAL_REGISTER),
     Key("callee-saved-restored", BOOLEAN),
-    *(Key(name, TEXT) for name in _DEBUG_INFO),
+    *(Key(name.replace("debug-info", "di"), TEXT, until=6) for name in _DEBUG_INFO),
+    *(Key(name, TEXT, since=7, renamed_from=name.replace("debug-info", "di")) for name in _DEBUG_INFO),
 )
 
 _STACK_OBJECT = Record(

@@ -18,6 +18,15 @@ UNKNOWN_KEY = Rule(
       bb.0:
     """,
 )
+NEWER_KEY = Rule(
+    "newer-key",
+    "hint",
+    "The header has a key that mirls does not know, in an LLVM that is newer than mirls.",
+    """
+    Tables that `mirls target import` reads from a newer LLVM do not list its keys. This one may be new, or
+    misspelt. Its value is not checked.
+    """,
+)
 DUPLICATE_KEY = Rule(
     "duplicate-key",
     "error",

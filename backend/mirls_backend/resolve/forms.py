@@ -41,7 +41,10 @@ def read_head(node: Node, target: Target, report: Report) -> tuple[Opcode, tuple
     opcode = tables.opcode(str(name))
     if opcode is None:
         message = f"{tables.name} has no opcode `{name}`"
-        report.add_unknown_name(UNKNOWN_OPCODE, span_of(name), message, str(name), tables.opcode_names)
+        help = "if it is from a fork or a newer LLVM, `mirls target import` reads that LLVM's opcodes"
+        report.add_unknown_name(
+            UNKNOWN_OPCODE, span_of(name), message, str(name), tables.opcode_names, help=help
+        )
     return opcode or unknown_opcode(), tuple(map(str, flags))
 
 

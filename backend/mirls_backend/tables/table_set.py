@@ -15,11 +15,13 @@ from .triples import TripleReader
 
 SHIPPED_VERSIONS = (19, 20, 21, 22)
 DEFAULT_VERSION = 22
+_SHIPPED = Path(__file__).with_name("data")
 
 
 class TableSet:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.is_shipped = folder.parent == _SHIPPED
         common = TableFile(folder / COMMON_FILE)
         summary = common.section("summary")
         self.llvm_version: int = summary["llvm_version"]
@@ -96,4 +98,4 @@ def shipped_tables(llvm_version: int = DEFAULT_VERSION) -> TableSet:
 
 @cache
 def _open_shipped(llvm_version: int) -> TableSet:
-    return TableSet(Path(__file__).with_name("data") / f"llvm-{llvm_version}")
+    return TableSet(_SHIPPED / f"llvm-{llvm_version}")

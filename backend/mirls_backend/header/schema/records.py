@@ -2,10 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from mirls_backend.diagnostics import Fix, Related, TextEdit, similar_names
-from mirls_backend.header.rules import DUPLICATE_KEY, MISSING_KEY, UNKNOWN_KEY
+from mirls_backend.diagnostics import Diagnostic, Fix, Related, Report, TextEdit, similar_names, upgrade
+from mirls_backend.header.rules import DUPLICATE_KEY, MISSING_KEY, NEWER_KEY, UNKNOWN_KEY
 from mirls_backend.header.schema.kind import Kind, Reading
 from mirls_backend.header.schema.scalars import BOOLEAN
+from mirls_backend.versions import NEWEST_KNOWN, shipped_from
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import Mapping, Node, Null, NumberedRows, Scalar, Sequence
 
@@ -98,7 +99,10 @@ class Record(Kind):
         report = reading.report
         if others and report and report[-1].span.start == value.start:
             help = f"`{name}` has another form in {_versions(others[0])} than in LLVM {reading.version}"
-            report[-1] = report[-1]._replace(help=help)
+            trial = Reading(reading.function, Report())
+            others[0].kind.read(value, trial)
+            right_in = () if trial.report else shipped_from(others[0].since, others[0].until)
+            report[-1] = report[-1]._replace(help=help, right_in=right_in)
 
     def _refuse_extra_keys(self, fields: Fields, reading: Reading) -> None:
         firsts: dict[str, Scalar] = {}
@@ -113,6 +117,11 @@ class Record(Kind):
         name, span, report = key.value, key.value_span, reading.report
         known = self._layouts[reading.version].kinds
         elsewhere = next((other for other in self.keys if other.name == name), None)
+        if elsewhere is None and reading.version > NEWEST_KNOWN:
+            message = f"`{name}` is not a key of LLVM {NEWEST_KNOWN}, the newest that mirls knows"
+            report.add_unknown_name(NEWER_KEY, span, message, name, known.keys() - fields.keys())
+            fields[name] = None
+            return
         if elsewhere is None:
             unused = known.keys() - fields.keys()
             help = "" if known else "this target has no keys here"
@@ -124,9 +133,15 @@ class Record(Kind):
             for other in self.keys_in(reading.version)
             if name == other.renamed_from or other.name == elsewhere.renamed_from
         ]
-        fixes = [Fix("spelling", f"Change to `{other}`", (TextEdit(span, other),)) for other in names]
+        fixes = [
+            upgrade(f"Change to `{other}`", TextEdit(span, other), is_certain=other not in fields)
+            if elsewhere.until < reading.version
+            else Fix("spelling", f"Change to `{other}`", (TextEdit(span, other),))
+            for other in names
+        ]
         help = f"LLVM {reading.version} has `{names[0]}` in its place" if names else ""
-        report.add(UNKNOWN_KEY, span, message, help=help, fixes=fixes)
+        right_in = shipped_from(elsewhere.since, elsewhere.until)
+        report.append(Diagnostic(UNKNOWN_KEY, span, message, help, (), tuple(fixes), right_in))
 
     def _refuse_missing(self, names: list[str], node: Mapping, reading: Reading) -> None:
         known = self._layouts[reading.version].kinds

@@ -6,6 +6,7 @@ from textwrap import dedent
 
 from mirls_backend.header.rules import INVALID_VALUE
 from mirls_backend.header.schema.kind import Kind, Reading
+from mirls_backend.versions import shipped_from
 from mirls_grammar.yaml import BlockScalar, Node, Scalar
 
 _TRUTH = {
@@ -116,6 +117,8 @@ class Choice(Kind):
         )
         help = "the values are " + ", ".join(f"`{name}`" for name in known)
         reading.report.add_unknown_name(INVALID_VALUE, node.value_span, message, node.value, known, help=help)
+        if since:
+            reading.report[-1] = reading.report[-1]._replace(right_in=shipped_from(since))
         return None
 
 

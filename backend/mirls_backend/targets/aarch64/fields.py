@@ -53,7 +53,9 @@ _FLAGS = Field("flags", between(0, 15), _flags_words)
 _LEFT_SHIFT = Field("shift", None, _shift_words)
 _EXTEND = Field(
     "extend",
-    Limit(lambda value: 0 <= value < 64 and value & 7 <= 4, "8 times a kind from 0 to 7, plus a shift up to 4"),
+    Limit(
+        lambda value: 0 <= value < 64 and value & 7 <= 4, "8 times a kind from 0 to 7, plus a shift up to 4"
+    ),
     lambda value: f"`{_EXTENDS[value >> 3]} #{value & 7}`",
 )
 _INDEXED = (

@@ -30,7 +30,9 @@ class ArmAccesses(Accesses):
         size, is_whole = width
         value = None if number is None else instruction.immediate(number)
         has_index = any(instruction.operands[index].text != "$noreg" for index in registers[1:])
-        offset = mode.to_bytes(value) if mode and mode.to_bytes and value is not None and not has_index else None
+        offset = (
+            mode.to_bytes(value) if mode and mode.to_bytes and value is not None and not has_index else None
+        )
         moved = (2 if opcode.name == "VST1q64" else 0) if is_whole else None
         return (Access(registers[0], offset, size, opcode.may_load, opcode.may_store, number, moved),)
 

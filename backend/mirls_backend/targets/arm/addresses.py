@@ -45,7 +45,9 @@ def _shifted_index(end: int) -> Mode:
     def explain(value: int) -> str:
         return f"{'subtract' if value & 4096 else 'add'} the index, with {shift_words(value >> 13 & 7, value & 4095)}"
 
-    words = "a distance below 32, plus 4096 to subtract the index, plus 8192 times a kind of shift from 1 to 5"
+    words = (
+        "a distance below 32, plus 4096 to subtract the index, plus 8192 times a kind of shift from 1 to 5"
+    )
     return Mode(Field("shift", Limit(accepts, words), explain))
 
 

@@ -55,7 +55,11 @@ def _thumb_parts(value: int) -> str | None:
     distance = word.bit_length() - 8
     if word >> distance << distance == word:
         return f"the byte `{word >> distance:#x}` shifted left by {distance}"
-    for pattern, places in (0x01010101, "every byte"), (0x00010001, "bytes 0 and 2"), (0x01000100, "bytes 1 and 3"):
+    for pattern, places in (
+        (0x01010101, "every byte"),
+        (0x00010001, "bytes 0 and 2"),
+        (0x01000100, "bytes 1 and 3"),
+    ):
         if word % pattern == 0 and word // pattern < 256:
             return f"`{word // pattern:#x}` in {places}"
     return None
@@ -77,7 +81,9 @@ def _up_to(most: int, role: str = "") -> Field:
 
 CONDITION = Field("condition", between(0, 14), condition_name)
 _ARM_CONSTANT = Field(
-    "", Limit(lambda value: _arm_rotation(value) is not None, "a byte rotated by an even distance"), _arm_words
+    "",
+    Limit(lambda value: _arm_rotation(value) is not None, "a byte rotated by an even distance"),
+    _arm_words,
 )
 _THUMB_CONSTANT = Field(
     "",

@@ -61,13 +61,21 @@ _CONDITION = names(
     "`ltu`: unsigned less",
     "`geu`: unsigned greater or equal",
 )
-_ORDERING = names("not atomic", "`unordered`", "`monotonic`", "", "`acquire`", "`release`", "`acq_rel`", "`seq_cst`")
+_ORDERING = names(
+    "not atomic", "`unordered`", "`monotonic`", "", "`acquire`", "`release`", "`acq_rel`", "`seq_cst`"
+)
 _COMPRESSED_UPPER = Limit(
-    lambda value: 0 < value < 32 or 0xFFFE0 <= value <= 0xFFFFF, "from 1 to 31 or from 1048544 to 1048575", True
+    lambda value: 0 < value < 32 or 0xFFFE0 <= value <= 0xFFFFF,
+    "from 1 to 31 or from 1048544 to 1048575",
+    True,
 )
 _KINDS = (
     ("PseudoVADD_VV_M1", 4, Field("vector length", None, lambda value: "every element" * (value == -1))),
-    ("PseudoVADD_VV_M1", 5, Field("element width", between(3, 6, is_verified=True), lambda n: f"`e{1 << n}`")),
+    (
+        "PseudoVADD_VV_M1",
+        5,
+        Field("element width", between(3, 6, is_verified=True), lambda n: f"`e{1 << n}`"),
+    ),
     ("PseudoVADD_VV_M1", 6, Field("policy", None, _policy)),
     ("PseudoVCPOP_M_B1", 3, Field("element width", _only(0), names("one bit, as in a mask"))),
     ("PseudoVFADD_VV_M1_E32", 4, VECTOR_ROUNDING),
@@ -125,6 +133,8 @@ class RiscvFields(Fields):
                 field = _FENCE_SET if opcode.name == "FENCE" else self._kinds.get(operand.type, UNKNOWN)
                 if field is VECTOR_ROUNDING and self.tables.immediate_range(opcode, index):
                     field = _FIXED_POINT_ROUNDING
-                is_offset = fields.get(index - 1) is BASE and operand.register_class is None and not field.role
+                is_offset = (
+                    fields.get(index - 1) is BASE and operand.register_class is None and not field.role
+                )
                 fields[index] = field._replace(role="displacement") if is_offset else field
         return fields

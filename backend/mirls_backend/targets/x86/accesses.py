@@ -24,7 +24,9 @@ def _width(name: str) -> tuple[int | None, bool]:
         return _LETTER_BYTES[found[1] or found[2]], True
     if found := re.fullmatch(r"V?(?:ADD|SUB|MUL|DIV|MIN|MAX|U?COMI)(S[HSD])Z?rm(_Int)?", name):
         return _LETTER_BYTES[found[1]], False
-    integer = r"(?:LOCK_)?(?:MOV|AD[CD]|S[BU]B|AND|X?OR|CMP|TEST|INC|DEC|NEG|NOT|I?MUL|I?DIV|CMOV|S[AH][LR]|RO[LR])"
+    integer = (
+        r"(?:LOCK_)?(?:MOV|AD[CD]|S[BU]B|AND|X?OR|CMP|TEST|INC|DEC|NEG|NOT|I?MUL|I?DIV|CMOV|S[AH][LR]|RO[LR])"
+    )
     if found := re.fullmatch(rf"MOV[SZ]X\d+rm(\d+)(?:_NOREX)?|{integer}(8|16|32|64)r?m\w*", name):
         return int(found[1] or found[2]) // 8, False
     return None, False

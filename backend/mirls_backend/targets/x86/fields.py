@@ -63,7 +63,9 @@ _SPECIAL: Layouts = (
     (r"ENTER", [_BY_FORMAT[encoding.IMM16], _BY_FORMAT[encoding.IMM8]]),
     (r"V?CMP[PS][SDH]\w+", [Field("comparison", any_sign(8), names(*(f"`{c}`" for c in _COMPARISONS)))]),
 )
-_SIGN_EXTENDED_BYTE = re.compile(r"(?:LOCK_)?(?:AD[CD]|AND|C?CMP|X?OR|S[BU]B|IMUL(?:ZU)?|PUSH)(16|32|64)[rm]*i8")
+_SIGN_EXTENDED_BYTE = re.compile(
+    r"(?:LOCK_)?(?:AD[CD]|AND|C?CMP|X?OR|S[BU]B|IMUL(?:ZU)?|PUSH)(16|32|64)[rm]*i8"
+)
 
 
 def _sign_extended_byte(bits: int) -> Field:

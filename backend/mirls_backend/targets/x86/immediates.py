@@ -37,7 +37,9 @@ class X86Immediates(FieldImmediates):
         return limit._replace(is_verified=False) if value else None
 
     def advice(self, instruction: Instruction, index: int) -> Advice:
-        bits = {encoding.IMM8: 8, encoding.SIGNED_IMM32: 32}.get(encoding.immediate_format(instruction.opcode))
+        bits = {encoding.IMM8: 8, encoding.SIGNED_IMM32: 32}.get(
+            encoding.immediate_format(instruction.opcode)
+        )
         value = instruction.immediate(index)
         if bits is None or value is None or self.field(instruction.opcode, index).role:
             return Advice()

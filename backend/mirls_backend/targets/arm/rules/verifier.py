@@ -74,7 +74,9 @@ def check_register_list(instruction: Instruction, report: Report) -> None:
     for index, operand in enumerate(instruction.operands[_FIRST_LISTED:], _FIRST_LISTED):
         is_listed = isinstance(operand, RegisterOperand) and not operand.is_implicit
         if is_listed and operand.text not in _LOW_REGISTERS and operand.text != also:
-            message = f"`{name}` takes only `$r0` to `$r7`{f' and `{also}`' if also else ''}, not `{operand.text}`"
+            message = (
+                f"`{name}` takes only `$r0` to `$r7`{f' and `{also}`' if also else ''}, not `{operand.text}`"
+            )
             report.add(THUMB_REGISTER, instruction.operand_span(index), message)
             return
 
@@ -101,7 +103,9 @@ def check_offset_kind(instruction: Instruction, report: Report) -> None:
         return
     value = 0 if taken is None else instruction.immediate(taken) or 0
     if not Immediates.of(target).limits(opcode)[offset].accepts(low_word(value)):
-        index, wanted = (taken, "a register") if taken is not None and taken < offset else (offset, "an immediate")
+        index, wanted = (
+            (taken, "a register") if taken is not None and taken < offset else (offset, "an immediate")
+        )
         operand = instruction.operands[index]
         message = f"{place(target, opcode, index)} must be {wanted}, but `{operand.text}` is {operand.noun}"
         report.add(OPERAND_KIND, instruction.operand_span(index), message)

@@ -109,7 +109,9 @@ def check_length_register(instruction: Instruction, report: Report) -> None:
 @form_check(_has("vector rounding"))
 def check_dynamic_rounding(instruction: Instruction, report: Report) -> None:
     index = _position(instruction, "vector rounding")
-    reads_mode = any(operand.text == "$frm" and not operand.is_def for _, operand in instruction.form.physicals)
+    reads_mode = any(
+        operand.text == "$frm" and not operand.is_def for _, operand in instruction.form.physicals
+    )
     if instruction.immediate(index) == DYNAMIC_ROUNDING and not reads_mode:
         edit = edits.insert_operands(instruction, len(instruction.operands), ["implicit $frm"])
         fix = Fix("add-implicit-operands", "Add `implicit $frm`", (edit,), is_safe=True)

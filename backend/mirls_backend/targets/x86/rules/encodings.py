@@ -63,6 +63,9 @@ def check_scale_kind(instruction: Instruction, report: Report) -> None:
     if base is None or instruction.immediate(index := base + encoding.SCALE) is not None:
         return
     if has_index(instruction, base) and is_address_verified(instruction, base):
-        where, scale = place(instruction.function.target, instruction.opcode, index), instruction.operands[index]
+        where, scale = (
+            place(instruction.function.target, instruction.opcode, index),
+            instruction.operands[index],
+        )
         message = f"{where} must be 1, 2, 4 or 8, but `{scale.text}` is {scale.noun}"
         report.add(OPERAND_KIND, instruction.operand_span(index), message)

@@ -1,0 +1,87 @@
+"""Opcodes that kept their name, but whose operands have changed."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, cached_property
+
+from mirls_backend import edits
+from mirls_backend.diagnostics import Diagnostic, Fix, upgrade
+from mirls_backend.migration.releases import other_releases
+from mirls_backend.model import Function, Instruction
+from mirls_backend.resolve.rules import MISSING_IMPLICIT_OPERAND
+from mirls_backend.rules.operands.classes import REGISTER_CLASS
+from mirls_backend.rules.operands.shape import OPERAND_COUNT, OPERAND_KIND
+from mirls_backend.tables import Opcode, Subtarget
+from mirls_backend.targets.common.history import History
+from mirls_grammar.text import Span, line_around
+
+Recheck = Callable[[int], Sequence[Diagnostic]]
+"""What a shipped version of LLVM makes of the same function."""
+
+_RULES = (MISSING_IMPLICIT_OPERAND, OPERAND_COUNT, OPERAND_KIND, REGISTER_CLASS)
+
+
+class ChangedInstructions:
+    def __init__(self, function: Function, recheck: Recheck) -> None:
+        self._function = function
+        self._faulty_lines = cache(
+            lambda version: {self._line(d.span) for d in recheck(version) if d.rule.severity == "error"}
+        )
+
+    def explain(self, diagnostic: Diagnostic, function: Function) -> Diagnostic | None:
+        if diagnostic.rule not in _RULES:
+            return None
+        lines = [self._line(span) for span in (diagnostic.span, *(span for span, _ in diagnostic.related))]
+        involved = [self._by_line[line] for line in lines if line in self._by_line]
+        own = function.target.tables
+        accepting = [
+            other
+            for other in other_releases(own)
+            if any(_differs(instruction.opcode, other) for instruction in involved)
+            and lines[0] not in self._faulty_lines(other.llvm_version)
+        ]
+        changed = diagnostic._replace(right_in=tuple(other.llvm_version for other in accepting))
+        if diagnostic.rule is OPERAND_COUNT and involved:
+            is_older = accepting and accepting[0].llvm_version < own.llvm_version
+            fix = _with_tied_input(involved[0], accepting[0]) if is_older else None
+            if fix := fix or History.of(function.target).with_new_operands(involved[0]):
+                return changed._replace(fixes=(fix,))
+        return changed
+
+    def _line(self, span: Span) -> int:
+        return line_around(self._function.text, span.start).start
+
+    @cached_property
+    def _by_line(self) -> dict[int, Instruction]:
+        return {
+            self._line(Span(instruction.line_start, instruction.line_start)): instruction
+            for block in self._function.blocks
+            for instruction in block.instructions
+        }
+
+
+def _classes(opcode: Opcode) -> list[str]:
+    return [operand.register_class.name if operand.register_class else "" for operand in opcode.operands]
+
+
+def _shape(opcode: Opcode) -> Hashable:
+    implicit = tuple(register.name for register in (*opcode.implicit_defs, *opcode.implicit_uses))
+    return tuple(_classes(opcode)), tuple(operand.kind for operand in opcode.operands), implicit
+
+
+def _differs(opcode: Opcode, release: Subtarget) -> bool:
+    other = release.opcode(opcode.name)
+    return other is not None and _shape(other) != _shape(opcode)
+
+
+def _with_tied_input(instruction: Instruction, older: Subtarget) -> Fix | None:
+    """An opcode that now also reads its result's register gets `undef` there: the old code cannot mind."""
+    opcode, old = instruction.opcode, older.opcode(instruction.opcode.name)
+    tied = [(index, o.tied_to) for index, o in enumerate(opcode.operands) if o.tied_to is not None]
+    if old is None or len(tied) != 1 or any(operand.tied_to is not None for operand in old.operands):
+        return None
+    (index, result_index), classes = tied[0], _classes(opcode)
+    result = instruction.register(result_index)
+    if result is None or result.subregister or classes[:index] + classes[index + 1 :] != _classes(old):
+        return None
+    operand = f"undef {result.text}"
+    return upgrade(f"Add `{operand}`", edits.insert_operands(instruction, index, [operand]))

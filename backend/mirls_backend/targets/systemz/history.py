@@ -1,0 +1,48 @@
+"""SystemZ's spellings from before the oldest shipped LLVM."""
+
+from typing import ClassVar
+
+from mirls_backend import edits
+from mirls_backend.diagnostics import Fix, upgrade
+from mirls_backend.model import Function, Instruction
+from mirls_backend.targets.common.history import History
+from mirls_backend.targets.systemz.condition_codes import ANY_VALUE, values_set_by, writes_cc
+
+_OF_THE_HIGH_HALF = {"subreg_hl32": "subreg_l32", "subreg_hh32": "subreg_h32"}
+
+
+class SystemZHistory(History):
+    renames: ClassVar = {
+        "csr_systemz": "csr_systemz_elf",
+        "subreg_r32": "subreg_h32",
+        "subreg_r64": "subreg_h64",
+        **_OF_THE_HIGH_HALF,
+    }
+
+    def doubt_about(self, old_name: str, function: Function) -> str:
+        if old_name not in _OF_THE_HIGH_HALF:
+            return ""
+        for virtual in function.virtuals.values():
+            is_pair = virtual.register_class and virtual.register_class.size_bits == 128
+            for instruction, index in (*virtual.definitions, *virtual.uses) if is_pair else ():
+                operand = instruction.register(index)
+                if operand and operand.subregister and operand.subregister.name in _OF_THE_HIGH_HALF.values():
+                    name = operand.subregister.name
+                    low = name.replace("_", "_l")
+                    return f"`{virtual}.{name}` was then in the pair's low half, which is now `{low}`"
+        return ""
+
+    def with_new_operands(self, instruction: Instruction) -> Fix | None:
+        """A branch with one mask, as in assembly, gets the mask of the values that CC can have."""
+        mask = instruction.immediate(0)
+        if instruction.opcode.name not in ("BRC", "BRCL") or instruction.form.explicit_count != 2:
+            return None
+        if mask is None or not 0 <= mask <= ANY_VALUE or instruction.immediate(1) is not None:
+            return None
+        earlier = reversed(instruction.block.instructions[: instruction.index])
+        producer = next((each for each in earlier if writes_cc(each) or not each.opcode.name), None)
+        valid = values_set_by(producer.opcode) if producer else None
+        # With all values valid the branch does the same, but passes learn less from it.
+        masks = f"{valid or ANY_VALUE}, {mask & (valid or ANY_VALUE)}"
+        edit = edits.replace_operand(instruction, 0, masks)
+        return upgrade(f"Write both masks: `{masks}`", edit, is_certain=valid is not None)

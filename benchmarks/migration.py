@@ -1,0 +1,79 @@
+"""Upgrade an older llc's dumps with `mirls check --fix`, and count those that a newer llc then loads."""
+
+import argparse
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from benchmarks.differential.dumps import MACHINES, Machine, complaint, make_dump
+
+# NVPTX renames most of its opcodes in every release.
+_TARGETS = [name for name in dict.fromkeys(machine.name for machine in MACHINES) if name != "NVPTX"]
+_FLOATING_POINT = re.compile(r" = (?:fadd|fsub|fmul|fdiv|fcmp|fpto[su]i|[su]itofp) ")
+_MOST_TRIES = 200
+
+
+def _cases(seed: int, count: int) -> Iterator[tuple[str, Machine, bool]]:
+    """A file name, a machine and whether to use floating point: the targets in turn, and every other round."""
+    for number in range(count):
+        turn, target = divmod(number, len(_TARGETS))
+        machines = [machine for machine in MACHINES if machine.name == _TARGETS[target]]
+        name = f"{seed}-{number}-{_TARGETS[target]}.mir"
+        yield name, machines[turn // 2 % len(machines)], (turn + target) % 2 == 0
+
+
+def _dump(name: str, machine: Machine, has_floats: bool, clang: str, llc: str) -> str:
+    machine = machine._replace(lacks=machine.lacks - {"floats"} if has_floats else machine.lacks | {"floats"})
+    for attempt in range(_MOST_TRIES):
+        dump = make_dump(clang, llc, machine, Random(f"{name}/{attempt}"), simplify=False)
+        if dump and bool(_FLOATING_POINT.search(dump.text)) == has_floats:
+            return dump.text
+    raise RuntimeError(f"{llc} reads back nothing that it writes for {machine.triple}")
+
+
+def _measure(args: argparse.Namespace, folder: Path) -> bool:
+    old, new, llc = folder / "old", folder / "new", f"llc-{args.new}"
+    old.mkdir(parents=True, exist_ok=True)
+    cases = list(_cases(args.seed, args.count))
+    for name, machine, has_floats in cases:
+        if not (old / name).exists():
+            text = _dump(name, machine, has_floats, args.clang, f"llc-{args.old}")
+            (old / name).write_text(text, encoding="utf-8")
+    shutil.copytree(old, new, dirs_exist_ok=True)
+    fix = ["check", "--fix", f"--llvm-version={args.new}", "--exit-zero", "--statistics", str(new)]
+    subprocess.run([sys.executable, "-m", "mirls", *fix], check=True)
+
+    tally: Counter[str] = Counter()
+    for name, machine, _ in cases:
+        before, after = (complaint(llc, machine, (side / name).read_text("utf-8")) for side in (old, new))
+        tally.update(before=before is None, after=after is None, broken=before is None and after is not None)
+        if after is not None:
+            print(f"{name}: {after}", flush=True)
+    print(
+        f"Of {len(cases)} dumps, {tally['before']} load in {llc} as they are and {tally['after']} after --fix"
+    )
+    print(f"{tally['broken']} stopped loading")
+    return tally["after"] >= 0.9 * len(cases) and not tally["broken"]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.migration", description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--count", type=int, default=200, help="how many dumps")
+    parser.add_argument("--old", type=int, default=19, help="the LLVM that writes them")
+    parser.add_argument("--new", type=int, default=22, help="the LLVM that must read them")
+    parser.add_argument("--clang", default="clang-22")
+    parser.add_argument("--keep", type=Path, help="keep the files in this folder, and reuse the dumps in it")
+    args = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        return int(not _measure(args, args.keep or Path(scratch)))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
