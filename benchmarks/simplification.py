@@ -47,7 +47,9 @@ def difference(before: str, after: str, llvm: int) -> str:
         old, new = (printed_bodies(text, llvm) for text in (before, after))
     except subprocess.CalledProcessError as refusal:
         return f"llc refuses it: {refusal.stderr[:300]}"
-    changed = (f"`{first}` became `{second}`" for first, second in zip(old, new, strict=False) if first != second)
+    changed = (
+        f"`{first}` became `{second}`" for first, second in zip(old, new, strict=False) if first != second
+    )
     return next(changed, "" if len(old) == len(new) else "lines were lost")
 
 

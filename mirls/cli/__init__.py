@@ -16,6 +16,7 @@ _COMMANDS = {
     "check": "Report the mistakes in MIR files",
     "rewrite": "Apply a code action wherever it is offered",
     "select": "Turn LLVM IR into short MIR",
+    "simplify": "Turn a compiler's dump into a short test",
     "explain": "List the rules, or explain one",
     "target": "List the targets, or import those of another LLVM",
     "server": "Speak the Language Server Protocol on standard input and output",

@@ -95,7 +95,9 @@ def _effect_of(form: Form) -> Effect:
     preserved = -1
     for mask in masks_of(form):
         preserved &= mask
-    return Effect(tuple(reads), preserved & ~ended, live, preserved, written, renamable)
+    # Control passes a conditional tail call only when the call is not made, though llc applies its mask.
+    really_preserved = -1 if form.opcode.is_return and not form.opcode.is_barrier else preserved
+    return Effect(tuple(reads), preserved & ~ended, live, really_preserved, written, renamable)
 
 
 def is_renamable(form: Form, operand: RegisterOperand) -> bool:

@@ -27,7 +27,9 @@ def simplified_body(function: Function) -> str:
     start = function.body_span.start
     moved = (TextEdit(span.shifted(-start), text) for span, text in edits)
     body = apply_edits(function.body_span.of(function.text), moved).replace("\r\n", "\n")
-    return re.sub(r"\n\s*\n(?= *bb\.)|(?<=\n)\s*\n", lambda gap: "\n\n" * gap[0].startswith("\n"), body).rstrip()
+    return re.sub(
+        r"\n\s*\n(?= *bb\.)|(?<=\n)\s*\n", lambda gap: "\n\n" * gap[0].startswith("\n"), body
+    ).rstrip()
 
 
 def is_dropped(instruction: Instruction) -> bool:
@@ -74,7 +76,9 @@ def _in_instruction(instruction: Instruction) -> Iterator[TextEdit]:
         yield delete_instruction(instruction)
         return
     syntax, start = instruction.syntax, instruction.line_start
-    if syntax is None or not (instruction.form.references or instruction.form.trailers or instruction.memory_operands):
+    if syntax is None or not (
+        instruction.form.references or instruction.form.trailers or instruction.memory_operands
+    ):
         return
     for span in _ir_parts(instruction, syntax):
         yield TextEdit(span.shifted(start), "")

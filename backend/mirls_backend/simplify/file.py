@@ -6,7 +6,6 @@ from textwrap import indent
 from mirls_backend.diagnostics import one_of, similar_names
 from mirls_backend.edits import apply_edits
 from mirls_backend.engine import Analysis, Engine, Options, TargetFlags
-from mirls_backend.ide.formatting import formatting_edits
 from mirls_backend.ide.renumber import renumberings
 from mirls_backend.model import Function
 from mirls_backend.simplify.body import simplified_body
@@ -39,7 +38,6 @@ def simplify(analysis: Analysis, options: Options, function_name: str | None = N
         raise NotSimplifiedError(f"the simplified file would have an error, so it is left alone: {problem}")
     rewrites = (each for offset, _ in result.functions for each in renumberings(result, offset))
     text = apply_edits(text, (edit for rewrite in rewrites for edit in rewrite.edits))
-    text = apply_edits(text, formatting_edits(text))
     return text.replace("\n", "\r\n") if analysis.text.partition("\n")[0].endswith("\r") else text
 
 
@@ -54,13 +52,17 @@ def _chosen_functions(analysis: Analysis, name: str | None) -> list[Function]:
     chosen = [function for function in functions if name in (None, function.name)]
     if not chosen:
         like = similar_names(name or "", (function.name for function in functions))
-        raise NotSimplifiedError(f"there is no function `{name}`" + (f"; did you mean {one_of(like)}?" if like else ""))
+        raise NotSimplifiedError(
+            f"there is no function `{name}`" + (f"; did you mean {one_of(like)}?" if like else "")
+        )
     return chosen
 
 
 def _first_error(analysis: Analysis) -> str:
     errors = (found for found in analysis.diagnostics if found.rule.severity == "error")
-    return next((f"line {analysis.position(found.span.start)[0] + 1}: {found.message}" for found in errors), "")
+    return next(
+        (f"line {analysis.position(found.span.start)[0] + 1}: {found.message}" for found in errors), ""
+    )
 
 
 def _function_text(function: Function) -> str:
@@ -107,7 +109,9 @@ def _with_run_line(text: str, flags: TargetFlags, analysis: Analysis) -> str:
         if value and (field == "features" or not given):
             added.append(f" {flag}={value}")
     if not re.fullmatch(r"[ \w.,+=-]*", "".join(added), re.ASCII):
-        raise NotSimplifiedError("the target's triple, CPU or features have characters that a RUN line cannot take")
+        raise NotSimplifiedError(
+            "the target's triple, CPU or features have characters that a RUN line cannot take"
+        )
     if run_line and _LLC.search(text):
         return _LLC.sub(lambda command: command[0] + "".join(added), text, count=1)
     whole = "".join(f" {flag}={value}" for flag, value in zip(_LLC_FLAGS, flags, strict=True) if value)

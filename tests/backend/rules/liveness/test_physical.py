@@ -225,3 +225,14 @@ def test_an_overwritten_comparison():
 def test_a_forgotten_implicit_definition_is_the_only_error():
     analysis = analyze("bb.0:\n  liveins: $r2l\n  CHI $r2l, 1\n  $r2l = IPM implicit $cc")
     assert [diagnostic.rule.name for diagnostic in analysis.diagnostics] == ["missing-implicit-operand"]
+
+
+def test_a_conditional_tail_call_clobbers_nothing_where_control_goes_on():
+    check("""
+        bb.0:
+          liveins: $r1d, $r2d, $cc
+          CallBCR 14, 8, $r1d, csr_systemz_elf, implicit $cc, implicit $r2d
+        bb.1:
+          liveins: $r2d
+          Return implicit $r2d
+    """)
