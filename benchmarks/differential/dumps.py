@@ -53,7 +53,7 @@ _GLOBAL_ISEL_PASSES = ("irtranslator", "legalizer", "regbankselect", "instructio
 _NEW_IR = re.compile(
     r" (?:captures\([^)]*\)|dead_on_return|nocreateundeforpoison|samesign|initializes\([^a-z]*\)\))"
     r"|, target_mem\d: \w+|, errnomem: \w+|, (?:atomGroup|atomRank): \d+|, keyInstructions: true"
-    r"|^.*call void @llvm\.lifetime.*$|^declare void @llvm\.lifetime.*$",
+    r"|(?<=non-leaf)-no-reserve|^.*call void @llvm\.lifetime.*$|^declare void @llvm\.lifetime.*$",
     re.MULTILINE,
 )
 
