@@ -29,4 +29,4 @@ class AArch64Immediates(FieldImmediates):
 
 def _rewritten(instruction: Instruction, index: int, help: str, value: int) -> Advice:
     edit = edits.replace_operand(instruction, index, str(value))
-    return Advice(help=help, fixes=(Fix("encode-immediate", f"Change to {value}", (edit,)),))
+    return Advice(help=help, fixes=(Fix("respell-immediate", f"Change to {value}", (edit,)),))
