@@ -15,17 +15,21 @@ from benchmarks.differential.dumps import MACHINES, Machine, complaint, make_dum
 
 # NVPTX renames most of its opcodes in every release.
 _TARGETS = [name for name in dict.fromkeys(machine.name for machine in MACHINES) if name != "NVPTX"]
+# llc cannot read back the address of a constant there, which floating-point code needs.
+_WITHOUT_FLOATS = ("Sparc",)
 _FLOATING_POINT = re.compile(r" = (?:fadd|fsub|fmul|fdiv|fcmp|fpto[su]i|[su]itofp) ")
 _MOST_TRIES = 200
 
 
 def _cases(seed: int, count: int) -> Iterator[tuple[str, Machine, bool]]:
-    """A file name, a machine and whether to use floating point: the targets in turn, and every other round."""
+    """A file name, a machine and whether to use floating point. The targets take turns."""
+    able = [number for number in range(count) if _TARGETS[number % len(_TARGETS)] not in _WITHOUT_FLOATS]
+    with_floats = set(Random(seed).sample(able, count // 2))
     for number in range(count):
         turn, target = divmod(number, len(_TARGETS))
         machines = [machine for machine in MACHINES if machine.name == _TARGETS[target]]
         name = f"{seed}-{number}-{_TARGETS[target]}.mir"
-        yield name, machines[turn // 2 % len(machines)], (turn + target) % 2 == 0
+        yield name, machines[turn % len(machines)], number in with_floats
 
 
 def _dump(name: str, machine: Machine, has_floats: bool, clang: str, llc: str) -> str:

@@ -16,17 +16,34 @@ SAVE_POINTS_ARE_LISTS_SINCE = 22
 
 KEYWORD_SINCE = {
     "!noalias.addrspace": 22,
+    "atomGroup": 21,
+    "atomRank": 21,
     "deactivation-symbol": 22,
     "ehscope-entry": 22,
     "inbounds": 22,
     "lanemask": 22,
     "negate_ra_sign_state_with_pc": 20,
+    "nusw": 21,
     "samesign": 20,
 }
+POISON_POINTERS_SINCE = 20
+"""As the IR constant in a memory operand."""
 
+# The common verifier.
+STACK_PROTECTOR_IS_CHECKED_SINCE = 20
+SUBVECTORS_MUST_FIT_SINCE = 20
+"""Before, it asked only that the first lane divide the number of lanes in the source."""
+THREE_WAY_COMPARISON_NEEDS_TWO_BITS_SINCE = 20
+ROUNDING_TAKES_VECTORS_SINCE = 20
+SPLAT_TAKES_POINTERS_SINCE = 20
+UNMERGE_CUTS_POINTER_VECTORS_SINCE = 20
+RANGE_IS_CHECKED_SINCE = 20
+RANGE_IS_OF_THE_ACCESS_SINCE = 21
+"""Before, `!range` described the loaded value."""
 SHUFFLE_NEEDS_VECTORS_SINCE = 22
 
 # AMDGPU's verifier.
+AMDGPU_CHECKS_SDWA_SELECTIONS_SINCE = 21
 AMDGPU_CHECKS_EVERY_SOURCE_SINCE = 22
 """Before, it passed over packed and bfloat sources, and over the alignment of 64-bit ones."""
 AMDGPU_CHECKS_GFX1250_SINCE = 22

@@ -1,12 +1,13 @@
 """Memory operands."""
 
-from mirls_backend.diagnostics import Fix, Report, TextEdit
+from mirls_backend.diagnostics import Diagnostic, Fix, Report, TextEdit
 from mirls_backend.model import LowLevelType, MemoryOperand
 from mirls_backend.resolve import literals
 from mirls_backend.resolve.operands import check_name, check_version, references, slot_name, spelling
-from mirls_backend.resolve.rules import INVALID_LITERAL, INVALID_OPERAND
+from mirls_backend.resolve.rules import INVALID_LITERAL, INVALID_OPERAND, NEWER_SYNTAX
 from mirls_backend.targets import Target
 from mirls_backend.targets.common.spelling import Spelling
+from mirls_backend.versions import POISON_POINTERS_SINCE, shipped_from
 from mirls_grammar.body import Node, Token, span_of
 
 
@@ -74,6 +75,14 @@ def _read_pointer(
     if pointee[0] == "custom":
         known = [spelt for name in Spelling.of(target).custom_pointees for spelt in (name, f'"{name}"')]
         check_name(pointee[1], known, f"a custom memory source of {target.tables.name}", report)
+    version = target.tables.llvm_version
+    if pointee[0].endswith(" poison`") and version < POISON_POINTERS_SINCE:
+        message = f"a `poison` address came with LLVM {POISON_POINTERS_SINCE}; LLVM {version} has `undef`"
+        report.append(
+            Diagnostic(
+                NEWER_SYNTAX, span_of(pointee[0]), message, right_in=shipped_from(POISON_POINTERS_SINCE)
+            )
+        )
     slot = slot_name(pointee[0]) if pointee[0].type in ("STACK_SLOT", "FIXED_SLOT") else None
     return " ".join(pointee), slot, literals.displacement(pointer, report)
 

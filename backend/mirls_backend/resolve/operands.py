@@ -172,6 +172,7 @@ def _expression(node: Node, target: Target, report: Report) -> Operand:
 
 def _cfi(node: Node, target: Target, report: Report) -> Operand:
     tokens = node.tokens
+    check_version(tokens[0], target, report)
     for token in tokens:
         if token.type == "PHYSICAL":
             register = physical_register(token, span_of(token), target.tables, report)
@@ -220,7 +221,7 @@ def _trailer(node: Node, target: Target, report: Report) -> Operand:
     keyword, value = node.tokens[0], node.children[1]
     check_version(keyword, target, report)
     if isinstance(value, Node):
-        _check_location(value, report)
+        _check_location(value, target, report)
         return _referring(model.Trailer(str(keyword), spelling(value)), node)
     if node.kind == "count_trailer":
         literals.unsigned(value, 32, f"`{keyword}`", report)
@@ -228,13 +229,14 @@ def _trailer(node: Node, target: Target, report: Report) -> Operand:
     return _referring(model.Trailer(str(keyword), str(value)), node, role)
 
 
-def _check_location(location: Node, report: Report) -> None:
+def _check_location(location: Node, target: Target, report: Report) -> None:
     problems_before = len(report)
     for field in location.nodes:
+        check_version(field.tokens[0], target, report)
         name, value = field.tokens[0], field.children[2]
         check_name(name, _LOCATION_FIELDS, "a field of `!DILocation`", report)
         if isinstance(value, Node):
-            _check_location(value, report)
+            _check_location(value, target, report)
         elif value.type == "INTEGER":
             literals.bounded(value, 0, 2**64 - 1, f"`{name}`", report)
     missing = {"line", "scope"}.difference(field.tokens[0] for field in location.nodes)

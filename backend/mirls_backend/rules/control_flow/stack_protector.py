@@ -6,6 +6,7 @@ from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Related, Report, Rule
 from mirls_backend.model import Function, StackObject
 from mirls_backend.targets.common.stack import Stack
+from mirls_backend.versions import STACK_PROTECTOR_IS_CHECKED_SINCE
 
 STACK_PROTECTOR = Rule(
     "stack-protector",
@@ -34,7 +35,7 @@ def check_stack_protector(function: Function, report: Report) -> None:
         return
     slot = re.match(r"\s*(%stack\.\d+)", str(frame.info["stackProtector"]))
     guard = frame.objects.get(slot[1]) if slot else None
-    if guard is None:
+    if guard is None or function.target.tables.llvm_version < STACK_PROTECTOR_IS_CHECKED_SINCE:
         return
     grows_up = Stack.of(function.target).grows_up
     for other in frame.objects.values():

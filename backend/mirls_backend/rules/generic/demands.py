@@ -98,6 +98,10 @@ class Demands:
         message = f"`{self.name}` needs a virtual register here, not `{operand.text}`{hint}"
         raise UnmetDemandError(GENERIC_OPERAND, index, message)
 
+    @property
+    def llvm_version(self) -> int:
+        return self.instruction.function.target.tables.llvm_version
+
     def fail(
         self, index: int | None, message: str, rule: Rule = GENERIC_TYPE, other: int | None = None
     ) -> NoReturn:

@@ -13,6 +13,7 @@ from mirls_backend.rules.generic.demands import (
     Demands,
     TypeRules,
 )
+from mirls_backend.versions import RANGE_IS_CHECKED_SINCE, RANGE_IS_OF_THE_ACCESS_SINCE
 
 RULES = TypeRules()
 
@@ -99,7 +100,7 @@ def _load_or_store(it: Demands) -> None:
         )
     if access.orderings and access.orderings[0] in ("acq_rel", "acquire" if is_store else "release"):
         it.fail(0, f"a {'store' if is_store else 'load'} cannot be `{access.orderings[0]}`", GENERIC_MEMORY)
-    if access.range and access.type and it.name == "G_LOAD":
+    if access.range and access.type and it.name == "G_LOAD" and it.llvm_version >= RANGE_IS_CHECKED_SINCE:
         _check_range(it, access.range, access.type)
 
 
@@ -108,6 +109,10 @@ def _check_range(it: Demands, range_id: str, accessed: LowLevelType) -> None:
     node = module.metadata.get(int(range_id[1:21])) if module else None
     width = re.match(r"!\{\s*i(\d{1,9})\b", node.text) if node else None
     if width is None:
+        return
+    if it.llvm_version < RANGE_IS_OF_THE_ACCESS_SINCE:
+        if value.element_bits != int(width[1]):
+            it.fail(0, f"`!range {range_id}` is of `i{width[1]}`, but {it.shown(0)}", GENERIC_MEMORY)
         return
     if accessed.element != LowLevelType(int(width[1])):
         it.fail(0, f"`!range {range_id}` is of `i{width[1]}`, but the access is `{accessed}`", GENERIC_MEMORY)

@@ -12,6 +12,11 @@ from mirls_backend.rules.generic.demands import (
     TypeRules,
     same_size,
 )
+from mirls_backend.versions import (
+    ROUNDING_TAKES_VECTORS_SINCE,
+    THREE_WAY_COMPARISON_NEEDS_TWO_BITS_SINCE,
+    UNMERGE_CUTS_POINTER_VECTORS_SINCE,
+)
 
 RULES = TypeRules()
 
@@ -113,7 +118,7 @@ def _comparison(it: Demands) -> None:
 @RULES.of("G_SCMP", "G_UCMP")
 def _three_way_comparison(it: Demands) -> None:
     it.shape(1, SCALARS)
-    if it.shape(0, SCALARS).element_bits < 2:
+    if it.shape(0, SCALARS).element_bits < 2 and it.llvm_version >= THREE_WAY_COMPARISON_NEEDS_TWO_BITS_SINCE:
         it.fail(0, f"`{it.name}` gives -1, 0 or 1, which needs 2 bits, but {it.shown(0)}")
     it.same_lanes(0, 1)
 
@@ -128,8 +133,9 @@ def _float_class_test(it: Demands) -> None:
 
 @RULES.of("G_LROUND", "G_LLROUND")
 def _rounding(it: Demands) -> None:
-    it.shape(0, NOT_POINTER)
-    if it.shape(1, NOT_POINTER).is_scalar:
+    shape = NOT_POINTER if it.llvm_version >= ROUNDING_TAKES_VECTORS_SINCE else SCALAR
+    it.shape(0, shape)
+    if it.shape(1, shape).is_scalar:
         it.shape(0, SCALAR)
     it.same_lanes(0, 1)
 
@@ -183,9 +189,8 @@ def _unmerge(it: Demands) -> None:
     last = len(it.operands) - 1
     part, whole = it.same_type(range(last)), it[last]
     if part.is_vector:
-        keeps_elements = whole.is_vector and (
-            whole.element == part.element or whole.address_space is not None
-        )
+        may_cast = whole.address_space is not None and it.llvm_version >= UNMERGE_CUTS_POINTER_VECTORS_SINCE
+        keeps_elements = whole.is_vector and (whole.element == part.element or may_cast)
         it.relation(keeps_elements, last, 0, "cuts vectors only from a vector of the same elements")
     it.relation(same_size(whole, part, last), last, 0, f"must cut its whole input into {last} parts")
 

@@ -12,7 +12,11 @@ from mirls_backend.rules.generic.demands import (
     TypeRules,
 )
 from mirls_backend.targets.common.generic_types import GenericTypes
-from mirls_backend.versions import SHUFFLE_NEEDS_VECTORS_SINCE
+from mirls_backend.versions import (
+    SHUFFLE_NEEDS_VECTORS_SINCE,
+    SPLAT_TAKES_POINTERS_SINCE,
+    SUBVECTORS_MUST_FIT_SINCE,
+)
 
 RULES = TypeRules()
 
@@ -44,7 +48,8 @@ def _concatenation(it: Demands) -> None:
 
 @RULES.of("G_SPLAT_VECTOR")
 def _splat(it: Demands) -> None:
-    result, source = it.shape(0, SCALABLE), it.shape(1, NOT_VECTOR)
+    result = it.shape(0, SCALABLE)
+    source = it.shape(1, NOT_VECTOR if it.llvm_version >= SPLAT_TAKES_POINTERS_SINCE else SCALAR)
     it.relation(result.element_bits <= source.bits, 1, 0, "cannot widen its input")
 
 
@@ -72,6 +77,11 @@ def _subvector(it: Demands, whole: int, part: int, position: int) -> None:
     first_lane = it.operand(position, Immediate).value
     outer, inner = it.shape(whole, VECTOR), it.shape(part, VECTOR)
     it.relation(outer.element == inner.element, part, whole, "keeps the type of the elements")
+    if it.llvm_version < SUBVECTORS_MUST_FIT_SINCE:
+        lanes = it[position - 1].lanes
+        if first_lane and lanes % first_lane:
+            it.fail(position, f"the first lane must divide the source's {lanes} lanes", GENERIC_OPERAND)
+        return
     it.relation(outer.is_scalable == inner.is_scalable, part, whole, "cannot mix fixed and scalable vectors")
     it.relation(inner.lanes <= outer.lanes, part, whole, "works on a part of a vector")
     it.number(position, "first lane", 0, outer.lanes - inner.lanes)
@@ -82,7 +92,7 @@ def _subvector(it: Demands, whole: int, part: int, position: int) -> None:
 @RULES.of("G_SHUFFLE_VECTOR")
 def _shuffle(it: Demands) -> None:
     mask = it.operand(3, ShuffleMask).lanes
-    if it.instruction.function.target.tables.llvm_version >= SHUFFLE_NEEDS_VECTORS_SINCE:
+    if it.llvm_version >= SHUFFLE_NEEDS_VECTORS_SINCE:
         it.shape(0, VECTOR)
         it.shape(1, VECTOR)
     result, source = it[0], it[1]

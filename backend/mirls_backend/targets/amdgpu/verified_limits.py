@@ -15,7 +15,7 @@ from mirls_backend.targets.amdgpu.fields import (
 from mirls_backend.targets.amdgpu.isa import DS, FLAT, SCRATCH, SDWA, SMEM, SOPK, Isa
 from mirls_backend.targets.amdgpu.register_files import VGPR, files_of_class
 from mirls_backend.targets.common.immediates import Limit, limit_of
-from mirls_backend.versions import AMDGPU_CHECKS_GFX1250_SINCE
+from mirls_backend.versions import AMDGPU_CHECKS_GFX1250_SINCE, AMDGPU_CHECKS_SDWA_SELECTIONS_SINCE
 
 _BYTE_CONVERSIONS = tuple(f"V_CVT_{to}F32_{byte}_sdwa" for to in ("", "PK_") for byte in ("FP8", "BF8"))
 _WIDE_MULTIPLIES = ("V_MUL_LO_U32_e64", "V_MUL_HI_U32_e64", "V_MUL_HI_I32_e64", "V_MAD_U32_e64")
@@ -56,7 +56,10 @@ def _zero(isa: Isa) -> Limit:
 
 
 def _sdwa_limit(isa: Isa, opcode: Opcode, name: str) -> Limit | None:
-    if name in ("dst_sel", "src0_sel", "src1_sel"):
+    if (
+        name in ("dst_sel", "src0_sel", "src1_sel")
+        and isa.tables.llvm_version >= AMDGPU_CHECKS_SDWA_SELECTIONS_SINCE
+    ):
         return _limit(lambda value: 0 <= value < len(SDWA_PARTS), f"from 0 to {len(SDWA_PARTS) - 1}")
     if name == "src0_modifiers" and opcode.name in _BYTE_CONVERSIONS:
         return _limit(lambda value: not value & (NEG | ABS | SEXT), "free of `neg`, `abs` and `sext`")

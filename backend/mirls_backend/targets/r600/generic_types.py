@@ -1,8 +1,10 @@
-"""The width of a vector index, which here is not tied to that of a pointer."""
+"""The width of a vector index, and what true looks like in a wide register."""
 
 from mirls_backend.targets.common.generic_types import GenericTypes
 
 
 class R600GenericTypes(GenericTypes):
+    scalar_booleans = "all-ones"
+
     def vector_index_bits(self) -> int:
         return 32

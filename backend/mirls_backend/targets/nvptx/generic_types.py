@@ -1,0 +1,7 @@
+"""What true looks like in a wide register."""
+
+from mirls_backend.targets.common.generic_types import GenericTypes
+
+
+class NvptxGenericTypes(GenericTypes):
+    scalar_booleans = "all-ones"
