@@ -17,6 +17,8 @@ _COMMANDS = {
     "rewrite": "Apply a code action wherever it is offered",
     "select": "Turn LLVM IR into short MIR",
     "simplify": "Turn a compiler's dump into a short test",
+    "format": "Settle spacing and indentation the way llc prints them",
+    "cfg": "Draw a function's control-flow graph",
     "explain": "List the rules, or explain one",
     "target": "List the targets, or import those of another LLVM",
     "server": "Speak the Language Server Protocol on standard input and output",

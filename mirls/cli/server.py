@@ -11,5 +11,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from mirls.server import serve
 
-    serve()
-    return 0
+    return serve()

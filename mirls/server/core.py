@@ -1,16 +1,22 @@
 """The server's state, and how handlers are attached to it."""
 
+import asyncio
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 from lsprotocol import types
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
-from pygls.exceptions import JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
+from mirls import __version__
 from mirls.server.documents import Document
+from mirls.server.settings import EditorSettings
+from mirls.server.workspace import WorkspaceFiles
 from mirls_backend.diagnostics import TextEdit
 
 
@@ -23,10 +29,17 @@ class _Protocol(LanguageServerProtocol):
 
 
 class Server(LanguageServer):
-    def __init__(self, version: str) -> None:
-        super().__init__("mirls", version, protocol_cls=_Protocol)
+    def __init__(self) -> None:
+        super().__init__("mirls", __version__, protocol_cls=_Protocol)
         self.documents: dict[str, Document] = {}
-        self.unpublished: set[str] = set()
+        self.unpublished: dict[str, asyncio.Task[None]] = {}
+        self.has_pushed: set[str] = set()
+        """The documents whose last pushed diagnostics were not empty."""
+        self.initial_options: dict[str, Any] = {}
+        self.settings = EditorSettings()
+        self.told: set[str] = set()
+        """The mistakes in settings that the user has been shown."""
+        self.files = WorkspaceFiles()
         self.is_shut_down = False
         self.stop = threading.Event()
 
@@ -43,6 +56,11 @@ class Server(LanguageServer):
             raise JsonRpcInvalidParams(f"{uri} is not open")
         return self.documents[uri]
 
+    def place(self, params: Any) -> tuple[Document, int]:
+        """The document and the offset that a request's `textDocument` and `position` name."""
+        document = self.document(params.text_document.uri)
+        return document, document.text.offset(params.position)
+
     def workspace_edit(self, document: Document, edits: Iterable[TextEdit]) -> types.WorkspaceEdit:
         converted = document.text_edits(edits)
         if not self.client_has("workspace.workspace_edit.document_changes"):
@@ -50,13 +68,51 @@ class Server(LanguageServer):
         identifier = types.OptionalVersionedTextDocumentIdentifier(uri=document.uri, version=document.version)
         return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(identifier, converted)])
 
+    def markup(self, markdown: str, formats: str) -> types.MarkupContent:
+        """`formats` is the capability that lists what the client can show there."""
+        is_understood = types.MarkupKind.Markdown in (self.client_has(formats) or ())
+        return types.MarkupContent(
+            types.MarkupKind.Markdown if is_understood else types.MarkupKind.PlainText, markdown
+        )
+
+    def tell(self, message: str, level: types.MessageType = types.MessageType.Warning) -> None:
+        # Some editors turn `[text](target)` in a message into a link that can run a command.
+        self.window_show_message(types.ShowMessageParams(level, message.replace("](", "] (")))
+
+    @asynccontextmanager
+    async def showing_progress(self, title: str) -> AsyncIterator[None]:
+        """Other messages are handled on the way in, so look at documents only inside."""
+        token = str(uuid4()) if self.client_has("window.work_done_progress") else None
+        try:
+            if token:
+                await self.window_work_done_progress_create_async(types.WorkDoneProgressCreateParams(token))
+                self.protocol.notify(
+                    types.PROGRESS, types.ProgressParams(token, types.WorkDoneProgressBegin(title))
+                )
+        except JsonRpcException:
+            token = None
+        try:
+            yield
+        finally:
+            if token:
+                self.protocol.notify(types.PROGRESS, types.ProgressParams(token, types.WorkDoneProgressEnd()))
+
+
+Run = Callable[[Server, Any], Any]
+
 
 class Handler(NamedTuple):
-    method: str
-    options: object
-    run: Callable[[Server, Any], Any]
+    name: str
+    run: Run
+    options: object = None
+    is_command: bool = False
 
 
-def handles(method: str, options: object = None) -> Callable[[Callable[[Server, Any], Any]], Handler]:
+def handles(method: str, options: object = None) -> Callable[[Run], Handler]:
     """Marks a function of the server and the message's parameters, for the factory to find."""
-    return lambda run: Handler(method, options, run)
+    return lambda run: Handler(method, run, options)
+
+
+def command(name: str) -> Callable[[Run], Handler]:
+    """Likewise for a command, which takes one object."""
+    return lambda run: Handler(name, run, is_command=True)

@@ -1,44 +1,112 @@
 """Diagnostics, pushed and pulled."""
 
 import asyncio
+import logging
+from collections.abc import Iterable
+from contextlib import AbstractAsyncContextManager, nullcontext
 
 from lsprotocol import types
 
-from mirls.server.core import Server
+from mirls.linter import Finding
+from mirls.server.core import Server, handles
 from mirls.server.documents import Document
-from mirls_backend.diagnostics import Diagnostic
+from mirls_backend.ide.faded import faded
 
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,
     "hint": types.DiagnosticSeverity.Hint,
 }
+_LARGE = 300_000
+_OPTIONS = types.DiagnosticOptions(
+    inter_file_dependencies=False, workspace_diagnostics=False, identifier="mirls"
+)
+
+
+@handles(types.TEXT_DOCUMENT_DIAGNOSTIC, _OPTIONS)
+async def pull(server: Server, params: types.DocumentDiagnosticParams) -> types.DocumentDiagnosticReport:
+    document = server.document(params.text_document.uri)
+    async with _progress(server, document):
+        return types.RelatedFullDocumentDiagnosticReport(_own(server, document))
 
 
 def publish_soon(server: Server, uri: str) -> None:
     """Publishes once the messages that have already arrived are handled, so that edits merge."""
     if uri not in server.unpublished:
-        server.unpublished.add(uri)
-        asyncio.get_running_loop().call_soon(_publish, server, uri)
+        server.unpublished[uri] = asyncio.create_task(_publish(server, uri))
 
 
-def _publish(server: Server, uri: str) -> None:
-    server.unpublished.discard(uri)
-    document = server.documents.get(uri)
-    found = [converted(document, each) for each in document.analysis.diagnostics] if document else []
-    version = document.version if document else None
-    server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, version))
+def refresh(server: Server, documents: Iterable[Document]) -> None:
+    """For a change that the editor knows nothing of."""
+    for document in documents:
+        publish_soon(server, document.uri)
+    if _pulls(server) and server.client_has("workspace.diagnostics.refresh_support"):
+        server.workspace_diagnostic_refresh(None)
 
 
-def converted(document: Document, diagnostic: Diagnostic) -> types.Diagnostic:
+def _pulls(server: Server) -> bool:
+    return server.client_has("text_document.diagnostic") is not None
+
+
+async def _publish(server: Server, uri: str) -> None:
+    """A client that pulls is pushed only llc's verdict, which it would not know to ask for."""
+    try:
+        async with _progress(server, None if _pulls(server) else server.documents.get(uri)):
+            document = server.documents.get(uri)
+            found = _of_llc(document) if document else []
+            if document and not _pulls(server):
+                found += _own(server, document)
+            if found or not _pulls(server) or uri in server.has_pushed:
+                version = document.version if document else None
+                server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, version))
+            (server.has_pushed.add if found else server.has_pushed.discard)(uri)
+    except Exception:
+        logging.exception("mirls could not check %s", uri)
+    finally:
+        del server.unpublished[uri]
+
+
+def _progress(server: Server, document: Document | None) -> AbstractAsyncContextManager[None]:
+    is_slow = document is not None and document.is_cold and len(document.text.string) > _LARGE
+    return server.showing_progress("Checking") if is_slow else nullcontext()
+
+
+def _own(server: Server, document: Document) -> list[types.Diagnostic]:
+    found = [converted(document, finding) for finding in document.findings]
+    tags = server.client_has("text_document.publish_diagnostics.tag_support.value_set") or ()
+    if types.DiagnosticTag.Unnecessary in tags and not document.settings.is_excluded:
+        found += (
+            types.Diagnostic(
+                document.text.range(span),
+                message,
+                types.DiagnosticSeverity.Hint,
+                source="mirls",
+                tags=[types.DiagnosticTag.Unnecessary],
+            )
+            for span, message in faded(document.analysis)
+        )
+    return found
+
+
+def _of_llc(document: Document) -> list[types.Diagnostic]:
+    return [
+        types.Diagnostic(document.text.range(span), message, types.DiagnosticSeverity.Error, source="llc")
+        for span, message in document.llc_complaints
+    ]
+
+
+def converted(document: Document, finding: Finding) -> types.Diagnostic:
+    diagnostic, severity, is_expected = finding
+    is_excused = is_expected and severity != "hint"
+    message = diagnostic.message + (" (expected: this test is meant to fail)" if is_excused else "")
     related = [
-        types.DiagnosticRelatedInformation(document.location(span), message)
-        for span, message in diagnostic.related
+        types.DiagnosticRelatedInformation(document.location(span), words)
+        for span, words in diagnostic.related
     ]
     return types.Diagnostic(
         range=document.text.range(diagnostic.span),
-        message=diagnostic.message + (f"\nhelp: {diagnostic.help}" if diagnostic.help else ""),
-        severity=_SEVERITIES[diagnostic.rule.severity],
+        message=message + (f"\nhelp: {diagnostic.help}" if diagnostic.help else ""),
+        severity=types.DiagnosticSeverity.Information if is_excused else _SEVERITIES[severity],
         code=diagnostic.rule.name,
         source="mirls",
         related_information=related or None,

@@ -1,12 +1,18 @@
 """An open document."""
 
 from collections.abc import Iterable
+from copy import copy
+from functools import cached_property
 
 from lsprotocol import types
 
+from mirls.linter import Finding, findings_of
+from mirls.server.settings import Choice
 from mirls.server.text import Text
+from mirls.settings import Settings
 from mirls_backend.diagnostics import TextEdit
 from mirls_backend.engine import Analysis, Engine
+from mirls_backend.ide.llc_output import Complaint
 from mirls_grammar.text import Span
 
 
@@ -15,19 +21,45 @@ class Document:
         self.uri = uri
         self.version = version
         self.text = text
+        self.chosen = Choice()
+        """What the user has picked for this document alone."""
+        self.settings = Settings()
+        self.llc_complaints: list[Complaint] = []
+        """They last until the next edit."""
+        self.sent_tokens: tuple[str, list[list[int]]] = "", []
+        """The last semantic tokens, with their id."""
+        self.is_cold = True
+        """Nothing of it has been checked with these options, so that may take a while."""
         self._engine = Engine()
-        self._analysis: Analysis | None = None
 
     def change(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> None:
-        self.version, self._analysis = version, None
+        self.version, self.llc_complaints = version, []
         for change in changes:
             self.text = self.text.changed(change)
+        self._forget_results()
 
-    @property
+    def configure(self, settings: Settings) -> None:
+        if settings.options != self.settings.options:
+            self._engine, self.is_cold, self.llc_complaints = Engine(settings.options), True, []
+        self.settings = settings
+        self._forget_results()
+
+    def _forget_results(self) -> None:
+        for name in ("analysis", "findings"):
+            self.__dict__.pop(name, None)
+
+    @cached_property
     def analysis(self) -> Analysis:
-        if self._analysis is None:
-            self._analysis = self._engine.analyze(self.text.string)
-        return self._analysis
+        self.is_cold = False
+        return self._engine.analyze(self.text.string)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return [] if self.settings.is_excluded else findings_of(self.analysis, self.settings)
+
+    def spare_engine(self) -> Engine:
+        """For trying out other texts, with all that is known of this one and without forgetting it."""
+        return copy(self._engine)
 
     def location(self, span: Span) -> types.Location:
         return types.Location(self.uri, self.text.range(span))

@@ -4,15 +4,18 @@ from inspect import isawaitable
 from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
-from mirls.server import actions, lifecycle, sync
+from mirls.errors import UserError
+from mirls.server import actions, commands, diagnostics, lifecycle, navigation, reading, sync, tokens, writing
 from mirls.server.core import Handler, Server
 
-_MODULES = (lifecycle, sync, actions)
+_MODULES = (lifecycle, sync, diagnostics, actions, navigation, reading, tokens, writing, commands)
+_UNQUEUED = (types.INITIALIZE, types.SHUTDOWN, types.EXIT)
 
 
 def create_server() -> Server:
-    server = Server("0.1.0")
+    server = Server()
     for module in _MODULES:
         for handler in vars(module).values():
             if isinstance(handler, Handler):
@@ -24,10 +27,21 @@ def _attach(server: Server, handler: Handler) -> None:
     # Each message becomes a task. Tasks start in order, so a request sees just the edits sent before it,
     # and one that is still waiting can be cancelled.
     async def queued(params: Any) -> Any:
-        result = handler.run(server, params)
-        return await result if isawaitable(result) else result
+        try:
+            result = handler.run(server, params)
+            return await result if isawaitable(result) else result
+        except UserError as problem:
+            raise JsonRpcException(str(problem), types.LSPErrorCodes.RequestFailed.value) from None
+
+    async def with_argument(*arguments: Any) -> Any:
+        if len(arguments) != 1 or not isinstance(arguments[0], dict):
+            raise JsonRpcInvalidParams(f"{handler.name} takes one argument, an object with a `uri`")
+        return await queued(arguments[0])
 
     def at_once(params: Any) -> Any:
         return handler.run(server, params)
 
-    server.feature(handler.method, handler.options)(at_once if handler.method == types.EXIT else queued)
+    if handler.is_command:
+        server.command(handler.name)(with_argument)
+    else:
+        server.feature(handler.name, handler.options)(at_once if handler.name in _UNQUEUED else queued)

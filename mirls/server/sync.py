@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from mirls.server.configuration import configure, reconfigure
 from mirls.server.core import Server, handles
 from mirls.server.diagnostics import publish_soon
 from mirls.server.documents import Document
@@ -11,7 +12,9 @@ from mirls.server.text import Text
 @handles(types.TEXT_DOCUMENT_DID_OPEN)
 def did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
-    server.documents[item.uri] = Document(item.uri, item.version, Text.of(item.text, server.encoding))
+    document = Document(item.uri, item.version, Text.of(item.text, server.encoding))
+    server.documents[item.uri] = document
+    configure(server, document)
     publish_soon(server, item.uri)
 
 
@@ -20,6 +23,12 @@ def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> Non
     document = server.document(params.text_document.uri)
     document.change(params.text_document.version, params.content_changes)
     publish_soon(server, document.uri)
+
+
+@handles(types.TEXT_DOCUMENT_DID_SAVE)
+def did_save(server: Server, _: types.DidSaveTextDocumentParams) -> None:
+    """For editors that do not watch `mirls.toml`."""
+    reconfigure(server, server.documents.values())
 
 
 @handles(types.TEXT_DOCUMENT_DID_CLOSE)

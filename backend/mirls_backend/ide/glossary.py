@@ -94,7 +94,7 @@ KEYWORDS = {
 _KEYS = {
     "name": "The function's name. If the file has IR, that must define it.",
     "alignment": "The alignment in bytes: a power of two.",
-    "tracksRegLiveness": "Whether `liveins:` lists and register flags can be trusted. llc then verifies them.",
+    "tracksRegLiveness": "Whether `liveins:` lists and register flags hold. llc then verifies them.",
     "legalized": "Whether GlobalISel's legalizer has run.",
     "regBankSelected": "Whether every generic register has been given a bank.",
     "selected": "Whether instruction selection is done, so that no generic opcode may remain.",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from mirls_backend.ide.words import Word, body_lines, words_of
+from mirls_backend.ide.words import Word, body_lines, words_of, written_words
 from mirls_backend.model import Function, analysis
 from mirls_backend.resolve.literals import number
 from mirls_backend.resolve.registers import virtual_name
@@ -73,13 +73,12 @@ def mentions(function: Function) -> list[Mention]:
 
 
 def _in_words(function: Function, words: list[Word]) -> Iterator[Mention]:
-    results_end = next((word.start for word in words if word.text == "="), -1)
-    is_def = False
+    written = written_words(words)
     for index, word in enumerate(words):
         kind, text, start = word
         span = word.span
         if kind == "VIRTUAL":
-            access: Access = "write" if is_def or start < results_end else "read"
+            access: Access = "write" if word in written else "read"
             yield Mention(Symbol("%", virtual_name(text)[1:]), span, Span(start + 1, span.end), access)
         elif kind in _NUMBERED_TOKENS:
             yield from _numbered(function, word)
@@ -94,7 +93,6 @@ def _in_words(function: Function, words: list[Word]) -> Iterator[Mention]:
             yield Mention(Symbol("!", str(number(text[1:].strip()))), span, Span(start + 1, span.end))
         elif kind == "IR_CONSTANT":
             yield from _globals_in(function, text.strip("`"), start + 1)
-        is_def = kind == "keyword" and (is_def or text in ("def", "implicit-def"))
 
 
 def _globals_in(function: Function, ir: str, start: int) -> Iterator[Mention]:

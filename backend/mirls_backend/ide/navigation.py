@@ -22,7 +22,7 @@ def mention_at(analysis: Analysis, offset: int) -> Mention | None:
     if placed := analysis.function_at(offset):
         base, candidates = placed.offset, mentions(placed.function)
     else:
-        base, candidates = analysis.module_offset, ir_mentions(analysis.module) if analysis.module else []
+        base, candidates = _in_ir(analysis, offset)
     return next((m.shifted(base) for m in candidates if m.span.touches(offset - base)), None)
 
 
@@ -34,13 +34,21 @@ def mentions_of(analysis: Analysis, symbol: Symbol, offset: int) -> list[Mention
     )
     if is_local:
         return [m.shifted(own.offset) for m in mentions(own.function) if m.symbol == symbol] if own else []
-    in_ir = ir_mentions(analysis.module) if analysis.module else []
-    found = [mention.shifted(analysis.module_offset) for mention in in_ir if mention.symbol == symbol]
-    needle = symbol.scope or symbol.name
+    ir_offset, in_ir = _in_ir(analysis, offset)
+    found = [mention.shifted(ir_offset) for mention in in_ir if mention.symbol == symbol]
+    needle, part = symbol.scope or symbol.name, analysis.part_at(offset).span
     for base, function in analysis.functions:
-        if needle in function.text or "\\" in function.text:
+        if part.start <= base < part.end and (needle in function.text or "\\" in function.text):
             found += [mention.shifted(base) for mention in mentions(function) if mention.symbol == symbol]
     return found
+
+
+def _in_ir(analysis: Analysis, offset: int) -> tuple[int, list[Mention]]:
+    """Where the IR for this part of the file starts, and its mentions."""
+    part = analysis.part_at(offset)
+    if part.module is None:
+        return 0, []
+    return analysis.text.find(part.module.text, part.span.start), ir_mentions(part.module)
 
 
 def occurrences(analysis: Analysis, offset: int) -> list[Occurrence]:
@@ -80,4 +88,4 @@ def sources_at(cursor: Cursor) -> list[Touch]:
         return [Touch(block, instruction, index, register.units)]
     if operand and operand.is_undef:
         return []
-    return writers(block, instruction.index if instruction else 0, register)
+    return writers(instruction or block, register)

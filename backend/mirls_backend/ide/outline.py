@@ -86,8 +86,9 @@ def _trimmed(text: str, span: Span) -> Span:
 def folds(analysis: Analysis) -> list[Fold]:
     """Some are of one line only."""
     spans = []
+    modules = {part.module.text for part in analysis.parts if part.module}
     for base, document in zip(analysis.offsets, analysis.documents, strict=True):
-        if document.name is not None or (analysis.module and document.text == analysis.module.text):
+        if document.name is not None or document.text in modules:
             spans.append(Span(base, base + len(document.text)))
         if document.function:
             spans += (span.shifted(base) for span in _function_folds(document.function))
@@ -116,7 +117,9 @@ def selections(analysis: Analysis, offset: int) -> list[Span]:
             line = rest_of_line(function.text, cursor.line.start)
             path = parse_line(line).tree.path_to(cursor.offset - cursor.line.start)
             inner += [block_extent(block), *(span_of(part).shifted(cursor.line.start) for part in path)]
-        for span in map(cursor.placed, inner + [cursor.word.span] if cursor.word else inner):
+        if cursor.word:
+            inner.append(cursor.word.span)
+        for span in map(cursor.placed, inner):
             outer = chain[-1]
             if span.touches(offset) and span != outer and outer.start <= span.start and span.end <= outer.end:
                 chain.append(span)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mirls_backend.analyses.live_registers import is_conditional, units_of
+from mirls_backend.analyses.reaching_definitions import definitions_reaching_start, reaching_definitions
 from mirls_backend.model import Block, Instruction, RegisterMaskOperand
 from mirls_backend.tables import Register
 from mirls_grammar.text import Span
@@ -29,29 +30,21 @@ class Touch(NamedTuple):
         return Span(start, start + len(name)) if start >= 0 else span
 
 
-def writers(block: Block, end: int, register: Register) -> list[Touch]:
-    """What may have put the value there that the register has before instruction `end` of the block."""
-    found: dict[Touch, None] = {}
-    visited: dict[Block, int] = {}
-    pending = [(block, end, register.units)]
-    while pending:
-        block, end, units = pending.pop()
-        for instruction in reversed(block.instructions[:end]):
-            written = [touch for touch in _writes(instruction) if touch.units & units]
-            found.update(dict.fromkeys(touch._replace(units=touch.units & units) for touch in written))
-            units &= ~_overwritten(instruction)
-            if not units:
-                break
-        if units and (block.index == 0 or not block.predecessors or block.is_landing_pad):
-            for index, (live_in, _) in enumerate(block.live_ins):
-                if shared := live_in.units & units:
-                    found[Touch(block, None, index, shared)] = None
-                    units &= ~shared if block.is_landing_pad else -1
-        for earlier in block.predecessors:
-            if fresh := units & ~visited.get(earlier, 0):
-                visited[earlier] = visited.get(earlier, 0) | fresh
-                pending.append((earlier, len(earlier.instructions), fresh))
-    return list(found)
+def writers(place: Instruction | Block, register: Register) -> list[Touch]:
+    """What may have put the value there that the register has before an instruction or a block."""
+    if isinstance(place, Block):
+        definitions, clobbers, entries = definitions_reaching_start(place, register)
+    else:
+        definitions, clobbers, entries = reaching_definitions(place, register)
+    masks = [touch for call in clobbers for touch in _writes(call) if call.register(touch.index) is None]
+    written = [touch for each, index in definitions for touch in _writes(each) if touch.index == index]
+    live_ins = [
+        Touch(block, None, index, live_in.register.units)
+        for block in entries
+        for index, live_in in enumerate(block.live_ins)
+    ]
+    found = (touch._replace(units=touch.units & register.units) for touch in (*live_ins, *written, *masks))
+    return [touch for touch in found if touch.units]
 
 
 def readers(writer: Touch) -> list[Touch]:

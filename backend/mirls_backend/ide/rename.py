@@ -38,11 +38,11 @@ def renamable_at(analysis: Analysis, offset: int) -> Mention | None:
         raise CannotRename(f"{mention.symbol} is numbered by the IR, and cannot be renamed")
     if kind == "@" and name.startswith("llvm."):
         raise CannotRename("the name of an intrinsic is fixed")
-    if kind == "%ir" and analysis.module is None:
+    module = analysis.part_at(offset).module
+    if kind == "%ir" and module is None:
         raise CannotRename("this name comes from the IR, and the file has none")
-    ir = analysis.module.text if analysis.module else ""
     twin = {"@": rf"\${re.escape(name)}\s*=\s*comdat", "%ir": rf"%{re.escape(name)}\s*=\s*type\b"}.get(kind)
-    if twin and re.search(twin, ir):
+    if twin and module and re.search(twin, module.text):
         raise CannotRename(f"a {'comdat' if kind == '@' else 'type'} in the IR has the same name")
     return mention
 

@@ -1,10 +1,14 @@
 """The actions on offer at a place in the file."""
 
+from itertools import accumulate
 from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
 
 from mirls_backend.actions import Offer, offers_at
 from mirls_backend.diagnostics import TextEdit
 from mirls_backend.engine import Analysis
+from mirls_grammar.text import Span
 
 
 class Rewrite(NamedTuple):
@@ -29,3 +33,22 @@ def rewrites_at(analysis: Analysis, offset: int) -> list[Rewrite]:
         else:
             rewrites.append(rewrite._replace(refusal=analysis.place_words(outcome.reason, placed.offset)))
     return rewrites
+
+
+def edits_between(old: str, new: str) -> tuple[TextEdit, ...]:
+    """Of whole lines, so that the cursor and marks on the others stay where they are."""
+    before, after = _lines(old), _lines(new)
+    starts = list(accumulate(map(len, before), initial=0))
+    return tuple(
+        TextEdit(
+            Span(starts[step.src_start], starts[step.src_end]),
+            "".join(after[step.dest_start : step.dest_end]),
+        )
+        for step in Levenshtein.opcodes(before, after)
+        if step.tag != "equal"
+    )
+
+
+def _lines(text: str) -> list[str]:
+    *ended, last = text.split("\n")
+    return [*(f"{line}\n" for line in ended), last]

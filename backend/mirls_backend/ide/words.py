@@ -35,6 +35,17 @@ def words_of(line: str, start: int = 0) -> list[Word]:
     ]
 
 
+def written_words(words: list[Word]) -> list[Word]:
+    """The registers that a line defines."""
+    results_end = next((word.start for word in words if word.text == "="), -1)
+    written, is_def = [], False
+    for word in words:
+        if word.kind in ("VIRTUAL", "PHYSICAL") and (is_def or word.start < results_end):
+            written.append(word)
+        is_def = word.kind == "keyword" and (is_def or word.text in ("def", "implicit-def"))
+    return written
+
+
 def body_lines(function: Function) -> Iterator[tuple[int, str]]:
     """Each line that is more than a comment: the offset of its first word, and its text from there."""
     for line in _LINE.finditer(function.text, *function.body_span):

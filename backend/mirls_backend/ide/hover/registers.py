@@ -1,12 +1,13 @@
 """Hovers on registers, and on the classes, indices, masks and types that go with them."""
 
 from mirls_backend.analyses.special_registers import callee_saved_registers, reserved_registers
+from mirls_backend.analyses.virtual_liveness import crossings, summaries
 from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, listed, paragraphs
 from mirls_backend.ide.navigation import physical_at, sources_at
 from mirls_backend.ide.reaching import readers
 from mirls_backend.ide.words import Word
-from mirls_backend.model import Block, BlockOperand, Instruction, VirtualRegister
+from mirls_backend.model import Block, Function, Instruction, VirtualRegister
 from mirls_backend.tables import RegisterClass, SubregisterIndex, Subtarget, set_bits
 
 _NO_ONE_SIZE = 65535
@@ -22,7 +23,7 @@ def describe_virtual(cursor: Cursor, virtual: VirtualRegister) -> str:
         ("Class", f"{code(register_class.name)}, {_size(register_class)}" if register_class else ""),
         ("Defined", _lines(cursor, definitions) or "nowhere"),
         ("Used", _lines(cursor, uses) or "nowhere"),
-        ("Live into", codes(_live_in_blocks(virtual))),
+        ("Live into", codes(_live_in_blocks(cursor.function, virtual.name))),
     ]
     shown = [cursor.function.line_span(i.line_start).of(cursor.function.text) for i in definitions[:3]]
     return paragraphs(
@@ -32,30 +33,12 @@ def describe_virtual(cursor: Cursor, virtual: VirtualRegister) -> str:
     )
 
 
-def _live_in_blocks(virtual: VirtualRegister) -> list[Block]:
-    """Those from whose start a path leads to a read, with no whole write on the way."""
-    first_write: dict[Block, int] = {}
-    pending: list[tuple[Block, int]] = []
-    for instruction, index in [*virtual.definitions, *virtual.uses]:
-        operand, block = instruction.register(index), instruction.block
-        if operand is None or instruction.is_debug:
-            continue
-        if instruction.is_phi and operand.reads:
-            named = [
-                o.number for o in instruction.operands[index + 1 : index + 2] if isinstance(o, BlockOperand)
-            ]
-            pending += [(b, len(b.instructions)) for b in block.predecessors if b.number in named]
-        elif operand.reads:
-            pending.append((block, instruction.index))
-        elif operand.is_def:
-            first_write[block] = min(instruction.index, first_write.get(block, instruction.index))
-    live: set[Block] = set()
-    while pending:
-        block, place = pending.pop()
-        if block not in live and first_write.get(block, place) >= place:
-            live.add(block)
-            pending += [(earlier, len(earlier.instructions)) for earlier in block.predecessors]
-    return sorted(live, key=lambda block: block.index)
+def _live_in_blocks(function: Function, name: str) -> list[Block]:
+    return [
+        block
+        for block, summary in zip(function.blocks, summaries(function), strict=True)
+        if name in summary.exposed or crossings(function).is_required(name, block)
+    ]
 
 
 def describe_physical(cursor: Cursor, word: Word) -> str:

@@ -1,0 +1,157 @@
+"""Completion in a function's body."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from mirls_backend.ide import glossary
+from mirls_backend.ide.completion import items
+from mirls_backend.ide.completion.items import Item, keywords, plain
+from mirls_backend.ide.cursor import Cursor
+from mirls_backend.ide.hover.opcodes import summary_of
+from mirls_backend.ide.signature import implicit_operands
+from mirls_backend.ide.statement import Call, call_at, opcode_word
+from mirls_backend.resolve.operands import FLOAT_PREDICATES, INTEGER_PREDICATES
+from mirls_backend.rules.operands.wording import operand_names, signature
+from mirls_backend.tables import Opcode
+from mirls_backend.targets.common.roles import Roles
+
+_MOST_OPCODES = 100
+_OPEN_BRACKET = re.compile(r"([\w-]+)\([^()]*$")
+_SUFFIX = re.compile(r"(%[\w$-]+)(\.|(?:\.\w+)?:)$")
+
+
+def in_body(cursor: Cursor, before: str, typed: str) -> Iterable[Item]:
+    """`before` is the line up to the word that is being typed."""
+    line = before.lstrip()
+    if ";" in line or line.count('"') % 2:
+        return ()
+    if line.startswith("successors:"):
+        return items.blocks(cursor)
+    if line.startswith("liveins:"):
+        return items.physical_registers(cursor)
+    if line.startswith("bb."):
+        return keywords(glossary.BLOCK_ATTRIBUTES) if "(" in line else ()
+    if "::" in line:
+        places = (*items.slots(cursor), *items.ir_values(cursor), *items.global_names(cursor))
+        return places if re.search(r"\b(from|into|on) +$", line) else keywords(glossary.MEMORY_WORDS)
+    if suffix := _SUFFIX.search(line):
+        return _subregister_indices(cursor, suffix[1]) if suffix[2] == "." else items.classes(cursor)
+    if bracket := _OPEN_BRACKET.search(line):
+        return _in_brackets(cursor, bracket[1])
+    name = opcode_word(cursor.words)
+    if (name and name.span.end < cursor.offset) or typed.startswith(("%", "$")):
+        return _operands(cursor, call_at(cursor), line, typed)
+    return _heads(cursor, line, typed)
+
+
+def _subregister_indices(cursor: Cursor, register: str) -> Iterator[Item]:
+    virtual, tables = cursor.function.virtuals.get(register), cursor.tables
+    own = virtual.register_class if virtual else None
+    for index in filter(None, map(tables.subregister_index, tables.subregister_index_names)):
+        if own is None or own.subclass_with(index):
+            yield Item(index.name, "value")
+
+
+def _in_brackets(cursor: Cursor, keyword: str) -> Iterable[Item]:
+    tables = cursor.tables
+    if keyword == "intrinsic":
+        return plain(tables.intrinsic_names, "global", "@")
+    if keyword == "blockaddress":
+        return items.global_names(cursor)
+    if keyword in ("liveout", "CustomRegMask"):
+        return items.physical_registers(cursor)
+    names: dict[str, Iterable[str]] = {
+        "target-flags": (*tables.direct_target_flags, *tables.bitmask_target_flags),
+        "target-index": tables.target_indices,
+        "intpred": INTEGER_PREDICATES,
+        "floatpred": FLOAT_PREDICATES,
+    }
+    types = (str(virtual.type) for virtual in cursor.function.virtuals.values() if virtual.type)
+    return plain(names.get(keyword, types))
+
+
+def _heads(cursor: Cursor, line: str, typed: str) -> Iterator[Item]:
+    is_rest_empty = not cursor.function.text[cursor.offset : cursor.line.end].partition(";")[0].strip()
+    flags = {**glossary.INSTRUCTION_FLAGS, **({} if "=" in line else glossary.REGISTER_FLAGS)}
+    words = [*keywords(flags)]
+    if not line:
+        words += (
+            Item(name, "keyword", "", text, (f"{name}: ",)) for name, text in glossary.BLOCK_LISTS.items()
+        )
+    is_keyword_likely = typed.islower() and len(typed) > 2
+    yield from words if is_keyword_likely else ()
+    for opcode in islice(_opcodes(cursor, typed.lower()), _MOST_OPCODES):
+        pieces = _template(cursor, opcode, with_results=not line) if is_rest_empty else ()
+        yield Item(
+            opcode.name, "opcode", signature(cursor.target, opcode), summary_of(cursor.target, opcode), pieces
+        )
+    yield from words
+
+
+def _opcodes(cursor: Cursor, typed: str) -> Iterator[Opcode]:
+    """Those that this CPU has, and that are allowed at the function's stage."""
+    tables, is_selected = cursor.tables, cursor.function.is_selected
+    names = [name for name in tables.opcode_names if typed in name.lower()]
+    names.sort(key=lambda name: (not name.lower().startswith(typed), len(name), name))
+    for opcode in filter(None, map(tables.opcode, names)):
+        is_missing = cursor.target.is_cpu_known and tables.missing_features(opcode)
+        if not is_missing and not (is_selected and opcode.is_pre_isel):
+            yield opcode
+
+
+def _template(cursor: Cursor, opcode: Opcode, *, with_results: bool) -> tuple[str, ...]:
+    roles = Roles.of(cursor.target)
+    names = [name.partition(":")[0].replace(" ", "_") for name in operand_names(cursor.target, opcode)]
+    for index, role in enumerate(roles.roles(opcode)):
+        is_register = opcode.operands[index].register_class is not None
+        if is_register and role != "base" and roles.may_be_absent(opcode, index):
+            names[index] = "$noreg"
+    results, inputs = names[: opcode.num_defs] if with_results else [], names[opcode.num_defs :]
+    pieces = [""]
+    for place, name in enumerate(results, start=1):
+        pieces += [name, " = " if place == len(results) else ", "]
+    pieces[-1] += opcode.name
+    for place, name in enumerate(inputs):
+        pieces[-1] += ", " if place else " "
+        pieces += [name, ""]
+    if implicit := implicit_operands(opcode):
+        pieces[-1] += (", " if inputs else " ") + ", ".join(implicit)
+    return tuple(pieces)
+
+
+def _operands(cursor: Cursor, call: Call | None, line: str, typed: str) -> Iterator[Item]:
+    opcode, index = call or (None, None)
+    is_implicit = re.search(r"\bimplicit[^,]*$", line) is not None
+    if opcode is None or index is None or index >= len(opcode.operands) or is_implicit:
+        if opcode and not is_implicit:
+            yield from plain((each for each in implicit_operands(opcode) if each not in line), "register")
+        yield from _anything(cursor, typed)
+        return
+    operand, roles = opcode.operands[index], Roles.of(cursor.target)
+    if operand.register_class or operand.kind in ("register", "generic"):
+        yield from items.virtual_registers(cursor, operand.register_class)
+        if roles.may_be_absent(opcode, index):
+            yield Item("$noreg", "register", "none")
+        if roles.roles(opcode)[index] == "base" or operand.kind == "memory":
+            yield from items.slots(cursor)
+        if operand.kind != "generic":
+            yield from items.physical_registers(cursor, operand.register_class)
+        yield from keywords(glossary.REGISTER_FLAGS)
+    elif operand.kind == "unknown":
+        yield from items.blocks(cursor) if opcode.is_branch else ()
+        yield from _anything(cursor, typed)
+    elif operand.kind == "pcrel" or not typed.lstrip("-").isdecimal():
+        yield from items.blocks(cursor) if operand.kind == "pcrel" or opcode.is_branch else ()
+        yield from (*items.global_names(cursor), *items.pool_entries(cursor), *items.slots(cursor))
+
+
+def _anything(cursor: Cursor, typed: str) -> Iterator[Item]:
+    if typed.lstrip("-").isdecimal():
+        return
+    yield from (*items.virtual_registers(cursor), *items.blocks(cursor), *items.slots(cursor))
+    yield from (*items.pool_entries(cursor), *keywords(glossary.REGISTER_FLAGS), *items.global_names(cursor))
+    yield from plain(("intrinsic", "intpred", "floatpred", "target-flags", "debug-location"), "keyword")
+    yield from plain(cursor.tables.register_mask_names)
+    yield from plain(cursor.tables.subregister_index_names, "value", "%subreg.")
+    yield from (Item("$noreg", "register", "none"), *items.physical_registers(cursor))

@@ -1,0 +1,67 @@
+"""Text that has no effect: definitions that nothing reads, and blocks that nothing reaches."""
+
+from typing import NamedTuple
+
+from mirls_backend.analyses.dominators import reachable
+from mirls_backend.engine import Analysis
+from mirls_backend.ide.outline import block_extent
+from mirls_backend.model import Block, Function, Site, analysis
+from mirls_grammar.text import Span
+
+_OTHER_WAYS_IN = ("landing-pad", "machine-block-address-taken", "ir-block-address-taken")
+
+
+class Faded(NamedTuple):
+    span: Span
+    message: str
+
+
+def faded(file: Analysis) -> list[Faded]:
+    return [
+        Faded(span.shifted(base), message)
+        for base, function in file.functions
+        for span, message in _faded(function)
+    ]
+
+
+@analysis
+def _faded(function: Function) -> list[Faded]:
+    """Nothing while a broken line may be the missing use or branch."""
+    blocks = function.blocks
+    if any(block.has_broken_instruction or block.has_broken_successors for block in blocks):
+        return []
+    unreachable = _unreachable(function)
+    found = [
+        Faded(block_extent(block), f"no path from the entry leads to `{block}`") for block in unreachable
+    ]
+    for instruction, index in _dead_definitions(function):
+        operand = instruction.register(index)
+        if operand and not operand.is_implicit and instruction.block not in unreachable:
+            found.append(
+                Faded(instruction.operand_span(index), f"nothing reads this value of `{operand.text}`")
+            )
+    return sorted(found)
+
+
+def _unreachable(function: Function) -> set[Block]:
+    unreachable = set(function.blocks) - reachable(function)
+    pending = [b for b in unreachable if any(attribute in b.attributes for attribute in _OTHER_WAYS_IN)]
+    while pending:
+        block = pending.pop()
+        if block in unreachable:
+            unreachable.remove(block)
+            pending += block.successors
+    return unreachable
+
+
+def _dead_definitions(function: Function) -> set[Site]:
+    dead = {
+        (instruction, index)
+        for instruction in function.instructions()
+        for index, operand in (*instruction.form.physicals, *instruction.form.virtuals)
+        if operand.is_dead
+    }
+    for virtual in function.virtuals.values():
+        if all(user.is_debug for user, _ in virtual.uses):
+            dead.update(virtual.definitions)
+    return dead

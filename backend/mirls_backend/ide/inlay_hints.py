@@ -1,0 +1,47 @@
+"""Operands' roles and decoded conditions, to be shown between the words."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mirls_backend.engine import Analysis
+from mirls_backend.ide.hover.numbers import meaning
+from mirls_backend.model import Instruction
+from mirls_backend.targets.common.branches import Branches
+from mirls_backend.targets.common.roles import Roles
+from mirls_grammar.text import Span
+
+_CONDITION_ROLES = ("condition", "predicate", "CC mask")
+_LONGEST_MEANING = 40
+
+
+class InlayHint(NamedTuple):
+    offset: int
+    text: str
+    is_role: bool
+    """A role stands before its operand, and a meaning after it."""
+
+
+def inlay_hints(analysis: Analysis, within: Span) -> list[InlayHint]:
+    hints = []
+    for base, function in analysis.functions:
+        if base > within.end or base + len(function.text) < within.start:
+            continue
+        first = analysis.text.rfind("\n", 0, within.start) - base
+        for instruction in function.instructions():
+            if first < instruction.line_start <= within.end - base and not instruction.is_broken:
+                hints += (hint._replace(offset=hint.offset + base) for hint in _hints(instruction))
+    return [hint for hint in hints if within.touches(hint.offset)]
+
+
+def _hints(instruction: Instruction) -> Iterator[InlayHint]:
+    opcode, target = instruction.opcode, instruction.function.target
+    condition = Branches.of(target).condition_index(opcode) if opcode.is_branch else None
+    for index, role in enumerate(Roles.of(target).roles(opcode)[: instruction.form.explicit_count]):
+        if role and index >= opcode.num_defs:
+            yield InlayHint(instruction.operand_span(index).start, f"{role}:", is_role=True)
+        if index == condition or role in _CONDITION_ROLES:
+            words = meaning(instruction, index).replace("`", "")
+            if len(words) > _LONGEST_MEANING:
+                words = f"{words[: _LONGEST_MEANING - 1]}…"
+            if words:
+                yield InlayHint(instruction.operand_span(index).end, f"({words})", is_role=False)

@@ -1,0 +1,40 @@
+"""`mirls cfg`."""
+
+import argparse
+
+from mirls.batch.files import read_source, read_standard_input
+from mirls.cli.options import add_target_arguments, chosen_options
+from mirls.drawings import as_dot, as_mermaid
+from mirls.errors import UserError, suggestion
+from mirls.settings import SettingsFinder
+from mirls.terminal import write_verbatim
+from mirls_backend.engine import Engine
+
+_FORMATS = {"dot": as_dot, "mermaid": as_mermaid}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", metavar="FILE", help="a file, or - for standard input")
+    parser.add_argument("--function", metavar="NAME", help="only this one (default: all)")
+    parser.add_argument("--format", choices=_FORMATS, default="dot", help="(default: dot)")
+    add_target_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    path, name = "<stdin>" if arguments.path == "-" else arguments.path, arguments.function
+    source = read_standard_input(path) if arguments.path == "-" else read_source(path)
+    analysis = Engine(chosen_options(arguments, SettingsFinder().settings_for(path).options)).analyze(
+        source.text
+    )
+    functions = [function for _, function in analysis.functions]
+    if not functions:
+        has_functions = any(document.name for document in analysis.documents)
+        cause = "the target is not known; name it with --triple" if has_functions else "there is no function"
+        raise UserError(f"{path}: {cause}")
+    chosen = [function for function in functions if name in (None, function.name)]
+    if not chosen:
+        raise UserError(
+            f"{path}: there is no function `{name}`{suggestion(name, [f.name for f in functions])}"
+        )
+    write_verbatim(_FORMATS[arguments.format](chosen))
+    return 0

@@ -1,0 +1,46 @@
+"""Control-flow graphs in the languages of Graphviz and Mermaid, with one box around each function."""
+
+import re
+from collections.abc import Sequence
+
+from mirls.terminal import printable
+from mirls_backend.ide.graph import edges_of, vertices_of
+from mirls_backend.model import Function
+
+
+def as_dot(functions: Sequence[Function]) -> str:
+    lines = ["digraph {", '  node [shape=box, fontname="monospace"];']
+    for number, function in enumerate(functions):
+        lines += [f"  subgraph cluster_{number} {{", f'    label="{_in_dot(function.name)}";']
+        for block, title, _, instructions in vertices_of(function):
+            rows = [f"{title}:", *(f"  {text}" for text, _ in instructions)]
+            label = "".join(f"{_in_dot(row)}\\l" for row in rows)
+            lines.append(f'    f{number}b{block.index} [label="{label}"];')
+        for edge in (edge for block in function.blocks for edge in edges_of(block)):
+            label = f' [label="{_in_dot(edge.label)}"]' if edge.label else ""
+            lines.append(f"    f{number}b{edge.source.index} -> f{number}b{edge.target.index}{label};")
+        lines.append("  }")
+    return "\n".join([*lines, "}", ""])
+
+
+def _in_dot(text: str) -> str:
+    return printable(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+
+
+def as_mermaid(functions: Sequence[Function]) -> str:
+    lines = ["flowchart TD", "  classDef default text-align:left,font-family:monospace"]
+    for number, function in enumerate(functions):
+        lines.append(f'  subgraph f{number}["{_in_mermaid(function.name) or " "}"]')
+        for block, title, _, instructions in vertices_of(function):
+            label = "<br>".join(map(_in_mermaid, [f"{title}:", *(text for text, _ in instructions)]))
+            lines.append(f'    f{number}b{block.index}["{label}"]')
+        for edge in (edge for block in function.blocks for edge in edges_of(block)):
+            label = f'|"{_in_mermaid(edge.label)}"|' if edge.label else ""
+            lines.append(f"    f{number}b{edge.source.index} -->{label} f{number}b{edge.target.index}")
+        lines.append("  end")
+    return "\n".join([*lines, ""])
+
+
+def _in_mermaid(text: str) -> str:
+    """A label may hold HTML, Markdown, maths, icons and directives, so most marks are written by number."""
+    return re.sub(r"[^\w .,=()-]|(?<![^\W_])_|_(?![^\W_])", lambda mark: f"#{ord(mark[0])};", printable(text))

@@ -1,0 +1,125 @@
+"""The commands that editors build on. Their names, arguments and results are public."""
+
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from mirls.errors import UserError
+from mirls.server.configuration import reconfigure
+from mirls.server.core import Server, command
+from mirls.server.diagnostics import publish_soon
+from mirls.server.documents import Document
+from mirls.server.llc import refusal_of_llc
+from mirls.server.settings import read_choice
+from mirls_backend.ide.graph import edges_of, vertices_of
+from mirls_backend.ide.llc_output import complaints, llc_arguments
+from mirls_backend.tables import SHIPPED_VERSIONS
+
+Json = dict[str, Any]
+
+_ORIGINS = {"flags": "chosen", "": "unknown"}
+
+
+def _place(server: Server, argument: Json) -> tuple[Document, int]:
+    """With no position, the first function."""
+    document, position = server.document(str(argument.get("uri"))), argument.get("position")
+    if position is None:
+        return document, next((offset for offset, _ in document.analysis.functions), 0)
+    try:
+        return document, document.text.offset(types.Position(position["line"], position["character"]))
+    except (KeyError, TypeError, ValueError):
+        raise JsonRpcInvalidParams("`position` needs a `line` and a `character`") from None
+
+
+@command("mirls.target")
+def target(server: Server, argument: Json) -> Json:
+    return _status(*_place(server, argument))
+
+
+@command("mirls.chooseTarget")
+def choose_target(server: Server, argument: Json) -> Json:
+    document = server.document(str(argument.get("uri")))
+    document.chosen = read_choice(argument)
+    reconfigure(server, [document])
+    return _status(*_place(server, argument))
+
+
+def _status(document: Document, offset: int) -> Json:
+    flags, origin, subtarget = document.analysis.part_at(offset).choice
+    if placed := document.analysis.function_at(offset):
+        subtarget = placed.function.target.tables
+    tables, chosen = document.settings.options.tables(), document.chosen
+    return {
+        "target": subtarget and subtarget.name,
+        "triple": subtarget.triple if subtarget else flags.triple,
+        "cpu": subtarget.cpu if subtarget and origin != "guess" else "",
+        "features": flags.features,
+        "llvmVersion": tables.llvm_version,
+        "origin": _ORIGINS.get(origin, origin),
+        "chosen": {
+            "triple": chosen.target.triple,
+            "cpu": chosen.target.cpu,
+            "features": chosen.target.features,
+            "llvmVersion": chosen.llvm_version or None,
+        },
+        "choices": {
+            "targets": [
+                {"name": name, "triple": tables.default_triple(name)} for name in tables.target_names
+            ],
+            "cpus": sorted(subtarget.cpu_names) if subtarget else [],
+            "llvmVersions": list(SHIPPED_VERSIONS),
+        },
+    }
+
+
+@command("mirls.controlFlowGraph")
+def control_flow_graph(server: Server, argument: Json) -> Json | None:
+    document, offset = _place(server, argument)
+    placed = document.analysis.function_at(offset)
+    if placed is None:
+        return None
+    base, function = placed
+    here, range_of = function.block_at(offset - base), document.text.range
+    blocks = [
+        {
+            "name": title,
+            "range": range_of(span.shifted(base)),
+            "instructions": [
+                {"text": text, "range": range_of(at.shifted(base))} for text, at in instructions
+            ],
+        }
+        for _, title, span, instructions in vertices_of(function)
+    ]
+    edges = [
+        {"from": source.index, "to": destination.index, "condition": condition, "probability": probability}
+        for block in function.blocks
+        for source, destination, condition, probability in edges_of(block)
+    ]
+    return {
+        "function": function.name,
+        "version": document.version,
+        "current": here and here.index,
+        "blocks": blocks,
+        "edges": edges,
+    }
+
+
+@command("mirls.checkWithLlc")
+async def check_with_llc(server: Server, argument: Json) -> Json:
+    document, offset = _place(server, argument)
+    analysis = document.analysis
+    part = analysis.part_at(offset).span
+    async with server.showing_progress("Checking with llc"):
+        output = await refusal_of_llc(
+            server.settings.llc_path, llc_arguments(analysis, offset), part.of(analysis.text)
+        )
+    if document.analysis is not analysis:
+        raise UserError("the file changed while llc was reading it")
+    document.llc_complaints = [] if output is None else complaints(analysis, part, output)
+    publish_soon(server, document.uri)
+    if output is None:
+        server.tell("llc accepts the file.", types.MessageType.Info)
+    else:
+        server.tell(f"llc refuses the file: {document.llc_complaints[0].message}")
+    return {"accepted": output is None, "output": output or ""}

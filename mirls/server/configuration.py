@@ -1,0 +1,49 @@
+"""Gives each document the settings that hold for it."""
+
+from collections.abc import Iterable
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from mirls.errors import UserError
+from mirls.server.core import Server
+from mirls.server.diagnostics import refresh
+from mirls.server.documents import Document
+from mirls.server.settings import combined
+from mirls.settings import Settings, SettingsFinder
+
+
+def configure(server: Server, document: Document) -> bool:
+    """Reads `mirls.toml` anew, and tells whether anything changed. An untitled document uses the root's."""
+    path = to_fs_path(document.uri) or (
+        server.workspace.root_path and f"{server.workspace.root_path}/untitled.mir"
+    )
+    project = Settings()
+    try:
+        project = SettingsFinder().settings_for(path) if path else project
+    except UserError as problem:
+        tell_once(server, str(problem))
+    options = combined(
+        project.options, server.settings.defaults, document.chosen, has_project_version=project.names_version
+    )
+    settings = project._replace(options=options)
+    if settings == document.settings:
+        return False
+    document.configure(settings)
+    return True
+
+
+def reconfigure(server: Server, documents: Iterable[Document]) -> None:
+    changed = [document for document in documents if configure(server, document)]
+    if changed:
+        refresh(server, changed)
+        if server.client_has("workspace.semantic_tokens.refresh_support"):
+            server.workspace_semantic_tokens_refresh(None)
+        if server.client_has("workspace.inlay_hint.refresh_support"):
+            server.workspace_inlay_hint_refresh(None)
+
+
+def tell_once(server: Server, message: str) -> None:
+    if message not in server.told:
+        server.told.add(message)
+        server.tell(message, types.MessageType.Error)

@@ -1,0 +1,179 @@
+"""Definitions, references, renaming and structure."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import TypeVar
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from mirls.errors import UserError
+from mirls.server.core import Server, handles
+from mirls.server.documents import Document
+from mirls.server.text import Text
+from mirls.server.workspace import read
+from mirls_backend.ide import navigation, outline, tablegen
+from mirls_backend.ide.rename import CannotRename, renamable_at, rename
+
+Result = TypeVar("Result")
+
+_MOST_SYMBOLS = 500
+_ACCESSES = {
+    "declaration": types.DocumentHighlightKind.Text,
+    "write": types.DocumentHighlightKind.Write,
+    "read": types.DocumentHighlightKind.Read,
+}
+_SYMBOL_KINDS = {
+    "function": types.SymbolKind.Function,
+    "block": types.SymbolKind.Namespace,
+    "slot": types.SymbolKind.Variable,
+    "constant": types.SymbolKind.Constant,
+    "jump-table": types.SymbolKind.Array,
+}
+
+
+@handles(types.TEXT_DOCUMENT_DEFINITION)
+async def definition(server: Server, params: types.DefinitionParams) -> list[types.Location]:
+    document, offset = server.place(params)
+    record = tablegen.record_at(document.analysis, offset)
+    if record is None:
+        return list(map(document.location, navigation.definitions(document.analysis, offset)))
+
+    def search(roots: list[str]) -> list[types.Location]:
+        texts = {
+            path.as_uri(): read(path) for path in server.files.paths(roots, ".td") if record.may_be_in(path)
+        }
+        found = tablegen.find_record(record.name, texts)
+        return [types.Location(uri, Text.of(texts[uri], server.encoding).range(span)) for uri, span in found]
+
+    return await _in_workspace(server, search)
+
+
+@handles(types.TEXT_DOCUMENT_REFERENCES)
+def references(server: Server, params: types.ReferenceParams) -> list[types.Location]:
+    document, offset = server.place(params)
+    found = navigation.occurrences(document.analysis, offset)
+    return [
+        document.location(span)
+        for span, access in found
+        if access == "read" or params.context.include_declaration
+    ]
+
+
+@handles(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
+def highlights(server: Server, params: types.DocumentHighlightParams) -> list[types.DocumentHighlight]:
+    document, offset = server.place(params)
+    found = navigation.occurrences(document.analysis, offset)
+    return [types.DocumentHighlight(document.text.range(span), _ACCESSES[access]) for span, access in found]
+
+
+@handles(types.TEXT_DOCUMENT_PREPARE_RENAME)
+def prepare_rename(
+    server: Server, params: types.PrepareRenameParams
+) -> types.PrepareRenamePlaceholder | None:
+    document, offset = server.place(params)
+    try:
+        mention = renamable_at(document.analysis, offset)
+    except CannotRename as problem:
+        raise UserError(problem) from None
+    if mention is None:
+        return None
+    return types.PrepareRenamePlaceholder(
+        document.text.range(mention.span), mention.span.of(document.text.string)
+    )
+
+
+@handles(types.TEXT_DOCUMENT_RENAME)
+def rename_symbol(server: Server, params: types.RenameParams) -> types.WorkspaceEdit | None:
+    document, offset = server.place(params)
+    try:
+        edits, note = rename(document.analysis, offset, params.new_name)
+    except CannotRename as problem:
+        raise UserError(problem) from None
+    if note:
+        server.tell(f"Renamed, but {note}.")
+    return server.workspace_edit(document, edits) if edits else None
+
+
+@handles(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+def document_symbols(
+    server: Server, params: types.DocumentSymbolParams
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
+    document = server.document(params.text_document.uri)
+    functions = outline.outline(document.analysis)
+    if server.client_has("text_document.document_symbol.hierarchical_document_symbol_support"):
+        return [_nested(document, function) for function in functions]
+    return [
+        types.SymbolInformation(
+            name=entry.name,
+            kind=_SYMBOL_KINDS[entry.kind],
+            location=document.location(entry.span),
+            container_name=None if entry is function else function.name,
+        )
+        for function in functions
+        for entry in (function, *function.children)
+    ]
+
+
+def _nested(document: Document, entry: outline.Entry) -> types.DocumentSymbol:
+    return types.DocumentSymbol(
+        name=entry.name,
+        detail=entry.detail or None,
+        kind=_SYMBOL_KINDS[entry.kind],
+        range=document.text.range(entry.span),
+        selection_range=document.text.range(entry.name_span),
+        children=[_nested(document, child) for child in entry.children] or None,
+    )
+
+
+@handles(types.WORKSPACE_SYMBOL)
+async def workspace_symbols(
+    server: Server, params: types.WorkspaceSymbolParams
+) -> list[types.SymbolInformation]:
+    saved = await _in_workspace(server, lambda roots: server.files.functions(roots, server.encoding))
+    query, open_paths = params.query.lower(), set(map(to_fs_path, server.documents))
+    found = [
+        (name, document.location(span))
+        for document in server.documents.values()
+        for name, span in outline.function_names(document.text.string)
+        if query in name.lower()
+    ]
+    saved = [row for row in saved if query in row[1].lower() and str(row[0]) not in open_paths]
+    saved.sort(key=lambda row: len(row[1]))
+    found += ((name, types.Location(path.as_uri(), place)) for path, name, place in saved[:_MOST_SYMBOLS])
+    return [
+        types.SymbolInformation(name=name, kind=types.SymbolKind.Function, location=at) for name, at in found
+    ]
+
+
+async def _in_workspace(server: Server, work: Callable[[list[str]], Result]) -> Result:
+    uris = list(server.workspace.folders) or [server.workspace.root_uri or ""]
+    roots = [path for path in map(to_fs_path, filter(None, uris)) if path]
+    async with (
+        nullcontext() if server.files.is_listed(roots) else server.showing_progress("Reading the workspace")
+    ):
+        return await asyncio.to_thread(work, roots)
+
+
+@handles(types.TEXT_DOCUMENT_FOLDING_RANGE)
+def folding_ranges(server: Server, params: types.FoldingRangeParams) -> list[types.FoldingRange]:
+    document, ranges = server.document(params.text_document.uri), {}
+    for span, is_comment in outline.folds(document.analysis):
+        first, last = (document.text.line_and_character(offset)[0] for offset in span)
+        if first < last:
+            kind = types.FoldingRangeKind.Comment if is_comment else None
+            ranges[first] = types.FoldingRange(first, last, kind=kind)
+    return list(ranges.values())
+
+
+@handles(types.TEXT_DOCUMENT_SELECTION_RANGE)
+def selection_ranges(server: Server, params: types.SelectionRangeParams) -> list[types.SelectionRange]:
+    document, answers = server.document(params.text_document.uri), []
+    for position in params.positions:
+        whole, *inner = outline.selections(document.analysis, document.text.offset(position))
+        selection = types.SelectionRange(document.text.range(whole))
+        for span in inner:
+            selection = types.SelectionRange(document.text.range(span), selection)
+        answers.append(selection)
+    return answers
