@@ -64,9 +64,7 @@ def _status(document: Document, offset: int) -> Json:
             "llvmVersion": chosen.llvm_version or None,
         },
         "choices": {
-            "targets": [
-                {"name": name, "triple": tables.default_triple(name)} for name in tables.target_names
-            ],
+            "targets": [{"name": name, "triple": triple} for name, triple in tables.default_triples.items()],
             "cpus": sorted(subtarget.cpu_names) if subtarget else [],
             "llvmVersions": list(SHIPPED_VERSIONS),
         },

@@ -49,7 +49,7 @@ class Server(LanguageServer):
 
     def client_has(self, capability: str) -> Any:
         """Takes a path such as `text_document.code_action.disabled_support`."""
-        return get_capability(self.client_capabilities, capability)  # type: ignore[call-overload]
+        return get_capability(self.client_capabilities, capability)
 
     def document(self, uri: str) -> Document:
         if uri not in self.documents:

@@ -89,8 +89,8 @@ def _in_body(text: str, body: yaml.BlockScalar, margin: int) -> Iterator[TextEdi
 
 
 def _kept_blank(line: re.Match[str]) -> str:
-    """llc itself leaves one after an empty list."""
-    return line[3] if line[2].endswith(("successors:", "liveins:")) or ";" in line[2] else ""
+    """llc itself leaves one after an empty list, and after a CFI directive that has no operands."""
+    return line[3] if re.search(r"(?:successors:|liveins:|CFI_INSTRUCTION \w+)$|;", line[2]) else ""
 
 
 @lru_cache(maxsize=4096)
@@ -105,7 +105,9 @@ def _respaced(line: str) -> tuple[str, str, str] | None:
     spaced = line[: span_of(leaves[0][0]).end]
     for (before, _, before_parent), (after, grandparent, parent) in pairwise(leaves):
         gap = line[span_of(before).end : span_of(after).start]
-        is_kept = gap.strip() or (parent is before_parent and parent.kind == "mnemonic")
+        # LLVM 21 prints two spaces before a trailer.
+        is_trailer = parent is not before_parent and parent.kind.endswith("trailer") and gap == "  "
+        is_kept = gap.strip() or is_trailer or (parent is before_parent and parent.kind == "mnemonic")
         spaced += gap if is_kept else _gap(before, before_parent, after, parent, grandparent)
         spaced += after
     first = tree.children[0]
@@ -135,5 +137,5 @@ def _gap(before: Token, before_parent: Node, after: Token, parent: Node, grandpa
         return " " if is_size or parent.kind in _SPACED_BRACKETS else ""
     if before == "," and before_parent.kind == "custom_mask":
         return ""
-    is_suffix = parent.kind in ("subregister", "annotation") or (before == ":" and parent.kind == "livein")
+    is_suffix = parent.kind in ("subregister", "annotation") or (before == ":" and before_parent.kind == "livein")
     return "" if is_suffix else " "

@@ -22,7 +22,7 @@ class InlayHint(NamedTuple):
 
 
 def inlay_hints(analysis: Analysis, within: Span) -> list[InlayHint]:
-    hints = []
+    hints: list[InlayHint] = []
     for base, function in analysis.functions:
         if base > within.end or base + len(function.text) < within.start:
             continue

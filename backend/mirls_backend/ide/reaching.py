@@ -15,17 +15,17 @@ class Touch(NamedTuple):
 
     block: Block
     instruction: Instruction | None
-    index: int
+    position: int
     units: int
 
     @property
     def span(self) -> Span:
         """Of the register's name, without flags."""
         if self.instruction is None:
-            spelt = f"${self.block.live_ins[self.index].register.name}"
+            spelt = f"${self.block.live_ins[self.position].register.name}"
             return next((span for name, span in self.block.live_in_spans() if name == spelt), self.block.span)
-        span = self.instruction.operand_span(self.index)
-        name = self.instruction.operands[self.index].text
+        span = self.instruction.operand_span(self.position)
+        name = self.instruction.operands[self.position].text
         start = self.block.function.text.find(name, *span)
         return Span(start, start + len(name)) if start >= 0 else span
 
@@ -36,8 +36,8 @@ def writers(place: Instruction | Block, register: Register) -> list[Touch]:
         definitions, clobbers, entries = definitions_reaching_start(place, register)
     else:
         definitions, clobbers, entries = reaching_definitions(place, register)
-    masks = [touch for call in clobbers for touch in _writes(call) if call.register(touch.index) is None]
-    written = [touch for each, index in definitions for touch in _writes(each) if touch.index == index]
+    masks = [touch for call in clobbers for touch in _writes(call) if call.register(touch.position) is None]
+    written = [touch for each, index in definitions for touch in _writes(each) if touch.position == index]
     live_ins = [
         Touch(block, None, index, live_in.register.units)
         for block in entries

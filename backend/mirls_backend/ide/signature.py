@@ -33,7 +33,7 @@ def implicit_operands(opcode: Opcode) -> list[str]:
 
 def signature_at(analysis: Analysis, offset: int) -> Signature | None:
     cursor = cursor_at(analysis, offset)
-    call = cursor and call_at(cursor)
+    call = call_at(cursor) if cursor else None
     if cursor is None or call is None:
         return None
     target, (opcode, active) = cursor.target, call

@@ -9,8 +9,8 @@ from mirls_backend.tables import Opcode
 
 class Call(NamedTuple):
     opcode: Opcode
-    index: int | None
-    """Of the operand at the cursor; None on the opcode, and among the memory operands."""
+    position: int | None
+    """The index of the operand at the cursor; None on the opcode, and among the memory operands."""
 
 
 def opcode_word(words: list[Word]) -> Word | None:

@@ -29,7 +29,9 @@ def record_at(analysis: Analysis, offset: int) -> Record | None:
     if cursor is None or cursor.word is None or cursor.word != opcode_word(cursor.words):
         return None
     opcode = cursor.tables.opcode(cursor.word.text)
-    return opcode and Record(opcode.name, "Target" if opcode.is_target_independent else cursor.tables.name)
+    if opcode is None:
+        return None
+    return Record(opcode.name, "Target" if opcode.is_target_independent else cursor.tables.name)
 
 
 def find_record(name: str, texts: Mapping[str, str]) -> list[tuple[str, Span]]:

@@ -26,8 +26,8 @@ class TableSet:
         summary = common.section("summary")
         self.llvm_version: int = summary["llvm_version"]
         self.llvm_release: str = summary["llvm_release"]  # Such as "22.1.8".
-        self._default_triples: dict[str, str] = summary["default_triples"]
-        self.target_names: tuple[str, ...] = tuple(self._default_triples)
+        self.default_triples: dict[str, str] = summary["default_triples"]
+        self.target_names: tuple[str, ...] = tuple(self.default_triples)
         self._triples = TripleReader(common.section("spellings"))
         self._intrinsics = IntrinsicTable(common)
         self._targets: dict[str, Target] = {}
@@ -41,7 +41,7 @@ class TableSet:
         return self._remembered_subtarget(triple, march, cpu, features, abi)
 
     def default_subtarget(self, target_name: str) -> Subtarget:
-        subtarget = self.subtarget(self._default_triples[self._target(target_name).name])
+        subtarget = self.subtarget(self.default_triples[self._target(target_name).name])
         assert subtarget is not None
         return subtarget
 
@@ -53,7 +53,7 @@ class TableSet:
 
     def _target(self, name: str) -> Target:
         if name not in self._targets:
-            if name not in self._default_triples:
+            if name not in self.default_triples:
                 raise TablesError(f"the tables of LLVM {self.llvm_version} have no target {name}")
             self._targets[name] = Target(name, TableFile(self.folder / (name + SUFFIX)))
         return self._targets[name]

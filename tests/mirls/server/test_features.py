@@ -1,0 +1,125 @@
+"""Each request once, after wide characters. tests/backend/ide has the features in depth."""
+
+import pytest
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+BODY = """
+bb.0:
+  successors: %bb.1
+  /* é𝄞 */ %0:gr64bit = LGHI 1
+
+bb.1:
+  ; CHECK: LG %0
+  $r2d = /* é𝄞 */ LG %0, 8, $noreg
+  Return implicit $r2d
+"""
+
+
+def at(text):
+    return BODY.replace(text.replace("‸", ""), text)
+
+
+async def test_hover(editor):
+    buffer = editor.open(at("*/ L‸G %0"))
+    hover = await buffer.ask_here("hover")
+    assert buffer.under(hover.range) == "LG"
+    assert hover.contents.kind == "markdown" and "displacement" in hover.contents.value
+
+
+async def test_definition_references_and_highlights(editor):
+    buffer = editor.open(at("%‸0, 8"))
+    [definition] = await buffer.ask_here("definition")
+    assert (buffer.under(definition.range), definition.range.start.line) == ("%0", 7)
+    assert len(await buffer.ask_here("references", context={"includeDeclaration": True})) == 2
+    [use] = await buffer.ask_here("references", context={"includeDeclaration": False})
+    assert buffer.offset(use.range.start) == buffer.cursor - 1
+    kinds = [highlight.kind for highlight in await buffer.ask_here("documentHighlight")]
+    assert kinds == [types.DocumentHighlightKind.Write, types.DocumentHighlightKind.Read]
+
+
+async def test_an_opcode_leads_to_its_record_and_functions_are_found(editor):
+    folder = editor.root / "lib/Target/SystemZ"
+    folder.mkdir(parents=True)
+    (folder / "Info.td").write_text('// def LG\ndef LGR : X;\nlet a = "é" in def LG : X;\n', encoding="utf-8")
+    (folder / "saved.mir").write_text("# é\n---\nname: saved_function\n", encoding="utf-8")
+    added = [{"uri": folder.parent.as_uri(), "name": "lib"}]
+    editor.notify("workspace/didChangeWorkspaceFolders", event={"added": added, "removed": []})
+    [record] = await editor.open(at("*/ L‸G %0")).ask_here("definition")
+    assert record.uri == (folder / "Info.td").as_uri()
+    assert record.range.start == types.Position(2, 20 if editor.encoding == "utf-8" else 19)
+    editor.open("name: open_function\n", is_whole=True)
+    found = {s.name: s.location.range.start for s in await editor.request("workspace/symbol", query="_FUNC")}
+    assert found == {"saved_function": types.Position(2, 6), "open_function": types.Position(0, 6)}
+
+
+async def test_rename(editor, messages):
+    buffer = editor.open(at("%‸0, 8"))
+    assert buffer.under((await buffer.ask_here("prepareRename")).range) == "%0"
+    renamed = buffer.with_edits(await buffer.ask_here("rename", newName="%base"))
+    assert renamed == buffer.text.replace("%0:", "%base:").replace("%0,", "%base,")
+    assert "FileCheck line 11" in messages[-1].message
+    with pytest.raises(JsonRpcException, match="a register needs a number"):
+        await buffer.ask_here("rename", newName="no good")
+
+
+async def test_symbols_folds_and_selections(editor):
+    buffer = editor.open(at("%‸0, 8"))
+    [function] = await buffer.ask("documentSymbol")
+    assert [buffer.under(symbol.selection_range) for symbol in (function, *function.children)] == ["f", "bb.0", "bb.1"]
+    assert {(5, 7), (9, 12)} <= {(fold.start_line, fold.end_line) for fold in await buffer.ask("foldingRange")}
+    [selection] = await buffer.ask("selectionRange", positions=[buffer.position(buffer.cursor)])
+    assert buffer.under(selection.range) == "%0"
+    assert buffer.under(selection.parent.range) == "$r2d = /* é𝄞 */ LG %0, 8, $noreg"
+
+
+async def test_completion(editor):
+    buffer = editor.open("$r2l = /* é𝄞 */ ahi‸")
+    first = (await buffer.ask_here("completion")).items[0]
+    assert buffer.under(first.text_edit.range) == "ahi"
+    assert first.text_edit.new_text == r"AHI ${1:gr32bit}, ${2:immediate}, implicit-def \$cc"
+
+
+async def test_signature_help(editor):
+    help = await editor.open("$r2d = /* é𝄞 */ LG $r3d, ‸").ask_here("signatureHelp")
+    [signature] = help.signatures
+    assert signature.label[slice(*signature.parameters[help.active_parameter].label)] == "displacement"
+
+
+async def test_inlay_hints(editor):
+    buffer = editor.open(BODY)
+    hints = await buffer.ask("inlayHint", range=buffer.range())
+    shown = [(hint.label, buffer.text[buffer.offset(hint.position) :][:2]) for hint in hints]
+    assert shown == [("base:", "%0"), ("displacement:", "8,"), ("index:", "$n")]
+
+
+def decoded(buffer, data):
+    legend, line, character = buffer.editor.capabilities.semantic_tokens_provider.legend, 0, 0
+    for start in range(0, len(data), 5):
+        lines, step, width, kind, _ = data[start : start + 5]
+        line, character = line + lines, step if lines else character + step
+        place = types.Range(types.Position(line, character), types.Position(line, character + width))
+        yield buffer.under(place), legend.token_types[kind]
+
+
+async def test_semantic_tokens(editor):
+    functions = "".join(f'---\nname: {name}\nbody: |\n  bb.0:\n    INLINEASM &"é𝄞", 1\n' for name in "fgh")
+    buffer = editor.open("# RUN: llc -mtriple=s390x\n" + functions, is_whole=True)
+    full = await buffer.ask("semanticTokens/full")
+    each = [("bb.0", "namespace"), ("INLINEASM", "function"), ('&"é𝄞"', "macro"), ("1", "number")]
+    assert list(decoded(buffer, full.data)) == each * 3
+    part = await buffer.ask("semanticTokens/range", range=buffer.range(buffer.text.index("name: h")))
+    assert list(decoded(buffer, part.data)) == each
+    buffer.replace("name: g\nbody: |\n  bb.0:\n", "name: g\nbody: |\n  bb.0:\n    Return\n")
+    [edit] = (await buffer.ask("semanticTokens/full/delta", previousResultId=full.result_id)).edits
+    patched = [*full.data[: edit.start], *edit.data, *full.data[edit.start + edit.delete_count :]]
+    assert patched == list((await buffer.ask("semanticTokens/full")).data)
+    assert edit.delete_count < len(full.data) / 2
+
+
+async def test_formatting(editor):
+    buffer = editor.open('INLINEASM   &"é𝄞" ,1 ; é𝄞')
+    formatted = buffer.with_edits(await buffer.ask("formatting", options={"tabSize": 8, "insertSpaces": False}))
+    assert '\n    INLINEASM &"é𝄞", 1 ; é𝄞\n' in formatted

@@ -1,0 +1,80 @@
+"""What needs control of the bytes on the wire, or of the server's code."""
+
+import json
+import subprocess
+import sys
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lsprotocol import types
+
+from mirls.server.text import Text
+from tests.support import source
+
+BROKEN_HOVER = """
+import sys, mirls.server, mirls.server.reading
+mirls.server.reading.hover = lambda *_: 1 / 0
+sys.exit(mirls.server.serve())
+"""
+
+
+def send(server, *messages):
+    """In one write, so that they arrive together."""
+    bodies = [json.dumps({"jsonrpc": "2.0", **message}).encode() for message in messages]
+    server.stdin.write(b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies))
+    server.stdin.flush()
+
+
+def receive(server, count):
+    for _ in range(count):
+        headers = dict(line.split(b": ") for line in iter(lambda: server.stdout.readline().strip(), b""))
+        yield json.loads(server.stdout.read(int(headers[b"Content-Length"])))
+
+
+def test_waiting_edits_merge_requests_cancel_and_a_bug_costs_one_request():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", BROKEN_HOVER], **pipes) as server:
+        send(server, {"id": 0, "method": "initialize", "params": {"capabilities": {}}})
+        assert "result" in next(receive(server, 1))
+        document = {"uri": "untitled:1"}
+        opened = document | {"languageId": "mir", "version": 1, "text": ""}
+        changes = [
+            {"textDocument": document | {"version": version}, "contentChanges": [{"text": source(text)}]}
+            for version, text in ((2, "NOPE"), (3, "Return"))
+        ]
+        place = {"textDocument": document, "position": {"line": 0, "character": 0}}
+        send(
+            server,
+            {"method": "textDocument/didOpen", "params": {"textDocument": opened}},
+            {"id": 1, "method": "textDocument/documentSymbol", "params": {"textDocument": document}},
+            *({"method": "textDocument/didChange", "params": change} for change in changes),
+            {"id": 2, "method": "textDocument/completion", "params": place},
+            {"method": "$/cancelRequest", "params": {"id": 2}},
+            {"id": 3, "method": "textDocument/hover", "params": place},
+            {"id": 4, "method": "textDocument/documentSymbol", "params": {"textDocument": document}},
+        )
+        answers = {message.get("id"): message for message in receive(server, 5)}
+        assert answers[1]["result"] == []
+        assert answers[2]["error"]["code"] == types.LSPErrorCodes.RequestCancelled
+        assert answers[3]["error"]["code"] == types.ErrorCodes.InternalError
+        assert [symbol["name"] for symbol in answers[4]["result"]] == ["f", "bb.0"]
+        assert answers[None]["params"] == document | {"version": 3, "diagnostics": []}
+        send(server, {"method": "exit"})
+        assert server.wait(60) == 1, "an exit with no shutdown is a failure"
+        assert b"ZeroDivisionError" in server.stderr.read()
+
+
+texts = st.text("a\n\r\fé𝄞\u2028", max_size=8)
+
+
+@settings(derandomize=True, deadline=None)
+@given(texts, texts, st.integers(0, 8), st.integers(0, 8), st.sampled_from(["utf-8", "utf-16", "utf-32"]))
+def test_an_edit_gives_what_a_new_text_would(old, inserted, first, second, encoding):
+    text = Text.of(old, encoding)
+    place = types.Range(*(text.position(min(offset, len(old))) for offset in sorted((first, second))))
+    start, end = text.span(place)
+    changed = text.changed(types.TextDocumentContentChangePartial(place, inserted))
+    fresh = Text.of(old[:start] + inserted + old[end:], encoding)
+    assert changed.string == fresh.string
+    offsets = range(len(fresh.string) + 1)
+    assert list(map(changed.position, offsets)) == list(map(fresh.position, offsets))
