@@ -31,16 +31,25 @@ def requests_at(document, position):
     yield "textDocument/inlayHint", {"textDocument": document, "range": lines}
     yield "textDocument/semanticTokens/range", {"textDocument": document, "range": lines}
     cursor = {"start": position, "end": position}
-    yield "textDocument/codeAction", {"textDocument": document, "range": cursor, "context": {"diagnostics": []}}
+    yield (
+        "textDocument/codeAction",
+        {"textDocument": document, "range": cursor, "context": {"diagnostics": []}},
+    )
     for command in ("mirls.target", "mirls.controlFlowGraph"):
-        yield "workspace/executeCommand", {"command": command, "arguments": [document | {"position": position}]}
+        yield (
+            "workspace/executeCommand",
+            {"command": command, "arguments": [document | {"position": position}]},
+        )
 
 
 def requests_about(document):
     for name in ("diagnostic", "documentSymbol", "foldingRange", "semanticTokens/full"):
         yield f"textDocument/{name}", {"textDocument": document}
     yield "textDocument/semanticTokens/full/delta", {"textDocument": document, "previousResultId": ""}
-    yield "textDocument/formatting", {"textDocument": document, "options": {"tabSize": 2, "insertSpaces": True}}
+    yield (
+        "textDocument/formatting",
+        {"textDocument": document, "options": {"tabSize": 2, "insertSpaces": True}},
+    )
     yield "workspace/symbol", {"query": "f"}
 
 
@@ -48,7 +57,9 @@ def seeded_positions(text, is_truncated):
     """Most are on lines that are not comments, many are on names, and one is where a truncated file ends."""
     lines = text.split("\n")
     code = [n for n, line in enumerate(lines) if line.strip() and not line.lstrip().startswith(("#", ";"))]
-    numbers = [random.choice(code or [0]) for _ in range(POSITIONS_A_FILE - 2)] + [random.randrange(len(lines))]
+    numbers = [random.choice(code or [0]) for _ in range(POSITIONS_A_FILE - 2)] + [
+        random.randrange(len(lines))
+    ]
     positions = [{"line": number, "character": random.randint(0, len(lines[number]))} for number in numbers]
     for position in positions[::2]:
         sigils = [place for place, mark in enumerate(lines[position["line"]]) if mark in "%$@"]
@@ -81,15 +92,22 @@ async def run(paths, count):
         text = path.read_text(encoding="utf-8", errors="replace")
         text = text[: random.randint(len(text) // 3, len(text))] if is_truncated else text
         document = {"uri": f"untitled:{number}"}
-        client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(document["uri"], "mir", 1, text)))
+        client.text_document_did_open(
+            types.DidOpenTextDocumentParams(types.TextDocumentItem(document["uri"], "mir", 1, text))
+        )
         positions = seeded_positions(text, is_truncated)
         tally["positions"] += len(positions)
-        for method, params in [*requests_about(document), *(r for at in positions for r in requests_at(document, at))]:
+        for method, params in [
+            *requests_about(document),
+            *(r for at in positions for r in requests_at(document, at)),
+        ]:
             tally["requests"] += 1
             started = time.perf_counter()
             try:
                 result = await client.protocol.send_request_async(method, typed(method, params))
-                if method == "textDocument/diagnostic" and any(d.code == "internal-error" for d in result.items):
+                if method == "textDocument/diagnostic" and any(
+                    d.code == "internal-error" for d in result.items
+                ):
                     raise JsonRpcException("internal-error", 0)
             except JsonRpcException as problem:
                 is_refusal = problem.code == REFUSED and method.lower().endswith("rename")
@@ -97,11 +115,16 @@ async def run(paths, count):
                 if not is_refusal:
                     print(f"{path} (first {len(text)} characters): {method} {params}: {problem}")
             slowest = max(slowest, (time.perf_counter() - started, f"{method} in {path.name}"))
-        client.text_document_did_close(types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(document["uri"])))
+        client.text_document_did_close(
+            types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(document["uri"]))
+        )
     await client.shutdown_async(None)
     client.exit(None)
     await client.stop()
-    print(*(f"{tally[name]} {name};" for name in ("positions", "requests", "refused renames", "errors")), end=" ")
+    print(
+        *(f"{tally[name]} {name};" for name in ("positions", "requests", "refused renames", "errors")),
+        end=" ",
+    )
     print(f"slowest {slowest[0]:.2f} s, {slowest[1]}")
     return tally["errors"] > 0
 

@@ -40,7 +40,11 @@ def target(server: Server, argument: Json) -> Json:
 @command("mirls.chooseTarget")
 def choose_target(server: Server, argument: Json) -> Json:
     document = server.document(str(argument.get("uri")))
-    document.chosen = read_choice(argument)
+    choice = read_choice(argument)
+    tables, triple = document.settings.options.with_llvm(choice.llvm_version).tables(), choice.target.triple
+    if triple and not tables.subtarget(triple):
+        raise UserError(f"`{triple}` is not the triple of a target of LLVM {tables.llvm_version}")
+    document.chosen = choice
     reconfigure(server, [document])
     return _status(*_place(server, argument))
 

@@ -23,10 +23,7 @@ def configure(server: Server, document: Document) -> bool:
         project = SettingsFinder().settings_for(path) if path else project
     except UserError as problem:
         tell_once(server, str(problem))
-    options = combined(
-        project.options, server.settings.defaults, document.chosen, has_project_version=project.names_version
-    )
-    settings = project._replace(options=options)
+    settings = project._replace(options=combined(project.options, server.settings.defaults, document.chosen))
     if settings == document.settings:
         return False
     document.configure(settings)

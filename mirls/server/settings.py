@@ -33,10 +33,7 @@ def read_choice(given: Mapping[str, Any]) -> Choice:
             f"llvmVersion is {version}, and must be one of {', '.join(map(str, SHIPPED_VERSIONS))}"
         )
     target = TargetFlags(_text(given, "triple"), cpu=_text(given, "cpu"), features=_text(given, "features"))
-    choice = Choice(int(version or 0), target)
-    if target.triple and not combined(Options(), Choice(), choice).tables().subtarget(target.triple):
-        raise UserError(f"`{target.triple}` is not the triple of a target that mirls knows")
-    return choice
+    return Choice(int(version or 0), target)
 
 
 def _text(given: Mapping[str, Any], key: str) -> str:
@@ -46,13 +43,10 @@ def _text(given: Mapping[str, Any], key: str) -> str:
     return value or ""
 
 
-def combined(
-    project: Options, editor: Choice, chosen: Choice, *, has_project_version: bool = False
-) -> Options:
+def combined(project: Options, editor: Choice, chosen: Choice) -> Options:
     """A document's own choice wins. The project wins over the editor, so that the editor agrees with CI."""
-    version = project.llvm_version if has_project_version else editor.llvm_version or project.llvm_version
-    return project._replace(
-        llvm_version=chosen.llvm_version or version,
+    options = project if project.is_llvm_chosen else project.with_llvm(editor.llvm_version)
+    return options.with_llvm(chosen.llvm_version)._replace(
         target=chosen.target,
         default_target=project.default_target if any(project.default_target) else editor.target,
     )

@@ -29,8 +29,6 @@ class Settings(NamedTuple):
     selected: frozenset[str] = frozenset()
     """Names of rules and severities; empty for all."""
     ignored: frozenset[str] = frozenset()
-    names_version: bool = False
-    """Whether the LLVM version was asked for, and is not just the default."""
 
     def severity_of(self, rule: Rule) -> Severity | None:
         """None if the rule is off. A bug in mirls is always told, since it leaves something unchecked."""

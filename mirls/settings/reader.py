@@ -60,13 +60,12 @@ class SettingsFile:
 
     def settings_for(self, path: str, is_folder: bool) -> Settings:
         relative = os.path.relpath(path, os.path.dirname(self._path)) + "/" * is_folder
-        options, levels, names_version = Options(), {}, False
+        options, levels = Options(), {}
         for paths, llvm, target, own_levels in self._layers:
             if paths is None or paths.match_file(relative):
                 options = (llvm or options)._replace(default_target=target or options.default_target)
                 levels.update(own_levels)
-                names_version |= llvm is not None
-        return Settings(options, levels, self._excluded.match_file(relative), names_version=names_version)
+        return Settings(options, levels, self._excluded.match_file(relative))
 
     def _load(self) -> dict[str, Any]:
         try:

@@ -137,5 +137,7 @@ def _gap(before: Token, before_parent: Node, after: Token, parent: Node, grandpa
         return " " if is_size or parent.kind in _SPACED_BRACKETS else ""
     if before == "," and before_parent.kind == "custom_mask":
         return ""
-    is_suffix = parent.kind in ("subregister", "annotation") or (before == ":" and before_parent.kind == "livein")
+    is_suffix = parent.kind in ("subregister", "annotation") or (
+        before == ":" and before_parent.kind == "livein"
+    )
     return "" if is_suffix else " "

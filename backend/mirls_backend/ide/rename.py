@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mirls_backend.diagnostics import TextEdit
 from mirls_backend.engine import Analysis
+from mirls_backend.ide.cursor import cursor_at
 from mirls_backend.ide.file_check import stale_checks_note
 from mirls_backend.ide.mentions import NUMBERED_KINDS, Mention, Symbol
 from mirls_backend.ide.navigation import mention_at, mentions_of
@@ -60,8 +61,13 @@ def rename(analysis: Analysis, offset: int, written: str) -> Renaming:
         raise CannotRename(f"{new} is already in use")
     found = mentions_of(analysis, old, offset)
     edits = [TextEdit(each.name_span, new.name) for each in found]
-    if old.kind == "%" and not new.name.isdecimal() and found[0].access == "declaration":
-        edits = [*edits[1:], *_move_class_to_body(analysis, found)]
+    if old.kind == "%" and not new.name.isdecimal():
+        cursors = (cursor_at(analysis, each.span.start) for each in found if each.access != "declaration")
+        if not all(cursor and cursor.is_in_body for cursor in cursors):
+            raise CannotRename(f"the header refers to {old}, and can do so only by number")
+        edits = [edit for edit, each in zip(edits, found, strict=True) if each.access != "declaration"]
+        if found[0].access == "declaration":
+            edits += _move_class_to_body(analysis, found)
     return Renaming(tuple(edits), stale_checks_note(analysis, [old], offset))
 
 

@@ -1,5 +1,6 @@
 """A machine function, resolved against its target."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -18,6 +19,8 @@ from mirls_grammar.yaml import Mapping
 
 if TYPE_CHECKING:
     from mirls_backend.targets import Target
+
+_COMMENT = re.compile(r'("[^"]*")|;.*')
 
 Site = tuple[Instruction, int]
 """An operand: its instruction and its index there."""
@@ -132,7 +135,7 @@ class Function:
         if line_start < 0:
             return NOWHERE
         line = rest_of_line(self.text, line_start)
-        return Span(line_start, line_start + len(line.partition(";")[0].rstrip()))
+        return Span(line_start, line_start + len(_COMMENT.sub(r"\1", line).rstrip()))
 
     def block_at(self, offset: int) -> Block | None:
         if not self.body_span.touches(offset):

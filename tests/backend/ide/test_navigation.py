@@ -71,11 +71,7 @@ def test_a_call_is_the_definition_of_what_it_clobbers():
     ("marked", "name", "changes"),
     [
         ("%‸3 = COPY", "30", {"id: 3": "id: 30", "%3": "%30"}),
-        (
-            "%‸3 = COPY",
-            "%base",
-            {"  - { id: 3, class: addr64bit, preferred-register: '' }\n": "", "%3 =": "%base:addr64bit =", "%3": "%base"},
-        ),
+        ("%‸1:", "%base", {"%1": "%base"}),
         ("‸bb.4.next:", "%bb.9", {"bb.4": "bb.9"}),
         ("bb.4.ne‸xt:", "exit", {"next": "exit"}),
         ("id: ‸2", "5", {"id: 2": "id: 5", "stack.2": "stack.5"}),
@@ -101,12 +97,23 @@ def test_renaming(marked, name, changes):
         ("%ir.‸p", "entry", "already in use"),
         ("‸bb.4.next:", "loop", "another number"),
         ("%‸3 = COPY", "stack", "a register needs"),
+        ("%‸3 = COPY", "base", "only by number"),
         ("COPY $‸r2d", "r3d", "nothing to rename"),
     ],
 )
 def test_refused_renames(marked, name, reason):
     with pytest.raises(CannotRename, match=reason):
         rename(*in_example(marked), name)
+
+
+def test_a_register_that_gets_a_name_takes_its_class_along():
+    entry = "  - { id: 3, class: gr64bit }\n"
+    analysis, offset = at(
+        f"registers:\n{entry}body: |\n  bb.0:\n    undef ‸%3.subreg_l32 = LHI 1\n    $r2d = COPY %3"
+    )
+    wanted = analysis.text.replace(entry, "").replace("%3", "%base").replace("_l32", "_l32:gr64bit")
+    assert apply_edits(analysis.text, rename(analysis, offset, "base").edits) == wanted
+    assert_valid(wanted)
 
 
 def test_only_checks_of_the_same_function_and_name_are_stale():
@@ -118,8 +125,16 @@ def test_only_checks_of_the_same_function_and_name_are_stale():
 
 def test_renumbering():
     analysis, offset = in_example("‸Return")
-    text = apply_edits(analysis.text, (edit for rewrite in renumberings(analysis, offset) for edit in rewrite.edits))
-    for line in ("{ id: 0, class", "%0 = COPY", "%3:addr64bit = LARL %jump", "[ '%bb.1' ]", "STG %2, %stack.0.x"):
+    text = apply_edits(
+        analysis.text, (edit for rewrite in renumberings(analysis, offset) for edit in rewrite.edits)
+    )
+    for line in (
+        "{ id: 0, class",
+        "%0 = COPY",
+        "%3:addr64bit = LARL %jump",
+        "[ '%bb.1' ]",
+        "STG %2, %stack.0.x",
+    ):
         assert line in text
     assert_valid(text)
     assert renumberings(Engine().analyze(text), text.index("Return")) == []

@@ -38,12 +38,14 @@ def test_format_checks_shows_and_writes(tmp_path, capsys):
 def test_cfg_as_dot(tmp_path, capsys):
     assert main(["cfg", str(written(tmp_path, source(BRANCH)))]) == 0
     dot = capsys.readouterr().out
-    assert r'INLINEASM &amp;\"<b>\\N &amp;lt;\", 1\l' in dot
+    assert r"INLINEASM &amp;\"<b>\\N &amp;lt;\", 1\l" in dot
     assert 'f0b0 -> f0b2 [label="otherwise, 75.0%"];' in dot
 
 
 def test_cfg_as_mermaid(tmp_path, capsys):
-    assert main(["cfg", str(written(tmp_path, source(BRANCH))), "--format", "mermaid", "--function", "f"]) == 0
+    assert (
+        main(["cfg", str(written(tmp_path, source(BRANCH))), "--format", "mermaid", "--function", "f"]) == 0
+    )
     mermaid = capsys.readouterr().out
     assert "<b>" not in mermaid and "#60;b#62;" in mermaid
     assert 'f0b0 -->|"otherwise, 75.0#37;"| f0b2' in mermaid

@@ -81,7 +81,7 @@ class Buffer:
         if isinstance(edits, types.WorkspaceEdit):
             edits = edits.document_changes[0].edits if edits.document_changes else edits.changes[self.uri]
         text = self.text
-        for edit in reversed(sorted(edits, key=lambda edit: self.offset(edit.range.start))):
+        for edit in sorted(edits, key=lambda edit: self.offset(edit.range.start))[::-1]:
             text = text[: self.offset(edit.range.start)] + edit.new_text + text[self.offset(edit.range.end) :]
         return text
 
@@ -102,11 +102,16 @@ class Buffer:
         return await self.ask(name, position=self.position(self.cursor), **params)
 
     async def command(self, name, **more):
-        return await self.editor.request("workspace/executeCommand", command=name, arguments=[{"uri": self.uri, **more}])
+        return await self.editor.request(
+            "workspace/executeCommand", command=name, arguments=[{"uri": self.uri, **more}]
+        )
 
     async def actions(self, **context):
         here = self.range(self.cursor, self.cursor)
-        return {a.kind: a for a in await self.ask("codeAction", range=here, context={"diagnostics": [], **context})}
+        return {
+            a.kind: a
+            for a in await self.ask("codeAction", range=here, context={"diagnostics": [], **context})
+        }
 
     async def diagnostics(self):
         pulled = await self.ask("diagnostic")

@@ -22,7 +22,12 @@ bb.2:
 async def test_choosing_a_target(editor):
     buffer = editor.open(BRANCH)
     status = await buffer.command("mirls.target")
-    assert [status[key] for key in ("target", "cpu", "llvmVersion", "origin")] == ["SystemZ", "z15", 22, "run-line"]
+    assert [status[key] for key in ("target", "cpu", "llvmVersion", "origin")] == [
+        "SystemZ",
+        "z15",
+        22,
+        "run-line",
+    ]
     assert "z14" in status["choices"]["cpus"]
     [x86] = [target["triple"] for target in status["choices"]["targets"] if target["name"] == "X86"]
     chosen = await buffer.command("mirls.chooseTarget", triple=x86)
@@ -38,8 +43,13 @@ async def test_the_graph(editor):
     graph = await buffer.command("mirls.controlFlowGraph", position=buffer.position(buffer.cursor))
     assert (graph["function"], graph["current"]) == ("f", 1)
     assert [block["name"] for block in graph["blocks"]] == ["bb.0", "bb.1", "bb.2"]
-    assert graph["blocks"][0]["instructions"][0]["range"]["end"] == buffer.position(buffer.text.index("\n  bb.1"))
-    assert [(edge["from"], edge["to"], edge["probability"]) for edge in graph["edges"]] == [(0, 2, 0.25), (0, 1, 0.75)]
+    assert graph["blocks"][0]["instructions"][0]["range"]["end"] == buffer.position(
+        buffer.text.index("\n  bb.1")
+    )
+    assert [(edge["from"], edge["to"], edge["probability"]) for edge in graph["edges"]] == [
+        (0, 2, 0.25),
+        (0, 1, 0.75),
+    ]
     assert graph["edges"][0]["condition"] and graph["edges"][1]["condition"] == "otherwise"
     assert await buffer.command("mirls.controlFlowGraph", position={"line": 0, "character": 0}) is None
 
@@ -48,7 +58,10 @@ async def test_the_graph(editor):
     ("snippet", "place"),
     [
         ("bb.0:\n  $r2d = /* é𝄞 */ NOPE 1", "NOPE"),
-        ("bb.5:\n  %9:gr64bit = LGHI 1\nbb.3:\n  %4:gr64bit = LGR %9\n  %1:gr32bit = /* é𝄞 */ LR %9\n  Return", "%9"),
+        (
+            "bb.5:\n  %9:gr64bit = LGHI 1\nbb.3:\n  %4:gr64bit = LGR %9\n  %1:gr32bit = /* é𝄞 */ LR %9\n  Return",
+            "%9",
+        ),
     ],
 )
 async def test_checking_with_llc(editor, snippet, place):
@@ -70,7 +83,9 @@ async def test_llc_gets_only_the_target_flags_and_only_from_an_absolute_path(edi
     program = editor.root / "llc"
     program.write_text('#!/bin/sh\nprintf "%s\\n" "$@" >&2\nexit 1\n')
     program.chmod(0o755)
-    buffer = editor.open("# RUN: llc -mtriple=s390x '-mcpu=$(echo z15)' -load=plugin.so\nname: f\n", is_whole=True)
+    buffer = editor.open(
+        "# RUN: llc -mtriple=s390x '-mcpu=$(echo z15)' -load=plugin.so\nname: f\n", is_whole=True
+    )
     with pytest.raises(JsonRpcException, match=r"set mirls\.llcPath"):
         await buffer.command("mirls.checkWithLlc")
     try:
@@ -84,4 +99,6 @@ async def test_llc_gets_only_the_target_flags_and_only_from_an_absolute_path(edi
     assert arguments[:3] == ["-x=mir", "-mtriple=s390x", "-mcpu=$(echo z15)"]
     assert "-load=plugin.so" not in arguments
     reports = list(editor.client.progress_reports.values())
-    assert any(report and report[0].title == "Checking with llc" and report[-1].kind == "end" for report in reports)
+    assert any(
+        report and report[0].title == "Checking with llc" and report[-1].kind == "end" for report in reports
+    )

@@ -50,14 +50,16 @@ async def test_an_untitled_document_has_related_places_until_it_closes(editor):
 
 
 async def test_errors_of_a_test_that_should_fail_are_expected(editor):
-    buffer = editor.open("# RUN: not llc -mtriple=s390x %s\n" + NO_TARGET.replace("LGHI", "NOPE"), is_whole=True)
+    buffer = editor.open(
+        "# RUN: not llc -mtriple=s390x %s\n" + NO_TARGET.replace("LGHI", "NOPE"), is_whole=True
+    )
     [found] = await buffer.diagnostics()
     assert found.severity == types.DiagnosticSeverity.Information and "expected" in found.message
 
 
 async def test_dead_definitions_and_unreachable_blocks_fade(editor):
     buffer = editor.open("bb.0:\n  /* é𝄞 */ %0:gr64bit = LGHI 1\n  Return\nbb.1:\n  Return")
-    faded = [d for d in await buffer.diagnostics() if d.tags == [types.DiagnosticTag.Unnecessary]]
+    faded = [d for d in await buffer.diagnostics() if types.DiagnosticTag.Unnecessary in (d.tags or ())]
     assert [buffer.under(d.range) for d in faded] == ["%0:gr64bit", "bb.1:\n    Return"]
 
 
@@ -88,7 +90,9 @@ async def test_the_project_settings_win_and_reload(editor, messages):
     finally:
         await editor.configure()
     (folder / "mirls.toml").write_text("nonsense = 1\n")
-    editor.notify("workspace/didChangeWatchedFiles", changes=[{"uri": (folder / "mirls.toml").as_uri(), "type": 2}])
+    editor.notify(
+        "workspace/didChangeWatchedFiles", changes=[{"uri": (folder / "mirls.toml").as_uri(), "type": 2}]
+    )
     assert errors(await buffer.diagnostics())
     assert "mirls.toml:1" in messages[-1].message
 
@@ -109,7 +113,9 @@ async def test_a_refusal_is_shown_only_where_it_can_be(editor):
 
 async def test_a_finding_can_be_ignored(editor):
     buffer = editor.open("/* é𝄞 */ ‸NOPE")
-    assert "NOPE ; mirls: ignore[unknown-opcode]\n" in buffer.with_edits((await buffer.actions())["quickfix.ignore"].edit)
+    assert "NOPE ; mirls: ignore[unknown-opcode]\n" in buffer.with_edits(
+        (await buffer.actions())["quickfix.ignore"].edit
+    )
 
 
 async def test_fix_all(editor):

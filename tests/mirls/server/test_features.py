@@ -68,8 +68,14 @@ async def test_rename(editor, messages):
 async def test_symbols_folds_and_selections(editor):
     buffer = editor.open(at("%‸0, 8"))
     [function] = await buffer.ask("documentSymbol")
-    assert [buffer.under(symbol.selection_range) for symbol in (function, *function.children)] == ["f", "bb.0", "bb.1"]
-    assert {(5, 7), (9, 12)} <= {(fold.start_line, fold.end_line) for fold in await buffer.ask("foldingRange")}
+    assert [buffer.under(symbol.selection_range) for symbol in (function, *function.children)] == [
+        "f",
+        "bb.0",
+        "bb.1",
+    ]
+    assert {(5, 7), (9, 12)} <= {
+        (fold.start_line, fold.end_line) for fold in await buffer.ask("foldingRange")
+    }
     [selection] = await buffer.ask("selectionRange", positions=[buffer.position(buffer.cursor)])
     assert buffer.under(selection.range) == "%0"
     assert buffer.under(selection.parent.range) == "$r2d = /* é𝄞 */ LG %0, 8, $noreg"
@@ -121,5 +127,7 @@ async def test_semantic_tokens(editor):
 
 async def test_formatting(editor):
     buffer = editor.open('INLINEASM   &"é𝄞" ,1 ; é𝄞')
-    formatted = buffer.with_edits(await buffer.ask("formatting", options={"tabSize": 8, "insertSpaces": False}))
+    formatted = buffer.with_edits(
+        await buffer.ask("formatting", options={"tabSize": 8, "insertSpaces": False})
+    )
     assert '\n    INLINEASM &"é𝄞", 1 ; é𝄞\n' in formatted
