@@ -113,7 +113,8 @@ class Judge:
             path.write_bytes(code)
             options = ["-d", "--no-show-raw-insn", "--no-leading-addr"]
             listing = _run([f"llvm-objdump-{self.llvm}", *options, str(path)]) or b""
-        return listing.replace(bytes(path), b"")
+        # X86's way to write "no index" has a scale too, which changes nothing.
+        return re.sub(rb",%[er]iz(,\d)?", b"", listing.replace(bytes(path), b""))
 
 
 def _r600_ir(clang: str, random: Random) -> str:

@@ -33,8 +33,9 @@ def describe_number(cursor: Cursor, word: Word) -> str:
     opcode, is_sound = instruction.opcode, not instruction.is_broken
     is_described = is_sound and index < len(opcode.operands)
     allowed = Immediates.of(cursor.target).range(opcode, index) if is_described else None
+    limit = Immediates.of(cursor.target).limits(opcode).get(index) if is_described else None
     rows = [
-        ("Range", range_words(allowed) if allowed else ""),
+        ("Range", range_words(allowed) if allowed else limit.words if limit else ""),
         ("Hexadecimal", code(f"{value:#x}") if abs(value) > 9 else ""),
     ]
     title = f"{code(value)}: {place(cursor.target, opcode, index)}" if is_sound else code(value)

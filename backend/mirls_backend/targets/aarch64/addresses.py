@@ -20,7 +20,7 @@ class Transfer(NamedTuple):
     unit: int
     """How many bytes its displacement counts."""
     mode: str
-    """ "ui" or "i" for a displacement, "pre" or "post" if the base is updated, "roW" or "roX" for an index."""
+    """As in the opcode: `ui` or `i`, `pre` or `post` if the base is updated, `roW` or `roX` for an index."""
     is_whole_register: bool
 
 

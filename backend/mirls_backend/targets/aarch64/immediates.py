@@ -2,17 +2,22 @@
 
 from mirls_backend import edits
 from mirls_backend.diagnostics import Fix
-from mirls_backend.model import Instruction
+from mirls_backend.model import FrameIndex, Instruction
 from mirls_backend.targets.aarch64 import logical
 from mirls_backend.targets.aarch64.addresses import transfer
-from mirls_backend.targets.common.fields import FieldImmediates
-from mirls_backend.targets.common.immediates import Advice
+from mirls_backend.targets.common.immediates import Advice, Immediates, Limit
 
 
-class AArch64Immediates(FieldImmediates):
+class AArch64Immediates(Immediates):
+    def limit_in(self, instruction: Instruction, index: int, limit: Limit) -> Limit | None:
+        """The verifier makes an exception only for a slot that is the base."""
+        if limit.is_verified and not isinstance(instruction.operands[index - 1], FrameIndex):
+            return limit
+        return super().limit_in(instruction, index, limit)
+
     def advice(self, instruction: Instruction, index: int) -> Advice:
         opcode, value = instruction.opcode, instruction.immediate(index) or 0
-        role, moved = self.field(opcode, index).role, transfer(opcode.name)
+        role, moved = self._layouts.field(opcode, index).role, transfer(opcode.name)
         if role == "encoded mask":
             encoded = logical.encode(value, 32 if opcode.name.endswith("Wri") else 64)
             if encoded is None:

@@ -6,8 +6,11 @@ from typing import NamedTuple
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.arm.operations import is_shift, shift_words
 from mirls_backend.targets.common.arm_family import scaled
-from mirls_backend.targets.common.fields import Field, between
 from mirls_backend.targets.common.immediates import Limit
+from mirls_backend.targets.common.layouts import (
+    Field,
+    between,
+)
 
 
 class Mode(NamedTuple):
@@ -32,9 +35,10 @@ def _sign_and_size(bits: int, unit: int = 1, *, end: int = 0) -> Mode:
     def to_bytes(value: int) -> int:
         return value % sign * (-unit if value & sign else unit)
 
-    words = f"a count of {'bytes' if unit == 1 else f'{unit}-byte units'} below {sign}, plus {sign} to subtract it"
+    units = "bytes" if unit == 1 else f"{unit}-byte units"
+    words = f"a count of {units} below {sign}, plus {sign} to subtract it"
     limit = Limit(lambda value: 0 <= value < (end or 2 * sign), words)
-    field = Field("displacement", limit, lambda value: f"an offset of {to_bytes(value)} bytes")
+    field = Field("displacement", limit=limit, meanings=lambda value: f"an offset of {to_bytes(value)} bytes")
     return Mode(field, to_bytes, index_may_be_absent=True)
 
 
@@ -43,12 +47,13 @@ def _shifted_index(end: int) -> Mode:
         return 0 <= value < end and is_shift(value >> 13 & 7, value & 4095)
 
     def explain(value: int) -> str:
-        return f"{'subtract' if value & 4096 else 'add'} the index, with {shift_words(value >> 13 & 7, value & 4095)}"
+        shift = shift_words(value >> 13 & 7, value & 4095)
+        return f"{'subtract' if value & 4096 else 'add'} the index, with {shift}"
 
     words = (
         "a distance below 32, plus 4096 to subtract the index, plus 8192 times a kind of shift from 1 to 5"
     )
-    return Mode(Field("shift", Limit(accepts, words), explain))
+    return Mode(Field("shift", limit=Limit(accepts, words), meanings=explain))
 
 
 _TWELVE_BITS = _in_bytes(-4095, 4095)

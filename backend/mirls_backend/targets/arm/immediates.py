@@ -1,8 +1,10 @@
 """Where an ARM immediate's limit depends on the rest of its line."""
 
 from mirls_backend.model import Immediate, Instruction
-from mirls_backend.targets.common.fields import FieldImmediates, between
-from mirls_backend.targets.common.immediates import Limit, limit_of
+from mirls_backend.targets.common.immediates import Immediates, Limit, limit_of
+from mirls_backend.targets.common.layouts import (
+    between,
+)
 
 _MINUS_ZERO = -(1 << 31)
 
@@ -17,9 +19,9 @@ def low_word(value: int) -> int:
     return (value + (1 << 31)) % (1 << 32) - (1 << 31)
 
 
-class ArmImmediates(FieldImmediates):
+class ArmImmediates(Immediates):
     def limit_in(self, instruction: Instruction, index: int, limit: Limit) -> Limit | None:
-        value, role = instruction.immediate(index) or 0, self.field(instruction.opcode, index).role
+        value, role = instruction.immediate(index) or 0, self._layouts.field(instruction.opcode, index).role
         if role == "width less one" and (lowest := instruction.immediate(index - 1) or 0) in range(32):
             return limit_of(between(0, 31 - lowest))
         if limit.accepts(value):

@@ -1,19 +1,18 @@
 """The immediates of ARM and Thumb instructions that compute."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 
+from mirls_backend.tables import Opcode
 from mirls_backend.targets.common.arm_family import SMALL_FLOAT, condition_name, rotate_right
-from mirls_backend.targets.common.fields import (
-    UNKNOWN,
+from mirls_backend.targets.common.immediates import Limit
+from mirls_backend.targets.common.layouts import (
     Field,
-    Layouts,
-    any_sign,
     between,
-    layout_for,
+    bit_pattern,
+    by_name,
     names,
 )
-from mirls_backend.targets.common.immediates import Limit
 
 SHIFTS = ("", "asr", "lsl", "lsr", "ror", "rrx")
 _WORD = 0xFFFFFFFF
@@ -81,24 +80,26 @@ def _up_to(most: int, role: str = "") -> Field:
 
 CONDITION = Field("condition", between(0, 14), condition_name)
 _ARM_CONSTANT = Field(
-    "",
-    Limit(lambda value: _arm_rotation(value) is not None, "a byte rotated by an even distance"),
-    _arm_words,
+    limit=Limit(lambda value: _arm_rotation(value) is not None, "a byte rotated by an even distance"),
+    meanings=_arm_words,
 )
 _THUMB_CONSTANT = Field(
-    "",
-    Limit(lambda value: _thumb_parts(value) is not None, "a byte that is shifted left or repeated"),
-    lambda value: _thumb_parts(value) or "",
+    limit=Limit(lambda value: _thumb_parts(value) is not None, "a byte that is shifted left or repeated"),
+    meanings=lambda value: _thumb_parts(value) or "",
 )
 _KINDS = "1 for `asr`, 2 for `lsl`, 3 for `lsr` or 4 for `ror`"
 _SHIFT = Field(
     "shift",
-    Limit(lambda value: is_shift(value & 7, value >> 3), f"8 times a distance below 32, plus {_KINDS}"),
-    lambda value: shift_words(value & 7, value >> 3),
+    limit=Limit(lambda value: is_shift(value & 7, value >> 3), f"8 times a distance below 32, plus {_KINDS}"),
+    meanings=lambda value: shift_words(value & 7, value >> 3),
 )
-_REGISTER_SHIFT = Field("shift", Limit(range(1, 5).__contains__, _KINDS), names(*(f"`{s}`" for s in SHIFTS)))
+_REGISTER_SHIFT = Field(
+    "shift", limit=Limit(range(1, 5).__contains__, _KINDS), meanings=names(*(f"`{s}`" for s in SHIFTS))
+)
 _ROTATION = Field("rotation", between(0, 3), lambda value: f"`ror #{8 * value}`")
-_BIT_FIELD = Field("inverted mask", Limit(_is_inverted_run, "all ones but for one run of zeros"), _run_words)
+_BIT_FIELD = Field(
+    "inverted mask", limit=Limit(_is_inverted_run, "all ones but for one run of zeros"), meanings=_run_words
+)
 _WIDTH = Field("width less one", between(0, 31), lambda value: f"a width of {value + 1}")
 _IT_MASK = Field(
     "mask",
@@ -112,12 +113,12 @@ def _words_from_sp(most: int) -> Field:
 
 
 _ALU = "(AD[CD]|AND|BIC|EOR|OR[NR]|RS[BC]|SBC|SUB|CMNz?|CMP|TEQ|TST)"
-_ARM: Layouts = (
+_ARM = (
     (rf"{_ALU}ri|M(OV|VN)(CC)?i", [_ARM_CONSTANT]),
     (rf"{_ALU}rsi|M(OV|VN)(CC)?si", [_SHIFT]),
     (rf"{_ALU}rsr|M(OV|VN)(CC)?sr", [_REGISTER_SHIFT]),
 )
-_THUMB2: Layouts = (
+_THUMB2 = (
     (rf"{_ALU}ri|M(OV|VN)(CC)?i|(ADD|SUB)spImm", [_THUMB_CONSTANT]),
     (rf"{_ALU}rs|MVNs", [_SHIFT]),
     (r"(ADD|SUB)(ri|spImm)12", [_up_to(4095)]),
@@ -126,9 +127,9 @@ _THUMB2: Layouts = (
     (r"IT", [CONDITION, _IT_MASK]),
     (r"CS(EL|INC|INV|NEG)", [CONDITION]),
 )
-_ARM_AND_THUMB2: Layouts = (
+_ARM_AND_THUMB2 = (
     (r"MOV(T|CC)?i16", [_up_to(65535)]),
-    (r"MOV(CC)?i32imm", [Field("", any_sign(32))]),
+    (r"MOV(CC)?i32imm", [Field("", bit_pattern(32))]),
     (r"[SU]XTA?(B|H|B16)", [_ROTATION]),
     (r"[SU]BFX", [_up_to(31, "lowest bit"), _WIDTH]),
     (r"BF[CI]", [_BIT_FIELD]),
@@ -136,7 +137,7 @@ _ARM_AND_THUMB2: Layouts = (
     (r"[SU]SAT", [_up_to(31), _up_to(63, "shift")]),
     (r"[SU]SAT16|D[MS]B|ISB|DBG", [_up_to(15)]),
 )
-_THUMB1: Layouts = (
+_THUMB1 = (
     (r"(ADD|SUB)i3", [_up_to(7)]),
     (r"(ADD|SUB|MOV|CMP)i8|SVC|BKPT|UDF", [_up_to(255)]),
     (r"LSLri", [_up_to(31, "distance")]),
@@ -153,16 +154,18 @@ def _neon(name: str) -> Field:
         return _up_to(int(found[1]) - 1, "distance")
     if found := re.fullmatch(r"V(?:[GS]ETLN[isu]|DUPLN|EXTd)(\d+)[dq]?|VEXTq(\d+)", name):
         return _up_to((64 // int(found[1]) if found[1] else 128 // int(found[2])) - 1, "lane")
-    return _up_to(8191, "encoded constant") if re.match(r"V(MOV|MVN|ORRi|BICi)v\d", name) else UNKNOWN
+    return _up_to(8191, "encoded constant") if re.match(r"V(MOV|MVN|ORRi|BICi)v\d", name) else Field()
 
 
-def immediates_of(name: str) -> Sequence[Field]:
-    if name.startswith("t2"):
-        return layout_for(name[2:], (*_THUMB2, *_ARM_AND_THUMB2))
-    if name.startswith("t"):
-        return layout_for(name[1:], _THUMB1)
-    if name.startswith("MVE_"):
-        return [CONDITION] if name.startswith("MVE_VCMP") else []
-    if name.startswith("V"):
-        return [_neon(name)]
-    return [SMALL_FLOAT] if name.startswith("FCONST") else layout_for(name, (*_ARM, *_ARM_AND_THUMB2))
+def _prefixed(prefix: str, rows: Iterable[tuple[str, list[Field]]]) -> list[tuple[str, list[Field]]]:
+    return [(f"{prefix}(?:{pattern})", fields) for pattern, fields in rows]
+
+
+_THUMB = (*_prefixed("t2", (*_THUMB2, *_ARM_AND_THUMB2)), *_prefixed("t", _THUMB1))
+_OTHERS = (*_ARM, *_ARM_AND_THUMB2, (r"MVE_VCMP\w+", [CONDITION]), (r"FCONST.", [SMALL_FLOAT]))
+
+
+def immediates_of(opcode: Opcode) -> list[Field]:
+    if opcode.name.startswith("V"):
+        return [_neon(opcode.name)]
+    return by_name(opcode, _THUMB if opcode.name.startswith("t") else _OTHERS) or []

@@ -1,6 +1,6 @@
 """Encodings that ARM and AArch64 share."""
 
-from mirls_backend.targets.common.fields import Field, between, names
+from mirls_backend.targets.common.layouts import Field, between, names
 
 condition_name = names(
     "`eq`: equal",
@@ -36,5 +36,5 @@ def rotate_right(value: int, distance: int, bits: int) -> int:
 
 def scaled(unit: int, allowed: tuple[int, int] | None = None) -> Field:
     """A displacement that counts units of so many bytes."""
-    explain = (lambda value: f"{value * unit} bytes, in units of {unit}") if unit > 1 else None
-    return Field("displacement", between(*allowed) if allowed else None, explain)
+    field = Field("displacement", between(*allowed) if allowed else None)
+    return field if unit == 1 else field._replace(meanings=lambda n: f"{n * unit} bytes, in units of {unit}")

@@ -30,6 +30,11 @@ def limit_of(allowed: ImmediateRange) -> Limit:
     return Limit(lambda value: least <= value <= most and not (value - least) % step, words, is_verified)
 
 
+def among(*values: int, is_verified: bool = False) -> Limit:
+    *others, last = map(str, values)
+    return Limit(values.__contains__, f"{', '.join(others)} or {last}" if others else last, is_verified)
+
+
 class Advice(NamedTuple):
     """What a target can add to the report of a value that is out of its limit."""
 
@@ -55,8 +60,9 @@ class Immediates(Facet):
         self._limits: dict[Opcode, dict[int, Limit]] = {}
 
     def range(self, opcode: Opcode, index: int) -> ImmediateRange | None:
-        if stated := self._layouts.field(opcode, index).allowed:
-            return stated
+        field = self._layouts.field(opcode, index)
+        if field.allowed or field.limit:
+            return field.allowed
         probed = self.tables.immediate_range(opcode, index)
         return probed if probed and (probed.is_verified or self.trusts_encoded_ranges) else None
 
@@ -83,7 +89,13 @@ class Immediates(Facet):
     def meaning(self, instruction: Instruction, index: int) -> str:
         """A few words of Markdown for the value in this place, such as "less or equal"; or empty."""
         value = instruction.immediate(index)
-        return "" if value is None else self._layouts.field(instruction.opcode, index).meanings.get(value, "")
+        meanings = self._layouts.field(instruction.opcode, index).meanings
+        if value is None:
+            return ""
+        if not callable(meanings):
+            return meanings.get(value, "")
+        limit = self.limits(instruction.opcode).get(index)
+        return meanings(value) if limit is None or limit.accepts(value) else ""
 
     def limits(self, opcode: Opcode) -> dict[int, Limit]:
         """Every `limit` of the opcode, by operand."""

@@ -5,7 +5,7 @@ For a target whose operands follow from the opcode alone, this one facet feeds t
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from mirls_backend.tables import ImmediateRange, Opcode
@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from mirls_backend.targets.common.immediates import Limit
 
 T = TypeVar("T")
+_NO_MEANINGS: Mapping[int, str] = {}
 
 
-def between(least: int, most: int, step: int = 1) -> ImmediateRange:
-    return ImmediateRange(least, most, step, False)
+def between(least: int, most: int, step: int = 1, *, is_verified: bool = False) -> ImmediateRange:
+    return ImmediateRange(least, most, step, is_verified)
 
 
 def signed(bits: int, scale: int = 1) -> ImmediateRange:
@@ -38,9 +39,17 @@ class Field(NamedTuple):
     role: str = ""
     allowed: ImmediateRange | None = None
     """None keeps the probed range."""
-    meanings: Mapping[int, str] = {}
+    meanings: Mapping[int, str] | Callable[[int], str] = _NO_MEANINGS
+    """A function is only ever given a value that is allowed."""
     limit: "Limit | None" = None
     """Where the values are not just those of `allowed`."""
+    may_be_absent: bool = False
+    """`$noreg` says that this register is not used."""
+
+
+def names(*words: str) -> dict[int, str]:
+    """The meanings of 0, 1 and so on."""
+    return dict(enumerate(words))
 
 
 class Address(NamedTuple):
@@ -105,3 +114,6 @@ class Layouts(Facet):
 
     def field(self, opcode: Opcode, index: int) -> Field:
         return self.layout(opcode).fields.get(index) or Field()
+
+    def position(self, opcode: Opcode, role: str) -> int | None:
+        return next((i for i, field in self.layout(opcode).fields.items() if field.role == role), None)

@@ -23,8 +23,8 @@ class Roles(Facet):
     def may_be_absent(self, opcode: Opcode, index: int) -> bool:
         """Whether `$noreg` is how to say that this register operand is not used."""
         operand = opcode.operands[index]
-        if index in Layouts.of(self.target).layout(opcode).fields:
-            return False
+        if field := Layouts.of(self.target).layout(opcode).fields.get(index):
+            return field.may_be_absent
         if operand.is_optional_def or (operand.is_predicate and operand.register_class is not None):
             return True
         return self.roles(opcode)[index] in ("index", "segment")

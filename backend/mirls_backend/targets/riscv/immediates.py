@@ -1,11 +1,10 @@
 """When a RISC-V immediate is held to its limit."""
 
 from mirls_backend.model import Instruction
-from mirls_backend.targets.common.fields import FieldImmediates
-from mirls_backend.targets.common.immediates import Limit
+from mirls_backend.targets.common.immediates import Immediates, Limit
 
 
-class RiscvImmediates(FieldImmediates):
+class RiscvImmediates(Immediates):
     def limit_in(self, instruction: Instruction, index: int, limit: Limit) -> Limit | None:
         """The verifier makes no exception for the offset from a slot."""
         return limit if limit.is_verified else super().limit_in(instruction, index, limit)

@@ -1,8 +1,7 @@
 """When the parts of an X86 address are held to their limits, and by whom."""
 
 from mirls_backend.model import Instruction
-from mirls_backend.targets.common.fields import FieldImmediates
-from mirls_backend.targets.common.immediates import Advice, Limit
+from mirls_backend.targets.common.immediates import Advice, Immediates, Limit
 from mirls_backend.targets.x86 import encoding
 
 
@@ -20,12 +19,12 @@ def is_address_verified(instruction: Instruction, base: int) -> bool:
     )
 
 
-class X86Immediates(FieldImmediates):
+class X86Immediates(Immediates):
     def limit_in(self, instruction: Instruction, index: int, limit: Limit) -> Limit | None:
         value = instruction.immediate(index)
         if value is None or limit.accepts(value):
             return limit
-        role = self.field(instruction.opcode, index).role
+        role = self._layouts.field(instruction.opcode, index).role
         if role == "displacement":
             return limit._replace(is_verified=is_address_verified(instruction, index - encoding.DISPLACEMENT))
         if role != "scale":
@@ -41,7 +40,7 @@ class X86Immediates(FieldImmediates):
             encoding.immediate_format(instruction.opcode)
         )
         value = instruction.immediate(index)
-        if bits is None or value is None or self.field(instruction.opcode, index).role:
+        if bits is None or value is None or self._layouts.field(instruction.opcode, index).role:
             return Advice()
         half = 1 << bits - 1
         return Advice(f"it would be encoded as {(value + half) % (2 * half) - half}")

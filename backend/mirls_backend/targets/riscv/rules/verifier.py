@@ -8,8 +8,10 @@ from mirls_backend.rules.immediates import IMMEDIATE_RANGE, INVALID_IMMEDIATE
 from mirls_backend.rules.operands.shape import OPERAND_KIND
 from mirls_backend.rules.operands.wording import place, signature
 from mirls_backend.tables import OperandInfo
-from mirls_backend.targets.common.fields import Fields
-from mirls_backend.targets.riscv.fields import DYNAMIC_ROUNDING, is_relocated
+from mirls_backend.targets.common.layouts import (
+    Layouts,
+)
+from mirls_backend.targets.riscv.layouts import DYNAMIC_ROUNDING, is_relocated
 from mirls_backend.versions import RISCV_STRICT_IMMEDIATES_SINCE
 
 UNREAD_ROUNDING_MODE = Rule(
@@ -25,8 +27,8 @@ VECTOR_LENGTH = Rule(
     "error",
     "The length operand of a vector pseudo is a physical register.",
     """
-    It is a virtual register or a constant until `vsetvli` is inserted, and `$noreg` from then on. llc's verifier
-    crashes on a physical one.
+    It is a virtual register or a constant until `vsetvli` is inserted, and `$noreg` from then on. llc's
+    verifier crashes on a physical one.
     """,
     """
     liveins: $x10
@@ -43,11 +45,11 @@ def _is_immediate(operand: OperandInfo) -> bool:
 
 
 def _has(role: str) -> Applies:
-    return lambda opcode, target: Fields.of(target).position(opcode, role)
+    return lambda opcode, target: Layouts.of(target).position(opcode, role)
 
 
 def _position(instruction: Instruction, role: str) -> int:
-    return Fields.of(instruction.function.target).position(instruction.opcode, role) or 0
+    return Layouts.of(instruction.function.target).position(instruction.opcode, role) or 0
 
 
 def _is_strict(instruction: Instruction) -> bool:
@@ -76,7 +78,7 @@ def _may_be_symbol(instruction: Instruction, index: int) -> bool:
     target, opcode = instruction.function.target, instruction.opcode
     if _is_strict(instruction):
         return is_relocated(target.tables, opcode.operands[index])
-    return Fields.of(target).fields(opcode)[index].role not in _ALWAYS_NUMBERS
+    return Layouts.of(target).field(opcode, index).role not in _ALWAYS_NUMBERS
 
 
 @form_check(_has("vector length"))

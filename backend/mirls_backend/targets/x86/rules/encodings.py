@@ -7,7 +7,9 @@ from mirls_backend.rules.operands.shape import OPERAND_KIND
 from mirls_backend.rules.operands.wording import place
 from mirls_backend.tables import Opcode, Register
 from mirls_backend.targets import Target
-from mirls_backend.targets.common.fields import Fields
+from mirls_backend.targets.common.layouts import (
+    Layouts,
+)
 from mirls_backend.targets.x86 import encoding
 from mirls_backend.targets.x86.immediates import has_index, is_address_verified
 
@@ -59,7 +61,7 @@ def _cause_of_rex(instruction: Instruction) -> str:
 
 @form_check(lambda opcode, target: encoding.address_start(opcode) is not None)
 def check_scale_kind(instruction: Instruction, report: Report) -> None:
-    base = Fields.of(instruction.function.target).position(instruction.opcode, "base")
+    base = Layouts.of(instruction.function.target).position(instruction.opcode, "base")
     if base is None or instruction.immediate(index := base + encoding.SCALE) is not None:
         return
     if has_index(instruction, base) and is_address_verified(instruction, base):

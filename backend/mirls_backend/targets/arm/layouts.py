@@ -3,7 +3,14 @@
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.arm.addresses import address_parts, mode_of
 from mirls_backend.targets.arm.operations import CONDITION, immediates_of
-from mirls_backend.targets.common.fields import BASE, Field, Fields, between, names
+from mirls_backend.targets.common.layouts import (
+    BASE,
+    Field,
+    Layout,
+    Layouts,
+    between,
+    names,
+)
 
 _FLAGS_READ = Field("predicate", may_be_absent=True)
 _FLAGS_SET = Field("flags set", may_be_absent=True)
@@ -14,8 +21,8 @@ _VECTOR_PREDICATE = (
 )
 
 
-class ArmFields(Fields):
-    def describe(self, opcode: Opcode) -> dict[int, Field]:
+class ArmLayouts(Layouts):
+    def find(self, opcode: Opcode) -> Layout:
         fields = self._address(opcode)
         plain = []
         for index, operand in enumerate(opcode.operands):
@@ -28,8 +35,8 @@ class ArmFields(Fields):
             elif operand.register_class is None and operand.kind != "memory":
                 plain.append(index)
         if plain:
-            fields.update(zip(plain, immediates_of(opcode.name), strict=False))
-        return fields
+            fields.update(zip(plain, immediates_of(opcode), strict=False))
+        return Layout(fields)
 
     def _address(self, opcode: Opcode) -> dict[int, Field]:
         (registers, number), mode = address_parts(opcode), mode_of(opcode)

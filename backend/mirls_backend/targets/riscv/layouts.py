@@ -1,10 +1,19 @@
-"""RISC-V's kinds of operand. LLVM numbers them anew in each release, so each is known by an opcode that has it."""
+"""RISC-V's kinds of operand. LLVM renumbers them in each release, so each is known by an example."""
 
+import re
 from functools import cached_property
 
 from mirls_backend.tables import Opcode, OperandInfo, Subtarget
-from mirls_backend.targets.common.fields import BASE, UNKNOWN, Field, Fields, among, between, names
-from mirls_backend.targets.common.immediates import Limit, limit_of
+from mirls_backend.targets.common.immediates import Limit, among, limit_of
+from mirls_backend.targets.common.layouts import (
+    BASE,
+    Address,
+    Field,
+    Layout,
+    Layouts,
+    between,
+    names,
+)
 
 DYNAMIC_ROUNDING = 7
 _GROUPS = ("m1", "m2", "m4", "m8", "reserved", "mf8", "mf4", "mf2")
@@ -26,7 +35,7 @@ def _only(*values: int) -> Limit:
 
 def _not_zero(least: int, most: int, step: int = 1) -> Field:
     accepts, words, _ = limit_of(between(least, most, step))
-    return Field("", Limit(lambda value: value != 0 and accepts(value), f"{words} and not 0", True))
+    return Field(limit=Limit(lambda value: value != 0 and accepts(value), f"{words} and not 0", True))
 
 
 def _upper_bits(value: int) -> str:
@@ -35,8 +44,8 @@ def _upper_bits(value: int) -> str:
 
 ROUNDING = Field(
     "rounding",
-    _only(0, 1, 2, 3, 4, DYNAMIC_ROUNDING),
-    names(
+    limit=_only(0, 1, 2, 3, 4, DYNAMIC_ROUNDING),
+    meanings=names(
         "`rne`: to nearest, ties to even",
         "`rtz`: towards zero",
         "`rdn`: down",
@@ -50,8 +59,9 @@ ROUNDING = Field(
 VECTOR_ROUNDING = ROUNDING._replace(role="vector rounding")
 _FIXED_POINT_ROUNDING = Field(
     "rounding",
-    None,
-    names("`rnu`: to nearest, ties up", "`rne`: to nearest, ties to even", "`rdn`: down", "`rod`: to odd"),
+    meanings=names(
+        "`rnu`: to nearest, ties up", "`rne`: to nearest, ties to even", "`rdn`: down", "`rod`: to odd"
+    ),
 )
 _CONDITION = names(
     "`eq`: equal",
@@ -70,33 +80,33 @@ _COMPRESSED_UPPER = Limit(
     True,
 )
 _KINDS = (
-    ("PseudoVADD_VV_M1", 4, Field("vector length", None, lambda value: "every element" * (value == -1))),
+    ("PseudoVADD_VV_M1", 4, Field("vector length", meanings=lambda value: "every element" * (value == -1))),
     (
         "PseudoVADD_VV_M1",
         5,
         Field("element width", between(3, 6, is_verified=True), lambda n: f"`e{1 << n}`"),
     ),
-    ("PseudoVADD_VV_M1", 6, Field("policy", None, _policy)),
-    ("PseudoVCPOP_M_B1", 3, Field("element width", _only(0), names("one bit, as in a mask"))),
+    ("PseudoVADD_VV_M1", 6, Field("policy", meanings=_policy)),
+    ("PseudoVCPOP_M_B1", 3, Field("element width", limit=_only(0), meanings=names("one bit, as in a mask"))),
     ("PseudoVFADD_VV_M1_E32", 4, VECTOR_ROUNDING),
-    ("VSETVLI", 2, Field("vector type", None, _vector_type)),
-    ("VSETIVLI", 2, Field("vector type", None, _vector_type)),
+    ("VSETVLI", 2, Field("vector type", meanings=_vector_type)),
+    ("VSETIVLI", 2, Field("vector type", meanings=_vector_type)),
     ("FADD_D", 3, ROUNDING),
-    ("FCVTMOD_W_D", 2, ROUNDING._replace(allowed=_only(1))),
-    ("PseudoCCADD", 3, Field("condition", None, _CONDITION)),
-    ("PseudoAtomicLoadNand32", 4, Field("ordering", _only(0, 1, 2, 4, 5, 6, 7), _ORDERING)),
-    ("LUI", 1, Field("", None, _upper_bits)),
-    ("AUIPC", 1, Field("", None, _upper_bits)),
-    ("C_LUI", 1, Field("", _COMPRESSED_UPPER, _upper_bits)),
+    ("FCVTMOD_W_D", 2, ROUNDING._replace(limit=_only(1))),
+    ("PseudoCCADD", 3, Field("condition", meanings=_CONDITION)),
+    ("PseudoAtomicLoadNand32", 4, Field("ordering", limit=_only(0, 1, 2, 4, 5, 6, 7), meanings=_ORDERING)),
+    ("LUI", 1, Field(meanings=_upper_bits)),
+    ("AUIPC", 1, Field(meanings=_upper_bits)),
+    ("C_LUI", 1, Field(limit=_COMPRESSED_UPPER, meanings=_upper_bits)),
     ("C_NOP_HINT", 0, _not_zero(-32, 31)),
     ("C_ADDI16SP", 2, _not_zero(-512, 496, 16)),
-    ("C_ADDI_HINT_IMM_ZERO", 2, Field("", _only(0))),
+    ("C_ADDI_HINT_IMM_ZERO", 2, Field(limit=_only(0))),
     ("QC_BNEI", 1, _not_zero(-16, 15)),
     ("QC_E_BNEI", 1, _not_zero(-32768, 32767)),
     ("BNEI", 1, _not_zero(-1, 31)),
-    ("TH_LWD", 4, Field("", _only(3))),
-    ("TH_LDD", 4, Field("", _only(4))),
-    ("PseudoSF_VTZERO_T", 4, Field("widening", _only(1, 2, 4))),
+    ("TH_LWD", 4, Field(limit=_only(3))),
+    ("TH_LDD", 4, Field(limit=_only(4))),
+    ("PseudoSF_VTZERO_T", 4, Field("widening", limit=_only(1, 2, 4))),
     # The probe finds no valid form of some opcodes that have these.
     ("TH_SWIB", 4, Field("", between(0, 3, is_verified=True))),
     ("VSLL_VI", 2, Field("", between(0, 31, is_verified=True))),
@@ -104,7 +114,7 @@ _KINDS = (
 )
 _RELOCATED = (("ADDI", 2), ("LUI", 1), ("AUIPC", 1), ("QC_E_LI", 1))
 _FENCE_SET = Field(
-    "", None, lambda value: f"`{''.join(kind for n, kind in enumerate('iorw') if value & 8 >> n) or 0}`"
+    meanings=lambda value: f"`{''.join(kind for n, kind in enumerate('iorw') if value & 8 >> n) or 0}`"
 )
 
 
@@ -119,22 +129,29 @@ def is_relocated(tables: Subtarget, operand: OperandInfo) -> bool:
     return any(operand.type == _type_of(tables, name, index) for name, index in _RELOCATED)
 
 
-class RiscvFields(Fields):
+class RiscvLayouts(Layouts):
     @cached_property
     def _kinds(self) -> dict[int | None, Field]:
         return {_type_of(self.tables, name, index): field for name, index, field in _KINDS}
 
-    def describe(self, opcode: Opcode) -> dict[int, Field]:
+    def find(self, opcode: Opcode) -> Layout:
         fields = {}
         for index, operand in enumerate(opcode.operands):
             if operand.kind == "memory":
                 fields[index] = BASE
             elif operand.kind == "target":
-                field = _FENCE_SET if opcode.name == "FENCE" else self._kinds.get(operand.type, UNKNOWN)
+                field = _FENCE_SET if opcode.name == "FENCE" else self._kinds.get(operand.type, Field())
                 if field is VECTOR_ROUNDING and self.tables.immediate_range(opcode, index):
                     field = _FIXED_POINT_ROUNDING
                 is_offset = (
                     fields.get(index - 1) is BASE and operand.register_class is None and not field.role
                 )
                 fields[index] = field._replace(role="displacement") if is_offset else field
-        return fields
+        return Layout(fields, _addresses(opcode))
+
+
+def _addresses(opcode: Opcode) -> tuple[Address, ...]:
+    if scalar := re.fullmatch(r"F?[LS]([BHWDQ])(U|_INX)?", opcode.name):
+        return (Address(1, 2, 1 << "BHWDQ".index(scalar[1]), data=0),)
+    is_whole_vector = re.fullmatch(r"V(L\dRE\d+|S\dR)_V", opcode.name)
+    return (Address(1, None, None, data=0),) if is_whole_vector else ()

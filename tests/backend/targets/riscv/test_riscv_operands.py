@@ -1,0 +1,72 @@
+import pytest
+
+from tests.backend.targets.support import access, finding, meaning
+from tests.support import check_fix
+
+RISCV = "-mtriple=riscv64 -mattr=+v,+c"
+ADD = "$v8 = PseudoVADD_VV_M1 undef $v8, $v9, $v10, "
+FLOAT_ADD = "$v8 = PseudoVFADD_VV_M1_E32 undef $v8, undef $v9, undef $v10, 7, 1, 5, 0"
+
+
+@pytest.mark.parametrize("llvm", [21, 22])
+@pytest.mark.parametrize(
+    ("line", "rule", "words"),
+    [
+        ("$x10 = ADDI %stack.0, 2048", "invalid-immediate", "from -2048 to 2047"),
+        ("$x10 = LW $x11, $x12", "operand-kind", "(displacement) of `LW` must be an immediate"),
+        ("$f1_d = FADD_D $f1_d, $f1_d, 5", "invalid-immediate", "0, 1, 2, 3, 4 or 7"),
+        ("$x2 = C_ADDI16SP $x2, 0", "invalid-immediate", "not 0"),
+        ("$x10 = C_LUI 32", "invalid-immediate", "from 1 to 31 or"),
+        (ADD + "1, 32, 0", "invalid-immediate", "(element width)"),
+        (ADD + "1, 5, &x", "operand-kind", "(policy)"),
+        (ADD + "&x, 5, 0", "operand-kind", "a register or an immediate"),
+        (ADD + "$x10, 5, 0", "riscv-vector-length", "`$x10`"),
+        (FLOAT_ADD, "riscv-dynamic-rounding", "`implicit $frm`"),
+        ("$x10 = ANDN $x10, $x11", "missing-feature", "`zbb`"),
+        ("SW $x10, %stack.0, 6", "frame-bounds", "bytes 6 to 9"),
+    ],
+)
+def test_mistakes(line, rule, words, llvm):
+    found, message = finding(line, RISCV, llvm)
+    assert found == rule
+    assert words in message
+
+
+def test_llvm_22_is_stricter():
+    assert finding("$x10 = SLLI $x10, &x", RISCV, 21) is None
+    assert finding("$x10 = SLLI $x10, &x", RISCV, 22)[0] == "operand-kind"
+    assert finding(ADD + "32, 5, 0", RISCV, 21)[0] == "immediate-range"
+    assert finding(ADD + "32, 5, 0", RISCV, 22)[0] == "invalid-immediate"
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["$x10 = ADDI $x10, &x", "$x10 = LUI &x", ADD + "-1, 5, 3", ADD + "$noreg, 3, 0", "$x10 = C_LUI 1048575"],
+)
+def test_right_lines(line):
+    assert finding(line, RISCV) is None
+
+
+def test_the_rounding_mode_is_added():
+    check_fix(FLOAT_ADD, FLOAT_ADD + ", implicit $frm", "add-implicit-operands", RISCV)
+
+
+@pytest.mark.parametrize(
+    ("line", "index", "words"),
+    [
+        ("$f1_d = FADD_D $f1_d, $f1_d, 1", 3, "`rtz`: towards zero"),
+        ("$x0 = PseudoVSETIVLI 4, 215, implicit-def $vl, implicit-def $vtype", 2, "`e32, mf2, ta, ma`"),
+        ("$v8 = PseudoVAADD_VV_M1 undef $v8, $v9, $v10, 3, 1, 5, 0", 4, "`rod`: to odd"),
+        (ADD + "-1, 4, 1", 4, "every element"),
+        (ADD + "-1, 4, 1", 5, "`e16`"),
+        (ADD + "-1, 4, 1", 6, "tail agnostic, mask undisturbed"),
+        ("FENCE 3, 1", 0, "`rw`"),
+    ],
+)
+def test_meanings(line, index, words):
+    assert meaning(line, index, RISCV) == words
+
+
+def test_spills_and_reloads():
+    assert access("SD $x10, %stack.0, 0", RISCV) == "8-byte spill to `%stack.0`"
+    assert access("$x10 = LW %stack.0, 4", RISCV) == "4-byte load of `%stack.0` at offset 4"
