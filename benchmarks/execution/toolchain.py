@@ -81,9 +81,16 @@ class Toolchain:
 
     def execute(self, mir: str, cpu: str, stage: Stage) -> dict[str, str]:
         """The hash that each function gives. One that crashes or hangs is missing, as are those after it."""
-        built, program = self._folder / "program.o", self._folder / "program"
+        built = self._folder / "program.o"
         _run([*_resume(cpu, stage), "-verify-machineinstrs", "-filetype=obj", "-o", str(built)], mir)
-        _run(["s390x-linux-gnu-gcc", "-static", str(self._driver), str(built), "-o", str(program)])
+        return self.run(built)
+
+    def run(self, *objects: Path) -> dict[str, str]:
+        """As `execute`, for object files."""
+        program = self._folder / "program"
+        _run(
+            ["s390x-linux-gnu-gcc", "-static", *map(str, (self._driver, *objects)), "-lm", "-o", str(program)]
+        )
         done = subprocess.run(["qemu-s390x", program], capture_output=True, text=True, preexec_fn=_limit)
         return dict(line.split() for line in done.stdout.splitlines())
 

@@ -50,20 +50,14 @@ def signed(number: int, bits: int) -> int:
 class Value:
     """A virtual register. One that a target's instruction made has a class, and may have no type."""
 
-    __slots__ = ("definition", "register_class", "type")
+    __slots__ = ("constant", "definition", "register_class", "type")
 
     def __init__(self, type: Type, register_class: RegisterClass | None = None) -> None:
         self.type = type
         self.register_class = register_class
         self.definition: Node | None = None
-
-    @property
-    def constant(self) -> int | None:
+        self.constant: int | None = None
         """Signed. A float's is its bits, and a splat's is one lane."""
-        node = self.definition
-        if node and node.opcode in ("G_CONSTANT", "G_FCONSTANT") and isinstance(node.operands[0], int):
-            return node.operands[0]
-        return None
 
 
 UNTYPED = Type("i", 0)
@@ -148,6 +142,9 @@ class Code:
         for result in node.results:
             if isinstance(result, Value):
                 result.definition = node
+        match node.opcode, node.operands:
+            case "G_CONSTANT" | "G_FCONSTANT", [int(number)]:
+                node.result.constant = number
         self.nodes.append(node)
         return node
 

@@ -61,9 +61,10 @@ def _resize(code: Code, node: Node, selection: Selection) -> None:
     """An integer that has no class lives in the low bits of a wider one, with anything above them."""
     (source,), result = node.inputs, node.result
     before, after = selection.holder(source.type), selection.holder(result.type)
+    is_promoted = ("G_CONSTANT", str(result.type)) in selection.promoted
     if source.type.bits == result.type.bits:
         code.value("COPY", result, source)
-    elif source.constant is not None:
+    elif source.constant is not None and after == result.type and not is_promoted:
         folded = Code().resized(source, result.type, node.opcode)
         code.value("G_CONSTANT", result, folded.constant or 0)
     elif before and after and (before, after) != (source.type, result.type):

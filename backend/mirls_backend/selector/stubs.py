@@ -19,7 +19,7 @@ _CPU_KEYS = ("target-cpu", "target-features", "tune-cpu")
 def code_attributes(
     module: Module, function: Entity, flags: TargetFlags, *, keeps_cpu: bool
 ) -> dict[str, str]:
-    """A function's string attributes, which are the ones that steer code generation, with the flags over them."""
+    """A function's string attributes, which steer code generation, with the flags over them."""
     words = function.header().after
     own = [word for before, word in zip(("", *words), words, strict=False) if before not in ("section", "gc")]
     text = " ".join(module.attribute_groups.get(word, word) for word in own)

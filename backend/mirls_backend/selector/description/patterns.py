@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from mirls_backend.selector.code import Code, Node, Operand, Type, Value
 from mirls_backend.selector.description.expressions import compile_expression
@@ -13,7 +13,7 @@ from mirls_backend.tables import Subtarget
 
 _BUILT_IN = ("bits", "size", "align", "memory")
 _DEEPEST = 6
-HAS_EFFECTS = frozenset({"G_LOAD", "G_PHI", "G_DYN_STACKALLOC", "G_STACKSAVE"})
+_HAS_EFFECTS = frozenset({"G_LOAD", "G_PHI", "G_DYN_STACKALLOC", "G_STACKSAVE"})
 """Their results depend on where they stand, so they cannot be folded into a user."""
 _COMMUTES = frozenset({"G_ADD", "G_MUL", "G_AND", "G_OR", "G_XOR", "G_FADD", "G_FMUL"})
 
@@ -23,7 +23,7 @@ class Vocabulary(NamedTuple):
 
     tables: Subtarget
     maps: Mapping[str, object]
-    fragments: Mapping[str, list["Pattern"]]
+    fragments: Mapping[str, list["Fragment"]]
 
 
 class _Attempt(NamedTuple):
@@ -36,40 +36,37 @@ class _Attempt(NamedTuple):
 _Test = Callable[[Operand, _Attempt], bool]
 
 
-class Pattern:
-    def __init__(self, table: Table, vocabulary: Vocabulary, *, is_fragment: bool = False) -> None:
+class _Matcher:
+    """Compiles `match`, and collects the names that it binds."""
+
+    def __init__(self, table: Table, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._place = table.place("match")
         self._known = {*_BUILT_IN, *vocabulary.maps}
-        text = table.get("match", str).strip()
-        is_operand = is_fragment and re.fullmatch(r"\S+", text) is not None
-        *inner, root = [Line([text], "", [], [])] if is_operand else lines_of(text, self._place) or [None]
-        if root is None or (is_fragment and len(root.results) != 1):
-            raise self._error("expected an instruction" + " with one result, or an operand" * is_fragment)
-        self._inner = {self._defined(line): line for line in inner}
-        self.opcode = root.opcode
-        if is_fragment and not is_operand:
-            self._inner[self._defined(root)] = root
-        self._root = (
-            self._operand(root.results[0].partition(":")[0] if root.opcode else text) if is_fragment else None
-        )
-        self._shape = None if is_fragment else self._instruction(root)
+        self._inner: dict[str, Line] = {}
+        """The lines that no operand has named yet."""
+
+    def _lines(self, text: str) -> Line:
+        """Gives the last, and keeps the others for its operands."""
+        lines = lines_of(text, self._place)
+        if not lines:
+            raise self._error("expected an instruction")
+        self._inner = {self._defined(line): line for line in lines[:-1]}
+        return lines[-1]
+
+    def _finish(self, table: Table, defines: Collection[str]) -> None:
         if self._inner:
             raise self._error(f"nothing uses `%{next(iter(self._inner))}`")
         self._when = compile_expression(table.get("when", str, "1"), self._known, table.place("when"))
-        defines = (
-            [] if is_fragment else [mention.name for mention in map(mention_of, root.results) if mention]
-        )
-        emit = table.get("emit", str, "" if is_fragment else None)
-        self._emit = Template(emit, table.place("emit"), vocabulary.tables, self._known, defines=defines)
-        self._gives = self._emit.operand_list(table.get("gives", str, ""), table.place("gives"))
+        emit, tables = table.get("emit", str, ""), self._vocabulary.tables
+        self._emit = Template(emit, table.place("emit"), tables, self._known, defines=defines)
 
     def _error(self, cause: str) -> DescriptionError:
         return DescriptionError(f"{self._place}: {cause}")
 
     def _defined(self, line: Line) -> str:
         mention = mention_of(line.results[0]) if len(line.results) == 1 else None
-        if mention is None or line.opcode in HAS_EFFECTS:
+        if mention is None or line.opcode in _HAS_EFFECTS:
             raise self._error(f"`{line.opcode}` cannot be folded into another instruction")
         return mention.name
 
@@ -142,7 +139,7 @@ class Pattern:
         def matches(operand: Operand, attempt: _Attempt) -> bool:
             if not isinstance(operand, Value) or attempt.depth == _DEEPEST:
                 return False
-            given = (each._give(operand, attempt) for each in fragments[kind])
+            given = (each.give(operand, attempt) for each in fragments[kind])
             return _bind(attempt, name, next((each for each in given if each is not None), None))
 
         return matches
@@ -152,18 +149,45 @@ class Pattern:
         built_in = dict(zip(_BUILT_IN, (type.bits, type.size, alignment, memory), strict=True))
         return _Attempt({**self._vocabulary.maps, **built_in}, Code(line), depth)
 
-    def _give(self, value: Value, outer: _Attempt) -> tuple[Operand, ...] | None:
+
+class Fragment(_Matcher):
+    KEYS = ("match", "when", "emit", "gives")
+
+    def __init__(self, table: Table, vocabulary: Vocabulary) -> None:
+        super().__init__(table, vocabulary)
+        operand = table.get("match", str).strip()
+        if "=" in operand:
+            root = self._lines(operand)
+            name = self._defined(root)
+            self._inner[name], operand = root, f"%{name}"
+        self._root = self._operand(operand)
+        self._finish(table, ())
+        self._gives = self._emit.operand_list(table.get("gives", str), table.place("gives"))
+
+    def give(self, value: Value, outer: _Attempt) -> tuple[Operand, ...] | None:
         attempt = self._attempt(value.type, value.definition, outer.code.line, outer.depth + 1)
-        if not (self._root and self._root(value, attempt) and self._when(attempt.bindings)):
+        if not (self._root(value, attempt) and self._when(attempt.bindings)):
             return None
         self._emit.write(attempt.code, attempt.bindings, value.type)
         outer.code.nodes += attempt.code.nodes
         return self._gives(attempt.bindings)
 
+
+class Pattern(_Matcher):
+    KEYS = ("match", "when", "emit")
+
+    def __init__(self, table: Table, vocabulary: Vocabulary) -> None:
+        super().__init__(table, vocabulary)
+        root = self._lines(table.get("match", str))
+        self.opcode = root.opcode
+        self._shape = self._instruction(root)
+        table.get("emit", str)
+        self._finish(table, [mention.name for mention in map(mention_of, root.results) if mention])
+
     def apply(self, node: Node) -> list[Node] | None:
         """What replaces `node`, if it matches."""
         attempt = self._attempt(node.type, node, node.line, 0)
-        if not (self._shape and self._shape(node, attempt) and self._when(attempt.bindings)):
+        if not (self._shape(node, attempt) and self._when(attempt.bindings)):
             return None
         self._emit.write(attempt.code, attempt.bindings, node.type)
         return attempt.code.nodes
@@ -190,18 +214,16 @@ def has_features(table: Table, tables: Subtarget) -> bool:
     return all((each.removeprefix("-") in tables.features) != each.startswith("-") for each in wanted)
 
 
-def read_patterns(table: Table, key: str, vocabulary: Vocabulary, *, is_fragment: bool) -> Iterator[Pattern]:
+_Kind = TypeVar("_Kind", Pattern, Fragment)
+
+
+def read_patterns(kind: type[_Kind], table: Table, key: str, vocabulary: Vocabulary) -> Iterator[_Kind]:
     """Those that the subtarget can use. The others are validated too."""
-    keys = ("match", "when", "emit", *["gives"] * is_fragment)
     for entry in table.tables(key):
-        entry.allow(*keys, "each", "features")
-        if is_fragment:
-            entry.get("gives", str)
-        is_available = has_features(entry, vocabulary.tables)
-        for row in _rows(entry, keys):
-            pattern = Pattern(row, vocabulary, is_fragment=is_fragment)
-            if is_available:
-                yield pattern
+        entry.allow(*kind.KEYS, "each", "features")
+        patterns = [kind(row, vocabulary) for row in _rows(entry, kind.KEYS)]
+        if has_features(entry, vocabulary.tables):
+            yield from patterns
 
 
 def _rows(entry: Table, keys: Collection[str]) -> Iterator[Table]:

@@ -9,7 +9,13 @@ from pathlib import Path
 from mirls_backend import targets
 from mirls_backend.selector.code import Type
 from mirls_backend.selector.description.convention import Convention, read_type
-from mirls_backend.selector.description.patterns import Pattern, Vocabulary, has_features, read_patterns
+from mirls_backend.selector.description.patterns import (
+    Fragment,
+    Pattern,
+    Vocabulary,
+    has_features,
+    read_patterns,
+)
 from mirls_backend.selector.description.table import DescriptionError, Table, unknown
 from mirls_backend.selector.promotion import PROMOTABLE
 from mirls_backend.tables import RegisterClass, Subtarget
@@ -27,7 +33,7 @@ class Selection:
         self.convention = Convention(table.table("convention", is_required=True), tables)
 
         common, bare = _file(Path(__file__).with_name("common.toml")), Vocabulary(tables, {}, {})
-        self.expansions = _by_opcode(read_patterns(common, "expansions", bare, is_fragment=False))
+        self.expansions = _by_opcode(read_patterns(Pattern, common, "expansions", bare))
         self.promoted: dict[tuple[str, str], Type] = {}
         for entry in table.tables("promote"):
             entry.allow("opcodes", "types", "to", "features")
@@ -43,12 +49,12 @@ class Selection:
             self.expanded.update((opcode, str(type)) for opcode, type in operations)
 
         named = table.table("fragments")
-        fragments: dict[str, list[Pattern]] = {name: [] for name in named.data}
+        fragments: dict[str, list[Fragment]] = {name: [] for name in named.data}
         vocabulary = Vocabulary(tables, _read_maps(table.table("maps")), fragments)
         for name, alternatives in fragments.items():
-            alternatives += read_patterns(named, name, vocabulary, is_fragment=True)
-        own = read_patterns(table, "patterns", vocabulary, is_fragment=False)
-        self.patterns = _by_opcode([*own, *read_patterns(common, "patterns", bare, is_fragment=False)])
+            alternatives += read_patterns(Fragment, named, name, vocabulary)
+        own = read_patterns(Pattern, table, "patterns", vocabulary)
+        self.patterns = _by_opcode([*own, *read_patterns(Pattern, common, "patterns", bare)])
 
     def _read_classes(self, table: Table) -> Iterator[tuple[str, RegisterClass]]:
         for key in table.data:

@@ -97,7 +97,8 @@ class _Translator:
         self._phis: list[tuple[str, IrInstruction, Node]] = []
 
     def run(self) -> None:
-        for self._label, block in self._blocks.items():
+        for label, block in self._blocks.items():
+            self._label = label
             self._open_block()
             if len(self._routine.blocks) == 1:
                 self._receive()
