@@ -27,9 +27,7 @@ def simplified_body(function: Function) -> str:
     start = function.body_span.start
     moved = (TextEdit(span.shifted(-start), text) for span, text in edits)
     body = apply_edits(function.body_span.of(function.text), moved).replace("\r\n", "\n")
-    return re.sub(
-        r"\n\s*\n(?= *bb\.)|(?<=\n)\s*\n", lambda gap: "\n\n" * gap[0].startswith("\n"), body
-    ).rstrip()
+    return re.sub(r"\n(?:[ \t]*\n)+", "\n\n", body).rstrip()
 
 
 def is_dropped(instruction: Instruction) -> bool:
