@@ -23,8 +23,8 @@ class HexagonFeatures(Features):
         return by_name(opcode, _NEEDS) or ()
 
     def missing(self, opcode: Opcode) -> tuple[str, ...]:
-        # The tables do not give the default CPU's features, and a file that names no CPU seldom names HVX.
-        return super().missing(opcode) if "v5" in self.tables.features else ()
+        # A hand-written file that names no CPU seldom troubles to name HVX.
+        return tuple(need for need in super().missing(opcode) if self.tables.cpu or need != "hvx")
 
     def first_cpu(self, feature: str) -> str:
         return f"hexagon{feature}" if feature.startswith("v") else ""

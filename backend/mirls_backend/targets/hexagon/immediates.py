@@ -1,26 +1,26 @@
-"""Hexagon's constant extenders."""
+"""What an extender does to a Hexagon immediate."""
 
 from mirls_backend.model import Instruction
 from mirls_backend.targets.common.immediates import Immediates, Limit, limit_of
-from mirls_backend.targets.hexagon.layouts import WORD, extendable_operand, short_range
+from mirls_backend.targets.hexagon.extenders import (
+    WORD,
+    extendable_operand,
+    extended_number,
+    is_marked,
+    short_range,
+)
 
 _ANY_WORD = limit_of(WORD)
 
 
 class HexagonImmediates(Immediates):
     def limit_in(self, instruction: Instruction, index: int, limit: Limit) -> Limit | None:
-        return super().limit_in(instruction, index, _ANY_WORD if _is_marked(instruction, index) else limit)
+        return super().limit_in(instruction, index, _ANY_WORD if is_marked(instruction, index) else limit)
 
     def meaning(self, instruction: Instruction, index: int) -> str:
-        opcode, value = instruction.opcode, instruction.immediate(index)
+        opcode = instruction.opcode
         short = short_range(opcode) if index == extendable_operand(opcode) else None
-        if short is None or value is None:
+        if short is None:
             return ""
-        held = f"the instruction itself holds {limit_of(short).words.removeprefix('from ')}"
-        is_extended = _is_marked(instruction, index) or not short.min <= value < short.max + short.step
-        return f"takes {'a' if is_extended else 'no'} constant extender: {held}"
-
-
-def _is_marked(instruction: Instruction, index: int) -> bool:
-    is_extendable = index == extendable_operand(instruction.opcode)
-    return is_extendable and "hexagon-ext" in instruction.operands[index].target_flags
+        article = "no" if extended_number(instruction) is None else "a"
+        return f"takes {article} constant extender: the field itself holds {short.min} to {short.max}"

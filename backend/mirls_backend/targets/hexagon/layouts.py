@@ -1,7 +1,4 @@
-"""Hexagon's addresses and immediates.
-
-One operand of an instruction may be extendable: a word before it then holds whatever does not fit its field.
-"""
+"""Hexagon's addresses and immediates."""
 
 import re
 
@@ -21,27 +18,11 @@ from mirls_backend.targets.common.layouts import (
     signed,
     unsigned,
 )
+from mirls_backend.targets.hexagon.extenders import WORD, extendable_operand, flag, short_range
 
 # Addressing modes, as numbered in TSFlags.
 _OFFSET, _LONG_OFFSET, _INDEXED, _POST_INCREMENT = 3, 4, 5, 6
 _VECTOR_ACCESS = 5
-WORD = bit_pattern(32)
-
-
-def _flag(opcode: Opcode, position: int, width: int = 1) -> int:
-    return opcode.ts_flags >> position & (1 << width) - 1
-
-
-def extendable_operand(opcode: Opcode) -> int | None:
-    return _flag(opcode, 25, 3) if _flag(opcode, 23, 2) else None
-
-
-def short_range(opcode: Opcode) -> ImmediateRange | None:
-    """What the extendable operand holds with no extender; None if it always has one."""
-    bits, shift = _flag(opcode, 29, 5), _flag(opcode, 34, 2)
-    if _flag(opcode, 24) or bits <= shift:
-        return None
-    return (signed if _flag(opcode, 28) else unsigned)(bits - shift, 1 << shift)
 
 
 def _extendable(opcode: Opcode) -> Field:
@@ -110,7 +91,7 @@ class HexagonLayouts(Layouts):
 
     def _address(self, opcode: Opcode, first: int) -> Layout:
         """`first` is the first immediate, which every mode puts right after the address's registers."""
-        mode, kind = _flag(opcode, 40, 3), _flag(opcode, 43, 4)
+        mode, kind = flag(opcode, 40, 3), flag(opcode, 43, 4)
         data = 0 if opcode.num_defs else first + 1
         if _SPILL_PSEUDO.fullmatch(opcode.name):
             fields = {first - 1: BASE, first: Field("displacement")}

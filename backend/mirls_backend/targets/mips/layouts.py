@@ -13,7 +13,6 @@ from mirls_backend.targets.common.layouts import (
     between,
     bit_pattern,
     by_name,
-    immediate_positions,
     in_order,
     signed,
     unsigned,
@@ -97,8 +96,8 @@ class MipsLayouts(Layouts):
     def find(self, opcode: Opcode) -> Layout:
         name, operands = opcode.name, opcode.operands
         if name in BIT_FIELDS:
-            position, size, _ = BIT_FIELDS[name]
-            return Layout({2: Field("position", position), 3: Field("size", size)})
+            reach = BIT_FIELDS[name]
+            return Layout({2: Field("position", reach.position), 3: Field("size", reach.size)})
         if _INDEXED.fullmatch(name):
             return Layout({1: BASE, 2: INDEX}, (Address(1, None, by_name(opcode, _SIZES), 0),))
         base = next((i for i, operand in enumerate(operands[:-1]) if operand.kind == "memory"), None)
@@ -112,4 +111,4 @@ class MipsLayouts(Layouts):
         if _VECTOR_ELEMENT.fullmatch(name):
             last = 16 // _ELEMENT_BYTES[name[-1]] - 1
             return Layout(in_order(opcode, [Field("element index", between(0, last))]))
-        return Layout(in_order(opcode, by_name(opcode, _FIELDS)) if immediate_positions(opcode) else {})
+        return Layout(in_order(opcode, by_name(opcode, _FIELDS)))
