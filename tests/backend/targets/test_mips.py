@@ -51,13 +51,13 @@ def test_a_jump_needs_a_barrier_if_the_function_guards_jumps():
     )
 
 
-def test_jumps_are_not_guarded_before_release_2():
+def test_a_jump_needs_no_barrier_otherwise():
     check(
         """
         liveins: $t9
         JR $t9
         """,
-        "-mtriple=mips -mcpu=mips32 -mattr=+use-indirect-jump-hazard",
+        "-mtriple=mips -mcpu=mips32r2",
     )
 
 
