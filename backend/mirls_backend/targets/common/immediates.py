@@ -51,9 +51,6 @@ class Immediates(Facet):
 
     module = "immediates"
 
-    trusts_encoded_ranges = True
-    """False where right MIR has values that the probe of the encoder did not get back."""
-
     def __init__(self, target: Target) -> None:
         super().__init__(target)
         self._layouts = Layouts.of(target)
@@ -63,8 +60,7 @@ class Immediates(Facet):
         field = self._layouts.field(opcode, index)
         if field.allowed or field.limit:
             return field.allowed
-        probed = self.tables.immediate_range(opcode, index)
-        return probed if probed and (probed.is_verified or self.trusts_encoded_ranges) else None
+        return self.tables.immediate_range(opcode, index)
 
     def limit(self, opcode: Opcode, index: int) -> Limit | None:
         """Asked once for each described operand that has no register class. None leaves it unchecked."""
