@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-_INSTRUCTIONS = """add sub mul sdiv udiv srem urem shl lshr ashr and or xor fadd fsub fmul fdiv frem fneg trunc zext sext
-    fptrunc fpext fptosi fptoui sitofp uitofp ptrtoint inttoptr bitcast icmp fcmp select phi switch load store alloca
-    freeze ret"""
+_INSTRUCTIONS = """add sub mul sdiv udiv srem urem shl lshr ashr and or xor fadd fsub fmul fdiv frem fneg
+    trunc zext sext fptrunc fpext fptosi fptoui sitofp uitofp ptrtoint inttoptr bitcast icmp fcmp select phi
+    switch load store alloca freeze ret"""
 _INTRINSICS = (
     "smin smax umin umax abs fshl fshr fmuladd memcpy memmove memset lifetime ctpop ctlz cttz bswap stacksave"
 )

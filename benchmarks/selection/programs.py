@@ -1,5 +1,6 @@
 """Seeded C with what `c_programs` lacks: narrow and signed arithmetic, structs, casts, idioms and calls."""
 
+# ruff: noqa: E501
 from random import Random
 
 from benchmarks import c_programs
@@ -66,6 +67,7 @@ _SHAPES = (
     "v = __builtin_popcountll((U)X) + __builtin_clzll(Y | 1) * 64 + __builtin_ctz(X | 1u << 31) + __builtin_bswapW(Y);",
     "U p = X, q = Y; v = (u64)(p > q ? (U)(p - q) : 0) + ((p > q) - (p < q));",
     "R p = (s16)X, q = (u8)Y + 0.5f; v = (s64)((p * q + 0.1) * 64) + (s32)(-p / q - q);",
+    "double p = (s64)X / 3.0; float q = p; v = (s64)(q / 4) + (q <=> p);",
     "R p = (S)X, q = (U)Y; v = (u64)(q / 2) + (u64)(s64)(p / 4) + (p <=> q);",
     "R p = (U)X; v = (U)(p * 0.75f) + (u64)(u8)((R)(u8)Y * 0.5f) + (s16)(R)(s8)X;",
     "R p = (R)(X & 3) / (R)(Y & 1), q = (s8)Y; v = (p <=> q) + 2 * !(p <=> q * 2) + 4 * (p != p) + 8 * __builtin_islessgreater(p, q);",

@@ -108,6 +108,11 @@ class IrFunction:
             attributes.update(_read_attributes(self._group(number))[0])
         return attributes
 
+    @property
+    def definition(self) -> Span:
+        """From `define` to the end of the body."""
+        return Span(self._start, max(self._body[1], self.span.end))
+
     @cached_property
     def calling_convention(self) -> str:
         match = re.search(_CALLING_CONVENTION, self._text[self._start : self.span.start])

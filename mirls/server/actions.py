@@ -14,6 +14,7 @@ from mirls_backend.engine.fixing import fix_all
 from mirls_backend.ide.live_ins import recomputed_live_ins
 from mirls_backend.ide.renumber import renumberings
 from mirls_backend.ide.rewrites import Rewrite, edits_between, rewrites_at
+from mirls_backend.ide.selecting import selections_at
 from mirls_grammar.text import Span, line_around
 
 _FIX_ALL = "source.fixAll.mirls"
@@ -29,6 +30,8 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
     found = [_quick_fix(server, document, each, fix) for each in findings for fix in each.diagnostic.fixes]
     for rewrite in rewrites_at(document.analysis, span.start):
         found += _rewrite(server, document, "quickfix" if rewrite.is_repair else "refactor.rewrite", rewrite)
+    for rewrite in selections_at(document.analysis, span.start, document.settings.options):
+        found += _rewrite(server, document, "refactor.rewrite", rewrite)
     for finding in findings:
         if fix := suppression_fix(document.analysis, finding.diagnostic):
             found.append(_quick_fix(server, document, finding, fix))

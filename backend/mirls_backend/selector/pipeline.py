@@ -11,6 +11,7 @@ from mirls_backend.selector.description.selection import selection_for, shipped_
 from mirls_backend.selector.select import select
 from mirls_backend.selector.stubs import stub_module
 from mirls_backend.selector.translate.function import translate
+from mirls_backend.tables import TablesError
 from mirls_grammar.llvm_ir.module import Entity, Module
 from mirls_grammar.llvm_ir.syntax import IrError
 
@@ -89,6 +90,9 @@ def _target(module: Module, options: Options) -> tuple[TargetFlags, bool]:
         name = subtarget.name if subtarget else f"`{named and (named.triple or named.march)}`"
         advice = f"; it has for {', '.join(selectable)}, which `--triple` chooses" * bool(selectable)
         raise IrError(f"mirls has no selection data for {name}{advice}")
+
+    if given.cpu and given.cpu not in subtarget.cpu_names:
+        raise TablesError(f"{subtarget.name} has no CPU `{given.cpu}`")
 
     def is_for_it(flags: TargetFlags) -> bool:
         own = (

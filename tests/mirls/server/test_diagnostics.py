@@ -133,3 +133,10 @@ async def test_source_actions_wait_to_be_asked_for(editor):
     assert "/* é𝄞 */ %0:gr64bit" in buffer.with_edits(actions["source.renumber-registers"].edit)
     assert "bb.0:" in buffer.with_edits(actions["source.renumber-blocks"].edit)
     assert "bb.4:\n    liveins: $r2d\n" in buffer.with_edits(actions["source.recompute-live-ins"].edit)
+
+
+async def test_an_ir_function_can_be_selected(editor):
+    ir = '--- |\n  target triple = "s390x-linux-gnu" ; é𝄞\n  define i64 @f() { ret ‸i64 7 }\n...\n'
+    buffer = editor.open(ir, is_whole=True)
+    action = (await buffer.actions())["refactor.rewrite.select-to-mir"]
+    assert action.title == "Select to MIR" and "LGHI 7" in buffer.with_edits(action.edit)

@@ -72,9 +72,13 @@ class _Matcher:
 
     def _instruction(self, line: Line) -> Callable[[Node, _Attempt], bool]:
         tables = self._vocabulary.tables
-        if not line.opcode.startswith("G_") or tables.opcode(line.opcode) is None:
+        opcode = tables.opcode(line.opcode)
+        if opcode is None or not line.opcode.startswith("G_"):
             generic = [name for name in tables.opcode_names if name.startswith("G_")]
             raise self._error(unknown("generic opcode", line.opcode, generic))
+        given = len(line.results) + len(line.operands)
+        if given != len(opcode.operands) and not opcode.is_variadic:
+            raise self._error(f"`{line.opcode}` has {len(opcode.operands)} operands, not {given}")
         if not all(map(mention_of, line.results)):
             raise self._error(f"the results of `{line.opcode}` must be virtual registers")
         tests = [self._operand(each) for each in (*line.results, *line.operands)]

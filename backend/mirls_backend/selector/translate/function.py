@@ -1,17 +1,15 @@
 """A function: its arguments, blocks, branches and PHIs."""
 
 from collections import defaultdict
-from itertools import count
 
 from mirls_backend.selector.code import BOOLEAN, Code, CodeBlock, Node, Routine, Value
 from mirls_backend.selector.description.convention import Passed
 from mirls_backend.selector.description.selection import Selection
+from mirls_backend.selector.translate.blocks import check_definitions, numbered, reachable
 from mirls_backend.selector.translate.calls import extension_of, translate_call
 from mirls_backend.selector.translate.operations import Operations
 from mirls_grammar.llvm_ir.module import Entity, Module
-from mirls_grammar.llvm_ir.syntax import VOID, IrBlock, IrError, IrHeader, IrInstruction
-
-_TERMINATORS = ("br", "switch", "ret", "unreachable")
+from mirls_grammar.llvm_ir.syntax import IrBlock, IrError, IrInstruction
 
 
 def translate(module: Module, function: Entity, selection: Selection) -> Routine:
@@ -22,53 +20,6 @@ def translate(module: Module, function: Entity, selection: Selection) -> Routine
     except IrError as error:
         raise IrError(str(error), error.line or operations.code.line) from None
     return operations.routine
-
-
-def _numbered(header: IrHeader, blocks: list[IrBlock]) -> tuple[list[str], dict[str, IrBlock]]:
-    """The names of the parameters, and the blocks by name. What has no name gets the next number."""
-    numbers = count()
-
-    def named(name: str | None) -> str:
-        nonlocal numbers
-        if name and name.isdecimal() and len(name) < 20:
-            numbers = count(int(name) + 1)
-        return name or str(next(numbers))
-
-    parameters = [named(parameter.text) for parameter in header.parameters]
-    labelled: dict[str, IrBlock] = {}
-    for block in blocks:
-        label: str | None = block.label
-        current = None
-        for instruction in block.instructions:
-            if current is None:
-                current, label = IrBlock(named(label), block.line, []), None
-                if labelled.setdefault(current.label or "", current) is not current:
-                    raise IrError(f"the label `{current.label}` is defined twice", block.line)
-            has_result = instruction.type != VOID and instruction.opcode not in ("store", "ret")
-            current.instructions.append(
-                instruction._replace(result=named(instruction.result) if has_result else None)
-            )
-            if instruction.opcode in _TERMINATORS:
-                current = None
-        if current or not block.instructions:
-            line = block.instructions[-1].line if block.instructions else block.line
-            raise IrError("this block must end with `br`, `switch`, `ret` or `unreachable`", line)
-    return parameters, labelled
-
-
-def _reachable(blocks: dict[str, IrBlock]) -> dict[str, IrBlock]:
-    entry = next(iter(blocks))
-    reached, pending = {entry}, [entry]
-    while pending:
-        last = blocks[pending.pop()].instructions[-1]
-        for label in last.labels:
-            if label not in blocks or label == entry:
-                problem = "is the entry, which no branch may go to" if label == entry else "is not defined"
-                raise IrError(f"the block `%{label}` {problem}", last.line)
-            if label not in reached:
-                reached.add(label)
-                pending.append(label)
-    return {label: block for label, block in blocks.items() if label in reached}
 
 
 def _tests(last: IrInstruction) -> int:
@@ -83,10 +34,11 @@ class _Translator:
         self._routine = operations.routine
         self._convention = operations.selection.convention
         self._header = function.header()
-        self._parameters, blocks = _numbered(self._header, function.blocks())
+        self._parameters, blocks = numbered(self._header, function.blocks())
         if not blocks:
             raise IrError("this function has no blocks")
-        self._blocks = _reachable(blocks)
+        self._blocks = reachable(blocks)
+        check_definitions(self._parameters, self._blocks)
         self._starts: dict[str, int] = {}
         total = 0
         for label, block in self._blocks.items():
@@ -109,7 +61,6 @@ class _Translator:
                 self._instruction(instruction)
         for phi in self._phis:
             self._finish_phi(*phi)
-        self._values.check_all_defined()
 
     def _open_block(self) -> None:
         block, code = CodeBlock(len(self._routine.blocks)), Code(self._values.code.line)

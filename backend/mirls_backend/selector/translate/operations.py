@@ -83,6 +83,10 @@ class Operations:
             is_valid = len(sizes) == 1 and kinds.count("p") != 1
         else:
             is_valid = kinds == _CASTS[opcode] and source.type.lanes == type.lanes
+        if opcode.endswith(("ext", "trunc")):
+            is_valid &= (
+                source.type.bits < type.bits if opcode.endswith("ext") else source.type.bits > type.bits
+            )
         if not is_valid:
             raise IrError(
                 f"`{opcode}` cannot turn `{instruction.operands[0].type}` into `{instruction.type}`"

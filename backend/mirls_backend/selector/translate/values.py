@@ -22,8 +22,6 @@ class Values:
         self.slots: dict[str, str] = {}
         """The slot of each `alloca` whose address is made where it is used."""
         self._locals: dict[str, Value] = {}
-        self._defined: set[str] = set()
-        self._first_uses: dict[str, int] = {}
         self._made: dict[IrValue, Value] = {}
 
     def start(self, code: Code) -> None:
@@ -38,23 +36,14 @@ class Values:
         return value
 
     def define(self, name: str, value: Value) -> None:
-        if name in self._defined:
-            raise IrError(f"`%{name}` is defined twice")
-        self._defined.add(name)
         if name in self._locals:
             self.code.value("COPY", self._local(name, value.type), value)
         else:
             self._locals[name] = value
 
-    def check_all_defined(self) -> None:
-        for name, line in self._first_uses.items():
-            if name not in self._defined:
-                raise IrError(f"`%{name}` is not defined, or only where it is never reached", line)
-
     def of(self, operand: IrValue) -> Value:
         type = self._layout.value_type(operand.type)
         if operand.kind == "local" and operand.text not in self.slots:
-            self._first_uses.setdefault(operand.text, self.code.line)
             return self._local(operand.text, type)
         operand = operand._replace(attributes=())
         if operand not in self._made:
