@@ -86,6 +86,7 @@ _SHAPES = (
     "u64 p = (u64)&m->word[X & 7]; u32 *q = (u32 *)(p + 4); v = *q + (q - m->word) + (q <=> &m->word[Y & 15]);",
     "switch ((S)X) { case -1: v = Y; break; case 0: case 5: v = K; case 127: v += J; break; default: v = X + Y; }",
     "switch (X & 7) { case 0: v = 9; break; case 1: v = 4; break; case 2: v = 77; break; case 3: v = -5; break; case 5: v = 1; }",
+    'const char *p = "none"; switch (X & 7) { case 0: p = "a"; break; case 1: p = "bc"; break; case 2: p = "de"; break; case 3: p = "f"; } v = digest(p, 2);',
     "for (U i = 0; i < (X & 15); i++) v += (u64)i * J;",
     "u64 p = X, q = Y; for (int i = 0; i < (Y & 7); i++) { u64 t = p; p = q; q = t + (X > J ? i : K); } v = p * 3 + q;",
     "for (int i = 0; i < 1 + (X & 3); i++) { uW p[(Y & 7) + 1]; for (u32 k = 0; k <= (Y & 7); k++) p[k] = X + k; v += digest(p, sizeof p); }",

@@ -55,6 +55,11 @@ def test_offsets_follow_the_data_layout(indices, offset):
     assert code(body, types) == [f"%1 = AGHI %0, {offset}"]
 
 
+def test_a_relative_table_is_read():
+    body = "%q = call ptr @llvm.load.relative.i32(ptr %p, i32 8)\n%r = ptrtoint ptr %q to i64"
+    assert code(body) == ["%1 = L %0, 8, $noreg :: (load (s32))", "%2 = LGFR %1", "%3 = AGR %0, %2"]
+
+
 def test_generic_mir_has_vectors_and_i128():
     body = """%v = load <4 x i32>, ptr %p, align 16
         %w = add <4 x i32> %v, splat (i32 7)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from mirls_backend.selector.code import Access, Value
+from mirls_backend.selector.code import Access, Type, Value
 from mirls_backend.selector.description.convention import Convention, Passed
 from mirls_backend.selector.translate.operations import Operations
 from mirls_grammar.llvm_ir.syntax import VOID, IrError, IrInstruction
@@ -24,6 +24,7 @@ _INTRINSICS = {
     "expect": ("COPY", "ii"),
     "stacksave": ("G_STACKSAVE", "p"),
     "stackrestore": ("G_STACKRESTORE", "-p"),
+    "load.relative": ("G_PTR_ADD", "ppi"),
     "trap": ("G_TRAP", "-"),
     "memcpy": ("G_MEMCPY", "-ppi"),
     "memmove": ("G_MEMMOVE", "-ppi"),
@@ -89,6 +90,16 @@ def _intrinsic(operations: Operations, call: IrInstruction) -> Value | None:
     if type is None:
         code.emit(opcode, *operands)
         return None
+    if name == "load.relative":
+        operands[1] = _table_entry(operations, *operands)
     if name == "fmuladd" and opcode not in operations.selection.patterns:
         return code.value("G_FADD", type, code.value("G_FMUL", type, *operands[:2]), operands[2])
     return code.value(opcode, type, *operands)
+
+
+def _table_entry(operations: Operations, table: Value, offset: Value) -> Value:
+    """An entry of a relative table is a 32-bit distance from the table."""
+    code, index, entry = operations.code, operations.layout.index, Value(Type("i", 32))
+    address = code.value("G_PTR_ADD", table.type, table, code.resized(offset, index, "G_SEXT"))
+    code.access("load", entry, address, 4, False)
+    return code.resized(entry, index, "G_SEXT")
