@@ -79,7 +79,8 @@ def select_function(text: str, name: str, options: Options, first_line: int = 1)
 def _target(module: Module, options: Options) -> tuple[TargetFlags, bool]:
     """The flags to select with, and whether the CPU that each function names still holds."""
     tables, given, settings = options.tables(), options.target, options.default_target
-    selectable = [name for name in tables.target_names if shipped_file(name)]
+    selectable = [name for name, described in tables.descriptions.items() if described.selection]
+    selectable += [name for name in tables.target_names if shipped_file(name) and name not in selectable]
     layers = [given, TargetFlags(module.triple), settings]
     named = next((each for each in layers if each.triple or each.march), None)
     if named is None and not selectable:

@@ -11,6 +11,8 @@ from .target import decide
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from mirls_backend.described.description import Description
+
     from .features import FeatureTable
     from .intrinsics import IntrinsicTable
     from .model import (
@@ -41,6 +43,7 @@ class Subtarget:
         abi: str,
     ) -> None:
         self.name = target.name
+        self.description: Description | None = None  # What the user has written about the target.
         self.llvm_version = llvm_version
         self.triple = triple.text
         self.arch = triple.arch

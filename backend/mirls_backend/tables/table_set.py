@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .features import FeatureTable
 from .intrinsics import IntrinsicTable
@@ -13,8 +15,14 @@ from .subtarget import Subtarget
 from .target import Target
 from .triples import TripleReader
 
+if TYPE_CHECKING:
+    from mirls_backend.described.description import Description
+
+DESCRIPTION_SUFFIX = ".target.toml"
 SHIPPED_VERSIONS = (19, 20, 21, 22)
 DEFAULT_VERSION = 22
+
+Stamp = tuple[tuple[str, int, int, int], ...]
 _SHIPPED = Path(__file__).with_name("data")
 
 
@@ -30,6 +38,7 @@ class TableSet:
         self.target_names: tuple[str, ...] = tuple(self.default_triples)
         self._triples = TripleReader(common.section("spellings"))
         self._intrinsics = IntrinsicTable(common)
+        self.descriptions: dict[str, Description] = {}  # By the target that each describes or extends.
         self._targets: dict[str, Target] = {}
         self._feature_tables: dict[str, FeatureTable] = {}
         self._remembered_subtarget = lru_cache(maxsize=1024)(self._new_subtarget)
@@ -73,19 +82,38 @@ class TableSet:
         )
 
 
-def open_tables(folder: Path) -> TableSet:
-    """Opens a folder that `build_tables` wrote. The result is the same object until it is written again."""
+def stamp_of(folder: Path) -> Stamp:
+    """It changes when the folder's tables are imported again, or a description is saved."""
     try:
-        status = (folder / COMMON_FILE).stat()
+        names = sorted(name for name in os.listdir(folder) if name == COMMON_FILE or _is_description(name))
+        statuses = [(name, (folder / name).stat()) for name in names]
     except (OSError, ValueError):
+        return ()
+    return tuple((name, status.st_ino, status.st_mtime_ns, status.st_size) for name, status in statuses)
+
+
+def _is_description(name: str) -> bool:
+    # Editors keep locks and drafts in hidden files beside the one that is open.
+    return name.endswith(DESCRIPTION_SUFFIX) and not name.startswith(".")
+
+
+def open_tables(folder: Path, stamp: Stamp = ()) -> TableSet:
+    """Opens imported tables, descriptions or both. The result is the same object for the same stamp."""
+    stamp = stamp or stamp_of(folder)
+    if not stamp:
         raise TablesError(
-            f"there are no target tables in {folder}; `mirls target import` writes them"
-        ) from None
-    return _open(folder, (status.st_ino, status.st_mtime_ns))
+            f"there are no target tables in {folder}; `mirls target import` writes them, "
+            f"and a description is named `NAME{DESCRIPTION_SUFFIX}`"
+        )
+    return _open(folder, stamp)
 
 
 @lru_cache(maxsize=16)
-def _open(folder: Path, stamp: object) -> TableSet:
+def _open(folder: Path, stamp: Stamp) -> TableSet:
+    if descriptions := [name for name, *_ in stamp if name != COMMON_FILE]:
+        from mirls_backend.described.folder import DescribedTables
+
+        return DescribedTables(folder, descriptions)
     return TableSet(folder)
 
 

@@ -39,6 +39,10 @@ class TripleReader:
         self._environments: list[str] = spellings["environments"]
         self._formats: list[str] = spellings["formats"]
 
+    def add(self, architecture: str, target: str) -> None:
+        self._architectures[architecture] = [target, architecture, architecture]
+        self._marches[architecture] = architecture
+
     def read(self, triple: str | None, march: str | None) -> Triple | None:
         if not triple and not march:
             return None

@@ -44,7 +44,10 @@ class Facet:
     def of(cls, target: Target) -> Self:
         facet: Self | None = target.facets.get(cls)
         if facet is None:
-            facet = target.facets[cls] = cls._implementation(target)(target)
+            implementation = cls._implementation(target)
+            if description := target.tables.description:
+                implementation = description.refined(cls, implementation)
+            facet = target.facets[cls] = implementation(target)
         return facet
 
     @classmethod

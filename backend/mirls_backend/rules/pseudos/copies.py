@@ -50,7 +50,7 @@ _VALUE_TYPE = re.compile(r"(?:(nx)?v(\d+))?(?:i|f|bf|ppcf)(\d+)")
 
 def _holds(register_class: RegisterClass, type: LowLevelType) -> bool:
     for name in register_class.value_types:
-        if name == "Untyped":
+        if name in ("Untyped", str(type)):  # Only a described target names a pointer type.
             return True
         if parts := _VALUE_TYPE.fullmatch(name):
             lanes = int(parts[2] or 0)

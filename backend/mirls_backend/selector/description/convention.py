@@ -77,7 +77,7 @@ class Convention:
         if wide and any(each.bits > wide.bits or each._replace(bits=wide.bits) != wide for each in types):
             raise entry.error("pass_as", f"not all of `types` can be extended to `{wide}`")
         arguments, results = (
-            [self._register(entry, key, name) for name in entry.strings(key, [])]
+            [self._register(entry, key, name) for name in entry.names(key, [])]
             for key in ("arguments", "results")
         )
         for type in types if has_features(entry, self._tables) else ():

@@ -117,5 +117,7 @@ def shipped_file(target_name: str) -> Path | None:
 @lru_cache(maxsize=16)
 def selection_for(tables: Subtarget) -> Selection | None:
     """None for a target that has no selection data."""
+    if tables.description and tables.description.selection:
+        return Selection(tables.description.selection, tables)
     path = shipped_file(tables.name)
     return Selection(_file(path).table("selection", is_required=True), tables) if path else None

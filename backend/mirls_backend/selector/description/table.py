@@ -1,15 +1,19 @@
 """Reads a TOML table so that every mistake is reported with its file, key and cause."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import TypeVar
 
 from mirls_backend.diagnostics import one_of, similar_names
+from mirls_backend.tables import TablesError
 
 Kind = TypeVar("Kind")
 _NOUNS = {str: "a string", int: "an integer", bool: "true or false", list: "an array", dict: "a table"}
+_RANGE = re.compile(r"(\w*?)([0-9]{1,9})([A-Za-z_]*)\.\.\1([0-9]{1,9})\3", re.ASCII)
+_LONGEST_RANGE = 4096
 
 
-class DescriptionError(Exception):
+class DescriptionError(TablesError):
     """A mistake in a target's data. The message starts with the file and the key."""
 
 
@@ -52,6 +56,37 @@ class Table:
         if not all(isinstance(value, str) for value in values):
             raise self.error(key, "expected an array of strings")
         return values
+
+    def number(self, key: str, most: int, default: int | None = None, *, least: int = 1) -> int:
+        value = self.get(key, int, default)
+        if not least <= value <= most:
+            raise self.error(key, f"expected a number from {least} to {most}")
+        return value
+
+    def names(self, key: str, default: list[str] | None = None) -> list[str]:
+        """An array of strings, in which `r0..r3` stands for four."""
+        names = []
+        for text in self.strings(key, default):
+            found = _RANGE.fullmatch(text)
+            if found and 0 <= int(found[4]) - int(found[2]) < _LONGEST_RANGE:
+                names += [f"{found[1]}{n}{found[3]}" for n in range(int(found[2]), int(found[4]) + 1)]
+            elif ".." in text:
+                raise self.error(key, f"`{text}` is not a range such as `r0..r15`, of up to {_LONGEST_RANGE}")
+            else:
+                names.append(text)
+        return names
+
+    def check_word(self, key: str, word: str, pattern: str, expected: str) -> str:
+        if not re.fullmatch(pattern, word, re.ASCII):
+            raise self.error(key, f"`{word}` is not allowed here: expected {expected}")
+        return word
+
+    def word(self, key: str, pattern: str, expected: str) -> str:
+        return self.check_word(key, self.get(key, str), pattern, expected)
+
+    def keys(self, pattern: str, expected: str) -> list[str]:
+        """Of a table whose keys the user chooses."""
+        return [self.check_word(key, key, pattern, expected) for key in self.data]
 
     def table(self, key: str, *, is_required: bool = False) -> "Table":
         return Table(self.get(key, dict, None if is_required else {}), self.file, self._path(key))

@@ -1,0 +1,56 @@
+"""One description: the file, and what it says that tables cannot hold."""
+
+import tomllib
+from pathlib import Path
+from typing import TypeVar
+
+from mirls_backend.described.facets import REFINEMENTS
+from mirls_backend.described.opcodes import DescribedOpcode, read_extended_opcodes
+from mirls_backend.selector.description.table import DescriptionError, Table
+from mirls_backend.tables import Subtarget
+from mirls_backend.targets import Facet
+from mirls_backend.targets.common.branches import Branches, PairedBranches
+
+FORMAT = 1
+
+AnyFacet = TypeVar("AnyFacet", bound=Facet)
+
+
+def read_file(path: Path) -> Table:
+    try:
+        file = Table(tomllib.loads(path.read_text(encoding="utf-8-sig")), str(path))
+    except OSError as problem:
+        raise DescriptionError(f"{path}: {str(problem.strerror).lower()}") from None
+    except UnicodeError:
+        raise DescriptionError(f"{path}: the file is not UTF-8 text") from None
+    except RecursionError:
+        raise DescriptionError(f"{path}: arrays and tables are nested too deeply") from None
+    except ValueError as problem:
+        raise DescriptionError(f"{path}: not valid TOML: {problem}") from None
+    if "format" not in file.data:
+        raise file.error("format", f"a description starts with `format = {FORMAT}`")
+    if file.get("format", int) != FORMAT:
+        raise file.error("format", f"this mirls reads format {FORMAT}")
+    return file
+
+
+class Description:
+    def __init__(self, file: Table, opcodes: dict[str, DescribedOpcode], *, is_extension: bool) -> None:
+        self.file = file.file
+        self.opcodes = opcodes
+        self.is_extension = is_extension
+        self.selection = file.table("selection") if "selection" in file.data else None
+        """Not validated until something is selected."""
+
+    @classmethod
+    def extending(cls, file: Table, tables: Subtarget) -> "Description":
+        return cls(file, read_extended_opcodes(file, tables), is_extension=True)
+
+    def refined(self, facet: type[AnyFacet], implementation: type[AnyFacet]) -> type[AnyFacet]:
+        """A class that answers from the description, and leaves the rest to `implementation`."""
+        if facet not in REFINEMENTS:
+            return implementation
+        fallback: type = implementation
+        if fallback is Branches and any(opcode.branch for opcode in self.opcodes.values()):
+            fallback = PairedBranches
+        return type(facet.__name__, (REFINEMENTS[facet], fallback), {})
