@@ -19,6 +19,8 @@ lint: $(VENV)/.has-tools
 
 docs: $(VENV)/.has-mirls
 	$(BIN)/mirls explain --all > docs/rules.md
+	$(BIN)/python docs/targets.py > docs/targets.md.new
+	mv docs/targets.md.new docs/targets.md
 
 $(VENV)/.has-mirls: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
