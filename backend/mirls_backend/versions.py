@@ -48,5 +48,8 @@ AMDGPU_CHECKS_EVERY_SOURCE_SINCE = 22
 """Before, it passed over packed and bfloat sources, and over the alignment of 64-bit ones."""
 AMDGPU_CHECKS_GFX1250_SINCE = 22
 
+RISCV_TYPES_VECTOR_OPERANDS_SINCE = 20
+"""Before, only an opcode's flags told its element width, policy and rounding mode."""
+RISCV_REFUSES_REGISTERS_AS_IMMEDIATES_SINCE = 20
 RISCV_STRICT_IMMEDIATES_SINCE = 22
 """RISC-V's verifier refuses symbols where nothing relocates them, and checks constant vector lengths."""

@@ -14,6 +14,7 @@ from mirls_backend.targets.common.layouts import (
     between,
     names,
 )
+from mirls_backend.versions import RISCV_TYPES_VECTOR_OPERANDS_SINCE
 
 DYNAMIC_ROUNDING = 7
 _GROUPS = ("m1", "m2", "m4", "m8", "reserved", "mf8", "mf4", "mf2")
@@ -147,7 +148,19 @@ class RiscvLayouts(Layouts):
                     fields.get(index - 1) is BASE and operand.register_class is None and not field.role
                 )
                 fields[index] = field._replace(role="displacement") if is_offset else field
+        if self.tables.llvm_version < RISCV_TYPES_VECTOR_OPERANDS_SINCE:
+            fields |= _flagged_fields(opcode)
         return Layout(fields, _addresses(opcode))
+
+
+def _flagged_fields(opcode: Opcode) -> dict[int, Field]:
+    """The last operands of a vector pseudo, each with the bit of its flags that announces it."""
+    rounding = _FIXED_POINT_ROUNDING if opcode.ts_flags >> 20 & 1 else VECTOR_ROUNDING._replace(limit=None)
+    width = Field("element width", limit=_only(0, 3, 4, 5, 6), meanings=lambda value: f"`e{1 << value}`")
+    policy = Field("policy", between(0, 3, is_verified=True), _policy)
+    last_first = [(15, policy), (13, width), (14, _KINDS[0][2]), (19, rounding)]
+    present = [field for bit, field in last_first if opcode.ts_flags >> bit & 1]
+    return {len(opcode.operands) - 1 - place: field for place, field in enumerate(present)}
 
 
 def _addresses(opcode: Opcode) -> tuple[Address, ...]:

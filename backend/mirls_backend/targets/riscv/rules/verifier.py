@@ -7,12 +7,13 @@ from mirls_backend.model import Immediate, Instruction, RegisterOperand
 from mirls_backend.rules.immediates import IMMEDIATE_RANGE, INVALID_IMMEDIATE
 from mirls_backend.rules.operands.shape import OPERAND_KIND
 from mirls_backend.rules.operands.wording import place, signature
-from mirls_backend.tables import OperandInfo
+from mirls_backend.tables import Opcode, OperandInfo
+from mirls_backend.targets import Target
 from mirls_backend.targets.common.layouts import (
     Layouts,
 )
 from mirls_backend.targets.riscv.layouts import DYNAMIC_ROUNDING, is_relocated
-from mirls_backend.versions import RISCV_STRICT_IMMEDIATES_SINCE
+from mirls_backend.versions import RISCV_REFUSES_REGISTERS_AS_IMMEDIATES_SINCE, RISCV_STRICT_IMMEDIATES_SINCE
 
 UNREAD_ROUNDING_MODE = Rule(
     "riscv-dynamic-rounding",
@@ -63,11 +64,21 @@ def _report_kind(instruction: Instruction, index: int, wanted: str, report: Repo
     report.add(OPERAND_KIND, instruction.operand_span(index), message, help=help)
 
 
-@form_check(lambda opcode, target: any(map(_is_immediate, opcode.operands)))
+def _checked_immediates(opcode: Opcode, target: Target) -> list[int]:
+    if target.tables.llvm_version >= RISCV_REFUSES_REGISTERS_AS_IMMEDIATES_SINCE:
+        return [index for index, operand in enumerate(opcode.operands) if _is_immediate(operand)]
+    return [
+        index
+        for index, field in Layouts.of(target).layout(opcode).fields.items()
+        if field.role in _ALWAYS_NUMBERS
+    ]
+
+
+@form_check(_checked_immediates)
 def check_immediate_kinds(instruction: Instruction, report: Report) -> None:
-    for index, described in enumerate(instruction.opcode.operands):
+    for index in _checked_immediates(instruction.opcode, instruction.function.target):
         operand = instruction.operands[index]
-        if not _is_immediate(described) or isinstance(operand, Immediate):
+        if isinstance(operand, Immediate):
             continue
         if isinstance(operand, RegisterOperand) or not _may_be_symbol(instruction, index):
             _report_kind(instruction, index, "an immediate", report)
