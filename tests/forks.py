@@ -21,7 +21,11 @@ def fork(folder, target, *, called=None, version=22, opcodes=lambda name: name):
 
     def summary(old):
         triples = {called: old["default_triples"][target]}
-        return old | {"llvm_version": version, "llvm_release": f"{version}.0.0git", "default_triples": triples}
+        return old | {
+            "llvm_version": version,
+            "llvm_release": f"{version}.0.0git",
+            "default_triples": triples,
+        }
 
     def spellings(old):
         own = {spelling: row for spelling, row in old["architectures"].items() if row[0] == target}

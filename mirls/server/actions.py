@@ -8,6 +8,7 @@ from mirls.linter import Finding, fixable
 from mirls.server.core import Server, handles
 from mirls.server.diagnostics import converted
 from mirls.server.documents import Document
+from mirls.server.llvm_version import version_actions
 from mirls.suppressions import suppression_fix
 from mirls_backend.diagnostics import Fix
 from mirls_backend.engine.fixing import fix_all
@@ -28,6 +29,7 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
     only = [getattr(kind, "value", kind) for kind in context.only or [""]]
     findings = _findings_near(document, span)
     found = [_quick_fix(server, document, each, fix) for each in findings for fix in each.diagnostic.fixes]
+    found += version_actions(document, findings)
     for rewrite in rewrites_at(document.analysis, span.start):
         found += _rewrite(server, document, "quickfix" if rewrite.is_repair else "refactor.rewrite", rewrite)
     for rewrite in selections_at(document.analysis, span.start, document.settings.options):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from mirls.errors import UserError
@@ -22,7 +21,7 @@ def configure(server: Server, document: Document) -> bool:
     try:
         project = SettingsFinder().settings_for(path) if path else project
     except UserError as problem:
-        tell_once(server, str(problem))
+        server.tell_once(str(problem))
     settings = project._replace(options=combined(project.options, server.settings.defaults, document.chosen))
     if settings == document.settings:
         return False
@@ -38,9 +37,3 @@ def reconfigure(server: Server, documents: Iterable[Document]) -> None:
             server.workspace_semantic_tokens_refresh(None)
         if server.client_has("workspace.inlay_hint.refresh_support"):
             server.workspace_inlay_hint_refresh(None)
-
-
-def tell_once(server: Server, message: str) -> None:
-    if message not in server.told:
-        server.told.add(message)
-        server.tell(message, types.MessageType.Error)

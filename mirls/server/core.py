@@ -75,6 +75,11 @@ class Server(LanguageServer):
             types.MarkupKind.Markdown if is_understood else types.MarkupKind.PlainText, markdown
         )
 
+    def tell_once(self, error: str) -> None:
+        if error not in self.told:
+            self.told.add(error)
+            self.tell(error, types.MessageType.Error)
+
     def tell(self, message: str, level: types.MessageType = types.MessageType.Warning) -> None:
         # Some editors turn `[text](target)` in a message into a link that can run a command.
         self.window_show_message(types.ShowMessageParams(level, message.replace("](", "] (")))

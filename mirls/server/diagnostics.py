@@ -11,6 +11,7 @@ from mirls.linter import Finding
 from mirls.server.core import Server, handles
 from mirls.server.documents import Document
 from mirls_backend.ide.faded import faded
+from mirls_backend.tables import TablesError
 
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
@@ -60,6 +61,8 @@ async def _publish(server: Server, uri: str) -> None:
                 version = document.version if document else None
                 server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, version))
             (server.has_pushed.add if found else server.has_pushed.discard)(uri)
+    except TablesError as problem:
+        server.tell_once(str(problem))
     except Exception:
         logging.exception("mirls could not check %s", uri)
     finally:

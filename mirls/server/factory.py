@@ -7,10 +7,33 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from mirls.errors import UserError
-from mirls.server import actions, commands, diagnostics, lifecycle, navigation, reading, sync, tokens, writing
+from mirls.server import (
+    actions,
+    commands,
+    diagnostics,
+    lifecycle,
+    llvm_version,
+    navigation,
+    reading,
+    sync,
+    tokens,
+    writing,
+)
 from mirls.server.core import Handler, Server
+from mirls_backend.tables import TablesError
 
-_MODULES = (lifecycle, sync, diagnostics, actions, navigation, reading, tokens, writing, commands)
+_MODULES = (
+    lifecycle,
+    sync,
+    diagnostics,
+    actions,
+    navigation,
+    reading,
+    tokens,
+    writing,
+    commands,
+    llvm_version,
+)
 _UNQUEUED = (types.INITIALIZE, types.SHUTDOWN, types.EXIT)
 
 
@@ -30,7 +53,7 @@ def _attach(server: Server, handler: Handler) -> None:
         try:
             result = handler.run(server, params)
             return await result if isawaitable(result) else result
-        except UserError as problem:
+        except (UserError, TablesError) as problem:
             raise JsonRpcException(str(problem), types.LSPErrorCodes.RequestFailed.value) from None
 
     async def with_argument(*arguments: Any) -> Any:

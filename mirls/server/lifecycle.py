@@ -7,7 +7,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from mirls.errors import UserError
-from mirls.server.configuration import reconfigure, tell_once
+from mirls.server.configuration import reconfigure
 from mirls.server.core import Server, handles
 from mirls.server.settings import SECTION, read_editor_settings
 from mirls.settings import FILE_NAME
@@ -73,7 +73,7 @@ def _take_settings(server: Server, given: object) -> None:
     try:
         server.settings = read_editor_settings(server.initial_options | _section(given))
     except UserError as problem:
-        tell_once(server, f"mirls settings: {problem}")
+        server.tell_once(f"mirls settings: {problem}")
 
 
 def _section(given: object) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from mirls_backend.header.rules import MISSING_KEY
 from mirls_backend.header.schema import Fields, Reading, Record
 from mirls_backend.model import Function
 from mirls_backend.resolve.rules import UNDEFINED_GLOBAL
+from mirls_backend.tables import shipped_tables
 from mirls_backend.targets.common.function_info import FunctionInfo
 from mirls_grammar.text import line_around
 from mirls_grammar.yaml import Mapping, Node
@@ -78,8 +79,8 @@ def _check_name(header: Fields, reading: Reading) -> None:
 def _read_function_info(node: Node, reading: Reading) -> None:
     info = FunctionInfo.of(reading.function.target)
     if not reading.tables.has_machine_function_info:
-        # With no keys to look for, llc does not mind what else the value is.
-        if isinstance(node, Mapping):
+        # With no keys to look for, llc does not mind what else the value is. A new target may gain keys.
+        if isinstance(node, Mapping) and reading.tables.name in shipped_tables().target_names:
             _NO_KEYS.read(node, reading)
     elif info.keys:
         info.keys.read(node, reading)

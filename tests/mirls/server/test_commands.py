@@ -102,3 +102,15 @@ async def test_llc_gets_only_the_target_flags_and_only_from_an_absolute_path(edi
     assert any(
         report and report[0].title == "Checking with llc" and report[-1].kind == "end" for report in reports
     )
+
+
+async def test_an_old_key_is_offered_both_the_upgrade_and_the_setting(editor, tmp_path):
+    snippet = "frameInfo: { savePoint: ‸'' }\nhasEHCatchret: true\nbody: |\n  bb.0:\n"
+    buffer = editor.open(snippet, (tmp_path / "old.mir").as_uri())
+    actions = await buffer.actions()
+    assert "savePoint: []" in buffer.with_edits(actions["quickfix.upgrade"].edit)
+    setting = actions["quickfix.llvm-version"].command
+    await buffer.command(setting.command, **setting.arguments[0])
+    assert (tmp_path / "mirls.toml").read_text() == "llvm-version = 20\n"
+    await editor.settle()
+    assert await buffer.diagnostics() == []
