@@ -70,3 +70,10 @@ def test_meanings(line, index, words):
 def test_spills_and_reloads():
     assert access("SD $x10, %stack.0, 0", RISCV) == "8-byte spill to `%stack.0`"
     assert access("$x10 = LW %stack.0, 4", RISCV) == "4-byte load of `%stack.0` at offset 4"
+
+
+def test_llvm_19_has_fewer_kinds_of_operand():
+    assert finding("$x10 = LW $x11, $x12", RISCV, 19) is None
+    assert finding(ADD + "1, 32, 0", RISCV, 19)[0] == "invalid-immediate"
+    assert finding(ADD + "1, 5, &x", RISCV, 19)[0] == "operand-kind"
+    assert finding(FLOAT_ADD, RISCV, 19)[0] == "riscv-dynamic-rounding"
