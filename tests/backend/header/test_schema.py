@@ -113,12 +113,12 @@ def test_save_points_changed_form():
     check(old + BODY, llvm=21)
     check(new + BODY, llvm=22)
     (diagnostic,) = analyze(old + BODY, llvm=22).diagnostics
-    assert "LLVM 21" in diagnostic.help
+    assert "--llvm-version 21" in diagnostic.help
 
 
 def test_a_renamed_key_is_offered_in_both_directions():
     old, new = (f"machineFunctionInfo: {{ {key}: 0 }}{BODY}" for key in ("stackSizeSVE", "stackSizeZPR"))
-    check_fix(old, new, "spelling", "-mtriple=aarch64", llvm=22)
+    check_fix(old, new, "upgrade", "-mtriple=aarch64", llvm=22)
     check_fix(new, old, "spelling", "-mtriple=aarch64", llvm=21)
 
 
@@ -127,7 +127,7 @@ def test_a_renamed_key_is_offered_in_both_directions():
     [
         ("Legalized: false", "legalized: false", "spelling"),
         ("legalized: flase", "legalized: false", "spelling"),
-        ("liveins: [ { reg: '%r2d' } ]", "liveins: [ { reg: '$r2d' } ]", "spelling"),
+        ("liveins: [ { reg: '%r2d' } ]", "liveins: [ { reg: '$r2d' } ]", "upgrade"),
         ("alignment:2", "alignment: 2", "space-after-colon"),
         ("liveins: [ { reg: $r2d, virtual-reg: %0 } ]", "liveins: [ { reg: $r2d, virtual-reg: '%0' } ]", "quote-value"),
     ],

@@ -107,10 +107,12 @@ async def test_llc_gets_only_the_target_flags_and_only_from_an_absolute_path(edi
 async def test_an_old_key_is_offered_both_the_upgrade_and_the_setting(editor, tmp_path):
     snippet = "frameInfo: { savePoint: ‸'' }\nhasEHCatchret: true\nbody: |\n  bb.0:\n"
     buffer = editor.open(snippet, (tmp_path / "old.mir").as_uri())
-    actions = await buffer.actions()
-    assert "savePoint: []" in buffer.with_edits(actions["quickfix.upgrade"].edit)
-    setting = actions["quickfix.llvm-version"].command
-    await buffer.command(setting.command, **setting.arguments[0])
+    here = buffer.range(buffer.cursor, buffer.cursor)
+    upgrade, setting, *_ = await buffer.ask("codeAction", range=here, context={"diagnostics": []})
+    assert "savePoint: []" in buffer.with_edits(upgrade.edit)
+    # This client takes an action with a command for a bare command, and garbles all but its title.
+    assert setting.title == "Use LLVM 20: set `llvm-version` in mirls.toml"
+    await buffer.command("mirls.setLlvmVersion", llvmVersion=20)
     assert (tmp_path / "mirls.toml").read_text() == "llvm-version = 20\n"
     await editor.settle()
     assert await buffer.diagnostics() == []
