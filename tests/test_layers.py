@@ -55,6 +55,7 @@ def test_checking_a_file_imports_nothing_that_it_can_do_without():
         "multiprocessing",
         "tqdm",
         "tomllib",
+        "mirls_backend.described",
         "mirls_backend.targets.x86",
     }
 

@@ -40,7 +40,7 @@ def add_llvm_arguments(parser: argparse._ActionsContainer) -> None:
         "--tables",
         type=os.path.abspath,
         metavar="DIR",
-        help="agree with the LLVM that `mirls target import` read into DIR",
+        help="use the tables that `mirls target import` wrote to DIR, and the target descriptions there",
     )
 
 

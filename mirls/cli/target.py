@@ -57,7 +57,8 @@ def _list(arguments: argparse.Namespace) -> None:
         ("Target", "Triple", "Opcodes", "Checked by"),
         *(_row(tables, name) for name in tables.target_names),
     ]
-    origin = f"imported into {options.tables_folder}" if options.tables_folder else "shipped with mirls"
+    is_imported = tables.folder == Path(options.tables_folder)
+    origin = f"imported into {options.tables_folder}" if is_imported else "shipped with mirls"
     print(printable(f"LLVM {tables.llvm_release}, {origin}"), end="\n\n")
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, triple, opcodes, depth in rows:
@@ -69,4 +70,11 @@ def _list(arguments: argparse.Namespace) -> None:
 def _row(tables: TableSet, name: str) -> tuple[str, str, str, str]:
     subtarget = tables.default_subtarget(name)
     depth = "tables and own rules" if optional_module(target_for(subtarget).package) else "tables"
+    if description := subtarget.description:
+        from mirls_backend.selector.description.selection import selection_for
+
+        # Checking a file leaves the selection data unread, so this is where its mistakes show.
+        selection_for(subtarget)
+        file = Path(description.file).name
+        depth = f"{depth}, extended by {file}" if description.is_extension else file
     return name, subtarget.triple, str(len(subtarget.opcode_names)), depth

@@ -11,6 +11,7 @@ from mirls.server.configuration import reconfigure
 from mirls.server.core import Server, handles
 from mirls.server.settings import SECTION, read_editor_settings
 from mirls.settings import FILE_NAME
+from mirls_backend.tables.table_set import DESCRIPTION_SUFFIX
 
 
 @handles(types.INITIALIZE)
@@ -25,7 +26,7 @@ async def initialized(server: Server, _: types.InitializedParams) -> None:
     registrations = []
     if server.client_has("workspace.did_change_watched_files.dynamic_registration"):
         watchers = types.DidChangeWatchedFilesRegistrationOptions(
-            [types.FileSystemWatcher(f"**/{FILE_NAME}")]
+            [types.FileSystemWatcher(f"**/{name}") for name in (FILE_NAME, f"*{DESCRIPTION_SUFFIX}")]
         )
         registrations.append(types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watchers))
     if server.client_has("workspace.did_change_configuration.dynamic_registration"):

@@ -27,7 +27,7 @@ def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> Non
 
 @handles(types.TEXT_DOCUMENT_DID_SAVE)
 def did_save(server: Server, _: types.DidSaveTextDocumentParams) -> None:
-    """For editors that do not watch `mirls.toml`."""
+    """For editors that do not watch `mirls.toml` and target descriptions."""
     reconfigure(server, server.documents.values())
 
 

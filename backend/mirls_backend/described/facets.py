@@ -35,7 +35,11 @@ class _Descriptions(Descriptions):
 
 class _Roles(Roles):
     def roles(self, opcode: Opcode) -> tuple[str, ...]:
-        return tuple(operand.role for operand in _said(self, opcode).operands) or super().roles(opcode)
+        # A target's own rules go by the roles that it gives, so those stay.
+        return tuple(
+            own if own not in ("", "result") else _operand(self, opcode, index).role or own
+            for index, own in enumerate(super().roles(opcode))
+        )
 
     def may_be_absent(self, opcode: Opcode, index: int) -> bool:
         stated = _operand(self, opcode, index).may_be_absent

@@ -86,10 +86,15 @@ def stamp_of(folder: Path) -> Stamp:
     """It changes when the folder's tables are imported again, or a description is saved."""
     try:
         names = sorted(name for name in os.listdir(folder) if name == COMMON_FILE or _is_description(name))
-        statuses = [(name, (folder / name).stat()) for name in names]
+        statuses = [(name, _status(folder / name)) for name in names]
     except (OSError, ValueError):
         return ()
     return tuple((name, status.st_ino, status.st_mtime_ns, status.st_size) for name, status in statuses)
+
+
+def _status(path: Path) -> os.stat_result:
+    """A broken link still counts, so that reading it reports the cause."""
+    return path.stat() if path.exists() else path.lstat()
 
 
 def _is_description(name: str) -> bool:

@@ -59,10 +59,15 @@ def test_a_folder_of_other_files_is_not_replaced(tmp_path, output):
 
 def test_an_installed_llvm_gives_the_shipped_tables(output):
     steps = []
+    (output / "own.target.toml").write_text('format = 1\nextends = "SystemZ"\n')
     build_tables(require("llvm-config-22"), output, steps.append, targets=["SystemZ"])
     built, shipped = open_tables(output), shipped_tables(22)
     assert steps[1:] == ["Reading SystemZ"]
-    assert sorted(file.name for file in output.iterdir()) == ["SystemZ.tables", "common.tables"]
+    assert sorted(file.name for file in output.iterdir()) == [
+        "SystemZ.tables",
+        "common.tables",
+        "own.target.toml",
+    ]
     assert built.subtarget("x86_64") is None
     systemz = built.subtarget("s390x-linux-gnu")
     assert systemz.related(systemz.opcode("L"), "long-displacement").name == "LY"

@@ -1,12 +1,13 @@
 """Compile the dumper, run it on every target, pack the results and put them in place."""
 
+import shutil
 from collections.abc import Callable, Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..model import TablesError
 from ..storage import COMMON_FILE, SUFFIX, TableWriter
-from ..table_set import open_tables
+from ..table_set import DESCRIPTION_SUFFIX, open_tables
 from .common import Common
 from .hidden import HiddenFunctions
 from .packing import pack_target
@@ -37,13 +38,18 @@ def build_tables(
             fresh.mkdir()
             _write_tables(toolchain, fresh, progress, targets)
             _try_out(fresh)
+            for description in output.glob(f"*{DESCRIPTION_SUFFIX}"):
+                shutil.copy2(description, fresh, follow_symlinks=False)
             _replace(output, fresh, Path(staging, "old"))
     except OSError as error:
         raise TablesError(f"cannot write the tables to {output}: {error.strerror}") from None
 
 
 def _refuse_foreign_folder(output: Path) -> None:
-    if output.exists() and not (output.is_dir() and all(file.suffix == SUFFIX for file in output.iterdir())):
+    own = SUFFIX, DESCRIPTION_SUFFIX
+    if output.exists() and not (
+        output.is_dir() and all(file.name.endswith(own) for file in output.iterdir())
+    ):
         raise TablesError(f"{output} holds something other than target tables, so it will not be replaced")
 
 
