@@ -17,9 +17,10 @@ def configure(server: Server, document: Document) -> bool:
     path = to_fs_path(document.uri) or (
         server.workspace.root_path and f"{server.workspace.root_path}/untitled.mir"
     )
-    project = Settings()
+    # Without its own tables a document would be taken for another target, so the last good ones stay.
+    project = document.settings if document.settings.options.tables_folder else Settings()
     try:
-        project = SettingsFinder().settings_for(path) if path else project
+        project = SettingsFinder().settings_for(path) if path else Settings()
     except UserError as problem:
         server.tell_once(str(problem))
     settings = project._replace(options=combined(project.options, server.settings.defaults, document.chosen))

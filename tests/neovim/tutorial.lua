@@ -35,12 +35,12 @@ vim.cmd('silent %s/left:gpr, value:simm8/left:gpr, value:simm12/ | silent write'
 wait_for_findings(3)
 assert(hover():find('-2048 to 2047', 1, true), hover())
 
-vim.cmd('silent %s/^loads/lodes/ | silent write | silent write')
+vim.cmd('silent %s/^loads/lodes/ | silent write')
 wait_for('the mistake', function()
   return #messages > 0
 end)
-vim.cmd('silent %s/^lodes/loads/ | silent write')
-assert(hover():find('Adds a small constant.', 1, true))
+vim.cmd('silent write')
+assert(hover():find('-2048 to 2047', 1, true), 'the last good description must stay')
 wait_for_findings(3)
 assert(#messages == 1 and messages[1]:find('toy.target.toml: opcodes.LW.lodes: there is no key', 1, true), vim.inspect(messages))
 client:stop()

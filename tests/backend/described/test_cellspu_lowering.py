@@ -387,3 +387,56 @@ def test_what_has_no_pattern_is_refused_with_its_line(type, line):
     with pytest.raises(IrError, match="CellSPU has no pattern") as refusal:
         Program(function("f", type, f"{type} %a", f"%r = {line}"))
     assert refusal.value.line == 2
+
+
+def random_step(chance, name, values, memory):
+    """A line of IR that defines `name`, its type and its value. `values` has those of the earlier names."""
+    a, (type, x) = chance.choice(list(values.items()))
+    b, (_, y) = chance.choice([each for each in values.items() if each[1][0] == type])
+    if chance.random() < 0.3:
+        b = y = chance.choice(samples(type, seed=name))
+    bits, other = width(type), chance.choice(["i1", "i13", "i24", "i40", *INTEGERS])
+    kind = chance.choice(["cast", "compare", "select", "memory", "count", "arithmetic", "arithmetic"])
+    if kind == "cast" and other != type:
+        cast = chance.choice(["sext", "zext"]) if width(other) > bits else "trunc"
+        return f"{name} = {cast} {type} {a} to {other}", other, signed(x, bits) if cast == "sext" else x
+    if kind == "compare" and bits <= 64:
+        return f"{name} = icmp sle {type} {a}, {b}", "i1", signed(x, bits) <= signed(y, bits)
+    if kind == "select":
+        c, (_, z) = chance.choice([each for each in values.items() if each[1][0] == "i1"])
+        return f"{name} = select i1 {c}, {type} {a}, {type} {b}", type, x if z else y
+    if kind == "memory" and bits % 8 == width(other) % 8 == 0:
+        to, source = chance.randrange(20), chance.randrange(20)
+        memory[to : to + bits // 8] = x.to_bytes(bits // 8)
+        store, load = (f"ptr getelementptr (i8, ptr @g, i32 {n}), align {n & -n or 16}" for n in (to, source))
+        loaded = int.from_bytes(memory[source:][: width(other) // 8])
+        return f"store {type} {a}, {store}\n{name} = load {other}, {load}", other, loaded
+    if kind == "count":
+        return f"{name} = call {type} @llvm.ctpop.{type}({type} {a})", type, x.bit_count()
+    operation = chance.choice(
+        ["and", "or", "xor", "shl", "lshr", "ashr", *["add", "sub", "mul"] * (bits <= 64)]
+    )
+    if "sh" in operation:
+        b = y = y % bits
+    return f"{name} = {operation} {type} {a}, {b}", type, meanings(bits)[operation](x, y)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_programs(seed):
+    chance = random.Random(seed)
+    arguments = [(type, chance.getrandbits(width(type))) for type in ["i1", *INTEGERS]]
+    values = {f"%a{n}": argument for n, argument in enumerate(arguments)}
+    parameters = ", ".join(f"{type} {name}" for name, (type, _) in values.items())
+    before = chance.randbytes(48)
+    memory, lines, digest = bytearray(before), ["%x0 = freeze i128 0"], 0
+    for n in range(20):
+        line, type, value = random_step(chance, f"%v{n}", values, memory)
+        values[f"%v{n}"] = type, value % (1 << width(type))
+        digest ^= values[f"%v{n}"][1]
+        widened = f"bitcast i128 %v{n}" if type == "i128" else f"zext {type} %v{n}"
+        lines += [line, f"%w{n} = {widened} to i128", f"%x{n + 1} = xor i128 %x{n}, %w{n}"]
+    text = function("f", "i128", parameters, *lines, "%r = freeze i128 %x20")
+    program = Program("@g = global [48 x i8] zeroinitializer, align 16\n" + text)
+    start = program.machine.symbols["@g"]
+    program.store[start : start + 48] = before
+    assert (program.run("f", "i128", *arguments), program.store[start : start + 48]) == (digest, memory)
