@@ -7,6 +7,8 @@ _LARGEST_THUMB_CALL_FRAME = 509
 
 
 class ArmReserved(ReservedByFrame):
+    plain_conventions = (*ReservedByFrame.plain_conventions, "arm_apcscc", "arm_aapcscc", "arm_aapcs_vfpcc")
+
     def has_frame_pointer(self, function: Function) -> bool | None:
         # Fast instruction selection keeps it on some systems.
         is_fast = has_llc_flag(function, "O0") or has_llc_flag(function, "fast-isel")

@@ -8,7 +8,6 @@ from mirls_backend.tables import Register
 from mirls_backend.targets import Facet
 from mirls_grammar.yaml import Scalar
 
-_PLAIN_CONVENTIONS = ("ccc", "fastcc", "coldcc")
 _OTHER_SAVES = ("interrupt", "signal", "no_caller_saved_registers", "no_callee_saved_registers")
 _FRAME_ATTRIBUTES = ("stackrealign", "alignstack", "naked")
 _FRAME_FLAGS = ("isFrameAddressTaken", "hasStackMap", "hasPatchPoint", "hasOpaqueSPAdjustment")
@@ -27,6 +26,8 @@ class Reserved(Facet):
 
     module = "reserved"
 
+    plain_conventions: tuple[str, ...] = ("ccc", "fastcc", "coldcc")
+    """Those that save the same registers as the default one."""
     reserved_while_compiling: tuple[str, ...] = ()
     """Registers that a compilation may reserve for a reason that MIR does not record."""
 
@@ -64,7 +65,9 @@ class Reserved(Facet):
         if function.callee_saved is not None:
             return function.callee_saved
         ir = function.ir
-        if ir and (ir.calling_convention not in _PLAIN_CONVENTIONS or ir.attributes.keys() & _OTHER_SAVES):
+        if ir and (
+            ir.calling_convention not in self.plain_conventions or ir.attributes.keys() & _OTHER_SAVES
+        ):
             return None
         return self.tables.callee_saved
 

@@ -236,3 +236,23 @@ def test_a_conditional_tail_call_clobbers_nothing_where_control_goes_on():
           liveins: $r2d
           Return implicit $r2d
     """)
+
+
+def test_arms_own_calling_conventions_leave_no_doubt_about_what_is_saved():
+    check(
+        """
+        --- |
+          define arm_aapcs_vfpcc void @f() { ret void }
+        ...
+        ---
+        name: f
+        tracksRegLiveness: true
+        frameInfo: { isCalleeSavedInfoValid: true }
+        body: |
+          bb.0:
+            $r0 = COPY $r4
+            $r0 = COPY $r2
+            ;          ^^^ undefined-register
+        """,
+        "-mtriple=thumbv7m-none-eabi",
+    )
