@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
+from sys import maxsize
 
 from mirls_grammar.llvm_ir.syntax import VOID, IrBlock, IrError, IrHeader, IrInstruction, IrValue
 
@@ -83,14 +84,12 @@ def _locals(operand: IrValue) -> Iterator[str]:
             raise IrError("a constant cannot hold a local value")
 
 
-def _uses(label: str, index: int, instruction: IrInstruction) -> Iterator[tuple[str, str, float]]:
+def _uses(label: str, index: int, instruction: IrInstruction) -> Iterator[tuple[str, str, int]]:
     """Each name, with the block and index where it is read. A `phi` reads at its predecessors' ends."""
     for position, operand in enumerate(instruction.operands):
-        place = (
-            (instruction.labels[position], float("inf")) if instruction.opcode == "phi" else (label, index)
-        )
+        block, at = (instruction.labels[position], maxsize) if instruction.opcode == "phi" else (label, index)
         try:
-            yield from ((name, *place) for name in _locals(operand))
+            yield from ((name, block, at) for name in _locals(operand))
         except IrError as error:
             raise IrError(str(error), instruction.line) from None
 
