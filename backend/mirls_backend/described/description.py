@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from mirls_backend.described.facets import REFINEMENTS
 from mirls_backend.described.opcodes import DescribedOpcode, read_extended_opcodes
-from mirls_backend.selector.description.table import DescriptionError, Table
 from mirls_backend.tables import Subtarget
 from mirls_backend.targets import Facet
 from mirls_backend.targets.common.branches import Branches, PairedBranches
+from mirls_backend.toml_table import DescriptionError, Table
 
 FORMAT = 1
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from mirls_backend.described.description import Description, read_file
 from mirls_backend.described.sections import sections_of
 from mirls_backend.discovery import optional_module
-from mirls_backend.selector.description.table import Table, unknown
 from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS, Subtarget, TableSet, shipped_tables
 from mirls_backend.tables.storage import COMMON_FILE
 from mirls_backend.tables.target import Target
+from mirls_backend.toml_table import Table, unknown
 
 
 class DescribedTables(TableSet):

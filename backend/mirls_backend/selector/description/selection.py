@@ -16,9 +16,9 @@ from mirls_backend.selector.description.patterns import (
     has_features,
     read_patterns,
 )
-from mirls_backend.selector.description.table import DescriptionError, Table, unknown
 from mirls_backend.selector.promotion import PROMOTABLE
 from mirls_backend.tables import RegisterClass, Subtarget
+from mirls_backend.toml_table import DescriptionError, Table, unknown
 
 FORMAT = 1
 
