@@ -1,0 +1,69 @@
+import { setTimeout } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { ControlFlowPanel } from './control-flow';
+import { selectTarget } from './select-target';
+import { activeMirEditor, Server } from './server';
+import { showStatus } from './status';
+import { messageOf, withoutLinks } from './text';
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel('mirls', { log: true });
+  const server = (running = new Server(context.extensionPath, log));
+  const controlFlow = new ControlFlowPanel(server, context.extensionUri);
+  void server.restart();
+
+  // The client registers the server's own commands too, so these cannot share their names.
+  const commands: Record<string, () => unknown> = {
+    'mirls.restart': () => server.restart(),
+    'mirls.showLog': () => log.show(true),
+    'mirls.selectTarget': () => selectTarget(server, mirEditor()),
+    'mirls.showControlFlow': () => controlFlow.show(mirEditor()),
+    'mirls.runLlc': () => runLlc(server, mirEditor()),
+  };
+  context.subscriptions.push(
+    log,
+    controlFlow,
+    showStatus(server),
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(name, () => showingFaults(run, log)),
+    ),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (['mirls.path', 'mirls.pythonPath'].some((name) => change.affectsConfiguration(name))) {
+        // The client is about to tell the server of this change, and complains if it is stopping by then.
+        await setTimeout();
+        await server.restart();
+      }
+    }),
+  );
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}
+
+function mirEditor(): vscode.TextEditor {
+  const editor = activeMirEditor();
+  if (!editor) throw new Error('Put the cursor in a MIR file first.');
+  return editor;
+}
+
+/** The server shows the verdict, and marks the lines. */
+async function runLlc(server: Server, editor: vscode.TextEditor): Promise<void> {
+  if (vscode.workspace.getConfiguration('mirls').get('llcPath')) {
+    const { output } = await server.ask('mirls.checkWithLlc', editor);
+    if (output) server.log.info(`llc says:\n${output}`);
+  } else if (await vscode.window.showInformationMessage('Set mirls.llcPath to your llc.', 'Open Settings')) {
+    await vscode.commands.executeCommand('workbench.action.openSettings', 'mirls.llcPath');
+  }
+}
+
+async function showingFaults(run: () => unknown, log: vscode.LogOutputChannel): Promise<void> {
+  try {
+    await run();
+  } catch (problem) {
+    log.error(messageOf(problem));
+    void vscode.window.showErrorMessage(withoutLinks(messageOf(problem)));
+  }
+}

@@ -1,0 +1,67 @@
+// What the server's commands answer; docs/editors.md describes them. Answers may gain keys.
+
+import * as z from 'zod/mini';
+
+const count = z.int().check(z.nonnegative());
+const position = z.object({ line: count, character: count });
+const range = z.object({ start: position, end: position });
+
+const targetStatus = z.object({
+  target: z.nullable(z.string()),
+  triple: z.string(),
+  cpu: z.string(),
+  features: z.string(),
+  llvmVersion: count,
+  origin: z.string(),
+  chosen: z.object({
+    triple: z.string(),
+    cpu: z.string(),
+    features: z.string(),
+    llvmVersion: z.nullable(count),
+  }),
+  choices: z.object({
+    targets: z.array(z.object({ name: z.string(), triple: z.string() })),
+    cpus: z.array(z.string()),
+    llvmVersions: z.array(count),
+  }),
+});
+
+const graph = z
+  .object({
+    function: z.string(),
+    version: z.int(),
+    blocks: z.array(
+      z.object({ name: z.string(), range, instructions: z.array(z.object({ text: z.string(), range })) }),
+    ),
+    edges: z.array(
+      z.object({ from: count, to: count, condition: z.string(), probability: z.nullable(z.number()) }),
+    ),
+  })
+  .check(
+    z.refine(({ blocks, edges }) => edges.every(({ from, to }) => Math.max(from, to) < blocks.length), {
+      error: 'an edge names a block that is not there',
+    }),
+  );
+
+const answers = {
+  'mirls.target': targetStatus,
+  'mirls.chooseTarget': targetStatus,
+  'mirls.controlFlowGraph': z.nullable(graph),
+  'mirls.checkWithLlc': z.object({ accepted: z.boolean(), output: z.string() }),
+};
+
+export type TargetStatus = z.infer<typeof targetStatus>;
+export type Graph = z.infer<typeof graph>;
+export type Command = keyof typeof answers;
+export type Answer<C extends Command> = z.infer<(typeof answers)[C]>;
+
+/** `mirls.path` may name a server of any age, so nothing that it sends is taken on trust. */
+export function checkedAnswer<C extends Command>(command: C, answer: unknown): Answer<C> {
+  const result = answers[command].safeParse(answer);
+  if (result.success) return result.data as Answer<C>;
+  const [issue] = result.error.issues;
+  const fault = issue?.code === 'custom' ? issue.message : `"${issue?.path.join('.') || 'result'}" is wrong`;
+  throw new Error(
+    `The server's answer to ${command} cannot be read: ${fault}. If mirls.path is set, update that mirls.`,
+  );
+}

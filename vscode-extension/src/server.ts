@@ -1,0 +1,102 @@
+// The running server, and the one way to send it a command.
+
+import * as vscode from 'vscode';
+import { ExecuteCommandRequest, LanguageClient, State } from 'vscode-languageclient/node';
+import { findLaunch, LaunchError } from './launch';
+import { type Answer, checkedAnswer, type Command } from './messages';
+import { messageOf, withoutLinks } from './text';
+
+const DOCUMENTS = ['file', 'untitled'].map((scheme) => ({ language: 'llvm-mir', scheme }));
+
+export function activeMirEditor(): vscode.TextEditor | undefined {
+  const editor = vscode.window.activeTextEditor;
+  return editor && vscode.languages.match(DOCUMENTS, editor.document) ? editor : undefined;
+}
+
+export class Server {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeState = this.changed.event;
+  private client: LanguageClient | undefined;
+  /** Starts and stops happen one after another, and commands wait for them. Never rejected. */
+  private settled: Promise<void> = Promise.resolve();
+  private launchFault = '';
+
+  constructor(
+    private readonly extensionFolder: string,
+    readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  get isRunning(): boolean {
+    return this.client?.state === State.Running;
+  }
+
+  restart(): Promise<void> {
+    this.settled = this.stop().then(() => this.start());
+    return this.settled;
+  }
+
+  stop(): Promise<void> {
+    this.settled = this.settled.then(async () => {
+      const client = this.client;
+      this.client = undefined;
+      // The client kills a server that does not leave when asked, and then reports that.
+      await client?.dispose().catch((problem: unknown) => this.log.warn(messageOf(problem)));
+    });
+    return this.settled;
+  }
+
+  /** Throws an error that can be shown to the user. */
+  async ask<C extends Command>(command: C, editor: vscode.TextEditor, more: object = {}): Promise<Answer<C>> {
+    await this.settled;
+    const client = this.client;
+    if (!client || client.state === State.Stopped || client.state === State.StartFailed) {
+      throw new Error(this.launchFault || 'The server has stopped. "mirls: Show Log" tells why.');
+    }
+    const argument = {
+      uri: client.code2ProtocolConverter.asUri(editor.document.uri),
+      position: client.code2ProtocolConverter.asPosition(editor.selection.active),
+      ...more,
+    };
+    const answer: unknown = await client.sendRequest(ExecuteCommandRequest.type, {
+      command,
+      arguments: [argument],
+    });
+    return checkedAnswer(command, answer);
+  }
+
+  private async start(): Promise<void> {
+    this.launchFault = '';
+    try {
+      // The settings that name programs have the scope `machine`, so no workspace can set them.
+      const settings = vscode.workspace.getConfiguration('mirls');
+      const programs = { path: settings.get('path', ''), pythonPath: settings.get('pythonPath', '') };
+      const { command, args, cwd } = await findLaunch(programs, this.extensionFolder);
+      this.log.info(`Starting ${[command, ...args].join(' ')}`);
+      this.client = new LanguageClient(
+        'mirls',
+        'mirls',
+        { command, args, options: { cwd } },
+        {
+          documentSelector: DOCUMENTS,
+          outputChannel: this.log,
+          initializationOptions: () => vscode.workspace.getConfiguration().get('mirls'),
+        },
+      );
+      this.client.onDidChangeState(() => this.changed.fire());
+      await this.client.start();
+    } catch (problem) {
+      this.log.error(messageOf(problem));
+      // The client shows its own failures.
+      if (!this.client) void this.explainLaunchFault(problem);
+    }
+    this.changed.fire();
+  }
+
+  private async explainLaunchFault(problem: unknown): Promise<void> {
+    this.launchFault = messageOf(problem);
+    if (await vscode.window.showErrorMessage(withoutLinks(this.launchFault), 'Open Settings')) {
+      const setting = problem instanceof LaunchError ? problem.setting : 'mirls';
+      await vscode.commands.executeCommand('workbench.action.openSettings', setting);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+// The status item: the target, CPU and LLVM version at the cursor.
+
+import * as vscode from 'vscode';
+import { follow } from './follow';
+import type { TargetStatus } from './messages';
+import { activeMirEditor, type Server } from './server';
+import { messageOf, withoutIcons } from './text';
+
+const ORIGINS: Record<string, string> = {
+  chosen: 'was chosen for this file',
+  'run-line': 'comes from the RUN line',
+  ir: "comes from the IR's target triple",
+  settings: 'comes from the settings',
+  guess: 'is a guess from the opcodes',
+};
+
+export function showStatus(server: Server): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('target', vscode.StatusBarAlignment.Right, 100);
+  item.name = 'MIR Target';
+  item.text = '$(loading~spin) mirls';
+
+  async function update() {
+    const editor = activeMirEditor();
+    if (!editor) return item.hide();
+    item.show();
+    try {
+      describe(item, await server.ask('mirls.target', editor));
+    } catch (problem) {
+      item.text = '$(error) mirls';
+      item.tooltip = messageOf(problem);
+      item.command = server.isRunning ? 'mirls.showLog' : 'mirls.restart';
+      item.backgroundColor = new vscode.ThemeColor('statusBarItem.errorBackground');
+    }
+  }
+
+  return vscode.Disposable.from(follow(server, update), item);
+}
+
+function describe(item: vscode.StatusBarItem, status: TargetStatus): void {
+  const { target, triple, cpu, features, llvmVersion, origin } = status;
+  const name = target ? `${target}${origin === 'guess' ? '?' : ''}` : 'No target';
+  item.text = `$(chip) ${withoutIcons([name, cpu, `LLVM ${llvmVersion}`].filter(Boolean).join(' · '))}`;
+  const summary = target
+    ? `The target ${triple} ${ORIGINS[origin] ?? 'is in use'}.`
+    : `The target ${triple ? `${triple} ` : ''}is not known, so only the syntax is checked.`;
+  item.tooltip = [summary, features && `Features: ${features}`, 'Click to change it.']
+    .filter(Boolean)
+    .join('\n');
+  item.command = 'mirls.selectTarget';
+  item.backgroundColor = target ? undefined : new vscode.ThemeColor('statusBarItem.warningBackground');
+}

@@ -1,0 +1,138 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { before, test } from 'node:test';
+import { loadWASM, OnigScanner, OnigString } from 'vscode-oniguruma';
+import { type IGrammar, INITIAL, parseRawGrammar, Registry } from 'vscode-textmate';
+import { EXTENSION } from './support';
+
+let grammar: IGrammar;
+
+before(async () => {
+  await loadWASM(readFileSync(require.resolve('vscode-oniguruma/release/onig.wasm')));
+  const file = `${EXTENSION}/dist/grammar.json`;
+  const registry = new Registry({
+    onigLib: Promise.resolve({
+      createOnigScanner: (patterns) => new OnigScanner(patterns),
+      createOnigString: (text) => new OnigString(text),
+    }),
+    loadGrammar: () => Promise.resolve(null),
+  });
+  grammar = await registry.addGrammar(parseRawGrammar(readFileSync(file, 'utf8'), file));
+});
+
+function tokensOfLastLine(text: string) {
+  let state = INITIAL;
+  const lines = text.split('\n').map((line) => {
+    const { tokens, ruleStack } = grammar.tokenizeLine(line, state);
+    state = ruleStack;
+    return tokens.map(({ startIndex, endIndex, scopes }) => ({
+      text: line.slice(startIndex, endIndex),
+      scopes,
+    }));
+  });
+  return lines.at(-1) ?? [];
+}
+
+/** Each key is a whole token of the last line, and its value a part of that token's innermost scope. */
+function colours(text: string, expected: Record<string, string>) {
+  test(text.replaceAll('\n', ' ⏎ '), () => {
+    const tokens = tokensOfLastLine(text);
+    for (const [word, scope] of Object.entries(expected)) {
+      const found = tokens.find((token) => token.text.trim() === word)?.scopes.at(-1);
+      assert.ok(found?.includes(scope), `${word} is ${found}, not ${scope}: ${JSON.stringify(tokens)}`);
+    }
+  });
+}
+
+const BODY = 'body: |\n  bb.0:\n    ';
+
+colours('# RUN: not llc -mtriple=s390x -o - %s | FileCheck %s', {
+  'RUN:': 'keyword.control.run',
+  llc: 'tool',
+  '-mtriple': 'option',
+  s390x: 'argument',
+  '%s': 'substitution',
+});
+colours('# CHECK-NEXT: $r2d = LGHI 1', { 'CHECK-NEXT:': 'directive', '$r2d = LGHI 1': 'comment' });
+colours('name: f.cold # why', { name: 'tag', 'f.cold': 'function', why: 'comment' });
+colours("  - { id: 0, type: spill-slot, reg: '$r2d', name: 'a # b', isImmutable: true }", {
+  id: 'tag',
+  0: 'numeric',
+  'spill-slot': 'string.unquoted',
+  $r2d: 'physical-register',
+  "'a # b'": 'string.quoted',
+  true: 'constant.language',
+});
+
+colours('--- |\n\n  define i32 @"a b"(ptr %p) #0 !dbg !4 { ; note', {
+  define: 'keyword',
+  i32: 'type',
+  '@"a b"': 'symbol',
+  '%p': 'variable.other.ir',
+  '#0': 'attributes',
+  '!dbg': 'metadata',
+  note: 'comment',
+});
+colours('--- |\n  for.body:', { 'for.body:': 'block' });
+colours('--- |\n  @s = constant [1 x i8] c"unclosed\n...\n---\nname: f', { name: 'tag' });
+
+colours('body: |\n  bb.1.if.then (landing-pad, align 16):', {
+  'bb.1.if.then': 'block',
+  'landing-pad': 'keyword',
+  16: 'numeric',
+});
+colours(`${BODY}successors: %bb.1(0x40000000)`, {
+  successors: 'keyword',
+  '%bb.1': 'block',
+  '0x40000000': 'numeric',
+});
+colours(`${BODY}undef %1.sub_32:gpr64, dead $cc = frame-setup nsw tADDi8 killed %x, -8, 14 /* al */ ; note`, {
+  undef: 'modifier',
+  '%1': 'virtual-register',
+  '.sub_32': 'subregister',
+  gpr64: 'class',
+  $cc: 'physical-register',
+  'frame-setup': 'modifier',
+  tADDi8: 'opcode',
+  '%x': 'virtual-register',
+  '-8': 'numeric',
+  '/* al */': 'comment',
+  note: 'comment',
+});
+colours(`${BODY}%0:_(<4 x s32>) = G_LOAD %1(p0) :: (volatile load (s128) from %ir.p, !tbaa !3)`, {
+  s32: 'type',
+  G_LOAD: 'opcode',
+  p0: 'type',
+  volatile: 'keyword',
+  from: 'keyword',
+  '%ir.p': 'variable.other.ir',
+  '!tbaa': 'metadata',
+});
+colours(`${BODY}BL target-flags(arm-got) @f, &"a;b", csr_aapcs, %stack.0.buf, %subreg.lo, implicit-def $lr`, {
+  BL: 'opcode',
+  'target-flags': 'keyword',
+  'arm-got': 'support.constant',
+  '@f': 'symbol',
+  '&"a;b"': 'symbol',
+  csr_aapcs: 'support.constant',
+  '%stack.0.buf': 'slot',
+  '%subreg.lo': 'subregister',
+  'implicit-def': 'modifier',
+});
+colours(`${BODY}BUNDLE { NOP`, { BUNDLE: 'opcode', NOP: 'opcode' });
+colours(`${BODY}; CHECK: NOP`, { 'CHECK:': 'directive', NOP: 'comment' });
+
+for (const halfTyped of ['INLINEASM &"nop', 'NOP /* open', 'LG :: (load (', 'bb.1 (align', '%0:', '']) {
+  colours(`${BODY}${halfTyped}\n    NOP`, { NOP: 'opcode' });
+  colours(`${BODY}${halfTyped}\nalignment: 4`, { alignment: 'tag' });
+}
+
+test('the comment sign is ; from the first column of a body or of the IR, and # elsewhere', () => {
+  const isEmbedded = (text: string) => tokensOfLastLine(text)[0]?.scopes.some((s) => s.includes('embedded'));
+  assert.deepEqual([`${BODY}NOP`, '--- |\n  ret void'].map(isEmbedded), [true, true]);
+  assert.deepEqual(['body: |', `${BODY}NOP\n...`, `${BODY}NOP\n# CHECK`].map(isEmbedded), [
+    false,
+    false,
+    false,
+  ]);
+});
