@@ -34,7 +34,11 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
         found += _rewrite(server, document, "quickfix" if rewrite.is_repair else "refactor.rewrite", rewrite)
     for rewrite in selections_at(document.analysis, span.start, document.settings.options):
         found += _rewrite(server, document, "refactor.rewrite", rewrite)
+    # Editors list quick fixes first, so ignoring a hint would come before the rewrite that it suggests.
+    can_rewrite = any(action.edit and _is_within(action.kind or "", ["refactor"]) for action in found)
     for finding in findings:
+        if finding.severity == "hint" and can_rewrite:
+            continue
         if fix := suppression_fix(document.analysis, finding.diagnostic):
             found.append(_quick_fix(server, document, finding, fix))
     # Editors ask on every move of the cursor, only to know whether to show a light bulb.

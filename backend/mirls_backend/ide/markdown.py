@@ -42,7 +42,7 @@ def facts(rows: Iterable[tuple[str, str]]) -> str:
 def table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """Without the columns that are empty."""
     kept = [column for column in range(len(head)) if any(row[column] for row in rows)]
-    lines = [head, ["---"] * len(head), *rows] if rows else []
+    lines = [head, [":--"] * len(head), *rows] if rows else []
     return "\n".join(f"| {' | '.join(line[column] for column in kept)} |" for line in lines)
 
 

@@ -101,6 +101,7 @@ async def test_fold_to_mvc(editor):
     buffer = editor.open(SPILL)
     actions = await buffer.actions(only=["refactor"])
     assert all(kind.startswith("refactor.rewrite.") for kind in actions)
+    assert "quickfix.ignore" not in await buffer.actions()
     folded = buffer.with_edits(actions["refactor.rewrite.fold-to-mvc"].edit)
     assert "MVC %stack.0, 0, 8, $r2d, 16" in folded and "STG" not in folded
 
