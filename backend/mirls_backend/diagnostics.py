@@ -136,7 +136,11 @@ def similar_names(written: str, known: Iterable[str]) -> list[str]:
     from rapidfuzz.distance import OSA
 
     allowed = 1 if len(written) < 5 else max(2, len(written) // 3)
+    # The VS Code extension has rapidfuzz in pure Python, so what is plainly too far is dropped first.
+    lengths = range(len(written) - allowed, len(written) + allowed + 1)
+    own_letters = dict.fromkeys(map(ord, written.lower()))
+    near = [n for n in known if len(n) in lengths and len(n.lower().translate(own_letters)) <= allowed]
     found = process.extract(
-        written, sorted(known), scorer=OSA.distance, processor=str.lower, score_cutoff=allowed, limit=3
+        written, sorted(near), scorer=OSA.distance, processor=str.lower, score_cutoff=allowed, limit=3
     )
     return [name for name, distance, _ in found if distance == found[0][1] and name != written]
