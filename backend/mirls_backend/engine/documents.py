@@ -116,8 +116,7 @@ def _compare_with_other_versions(
         _check(document, CheckedDocument(document.text), other, found)
         return found
 
-    is_imported = not context.tables.is_shipped
-    report[:] = advise(function, report, recheck, may_upgrade=context.may_upgrade, is_imported=is_imported)
+    report[:] = advise(function, report, recheck, may_upgrade=context.may_upgrade)
 
 
 def _check_syntax(text: str, header: Mapping, report: Report) -> None:

@@ -8,9 +8,7 @@ from mirls_backend.migration.sigils import old_sigil, with_old_sigils
 from mirls_backend.model import Function
 
 
-def advise(
-    function: Function, report: Report, recheck: Recheck, *, may_upgrade: bool, is_imported: bool
-) -> list[Diagnostic]:
+def advise(function: Function, report: Report, recheck: Recheck, *, may_upgrade: bool) -> list[Diagnostic]:
     """The same findings, with what other versions make of them."""
     instructions = ChangedInstructions(function, recheck)
     advised = []
@@ -19,21 +17,19 @@ def advise(
             for explain in (reshaped_value, changed_name, old_sigil, instructions.explain):
                 diagnostic = explain(diagnostic, function) or diagnostic
             if diagnostic.right_in or any(fix.name == UPGRADE for fix in diagnostic.fixes):
-                diagnostic = _worded(
-                    diagnostic, function.target.tables.llvm_version, may_upgrade, is_imported
-                )
+                diagnostic = _worded(diagnostic, function.target.tables.llvm_version, may_upgrade)
         advised.append(diagnostic)
     return advised
 
 
-def _worded(diagnostic: Diagnostic, version: int, may_upgrade: bool, is_imported: bool) -> Diagnostic:
+def _worded(diagnostic: Diagnostic, version: int, may_upgrade: bool) -> Diagnostic:
     advice, right_in = [diagnostic.help], diagnostic.right_in
     if right_in:
         nearest = min(right_in, key=lambda other: abs(other - version))
         first, last = right_in[0], right_in[-1]
         listed = f"{', '.join(map(str, right_in[:-1]))} and {last}" if first != last else str(last)
-        setting = f": choose it with `--llvm-version {nearest}`, or `llvm-version = {nearest}` in mirls.toml"
-        advice.append(f"this is right in LLVM {listed}" + ("" if is_imported else setting))
+        setting = f"`--llvm-version {nearest}`, or `llvm-version = {nearest}` in mirls.toml"
+        advice.append(f"this is right in LLVM {listed}: choose it with {setting}")
     if not may_upgrade:
         # The file may be right as it is, for the LLVM that its author uses.
         if any(fix.is_safe for fix in diagnostic.fixes):

@@ -29,7 +29,6 @@ _SHIPPED = Path(__file__).with_name("data")
 class TableSet:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.is_shipped = folder.parent == _SHIPPED
         common = TableFile(folder / COMMON_FILE)
         summary = common.section("summary")
         self.llvm_version: int = summary["llvm_version"]
