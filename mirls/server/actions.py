@@ -16,9 +16,11 @@ from mirls_backend.ide.live_ins import recomputed_live_ins
 from mirls_backend.ide.renumber import renumberings
 from mirls_backend.ide.rewrites import Rewrite, edits_between, rewrites_at
 from mirls_backend.ide.selecting import selections_at
+from mirls_backend.ide.simplifying import simplifications
 from mirls_grammar.text import Span, line_around
 
 _FIX_ALL = "source.fixAll.mirls"
+_QUICK_TO_SIMPLIFY = 200_000
 _KINDS = ["quickfix", "refactor.rewrite", "source", _FIX_ALL]
 
 
@@ -96,6 +98,10 @@ def _source_actions(
         for kind in only
     ):
         for rewrite in (*renumberings(analysis, offset), *recomputed_live_ins(analysis, offset)):
+            yield from _rewrite(server, document, "source", rewrite)
+    # It rewrites and checks the whole file, which for a long one is worth it only when asked for.
+    if _is_within("source.simplify", only) and ("" not in only or len(analysis.text) < _QUICK_TO_SIMPLIFY):
+        for rewrite in simplifications(analysis, settings.options):
             yield from _rewrite(server, document, "source", rewrite)
     has_safe_fix = any(fix.is_safe for finding in document.findings for fix in finding.diagnostic.fixes)
     if has_safe_fix and _is_within(_FIX_ALL, only):

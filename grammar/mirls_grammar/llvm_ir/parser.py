@@ -1,15 +1,14 @@
 """Parses one statement with ir.lark."""
 
 import re
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
-from platformdirs import user_cache_path
 
 from mirls_grammar.ir_function import unquote
+from mirls_grammar.lark_loading import load_grammar
 from mirls_grammar.llvm_ir.syntax import (
     POINTER,
     VOID,
@@ -203,18 +202,8 @@ class _Statements(_Values):
 
 @cache
 def _grammar() -> Lark:
-    folder = user_cache_path("mirls", appauthor=False)
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return Lark.open(
-        str(Path(__file__).with_name("ir.lark")),
-        parser="lalr",
-        lexer="basic",
-        start=["header", "statement", "type"],
-        transformer=_Statements(),
-        g_regex_flags=re.ASCII,
-        cache=str(folder / "ir-grammar"),
-    )
+    start = ["header", "statement", "type"]
+    return load_grammar(Path(__file__).with_name("ir.lark"), start, transformer=_Statements())
 
 
 def _parse(statement: Statement, start: str) -> Any:

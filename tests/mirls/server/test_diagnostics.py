@@ -141,3 +141,11 @@ async def test_an_ir_function_can_be_selected(editor):
     buffer = editor.open(ir, is_whole=True)
     action = (await buffer.actions())["refactor.rewrite.select-to-mir"]
     assert action.title == "Select to MIR" and "LGHI 7" in buffer.with_edits(action.edit)
+
+
+async def test_a_dump_can_be_simplified(editor):
+    ir = '--- |\n  target triple = "s390x-linux-gnu" ; é𝄞\n  define void @f() { ret void }\n...\n'
+    dump = "---\nname: f\nlegalized: false\nregisters:\n  - { id: 4, class: gr64bit }\nbody: |\n  bb.0:\n    %4 = ‸LGHI 7\n...\n"
+    buffer = editor.open(ir + dump, is_whole=True)
+    simplified = buffer.with_edits((await buffer.actions())["source.simplify"].edit)
+    assert simplified.endswith("%s\n---\nname: f\nbody: |\n  bb.0:\n    %0:gr64bit = LGHI 7\n...\n")
