@@ -1,5 +1,7 @@
 """The language server. Only this package knows LSP."""
 
+import gc
+
 from mirls.server.factory import create_server
 from mirls.server.transport import run_on_stdio
 
@@ -8,4 +10,5 @@ __all__ = ["serve"]
 
 def serve() -> int:
     """Speaks LSP on standard input and output until the client leaves, and gives the exit status."""
+    gc.set_threshold(20_000)
     return run_on_stdio(create_server())

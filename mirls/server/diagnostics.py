@@ -18,7 +18,6 @@ _SEVERITIES = {
     "warning": types.DiagnosticSeverity.Warning,
     "hint": types.DiagnosticSeverity.Hint,
 }
-_LARGE = 300_000
 _OPTIONS = types.DiagnosticOptions(
     inter_file_dependencies=False, workspace_diagnostics=False, identifier="mirls"
 )
@@ -70,8 +69,7 @@ async def _publish(server: Server, uri: str) -> None:
 
 
 def _progress(server: Server, document: Document | None) -> AbstractAsyncContextManager[None]:
-    is_slow = document is not None and document.is_cold and len(document.text.string) > _LARGE
-    return server.showing_progress("Checking") if is_slow else nullcontext()
+    return server.showing_progress("Checking") if document and document.is_slow else nullcontext()
 
 
 def _own(server: Server, document: Document) -> list[types.Diagnostic]:

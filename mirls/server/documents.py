@@ -1,5 +1,6 @@
 """An open document."""
 
+import gc
 from collections.abc import Iterable
 from copy import copy
 from functools import cached_property
@@ -15,6 +16,8 @@ from mirls_backend.engine import Analysis, Engine
 from mirls_backend.ide.llc_output import Complaint
 from mirls_grammar.text import Span
 
+_LARGE = 300_000
+
 
 class Document:
     def __init__(self, uri: str, version: int, text: Text) -> None:
@@ -29,7 +32,7 @@ class Document:
         self.sent_tokens: tuple[str, list[list[int]]] = "", []
         """The last semantic tokens, with their id."""
         self.is_cold = True
-        """Nothing of it has been checked with these options, so that may take a while."""
+        """Nothing of it has been checked with these options."""
         self._engine = Engine()
 
     def change(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> None:
@@ -50,8 +53,19 @@ class Document:
 
     @cached_property
     def analysis(self) -> Analysis:
-        self.is_cold = False
-        return self._engine.analyze(self.text.string)
+        is_slow, self.is_cold = self.is_slow, False
+        analysis = self._engine.analyze(self.text.string)
+        if is_slow:
+            # Each full collection would walk the whole model, and hold up an edit for ten times its cost.
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
+        return analysis
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether the next analysis has much to do."""
+        return self.is_cold and len(self.text.string) > _LARGE
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -1,14 +1,17 @@
 """From a name to its definitions and its other mentions. Spans here are in the file."""
 
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mirls_backend.engine import Analysis
 from mirls_backend.ide.cursor import Cursor, cursor_at
-from mirls_backend.ide.ir_mentions import ir_mentions
+from mirls_backend.ide.ir_mentions import ir_mentions_of, ir_mentions_on
 from mirls_backend.ide.mentions import Access, Mention, Symbol, mentions
 from mirls_backend.ide.reaching import Touch, readers, writers
 from mirls_backend.tables import Register
-from mirls_grammar.text import Span
+from mirls_grammar.ir import IrModule
+from mirls_grammar.text import Span, line_around
 
 _FILE_WIDE_KINDS = ("@", "!", "%ir")
 
@@ -22,33 +25,37 @@ def mention_at(analysis: Analysis, offset: int) -> Mention | None:
     if placed := analysis.function_at(offset):
         base, candidates = placed.offset, mentions(placed.function)
     else:
-        base, candidates = _in_ir(analysis, offset)
+        base, module = _ir_at(analysis, offset)
+        if module is None or not 0 <= offset - base < len(module.text):
+            return None
+        candidates = list(ir_mentions_on(module, line_around(module.text, offset - base)))
     return next((m.shifted(base) for m in candidates if m.span.touches(offset - base)), None)
 
 
-def mentions_of(analysis: Analysis, symbol: Symbol, offset: int) -> list[Mention]:
+def mentions_of(analysis: Analysis, symbol: Symbol, offset: int) -> Iterator[Mention]:
     """In order. `offset` is in the function that has the symbol, unless the whole file shares it."""
     own = analysis.function_at(offset)
     is_local = symbol.kind not in _FILE_WIDE_KINDS or (
         symbol.kind == "!" and own is not None and int(symbol.name) in own.function.metadata
     )
     if is_local:
-        return [m.shifted(own.offset) for m in mentions(own.function) if m.symbol == symbol] if own else []
-    ir_offset, in_ir = _in_ir(analysis, offset)
-    found = [mention.shifted(ir_offset) for mention in in_ir if mention.symbol == symbol]
+        if own:
+            yield from (m.shifted(own.offset) for m in mentions(own.function) if m.symbol == symbol)
+        return
+    ir_offset, module = _ir_at(analysis, offset)
+    if module:
+        yield from (mention.shifted(ir_offset) for mention in ir_mentions_of(module, symbol))
     needle, part = symbol.scope or symbol.name, analysis.part_at(offset).span
+    likely = re.compile(rf'{re.escape(needle)}(?![\w.$-])|@"[^"]*\\')
     for base, function in analysis.functions:
-        if part.start <= base < part.end and (needle in function.text or "\\" in function.text):
-            found += [mention.shifted(base) for mention in mentions(function) if mention.symbol == symbol]
-    return found
+        if part.start <= base < part.end and (likely.search(function.text) or function.name == needle):
+            yield from (mention.shifted(base) for mention in mentions(function) if mention.symbol == symbol)
 
 
-def _in_ir(analysis: Analysis, offset: int) -> tuple[int, list[Mention]]:
-    """Where the IR for this part of the file starts, and its mentions."""
+def _ir_at(analysis: Analysis, offset: int) -> tuple[int, IrModule | None]:
+    """Where the IR for this part of the file starts, and the IR."""
     part = analysis.part_at(offset)
-    if part.module is None:
-        return 0, []
-    return analysis.text.find(part.module.text, part.span.start), ir_mentions(part.module)
+    return (analysis.text.find(part.module.text, part.span.start) if part.module else 0), part.module
 
 
 def occurrences(analysis: Analysis, offset: int) -> list[Occurrence]:

@@ -57,9 +57,9 @@ def rename(analysis: Analysis, offset: int, written: str) -> Renaming:
     new = old._replace(name=_bare_name(old, written.strip()))
     if new == old:
         return Renaming((), "")
-    if mentions_of(analysis, new, offset):
+    if any(mentions_of(analysis, new, offset)):
         raise CannotRename(f"{new} is already in use")
-    found = mentions_of(analysis, old, offset)
+    found = list(mentions_of(analysis, old, offset))
     edits = [TextEdit(each.name_span, new.name) for each in found]
     if old.kind == "%" and not new.name.isdecimal():
         cursors = (cursor_at(analysis, each.span.start) for each in found if each.access != "declaration")
