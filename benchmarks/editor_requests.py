@@ -72,6 +72,7 @@ async def run(paths, count):
     client = LanguageClient("editor-requests", "1")
     client.feature(types.WINDOW_SHOW_MESSAGE)(lambda _: None)
     await client.start_io(sys.executable, "-m", "mirls", "server")
+    log = asyncio.create_task(client._server.stderr.read())
     capabilities = {
         "textDocument": {
             "diagnostic": {},
@@ -120,6 +121,7 @@ async def run(paths, count):
         )
     await client.shutdown_async(None)
     client.exit(None)
+    sys.stderr.buffer.write(await log)
     await client.stop()
     print(
         *(f"{tally[name]} {name};" for name in ("positions", "requests", "refused renames", "errors")),

@@ -59,9 +59,12 @@ def test_waiting_edits_merge_requests_cancel_and_a_bug_costs_one_request():
         assert answers[3]["error"]["code"] == types.ErrorCodes.InternalError
         assert [symbol["name"] for symbol in answers[4]["result"]] == ["f", "bb.0"]
         assert answers[None]["params"] == document | {"version": 3, "diagnostics": []}
+        send(server, {"id": 5, "method": "textDocument/rename", "params": place | {"newName": "x"}})
+        assert next(receive(server, 1))["error"]["code"] == types.LSPErrorCodes.RequestFailed
         send(server, {"method": "exit"})
         assert server.wait(60) == 1, "an exit with no shutdown is a failure"
-        assert b"ZeroDivisionError" in server.stderr.read()
+        log = server.stderr.read()
+        assert b"ZeroDivisionError" in log and b"rename" not in log
 
 
 texts = st.text("a\n\r\fé𝄞\u2028", max_size=8)
