@@ -6,6 +6,7 @@ python benchmarks/editor_requests.py FOLDER [--positions 2000] [--seed 0]
 import argparse
 import asyncio
 import random
+import re
 import sys
 import time
 from collections import Counter
@@ -61,9 +62,11 @@ def seeded_positions(text, is_truncated):
         random.randrange(len(lines))
     ]
     positions = [{"line": number, "character": random.randint(0, len(lines[number]))} for number in numbers]
+    body = [n for n in code if re.search(r"= [A-Z].*[%$]|bb\.\d", lines[n])]
     for position in positions[::2]:
+        position["line"] = random.choice(body) if body else position["line"]
         sigils = [place for place, mark in enumerate(lines[position["line"]]) if mark in "%$@"]
-        position["character"] = random.choice(sigils) + 1 if sigils else position["character"]
+        position["character"] = random.choice(sigils) + 1 if sigils else 0
     last = len(lines) - 1 if is_truncated else random.choice(code or [0])
     return [*positions, {"line": last, "character": len(lines[last])}]
 
