@@ -9,10 +9,12 @@ import pytest
 from mirls_backend.engine import Engine, Options, TargetFlags
 from mirls_backend.ide.completion import completions
 from mirls_backend.ide.hover import hover
+from mirls_backend.selector import select_module
 from mirls_backend.tables import open_tables, set_bits, shipped_tables
 from tests.backend.described.support import PAGE, ROOT, TOY, at, files_in, options_for, rules
 from tests.mirls.cli.command import mirls
 from tests.mirls.cli.command import rows as reported
+from tests.support import llc_complaint
 
 CELLSPU = ROOT / "examples" / "cellspu"
 SPU = Options(target=TargetFlags("spu")).with_llvm(None, str(CELLSPU))
@@ -212,6 +214,19 @@ def test_extending_a_target(tmp_path, is_imported):
         "successors",
     )
     assert "Loads a word." in hover(*at(extended, "$r9 = LDW‸_RI $sp, 4, 0")).markdown
+
+
+def test_an_extension_can_bring_selection_data(tmp_path):
+    selection = """
+    [selection]
+    types = { i32 = "gpr" }
+    convention = { return = "RET {uses}", values = [{ types = ["i32"], arguments = ["r6..r7"], results = ["rv"] }] }
+    patterns = [{ match = "%d = G_ADD %a, %b", emit = "%d = ADD_R %a, %b, 0" }]
+    """
+    ir = "define i32 @f(i32 %a, i32 %b) {\n%r = add i32 %a, %b\nret i32 %r\n}"
+    text = select_module(ir, options_for(tmp_path, LANAI + selection, "lanai"))
+    assert "ADD_R %0, %1, 0" in text
+    assert llc_complaint(text, "-mtriple=lanai") is None
 
 
 def test_an_extension_keeps_what_mirls_knows(tmp_path):
