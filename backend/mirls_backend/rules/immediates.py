@@ -2,9 +2,9 @@
 
 from mirls_backend.checks import form_check
 from mirls_backend.diagnostics import Report, Rule
-from mirls_backend.model import Instruction
+from mirls_backend.model import FrameIndex, Instruction
 from mirls_backend.rules.operands.wording import place
-from mirls_backend.targets.common.immediates import Immediates
+from mirls_backend.targets.common.immediates import Immediates, Limit
 
 IMMEDIATE_RANGE = Rule(
     "immediate-range",
@@ -27,6 +27,22 @@ INVALID_IMMEDIATE = Rule(
     "$x10 = ADDI $x0, 4096",
     flags="-mtriple=riscv64",
 )
+MISPLACED_SLOT = Rule(
+    "misplaced-slot",
+    "warning",
+    "A stack slot stands in a field that holds only a small number.",
+    """
+    Frame lowering turns a slot into a register and an offset, so it belongs where an address's base does.
+    Anywhere else, the operands are probably out of order.
+    """,
+    """
+    stack:
+      - { id: 0, size: 8 }
+    body: |
+      bb.0:
+        $r2d = LGHI %stack.0
+    """,
+)
 
 
 @form_check(lambda opcode, target: Immediates.of(target).limits(opcode))
@@ -35,8 +51,11 @@ def check_immediates(instruction: Instruction, report: Report) -> None:
     immediates = Immediates.of(target)
     for index, usual in immediates.limits(instruction.opcode).items():
         value = instruction.immediate(index)
-        limit = None if value is None else immediates.limit_in(instruction, index, usual)
-        if value is None or limit is None or limit.accepts(value):
+        if value is None:
+            _check_for_slot(instruction, index, usual, report)
+            continue
+        limit = immediates.limit_in(instruction, index, usual)
+        if limit is None or limit.accepts(value):
             continue
         effect, help, fixes = immediates.advice(instruction, index)
         message = f"{place(target, instruction.opcode, index)} must be {limit.words}, but is {value}"
@@ -47,3 +66,11 @@ def check_immediates(instruction: Instruction, report: Report) -> None:
             help=help,
             fixes=fixes,
         )
+
+
+def _check_for_slot(instruction: Instruction, index: int, limit: Limit, report: Report) -> None:
+    opcode, operand = instruction.opcode, instruction.operands[index]
+    if isinstance(operand, FrameIndex) and opcode.operands[index].register_class is None:
+        where = place(instruction.function.target, opcode, index)
+        message = f"{where} must be {limit.words}, but `{operand.text}` is a stack slot"
+        report.add(MISPLACED_SLOT, instruction.operand_span(index), message)

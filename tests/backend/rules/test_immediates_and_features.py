@@ -86,3 +86,15 @@ def test_features_may_come_from_the_command_line_or_the_function():
 def test_nothing_is_concluded_from_a_guessed_cpu():
     analysis = Engine(Options()).analyze(complete("$v24 = VGBM 0\nReturn implicit $v24"))
     assert [diagnostic.rule.name for diagnostic in analysis.diagnostics] == ["unknown-target"]
+
+
+def test_a_slot_belongs_only_where_a_base_does():
+    check("""
+        stack:
+          - { id: 0, size: 8 }
+        body: |
+          bb.0:
+            $r2d = LA %stack.0, 0, $noreg
+            $r2d = LGHI %stack.0
+            ;           ^^^^^^^^ misplaced-slot: must be from -32768 to 32767
+    """)
