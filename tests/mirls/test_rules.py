@@ -32,6 +32,7 @@ def test_no_rule_is_out_of_the_list():
 def test_only_rules_that_no_short_text_can_show_lack_an_example():
     assert {name for name, rule in known_rules().items() if not rule.example} == {
         "internal-error",
+        "newer-key",
         "not-checked",
         "newer-syntax",
     }
