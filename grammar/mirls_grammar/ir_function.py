@@ -16,7 +16,12 @@ _ATTRIBUTE = re.compile(
 _VALUE = re.compile(rf"%({NAME})\s*+=\s*+(\w*+)")
 _AFTER_FUNCTIONS = re.compile(r"}\s++(?:!|attributes\b)(?:\w*+ *+=| *+#)")
 _UNLABELLED_ENTRY = re.compile(r"\{?\s*+(?:%|[a-z]++ )")
-_PLAIN_VALUE = re.compile(r"%([\w.$-]++) = (?!type)")
+_PLAIN_VALUE = re.compile(
+    r"%([\w.$-]++) = (?!type)"
+    r"((?:f?(?:add|sub|mul)|[usf](?:div|rem)|shl|[la]shr|and|x?or|[if]cmp|[sz]ext|trunc|ptrtoint) "
+    r"|(?:load|phi) (?:i\d+|float|double)(?:,| \[))?"
+)
+"""The name, and what follows it if that shows the value to be a number."""
 _PLAIN_LABEL = re.compile(r"\n  ([\w.$-]++):")
 _LABEL = re.compile(rf"[\n{{][ \t]*+({NAME}):")
 
@@ -157,14 +162,24 @@ class IrFunction:
         """Whether `%ir.name` exists."""
         return name in self._plain_values or name in self.values or name in self.blocks
 
+    def is_number(self, name: str) -> bool:
+        """Whether the value is surely no pointer. llc may number it otherwise than it is written."""
+        return bool(self._plain_values.get(name)) and (not name.isdecimal() or self._is_numbered_in_full)
+
+    @cached_property
+    def _is_numbered_in_full(self) -> bool:
+        written = {name for name in (*self._plain_values, *self._plain_labels) if name.isdecimal()}
+        written.add(str(self._entry_number or 0))
+        return written == set(map(str, range(len(written))))
+
     def has_block(self, name: str) -> bool:
         return name in self._plain_labels or name in self.blocks
 
     # Most names are found among those that are written as LLVM prints them, which is quick.
 
     @cached_property
-    def _plain_values(self) -> set[str]:
-        return set(_PLAIN_VALUE.findall(self._text, *self._body)).union(name for name, _ in self._arguments)
+    def _plain_values(self) -> dict[str, str]:
+        return dict(_PLAIN_VALUE.findall(self._text, *self._body)) | {name: "" for name, _ in self._arguments}
 
     @cached_property
     def _plain_labels(self) -> set[str]:

@@ -17,7 +17,7 @@ class Reference(NamedTuple):
     """The token's name in tokens.lark, such as `BLOCK`, `STACK_SLOT`, `GLOBAL` or `METADATA_ID`."""
     text: str
     role: str = ""
-    """What it must be: `pointer`, `function`, `DILocation`, or for an IR block its `@function`."""
+    """What it must be: `function`, `DILocation`, or for an IR block its `@function`."""
 
 
 class Operand:

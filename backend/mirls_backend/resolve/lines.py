@@ -36,6 +36,18 @@ class _NotPlainError(Exception):
     """A piece does not parse, or has something to report. The whole line's tree knows the right place."""
 
 
+class _NoReport(Report):
+    """Gives a piece up at its first finding, before any time goes into suggestions."""
+
+    def add(self, *_: object, **__: object) -> None:
+        raise _NotPlainError
+
+    add_unknown_name = add
+
+
+_NO_REPORT = _NoReport()
+
+
 class _PieceMemo(dict[str, Value], Generic[Value]):
     def __init__(self, kind: Piece, read: Callable[[Node, Target, Report], Value], target: Target) -> None:
         self._kind: Piece = kind
@@ -43,12 +55,10 @@ class _PieceMemo(dict[str, Value], Generic[Value]):
         self._target = target
 
     def __missing__(self, text: str) -> Value:
-        node, report = parse_piece(self._kind, text, has_spans=False), Report()
+        node = parse_piece(self._kind, text, has_spans=False)
         if node is None:
             raise _NotPlainError
-        value = self._read(node, self._target, report)
-        if report:
-            raise _NotPlainError
+        value = self._read(node, self._target, _NO_REPORT)
         if len(self) >= _MEMO_SIZE:
             self.clear()
         self[text] = value

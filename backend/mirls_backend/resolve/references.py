@@ -148,8 +148,15 @@ class References:
                 else _Problem(UNDEFINED_IR_NAME, f"there is no IR {what} `{written}`: {_NO_IR}")
             )
         ir = module.functions.get(unquote(role[1:])) if role else self.function.ir
-        if ir is None or _has_local(ir, kind, written):
+        if ir is None:
             return None
+        if _has_local(ir, kind, written):
+            is_number = kind == "IR_VALUE" and ir.is_number(written)
+            return (
+                _Problem(UNDEFINED_IR_NAME, f"`{text}` is a number in the IR, not a pointer")
+                if is_number
+                else None
+            )
         prefix = text.removesuffix(written)
         known = (prefix + name for name in (ir.values if what == "value" else ir.blocks))
         return _Problem(UNDEFINED_IR_NAME, f"the IR of `@{ir.name}` has no {what} `{written}`", known)

@@ -212,3 +212,25 @@ def test_noreg_cannot_be_live_in():
         liveins: $r2d, $noreg
         ;              ^^^^^^ invalid-operand
     """)
+
+
+def test_a_memory_operand_names_a_pointer():
+    check("""
+        --- |
+          define void @f(ptr %0) {
+            %2 = load i64, ptr %0
+            %3 = load ptr, ptr %0
+            %sum = add i64 %2, 1
+            ret void
+          }
+        ...
+        ---
+        name: f
+        body: |
+          bb.0:
+            $r2d = LG $r2d, 0, $noreg :: (load (s64) from %ir.3)
+            $r2d = LG $r2d, 0, $noreg :: (load (s64) from %ir.2)
+            ;                                             ^^^^^ undefined-ir-name: not a pointer
+            $r2d = LG $r2d, 0, $noreg :: (load (s64) from %ir.sum)
+            ;                                             ^^^^^^^ undefined-ir-name: not a pointer
+    """)
