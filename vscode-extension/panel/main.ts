@@ -6,6 +6,7 @@ import { messageOf } from '../src/text';
 import { draw, type Drawing, highlight } from './drawing';
 
 const ZOOM = { least: 0.1, readable: 0.7, most: 3, step: 1.25 };
+const SCROLL_MARGIN = 32;
 
 const vscode = acquireVsCodeApi<{ hasInstructions: boolean }>();
 const viewport = byId('viewport');
@@ -61,8 +62,20 @@ function redraw(): void {
   showCursor();
 }
 
+/** `scrollIntoView` would also scroll the frames that VS Code puts around the page. */
 function showCursor(): void {
-  if (drawing) highlight(drawing, cursor)?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  const target = drawing && highlight(drawing, cursor)?.getBoundingClientRect();
+  if (!target) return;
+  const view = viewport.getBoundingClientRect();
+  viewport.scrollBy(
+    overhang(target.left - view.left, target.right - view.right),
+    overhang(target.top - view.top, target.bottom - view.bottom),
+  );
+}
+
+/** How far to scroll, given where each end is from the view's. The start wins if both cannot show. */
+function overhang(start: number, end: number): number {
+  return Math.min(start - SCROLL_MARGIN, Math.max(0, end + SCROLL_MARGIN));
 }
 
 function scale(): number {

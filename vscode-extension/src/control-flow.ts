@@ -56,16 +56,23 @@ export class ControlFlowPanel {
     if (!this.panel?.visible) return;
     if (!editor || editor.document.isClosed) return this.notice('Open a MIR file to see its control flow.');
     try {
-      const graph = await this.server.ask('mirls.controlFlowGraph', editor);
-      if (graph?.blocks.length) this.draw(graph, editor);
+      const here = await this.server.ask('mirls.controlFlowGraph', editor);
+      const graph = here ?? (await this.lastOrFirstGraph(editor));
+      const cursor = here ? placeAt(here, editor.selection.active.line) : undefined;
+      if (graph?.blocks.length) this.draw(graph, editor, cursor);
       else this.notice(graph ? `${graph.function} has no blocks.` : NO_FUNCTION);
     } catch (problem) {
       this.notice(messageOf(problem));
     }
   }
 
-  private draw(graph: Graph, editor: vscode.TextEditor): void {
-    const cursor = placeAt(graph, editor.selection.active.line);
+  /** For a cursor in the RUN lines or the IR. With no position, the server takes the first function. */
+  private lastOrFirstGraph(editor: vscode.TextEditor): Promise<Graph | null> {
+    const last = this.drawn?.editor.document === editor.document ? this.drawn.graph : undefined;
+    return this.server.ask('mirls.controlFlowGraph', editor, { position: last?.blocks[0]?.range.start });
+  }
+
+  private draw(graph: Graph, editor: vscode.TextEditor, cursor: Place | undefined): void {
     const key = JSON.stringify(graph);
     this.post(key === this.drawn?.key ? { type: 'cursor', cursor } : { type: 'graph', graph, cursor });
     this.drawn = { graph, editor, key };

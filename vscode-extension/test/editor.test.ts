@@ -6,6 +6,12 @@ import { after, before, describe, test } from 'node:test';
 import { EXTENSION, needs, writeScript } from './support';
 import { Workbench, writeJson } from './workbench';
 
+/** 200 blocks. The first has 40 instructions, and `bb.199` is on line 442. */
+function largeFunction(): string {
+  const blocks = Array.from({ length: 200 }, (_, n) => `  bb.${n}:\n${'    NOOP\n'.repeat(n ? 1 : 40)}`);
+  return `# RUN: llc -mtriple=x86_64\n---\nname: large\nbody: |\n${blocks.join('')}`;
+}
+
 describe('in VS Code, with the .vsix and no mirls on PATH', needs('code-server', 'chromium'), () => {
   let code: Workbench;
   let hasFailed = false;
@@ -36,6 +42,7 @@ describe('in VS Code, with the .vsix and no mirls on PATH', needs('code-server',
     for (const module of ['argparse', 'lark', 'mirls', 'sitecustomize']) {
       writeFileSync(`${code.workspace}/${module}.py`, `open('${code.root}/mark', 'w')`);
     }
+    writeFileSync(`${code.workspace}/large.mir`, largeFunction());
     await code.start('sum.mir');
   });
   after(() => code.stop());
@@ -146,10 +153,29 @@ describe('in VS Code, with the .vsix and no mirls on PATH', needs('code-server',
     await code.command('Notifications: Clear All Notifications');
   });
 
+  step('a large function is drawn in part, and zooms', async () => {
+    await press('Control+p');
+    await code.pick('large.mir');
+    await code.inPanel('#summary', '150 of 200 blocks').waitFor();
+    await code.inPanel('.gap', '16 more').click();
+    await code.status('Ln 18, Col 5').waitFor();
+    await code.goTo(442, 3);
+    const last = code.inPanel('.block.current', 'bb.199');
+    const height = async () => (await last.boundingBox())?.height ?? NaN;
+    const whole = await height();
+    await code.inPanel('#detail').click();
+    const bare = await height();
+    await code.inPanel('#zoom-out').click();
+    assert.ok((await height()) < bare && bare < whole);
+    await code.inPanel('#detail').click();
+    await code.line('bb.199').click();
+    await code.status('X86').waitFor();
+  });
+
   step('markup in a file stays text', async () => {
     await press('Control+p');
     await code.pick('markup.mir');
-    await code.status('X86').waitFor();
+    await code.line('MOV64ri').waitFor();
     await code.goTo(6, 5);
     await code.inPanel('h1', '<b>bold</b>').waitFor();
     await code.inPanel('.row', '<img src=none><b>é😀</b>').waitFor();
