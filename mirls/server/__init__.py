@@ -20,5 +20,5 @@ def serve() -> int:
 
 def _is_about_a_bug(record: logging.LogRecord) -> bool:
     """pygls would also log each refusal with a traceback, and each cancellation that comes too late."""
-    is_refusal = record.exc_info is not None and isinstance(record.exc_info[1], JsonRpcException)
+    is_refusal = isinstance(record.exc_info, tuple) and isinstance(record.exc_info[1], JsonRpcException)
     return record.levelno >= logging.ERROR and not is_refusal
