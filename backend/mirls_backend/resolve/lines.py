@@ -39,10 +39,10 @@ class _NotPlainError(Exception):
 class _NoReport(Report):
     """Gives a piece up at its first finding, before any time goes into suggestions."""
 
-    def add(self, *_: object, **__: object) -> None:
+    def append(self, *_: object, **__: object) -> None:
         raise _NotPlainError
 
-    add_unknown_name = add
+    extend = add_unknown_name = append
 
 
 _NO_REPORT = _NoReport()

@@ -21,7 +21,8 @@ def test_json_has_the_documented_keys():
         {
             "path": "a.mir", "line": 7, "column": 12, "end_line": 7, "end_column": 16,
             "severity": "error", "rule": "unknown-opcode", "message": "SystemZ has no opcode `lghi`; did you mean `LGHI`?",
-            "help": "", "related": [], "fixable": True, "expected": False,
+            "help": "if it is from a fork or a newer LLVM, `mirls target import` reads that LLVM's opcodes",
+            "related": [], "fixable": True, "expected": False,
         }
     ]  # fmt: skip
 

@@ -90,7 +90,8 @@ def test_github():
     write("50%, b:c.mir", TYPO)
     assert report("github") == (
         "::error title=mirls (unknown-opcode),file=50%25%2C b%3Ac.mir,line=7,endLine=7,col=12,endColumn=16"
-        "::50%25, b:c.mir:7:12: SystemZ has no opcode `lghi`; did you mean `LGHI`?\n"
+        "::50%25, b:c.mir:7:12: SystemZ has no opcode `lghi`; did you mean `LGHI`?"
+        "%0Ahelp: if it is from a fork or a newer LLVM, `mirls target import` reads that LLVM's opcodes\n"
     )
 
 

@@ -80,7 +80,8 @@ def test_copies_are_those_that_llc_makes(llvm):
     tables = systemz(llvm=llvm).tables
     results = ["r2l", "r3h", "r4d", "r6q", "f1h", "f20h", "f2s", "f21s", "f3d", "f22d", "f4q", "v7", "a2"]
     sources = ["r8l", "r9h", "r10d", "r12q", "f8h", "f9s", "f25s", "f10d", "f26d", "f12q", "v27", "a3"]
-    pairs = list(product(results, sources))
+    # Half-precision registers came with LLVM 21.
+    pairs = [pair for pair in product(results, sources) if all(map(tables.register, pair))]
     text = "".join(
         f"---\nname: {to}{from_}\nbody: |\n  bb.0:\n    ${to} = COPY ${from_}\n" for to, from_ in pairs
     )

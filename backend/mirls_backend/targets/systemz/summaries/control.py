@@ -11,7 +11,7 @@ FAMILIES = {
     "BC": "branches to base plus displacement plus index if CC has one of the values in the mask",
     "BCR": "branches to the address in a register if CC has one of the values in the mask",
     "BIC": "branches to an address that it loads from memory if CC has one of the values in the mask",
-    "NOPR?|JG?NOP": "does nothing: it is a branch that is never taken",
+    "NOP(R|_bare)?|JG?NOP": "does nothing: it is a branch that is never taken",
     "C<signedness>[GF]?<rhs><then>": "compares {first} with {rhs}, as {signedness} numbers, and {then} if the"
     " outcome is in the mask",
     "CLG?T": "compares {first} with memory, as unsigned numbers, and traps if the outcome is in the mask",
