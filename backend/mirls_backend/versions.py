@@ -53,3 +53,5 @@ RISCV_TYPES_VECTOR_OPERANDS_SINCE = 20
 RISCV_REFUSES_REGISTERS_AS_IMMEDIATES_SINCE = 20
 RISCV_STRICT_IMMEDIATES_SINCE = 22
 """RISC-V's verifier refuses symbols where nothing relocates them, and checks constant vector lengths."""
+
+SYSTEMZ_COPIES_BETWEEN_GR64_AND_FP64_SINCE = 21

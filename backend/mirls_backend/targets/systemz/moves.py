@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mirls_backend.tables import Opcode, Register, RegisterClass, Subtarget
 from mirls_backend.targets.systemz.addresses import addresses_of
+from mirls_backend.versions import SYSTEMZ_COPIES_BETWEEN_GR64_AND_FP64_SINCE
 
 _IS_PLAIN_LOAD = 1 << 0
 _IS_PLAIN_STORE = 1 << 1
@@ -91,7 +92,12 @@ _WITH_VECTORS = {"LER16": "LDR16", "LER": "LDR32"}
 
 
 def _copies(tables: Subtarget) -> dict[tuple[str, str], tuple[str, ...]]:
-    return {classes: names for classes, names in _COPIES.items() if tables.opcode(names[0])}
+    is_old = tables.llvm_version < SYSTEMZ_COPIES_BETWEEN_GR64_AND_FP64_SINCE
+    return {
+        classes: names
+        for classes, names in _COPIES.items()
+        if tables.opcode(names[0]) and not (is_old and set(classes) == {"gr64bit", "fp64bit"})
+    }
 
 
 def copy_opcodes(tables: Subtarget, destination: Register, source: Register) -> tuple[str, ...] | None:

@@ -96,7 +96,12 @@ def test_copies_are_those_that_llc_makes(llvm):
     output = subprocess.run(command, input=text, text=True, capture_output=True, check=True).stdout
     for (to, from_), body in zip(pairs, output.split("bb.0:")[1:], strict=True):
         made = tuple(re.findall(r" = (\w+) ", body))
-        assert made == (copy_opcodes(tables, tables.register(to), tables.register(from_)) or ("LDGR",))
+        # Where there is no instruction, a release build takes the last one that it knows.
+        nonsense = ("LDGR",) if llvm >= 21 else ("CPYA",)
+        assert made == (copy_opcodes(tables, tables.register(to), tables.register(from_)) or nonsense), (
+            to,
+            from_,
+        )
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ IMPOSSIBLE_COPY = Rule(
     "No instruction copies between these two kinds of register.",
     """
     A `COPY` neither extends nor truncates, and only some register files are connected. For any other pair, a
-    release build of llc emits an `LDGR` of whichever registers have the same numbers.
+    release build of llc emits an unrelated move of whichever registers have the same numbers.
     """,
     """
     liveins: $r3l
