@@ -28,10 +28,10 @@ def analyze_all_runs(engine: Engine, text: str) -> list[Analysis]:
 
 def findings_of(analysis: Analysis, settings: Settings, other_runs: Sequence[Analysis] = ()) -> list[Finding]:
     """In the order of the text. `other_runs` are analyses of the same text for further targets."""
-    if not (analysis.diagnostics or other_runs or "mirls:" in analysis.text):
+    if not (analysis.diagnostics or other_runs or analysis.mentions("mirls:")):
         return []
     suppressions = Suppressions(analysis)
-    always_fails = is_expected_to_fail(analysis.text)
+    always_fails = analysis.mentions("XFAIL:") and is_expected_to_fail(analysis.text)
     expectations: dict[Diagnostic, bool] = {}
     runs: dict[Diagnostic, Related] = {}
     for each in (analysis, *other_runs):

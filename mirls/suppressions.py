@@ -32,7 +32,7 @@ class _Suppression(NamedTuple):
 class Suppressions:
     def __init__(self, analysis: Analysis) -> None:
         self._text = analysis.text
-        self._all = list(_read(analysis)) if "mirls:" in analysis.text else []
+        self._all = list(_read(analysis)) if analysis.mentions("mirls:") else []
         self._used: set[tuple[str, Span]] = set()
         self._scopes = {(each.rule, each.scope) for each in self._all}
         self._analysis = analysis

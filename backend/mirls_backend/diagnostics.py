@@ -1,5 +1,6 @@
 """Rules, their findings, and the edits that repair them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
@@ -137,9 +138,10 @@ def similar_names(written: str, known: Iterable[str]) -> list[str]:
 
     allowed = 1 if len(written) < 5 else max(2, len(written) // 3)
     # The VS Code extension has rapidfuzz in pure Python, so what is plainly too far is dropped first.
-    lengths = range(len(written) - allowed, len(written) + allowed + 1)
-    own_letters = dict.fromkeys(map(ord, written.lower()))
-    near = [n for n in known if len(n) in lengths and len(n.lower().translate(own_letters)) <= allowed]
+    own = re.escape("".join(set(written) - {"\n"})) or " "
+    with_few_other_letters = rf"(?mi)^[{own}]*+(?:[^{own}\n][{own}]*+){{0,{allowed}}}$"
+    candidates = re.findall(with_few_other_letters, "\n".join(known))
+    near = [name for name in candidates if name and abs(len(name) - len(written)) <= allowed]
     found = process.extract(
         written, sorted(near), scorer=OSA.distance, processor=str.lower, score_cutoff=allowed, limit=3
     )

@@ -1,7 +1,7 @@
 """Cuts a file into its YAML documents without parsing them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 DocumentKind = Literal["ir", "function", "empty"]
@@ -20,15 +20,34 @@ _MARKER = re.compile(r"\n(?:---|\.\.\.)(?=[ \t\r\n])")
 _CONTENT_START = re.compile(
     r"\ufeff?(?:\s++|#.*+|^%(?:YAML|TAG) .*+|(?<![^\n\ufeff])(?:---|\.\.\.)(?=\s))*+", re.MULTILINE | re.ASCII
 )
+_HEAD = 100
 _KEY_LINE = re.compile(r"\n(?=\w+:)")
 
 
-def split_documents(text: str) -> list[Document]:
-    """Consecutive slices that together are `text`."""
+class _Earlier:
+    """The documents of an earlier version of the text, found by how they start."""
+
+    def __init__(self, text: str, documents: Iterable[str]) -> None:
+        self._text = text
+        self._by_head = {document[:_HEAD]: document for document in documents}
+
+    def at(self, start: int) -> str:
+        """The one that stands here unchanged, or else the empty string."""
+        document = self._by_head.get(self._text[start : start + _HEAD], "")
+        return document if self._text.startswith(document, start) else ""
+
+    def slice(self, start: int, end: int) -> str:
+        document = self.at(start)
+        return document if len(document) == end - start else self._text[start:end]
+
+
+def split_documents(text: str, earlier_documents: Iterable[str] = ()) -> list[Document]:
+    """Consecutive slices that together are `text`. Those among `earlier_documents` are not searched again."""
+    earlier = _Earlier(text, earlier_documents)
     documents: list[Document] = []
     is_first = True
     start = 0
-    for end in _cuts(text):
+    for end in _cuts(text, earlier):
         if end <= start:
             continue
         content = content_start(text, start, end)
@@ -37,10 +56,10 @@ def split_documents(text: str) -> list[Document]:
             is_first = False
             if text[content] in "|>":
                 ir_end = _end_of_ir(text, content, end)
-                documents.append(Document(start, text[start:ir_end], "ir"))
+                documents.append(Document(start, earlier.slice(start, ir_end), "ir"))
                 start = ir_end
         if start < end:
-            documents.append(Document(start, text[start:end], kind))
+            documents.append(Document(start, earlier.slice(start, end), kind))
         start = end
     return documents
 
@@ -51,15 +70,19 @@ def content_start(text: str, start: int, end: int) -> int:
     return match.end() if match else start
 
 
-def _cuts(text: str) -> Iterator[int]:
+def _cuts(text: str, earlier: _Earlier) -> Iterator[int]:
     if text.startswith(("...", "\ufeff...")):
         yield text.find("\n") + 1
-    for marker in _MARKER.finditer(text):
-        line_start = marker.start() + 1
-        if text[line_start] == "-":
-            yield line_start
-        else:
-            yield text.find("\n", line_start) + 1
+    cut = position = 0
+    while True:
+        # A document has a marker on no line but its first and last.
+        if (last_line := earlier.at(cut).rfind("\n", 0, -1)) > 0:
+            position = max(position, cut + last_line)
+        marker = _MARKER.search(text, position)
+        if marker is None:
+            break
+        line_start, position = marker.start() + 1, marker.end()
+        yield (cut := line_start if text[line_start] == "-" else text.find("\n", line_start) + 1)
     yield len(text)
 
 

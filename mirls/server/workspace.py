@@ -61,7 +61,7 @@ def _functions_in(path: Path, encoding: str) -> list[tuple[str, types.Range]]:
     for name, span in function_names(text):
         line, done = line + text.count("\n", done, span.start), span.start
         start = text.rfind("\n", 0, span.start) + 1
-        within = Text([text[start : span.end]], encoding).range(span.shifted(-start))
+        within = Text.of(text[start : span.end], encoding).range(span.shifted(-start))
         within.start.line = within.end.line = line
         found.append((name, within))
     return found

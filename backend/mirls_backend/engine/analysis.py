@@ -62,6 +62,10 @@ class Analysis:
         """Add this to a span in the IR to get its place in the file."""
         return self.text.find(self.module.text) if self.module else 0
 
+    def mentions(self, word: str) -> bool:
+        """Whether the word is anywhere in the text. After an edit, only what changed is searched."""
+        return any(document.mentions(word) for document in self.documents)
+
     def part_at(self, offset: int) -> Part:
         return self.parts[max(bisect_right(self.parts, offset, key=lambda part: part.span.start) - 1, 0)]
 

@@ -37,10 +37,16 @@ class Context(NamedTuple):
 class CheckedDocument:
     def __init__(self, text: str) -> None:
         self.text = text
+        self._mentions: dict[str, bool] = {}
         self.name: str | None = None
         self.name_span = NOWHERE
         self.function: Function | None = None
         self.diagnostics: list[Diagnostic] = []
+
+    def mentions(self, word: str) -> bool:
+        if word not in self._mentions:
+            self._mentions[word] = word in self.text
+        return self._mentions[word]
 
     @cached_property
     def line_count(self) -> int:

@@ -56,7 +56,7 @@ class Engine:
     def _check_input(
         self, text: str, given: Input, run: int, earlier: _Results, results: list[CheckedDocument]
     ) -> Part:
-        documents = split_documents(given.span.of(text))
+        documents = split_documents(given.span.of(text), (known for known, _, _ in earlier))
         ir = next((document.text for document in documents if document.kind == "ir"), None)
         module = None if ir is None else self._modules.get(ir) or scan_ir(ir)
         run_line = given.runs[min(run, len(given.runs) - 1)] if given.runs else None

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -72,6 +73,7 @@ texts = st.text("a\n\r\fé𝄞\u2028", max_size=8)
 
 @settings(derandomize=True, deadline=None)
 @given(texts, texts, st.integers(0, 8), st.integers(0, 8), st.sampled_from(["utf-8", "utf-16", "utf-32"]))
+@patch("mirls.server.text._PAGE", 2)
 def test_an_edit_gives_what_a_new_text_would(old, inserted, first, second, encoding):
     text = Text.of(old, encoding)
     place = types.Range(*(text.position(min(offset, len(old))) for offset in sorted((first, second))))
@@ -80,4 +82,7 @@ def test_an_edit_gives_what_a_new_text_would(old, inserted, first, second, encod
     fresh = Text.of(old[:start] + inserted + old[end:], encoding)
     assert changed.string == fresh.string
     offsets = range(len(fresh.string) + 1)
+    assert [
+        changed.offset(changed.position(o)) for o in offsets if fresh.string[o - 1 : o + 1] != "\r\n"
+    ] == [o for o in offsets if fresh.string[o - 1 : o + 1] != "\r\n"]
     assert list(map(changed.position, offsets)) == list(map(fresh.position, offsets))
