@@ -71,9 +71,9 @@ def test_waiting_edits_merge_requests_cancel_and_a_bug_costs_one_request():
 texts = st.text("a\n\r\fé𝄞\u2028", max_size=8)
 
 
+@patch("mirls.server.text._PAGE", 2)
 @settings(derandomize=True, deadline=None)
 @given(texts, texts, st.integers(0, 8), st.integers(0, 8), st.sampled_from(["utf-8", "utf-16", "utf-32"]))
-@patch("mirls.server.text._PAGE", 2)
 def test_an_edit_gives_what_a_new_text_would(old, inserted, first, second, encoding):
     text = Text.of(old, encoding)
     place = types.Range(*(text.position(min(offset, len(old))) for offset in sorted((first, second))))
