@@ -19,7 +19,9 @@ class Source(NamedTuple):
 def read_source(path: str) -> Source:
     try:
         with open(path, "rb") as file:
-            return _decode(file.read(MAX_FILE_SIZE + 1), path)
+            # A bounded read reserves its whole bound, so it is kept for pipes and what is too large.
+            is_small = 0 < os.fstat(file.fileno()).st_size <= MAX_FILE_SIZE
+            return _decode(file.read(-1 if is_small else MAX_FILE_SIZE + 1), path)
     except OSError as problem:
         raise UserError(describe(path, problem)) from None
 

@@ -57,7 +57,8 @@ class _State(NamedTuple):
 @function_check
 def check_call_frames(function: Function, report: Report) -> None:
     tables = function.target.tables
-    if tables.call_frame_setup or tables.call_frame_destroy:
+    pseudos = tables.call_frame_setup, tables.call_frame_destroy
+    if any(pseudos) and any(word and word in function.text for word in (*pseudos, "call-frame-size")):
         _FrameWalk(function, report).run()
 
 

@@ -1,6 +1,8 @@
 """Physical registers that lack a value on some path, whatever the lists and flags claim."""
 
 from collections.abc import Iterator
+from functools import lru_cache, reduce
+from operator import or_
 
 from mirls_backend.analyses.dominators import reverse_post_order
 from mirls_backend.analyses.physical_liveness import Read, physical_liveness
@@ -12,6 +14,7 @@ from mirls_backend.diagnostics import Related, Report, line_of
 from mirls_backend.model import Block, Function
 from mirls_backend.rules.liveness.repairs import MOST_RELATED, also_read, live_in_span
 from mirls_backend.rules.liveness.rules import UNDECLARED_INPUT, UNDEFINED_VALUE
+from mirls_backend.tables import Register
 from mirls_backend.targets.common.reserved import Reserved
 
 _ENTERED_FROM_OUTSIDE = frozenset((
@@ -24,6 +27,8 @@ def check_physical_values(function: Function, report: Report) -> None:
     if not function.blocks or function.has_broken_header or has_broken_edges(function):
         return
     if function.tracks_liveness and not any(block.live_ins for block in function.blocks[1:]):
+        return
+    if not any(effect.reads for block_steps in steps(function) for _, effect in block_steps):
         return
     reported = 0
     if function.tracks_liveness:
@@ -92,10 +97,15 @@ def _values_at_entry(function: Function) -> int:
     callee_saved = callee_saved_registers(function)
     if callee_saved is None:
         return -1
-    valued = listed_live_ins(function.blocks[0])
-    for register in (*callee_saved, *(register for register, _ in function.live_ins)):
+    valued = listed_live_ins(function.blocks[0]) | _with_subregisters(callee_saved)
+    for register, _ in function.live_ins:
         valued |= register.with_subregisters
     return valued
+
+
+@lru_cache(maxsize=256)
+def _with_subregisters(registers: tuple[Register, ...]) -> int:
+    return reduce(or_, (register.with_subregisters for register in registers), 0)
 
 
 def _report(read: Read, report: Report) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mirls_backend.model import Function
+from mirls_backend.model import Function, analysis
 from mirls_backend.tables import Register
 from mirls_backend.targets import Facet
 from mirls_grammar.yaml import Scalar
@@ -121,6 +121,7 @@ def mentions_frame_pointer(function: Function) -> bool:
     return has_llc_flag(function, "frame-pointer") if wish is None else wish != "none"
 
 
+@analysis
 def has_unusual_frame(function: Function) -> bool:
     """Whether the stack may be realigned, grow at run time, or be looked at from outside."""
     info, header = function.frame.info, function.header
