@@ -26,12 +26,14 @@ class PhysicalLiveness(NamedTuple):
 @analysis
 def physical_liveness(function: Function) -> PhysicalLiveness:
     result = PhysicalLiveness([], [], [])
-    pristine, reserved = pristine_registers(function), reserved_registers(function).maybe
+    pristine = pristine_registers(function)
     for block, block_steps in zip(function.blocks, steps(function), strict=True):
         live = listed_live_ins(block) | pristine
         for instruction, (reads, stays_live, becomes_live, _, _, _) in block_steps:
             for index, register in reads:
-                if live & register.bit or reserved & register.bit or is_covered(instruction.form, register):
+                if live & register.bit or reserved_registers(function).maybe & register.bit:
+                    continue
+                if is_covered(instruction.form, register):
                     continue
                 if live & register.with_subregisters:
                     result.partial.append((Read(instruction, index, register), live))

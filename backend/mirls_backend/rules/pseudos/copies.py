@@ -48,6 +48,7 @@ SUBREGISTER_PART = Rule(
 _VALUE_TYPE = re.compile(r"(?:(nx)?v(\d+))?(?:i|f|bf|ppcf)(\d+)")
 
 
+@lru_cache(maxsize=8192)
 def _holds(register_class: RegisterClass, type: LowLevelType) -> bool:
     for name in register_class.value_types:
         if name in ("Untyped", str(type)):  # Only a described target names a pointer type.
