@@ -12,11 +12,9 @@ Evidence = tuple[Span, str]
 
 def read_properties(header: Fields, function: Function) -> None:
     function.tracks_liveness = bool(header.get("tracksRegLiveness"))
-    function.is_legalized = bool(header.get("legalized"))
     function.has_banks_selected = bool(header.get("regBankSelected"))
     function.is_selected = bool(header.get("selected"))
     function.failed_selection = bool(header.get("failedISel"))
-    function.fails_verification = bool(header.get("failsVerification"))
     function.tracks_debug_values = bool(header.get("tracksDebugUserValues"))
 
 

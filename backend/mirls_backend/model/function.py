@@ -91,17 +91,14 @@ class Function:
         """The header's `calleeSavedRegisters`, if it has that key."""
 
         self.tracks_liveness = False
-        self.is_legalized = False
         self.has_banks_selected = False
         self.is_selected = False
         self.failed_selection = False
-        self.fails_verification = False
         self.tracks_debug_values = False
-        # llc works these out from the body; the header may then switch the first three off.
+        # llc works these out from the body; the header may then switch them off.
         self.is_ssa = True
         self.has_no_phis = True
         self.has_no_virtuals = True
-        self.has_ties_rewritten = False
 
         self.has_broken_header = False
         """A key could not be read, so what the header seems to lack may be there."""

@@ -35,8 +35,6 @@ _CHOICES = {
 
 
 class R600Immediates(Immediates):
-    checks_encoded_ranges = True
-
     def range(self, opcode: Opcode, index: int) -> ImmediateRange | None:
         return _FIELDS.get(Roles.of(self.target).roles(opcode)[index])
 

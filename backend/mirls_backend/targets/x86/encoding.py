@@ -3,7 +3,7 @@
 from mirls_backend.tables import Opcode
 
 ADDRESS_LENGTH = 5
-SCALE, INDEX, DISPLACEMENT, SEGMENT = 1, 2, 3, 4
+SCALE, INDEX, DISPLACEMENT = 1, 2, 3
 """Positions in an address, counted from its base."""
 IMM8, IMM16, IMM32, SIGNED_IMM32 = 1, 4, 6, 8
 
