@@ -22,6 +22,22 @@ class NestedTooDeeply(Exception):
         self.problem = SyntaxProblem(Span(offset, offset + 1), message, "limit")
 
 
+def common_entry(match: re.Match[str]) -> tuple[Scalar, Node]:
+    """Group 1 is the key. Its value is group 2 if plain, 3 if quoted, or 4 if an empty list."""
+    key, plain, quoted = match.group(1, 2, 3)
+    value: Node
+    if plain:
+        start, end = match.span(2)
+        value = Scalar(start, end, plain, start)
+    elif quoted is not None:
+        start, end = match.span(3)
+        value = Scalar(start - 1, end + 1, quoted, start)
+    else:
+        value = Sequence(*match.span(4), [])
+    key_start, key_end = match.span(1)
+    return Scalar(key_start, key_end, key, key_start), value
+
+
 class FlowReader(ScalarReader):
     def skip_properties(self) -> bool:
         """Tags and anchors mean nothing to llc."""
@@ -34,21 +50,9 @@ class FlowReader(ScalarReader):
         entries: list[tuple[Scalar, Node]] = []
         position = start + 1
         while entry := _COMMON_ENTRY.match(text, position):
-            key, plain, quoted, _, separator = entry.groups()
-            value: Node
-            if plain:
-                value_start, value_end = entry.span(2)
-                value = Scalar(value_start, value_end, plain, value_start)
-            elif quoted is not None:
-                value_start, value_end = entry.span(3)
-                value = Scalar(value_start - 1, value_end + 1, quoted, value_start)
-            else:
-                value_start, value_end = entry.span(4)
-                value = Sequence(value_start, value_end, [])
-            key_start, key_end = entry.span(1)
-            entries.append((Scalar(key_start, key_end, key, key_start), value))
+            entries.append(common_entry(entry))
             position = entry.end()
-            if separator == "}":
+            if entry[5] == "}":
                 self.position = position
                 return Mapping(start, position, entries)
         self.position = position

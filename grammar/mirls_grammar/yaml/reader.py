@@ -5,7 +5,7 @@ import re
 from mirls_grammar.documents import content_start
 from mirls_grammar.text import Span, SyntaxProblem
 from mirls_grammar.yaml.block_scalars import read_block_scalar
-from mirls_grammar.yaml.flow import MAX_DEPTH, FlowReader, NestedTooDeeply
+from mirls_grammar.yaml.flow import MAX_DEPTH, FlowReader, NestedTooDeeply, common_entry
 from mirls_grammar.yaml.nodes import Mapping, Node, Null, Scalar, Sequence
 from mirls_grammar.yaml.rows import read_rows
 
@@ -135,20 +135,10 @@ class _BlockReader(FlowReader):
         """Returns the column at which it stopped."""
         text, position, column = self.text, self.position, indent
         while column == indent and (line := _COMMON_LINE.match(text, position)):
-            key, plain, quoted, _, next_indentation = line.groups()
+            next_indentation = line[5]
             if len(next_indentation) > indent:
                 break
-            value: Node
-            if plain:
-                start, end = line.span(2)
-                value = Scalar(start, end, plain, start)
-            elif quoted is not None:
-                start, end = line.span(3)
-                value = Scalar(start - 1, end + 1, quoted, start)
-            else:
-                start, end = line.span(4)
-                value = Sequence(start, end, [])
-            entries.append((Scalar(position, position + len(key), key, position), value))
+            entries.append(common_entry(line))
             position, column = line.end(), len(next_indentation)
         self.position = position
         return column
