@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from mirls_backend.diagnostics import Report
-from mirls_backend.model import Function, Instruction
+from mirls_backend.model import Form, Function, Instruction
 from mirls_backend.tables import Opcode
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ class InstructionCheck(NamedTuple):
     run: InstructionRun
     applies: Applies
     needs_function: bool
+    suspects: Callable[[Form], object] | None = None
 
 
 class FunctionCheck(NamedTuple):
@@ -25,15 +26,19 @@ class FunctionCheck(NamedTuple):
 
 
 def form_check(applies: Applies) -> Callable[[InstructionRun], InstructionCheck]:
-    """For a check that reads only the instruction's own line and the target: a line that passes once
-    is not checked again, in any function. `applies` is asked once for each opcode.
+    """For a check that reads only the instruction's own line and the target: once a line passes, no line of
+    its `Pattern` is checked again, in any function. `applies` is asked once for each opcode.
     """
     return lambda run: InstructionCheck(run, applies, needs_function=False)
 
 
-def instruction_check(applies: Applies) -> Callable[[InstructionRun], InstructionCheck]:
-    """For a check that also reads the function: a register's class or type, a slot, a property."""
-    return lambda run: InstructionCheck(run, applies, needs_function=True)
+def instruction_check(
+    applies: Applies, suspects: Callable[[Form], object] | None = None
+) -> Callable[[InstructionRun], InstructionCheck]:
+    """For a check that also reads the function: a register's class or type, a slot, a property.
+    `suspects` may clear a line by itself, once for its whole pattern.
+    """
+    return lambda run: InstructionCheck(run, applies, needs_function=True, suspects=suspects)
 
 
 def function_check(run: Callable[[Function, Report], None]) -> FunctionCheck:

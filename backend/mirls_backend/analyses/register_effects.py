@@ -4,7 +4,6 @@ A set that holds a register holds its subregisters too, and a register counts as
 That is how llc's verifier sees them.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from mirls_backend.analyses.live_registers import masks_of
@@ -41,7 +40,7 @@ def _steps_of(block: Block) -> list[Step]:
     found: list[Step] = []
     bundle_start = 0
     for instruction in block.instructions:
-        effect = _UNKNOWN if instruction.is_broken else effect_of(instruction.form)
+        effect = _UNKNOWN if instruction.is_broken else instruction.form.pattern.effect or effect_of(instruction.form)
         if not instruction.is_inside_bundle:
             bundle_start = len(found)
         if effect is _NOTHING:
@@ -60,14 +59,18 @@ def _steps_of(block: Block) -> list[Step]:
 
 
 def effect_of(form: Form) -> Effect:
-    opcode = form.opcode
-    if form.physicals or opcode.implicit_defs or opcode.is_call or form.explicit_count > len(opcode.operands):
-        return _effect_of(form)
-    return _NOTHING
+    effect = form.pattern.effect
+    if effect is None:
+        effect = form.pattern.effect = _effect_of(form)
+    return effect
 
 
-@lru_cache(maxsize=4096)
 def _effect_of(form: Form) -> Effect:
+    opcode = form.opcode
+    if not (
+        form.physicals or opcode.implicit_defs or opcode.is_call or form.explicit_count > len(opcode.operands)
+    ):
+        return _NOTHING
     reads = []
     ended = live = written = renamable = 0
     for index, operand in form.physicals:
@@ -83,9 +86,9 @@ def _effect_of(form: Form) -> Effect:
             reads.append((index, register))
             if operand.is_killed:
                 ended |= register.with_subregisters
-        if is_renamable(form, operand):
+        if operand.flags and is_renamable(form, operand):
             renamable |= register.bit
-    if form.opcode.name.startswith("DBG_"):
+    if opcode.is_debug:
         return Effect(renamable=renamable)
     # Leaving one of these out is an error of its own, for which later readers are not to blame.
     for register in () if form.opcode.is_call else form.opcode.implicit_defs:

@@ -13,7 +13,9 @@ def is_terminator(instruction: Instruction) -> bool:
 
 
 def is_barrier(instruction: Instruction) -> bool:
-    return instruction.opcode.is_barrier or any(i.opcode.is_barrier for i in members(instruction))
+    return instruction.opcode.is_barrier or (
+        instruction.is_bundled and any(i.opcode.is_barrier for i in members(instruction))
+    )
 
 
 def head_of(instruction: Instruction) -> Instruction:
@@ -36,7 +38,7 @@ def terminators(block: Block) -> list[Instruction]:
             continue
         if is_in_terminator:
             found.append(instruction)
-        elif not instruction.is_debug:
+        elif not instruction.opcode.is_debug:
             break
         is_in_terminator = False
     return found[::-1]
@@ -44,11 +46,14 @@ def terminators(block: Block) -> list[Instruction]:
 
 def has_broken_end(block: Block) -> bool:
     """Whether an instruction that is in error may be one of the terminators."""
+    is_head = False
     for instruction in reversed(block.instructions):
         if instruction.is_broken:
             return True
-        if not (instruction.is_inside_bundle or is_terminator(instruction)):
+        ends_block = instruction.opcode.is_terminator or (is_head and is_terminator(instruction))
+        if not (ends_block or instruction.is_inside_bundle):
             break
+        is_head = instruction.is_inside_bundle
     return False
 
 

@@ -31,37 +31,39 @@ class BlockSummary:
         self._follow(block)
 
     def _follow(self, block: Block) -> None:
-        live, exposed = self.live_out, self.exposed
+        live, exposed, killed = self.live_out, self.exposed, self.killed
+        # These take effect once the whole instruction, or bundle, has read its operands.
         ends: list[tuple[RegisterOperand, Site]] = []
         defined: list[str] = []
         for instruction in block.instructions:
-            operands = instruction.form.virtuals
-            if (ends or defined) and not instruction.is_inside_bundle:
-                self._finish_bundle(ends, defined)
-            if not operands or instruction.is_debug:
+            if not instruction.is_inside_bundle:
+                if ends:
+                    self._end_values(ends)
+                while defined:
+                    live.add(defined.pop())
+            if instruction.opcode.is_debug:
                 continue
-            for index, operand in operands:
+            for index, operand in instruction.form.virtuals:
                 name = operand.text
                 if operand.reads and name not in live:
-                    if name in self.killed:
+                    if name in killed:
                         self.read_after_kill.append(((instruction, index), self.ended[name]))
-                    elif name not in exposed and not instruction.is_phi:
+                    elif name not in exposed and not instruction.opcode.is_phi:
                         exposed[name] = instruction, index
                 if operand.is_dead or (operand.is_killed and operand.reads):
                     ends.append((operand, (instruction, index)))
                 elif operand.is_def:
                     defined.append(name)
-        self._finish_bundle(ends, defined)
+        self._end_values(ends)
+        live.update(defined)
 
-    def _finish_bundle(self, ends: list[tuple[RegisterOperand, Site]], defined: list[str]) -> None:
+    def _end_values(self, ends: list[tuple[RegisterOperand, Site]]) -> None:
         for operand, site in ends:
             self.live_out.discard(operand.text)
             self.ended[operand.text] = site
             if operand.is_killed:
                 self.killed.add(operand.text)
-        self.live_out.update(defined)
         ends.clear()
-        defined.clear()
 
 
 @analysis
@@ -75,6 +77,8 @@ def phi_inputs(function: Function) -> list[PhiInput]:
     """The well-formed ones that need a value. The name may be `$noreg`, which never has one."""
     inputs: list[PhiInput] = []
     for block in function.blocks:
+        if not (block.instructions and block.instructions[0].opcode.is_phi):
+            continue
         predecessors = {predecessor.number: predecessor for predecessor in block.predecessors}
         for instruction in block.instructions:
             if not instruction.is_phi:
@@ -161,9 +165,10 @@ class Crossings:
         return required
 
     def _bits(self, names: Iterable[str]) -> int:
-        bits = 0
-        for name in self._numbers.keys() & names:
-            bits |= 1 << self._numbers[name]
+        bits, numbers = 0, self._numbers
+        for name in names:
+            if name in numbers:
+                bits |= 1 << numbers[name]
         return bits
 
     def _names_in(self, bits: int) -> list[str]:

@@ -1,6 +1,5 @@
 """Checks a file one document at a time, reusing the result of each that has not changed."""
 
-import gc
 import re
 
 from mirls_backend.diagnostics import Diagnostic
@@ -82,9 +81,8 @@ class Engine:
             key = document.text, document.kind, own_context
             checked = self._checked[key] = earlier.get(key) or check_document(document, own_context)
             if checked.function and not self._keeps_functions:
+                checked.function.discard()
                 checked.function = None
-                # A function is full of cycles. They are cheapest to free while still in the CPU's cache.
-                gc.collect(0)
             if checked.name is not None:
                 names.add(checked.name)
             results.append(checked)

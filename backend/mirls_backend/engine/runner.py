@@ -1,6 +1,6 @@
 """Runs a target's checks on a resolved function."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from mirls_backend.checks import FunctionCheck, InstructionCheck, InstructionRun, named
 from mirls_backend.diagnostics import Report
@@ -10,7 +10,8 @@ from mirls_backend.rules.operands.shape import check_shape
 from mirls_backend.tables import Opcode
 from mirls_backend.targets import Facet, Target
 
-_Runs = tuple[list[InstructionRun], list[InstructionRun]]
+_Runs = tuple[list[InstructionRun], list[InstructionCheck]]
+"""An opcode's form checks, and those that need the function too."""
 
 
 @cache
@@ -22,8 +23,15 @@ def _checks_of(package: str) -> tuple[list[InstructionCheck], list[FunctionCheck
     )
 
 
-@lru_cache(maxsize=8192)
+@cache
+def _named_opcodes(package: str) -> frozenset[str]:
+    checks = _checks_of(package)[0]
+    return frozenset().union(*(check.applies for check in checks if isinstance(check.applies, named)))
+
+
+@cache
 def _candidates(package: str, opcode_name: str) -> list[InstructionCheck]:
+    """The empty name stands for every opcode that no check names."""
     checks = _checks_of(package)[0]
     return [check for check in checks if not isinstance(check.applies, named) or opcode_name in check.applies]
 
@@ -32,6 +40,7 @@ class Runner(Facet):
     def __init__(self, target: Target) -> None:
         super().__init__(target)
         self._runs: dict[Opcode, _Runs] = {}
+        self._function_runs = [check.run for check in _checks_of(target.package)[1]]
 
     def check_function(self, function: Function, report: Report) -> None:
         # llc verifies whatever it loads, even with `failsVerification`, unless selection has given up on it.
@@ -40,14 +49,15 @@ class Runner(Facet):
         # Every shape is settled first, because a check may look at other instructions.
         for block in function.blocks:
             for instruction in block.instructions:
-                if instruction.form.passed_by is not self:
+                if instruction.form.pattern.passed_by is not self:
                     self._check_shape(instruction, report)
-        check_content = self._check_content
         for block in function.blocks:
             for instruction in block.instructions:
-                check_content(instruction, report)
-        for check in _checks_of(self.target.package)[1]:
-            check.run(function, report)
+                pattern = instruction.form.pattern
+                if pattern.passed_by is not self or pattern.remaining_checks:
+                    self._check_content(instruction, report)
+        for run in self._function_runs:
+            run(function, report)
 
     def check_instruction(self, instruction: Instruction, report: Report) -> None:
         """The checks that need no more of the function than the registers and slots that it names."""
@@ -62,27 +72,38 @@ class Runner(Facet):
         if instruction.is_broken:
             return
         form = instruction.form
-        form_runs, function_runs = self._runs.get(form.opcode) or self._choose_runs(form.opcode)
-        if form.passed_by is not self:
-            count = len(report)
+        pattern = form.pattern
+        if pattern.passed_by is self:
+            later_runs = pattern.remaining_checks
+        else:
+            count, opcode = len(report), instruction.opcode
+            form_runs, later_checks = self._runs.get(opcode) or self._choose_runs(opcode)
             for run in form_runs:
                 run(instruction, report)
                 if instruction.is_broken:
                     return
-            form.passed_by = self if len(report) == count else None
+            later_runs = []
+            for run, _, _, suspects in later_checks:
+                if suspects is None or suspects(form):
+                    later_runs.append(run)
+            if len(report) == count:
+                pattern.passed_by, pattern.remaining_checks = self, later_runs
         if not instruction.has_broken_register:
-            for run in function_runs:
+            for run in later_runs:
                 run(instruction, report)
                 if instruction.is_broken:
                     return
 
     def _choose_runs(self, opcode: Opcode) -> _Runs:
         target = self.target
-        checks = [
-            check for check in _candidates(target.package, opcode.name) if check.applies(opcode, target)
-        ]
-        runs = self._runs[opcode] = (
-            [check.run for check in checks if not check.needs_function],
-            [check.run for check in checks if check.needs_function],
-        )
+        runs: _Runs = [], []
+        name = opcode.name if opcode.name in _named_opcodes(target.package) else ""
+        for check in _candidates(target.package, name):
+            if not check.applies(opcode, target):
+                continue
+            if check.needs_function:
+                runs[1].append(check)
+            else:
+                runs[0].append(check.run)
+        self._runs[opcode] = runs
         return runs

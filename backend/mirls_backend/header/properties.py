@@ -1,5 +1,6 @@
 """The function's properties, some of which the body must bear out."""
 
+from mirls_backend.analyses.opcodes import opcode_names
 from mirls_backend.diagnostics import Fix, Related, TextEdit, line_of
 from mirls_backend.header.rules import FALSE_PROPERTY
 from mirls_backend.header.schema import Fields, Reading
@@ -27,7 +28,7 @@ def check_claimed_properties(header: Fields, reading: Reading) -> None:
         _refute(header, "noPhis", _first_of(function, "PHI", "G_PHI"), reading)
     if header.get("noVRegs") and not function.has_no_virtuals:
         _refute(header, "noVRegs", _first_virtual(function), reading)
-    if header.get("hasFakeUses") is False and "FAKE_USE" in function.text:
+    if header.get("hasFakeUses") is False and "FAKE_USE" in opcode_names(function):
         _refute(header, "hasFakeUses", _first_of(function, "FAKE_USE"), reading)
     function.is_ssa &= header.get("isSSA") is not False
     function.has_no_phis &= header.get("noPhis") is not False

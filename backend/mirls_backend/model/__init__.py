@@ -1,7 +1,7 @@
 """Functions, blocks, instructions and operands, with their names resolved."""
 
 from mirls_backend.model.block import Block, LiveIn
-from mirls_backend.model.form import Form
+from mirls_backend.model.form import Form, Pattern
 from mirls_backend.model.frame import Frame, StackObject
 from mirls_backend.model.function import Function, JumpTable, Site, VirtualRegister, analysis
 from mirls_backend.model.instruction import Instruction
@@ -73,6 +73,7 @@ __all__ = [
     "Mnemonic",
     "NoBank",
     "Operand",
+    "Pattern",
     "Predicate",
     "Reference",
     "RegisterMaskOperand",

@@ -1,12 +1,33 @@
 """What an instruction says, apart from where it stands. Equal lines share one form."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from mirls_backend.model.memory import MemoryOperand
 from mirls_backend.model.operands import Operand, Reference, RegisterOperand, Trailer
 from mirls_backend.tables import Opcode
 
+if TYPE_CHECKING:
+    from mirls_backend.analyses.register_effects import Effect
+    from mirls_backend.checks import InstructionRun
+
 _NO_TIES: dict[int, int] = {}
+
+
+class Pattern:
+    """Shared by the forms that differ only in how they number virtual registers, blocks, slots and IR values.
+
+    It holds what has been worked out for one of them, and is true of them all.
+    """
+
+    __slots__ = ("effect", "passed_by", "remaining_checks")
+
+    def __init__(self) -> None:
+        self.passed_by: object = None
+        """The last runner whose form checks found nothing."""
+        self.remaining_checks: Sequence[InstructionRun] = ()
+        """Those of that runner which need the function too."""
+        self.effect: Effect | None = None
 
 
 class Form:
@@ -17,7 +38,7 @@ class Form:
         "memory_operands",
         "opcode",
         "operands",
-        "passed_by",
+        "pattern",
         "physicals",
         "references",
         "ties",
@@ -40,8 +61,7 @@ class Form:
         """`frame-setup`, `nsw` and the like."""
         self.trailers = tuple(trailers)
         self.is_broken = False
-        self.passed_by: object = None
-        """The last runner whose form checks found nothing in it."""
+        self.pattern = Pattern()
         self.written_order: list[int] | None = None
         """For each operand, its place in the text; None when that is its own index."""
         self.operands = tuple(operands)
@@ -92,6 +112,30 @@ class Form:
         self.explicit_count = explicit_count
         """How many operands are not implicit registers."""
         return is_in_order
+
+    def renumbered(self, operands: list[Operand], memory_operands: Sequence[MemoryOperand]) -> "Form":
+        """The form of the same pattern that has these operands."""
+        form = object.__new__(Form)
+        form.pattern = self.pattern
+        form.opcode = self.opcode
+        form.flags = self.flags
+        form.trailers = self.trailers
+        form.is_broken = self.is_broken
+        form.written_order = self.written_order
+        form.physicals = self.physicals
+        form.ties = self.ties
+        form.explicit_count = self.explicit_count
+        form.operands = tuple(operands)
+        form.memory_operands = tuple(memory_operands)
+        virtuals = form.virtuals = []
+        for index, _ in self.virtuals:
+            virtuals.append((index, operands[index]))  # type: ignore[arg-type]
+        references: tuple[Reference, ...] = ()
+        if self.references:
+            for part in (*operands, *memory_operands, *self.trailers):
+                references += part.references  # type: ignore[attr-defined]
+        form.references = references
+        return form
 
     def trailer(self, keyword: str) -> str | None:
         return next((trailer.value for trailer in self.trailers if trailer.keyword == keyword), None)

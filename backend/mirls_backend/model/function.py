@@ -111,6 +111,14 @@ class Function:
         for block in self.blocks:
             yield from block.instructions
 
+    def discard(self) -> None:
+        """Breaks its cycles, which frees it far more cheaply than the garbage collector would."""
+        for block in self.blocks:
+            block.instructions.clear()
+            block.successors.clear()
+            block.predecessors.clear()
+        vars(self).clear()
+
     def add_block(self, number: int, name: str = "", line_start: int = -1) -> Block:
         block = Block(self, number, name, line_start)
         self.blocks.append(block)
@@ -165,9 +173,11 @@ def analysis(compute: Callable[[Function], Result]) -> Callable[[Function], Resu
 
     @wraps(compute)
     def cached(function: Function) -> Result:
-        if compute not in function.results:
-            function.results[compute] = compute(function)
-        result: Result = function.results[compute]
+        results = function.results
+        if compute in results:
+            result: Result = results[compute]
+        else:
+            result = results[compute] = compute(function)
         return result
 
     return cached

@@ -59,11 +59,11 @@ class Instruction:
 
     @property
     def is_debug(self) -> bool:
-        return self.opcode.name[:4] == "DBG_"
+        return self.opcode.is_debug
 
     @property
     def is_phi(self) -> bool:
-        return self.opcode.name in ("PHI", "G_PHI")
+        return self.opcode.is_phi
 
     @property
     def is_inline_asm(self) -> bool:
@@ -79,7 +79,10 @@ class Instruction:
 
     @property
     def is_bundled(self) -> bool:
-        return self.is_inside_bundle or len(self.bundle) > 1
+        instructions, following = self.block.instructions, self.index + 1
+        return self.is_inside_bundle or (
+            following < len(instructions) and instructions[following].is_inside_bundle
+        )
 
     def register(self, index: int) -> RegisterOperand | None:
         """Operand `index`, if there is one and it is a register."""

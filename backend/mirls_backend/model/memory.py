@@ -32,6 +32,15 @@ class MemoryOperand(NamedTuple):
     def __str__(self) -> str:
         return self.text
 
+    def renamed(self, old: str, new: str) -> "MemoryOperand | None":
+        """What it would be with another number in its pointee; None unless `old` is the whole pointee."""
+        text, is_load, is_store, type, flags, orderings, pointee, slot, *rest, references = self
+        if pointee != old or slot not in (None, old):
+            return None
+        references = (Reference(references[0].kind, new), *references[1:])
+        text, slot = text.replace(old, new), slot and new
+        return self._make((text, is_load, is_store, type, flags, orderings, new, slot, *rest, references))
+
     @property
     def size(self) -> int | None:
         """In bytes; None when unknown or scalable."""

@@ -3,7 +3,6 @@
 Whatever belongs to a function (a virtual register, a block, a slot) is held by its name or number.
 """
 
-from copy import copy
 from typing import ClassVar, NamedTuple
 
 from mirls_backend.model.types import LowLevelType
@@ -34,6 +33,10 @@ class Operand:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self}>"
+
+    def renamed(self, old: str, new: str) -> "Operand | None":
+        """What it would be with another number in its name; None unless `old` is the whole name."""
+        return None
 
 
 REGISTER_FLAGS = ("internal", "dead", "killed", "undef", "early-clobber", "renamable", "debug-use")
@@ -75,11 +78,11 @@ class RegisterOperand(Operand):
         """The key in `Function.virtuals`, such as `%0`."""
         self.physical: Register | None = None
         if isinstance(register, str):
-            self.virtual = text = register
+            self.virtual = self.text = register
         else:
             self.physical = register
-            text = f"${register.name}" if register else "$noreg"
-        super().__init__(text)
+            self.text = f"${register.name}" if register else "$noreg"
+        self.target_flags = self.references = ()
         self.is_def = is_def
         self.is_implicit = is_implicit
         self.subregister = subregister
@@ -89,25 +92,31 @@ class RegisterOperand(Operand):
         """As written here."""
         self.tied_def = tied_def
         """As written here. `Form.ties` has every tie."""
-        self._set_flags(flags)
-
-    def _set_flags(self, flags: frozenset[str]) -> None:
         self.flags = flags
         """Some of `REGISTER_FLAGS`."""
         self.is_dead = "dead" in flags
         self.is_killed = "killed" in flags
         self.is_undef = "undef" in flags
-        self.reads = (
-            not self.is_undef
-            and "internal" not in flags
-            and (not self.is_def or self.subregister is not None)
-        )
+        self.reads = not self.is_undef and "internal" not in flags and (not is_def or subregister is not None)
         """Whether the earlier value matters, as it does when only a subregister is written."""
 
     def with_flags(self, *, add: tuple[str, ...] = (), remove: tuple[str, ...] = ()) -> "RegisterOperand":
-        changed = copy(self)
-        changed._set_flags(self.flags.union(add).difference(remove))
-        return changed
+        return self._with(self.virtual or self.physical, self.flags.union(add).difference(remove))
+
+    def renamed(self, old: str, new: str) -> "RegisterOperand | None":
+        return self._with(new, self.flags) if self.virtual == old else None
+
+    def _with(self, register: Register | str | None, flags: frozenset[str]) -> "RegisterOperand":
+        return RegisterOperand(
+            register,
+            is_def=self.is_def,
+            is_implicit=self.is_implicit,
+            flags=flags,
+            subregister=self.subregister,
+            annotation=self.annotation,
+            type=self.type,
+            tied_def=self.tied_def,
+        )
 
     def __str__(self) -> str:
         return self.spelling()
@@ -205,6 +214,13 @@ class BlockOperand(Operand):
         super().__init__(text or f"%bb.{number}")
         self.number = number
         """The key in `Function.blocks_by_number`."""
+
+    def renamed(self, old: str, new: str) -> "BlockOperand | None":
+        if self.text != old or self.target_flags:
+            return None
+        block = BlockOperand(int(new.removeprefix("%bb.")), new)
+        block.references = (Reference("BLOCK", new),)
+        return block
 
 
 class FrameIndex(Operand):

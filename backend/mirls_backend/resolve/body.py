@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from mirls_backend.analyses.terminators import is_barrier
 from mirls_backend.diagnostics import Related, Report, line_of, shifted
 from mirls_backend.model import Block, BlockOperand, Form, Function, Instruction
 from mirls_backend.model.source import rest_of_line
-from mirls_backend.resolve.lines import LineReader
+from mirls_backend.resolve.lines import Line, LineReader
 from mirls_backend.resolve.references import References
 from mirls_backend.resolve.rules import BLOCK_STRUCTURE, INVALID_OPERAND, REDEFINITION
 from mirls_backend.resolve.statements import Label, LiveIns, Statement, Successor, Successors
@@ -41,17 +42,18 @@ class _BodyReader:
         self.listed_successors: list[tuple[Block, Successor, int]] = []
 
     def read(self, body: BlockScalar) -> None:
-        read_line = LineReader.of(self.function.target).read
+        lines = LineReader.of(self.function.target)
         for match in statement_lines(self.function.text, body):
-            start = match.start(1)
-            statements, diagnostics = read_line(match[1])
-            if diagnostics:
-                self.report.extend(shifted(diagnostic, start) for diagnostic in diagnostics)
-            for statement in statements:
-                if isinstance(statement, Form):
-                    self._add_instruction(statement, start)
-                else:
+            line, block = lines[match[1]], self.block
+            if type(line) is Form and block and self.open_brace is None:
+                block.instructions.append(Instruction(line, block, len(block.instructions), match.start(1)))
+            elif isinstance(line, Line):
+                start = match.start(1)
+                self.report.extend(shifted(diagnostic, start) for diagnostic in line.diagnostics)
+                for statement in line.statements:
                     self._add(statement, start)
+            else:
+                self._add(line, match.start(1))
         self._end_block()
         self.references.check_instructions()
         self._link_blocks()
@@ -67,8 +69,7 @@ class _BodyReader:
         if not (self.report and self.report[-1].span.start >= start):
             self.report.add(BLOCK_STRUCTURE, self.function.line_span(start), message)
 
-    def _add_instruction(self, form: Form, start: int) -> None:
-        block = self.block or self._current_block(start)
+    def _add_instruction(self, form: Form, block: Block, start: int) -> None:
         instructions = block.instructions
         instruction = Instruction(form, block, len(instructions), start)
         if self.open_brace is not None:
@@ -84,7 +85,9 @@ class _BodyReader:
             self._start_block(statement, start)
             return
         block = self._current_block(start)
-        if isinstance(statement, Successors):
+        if isinstance(statement, Form):
+            self._add_instruction(statement, block, start)
+        elif isinstance(statement, Successors):
             self._check_list_place(block, "successors", start)
             block.successor_lines.append(start)
             block.has_broken_successors |= statement.is_broken
@@ -95,16 +98,17 @@ class _BodyReader:
             block.has_broken_live_ins |= statement.is_broken
             block.live_ins += statement.items
             self._check_for_noreg(block, start)
-        elif statement == "{":
-            if self.open_brace is not None:
-                self._misplaced(start, "a bundle cannot open inside another; close the first with `}`")
-                block.has_broken_successors = True
-            self.open_brace = start
         else:
-            if self.open_brace is None and not block.has_broken_instruction:
-                self._misplaced(start, "this `}` closes no bundle")
-                block.has_broken_successors = True
-            self.open_brace = None
+            self._add_brace(statement, block, start)
+
+    def _add_brace(self, brace: str, block: Block, start: int) -> None:
+        if brace == "{" and self.open_brace is not None:
+            self._misplaced(start, "a bundle cannot open inside another; close the first with `}`")
+            block.has_broken_successors = True
+        elif brace == "}" and self.open_brace is None and not block.has_broken_instruction:
+            self._misplaced(start, "this `}` closes no bundle")
+            block.has_broken_successors = True
+        self.open_brace = start if brace == "{" else None
 
     def _check_for_noreg(self, block: Block, start: int) -> None:
         function = self.function
@@ -113,7 +117,7 @@ class _BodyReader:
                 self.report.add(INVALID_OPERAND, span, "`$noreg` is no register, so it cannot be live")
 
     def _check_list_place(self, block: Block, keyword: str, start: int) -> None:
-        if not all(instruction.is_broken for instruction in block.instructions):
+        if block.instructions and not all(instruction.is_broken for instruction in block.instructions):
             self._misplaced(start, f"`{keyword}:` must come before the block's first instruction")
 
     def _start_block(self, label: Label, start: int) -> None:
@@ -154,16 +158,20 @@ class _BodyReader:
 
 def inferred_successors(block: Block) -> list[Block]:
     """With no `successors:`, llc takes the blocks that are named, and the next unless a barrier ends this."""
+    successors: dict[Block, None] = {}
     blocks = block.function.blocks_by_number
-    heads = [instruction for instruction in block.instructions if not instruction.is_inside_bundle]
-    successors = [
-        blocks[operand.number]
-        for instruction in heads
-        if instruction.form.references and not instruction.is_phi
-        for operand in instruction.operands
-        if isinstance(operand, BlockOperand) and operand.number in blocks
-    ]
-    last = next((i for i in reversed(heads) if not i.is_debug and i.opcode.name != "PSEUDO_PROBE"), None)
-    if block.next and not (last and any(member.opcode.is_barrier for member in last.bundle)):
-        successors.append(block.next)
-    return list(dict.fromkeys(successors))
+    for instruction in block.instructions:
+        if instruction.form.references and not (instruction.is_inside_bundle or instruction.opcode.is_phi):
+            for operand in instruction.operands:
+                if type(operand) is BlockOperand and operand.number in blocks:
+                    successors[blocks[operand.number]] = None
+    if (following := block.next) and not _ends_in_barrier(block):
+        successors[following] = None
+    return [*successors]
+
+
+def _ends_in_barrier(block: Block) -> bool:
+    for last in reversed(block.instructions):
+        if not (last.is_inside_bundle or last.opcode.is_debug or last.opcode.name == "PSEUDO_PROBE"):
+            return is_barrier(last)
+    return False

@@ -1,14 +1,14 @@
-"""Reads a body line for a target, doing the work once for each distinct line and each distinct piece."""
+"""Reads a body line for a target, doing the work once for each distinct line, pattern and piece."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from typing import Generic, TypeVar
+from typing import Any, NamedTuple
 
 from mirls_backend.diagnostics import Diagnostic, Fix, Report, TextEdit
 from mirls_backend.model import Form, Operand, RegisterOperand, Trailer
 from mirls_backend.resolve.forms import may_follow, missing_implicit_operands, read_head, read_instruction
 from mirls_backend.resolve.memory import read_memory_operand
 from mirls_backend.resolve.operands import read_operand
+from mirls_backend.resolve.pieces import MEMO_SIZE, NotPlainError, PieceMemo
 from mirls_backend.resolve.registers import read_register
 from mirls_backend.resolve.rules import SYNTAX
 from mirls_backend.resolve.salvage import salvage
@@ -16,67 +16,45 @@ from mirls_backend.resolve.statements import (
     LiveIns,
     Statement,
     Successors,
+    read_attribute,
     read_label,
     read_live_in,
     read_successor,
 )
 from mirls_backend.targets import Target
-from mirls_grammar.body import Node, Piece, cut_instruction, cut_list, parse_line, parse_piece
+from mirls_grammar.body import Node, cut_instruction, cut_label, cut_list, parse_line, split_at_numbers
 from mirls_grammar.text import Span, SyntaxProblem
 
-_MEMO_SIZE = 20_000
-Value = TypeVar("Value")
+_NUMBER = "\n"
+"""Stands for a number while a pattern is cut, since no line can hold it."""
 
 
-Line = tuple[Sequence[Statement], Sequence[Diagnostic]]
-"""The diagnostics are relative to the line's first word."""
+class Line(NamedTuple):
+    statements: Sequence[Statement]
+    diagnostics: Sequence[Diagnostic]
+    """Relative to the line's first word."""
 
 
-class _NotPlainError(Exception):
-    """A piece does not parse, or has something to report. The whole line's tree knows the right place."""
-
-
-class _NoReport(Report):
-    """Gives a piece up at its first finding, before any time goes into suggestions."""
-
-    def append(self, *_: object, **__: object) -> None:
-        raise _NotPlainError
-
-    extend = add_unknown_name = append
-
-
-_NO_REPORT = _NoReport()
-
-
-class _PieceMemo(dict[str, Value], Generic[Value]):
-    def __init__(self, kind: Piece, read: Callable[[Node, Target, Report], Value], target: Target) -> None:
-        self._kind: Piece = kind
-        self._read = read
-        self._target = target
-
-    def __missing__(self, text: str) -> Value:
-        node = parse_piece(self._kind, text, has_spans=False)
-        if node is None:
-            raise _NotPlainError
-        value = self._read(node, self._target, _NO_REPORT)
-        if len(self) >= _MEMO_SIZE:
-            self.clear()
-        self[text] = value
-        return value
+class _NumberedPiece(NamedTuple):
+    is_memory_operand: bool
+    position: int
+    memo: PieceMemo[Any]
+    before: str
+    after: str
 
 
 def _read_argument(node: Node, target: Target, report: Report) -> Operand:
     operand = read_operand(node, target, report)
     # A tie is checked against other operands, and `escape` takes the rest of the line for its own.
     if node.kind == "cfi" or (isinstance(operand, RegisterOperand) and operand.tied_def is not None):
-        raise _NotPlainError
+        raise NotPlainError
     return operand
 
 
 def _take_trailers(arguments: list[Operand]) -> list[Trailer]:
     trailers = [argument for argument in arguments if isinstance(argument, Trailer)]
     if arguments[-len(trailers) :] != trailers or not all(map(may_follow, trailers, trailers[1:])):
-        raise _NotPlainError
+        raise NotPlainError
     del arguments[-len(trailers) :]
     return trailers
 
@@ -88,40 +66,105 @@ def _read_result(node: Node, target: Target, report: Report) -> Operand:
 _READERS: dict[tuple[object, str], "LineReader"] = {}
 
 
-class LineReader:
+class LineReader(dict[str, Statement | Line]):
+    """By a line without its indentation: its statement if it is plainly just one, and else a `Line`."""
+
     @staticmethod
     def of(target: Target) -> "LineReader":
         """CPUs and systems that agree on every name and on the size of pointers share what has been read."""
         key = target.tables.vocabulary, target.tables.data_layout
-        return _READERS.get(key) or _READERS.setdefault(key, LineReader(target))
+        if key not in _READERS:
+            _READERS[key] = LineReader(target)
+        return _READERS[key]
 
     def __init__(self, target: Target) -> None:
         self.target = target
-        self._results = _PieceMemo("register", _read_result, target)
-        self._heads = _PieceMemo("head", read_head, target)
-        self._arguments = _PieceMemo("argument", _read_argument, target)
-        self._memory_operands = _PieceMemo("memory_operand", read_memory_operand, target)
-        self._labels = _PieceMemo("label", read_label, target)
-        self._successors = _PieceMemo("successor", read_successor, target)
-        self._live_ins = _PieceMemo("livein", read_live_in, target)
-        self.read = lru_cache(maxsize=_MEMO_SIZE)(self._read)
-        """Takes a line without its indentation."""
+        self._results = PieceMemo("register", _read_result, target)
+        self._heads = PieceMemo("head", read_head, target)
+        self._arguments = PieceMemo("argument", _read_argument, target)
+        self._memory_operands = PieceMemo("memory_operand", read_memory_operand, target)
+        self._labels = PieceMemo("label", read_label, target)
+        self._attributes = PieceMemo("block_attribute", read_attribute, target)
+        self._successors = PieceMemo("successor", read_successor, target)
+        self._live_ins = PieceMemo("livein", read_live_in, target)
+        self._first_forms: dict[tuple[object, ...], Form] = {}
+        """By pattern: the text around a line's numbers, and which of the numbers are equal."""
+        self._numbered_pieces: dict[Form, list[_NumberedPiece]] = {}
 
-    def _read(self, text: str) -> Line:
-        text = text.rstrip(" \t\r")
+    def read(self, text: str) -> Line:
+        line = self[text]
+        return line if isinstance(line, Line) else Line((line,), ())
+
+    def __missing__(self, text: str) -> Statement | Line:
+        if len(self) >= MEMO_SIZE:
+            self.clear()
+            self._first_forms.clear()
+            self._numbered_pieces.clear()
+        words = text.rstrip(" \t\r")
+        line: Statement | Line
         try:
-            return (self._read_in_pieces(text),), ()
-        except _NotPlainError:
-            return self.read_whole(text)
+            if words[0] in "slb" and (statement := self._read_other_than_instruction(words)):
+                line = statement
+            else:
+                line = self._read_numbered(words) if "%" in words else self._read_in_pieces(words)
+        except NotPlainError:
+            line = self.read_whole(words)
+        self[text] = line
+        return line
 
-    def _read_in_pieces(self, text: str) -> Statement:
-        if text[0] in "slb":
-            if text.startswith("bb."):
-                return self._labels[text]
-            if items := cut_list(text, "successors"):
-                return Successors([self._successors[item] for item in items])
-            if items := cut_list(text, "liveins"):
-                return LiveIns([live_in for item in items for live_in in self._live_ins[item]])
+    def _read_other_than_instruction(self, text: str) -> Statement | None:
+        if text.startswith("bb."):
+            label, attributes = cut_label(text)
+            return self._labels[label].with_attributes([*map(self._attributes.__getitem__, attributes)])
+        if items := cut_list(text, "successors"):
+            return Successors([*map(self._successors.__getitem__, items)])
+        if items := cut_list(text, "liveins"):
+            return LiveIns([live_in for item in items for live_in in self._live_ins[item]])
+        return None
+
+    def _read_numbered(self, text: str) -> Form:
+        """Of a line whose pattern is known, only the pieces that hold a number are looked at."""
+        parts = split_at_numbers(text)
+        numbers = parts[2::3]
+        del parts[2::3]
+        pattern = (*parts, *map(numbers.index, numbers))
+        first = self._first_forms.get(pattern)
+        if first is None:
+            form = self._first_forms[pattern] = self._read_in_pieces(text)
+            return form
+        pieces = self._numbered_pieces.get(first)
+        if pieces is None:
+            pieces = self._numbered_pieces[first] = self._find_numbered_pieces(first, text)
+        if not pieces:
+            return self._read_in_pieces(text)
+        operands, memory_operands = [*first.operands], [*first.memory_operands]
+        # Any further numbers are in the comment.
+        for number, (is_memory_operand, position, memo, before, after) in zip(numbers, pieces):  # noqa: B905
+            (memory_operands if is_memory_operand else operands)[position] = memo[f"{before}{number}{after}"]
+        return first.renumbered(operands, memory_operands)
+
+    def _find_numbered_pieces(self, first: Form, text: str) -> list[_NumberedPiece]:
+        """One for each number; none if the numbers are not each in an operand of their own."""
+        parts = split_at_numbers(text)
+        parts[2::3] = _NUMBER * (len(parts) // 3)
+        results, _, arguments, accesses = cut_instruction("".join(parts))
+        pieces = []
+        for memo, texts, start in (
+            (self._results, results, 0),
+            (self._arguments, arguments, len(results)),
+            (self._memory_operands, accesses, 0),
+        ):
+            is_memory_operand = memo is self._memory_operands
+            for position, piece in enumerate(texts, start):
+                before, has_number, after = piece.partition(_NUMBER)
+                if not has_number:
+                    continue
+                if _NUMBER in after or not (is_memory_operand or position < len(first.operands)):
+                    return []
+                pieces.append(_NumberedPiece(is_memory_operand, position, memo, before, after))
+        return [] if first.written_order or "/*" in text else pieces
+
+    def _read_in_pieces(self, text: str) -> Form:
         results, head, arguments, accesses = cut_instruction(text)
         opcode, flags = self._heads[head]
         operands = [*map(self._results.__getitem__, results), *map(self._arguments.__getitem__, arguments)]
@@ -129,19 +172,19 @@ class LineReader:
         memory_operands = tuple(map(self._memory_operands.__getitem__, accesses)) if accesses else ()
         form = Form(opcode, operands, memory_operands, flags, trailers)
         if (opcode.implicit_defs or opcode.implicit_uses) and missing_implicit_operands(form):
-            raise _NotPlainError
+            raise NotPlainError
         return form
 
     def read_whole(self, text: str) -> Line:
         tree, problem = parse_line(text)
         if problem:
-            return salvage(text, self.target), [syntax_diagnostic(text, problem)]
+            return Line(salvage(text, self.target), [syntax_diagnostic(text, problem)])
         report = Report()
         statements = [
             self._statement(child, report) if isinstance(child, Node) else str(child)
             for child in tree.children
         ]
-        return statements, report
+        return Line(statements, report)
 
     def _statement(self, node: Node, report: Report) -> Statement:
         target = self.target

@@ -1,13 +1,13 @@
 """The properties that llc works out from a body."""
 
-from mirls_backend.model import Function, Site, VirtualRegister
+from mirls_backend.analyses.opcodes import opcode_names
+from mirls_backend.model import Function, RegisterOperand, Site, VirtualRegister
 
 
 def infer_properties(function: Function) -> None:
-    function.has_no_phis = not any(
-        instruction.opcode.is_variadic and instruction.is_phi and not instruction.is_inside_bundle
-        for block in function.blocks
-        for instruction in block.instructions
+    function.has_no_phis = opcode_names(function).isdisjoint(("PHI", "G_PHI")) or not any(
+        instruction.opcode.is_phi and not instruction.is_inside_bundle
+        for instruction in function.instructions()
     )
     function.has_no_virtuals = not function.virtuals
     function.is_ssa = not any(map(definition_against_ssa, function.virtuals.values()))
@@ -18,5 +18,5 @@ def definition_against_ssa(virtual: VirtualRegister) -> Site | None:
     if len(virtual.definitions) != 1:
         return virtual.definitions[1] if virtual.definitions else None
     instruction, index = virtual.definitions[0]
-    operand = instruction.register(index)
-    return (instruction, index) if operand and operand.subregister else None
+    operand = instruction.operands[index]
+    return (instruction, index) if isinstance(operand, RegisterOperand) and operand.subregister else None

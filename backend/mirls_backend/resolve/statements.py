@@ -11,17 +11,34 @@ from mirls_backend.targets import Target
 from mirls_grammar.body import Node, span_of
 
 
+class Attribute(NamedTuple):
+    entry: tuple[str, str]
+    references: tuple[Reference, ...]
+
+
 class Label(NamedTuple):
     number: int
     name: str = ""
     attributes: tuple[tuple[str, str], ...] = ()
     references: tuple[Reference, ...] = ()
 
+    def with_attributes(self, attributes: list[Attribute]) -> "Label":
+        number, name, entries, named = self
+        for attribute in attributes:
+            entries += (attribute.entry,)
+            named += attribute.references
+        return Label(number, name, entries, named)
+
 
 class Successor(NamedTuple):
     reference: Reference
     number: int
     weight: int | None
+
+    def renamed(self, old: str, new: str) -> "Successor | None":
+        if self.reference.text != old:
+            return None
+        return Successor(Reference("BLOCK", new), int(new.removeprefix("%bb.")), self.weight)
 
 
 class Successors(NamedTuple):
@@ -41,12 +58,15 @@ Statement = Form | Label | Successors | LiveIns | str
 def read_label(node: Node, target: Target, report: Report) -> Label:
     written = str(node.children[0])
     number, name = literals.numbered_name(written)
-    attributes = tuple(_read_attribute(attribute, target, report) for attribute in node.nodes)
-    named = (Reference("LABEL", written),) if name else ()
-    return Label(number, name, attributes, named + references(node.leaves()))
+    label = Label(number, name, (), (Reference("LABEL", written),) if name else ())
+    return label.with_attributes([read_attribute(attribute, target, report) for attribute in node.nodes])
 
 
-def _read_attribute(node: Node, target: Target, report: Report) -> tuple[str, str]:
+def read_attribute(node: Node, target: Target, report: Report) -> Attribute:
+    return Attribute(_key_and_value(node, target, report), references(node.tokens))
+
+
+def _key_and_value(node: Node, target: Target, report: Report) -> tuple[str, str]:
     keyword, *values = node.tokens
     if keyword.type == "IR_BLOCK":
         return "ir-block", str(keyword)

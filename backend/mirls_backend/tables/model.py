@@ -229,6 +229,8 @@ class Opcode:
     mnemonic: str  # Empty for most pseudos.
     scheduling_class: int
 
+    is_debug: bool
+    is_phi: bool
     is_generic: bool  # One of the target-independent G_ opcodes, optimisation hints excluded.
     is_optimization_hint: bool  # G_ASSERT_SEXT and its like.
     is_pre_isel: bool  # Every G_ opcode, a target's own included.

@@ -41,8 +41,10 @@ class OpcodeSet:
         opcode.implicit_defs = tuple(map(self._registers.register_at, defs))
         opcode.implicit_uses = tuple(map(self._registers.register_at, uses))
         flags, opcode.ts_flags, opcode.size = tables.row("traits", traits)
-        for place, flag in enumerate(tables.section("summary")["opcode_flags"]):
-            setattr(opcode, flag, flags >> place & 1 == 1)
+        opcode.is_debug = name.startswith("DBG_")
+        opcode.is_phi = name in ("PHI", "G_PHI")
+        for flag, is_set in self._target.opcode_flags(flags):
+            setattr(opcode, flag, is_set)
         return opcode
 
     def _operand(self, number: int) -> OperandInfo:

@@ -82,9 +82,8 @@ class RegisterFile:
         return found
 
     def classes_with(self, register: Register) -> list[RegisterClass]:
-        return [
-            self.class_at(number) for number, members in enumerate(self._members) if members & register.bit
-        ]
+        bit = register.bit
+        return [self.class_at(number) for number, members in enumerate(self._members) if members & bit]
 
     @cached_property
     def _members(self) -> list[int]:

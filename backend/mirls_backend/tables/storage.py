@@ -58,7 +58,8 @@ class TableFile:
 
     def row(self, name: str, number: int) -> Any:
         part, place = divmod(number, self._rows_per_section[name])
-        return self.section(f"{name}/{part}")[place]
+        section = f"{name}/{part}"
+        return (self._decoded.get(section) or self.section(section))[place]
 
     def _damaged(self) -> TablesError:
         return TablesError(f"the target tables {self.path} are damaged; import them again or reinstall mirls")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from .opcodes import OpcodeSet
@@ -31,6 +31,7 @@ class Target:
         self.tables = tables
         self._register_files: dict[tuple[int, ...], RegisterFile] = {}
         self._opcode_sets: dict[tuple[RegisterFile, int], OpcodeSet] = {}
+        self.opcode_flags = cache(self._opcode_flags)
 
     def variant(self, facet: str, traits: Container[str]) -> int:
         """Which of a facet's probed values holds for a subtarget with these traits."""
@@ -48,6 +49,10 @@ class Target:
         if key not in self._opcode_sets:
             self._opcode_sets[key] = OpcodeSet(self, *key)
         return self._opcode_sets[key]
+
+    def _opcode_flags(self, bits: int) -> list[tuple[str, bool]]:
+        names = self.tables.section("summary")["opcode_flags"]
+        return [(name, bits >> place & 1 == 1) for place, name in enumerate(names)]
 
     def _names(self, section: str) -> tuple[str, ...]:
         return tuple(self.tables.section(section).split())

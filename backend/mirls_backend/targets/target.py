@@ -1,6 +1,6 @@
 """A target: its tables, and the facets that hold what tables cannot tell."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, ClassVar, Self
 
 from mirls_backend.discovery import optional_module
@@ -44,20 +44,17 @@ class Facet:
     def of(cls, target: Target) -> Self:
         facet: Self | None = target.facets.get(cls)
         if facet is None:
-            implementation = cls._implementation(target)
+            implementation = _implementation(cls, target.package)
             if description := target.tables.description:
                 implementation = description.refined(cls, implementation)
             facet = target.facets[cls] = implementation(target)
         return facet
 
-    @classmethod
-    def _implementation(cls, target: Target) -> type[Self]:
-        module = optional_module(f"{target.package}.{cls.module}") if cls.module else None
-        for value in vars(module).values() if module else ():
-            if (
-                isinstance(value, type)
-                and issubclass(value, cls)
-                and value.__module__.startswith(target.package)
-            ):
-                return value
-        return cls
+
+@cache
+def _implementation(facet: type[Facet], package: str) -> Any:
+    module = optional_module(f"{package}.{facet.module}") if facet.module else None
+    for value in vars(module).values() if module else ():
+        if isinstance(value, type) and issubclass(value, facet) and value.__module__.startswith(package):
+            return value
+    return facet

@@ -2,7 +2,7 @@
 
 from mirls_grammar.body.loading import Piece
 from mirls_grammar.body.parser import ParsedLine, parse_line, parse_piece
-from mirls_grammar.body.pieces import InstructionPieces, cut_instruction, cut_list
+from mirls_grammar.body.pieces import InstructionPieces, cut_instruction, cut_label, cut_list, split_at_numbers
 from mirls_grammar.body.tokens import tokens_of
 from mirls_grammar.body.tree import Node, Token, span_of
 
@@ -13,9 +13,11 @@ __all__ = [
     "Piece",
     "Token",
     "cut_instruction",
+    "cut_label",
     "cut_list",
     "parse_line",
     "parse_piece",
     "span_of",
+    "split_at_numbers",
     "tokens_of",
 ]

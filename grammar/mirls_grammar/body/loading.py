@@ -8,7 +8,9 @@ from lark import Lark
 
 from mirls_grammar.lark_loading import load_grammar
 
-Piece = Literal["register", "head", "argument", "memory_operand", "label", "successor", "livein"]
+Piece = Literal[
+    "register", "head", "argument", "memory_operand", "label", "block_attribute", "successor", "livein"
+]
 
 
 @cache

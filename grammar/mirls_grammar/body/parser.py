@@ -82,4 +82,4 @@ def _shape(tree: lark.ParseTree, first: int) -> Shape:
         else:
             children.append(end)
             end += 1
-    return Shape(str(tree.data), tuple(children), slice(first, end), children == [*range(first, end)])
+    return Shape(str(tree.data), children, slice(first, end))

@@ -11,6 +11,11 @@ _HEAD = re.compile(r"(?:[a-z][a-z-]* (?=[A-Za-z]))*[^ ]+")
 _COMMA_OUTSIDE_BRACKETS = re.compile(r", (?![^(]*\))")
 _BETWEEN_MEMORY_OPERANDS = re.compile(r"(?<=\)), (?=\()")
 
+split_at_numbers = re.compile(r"(%(?:ir\.|bb\.|stack\.|)0*)([0-9]++)").split
+"""Gives the text before each numbered name, its sigil and its digits, and last the rest of the text.
+
+Leading zeros go with the sigil, so that equal numbers have equal digits.
+"""
 
 InstructionPieces = tuple[list[str], str, list[str], list[str]]
 """For the start symbols `register` (the results), `head`, `argument` and `memory_operand`."""
@@ -43,3 +48,11 @@ def cut_list(line: str, keyword: str) -> list[str] | None:
     if not line.startswith(f"{keyword}: "):
         return None
     return line[len(keyword) + 2 :].partition(";")[0].split(", ")
+
+
+def cut_label(line: str) -> tuple[str, list[str]]:
+    """For the start symbols `label` and `block_attribute`."""
+    name, has_attributes, attributes = line.partition(" (")
+    if not (has_attributes and attributes.endswith("):")) or ":" in name or ";" in line:
+        return line, []
+    return f"{name}:", attributes[:-2].split(", ")

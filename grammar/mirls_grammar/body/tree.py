@@ -1,6 +1,6 @@
 """The syntax tree of a body line: nodes named after the rules of body.lark, with every token kept."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from mirls_grammar.text import Span
 
@@ -12,38 +12,39 @@ class Token(str):
     """The terminal's name in tokens.lark. Quoted tokens are best told by their spelling."""
 
 
-class Shape(NamedTuple):
+class Shape:
     """A tree with each token replaced by its index, which serves every text with tokens of those types."""
 
-    kind: str
-    children: tuple["Shape | int", ...]
-    extent: slice
-    is_flat: bool = True
-    """Whether all its children are tokens."""
+    __slots__ = ("children", "extent", "kind", "nodes", "tokens")
+
+    def __init__(self, kind: str, children: Sequence["Shape | int"], extent: slice) -> None:
+        self.kind = kind
+        self.children = children
+        self.extent = extent
+        self.nodes = [child for child in children if isinstance(child, Shape)]
+        self.tokens = [child for child in children if isinstance(child, int)]
 
 
 class Node:
-    __slots__ = ("_extent", "_line", "children", "kind", "nodes", "tokens")
+    __slots__ = ("_line", "_shape", "kind", "nodes", "tokens")
 
     def __init__(self, shape: Shape, line: list[Token]) -> None:
-        self.kind, children, self._extent, is_flat = shape
+        self.kind = shape.kind
+        self._shape = shape
         self._line = line
-        self.children: list[Node | Token] = []
         self.nodes: list[Node] = []
         """The children that are nodes."""
-        self.tokens: list[Token] = []
+        for child in shape.nodes:
+            self.nodes.append(Node(child, line))
+        self.tokens = [*map(line.__getitem__, shape.tokens)] if shape.nodes else line[shape.extent]
         """The children that are tokens."""
-        if is_flat:
-            self.tokens = line[self._extent]
-            self.children += self.tokens
-            return
-        for child in children:
-            if isinstance(child, int):
-                self.tokens.append(line[child])
-                self.children.append(line[child])
-            else:
-                self.nodes.append(node := Node(child, line))
-                self.children.append(node)
+
+    @property
+    def children(self) -> Sequence["Node | Token"]:
+        if not self.nodes:
+            return self.tokens
+        nodes, line = iter(self.nodes), self._line
+        return [line[child] if isinstance(child, int) else next(nodes) for child in self._shape.children]
 
     def __repr__(self) -> str:
         return f"{self.kind}({' '.join(str(child) for child in self.children)})"
@@ -62,7 +63,7 @@ class Node:
 
     def leaves(self) -> list[Token]:
         """Every token below this node, in order."""
-        return self._line[self._extent]
+        return self._line[self._shape.extent]
 
     def path_to(self, offset: int) -> list["Node | Token"]:
         """This node and all below it that touch `offset`, outermost first. Words win over punctuation."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from mirls_backend.analyses.dominators import depth_first
 from mirls_backend.analyses.terminators import last_head, members
+from mirls_backend.analyses.opcodes import opcode_names
 from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Related, Report, Rule, line_of
 from mirls_backend.model import Block, Function, Instruction
@@ -58,7 +59,8 @@ class _State(NamedTuple):
 def check_call_frames(function: Function, report: Report) -> None:
     tables = function.target.tables
     pseudos = tables.call_frame_setup, tables.call_frame_destroy
-    if any(pseudos) and any(word and word in function.text for word in (*pseudos, "call-frame-size")):
+    has_sizes = any("call-frame-size" in block.attributes for block in function.blocks)
+    if any(pseudos) and (has_sizes or not opcode_names(function).isdisjoint(pseudos)):
         _FrameWalk(function, report).run()
 
 

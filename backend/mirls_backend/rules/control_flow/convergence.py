@@ -2,6 +2,7 @@
 
 from mirls_backend.analyses.dominators import dominators, reachable, reached_avoiding, reverse_post_order
 from mirls_backend.analyses.terminators import members
+from mirls_backend.analyses.opcodes import opcode_names
 from mirls_backend.checks import form_check, function_check
 from mirls_backend.diagnostics import Related, Report, Rule, line_of
 from mirls_backend.model import Block, Function, Instruction, RegisterOperand
@@ -36,8 +37,7 @@ def check_flag(instruction: Instruction, report: Report) -> None:
 
 @function_check
 def check_tokens(function: Function, report: Report) -> None:
-    producers = frozenset(map(function.target.tables.opcode, _PRODUCERS))
-    if all(producers.isdisjoint([i.opcode for i in block.instructions]) for block in function.blocks):
+    if opcode_names(function).isdisjoint(_PRODUCERS):
         return
     if not any(instruction.is_broken for instruction in function.instructions()):
         checker = _Tokens(function, report)

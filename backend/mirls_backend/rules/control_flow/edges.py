@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from mirls_backend.analyses.opcodes import opcode_names
 from mirls_backend.analyses.terminators import is_barrier, members, named_blocks, terminators
 from mirls_backend.model import Block, Instruction, JumpTableIndex
 from mirls_backend.targets.common.branches import Branches, Exit
@@ -40,6 +41,8 @@ def edges_of(block: Block, found: Exit | None) -> Edges:
 
 
 def asm_goto_edges(block: Block) -> dict[Block, Edge]:
+    if "INLINEASM_BR" not in opcode_names(block.function):
+        return {}
     return {
         destination: Edge(instruction, index, True)
         for instruction in block.instructions

@@ -56,8 +56,10 @@ _SCOPED_PERSONALITIES = (
 
 def check_successors(block: Block, found: Exit | None, report: Report) -> None:
     """Gives at most one finding, as a rule on the list: the fix goes there, whichever side was changed."""
-    edges, listed = edges_of(block, found), block.successors
-    asm_gotos = asm_goto_edges(block)
+    listed = block.successors
+    edges, asm_gotos = edges_of(block, found), asm_goto_edges(block)
+    if not asm_gotos and len(listed) == len(edges.needed) and edges.needed.keys() == set(listed):
+        return
     missing = {to: edge for to, edge in (edges.needed | asm_gotos).items() if to not in listed}
     extra = [to for to in listed if not edges.allows(to) and (found or to not in asm_gotos)]
     has_repeats = len(set(listed)) < len(listed)
@@ -146,6 +148,8 @@ def _place(block: Block, successor: Block | None) -> Span:
 
 
 def check_landing_pads(block: Block, report: Report) -> None:
+    if len(block.successors) < 2:
+        return
     pads = [successor for successor in block.successors if successor.is_landing_pad]
     if len(pads) < 2:
         return

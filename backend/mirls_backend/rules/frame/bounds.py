@@ -27,7 +27,7 @@ FRAME_BOUNDS = Rule(
 
 @function_check
 def check_bounds(function: Function, report: Report) -> None:
-    if function.frame.is_broken:
+    if function.frame.is_broken or not function.frame.objects:
         return
     for instruction, accesses in slot_uses(function).accesses.items():
         for use in accesses:

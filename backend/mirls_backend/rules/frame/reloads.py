@@ -43,13 +43,12 @@ PARTLY_STORED_SLOT = Rule(
 _LARGEST_SLOT = 1024
 
 _Event = tuple[Instruction, SlotAccess, int, int]
-"""With a bit for each byte, and their shift: once shifted, each would be as large as the frame."""
-"""An access, and the bytes that it may touch: a set with one bit for each byte of each slot."""
+"""An access, a bit for each byte that it may touch, and their shift: shifted, each would be frame-sized."""
 
 
 @function_check
 def check_reloads(function: Function, report: Report) -> None:
-    events = _events(function)
+    events = _events(function) if function.frame.objects else None
     if not events or not _is_flow_known(function):
         return
     stores = {
@@ -80,7 +79,7 @@ def _events(function: Function) -> dict[Block, list[_Event]]:
     bit_count = 0
     for instruction, accesses in uses.accesses.items():
         # An instruction reads before it writes.
-        for use in sorted(accesses, key=lambda use: use.access.is_store):
+        for use in sorted(accesses, key=lambda use: use.access.is_store) if accesses[1:] else accesses:
             slot, offset, size = use.slot, use.offset, use.access.size
             is_tracked = slot.is_spill_slot and not slot.is_fixed and 0 < slot.size <= _LARGEST_SLOT
             if not is_tracked or slot.slot in uses.escaped:

@@ -21,29 +21,25 @@ def slot_uses(function: Function) -> SlotUses:
     facet = Accesses.of(function.target)
     for block in function.blocks:
         for instruction in block.instructions:
-            if _names_a_slot(instruction) and not instruction.is_debug:
-                accesses = facet.slot_accesses(instruction)
-                if accesses:
-                    uses.accesses[instruction] = accesses
-                uses.escaped.update(_unexplained(instruction, accesses))
+            for reference in instruction.form.references:
+                if reference.kind in ("STACK_SLOT", "FIXED_SLOT") and not instruction.opcode.is_debug:
+                    accesses = facet.slot_accesses(instruction)
+                    if accesses:
+                        uses.accesses[instruction] = accesses
+                    _note_escapes(instruction, accesses, uses.escaped)
+                    break
     return uses
 
 
-def _names_a_slot(instruction: Instruction) -> bool:
-    for reference in instruction.form.references:  # noqa: SIM110 - a generator would cost more than the test
-        if reference.kind.endswith("_SLOT"):
-            return True
-    return False
-
-
-def _unexplained(instruction: Instruction, accesses: list[SlotAccess]) -> list[str]:
-    bases = [use.access.base for use in accesses]
-    slots = [
-        operand.slot
-        for index, operand in enumerate(instruction.operands)
-        if isinstance(operand, FrameIndex) and index not in bases
-    ]
-    stored = [use.slot.slot for use in accesses if use.access.is_store]
-    named = (memory.slot for memory in instruction.memory_operands if memory.is_store)
-    slots += (slot for slot in named if slot and slot not in stored)
-    return slots
+def _note_escapes(instruction: Instruction, accesses: list[SlotAccess], escaped: set[str]) -> None:
+    bases, stored = [], []
+    for use in accesses:
+        bases.append(use.access.base)
+        if use.access.is_store:
+            stored.append(use.slot.slot)
+    for index, operand in enumerate(instruction.operands):
+        if type(operand) is FrameIndex and index not in bases:
+            escaped.add(operand.slot)
+    for memory in instruction.form.memory_operands:
+        if memory.is_store and memory.slot and memory.slot not in stored:
+            escaped.add(memory.slot)

@@ -14,7 +14,8 @@ def check_partial_values(function: Function, report: Report) -> None:
         _check_physical(function, report)
     if not function.is_ssa and not any(block.has_broken_instruction for block in function.blocks):
         for virtual in function.virtuals.values():
-            _check_virtual(virtual, report)
+            if virtual.definitions and operand_at(virtual.definitions[0]).subregister:
+                _check_virtual(virtual, report)
 
 
 def _check_physical(function: Function, report: Report) -> None:

@@ -28,7 +28,7 @@ _Group = tuple[Instruction | None, list[Read]]
 
 @function_check
 def check_physical_reads(function: Function, report: Report) -> None:
-    if not function.tracks_liveness:
+    if not (function.tracks_liveness and physical_liveness(function).undefined):
         return
     for block, reads in groupby(physical_liveness(function).undefined, lambda read: read.instruction.block):
         for ender, group in _by_cause(block, list(reads)):

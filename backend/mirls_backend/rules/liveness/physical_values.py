@@ -11,7 +11,7 @@ from mirls_backend.analyses.register_effects import has_broken_edges, is_covered
 from mirls_backend.analyses.special_registers import callee_saved_registers, reserved_registers
 from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Related, Report, line_of
-from mirls_backend.model import Block, Function
+from mirls_backend.model import Block, Function, analysis
 from mirls_backend.rules.liveness.repairs import MOST_RELATED, also_read, live_in_span
 from mirls_backend.rules.liveness.rules import UNDECLARED_INPUT, UNDEFINED_VALUE
 from mirls_backend.tables import Register
@@ -24,9 +24,9 @@ _ENTERED_FROM_OUTSIDE = frozenset((
 
 @function_check
 def check_physical_values(function: Function, report: Report) -> None:
-    if not function.blocks or function.has_broken_header or has_broken_edges(function):
-        return
     if function.tracks_liveness and not any(block.live_ins for block in function.blocks[1:]):
+        return
+    if not function.blocks or function.has_broken_header or has_broken_edges(function):
         return
     if not any(effect.reads for block_steps in steps(function) for _, effect in block_steps):
         return
@@ -52,24 +52,34 @@ def check_physical_values(function: Function, report: Report) -> None:
 
 
 def _reads_without_value(function: Function) -> Iterator[Read]:
-    facet = Reserved.of(function.target)
-    reserved = reserved_registers(function).maybe | facet.aliases(facet.reserved_while_compiling)
+    all_steps = steps(function)
     for block, valued in _values_at_start(function).items():
-        for instruction, effect in steps(function)[block.index]:
-            for index, register in effect.reads:
+        for instruction, (reads, _, _, preserved, written, _) in all_steps[block.index]:
+            for index, register in reads:
                 if not (
                     valued & register.with_subregisters
-                    or reserved & register.bit
+                    or _may_be_reserved(function) & register.bit
                     or is_covered(instruction.form, register)
                     or instruction.is_bundled
                     or instruction.opcode.has_delay_slot
                 ):
                     yield Read(instruction, index, register)
-            valued = valued & effect.preserved | effect.written
+            if preserved != -1:
+                valued &= preserved
+            if written:
+                valued |= written
+
+
+@analysis
+def _may_be_reserved(function: Function) -> int:
+    facet = Reserved.of(function.target)
+    return reserved_registers(function).maybe | facet.aliases(facet.reserved_while_compiling)
 
 
 def _values_at_start(function: Function) -> dict[Block, int]:
     """For each reachable block, the registers that every path has given a value."""
+    if not function.blocks[0].successors:
+        return {function.blocks[0]: _values_at_entry(function)}
     order = reverse_post_order(function)
     preserved, written = dict.fromkeys(order, -1), dict.fromkeys(order, 0)
     for block in order:

@@ -13,11 +13,10 @@ from mirls_backend.tables import Register
 
 @function_check
 def check_renamable(function: Function, report: Report) -> None:
-    reserved = reserved_registers(function).surely
     wrong: dict[Register, list[Site]] = {}
     for block_steps in steps(function):
         for instruction, effect in block_steps:
-            if effect.renamable & reserved:
+            if effect.renamable and (reserved := effect.renamable & reserved_registers(function).surely):
                 for index, operand in instruction.form.physicals:
                     if (
                         operand.physical
@@ -25,8 +24,8 @@ def check_renamable(function: Function, report: Report) -> None:
                         and is_renamable(instruction.form, operand)
                     ):
                         wrong.setdefault(operand.physical, []).append((instruction, index))
-    tables = function.target.tables
     for register, sites in wrong.items():
+        tables = function.target.tables
         is_frame_pointer = register.bit & tables.reserved_with_frame_pointer & ~tables.reserved
         reason = "as this function's frame pointer" if is_frame_pointer else "here"
         edits = tuple(change_flags(*site, remove=("renamable",)) for site in sites)

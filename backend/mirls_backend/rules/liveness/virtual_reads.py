@@ -1,6 +1,7 @@
 """Reads of virtual registers that have no value. Each register gets one diagnostic, for the root cause."""
 
 from collections import deque
+from functools import cached_property
 from itertools import islice
 
 from mirls_backend.analyses.dominators import reachable
@@ -102,14 +103,18 @@ class _Reporter:
         broken = [
             i for b in function.blocks if b.has_broken_instruction for i in b.instructions if i.is_broken
         ]
-        # A result with the wrong number shows as a register that has two definitions and two classes.
-        self.may_lack_definitions = any(map(_may_hide_definition, broken)) or any(
-            virtual.is_broken and len(virtual.definitions) > 1 for virtual in function.virtuals.values()
-        )
+        self._broken = broken
         self.settled = {operand.text for instruction in broken for _, operand in instruction.form.virtuals}
         """The registers that have been reported, or that a reported mistake may account for."""
         self.reported: set[tuple[str, Instruction]] = set()
         self.bypassed: set[Block] = set()
+
+    @cached_property
+    def may_lack_definitions(self) -> bool:
+        # A result with the wrong number shows as a register that has two definitions and two classes.
+        return any(map(_may_hide_definition, self._broken)) or any(
+            virtual.is_broken and len(virtual.definitions) > 1 for virtual in self.function.virtuals.values()
+        )
 
     def claim(self, name: str) -> VirtualRegister | None:
         """The register, if nothing has been said of it yet."""
@@ -120,9 +125,9 @@ class _Reporter:
         return virtual
 
     def undefined(self) -> list[VirtualRegister]:
-        found = [virtual for virtual in self.function.virtuals.values() if not virtual.definitions]
+        found = [each for each in self.function.virtuals.values() if each.uses and not each.definitions]
         claimed = [virtual for virtual in found if _reads(virtual) and self.claim(virtual.name)]
-        return [] if self.may_lack_definitions else claimed
+        return [] if not claimed or self.may_lack_definitions else claimed
 
     def never_defined(self) -> None:
         for virtual in self.undefined():

@@ -59,8 +59,8 @@ def _report_physical(
 @function_check
 def check_virtual_classes(function: Function, report: Report) -> None:
     for virtual in function.virtuals.values():
-        if sites := virtual.definitions + virtual.uses:
-            _check_sites(virtual, sites, report)
+        if virtual.definitions or virtual.uses:
+            _check_sites(virtual, virtual.definitions + virtual.uses, report)
 
 
 def check_classes_of(instruction: Instruction, report: Report) -> None:
@@ -77,7 +77,9 @@ def _check_sites(virtual: VirtualRegister, sites: list[Site], report: Report) ->
         operand, described = instruction.operands[index], instruction.opcode.operands
         assert isinstance(operand, RegisterOperand)
         wanted = described[index].register_class if index < len(described) else None
-        if operand.subregister is None and (wanted is None or wanted is own):
+        if operand.subregister is None and (
+            wanted is None or wanted is own or (own and wanted.subclasses >> own.number & 1)
+        ):
             continue
         if instruction.is_broken or virtual.is_broken:
             continue

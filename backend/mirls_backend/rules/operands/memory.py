@@ -1,9 +1,9 @@
 """Memory operands against what the opcode can do."""
 
 from mirls_backend.analyses.inline_asm import properties
-from mirls_backend.checks import instruction_check
+from mirls_backend.checks import any_opcode, instruction_check
 from mirls_backend.diagnostics import Report, Rule
-from mirls_backend.model import Instruction
+from mirls_backend.model import Form, Instruction
 
 MEMORY_DIRECTION = Rule(
     "memory-direction",
@@ -33,13 +33,16 @@ def _check(instruction: Instruction, members: list[Instruction], report: Report)
             report.add(MEMORY_DIRECTION, instruction.memory_operand_span(index), message)
 
 
-@instruction_check(lambda opcode, _: not (opcode.may_load and opcode.may_store))
+def _exceeds_opcode(form: Form) -> bool:
+    for access in form.memory_operands:
+        if access.is_load > form.opcode.may_load or access.is_store > form.opcode.may_store:
+            return True
+    return False
+
+
+@instruction_check(any_opcode, _exceeds_opcode)
 def check_memory_direction(instruction: Instruction, report: Report) -> None:
-    opcode = instruction.opcode
-    for access in instruction.form.memory_operands:
-        if access.is_load > opcode.may_load or access.is_store > opcode.may_store:
-            # The first instruction of a bundle speaks for all of it.
-            members = [instruction] if instruction.is_inside_bundle else instruction.bundle
-            if not any(member.is_broken for member in members):
-                _check(instruction, members, report)
-            return
+    # The first instruction of a bundle speaks for all of it.
+    members = [instruction] if instruction.is_inside_bundle else instruction.bundle
+    if not any(member.is_broken for member in members):
+        _check(instruction, members, report)

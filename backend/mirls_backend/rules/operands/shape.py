@@ -58,8 +58,8 @@ def check_shape(instruction: Instruction, report: Report) -> bool:
     # A variadic opcode's last described operand may be of any kind; on some targets it stands for the list.
     checked = described - (opcode.is_variadic and described > opcode.num_defs)
     is_sound = True
-    for index in range(checked):
-        if problem := _problem(instruction, index, instruction.operands[index]):
+    for index, operand in enumerate(instruction.operands[:checked]):
+        if problem := _problem(instruction, index, operand):
             _report_operand(instruction, index, problem, report)
             is_sound = False
     return is_sound

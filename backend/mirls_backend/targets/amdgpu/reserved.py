@@ -28,13 +28,8 @@ _SMALLEST_BUDGET = {"s": 64, "v": 16, "a": 0}
 class AmdgpuReserved(Reserved):
     def reserved(self, function: Function) -> Bounds:
         info = function.header.get("machineFunctionInfo") if function.header else None
-        names = [
-            name
-            for key in (*_DEFAULTS, *_OPTIONAL)
-            for name in _registers_under(info, key) or [_DEFAULTS.get(key, "")]
-        ]
-        named = self.aliases(names)
-        copy_register = self.aliases(_registers_under(info, "vgprForAGPRCopy"))
+        named = self._named_in(info) if isinstance(info, Mapping) else self._named_by_default
+        copy_register = self.aliases(_registers_under(info, "vgprForAGPRCopy")) if info else 0
         base_pointer = self.aliases(["sgpr34"]) if _may_have_base_pointer(function) else 0
         doubt = self._budget_doubt(function)
         if function.has_broken_header:
@@ -42,6 +37,21 @@ class AmdgpuReserved(Reserved):
         return Bounds(
             self._fixed & ~doubt | named, self._fixed | doubt | named | copy_register | base_pointer
         )
+
+    def _named_in(self, info: Mapping) -> int:
+        names = dict(_DEFAULTS)
+        named = 0
+        for key, _ in info.entries:
+            if (key.value in _DEFAULTS or key.value in _OPTIONAL) and (
+                registers := _registers_under(info, key.value)
+            ):
+                names.pop(key.value, None)
+                named |= self.aliases(registers)
+        return named | self.aliases(names.values())
+
+    @cached_property
+    def _named_by_default(self) -> int:
+        return self.aliases(_DEFAULTS.values())
 
     @cached_property
     def _fixed(self) -> int:

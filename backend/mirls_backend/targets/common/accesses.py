@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mirls_backend.model import Form, FrameIndex, Instruction, StackObject
+from mirls_backend.model import FrameIndex, Instruction, Pattern, StackObject
 from mirls_backend.targets import Facet, Target
 from mirls_backend.targets.common.layouts import Address, Layouts
 
@@ -69,10 +69,10 @@ class Accesses(Facet):
 
     def __init__(self, target: Target) -> None:
         super().__init__(target)
-        self._memo: dict[Form, tuple[Access, ...]] = {}
+        self._memo: dict[Pattern, tuple[Access, ...]] = {}
 
     def find(self, instruction: Instruction) -> tuple[Access, ...]:
-        """Asked once for each distinct line that is not broken and may load or store."""
+        """Asked once for each pattern that is not broken and may load or store."""
         addresses = Layouts.of(self.target).layout(instruction.opcode).addresses
         return tuple(_at(instruction, place) for place in addresses if place.base < len(instruction.operands))
 
@@ -80,11 +80,11 @@ class Accesses(Facet):
         opcode = instruction.opcode
         if instruction.is_broken or not (opcode.may_load or opcode.may_store):
             return ()
-        found = self._memo.get(instruction.form)
+        found = self._memo.get(instruction.form.pattern)
         if found is None:
             if len(self._memo) >= _MEMO_SIZE:
                 self._memo.clear()
-            found = self._memo[instruction.form] = self.find(instruction)
+            found = self._memo[instruction.form.pattern] = self.find(instruction)
         return found
 
     def slot_accesses(self, instruction: Instruction) -> list[SlotAccess]:

@@ -28,6 +28,9 @@ class Exit(NamedTuple):
         return self.taken is None or (self.is_conditional and self.otherwise is None)
 
 
+_NO_BRANCH = Exit()
+
+
 class Opposite(NamedTuple):
     """What makes a branch test the opposite condition: another opcode, or another condition operand."""
 
@@ -118,7 +121,7 @@ class PairedBranches(Branches):
     def read(self, ending: list[Instruction]) -> Exit | None:
         match [self.kind(instruction) for instruction in ending]:
             case []:
-                return Exit()
+                return _NO_BRANCH
             case ["jump"]:
                 return Exit(ending[0])
             case ["jump", "jump"] if self.allows_second_jump:
@@ -134,14 +137,14 @@ class ChainedBranches(Branches):
     """For targets that read any number of branches from the last one up, if they form one condition."""
 
     def analyze(self, block: Block) -> Exit | None:
-        found = Exit()
+        found = _NO_BRANCH
         later: list[Instruction] = []
         for branch in reversed(terminators(block)):
             kind = self.kind(branch)
             if kind is None:
                 return None
             if kind == "jump":
-                found = found._replace(taken=branch)
+                found = Exit(branch, found.is_conditional, found.otherwise)
                 continue
             if not later:
                 found = Exit(branch, True, found.taken)

@@ -100,11 +100,12 @@ def convention_of(function: Function) -> str:
 
 
 def has_llc_flag(function: Function, name: str) -> bool:
-    return any(name in argument for argument in function.llc_arguments)
+    return name in " ".join(function.llc_arguments)
 
 
 def has_dynamic_slot(function: Function) -> bool:
-    return any(slot.kind == "variable-sized" for slot in function.frame.objects.values())
+    slots = function.frame.objects
+    return bool(slots) and any(slot.kind == "variable-sized" for slot in slots.values())
 
 
 def asks_for_frame_pointer(function: Function) -> bool:
@@ -124,14 +125,17 @@ def mentions_frame_pointer(function: Function) -> bool:
 @analysis
 def has_unusual_frame(function: Function) -> bool:
     """Whether the stack may be realigned, grow at run time, or be looked at from outside."""
-    info, header = function.frame.info, function.header
-    alignments = [info.get("maxAlignment"), *(slot.alignment for slot in function.frame.objects.values())]
-    flags = [header.get(key) for key in _FUNCTION_FLAGS] if header else []
+    info, usual = function.frame.info, function.target.tables.stack_alignment
+    for slot in function.frame.objects.values():
+        if slot.alignment > usual or slot.kind == "variable-sized":
+            return True
+    for key, flag in function.header.entries if function.header else ():
+        if key.value in _FUNCTION_FLAGS and isinstance(flag, Scalar) and flag.value != "false":
+            return True
+    alignment = info.get("maxAlignment")
     return (
-        has_dynamic_slot(function)
-        or any(info.get(key) for key in _FRAME_FLAGS)
-        or any(isinstance(size, int) and size > function.target.tables.stack_alignment for size in alignments)
-        or any(isinstance(flag, Scalar) and flag.value != "false" for flag in flags)
-        or bool(attributes_of(function).keys() & _FRAME_ATTRIBUTES)
+        any(map(info.get, _FRAME_FLAGS))
+        or (isinstance(alignment, int) and alignment > usual)
+        or not attributes_of(function).keys().isdisjoint(_FRAME_ATTRIBUTES)
         or has_llc_flag(function, "stackrealign")
     )
