@@ -1,8 +1,6 @@
 """`python -m mirls`."""
 
-import sys
-
-from mirls.cli import main
+from mirls.cli import launch
 
 if __name__ == "__main__":
-    sys.exit(main())
+    launch()

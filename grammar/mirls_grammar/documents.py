@@ -33,6 +33,8 @@ class _Earlier:
 
     def at(self, start: int) -> str:
         """The one that stands here unchanged, or else the empty string."""
+        if not self._by_head:
+            return ""
         document = self._by_head.get(self._text[start : start + _HEAD], "")
         return document if self._text.startswith(document, start) else ""
 

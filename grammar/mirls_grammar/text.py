@@ -1,7 +1,8 @@
 """Places in a text."""
 
 from bisect import bisect_right
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 from typing import NamedTuple
 
 
@@ -34,7 +35,7 @@ class LineIndex:
     """Converts between offsets and zero-based (line, column) pairs. Only `\\n` ends a line, as in llc."""
 
     def __init__(self, text: str) -> None:
-        self._starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        self._starts = [0, *map(add, accumulate(map(len, text.split("\n"))), count(1))]
 
     def position(self, offset: int) -> tuple[int, int]:
         line = min(bisect_right(self._starts, offset), len(self._starts) - 1) - 1

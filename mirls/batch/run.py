@@ -38,7 +38,7 @@ def run_tasks(
 def collect_garbage_rarely() -> None:
     """Most of what a batch makes is either freed by its count or kept in a memo to the end."""
     gc.freeze()
-    gc.set_threshold(700_000, 2_000, 100)
+    gc.set_threshold(2_000_000, 2_000, 100)
 
 
 def _with_progress(finished: Iterator[Result], total: int) -> Iterator[Result]:

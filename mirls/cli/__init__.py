@@ -1,11 +1,13 @@
 """The `mirls` command. A subcommand is a module here, with `add_arguments(parser)` and `run(arguments)`."""
 
 import argparse
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from mirls import __version__
 
@@ -23,6 +25,18 @@ _COMMANDS = {
     "target": "List the targets, or import those of another LLVM",
     "server": "Speak the Language Server Protocol on standard input and output",
 }
+
+
+def launch() -> NoReturn:
+    """`main` for a process of its own, which a check need not spend time on tidying up."""
+    is_check = sys.argv[1:2] == ["check"]
+    if is_check:
+        gc.set_threshold(100_000)
+    status = main()
+    if is_check:
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

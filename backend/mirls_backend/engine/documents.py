@@ -74,7 +74,7 @@ def check_document(document: Document, context: Context) -> CheckedDocument:
             f"mirls failed here: {type(bug).__name__}: {bug} ({Path(place.filename).name}:{place.lineno})"
         )
         report.add(INTERNAL_ERROR, checked.name_span, message)
-    checked.diagnostics = _one_for_each_place(report)
+    checked.diagnostics = _one_for_each_place(report) if len(report) > 1 else report
     return checked
 
 
@@ -119,7 +119,10 @@ def _compare_with_other_versions(
     def recheck(version: int) -> Report:
         tables, found = shipped_tables(version), Report()
         other = context._replace(tables=tables, choice=context.choice.with_tables(tables))
-        _check(document, CheckedDocument(document.text), other, found)
+        checked = CheckedDocument(document.text)
+        _check(document, checked, other, found)
+        if checked.function:
+            checked.function.discard()
         return found
 
     report[:] = advise(function, report, recheck, may_upgrade=context.may_upgrade)

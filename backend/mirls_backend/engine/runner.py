@@ -15,12 +15,15 @@ _Runs = tuple[list[InstructionRun], list[InstructionCheck]]
 
 
 @cache
+def _checks_in(package: str) -> tuple[list[InstructionCheck], list[FunctionCheck]]:
+    return members(package, InstructionCheck), members(package, FunctionCheck)
+
+
+@cache
 def _checks_of(package: str) -> tuple[list[InstructionCheck], list[FunctionCheck]]:
-    packages = ("mirls_backend.rules", f"{package}.rules")
-    return (
-        [check for name in packages for check in members(name, InstructionCheck)],
-        [check for name in packages for check in members(name, FunctionCheck)],
-    )
+    """The common ones, and then those of a target's package."""
+    common, own = _checks_in("mirls_backend.rules"), _checks_in(f"{package}.rules")
+    return common[0] + own[0], common[1] + own[1]
 
 
 @cache

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from mirls_backend.engine.options import Options, TargetFlags
@@ -12,6 +13,7 @@ from mirls_grammar.ir import IrModule
 from mirls_grammar.ir_function import IrFunction
 from mirls_grammar.run_lines import RunLine
 
+_FLAGS_OF = attrgetter(*TargetFlags._fields)
 _GUESS_SAMPLE = 50_000
 _EVIDENCE = re.compile(r"^[ \t]+(?:[^;#\n]*? = )?(?:[a-z-]+ )*([A-Za-z]\w+)(?![\w:.-])|(\$\w+)", re.MULTILINE)
 
@@ -42,12 +44,21 @@ class TargetChoice(NamedTuple):
 def choose_target(
     options: Options, run_line: RunLine | None, module: IrModule | None, bodies: Iterable[str]
 ) -> TargetChoice:
-    tables = options.tables()
-    ir_flags = TargetFlags(triple=module.triple if module else "")
-    # A flag with `%` in it is lit's to fill in.
-    run_flags = TargetFlags(*(getattr(run_line, field, "") for field in TargetFlags._fields))
+    tables, triple = options.tables(), module.triple if module else ""
+    run_flags = TargetFlags(*_FLAGS_OF(run_line)) if run_line else TargetFlags()
+    choice = _choose(tables, options, run_flags, triple, "")
+    guess = None if choice.origin else _guess(tables, bodies)
+    return _choose(tables, options, run_flags, triple, guess.triple) if guess else choice
+
+
+@lru_cache(maxsize=512)
+def _choose(
+    tables: TableSet, options: Options, run_flags: TargetFlags, ir_triple: str, guessed_triple: str
+) -> TargetChoice:
+    ir_flags = TargetFlags(ir_triple)
     layers = {
         "flags": options.target,
+        # A flag with `%` in it is lit's to fill in.
         "run-line": TargetFlags(*("" if "%" in flag else flag for flag in run_flags)),
         "ir": ir_flags,
         "settings": options.default_target,
@@ -58,8 +69,7 @@ def choose_target(
     elif "%" in run_flags.triple + run_flags.march:
         return TargetChoice(run_flags, "run-line", None)
     else:
-        guess = _guess(tables, bodies)
-        origin, named = ("guess", TargetFlags(guess.triple)) if guess else ("", TargetFlags())
+        origin, named = "guess" if guessed_triple else "", TargetFlags(guessed_triple)
     subtarget = _subtarget(tables, named)
     if subtarget is None:
         return TargetChoice(named, origin, None)

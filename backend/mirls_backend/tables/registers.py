@@ -82,15 +82,8 @@ class RegisterFile:
         return found
 
     def classes_with(self, register: Register) -> list[RegisterClass]:
-        bit = register.bit
-        return [self.class_at(number) for number, members in enumerate(self._members) if members & bit]
-
-    @cached_property
-    def _members(self) -> list[int]:
-        return [
-            int(self._tables.row("classes", number)[0], 16)
-            for number in range(len(self._target.llvm_class_names))
-        ]
+        place, bit = register.number // 8, 1 << register.number % 8
+        return [self.class_at(number) for number, byte in enumerate(self._target.class_bytes(place)) if byte & bit]
 
     def subregister_index(self, name: str) -> SubregisterIndex | None:
         number = self._target.index_numbers.get(name)

@@ -15,6 +15,8 @@ FORMAT_VERSION = 1
 MAGIC = b"mirls-tables"
 SUFFIX = ".tables"
 COMMON_FILE = "common" + SUFFIX
+_SECTION_BYTES = 8000
+"""Of rows, before compression. One row costs the decoding of its section; smaller ones compress worse."""
 
 
 class TableFile:
@@ -79,7 +81,8 @@ class TableWriter:
             self._size += len(packed)
         self._extents[name] = self._starts[packed], len(packed)
 
-    def add_rows(self, name: str, rows: list[Any], per_section: int) -> None:
+    def add_rows(self, name: str, rows: list[Any]) -> None:
+        per_section = max(_SECTION_BYTES * len(rows) // len(_compact_json(rows)), 1)
         self._rows_per_section[name] = per_section
         for start in range(0, len(rows), per_section):
             self.add(f"{name}/{start // per_section}", rows[start : start + per_section])

@@ -238,8 +238,8 @@ class Subtarget:
 
     def required_features(self, opcode: Opcode) -> tuple[str, ...]:
         """What the opcode certainly needs; it may need more. An entry is a feature, or reads "sve or sme"."""
-        needs = self._probed("required_features", opcode) or ""
-        return tuple(need.replace("|", " or ") for need in needs.split())
+        needs = self._probed("required_features", opcode)
+        return tuple(need.replace("|", " or ") for need in needs.split()) if needs else ()
 
     def missing_features(self, opcode: Opcode) -> tuple[str, ...]:
         """The entries of `required_features` that this subtarget does not meet."""

@@ -77,6 +77,16 @@ class Target:
     def llvm_class_names(self) -> tuple[str, ...]:
         return self._names("class_names")
 
+    def class_bytes(self, place: int) -> bytes:
+        """For each class, this byte of its set of members."""
+        return self._class_members[place :: len(self.register_names) // 8 + 1]
+
+    @cached_property
+    def _class_members(self) -> bytes:
+        width = len(self.register_names) // 8 + 1
+        rows = (self.tables.row("classes", number) for number in range(len(self.llvm_class_names)))
+        return b"".join(int(row[0], 16).to_bytes(width, "little") for row in rows)
+
     @cached_property
     def class_numbers(self) -> dict[str, int]:
         numbers: dict[str, int] = {}

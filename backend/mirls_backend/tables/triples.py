@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 # What llc starts from on the usual host when it is given -march alone.
 HOST_TRIPLE = "x86_64-pc-linux-gnu"
@@ -68,7 +71,7 @@ class TripleReader:
         )
 
     def _system(self, part: str) -> str:
-        return self._systems.get(_longest_prefix(part, [*self._systems]), "")
+        return self._systems.get(_longest_prefix(part, self._systems), "")
 
     def _format(self, part: str) -> str:
         return max((name for name in self._formats if part.endswith(name)), key=len, default="")
@@ -102,7 +105,7 @@ class TripleReader:
     def _spell_out_windows(self, parts: list[str]) -> None:
         if len(parts) < 3:
             return
-        implied = _WINDOWS_ENVIRONMENTS.get(_longest_prefix(parts[2], [*_WINDOWS_ENVIRONMENTS]))
+        implied = _WINDOWS_ENVIRONMENTS.get(_longest_prefix(parts[2], _WINDOWS_ENVIRONMENTS))
         if implied:
             parts[2:] = ["windows", implied]
         elif self._system(parts[2]) == "windows":
@@ -111,5 +114,5 @@ class TripleReader:
                 parts[3:] = ["msvc"]
 
 
-def _longest_prefix(text: str, prefixes: list[str]) -> str:
-    return max((prefix for prefix in prefixes if text.startswith(prefix)), key=len, default="")
+def _longest_prefix(text: str, prefixes: Iterable[str]) -> str:
+    return max(filter(text.startswith, prefixes), key=len, default="")

@@ -8,6 +8,7 @@ from mirls_grammar.yaml.nodes import BlockScalar
 from mirls_grammar.yaml.scalars import ScalarReader, end_of
 
 _HEADER = re.compile(r"[|>][+-]?([1-9])?[+-]?[ \t]*+(?:#.*)?\r?")
+_PLAIN_START = re.compile(r"\|\r?\n( ++)(?![\r\n]|\Z)")
 _EMPTY_LINES = re.compile(r"(?: *+\r?\n)*+ *+")
 _COMMENT_LINES = re.compile(r"(?:[ \t\r]*+(?:#.*+)?(?:\n|\Z))*+")
 _BODY_KEYS = r"(?:bb\.\d|successors:|liveins:[ \t]*\$)"
@@ -23,18 +24,11 @@ def _line_indented_less_than(indent: int) -> re.Pattern[str]:
 
 def read_block_scalar(reader: ScalarReader, parent_indent: int) -> BlockScalar:
     text, start = reader.text, reader.position
-    header = _HEADER.match(text, start)
-    assert header
-    if header.end() < reader.line_end(start):
-        reader.report(header.end(), reader.line_end(start), "the text must start on the line after the `|`")
-    content_start = text.find("\n", start) + 1 or len(text)
-    first = end_of(_EMPTY_LINES, text, content_start)
-    first_column = reader.column(first)
-    # Unlike the standard, LLVM counts an explicit indentation from the margin.
-    indent = max(int(header[1] or first_column), parent_indent + 1, 1)
-    if not header[1] and first_column == indent and first < len(text):
-        _refuse_long_blank_line(reader, content_start, first, indent)
-
+    plain = _PLAIN_START.match(text, start)
+    if plain and len(plain[1]) > parent_indent:
+        content_start, indent = plain.start(1), len(plain[1])
+    else:
+        content_start, indent = _read_start(reader, parent_indent)
     stray_lines: list[Span] = []
     end = content_start
     while True:
@@ -52,6 +46,23 @@ def read_block_scalar(reader: ScalarReader, parent_indent: int) -> BlockScalar:
         stray_lines.append(Span(line.start, max(line.end, end - 1)))
     reader.position = end
     return BlockScalar(start, Span(content_start, end), indent, tuple(stray_lines))
+
+
+def _read_start(reader: ScalarReader, parent_indent: int) -> tuple[int, int]:
+    """Where the content starts, and its indentation."""
+    text, start = reader.text, reader.position
+    header = _HEADER.match(text, start)
+    assert header
+    if header.end() < reader.line_end(start):
+        reader.report(header.end(), reader.line_end(start), "the text must start on the line after the `|`")
+    content_start = text.find("\n", start) + 1 or len(text)
+    first = end_of(_EMPTY_LINES, text, content_start)
+    first_column = reader.column(first)
+    # Unlike the standard, LLVM counts an explicit indentation from the margin.
+    indent = max(int(header[1] or first_column), parent_indent + 1, 1)
+    if not header[1] and first_column == indent and first < len(text):
+        _refuse_long_blank_line(reader, content_start, first, indent)
+    return content_start, indent
 
 
 def _starts_entry(text: str, line_start: int, parent_indent: int) -> bool:

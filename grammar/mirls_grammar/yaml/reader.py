@@ -51,17 +51,17 @@ def _control_characters(text: str) -> list[SyntaxProblem]:
 
 class _BlockReader(FlowReader):
     def read_document(self) -> Node | None:
-        if self.skip_properties():
+        if self.peek() in "!&" and self.skip_properties():
             self.skip_gap()
         first = self.peek()
         if not first:
             return None
-        if first in "|>{[" or self.at_indicator("-"):
+        if first in "|>{[" or (first == "-" and self.at_indicator("-")):
             root = self._read_node(-1, 0)
         else:
             root = self._read_mapping(self.column(self.position), -1, 0)
         self.skip_gap()
-        if self.peek():
+        if self.position < len(self.text):
             self._skip_broken_line("expected `...` or `---` before this")
         return root
 
@@ -128,6 +128,8 @@ class _BlockReader(FlowReader):
             else:
                 self._read_entry(entries, indent, column, depth)
             self.skip_gap()
+            if self.position == len(text):
+                break
             column = self.column(self.position)
         return Mapping(start, entries[-1][1].end if entries else start, entries)
 

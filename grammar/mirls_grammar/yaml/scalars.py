@@ -5,7 +5,7 @@ import re
 from mirls_grammar.text import Span, SyntaxProblem
 from mirls_grammar.yaml.nodes import Scalar
 
-_GAP = re.compile(r"(?:[ \t\r\n]++|#.*+)*+")
+_GAP = re.compile(r"(?:[ \t\r\n]++|#.*+)++")
 _BLANKS = re.compile(r"[ \t\r\n]*+")
 _BLOCK_WORDS = re.compile(r"(?:[^ \t\r\n:]++|:(?=[^ \t\r\n])|[ \t]++(?=[^ \t\r\n#:]|:[^ \t\r\n]))*+")
 _FLOW_WORDS = re.compile(
@@ -54,7 +54,8 @@ class ScalarReader:
         )
 
     def skip_gap(self) -> None:
-        self.position = end_of(_GAP, self.text, self.position)
+        if gap := _GAP.match(self.text, self.position):
+            self.position = gap.end()
 
     def column(self, offset: int) -> int:
         # Searching back only to the last answer keeps a very long line linear.

@@ -48,18 +48,19 @@ SUBREGISTER_PART = Rule(
 _VALUE_TYPE = re.compile(r"(?:(nx)?v(\d+))?(?:i|f|bf|ppcf)(\d+)")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=512)
+def _types_named(names: tuple[str, ...]) -> set[LowLevelType]:
+    types = set()
+    for parts in filter(None, map(_VALUE_TYPE.fullmatch, names)):
+        lanes, is_scalable = int(parts[2] or 0), bool(parts[1])
+        types.add(LowLevelType(int(parts[3]), None, lanes if lanes > 1 or is_scalable else 0, is_scalable))
+    return types
+
+
 def _holds(register_class: RegisterClass, type: LowLevelType) -> bool:
-    for name in register_class.value_types:
-        if name in ("Untyped", str(type)):  # Only a described target names a pointer type.
-            return True
-        if parts := _VALUE_TYPE.fullmatch(name):
-            lanes = int(parts[2] or 0)
-            if type == LowLevelType(
-                int(parts[3]), None, lanes if lanes > 1 or parts[1] else 0, bool(parts[1])
-            ):
-                return True
-    return False
+    names = register_class.value_types
+    # Only a described target names a pointer type.
+    return type in _types_named(names) or "Untyped" in names or str(type) in names
 
 
 @lru_cache(maxsize=4096)

@@ -48,7 +48,7 @@ def pack_target(writer: TableWriter, facts: Facts, samples: Samples) -> None:
     _pack_reserved(writer, samples, learner)
     _pack_features(writer, facts, samples)
     writer.add("scheduling_models", {cpu: model for cpu, _, model in facts["cpus"] if model is not None})
-    writer.add_rows("latencies", facts["latencies"], 8)
+    writer.add_rows("latencies", facts["latencies"])
 
 
 def _pack_opcodes(writer: TableWriter, opcodes: list[Any], class_variants: list[list[int]]) -> None:
@@ -60,10 +60,10 @@ def _pack_opcodes(writer: TableWriter, opcodes: list[Any], class_variants: list[
         signature = signatures[num_defs, numbers, tuple(defs), tuple(uses)]
         rows.append([signature, traits[flags, ts_flags, size], scheduling_class, mnemonic.partition("(")[0]])
     writer.add("opcode_names", " ".join(opcode[0] for opcode in opcodes))
-    writer.add_rows("opcodes", rows, 512)
-    writer.add_rows("signatures", list(signatures), 256)
-    writer.add_rows("operands", list(operands), 256)
-    writer.add_rows("traits", list(traits), 512)
+    writer.add_rows("opcodes", rows)
+    writer.add_rows("signatures", list(signatures))
+    writer.add_rows("operands", list(operands))
+    writer.add_rows("traits", list(traits))
 
 
 def _pack_registers(writer: TableWriter, facts: Facts) -> None:
@@ -71,16 +71,16 @@ def _pack_registers(writer: TableWriter, facts: Facts) -> None:
         writer.add(name, " ".join(facts[name]))
     writer.add("masks", facts["masks"])
     for name in ("registers", "subregisters", "unit_lanes"):
-        writer.add_rows(name, facts[name], 256)
-    writer.add_rows("superregisters", [sorted(row) for row in facts["superregisters"]], 128)
-    writer.add_rows("unit_roots", facts["unit_roots"], 1024)
+        writer.add_rows(name, facts[name])
+    writer.add_rows("superregisters", [sorted(row) for row in facts["superregisters"]])
+    writer.add_rows("unit_roots", facts["unit_roots"])
     for name in ("classes", "class_order"):
-        writer.add_rows(name, facts[name], 64)
-    writer.add_rows("subregister_classes", [_trimmed(row, -1) for row in facts["subregister_classes"]], 64)
+        writer.add_rows(name, facts[name])
+    writer.add_rows("subregister_classes", [_trimmed(row, -1) for row in facts["subregister_classes"]])
     sets = Numbering[str]()
     rows = [{index: sets[classes] for index, classes in row} for row in facts["super_classes"]]
-    writer.add_rows("super_classes", rows, 64)
-    writer.add_rows("class_sets", list(sets), 512)
+    writer.add_rows("super_classes", rows)
+    writer.add_rows("class_sets", list(sets))
 
 
 def _pack_subclasses(writer: TableWriter, variants: list[list[int]], index_count: int) -> None:
@@ -89,7 +89,7 @@ def _pack_subclasses(writer: TableWriter, variants: list[list[int]], index_count
         for own, start in enumerate(range(0, len(numbers), index_count)):
             row = [None if number < 0 else number - own for number in numbers[start : start + index_count]]
             rows.append(_trimmed(row, None))
-        writer.add_rows(f"subclass_with#{variant}", rows, 64)
+        writer.add_rows(f"subclass_with#{variant}", rows)
 
 
 def _trimmed(row: list[Any], filler: Any) -> list[Any]:

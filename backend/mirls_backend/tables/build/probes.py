@@ -43,18 +43,18 @@ class Prober:
 
     def add_all(self) -> None:
         for name, twins in self._hidden.relations(self._target, self._triple).items():
-            self._add(f"relation:{name}", {own: twin - own for own, twin in twins.items()}, 2048)
+            self._add(f"relation:{name}", {own: twin - own for own, twin in twins.items()})
         positions = self._hidden.operand_positions(self._target, self._triple)
         self._add("operand_names", name_operands(self._target, self._facts, positions))
         syntax = self._syntax()
         self._add("syntax", syntax)
-        self._add("required_features", self._requirements(), 2048)
+        self._add("required_features", self._requirements())
         self._add_ranges(self._encoder_ranges(syntax))
 
-    def _add(self, name: str, by_opcode: dict[int, Any], per_section: int = 512) -> None:
+    def _add(self, name: str, by_opcode: dict[int, Any]) -> None:
         if any(by_opcode.values()):
             rows = [by_opcode.get(number) for number in range(len(self._facts["opcodes"]))]
-            self._writer.add_rows(name, rows, per_section)
+            self._writer.add_rows(name, rows)
 
     def _syntax(self) -> Facts:
         if self._target in _NO_SYNTAX:
@@ -93,4 +93,4 @@ class Prober:
                 for number, ranges in found.items():
                     for position, limits in ranges.items():
                         rows.setdefault(number, {})[position] = [*limits, is_verified]
-            self._add(f"immediate_ranges:{sample.triple.arch}", rows, 1024)
+            self._add(f"immediate_ranges:{sample.triple.arch}", rows)

@@ -61,17 +61,25 @@ def _inline_floats(format: str) -> dict[int, str]:
     return floats | {_INVERSE_TWO_PI_BITS[format]: _INVERSE_TWO_PI}
 
 
+_SOURCES: dict[object, dict[int, Source]] = {}
+"""By vocabulary and operand type."""
+
+
 class Constants(Facet):
     def __init__(self, target: Target) -> None:
         super().__init__(target)
         self._isa = Isa.of(target)
-        self._sources: dict[int, Source] = {}
+        self._sources = _SOURCES.get(self.tables.vocabulary) or self._learn_sources()
+
+    def _learn_sources(self) -> dict[int, Source]:
+        sources = _SOURCES[self.tables.vocabulary] = {}
         for takes, examples in _EXAMPLES.items():
             for format, name, operand in map(str.split, examples.split(",")):
                 opcode = self.tables.opcode(name)
                 for index in self._isa.among(opcode, operand) if opcode else ():
                     if opcode and opcode.operands[index].kind == "target":
-                        self._sources.setdefault(opcode.operands[index].type, Source(format, takes))
+                        sources.setdefault(opcode.operands[index].type, Source(format, takes))
+        return sources
 
     def source(self, operand: OperandInfo) -> Source | None:
         return self._sources.get(operand.type)

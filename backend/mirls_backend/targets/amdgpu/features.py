@@ -1,10 +1,11 @@
 """The features that whole families of AMDGPU opcodes need. MIR holds pseudos, which cannot be probed."""
 
-import re
+from functools import lru_cache
 
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.amdgpu import isa
 from mirls_backend.targets.common.features import Features
+from mirls_backend.targets.common.layouts import by_name
 
 _BY_ENCODING = {
     isa.MATRIX: "mai-insts",
@@ -41,14 +42,20 @@ _BY_NAME = {
 }
 
 
+@lru_cache(maxsize=4096)
+def _required(opcode: Opcode) -> tuple[str, ...]:
+    for flags, feature in _BY_ENCODING.items():
+        if opcode.ts_flags & flags:
+            return (feature,)
+    need = by_name(opcode, _BY_NAME.items())
+    return (need,) if need else ()
+
+
 class AmdgpuFeatures(Features):
     is_checked = True
 
     def required(self, opcode: Opcode) -> tuple[str, ...]:
-        for flags, feature in _BY_ENCODING.items():
-            if opcode.ts_flags & flags:
-                return (feature,)
-        return next(((need,) for family, need in _BY_NAME.items() if re.fullmatch(family, opcode.name)), ())
+        return _required(opcode)
 
     def missing(self, opcode: Opcode) -> tuple[str, ...]:
         # The default GPU is no real one: a file that names none is not meant to be run.

@@ -17,7 +17,7 @@ class Features(Facet):
     def missing(self, opcode: Opcode) -> tuple[str, ...]:
         present = self.tables.features
         needs = () if "all" in present else self.required(opcode)
-        return tuple(need for need in needs if present.isdisjoint(need.split(" or ")))
+        return needs and tuple(need for need in needs if present.isdisjoint(need.split(" or ")))
 
     def first_cpu(self, feature: str) -> str:
         """The oldest CPU that has the feature, on a target whose CPUs form one line; else empty."""

@@ -1,6 +1,7 @@
 """What an immediate may be, and what it means."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from mirls_backend.diagnostics import Fix
@@ -20,6 +21,7 @@ class Limit(NamedTuple):
     """llc's verifier rejects other values. Otherwise they get past it, and the code is wrong."""
 
 
+@lru_cache(maxsize=1024)
 def limit_of(allowed: ImmediateRange) -> Limit:
     least, most, step, is_verified = allowed
     words = f"{least} or {most}" if least + step == most else f"from {least} to {most}"

@@ -6,6 +6,7 @@ For a target whose operands follow from the opcode alone, this one facet feeds t
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from mirls_backend.tables import ImmediateRange, Opcode
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _NO_MEANINGS: Mapping[int, str] = {}
+_compiled = cache(re.compile)
 
 
 def between(least: int, most: int, step: int = 1, *, is_verified: bool = False) -> ImmediateRange:
@@ -71,11 +73,15 @@ class Layout(NamedTuple):
 
 
 BASE, INDEX = Field("base"), Field("index")
+_ANY_FIELD, _NO_LAYOUT = Field(), Layout()
 
 
 def by_name(opcode: Opcode, rows: Iterable[tuple[str, T]]) -> T | None:
     """The value of the first row whose pattern matches the whole name."""
-    return next((value for pattern, value in rows if re.fullmatch(pattern, opcode.name)), None)
+    for pattern, value in rows:
+        if _compiled(pattern).fullmatch(opcode.name):
+            return value
+    return None
 
 
 def immediate_positions(opcode: Opcode) -> list[int]:
@@ -109,11 +115,11 @@ class Layouts(Facet):
         layout = self._memo.get(opcode)
         if layout is None:
             is_own = not (opcode.is_target_independent or opcode.is_pre_isel)
-            layout = self._memo[opcode] = self.find(opcode) if is_own else Layout()
+            layout = self._memo[opcode] = self.find(opcode) if is_own else _NO_LAYOUT
         return layout
 
     def field(self, opcode: Opcode, index: int) -> Field:
-        return self.layout(opcode).fields.get(index) or Field()
+        return self.layout(opcode).fields.get(index, _ANY_FIELD)
 
     def position(self, opcode: Opcode, role: str) -> int | None:
         return next((i for i, field in self.layout(opcode).fields.items() if field.role == role), None)
