@@ -62,6 +62,11 @@ class IrModule:
         return self._target.get("datalayout", "")
 
     @cached_property
+    def has_target_attributes(self) -> bool:
+        """Whether any function may have a `target-cpu` or `target-features`."""
+        return '"target-' in self.text
+
+    @cached_property
     def globals(self) -> dict[str, Span]:
         """Named variables, functions, aliases and ifuncs."""
         names = {unquote(name): span for name, span in self._global_definitions if not name.isdecimal()}

@@ -177,6 +177,13 @@ class IrFunction:
 
     # Most names are found among those that are written as LLVM prints them, which is quick.
 
+    def has_plain_address(self, name: str) -> bool:
+        """Whether there is such a value that may be a pointer. False is no proof of the opposite."""
+        return self._plain_values.get(name) == ""
+
+    def has_plain_label(self, name: str) -> bool:
+        return name in self._plain_labels
+
     @cached_property
     def _plain_values(self) -> dict[str, str]:
         return dict(_PLAIN_VALUE.findall(self._text, *self._body)) | {name: "" for name, _ in self._arguments}

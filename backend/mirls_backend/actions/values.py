@@ -20,7 +20,11 @@ def is_same(first: RegisterOperand, second: RegisterOperand) -> bool:
 def mentions(instruction: Instruction, value: RegisterOperand) -> list[tuple[int, RegisterOperand]]:
     """The operands that overlap the value, each with its index."""
     if value.physical is None:
-        return [site for site in instruction.form.virtuals if site[1].virtual == value.virtual]
+        found = []
+        for site in instruction.form.virtuals:
+            if site[1].virtual == value.virtual:
+                found.append(site)
+        return found
     units = value.physical.units
     return [
         site for site in instruction.form.physicals if site[1].physical and site[1].physical.units & units

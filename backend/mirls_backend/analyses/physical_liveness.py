@@ -27,13 +27,15 @@ class PhysicalLiveness(NamedTuple):
 def physical_liveness(function: Function) -> PhysicalLiveness:
     result = PhysicalLiveness([], [], [])
     pristine = pristine_registers(function)
+    reserved = 0
     for block, block_steps in zip(function.blocks, steps(function), strict=True):
         live = listed_live_ins(block) | pristine
         for instruction, (reads, stays_live, becomes_live, _, _, _) in block_steps:
             for index, register in reads:
-                if live & register.bit or reserved_registers(function).maybe & register.bit:
+                if live & register.bit:
                     continue
-                if is_covered(instruction.form, register):
+                reserved = reserved or reserved_registers(function).maybe
+                if reserved & register.bit or is_covered(instruction.form, register):
                     continue
                 if live & register.with_subregisters:
                     result.partial.append((Read(instruction, index, register), live))

@@ -6,8 +6,7 @@ That is how llc's verifier sees them.
 
 from typing import NamedTuple
 
-from mirls_backend.analyses.live_registers import masks_of
-from mirls_backend.model import Block, Form, Function, Instruction, RegisterOperand, analysis
+from mirls_backend.model import Block, Form, Function, Instruction, RegisterMaskOperand, RegisterOperand, analysis
 from mirls_backend.tables import Register
 
 
@@ -33,7 +32,7 @@ _UNKNOWN = Effect(becomes_live=-1, written=-1)
 @analysis
 def steps(function: Function) -> list[list[Step]]:
     """By block index, the instructions that have an effect. A bundle changes registers only at its end."""
-    return [_steps_of(block) for block in function.blocks]
+    return [*map(_steps_of, function.blocks)]
 
 
 def _steps_of(block: Block) -> list[Step]:
@@ -96,8 +95,9 @@ def _effect_of(form: Form) -> Effect:
             live |= register.with_subregisters
             written |= register.with_subregisters
     preserved = -1
-    for mask in masks_of(form):
-        preserved &= mask
+    for other in form.operands:
+        if type(other) is RegisterMaskOperand:
+            preserved &= other.preserved
     # Control passes a conditional tail call only when the call is not made, though llc applies its mask.
     really_preserved = -1 if form.opcode.is_return and not form.opcode.is_barrier else preserved
     return Effect(tuple(reads), preserved & ~ended, live, really_preserved, written, renamable)
@@ -113,13 +113,11 @@ def is_renamable(form: Form, operand: RegisterOperand) -> bool:
 
 def is_covered(form: Form, register: Register) -> bool:
     """Whether an implicit operand names a larger register, which then answers for this one."""
-    return any(
-        operand.is_implicit
-        and operand.physical is not None
-        and operand.physical is not register
-        and not register.units & ~operand.physical.units
-        for _, operand in form.physicals
-    )
+    for _, operand in form.physicals:
+        other = operand.physical
+        if operand.is_implicit and other and other is not register and not register.units & ~other.units:
+            return True
+    return False
 
 
 def listed_live_ins(block: Block) -> int:
@@ -134,12 +132,12 @@ def listed_live_ins(block: Block) -> int:
 @analysis
 def has_broken_edges(function: Function) -> bool:
     """Whether a reported mistake may have added or hidden an edge between blocks."""
-    return any(
-        block.has_broken_successors
-        or block.has_broken_label
-        or (block.has_broken_instruction and not block.successor_lines and _has_broken_end(block))
-        for block in function.blocks
-    )
+    for block in function.blocks:
+        if block.has_broken_successors or block.has_broken_label:
+            return True
+        if block.has_broken_instruction and not block.successor_lines and _has_broken_end(block):
+            return True
+    return False
 
 
 def _has_broken_end(block: Block) -> bool:

@@ -38,7 +38,7 @@ def pristine_registers(function: Function) -> int:
     """
     if function.frame.is_broken or function.has_broken_header:
         return -1
-    if not has_prologue(function):
+    if not (function.frame.objects or function.frame.info) or not has_prologue(function):
         return 0
     callee_saved, saved = callee_saved_registers(function), saved_registers(function)
     if callee_saved is None:

@@ -1,6 +1,7 @@
 """Virtual registers followed through the function by their flags, as llc's verifier does."""
 
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from mirls_backend.analyses.dominators import reachable, reverse_post_order
@@ -69,7 +70,7 @@ class BlockSummary:
 @analysis
 def summaries(function: Function) -> list[BlockSummary]:
     """By block index."""
-    return [BlockSummary(block) for block in function.blocks]
+    return [*map(BlockSummary, function.blocks)]
 
 
 @analysis
@@ -151,7 +152,7 @@ class Crossings:
                 required[predecessor.index] |= 1 << self._numbers[name]
         exposed = [self._bits(summary.exposed) for summary in self._summaries]
         order = reverse_post_order(self._function)[::-1]
-        order += [block for block in reversed(blocks) if block not in reachable(self._function)]
+        order += filterfalse(reachable(self._function).__contains__, reversed(blocks))
         stale = set(order)
         while stale:
             for block in filter(stale.__contains__, order):

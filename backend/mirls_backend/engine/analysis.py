@@ -15,6 +15,7 @@ from mirls_grammar.run_lines import RunLine
 from mirls_grammar.text import Span
 
 _MARKED_OFFSET = re.compile(f"{LINE_MARK}([0-9]{{1,12}}){LINE_MARK}")
+_SMALL_FILE = 100_000
 
 
 class PlacedFunction(NamedTuple):
@@ -64,6 +65,8 @@ class Analysis:
 
     def mentions(self, word: str) -> bool:
         """Whether the word is anywhere in the text. After an edit, only what changed is searched."""
+        if len(self.text) < _SMALL_FILE:
+            return word in self.text
         return any(document.mentions(word) for document in self.documents)
 
     def part_at(self, offset: int) -> Part:
@@ -90,6 +93,8 @@ class Analysis:
 
     def place_words(self, words: str, offset: int) -> str:
         """Fills in the numbers that `line_of` left open."""
+        if LINE_MARK not in words:
+            return words
         return _MARKED_OFFSET.sub(lambda mark: str(self.position(offset + int(mark[1]))[0] + 1), words)
 
     def place_edits(self, edits: tuple[TextEdit, ...], offset: int) -> tuple[TextEdit, ...]:

@@ -64,7 +64,7 @@ def check_document(document: Document, context: Context) -> CheckedDocument:
             report.append(refusal)
         elif document.kind != "empty":
             _check(document, checked, context, report)
-            if checked.function and any(diagnostic.rule.severity == "error" for diagnostic in report):
+            if report and checked.function and any(diagnostic.rule.severity == "error" for diagnostic in report):
                 _compare_with_other_versions(document, checked.function, context, report)
     except TablesError:
         raise
@@ -95,9 +95,8 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
     if isinstance(name, Scalar):
         checked.name, checked.name_span = name.value, name.span
     module = context.module
-    target = context.choice.target_of(
-        module.functions.get(checked.name or "") if module else None, context.tables
-    )
+    ir = module.functions.get(checked.name or "") if module and module.has_target_attributes else None
+    target = context.choice.target_of(ir, context.tables)
     if target is None:
         _check_syntax(text, header, report)
         return

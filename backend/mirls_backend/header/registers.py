@@ -8,9 +8,9 @@ from mirls_backend.header.schema.registers import mir_in
 from mirls_backend.model import VirtualRegister
 from mirls_backend.resolve.registers import class_or_bank, virtual_name
 from mirls_backend.resolve.virtuals import Annotation, annotate, annotation_of
+from mirls_backend.tables import RegisterClass
 from mirls_backend.targets import Facet, Target
 from mirls_backend.targets.common.function_info import FunctionInfo
-from mirls_grammar.text import Span
 from mirls_grammar.yaml import NumberedRows, Scalar
 
 _MOST_KNOWN_ROWS = 4096
@@ -23,7 +23,7 @@ def read_registers(header: Fields, reading: Reading) -> None:
         _read_rows(virtuals, reading)
     elif "registers" in header:
         for name, span, entry in numbered_entries(header, "registers", "%", reading):
-            function.virtual(name).declaration = span
+            function.virtual(name).declared_at = span
             _read_entry(function.virtuals[name], entry, reading)
     for live_in in header.get("liveins") or ():
         copy = live_in.get("virtual-reg")
@@ -46,12 +46,18 @@ def _read_rows(rows: NumberedRows, reading: Reading) -> None:
     virtuals, known = reading.function.virtuals, _KnownRows.of(reading.function.target).meanings
     if len(known) > _MOST_KNOWN_ROWS:
         known.clear()
-    listed = []
-    for start, digits, _ in rows.rows:
-        virtual = virtuals["%" + digits] = VirtualRegister("%" + digits)
-        virtual.declaration = Span(start, start + len(digits))
-        listed.append(virtual)
-    for virtual, (start, _, rest) in zip(listed, rows.rows, strict=True):
+    others = []
+    for start, digits, rest in rows.rows:
+        name = "%" + digits
+        virtual = virtuals[name] = VirtualRegister(name)
+        virtual.declared_at = start, start + len(digits)
+        meaning = known.get(rest)
+        if meaning and type(meaning[0]) is RegisterClass and not meaning[1]:
+            virtual.register_class = meaning[0]
+        else:
+            others.append((virtual, start, rest))
+    # A row may prefer the register of a later one.
+    for virtual, start, rest in others:
         meaning = known.get(rest)
         if meaning and (not meaning[1] or meaning[1] in virtuals):
             annotate(virtual, meaning[0])
@@ -96,7 +102,7 @@ def _read_virtual(scalar: Scalar, reading: Reading) -> VirtualRegister | None:
         reading.report.add(INVALID_VALUE, scalar.span, message)
         return None
     virtual = reading.function.virtual(virtual_name(written))
-    virtual.declaration = virtual.declaration or scalar.value_span
+    virtual.declared_at = virtual.declared_at or scalar.value_span
     return virtual
 
 

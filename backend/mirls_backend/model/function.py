@@ -29,7 +29,7 @@ Site = tuple[Instruction, int]
 class VirtualRegister:
     __slots__ = (
         "bank",
-        "declaration",
+        "declared_at",
         "definitions",
         "is_broken",
         "is_generic",
@@ -46,8 +46,7 @@ class VirtualRegister:
         """It has `_` or a bank in place of a class."""
         self.bank: RegisterBank | None = None
         self.type: LowLevelType | None = None
-        self.declaration: Span | None = None
-        """Where the header first names it."""
+        self.declared_at: tuple[int, int] | None = None
         self.definitions: list[Site] = []
         self.uses: list[Site] = []
         """Debug and undef uses too."""
@@ -56,6 +55,11 @@ class VirtualRegister:
 
     def __repr__(self) -> str:
         return self.name
+
+    @property
+    def declaration(self) -> Span | None:
+        """Where the header first names it."""
+        return Span(*self.declared_at) if self.declared_at else None
 
 
 class Function:

@@ -123,9 +123,10 @@ class _BodyReader:
     def _start_block(self, label: Label, start: int) -> None:
         self._end_block()
         block = self.block = self.function.add_block(label.number, label.name, start)
-        block.attributes.update(label.attributes)
-        if block.attributes.pop("broken", None) is not None:
-            block.has_broken_live_ins = block.has_broken_successors = block.has_broken_label = True
+        if label.attributes:
+            block.attributes.update(label.attributes)
+            if block.attributes.pop("broken", None) is not None:
+                block.has_broken_live_ins = block.has_broken_successors = block.has_broken_label = True
         first = self.function.blocks_by_number[label.number]
         if first is not block:
             block.has_broken_label = block.has_broken_successors = True

@@ -114,8 +114,9 @@ class LineReader(dict[str, Statement | Line]):
 
     def _read_other_than_instruction(self, text: str) -> Statement | None:
         if text.startswith("bb."):
-            label, attributes = cut_label(text)
-            return self._labels[label].with_attributes([*map(self._attributes.__getitem__, attributes)])
+            name, attributes = cut_label(text)
+            label = self._labels[name]
+            return label.with_attributes(map(self._attributes.__getitem__, attributes)) if attributes else label
         if items := cut_list(text, "successors"):
             return Successors([*map(self._successors.__getitem__, items)])
         if items := cut_list(text, "liveins"):
@@ -126,8 +127,8 @@ class LineReader(dict[str, Statement | Line]):
         """Of a line whose pattern is known, only the pieces that hold a number are looked at."""
         parts = split_at_numbers(text)
         numbers = parts[2::3]
-        del parts[2::3]
-        pattern = (*parts, *map(numbers.index, numbers))
+        parts[2::3] = map(numbers.index, numbers)
+        pattern = tuple(parts)
         first = self._first_forms.get(pattern)
         if first is None:
             form = self._first_forms[pattern] = self._read_in_pieces(text)

@@ -67,6 +67,11 @@ class References:
 
     def _problem(self, reference: Reference) -> _Problem | None:
         kind, text, role = reference
+        ir = self.function.ir
+        if kind == "IR_VALUE" and ir and ir.has_plain_address(text.removeprefix("%ir.")):
+            return None
+        if kind == "IR_BLOCK" and ir and not role and ir.has_plain_label(text.removeprefix("%ir-block.")):
+            return None
         if kind == "BLOCK":
             return self._block(text)
         if kind == "GLOBAL":

@@ -1,5 +1,6 @@
 """What a body line can say besides an instruction: a label, successors or live-ins."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from mirls_backend.diagnostics import Report
@@ -22,7 +23,7 @@ class Label(NamedTuple):
     attributes: tuple[tuple[str, str], ...] = ()
     references: tuple[Reference, ...] = ()
 
-    def with_attributes(self, attributes: list[Attribute]) -> "Label":
+    def with_attributes(self, attributes: Iterable[Attribute]) -> "Label":
         number, name, entries, named = self
         for attribute in attributes:
             entries += (attribute.entry,)

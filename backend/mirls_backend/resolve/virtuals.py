@@ -29,10 +29,8 @@ def gather_virtuals(function: Function, report: Report) -> None:
             if instruction.form.virtuals:
                 record_mentions(instruction, function, report)
     for virtual in function.virtuals.values():
-        register_class = virtual.register_class
-        if not (
-            virtual.is_broken or virtual.is_generic or (register_class and register_class.is_allocatable)
-        ):
+        own = virtual.register_class
+        if not ((own and own.is_allocatable) or virtual.is_generic or virtual.is_broken):
             _report_unusable(virtual, function, report)
         if virtual.is_broken:
             for instruction, _ in (*virtual.definitions, *virtual.uses):
@@ -42,14 +40,15 @@ def gather_virtuals(function: Function, report: Report) -> None:
 def record_mentions(instruction: Instruction, function: Function, report: Report) -> None:
     virtuals = function.virtuals
     for index, operand in instruction.form.virtuals:
-        virtual = virtuals.get(operand.text) or function.virtual(operand.text)
+        virtual = virtuals.get(operand.text)
+        if virtual is None:
+            virtual = virtuals[operand.text] = VirtualRegister(operand.text)
         (virtual.definitions if operand.is_def else virtual.uses).append((instruction, index))
         annotation, written_type = operand.annotation, operand.type
         if annotation is not None and annotation is not virtual.register_class:
-            known = annotation_of(virtual)
-            if known is None:
+            if not (virtual.register_class or virtual.is_generic):
                 annotate(virtual, annotation)
-            elif known is not annotation:
+            elif (known := annotation_of(virtual)) and known is not annotation:
                 _report_conflict(virtual, (instruction, index), known.name, annotation.name, report)
         if written_type is None:
             if operand.is_def and (virtual.is_generic or instruction.is_broken):

@@ -24,6 +24,13 @@ def bit_set(numbers: Iterable[int]) -> int:
     return bits
 
 
+def _with_relatives(register: Register, distances: list[int]) -> int:
+    bits, number = register.bit, register.number
+    for distance in distances:
+        bits |= 1 << number + distance
+    return bits
+
+
 class RegisterFile:
     """Shared by all subtargets that agree on the register facets."""
 
@@ -128,12 +135,10 @@ class RegisterFile:
         }
 
     def with_subregisters_of(self, register: Register) -> int:
-        _, distances = self._tables.row("subregisters", register.number)
-        return register.bit | bit_set(register.number + distance for distance in distances)
+        return _with_relatives(register, self._tables.row("subregisters", register.number)[1])
 
     def with_superregisters_of(self, register: Register) -> int:
-        distances = self._tables.row("superregisters", register.number)
-        return register.bit | bit_set(register.number + distance for distance in distances)
+        return _with_relatives(register, self._tables.row("superregisters", register.number))
 
     def aliases_of(self, register: Register) -> int:
         aliases = register.bit

@@ -59,8 +59,10 @@ class _State(NamedTuple):
 def check_call_frames(function: Function, report: Report) -> None:
     tables = function.target.tables
     pseudos = tables.call_frame_setup, tables.call_frame_destroy
-    has_sizes = any("call-frame-size" in block.attributes for block in function.blocks)
-    if any(pseudos) and (has_sizes or not opcode_names(function).isdisjoint(pseudos)):
+    is_relevant = not opcode_names(function).isdisjoint(pseudos)
+    for block in function.blocks:
+        is_relevant |= "call-frame-size" in block.attributes
+    if is_relevant and any(pseudos):
         _FrameWalk(function, report).run()
 
 

@@ -1,11 +1,14 @@
 """Where a block's instructions can send control, to be held against its `successors:`."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from mirls_backend.analyses.opcodes import opcode_names
 from mirls_backend.analyses.terminators import is_barrier, members, named_blocks, terminators
 from mirls_backend.model import Block, Instruction, JumpTableIndex
 from mirls_backend.targets.common.branches import Branches, Exit
+
+_IS_BRANCH = attrgetter("opcode.is_branch")
 
 
 class Edge(NamedTuple):
@@ -38,6 +41,13 @@ class Edges(NamedTuple):
 def edges_of(block: Block, found: Exit | None) -> Edges:
     """`found` is what llc's analysis makes of the block. Where it gives up, operands still tell a lot."""
     return _visible_edges(block) if found is None else _analysed_edges(block, found)
+
+
+def may_branch(block: Block, found: Exit | None) -> bool:
+    """False where no edge can be needed, as in the one block of most tests."""
+    if found is not None:
+        return found.taken is not None
+    return any(map(_IS_BRANCH, block.instructions))
 
 
 def asm_goto_edges(block: Block) -> dict[Block, Edge]:

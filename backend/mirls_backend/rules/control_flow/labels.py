@@ -33,8 +33,10 @@ _BLOCK_ADDRESS = rf"blockaddress\s*\(\s*@({NAME})\s*,\s*%(?:ir-block\.)?({NAME})
 
 @function_check
 def check_address_taken(function: Function, report: Report) -> None:
+    if function.ir is None or function.module is None:
+        return
     claims = [b for b in function.blocks if "ir-block-address-taken" in b.attributes]
-    if not claims or function.ir is None or function.module is None:
+    if not claims:
         return
     addresses = re.findall(_BLOCK_ADDRESS, function.module.text + function.text)
     taken = {unquote(block) for owner, block in addresses if unquote(owner) == function.name}

@@ -3,7 +3,7 @@
 from mirls_backend.analyses.terminators import named_blocks, terminators
 from mirls_backend.diagnostics import Related, Report, Rule, line_of
 from mirls_backend.model import Block, JumpTableIndex
-from mirls_backend.rules.control_flow.edges import Edge, Edges, asm_goto_edges, edges_of
+from mirls_backend.rules.control_flow.edges import Edge, Edges, asm_goto_edges, edges_of, may_branch
 from mirls_backend.rules.control_flow.phis import phis_expect, phis_reject
 from mirls_backend.rules.control_flow.successor_list import list_fix
 from mirls_backend.targets.common.branches import Exit
@@ -57,7 +57,10 @@ _SCOPED_PERSONALITIES = (
 def check_successors(block: Block, found: Exit | None, report: Report) -> None:
     """Gives at most one finding, as a rule on the list: the fix goes there, whichever side was changed."""
     listed = block.successors
-    edges, asm_gotos = edges_of(block, found), asm_goto_edges(block)
+    asm_gotos = asm_goto_edges(block)
+    if not (listed or asm_gotos or may_branch(block, found)):
+        return
+    edges = edges_of(block, found)
     if not asm_gotos and len(listed) == len(edges.needed) and edges.needed.keys() == set(listed):
         return
     missing = {to: edge for to, edge in (edges.needed | asm_gotos).items() if to not in listed}

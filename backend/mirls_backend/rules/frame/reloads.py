@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import reduce
-from operator import and_, or_
+from operator import and_, attrgetter, or_
 
 from mirls_backend.analyses.dominators import reverse_post_order
 from mirls_backend.checks import function_check
@@ -99,7 +99,7 @@ def _is_flow_known(function: Function) -> bool:
         block.has_broken_instruction
         or block.has_broken_successors
         or block.has_broken_label
-        or any(instruction.is_broken for instruction in block.instructions)
+        or any(map(attrgetter("is_broken"), block.instructions))
         for block in function.blocks
     )
 

@@ -128,7 +128,7 @@ class Demands:
 
     def same_type(self, indices: range | list[int]) -> LowLevelType:
         """The odd one out is blamed."""
-        types = [self[index] for index in indices]
+        types = [*map(self.__getitem__, indices)]
         if types.count(types[0]) != len(types):
             usual = max(types, key=types.count)
             odd = next(index for index, type in zip(indices, types, strict=True) if type != usual)

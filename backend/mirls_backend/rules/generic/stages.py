@@ -3,7 +3,7 @@
 from mirls_backend import edits
 from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Fix, Report, Rule
-from mirls_backend.model import Function, Site, VirtualRegister
+from mirls_backend.model import Function, RegisterOperand, Site, VirtualRegister
 from mirls_backend.resolve.rules import INVALID_OPERAND, MISSING_REGISTER_CLASS
 
 SELECTION_STAGE = Rule(
@@ -33,8 +33,8 @@ def check_generic_registers(function: Function, report: Report) -> None:
             for instruction, index in _checked_sites(virtual, function)[:1]:
                 report.add(problem[0], instruction.operand_span(index), f"`{virtual}` {problem[1]}")
         for instruction, index in virtual.uses:
-            operand = instruction.register(index)
-            if operand and operand.is_undef and not instruction.is_broken:
+            operand = instruction.operands[index]
+            if isinstance(operand, RegisterOperand) and operand.is_undef and not instruction.is_broken:
                 edit = edits.change_flags(instruction, index, remove=("undef",))
                 report.add(
                     INVALID_OPERAND,

@@ -26,9 +26,7 @@ _ENTERED_FROM_OUTSIDE = frozenset((
 def check_physical_values(function: Function, report: Report) -> None:
     if function.tracks_liveness and not any(block.live_ins for block in function.blocks[1:]):
         return
-    if not function.blocks or function.has_broken_header or has_broken_edges(function):
-        return
-    if not any(effect.reads for block_steps in steps(function) for _, effect in block_steps):
+    if function.has_broken_header or not _reads_any(function) or has_broken_edges(function):
         return
     reported = 0
     if function.tracks_liveness:
@@ -49,6 +47,14 @@ def check_physical_values(function: Function, report: Report) -> None:
             help="list it under `liveins:`, and set `tracksRegLiveness: true` to have every read checked",
             related=also_read((read.instruction, read.operand_index) for read in others),
         )
+
+
+def _reads_any(function: Function) -> bool:
+    for block_steps in steps(function):
+        for _, effect in block_steps:
+            if effect.reads:
+                return True
+    return False
 
 
 def _reads_without_value(function: Function) -> Iterator[Read]:

@@ -100,14 +100,16 @@ class _Reporter:
         self.function = function
         self.report = report
         self.summaries = summaries(function)
-        broken = [
-            i for b in function.blocks if b.has_broken_instruction for i in b.instructions if i.is_broken
-        ]
-        self._broken = broken
-        self.settled = {operand.text for instruction in broken for _, operand in instruction.form.virtuals}
+        self._broken: list[Instruction] = []
+        self.settled: set[str] = set()
         """The registers that have been reported, or that a reported mistake may account for."""
         self.reported: set[tuple[str, Instruction]] = set()
         self.bypassed: set[Block] = set()
+        for block in function.blocks:
+            if block.has_broken_instruction:
+                self._broken += [instruction for instruction in block.instructions if instruction.is_broken]
+        for instruction in self._broken:
+            self.settled.update(operand.text for _, operand in instruction.form.virtuals)
 
     @cached_property
     def may_lack_definitions(self) -> bool:
@@ -125,8 +127,11 @@ class _Reporter:
         return virtual
 
     def undefined(self) -> list[VirtualRegister]:
-        found = [each for each in self.function.virtuals.values() if each.uses and not each.definitions]
-        claimed = [virtual for virtual in found if _reads(virtual) and self.claim(virtual.name)]
+        claimed = [
+            virtual
+            for virtual in self.function.virtuals.values()
+            if not virtual.definitions and virtual.uses and _reads(virtual) and self.claim(virtual.name)
+        ]
         return [] if not claimed or self.may_lack_definitions else claimed
 
     def never_defined(self) -> None:
@@ -142,7 +147,8 @@ class _Reporter:
             )
 
     def undeclared(self) -> None:
-        if firsts := sorted((_reads(virtual)[0] for virtual in self.undefined()), key=_place):
+        if undefined := self.undefined():
+            firsts = sorted((_reads(virtual)[0] for virtual in undefined), key=_place)
             message = f"`{operand_at(firsts[0]).text}` is read, but no instruction defines it"
             self.report.add(UNDECLARED_INPUT, span_at(firsts[0]), message, related=also_read(firsts[1:]))
 

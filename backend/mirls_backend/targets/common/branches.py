@@ -116,10 +116,11 @@ class PairedBranches(Branches):
     """Whether a jump after a jump is passed over."""
 
     def analyze(self, block: Block) -> Exit | None:
-        return self.read(terminators(block))
+        ending = terminators(block)
+        return self.read(ending) if ending else _NO_BRANCH
 
     def read(self, ending: list[Instruction]) -> Exit | None:
-        match [self.kind(instruction) for instruction in ending]:
+        match [*map(self.kind, ending)]:
             case []:
                 return _NO_BRANCH
             case ["jump"]:

@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 from mirls_backend.actions.rewrite import Rewrite, Unsafe, line
 from mirls_backend.actions.values import is_sound, last_writer, next_reader
+from mirls_backend.analyses.opcodes import opcode_names
 from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Related, Report, Rule
 from mirls_backend.model import Function, Instruction
+from mirls_backend.rules.frame.slot_uses import slot_uses
 from mirls_backend.targets.systemz.actions.fold_reload import memory_twin, plan_reload_fold
 from mirls_backend.targets.systemz.actions.fold_spill import plan_spill_fold, producer_for
 from mirls_backend.targets.systemz.actions.fold_to_mvc import is_copy, plan_mvc
@@ -55,20 +57,23 @@ _IS_PLAIN_MOVE = 3
 
 @function_check
 def find_opportunities(function: Function, report: Report) -> None:
-    has_spill_slots = any(slot.is_spill_slot for slot in function.frame.objects.values())
-    move_flags = _IS_PLAIN_MOVE if has_spill_slots else 0
-    for block in function.blocks:
-        hinted: set[Instruction] = set()
-        for instruction in () if block.has_broken_instruction else block.instructions:
-            opcode = instruction.opcode
-            if opcode.ts_flags & move_flags:
-                if instruction.form.references and is_sound(instruction):
-                    _check_move(instruction, hinted, report)
-            elif opcode.name in SUFFIXES and function.has_no_virtuals:
-                compare = compare_for(instruction)
-                if compare and compare.opcode.name in STEMS and _holds(plan_fusion, compare, instruction):
-                    message = f"this compare can be fused with the `{opcode.name}` on {line(instruction)}"
-                    _add(report, FUSABLE_COMPARE, compare, instruction, message, "fuse-compare")
+    hinted: set[Instruction] = set()
+    for instruction, accesses in slot_uses(function).accesses.items():
+        is_plain_move = instruction.opcode.ts_flags & _IS_PLAIN_MOVE
+        is_trusted = not instruction.block.has_broken_instruction and is_sound(instruction)
+        if is_plain_move and is_trusted and accesses[0].slot.is_spill_slot:
+            _check_move(instruction, hinted, report)
+    if function.has_no_virtuals and not opcode_names(function).isdisjoint(SUFFIXES):
+        for instruction in function.instructions():
+            if instruction.opcode.name in SUFFIXES and not instruction.block.has_broken_instruction:
+                _check_test(instruction, report)
+
+
+def _check_test(test: Instruction, report: Report) -> None:
+    compare = compare_for(test)
+    if compare and compare.opcode.name in STEMS and _holds(plan_fusion, compare, test):
+        message = f"this compare can be fused with the `{test.opcode.name}` on {line(test)}"
+        _add(report, FUSABLE_COMPARE, compare, test, message, "fuse-compare")
 
 
 def _check_move(move: Instruction, hinted: set[Instruction], report: Report) -> None:
