@@ -1,7 +1,6 @@
 """Builds the instructions that a rewrite puts in."""
 
 from collections.abc import Sequence
-from copy import copy
 
 from mirls_backend.actions.rewrite import Unsafe
 from mirls_backend.model import Form, Function, Instruction, MemoryOperand, Operand, RegisterOperand, Trailer
@@ -107,6 +106,6 @@ def build_beside(
 def _untied(operand: Operand) -> Operand:
     # The new opcode brings its own ties.
     if isinstance(operand, RegisterOperand) and operand.tied_def is not None:
-        operand = copy(operand)
+        operand = operand.copy()
         operand.tied_def = None
     return operand

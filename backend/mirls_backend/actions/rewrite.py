@@ -1,7 +1,6 @@
 """A planned change to a function. Planning is cheap, and text edits are made only on demand."""
 
 from collections.abc import Callable
-from copy import copy
 from typing import ParamSpec
 
 from mirls_backend.actions.action import Offer, Refusal
@@ -100,7 +99,7 @@ class Rewrite:
 
     def _with_class(self, operand: Operand) -> Operand:
         if isinstance(operand, RegisterOperand) and operand.annotation and operand.text in self._narrowed:
-            operand = copy(operand)
+            operand = operand.copy()
             operand.annotation = self._narrowed[operand.text]
         return operand
 

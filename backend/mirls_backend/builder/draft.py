@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from mirls_backend.builder.values import BuildError
 from mirls_backend.diagnostics import LINE_MARK, Diagnostic, Report
-from mirls_backend.engine.runner import Runner
+from mirls_backend.engine.runner import runner_for
 from mirls_backend.model import NO_BANK, Block, Form, Function, Instruction, LowLevelType, VirtualRegister
 from mirls_backend.resolve.lines import LineReader
 from mirls_backend.resolve.references import References
@@ -107,7 +107,7 @@ class Draft:
         for reference in instruction.form.references:
             references.check_on_line(reference, 0)
         if not report:
-            Runner.of(function.target).check_instruction(instruction, report)
+            runner_for(function.target).check_instruction(instruction, report)
             check_classes_of(instruction, report)
         return report
 

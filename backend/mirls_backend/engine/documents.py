@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mirls_backend.diagnostics import Diagnostic, Report, shifted
 from mirls_backend.engine.rules import INTERNAL_ERROR, YAML_SYNTAX
-from mirls_backend.engine.runner import Runner
+from mirls_backend.engine.runner import runner_for
 from mirls_backend.engine.screening import refusal_of
 from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.engine.yaml_problems import report_yaml_problem
@@ -64,7 +64,11 @@ def check_document(document: Document, context: Context) -> CheckedDocument:
             report.append(refusal)
         elif document.kind != "empty":
             _check(document, checked, context, report)
-            if report and checked.function and any(diagnostic.rule.severity == "error" for diagnostic in report):
+            if (
+                report
+                and checked.function
+                and any(diagnostic.rule.severity == "error" for diagnostic in report)
+            ):
                 _compare_with_other_versions(document, checked.function, context, report)
     except TablesError:
         raise
@@ -107,7 +111,7 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
     function.has_broken_header = bool(problems)
     resolve_function(function, header, report)
     checked.function = function
-    Runner.of(target).check_function(function, report)
+    runner_for(target).check_function(function, report)
 
 
 def _compare_with_other_versions(

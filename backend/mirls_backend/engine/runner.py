@@ -1,6 +1,6 @@
 """Runs a target's checks on a resolved function."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from mirls_backend.checks import FunctionCheck, InstructionCheck, InstructionRun, named
 from mirls_backend.diagnostics import Report
@@ -8,7 +8,7 @@ from mirls_backend.discovery import members
 from mirls_backend.model import Function, Instruction
 from mirls_backend.rules.operands.shape import check_shape
 from mirls_backend.tables import Opcode
-from mirls_backend.targets import Facet, Target
+from mirls_backend.targets import Target
 
 _Runs = tuple[list[InstructionRun], list[InstructionCheck]]
 """An opcode's form checks, and those that need the function too."""
@@ -39,9 +39,9 @@ def _candidates(package: str, opcode_name: str) -> list[InstructionCheck]:
     return [check for check in checks if not isinstance(check.applies, named) or opcode_name in check.applies]
 
 
-class Runner(Facet):
+class Runner:
     def __init__(self, target: Target) -> None:
-        super().__init__(target)
+        self.target = target
         self._runs: dict[Opcode, _Runs] = {}
         self._function_runs = [check.run for check in _checks_of(target.package)[1]]
 
@@ -110,3 +110,8 @@ class Runner(Facet):
                 runs[0].append(check.run)
         self._runs[opcode] = runs
         return runs
+
+
+@lru_cache(maxsize=512)
+def runner_for(target: Target) -> Runner:
+    return Runner(target)

@@ -66,10 +66,8 @@ class Block:
         self.has_broken_live_ins = False
         self.has_broken_successors = False
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return f"%bb.{self.number}"
-
-    __repr__ = __str__
 
     @property
     def next(self) -> "Block | None":

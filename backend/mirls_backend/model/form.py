@@ -54,22 +54,31 @@ class Form:
         memory_operands: Sequence[MemoryOperand] = (),
         flags: Sequence[str] = (),
         trailers: Sequence[Trailer] = (),
+        like: "Form | None" = None,
     ) -> None:
+        """`like` is a form of the same pattern, with its operands in the written order."""
         self.opcode = opcode
+        self.operands = tuple(operands)
+        """In llc's order: results, the other explicit operands, implicit registers."""
         self.memory_operands = tuple(memory_operands)
         self.flags = tuple(flags)
         """`frame-setup`, `nsw` and the like."""
         self.trailers = tuple(trailers)
         self.is_broken = False
-        self.pattern = Pattern()
         self.written_order: list[int] | None = None
         """For each operand, its place in the text; None when that is its own index."""
-        self.operands = tuple(operands)
-        """In llc's order: results, the other explicit operands, implicit registers."""
+        if like is not None:
+            self._index_like(like)
+            return
+        self.pattern = Pattern()
         if not self._index() and not opcode.name.startswith("INLINEASM"):
-            order = self.written_order = sorted(range(len(operands)), key=lambda i: _is_implicit(operands[i]))
-            self.operands = tuple(operands[index] for index in order)
-            self._index()
+            self._move_implicit_operands_last()
+
+    def _move_implicit_operands_last(self) -> None:
+        written = self.operands
+        order = self.written_order = sorted(range(len(written)), key=lambda i: _is_implicit(written[i]))
+        self.operands = tuple(written[index] for index in order)
+        self._index()
 
     def _index(self) -> bool:
         """Sorts the operands by kind, and tells whether all the implicit ones come last."""
@@ -113,29 +122,25 @@ class Form:
         """How many operands are not implicit registers."""
         return is_in_order
 
-    def renumbered(self, operands: list[Operand], memory_operands: Sequence[MemoryOperand]) -> "Form":
-        """The form of the same pattern that has these operands."""
-        form = object.__new__(Form)
-        form.pattern = self.pattern
-        form.opcode = self.opcode
-        form.flags = self.flags
-        form.trailers = self.trailers
-        form.is_broken = self.is_broken
-        form.written_order = self.written_order
-        form.physicals = self.physicals
-        form.ties = self.ties
-        form.explicit_count = self.explicit_count
-        form.operands = tuple(operands)
-        form.memory_operands = tuple(memory_operands)
-        virtuals = form.virtuals = []
-        for index, _ in self.virtuals:
-            virtuals.append((index, operands[index]))  # type: ignore[arg-type]
+    def _index_like(self, like: "Form") -> None:
+        self.pattern = like.pattern
+        self.physicals = like.physicals
+        self.ties = like.ties
+        self.explicit_count = like.explicit_count
+        self.virtuals = []
+        for index, _ in like.virtuals:
+            operand = self.operands[index]
+            assert isinstance(operand, RegisterOperand)
+            self.virtuals.append((index, operand))
         references: tuple[Reference, ...] = ()
-        if self.references:
-            for part in (*operands, *memory_operands, *self.trailers):
-                references += part.references  # type: ignore[attr-defined]
-        form.references = references
-        return form
+        if like.references:
+            for operand in self.operands:
+                references += operand.references
+            for memory_operand in self.memory_operands:
+                references += memory_operand.references
+            for trailer in self.trailers:
+                references += trailer.references
+        self.references = references
 
     def trailer(self, keyword: str) -> str | None:
         return next((trailer.value for trailer in self.trailers if trailer.keyword == keyword), None)

@@ -121,7 +121,10 @@ class Function:
             block.instructions.clear()
             block.successors.clear()
             block.predecessors.clear()
-        vars(self).clear()
+        self.blocks.clear()
+        self.blocks_by_number.clear()
+        self.virtuals.clear()
+        self.results.clear()
 
     def add_block(self, number: int, name: str = "", line_start: int = -1) -> Block:
         block = Block(self, number, name, line_start)

@@ -34,12 +34,24 @@ class MemoryOperand(NamedTuple):
 
     def renamed(self, old: str, new: str) -> "MemoryOperand | None":
         """What it would be with another number in its pointee; None unless `old` is the whole pointee."""
-        text, is_load, is_store, type, flags, orderings, pointee, slot, *rest, references = self
-        if pointee != old or slot not in (None, old):
+        if self.pointee != old or self.slot not in (None, old):
             return None
-        references = (Reference(references[0].kind, new), *references[1:])
-        text, slot = text.replace(old, new), slot and new
-        return self._make((text, is_load, is_store, type, flags, orderings, new, slot, *rest, references))
+        pointer, *others = self.references
+        return MemoryOperand(
+            self.text.replace(old, new),
+            self.is_load,
+            self.is_store,
+            self.type,
+            self.flags,
+            self.orderings,
+            new,
+            self.slot and new,
+            self.offset,
+            self.alignment,
+            self.address_space,
+            self.range,
+            (Reference(pointer.kind, new), *others),
+        )
 
     @property
     def size(self) -> int | None:

@@ -103,6 +103,10 @@ class RegisterOperand(Operand):
     def with_flags(self, *, add: tuple[str, ...] = (), remove: tuple[str, ...] = ()) -> "RegisterOperand":
         return self._with(self.virtual or self.physical, self.flags.union(add).difference(remove))
 
+    def copy(self) -> "RegisterOperand":
+        """For changing, before anything shares it."""
+        return self._with(self.virtual or self.physical, self.flags)
+
     def renamed(self, old: str, new: str) -> "RegisterOperand | None":
         return self._with(new, self.flags) if self.virtual == old else None
 

@@ -1,7 +1,6 @@
 """Whole instructions: the opcode, and what llc's parser demands of the operands together."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from mirls_backend.diagnostics import Fix, Report, TextEdit, one_of
 from mirls_backend.model import Form, Operand, RegisterOperand, Trailer
@@ -20,18 +19,6 @@ _TRAILER_ORDER = (
 )
 
 
-@cache
-def unknown_opcode() -> Opcode:
-    """Stands for an opcode that has been reported: it has no operands and no properties."""
-    opcode = Opcode()
-    for name in Opcode.__slots__:
-        setattr(opcode, name, False)
-    opcode.name = opcode.mnemonic = ""
-    opcode.operands = opcode.implicit_defs = opcode.implicit_uses = ()
-    opcode.is_variadic = True
-    return opcode
-
-
 def read_head(node: Node, target: Target, report: Report) -> tuple[Opcode, tuple[str, ...]]:
     """The opcode and the flags before it."""
     *flags, name = node.tokens
@@ -45,7 +32,7 @@ def read_head(node: Node, target: Target, report: Report) -> tuple[Opcode, tuple
         report.add_unknown_name(
             UNKNOWN_OPCODE, span_of(name), message, str(name), tables.opcode_names, help=help
         )
-    return opcode or unknown_opcode(), tuple(map(str, flags))
+    return opcode or target.tables.unknown_opcode, tuple(map(str, flags))
 
 
 def read_instruction(node: Node, target: Target, report: Report) -> Form:

@@ -8,7 +8,8 @@ from mirls_backend.model import Form, Operand, RegisterOperand, Trailer
 from mirls_backend.resolve.forms import may_follow, missing_implicit_operands, read_head, read_instruction
 from mirls_backend.resolve.memory import read_memory_operand
 from mirls_backend.resolve.operands import read_operand
-from mirls_backend.resolve.pieces import MEMO_SIZE, NotPlainError, PieceMemo
+from mirls_backend.resolve.pieces import MEMO_SIZE, PieceMemo
+from mirls_backend.resolve.plain import NotPlainError
 from mirls_backend.resolve.registers import read_register
 from mirls_backend.resolve.rules import SYNTAX
 from mirls_backend.resolve.salvage import salvage
@@ -35,12 +36,18 @@ class Line(NamedTuple):
     """Relative to the line's first word."""
 
 
-class _NumberedPiece(NamedTuple):
-    is_memory_operand: bool
-    position: int
-    memo: PieceMemo[Any]
-    before: str
-    after: str
+class _NumberedPiece:
+    """An operand of a pattern, with what it has been for each number."""
+
+    __slots__ = ("after", "before", "by_number", "is_memory_operand", "memo", "position")
+
+    def __init__(self, memo: PieceMemo[Any], before: str, after: str, position: int, is_memory: bool) -> None:
+        self.memo = memo
+        self.before = before
+        self.after = after
+        self.by_number = memo.by_number(before, after)
+        self.position = position
+        self.is_memory_operand = is_memory
 
 
 def _read_argument(node: Node, target: Target, report: Report) -> Operand:
@@ -116,7 +123,9 @@ class LineReader(dict[str, Statement | Line]):
         if text.startswith("bb."):
             name, attributes = cut_label(text)
             label = self._labels[name]
-            return label.with_attributes(map(self._attributes.__getitem__, attributes)) if attributes else label
+            return (
+                label.with_attributes(map(self._attributes.__getitem__, attributes)) if attributes else label
+            )
         if items := cut_list(text, "successors"):
             return Successors([*map(self._successors.__getitem__, items)])
         if items := cut_list(text, "liveins"):
@@ -140,9 +149,16 @@ class LineReader(dict[str, Statement | Line]):
             return self._read_in_pieces(text)
         operands, memory_operands = [*first.operands], [*first.memory_operands]
         # Any further numbers are in the comment.
-        for number, (is_memory_operand, position, memo, before, after) in zip(numbers, pieces):  # noqa: B905
-            (memory_operands if is_memory_operand else operands)[position] = memo[f"{before}{number}{after}"]
-        return first.renumbered(operands, memory_operands)
+        for index, piece in enumerate(pieces):
+            number = numbers[index]
+            value = piece.by_number.get(number)
+            if value is None:
+                value = piece.by_number[number] = piece.memo[piece.before + number + piece.after]
+            if piece.is_memory_operand:
+                memory_operands[piece.position] = value
+            else:
+                operands[piece.position] = value
+        return Form(first.opcode, operands, memory_operands, first.flags, first.trailers, first)
 
     def _find_numbered_pieces(self, first: Form, text: str) -> list[_NumberedPiece]:
         """One for each number; none if the numbers are not each in an operand of their own."""
@@ -162,7 +178,7 @@ class LineReader(dict[str, Statement | Line]):
                     continue
                 if _NUMBER in after or not (is_memory_operand or position < len(first.operands)):
                     return []
-                pieces.append(_NumberedPiece(is_memory_operand, position, memo, before, after))
+                pieces.append(_NumberedPiece(memo, before, after, position, is_memory_operand))
         return [] if first.written_order or "/*" in text else pieces
 
     def _read_in_pieces(self, text: str) -> Form:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from mirls_backend.diagnostics import Report
+from mirls_backend.resolve.plain import NO_REPORT, NotPlainError
 from mirls_backend.targets import Target
 from mirls_grammar.body import Node, Piece, parse_piece, split_at_numbers
 
@@ -12,22 +13,6 @@ _MOST_DIGITS = 9
 """A longer number may be too large for its place."""
 
 Value = TypeVar("Value")
-
-
-class NotPlainError(Exception):
-    """A piece does not parse, or has something to report. The whole line's tree knows the right place."""
-
-
-class _NoReport(Report):
-    """Gives a piece up at its first finding, before any time goes into suggestions."""
-
-    def append(self, *_: object, **__: object) -> None:
-        raise NotPlainError
-
-    extend = add_unknown_name = append
-
-
-_NO_REPORT = _NoReport()
 
 
 class PieceMemo(dict[str, Value], Generic[Value]):
@@ -39,11 +24,17 @@ class PieceMemo(dict[str, Value], Generic[Value]):
         self._target = target
         self._numbered: dict[tuple[str, str, str], tuple[str, Any]] = {}
         """By the text around a number: the name in the first such piece, and that piece."""
+        self._by_number: dict[tuple[str, str], dict[str, Value]] = {}
+
+    def by_number(self, before: str, after: str) -> dict[str, Value]:
+        """A place to keep the pieces that have this text around their number, which is a cheaper key."""
+        return self._by_number.setdefault((before, after), {})
 
     def __missing__(self, text: str) -> Value:
         if len(self) >= MEMO_SIZE:
             self.clear()
             self._numbered.clear()
+            self._by_number.clear()
         parts = split_at_numbers(text) if "%" in text else ()
         if len(parts) == 4 and len(parts[2]) <= _MOST_DIGITS:
             before, sigil, digits, after = parts
@@ -60,4 +51,4 @@ class PieceMemo(dict[str, Value], Generic[Value]):
         node = parse_piece(self._kind, text, has_spans=False)
         if node is None:
             raise NotPlainError
-        return self._read(node, self._target, _NO_REPORT)
+        return self._read(node, self._target, NO_REPORT)

@@ -5,12 +5,24 @@ from mirls_backend.model import Function, RegisterOperand, Site, VirtualRegister
 
 
 def infer_properties(function: Function) -> None:
-    function.has_no_phis = opcode_names(function).isdisjoint(("PHI", "G_PHI")) or not any(
+    function.has_no_phis = has_no_phis(function)
+    function.has_no_virtuals = has_no_virtuals(function)
+    function.is_ssa = is_ssa(function)
+
+
+def has_no_phis(function: Function) -> bool:
+    return opcode_names(function).isdisjoint(("PHI", "G_PHI")) or not any(
         instruction.opcode.is_phi and not instruction.is_inside_bundle
         for instruction in function.instructions()
     )
-    function.has_no_virtuals = not function.virtuals
-    function.is_ssa = not any(map(definition_against_ssa, function.virtuals.values()))
+
+
+def has_no_virtuals(function: Function) -> bool:
+    return not function.virtuals
+
+
+def is_ssa(function: Function) -> bool:
+    return not any(map(definition_against_ssa, function.virtuals.values()))
 
 
 def definition_against_ssa(virtual: VirtualRegister) -> Site | None:

@@ -4,7 +4,6 @@ import re
 
 from mirls_backend.diagnostics import Report
 from mirls_backend.model import Form, RegisterOperand
-from mirls_backend.resolve.forms import unknown_opcode
 from mirls_backend.resolve.literals import number
 from mirls_backend.resolve.registers import read_register
 from mirls_backend.resolve.statements import Label, LiveIns, Statement, Successors
@@ -42,6 +41,6 @@ def _instruction(line: str, target: Target) -> Form:
         if node := parse_piece("register", mention[2]):
             is_result = bool(mention[1]) or mention.start() < results_end
             operands.append(read_register(node, target.tables, Report(), is_result=is_result))
-    form = Form((name and target.tables.opcode(name[0])) or unknown_opcode(), operands)
+    form = Form((name and target.tables.opcode(name[0])) or target.tables.unknown_opcode, operands)
     form.is_broken = True
     return form

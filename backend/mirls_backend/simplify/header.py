@@ -1,10 +1,9 @@
 """Writes a header again with only the keys that say something."""
 
 import re
-from copy import copy
 
 from mirls_backend.model import Function
-from mirls_backend.resolve.properties import infer_properties
+from mirls_backend.resolve.properties import has_no_phis, has_no_virtuals, is_ssa
 from mirls_backend.simplify.body import annotated_site, without_name
 from mirls_grammar.yaml import Mapping, Node, Scalar, Sequence
 
@@ -24,7 +23,7 @@ _DEFAULTS = {
     **dict.fromkeys(("id", "size", "class", "local-offset", "name", "value"), ()),
 }
 """Where they are not `_BLANKS`."""
-_INFERRED = {"isSSA": "is_ssa", "noPhis": "has_no_phis", "noVRegs": "has_no_virtuals"}
+_INFERRED = {"isSSA": is_ssa, "noPhis": has_no_phis, "noVRegs": has_no_virtuals}
 
 
 def simplified_header(function: Function) -> str:
@@ -40,9 +39,12 @@ def _value_of(key: str, node: Node, function: Function) -> Value | None:
     """None for a key that need not be written."""
     value = _plain(node, function.text)
     if key in _INFERRED:
-        inferred = copy(function)
-        infer_properties(inferred)
-        return value if getattr(inferred, _INFERRED[key]) != getattr(function, _INFERRED[key]) else None
+        claims = {
+            "isSSA": function.is_ssa,
+            "noPhis": function.has_no_phis,
+            "noVRegs": function.has_no_virtuals,
+        }
+        return value if claims[key] != _INFERRED[key](function) else None
     if key == "calleeSavedRegisters":
         return value
     if key == "registers" and isinstance(value, list):

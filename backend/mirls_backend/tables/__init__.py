@@ -3,8 +3,6 @@
 from .model import (
     ImmediateRange,
     Intrinsic,
-    Opcode,
-    OperandInfo,
     Register,
     RegisterBank,
     RegisterClass,
@@ -13,6 +11,7 @@ from .model import (
     TablesError,
     set_bits,
 )
+from .opcode import Opcode, OperandInfo
 from .subtarget import Subtarget
 from .table_set import DEFAULT_VERSION, SHIPPED_VERSIONS, TableSet, open_tables, shipped_tables
 

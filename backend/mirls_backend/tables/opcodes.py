@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .model import Opcode, OperandInfo
+from .opcode import Opcode, OperandInfo
 
 if TYPE_CHECKING:
     from .registers import RegisterFile
@@ -21,6 +21,17 @@ class OpcodeSet:
         self._variant = variant
         self._opcodes: dict[str, Opcode] = {}
         self._operands: dict[int, OperandInfo] = {}
+        self.unknown = self._unknown()
+        """Stands for an opcode that has been reported: it has no operands and no properties."""
+
+    def _unknown(self) -> Opcode:
+        opcode = Opcode()
+        opcode.name = opcode.mnemonic = ""
+        opcode.number = opcode.num_defs = opcode.size = opcode.ts_flags = opcode.scheduling_class = 0
+        opcode.operands = opcode.implicit_defs = opcode.implicit_uses = ()
+        self._set_flags(opcode, 0)
+        opcode.is_variadic = True
+        return opcode
 
     def opcode(self, name: str) -> Opcode | None:
         opcode = self._opcodes.get(name)
@@ -41,11 +52,14 @@ class OpcodeSet:
         opcode.implicit_defs = tuple(map(self._registers.register_at, defs))
         opcode.implicit_uses = tuple(map(self._registers.register_at, uses))
         flags, opcode.ts_flags, opcode.size = tables.row("traits", traits)
-        opcode.is_debug = name.startswith("DBG_")
-        opcode.is_phi = name in ("PHI", "G_PHI")
+        self._set_flags(opcode, flags)
+        return opcode
+
+    def _set_flags(self, opcode: Opcode, flags: int) -> None:
+        opcode.is_debug = opcode.name.startswith("DBG_")
+        opcode.is_phi = opcode.name in ("PHI", "G_PHI")
         for flag, is_set in self._target.opcode_flags(flags):
             setattr(opcode, flag, is_set)
-        return opcode
 
     def _operand(self, number: int) -> OperandInfo:
         operand = self._operands.get(number)

@@ -80,17 +80,21 @@ class RegisterFile:
             found.llvm_name = self._target.llvm_class_names[number]
             found.name = found.llvm_name.lower()
             row = self._tables.row("classes", number)
-            members, subclasses, found.is_allocatable, found.ts_flags, found.lane_mask = row
+            members, subclasses, allocatable, found.ts_flags, found.lane_mask = row
+            found.is_allocatable = bool(allocatable)
             found.members = int(members, 16)
             found.subclasses = int(subclasses, 16)
             sizes = self._facet("class_sizes")[number]
-            found.size_bits, found.is_scalable, found.spill_bytes, found.spill_alignment, types = sizes
+            found.size_bits, scalable, found.spill_bytes, found.spill_alignment, types = sizes
+            found.is_scalable = bool(scalable)
             found.value_types = tuple(types.split())
         return found
 
     def classes_with(self, register: Register) -> list[RegisterClass]:
         place, bit = register.number // 8, 1 << register.number % 8
-        return [self.class_at(number) for number, byte in enumerate(self._target.class_bytes(place)) if byte & bit]
+        return [
+            self.class_at(number) for number, byte in enumerate(self._target.class_bytes(place)) if byte & bit
+        ]
 
     def subregister_index(self, name: str) -> SubregisterIndex | None:
         number = self._target.index_numbers.get(name)

@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from .intrinsics import IntrinsicTable
     from .model import (
         Intrinsic,
-        Opcode,
         Register,
         RegisterBank,
         RegisterClass,
         RegisterMask,
         SubregisterIndex,
     )
+    from .opcode import Opcode
     from .target import Target
     from .triples import Triple
 
@@ -66,6 +66,7 @@ class Subtarget:
         # Subtargets with the same `vocabulary` give the same object for every name.
         self.vocabulary: object = opcodes
         self.opcode: Callable[[str], Opcode | None] = opcodes.opcode
+        self.unknown_opcode = opcodes.unknown
         # Without "$". "noreg" is no register, so it gives None.
         self.register: Callable[[str], Register | None] = registers.register
         self.register_at: Callable[[int], Register] = registers.register_at

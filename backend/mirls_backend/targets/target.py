@@ -1,7 +1,7 @@
 """A target: its tables, and the facets that hold what tables cannot tell."""
 
 from functools import cache, lru_cache
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 from mirls_backend.discovery import optional_module
 from mirls_backend.tables import Subtarget
@@ -44,15 +44,15 @@ class Facet:
     def of(cls, target: Target) -> Self:
         facet: Self | None = target.facets.get(cls)
         if facet is None:
-            implementation = _implementation(cls, target.package)
+            implementation = _implementation(cast(Any, cls), target.package)
             if description := target.tables.description:
                 implementation = description.refined(cls, implementation)
-            facet = target.facets[cls] = implementation(target)
+            facet = target.facets[cls] = cast(Self, implementation(target))
         return facet
 
 
 @cache
-def _implementation(facet: type[Facet], package: str) -> Any:
+def _implementation(facet: Any, package: str) -> Any:
     module = optional_module(f"{package}.{facet.module}") if facet.module else None
     for value in vars(module).values() if module else ():
         if isinstance(value, type) and issubclass(value, facet) and value.__module__.startswith(package):

@@ -4,7 +4,7 @@ A parse depends only on the types of the tokens, and real files have few distinc
 So Lark parses each run once, and its tree is filled with the tokens of every text that has that run.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ import lark
 
 from mirls_grammar.body.loading import Piece, grammar
 from mirls_grammar.body.problems import describe_failure
-from mirls_grammar.body.tokens import UNKNOWN, scan, scan_unplaced
+from mirls_grammar.body.scanner import UNKNOWN, scan, scan_unplaced
 from mirls_grammar.body.tree import Node, Shape
 from mirls_grammar.text import SyntaxProblem
 
@@ -54,19 +54,24 @@ def _parse_types(start: str, types: tuple[str, ...]) -> Shape | _Failure:
     position = 0
     try:
         for type in types:
-            parser.feed_token(lark.Token(type, ""))
+            parser.feed_token(_token_of(type))
             position += 1
-        return _shape(parser.feed_token(lark.Token("$END", "")), 0)
+        return _shape(parser.feed_token(_token_of("$END")), 0)
     except lark.UnexpectedToken:
         is_explained = start == "line" and types[position : position + 1] != (UNKNOWN,)
         return _Failure(position, _accepted(start, types[:position]) if is_explained else frozenset())
+
+
+@cache
+def _token_of(type: str) -> lark.Token:
+    return lark.Token(type, "")
 
 
 def _accepted(start: str, types: tuple[str, ...]) -> frozenset[str]:
     """What could have come next. The failed parser has already reduced some rules, so this starts afresh."""
     parser = grammar().parse_interactive("", start)
     for type in types:
-        parser.feed_token(lark.Token(type, ""))
+        parser.feed_token(_token_of(type))
     # Lark makes up names for quoted tokens, so those go by their spelling.
     spellings = {t.name: t.pattern.value for t in grammar().terminals if t.pattern.type == "str"}
     return frozenset(spellings.get(name, name) for name in parser.accepts())  # type: ignore[no-untyped-call]

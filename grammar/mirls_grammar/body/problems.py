@@ -1,7 +1,8 @@
 """Puts a failed parse into words."""
 
-from mirls_grammar.body.tokens import UNKNOWN
-from mirls_grammar.body.tree import Token, span_of
+from mirls_grammar.body.scanner import UNKNOWN
+from mirls_grammar.body.token import Token
+from mirls_grammar.body.tree import span_of
 from mirls_grammar.text import Span, SyntaxProblem
 
 _UNCLOSED = {

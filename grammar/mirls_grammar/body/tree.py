@@ -2,14 +2,8 @@
 
 from collections.abc import Sequence
 
+from mirls_grammar.body.token import Token
 from mirls_grammar.text import Span
-
-
-class Token(str):
-    __slots__ = ("start_pos", "type")
-    start_pos: int
-    type: str
-    """The terminal's name in tokens.lark. Quoted tokens are best told by their spelling."""
 
 
 class Shape:

@@ -72,9 +72,13 @@ class Mapping(Node):
 
 
 class Sequence(Node):
-    __slots__ = ("items",)
+    __slots__ = ("_items",)
 
     def __init__(self, start: int, end: int, items: list[Node]) -> None:
         self.start = start
         self.end = end
-        self.items = items
+        self._items = items
+
+    @property
+    def items(self) -> list[Node]:
+        return self._items

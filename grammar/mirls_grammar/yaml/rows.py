@@ -1,7 +1,6 @@
 """Lists of lines that differ in little but their `id`, which are most of a large function's header."""
 
 import re
-from functools import cached_property
 
 from mirls_grammar.yaml.flow import FlowReader
 from mirls_grammar.yaml.nodes import Mapping, Node, Sequence
@@ -21,17 +20,18 @@ class NumberedRows(Sequence):
 
     def __init__(self, text: str, start: int, rows: list[tuple[int, str, str]]) -> None:
         id_start, digits, rest = rows[-1]
-        self.start = start
-        self.end = id_start + len(digits) + len(rest)
+        super().__init__(start, id_start + len(digits) + len(rest), [])
         self.rows = rows
         self._text = text
 
     def item(self, id_start: int) -> Mapping:
         return FlowReader(self._text, id_start - _BEFORE_ID).read_flow_mapping(0, 0)
 
-    @cached_property
-    def items(self) -> list[Node]:  # type: ignore[override]
-        return [self.item(id_start) for id_start, _, _ in self.rows]
+    @property
+    def items(self) -> list[Node]:
+        if not self._items:
+            self._items = [self.item(id_start) for id_start, _, _ in self.rows]
+        return self._items
 
 
 def read_rows(text: str, start: int, indent: int, parent_indent: int) -> NumberedRows | None:

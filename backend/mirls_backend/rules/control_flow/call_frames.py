@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from mirls_backend.analyses.dominators import depth_first
-from mirls_backend.analyses.terminators import last_head, members
 from mirls_backend.analyses.opcodes import opcode_names
+from mirls_backend.analyses.terminators import last_head, members
 from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Related, Report, Rule, line_of
 from mirls_backend.model import Block, Function, Instruction

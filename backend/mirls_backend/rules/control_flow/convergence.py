@@ -1,8 +1,8 @@
 """Convergent operations, and the tokens that control them."""
 
 from mirls_backend.analyses.dominators import dominators, reachable, reached_avoiding, reverse_post_order
-from mirls_backend.analyses.terminators import members
 from mirls_backend.analyses.opcodes import opcode_names
+from mirls_backend.analyses.terminators import members
 from mirls_backend.checks import form_check, function_check
 from mirls_backend.diagnostics import Related, Report, Rule, line_of
 from mirls_backend.model import Block, Function, Instruction, RegisterOperand

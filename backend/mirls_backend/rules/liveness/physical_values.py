@@ -102,7 +102,7 @@ def _values_at_start(function: Function) -> dict[Block, int]:
             stale.remove(block)
             at_end = at_start[block] & preserved[block] | written[block]
             for successor in block.successors:
-                is_special = successor.attributes and _ENTERED_FROM_OUTSIDE & successor.attributes.keys()
+                is_special = not _ENTERED_FROM_OUTSIDE.isdisjoint(successor.attributes)
                 if not is_special and at_start[successor] & ~at_end:
                     at_start[successor] &= at_end
                     stale.add(successor)

@@ -1,7 +1,6 @@
 """Stores a result in a new spill slot, and reloads it wherever it is needed."""
 
 from collections.abc import Iterator
-from copy import copy
 
 from mirls_backend.actions import Offer, Refusal, action
 from mirls_backend.actions import conditions as common
@@ -165,6 +164,6 @@ class _Spiller:
 
 
 def _renamed(operand: RegisterOperand, name: str) -> RegisterOperand:
-    renamed = copy(operand)
+    renamed = operand.copy()
     renamed.virtual = renamed.text = name
     return renamed

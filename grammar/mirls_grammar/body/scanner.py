@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from mirls_grammar.body.loading import grammar
-from mirls_grammar.body.tree import Token
+from mirls_grammar.body.token import Token
 
 UNKNOWN = "UNKNOWN"
 """The type of a character that starts no token."""
