@@ -37,6 +37,7 @@ function bundleServer(folder) {
     ['-I', '-m', 'pip', 'install', ...flags, '--target', folder, '..'],
     {
       stdio: 'inherit',
+      env: { ...process.env, MIRLS_COMPILE: 'no' },
     },
   );
   // Only rapidfuzz has compiled modules, and it has each in Python too. The rest names this machine, or goes unused.

@@ -1,7 +1,6 @@
 """Reads of virtual registers that have no value. Each register gets one diagnostic, for the root cause."""
 
 from collections import deque
-from functools import cached_property
 from itertools import islice
 
 from mirls_backend.analyses.dominators import reachable
@@ -9,7 +8,7 @@ from mirls_backend.analyses.register_effects import has_broken_edges
 from mirls_backend.analyses.virtual_liveness import PhiInput, crossings, phi_inputs, summaries
 from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Fix, Related, Report, Rule, TextEdit, line_of
-from mirls_backend.model import Block, Function, Instruction, Site, VirtualRegister
+from mirls_backend.model import Block, Function, Instruction, Site, VirtualRegister, analysis
 from mirls_backend.rules.liveness.repairs import (
     MOST_RELATED,
     also_read,
@@ -95,28 +94,33 @@ def _may_hide_definition(instruction: Instruction) -> bool:
     )
 
 
+def _broken_instructions(function: Function) -> list[Instruction]:
+    return [i for b in function.blocks if b.has_broken_instruction for i in b.instructions if i.is_broken]
+
+
+@analysis
+def _may_lack_definitions(function: Function) -> bool:
+    # A result with the wrong number shows as a register that has two definitions and two classes.
+    return any(map(_may_hide_definition, _broken_instructions(function))) or any(
+        virtual.is_broken and len(virtual.definitions) > 1 for virtual in function.virtuals.values()
+    )
+
+
 class _Reporter:
     def __init__(self, function: Function, report: Report) -> None:
         self.function = function
         self.report = report
         self.summaries = summaries(function)
-        self._broken: list[Instruction] = []
         self.settled: set[str] = set()
         """The registers that have been reported, or that a reported mistake may account for."""
         self.reported: set[tuple[str, Instruction]] = set()
         self.bypassed: set[Block] = set()
-        for block in function.blocks:
-            if block.has_broken_instruction:
-                self._broken += [instruction for instruction in block.instructions if instruction.is_broken]
-        for instruction in self._broken:
+        for instruction in _broken_instructions(function):
             self.settled.update(operand.text for _, operand in instruction.form.virtuals)
 
-    @cached_property
+    @property
     def may_lack_definitions(self) -> bool:
-        # A result with the wrong number shows as a register that has two definitions and two classes.
-        return any(map(_may_hide_definition, self._broken)) or any(
-            virtual.is_broken and len(virtual.definitions) > 1 for virtual in self.function.virtuals.values()
-        )
+        return _may_lack_definitions(self.function)
 
     def claim(self, name: str) -> VirtualRegister | None:
         """The register, if nothing has been said of it yet."""
