@@ -17,7 +17,9 @@ from mirls_grammar.run_lines import read_run_lines
 from mirls_grammar.text import Span
 
 _GLOBAL = re.compile(f"@({NAME})")
-_Results = dict[tuple[str, str, Context], CheckedDocument]
+_Results = dict[tuple[int, str, str, Context], CheckedDocument]
+"""By length, start, kind and context, which is far less to hash than the whole text."""
+_KEY_LENGTH = 100
 
 
 class Engine:
@@ -56,7 +58,7 @@ class Engine:
     def _check_input(
         self, text: str, given: Input, run: int, earlier: _Results, results: list[CheckedDocument]
     ) -> Part:
-        documents = split_documents(given.span.of(text), (known for known, _, _ in earlier))
+        documents = split_documents(given.span.of(text), (known.text for known in earlier.values()))
         ir = next((document.text for document in documents if document.kind == "ir"), None)
         module = None if ir is None else self._modules.get(ir) or scan_ir(ir)
         run_line = given.runs[min(run, len(given.runs) - 1)] if given.runs else None
@@ -78,8 +80,11 @@ class Engine:
             if context.module is None and "@" in document.text:
                 mentioned = map(unquote, _GLOBAL.findall(document.text))
                 own_context = context._replace(earlier_functions=frozenset(names.intersection(mentioned)))
-            key = document.text, document.kind, own_context
-            checked = self._checked[key] = earlier.get(key) or check_document(document, own_context)
+            key = len(document.text), document.text[:_KEY_LENGTH], document.kind, own_context
+            checked = earlier.get(key)
+            if checked is None or checked.text != document.text:
+                checked = check_document(document, own_context)
+            self._checked[key] = checked
             if checked.function and not self._keeps_functions:
                 checked.function.discard()
                 checked.function = None

@@ -36,7 +36,7 @@ class OpcodeSet:
     def opcode(self, name: str) -> Opcode | None:
         opcode = self._opcodes.get(name)
         if opcode is None:
-            number = self._target.opcode_numbers.get(name)
+            number = self._target.opcode_number(name)
             if number is not None:
                 opcode = self._opcodes[name] = self._decode(name, number)
         return opcode

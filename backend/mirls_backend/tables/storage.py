@@ -15,8 +15,10 @@ FORMAT_VERSION = 1
 MAGIC = b"mirls-tables"
 SUFFIX = ".tables"
 COMMON_FILE = "common" + SUFFIX
-_SECTION_BYTES = 8000
-"""Of rows, before compression. One row costs the decoding of its section; smaller ones compress worse."""
+_SECTION_BYTES = 12_000
+"""Of rows, before compression. One row costs unpacking its section, but smaller ones compress worse."""
+_BETWEEN_ROWS = ",\n"
+_DECODER = json.JSONDecoder()
 
 
 class TableFile:
@@ -45,23 +47,41 @@ class TableFile:
         except (ValueError, TypeError):
             raise self._damaged() from None
         self._decoded: dict[str, Any] = {}
+        self._lines: dict[str, list[str]] = {}
+        self._rows: dict[tuple[str, int], Any] = {}
 
     def __contains__(self, name: str) -> bool:
         return name in self._extents or name in self._rows_per_section
 
     def section(self, name: str) -> Any:
         if name not in self._decoded:
-            try:
-                start, size = self._extents[name]
-                self._decoded[name] = json.loads(zlib.decompress(self._body[start : start + size]))
-            except (KeyError, ValueError, TypeError, zlib.error):
-                raise self._damaged() from None
+            self._decoded[name] = self._parse(self._text(name))
         return self._decoded[name]
 
     def row(self, name: str, number: int) -> Any:
-        part, place = divmod(number, self._rows_per_section[name])
-        section = f"{name}/{part}"
-        return (self._decoded.get(section) or self.section(section))[place]
+        if (name, number) not in self._rows:
+            part, place = divmod(number, self._rows_per_section[name])
+            section = f"{name}/{part}"
+            lines = self._lines.get(section)
+            if lines is None:
+                lines = self._lines[section] = self._text(section)[1:-1].split(_BETWEEN_ROWS)
+            # The format does not demand a line for each row.
+            row = self._parse(lines[place]) if len(lines) > 1 else self.section(section)[place]
+            self._rows[name, number] = row
+        return self._rows[name, number]
+
+    def _text(self, name: str) -> str:
+        try:
+            start, size = self._extents[name]
+            return zlib.decompress(self._body[start : start + size]).decode()
+        except (KeyError, ValueError, TypeError, zlib.error):
+            raise self._damaged() from None
+
+    def _parse(self, text: str) -> Any:
+        try:
+            return _DECODER.raw_decode(text)[0]
+        except ValueError:
+            raise self._damaged() from None
 
     def _damaged(self) -> TablesError:
         return TablesError(f"the target tables {self.path} are damaged; import them again or reinstall mirls")
@@ -75,7 +95,11 @@ class TableWriter:
         self._size = 0
 
     def add(self, name: str, value: Any) -> None:
-        packed = zlib.compress(_compact_json(value), 9)
+        if isinstance(value, list):
+            text = b"[%s]" % _BETWEEN_ROWS.encode().join(map(_compact_json, value))
+        else:
+            text = _compact_json(value)
+        packed = zlib.compress(text, 9)
         if packed not in self._starts:
             self._starts[packed] = self._size
             self._size += len(packed)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache, cached_property
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from .opcodes import OpcodeSet
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Container, Sequence
 
     from .storage import TableFile
+
+_INDEXING_STEP = 4096
 
 
 def decide(tree: Any, traits: Container[str]) -> Any:
@@ -31,6 +34,8 @@ class Target:
         self.tables = tables
         self._register_files: dict[tuple[int, ...], RegisterFile] = {}
         self._opcode_sets: dict[tuple[RegisterFile, int], OpcodeSet] = {}
+        self._opcode_numbers: dict[str, int] = {}
+        self._unindexed: str | None = None
         self.opcode_flags = cache(self._opcode_flags)
 
     def variant(self, facet: str, traits: Container[str]) -> int:
@@ -61,9 +66,16 @@ class Target:
     def opcode_names(self) -> tuple[str, ...]:
         return self._names("opcode_names")
 
-    @cached_property
-    def opcode_numbers(self) -> dict[str, int]:
-        return _numbered(self.opcode_names)
+    def opcode_number(self, name: str) -> int | None:
+        """Names are indexed only as far as needed: pseudos come first, and may be all that MIR has."""
+        numbers = self._opcode_numbers
+        if self._unindexed is None:
+            self._unindexed = self.tables.section("opcode_names")
+        while name not in numbers and self._unindexed:
+            names = self._unindexed.split(" ", _INDEXING_STEP)
+            self._unindexed = names.pop() if len(names) > _INDEXING_STEP else ""
+            numbers.update(zip(names, count(len(numbers))))
+        return numbers.get(name)
 
     @cached_property
     def register_names(self) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ _KEY = re.compile(
 )
 _NEXT_ITEM = re.compile(r" *+\r?\n( *+)- (?=\{)")
 _CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]|(?<!\A)\ufeff"
-_ORDINARY_BYTES = bytes([9, 10, 13, *range(32, 127)])
+_ASCII_CONTROLS = [chr(code) for code in (*range(32), 127) if chr(code) not in "\t\n\r"]
 
 
 def read_yaml(document_text: str) -> tuple[Node | None, list[SyntaxProblem]]:
@@ -40,7 +40,7 @@ def _without_end_marker(text: str) -> str:
 
 
 def _control_characters(text: str) -> list[SyntaxProblem]:
-    if text.isascii() and not text.encode().translate(None, _ORDINARY_BYTES):
+    if text.isascii() and not any(map(text.__contains__, _ASCII_CONTROLS)):
         return []
     found = re.search(_CONTROL_CHARACTER, text)
     if not found:
