@@ -17,7 +17,6 @@ from mirls_backend.described.registers import Registers
 from mirls_backend.tables import Opcode, Subtarget
 from mirls_backend.toml_table import Table, unknown
 
-FLAGS = [name for name, kind in Opcode.__annotations__.items() if kind == "bool"]
 _CALL_FRAME = {"opens_call_frame": "call_frame_setup", "closes_call_frame": "call_frame_destroy"}
 _PROPERTIES = {
     "call": ["is_call"],
@@ -50,6 +49,7 @@ class OpcodeRows:
     def __init__(self, file: Table, registers: Registers, donor: Subtarget) -> None:
         """`donor` gives the target-independent opcodes."""
         self._registers = registers
+        self.flag_names = donor.opcode_flag_names
         self._names: list[str] = []
         self._rows: dict[str, list[Any]] = {
             name: [] for name in ("opcodes", "signatures", "operands", "traits", "syntax")
@@ -86,7 +86,7 @@ class OpcodeRows:
         self._names.append(name)
         rows["operands"] += operands
         rows["signatures"].append([results, range(first, first + len(operands)), *implicit])
-        rows["traits"].append([sum(1 << FLAGS.index(flag) for flag in flags), 0, size])
+        rows["traits"].append([sum(1 << self.flag_names.index(flag) for flag in flags), 0, size])
         rows["opcodes"].append([number, number, 0, (syntax or "").partition(" ")[0]])
         rows["syntax"].append(syntax)
 
@@ -102,7 +102,11 @@ class OpcodeRows:
             ]
             for each in opcode.operands
         ]
-        self._add(opcode.name, [opcode.num_defs, operands, [], []], {f for f in FLAGS if getattr(opcode, f)})
+        self._add(
+            opcode.name,
+            [opcode.num_defs, operands, [], []],
+            {f for f in self.flag_names if getattr(opcode, f)},
+        )
 
     def _describe(self, name: str, entry: Table) -> None:
         opcode = self.described[name]

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from mirls_backend.described.opcode_rows import FLAGS, OpcodeRows
+from mirls_backend.described.opcode_rows import OpcodeRows
 from mirls_backend.described.opcodes import DescribedOpcode
 from mirls_backend.described.registers import NAME, Registers
 from mirls_backend.tables import Subtarget
@@ -52,7 +52,7 @@ def sections_of(file: Table, donor: Subtarget) -> tuple[TableFile, dict[str, Des
             "stack_pointer": stack,
             "frame_pointer": frame,
         },
-        "summary": _summary(file),
+        "summary": _summary(file, opcodes.flag_names),
         "mask_names": " ".join(masks.keys(*NAME)),
         "masks": [f"{registers.covered_by(registers.numbers(masks, name)):x}" for name in masks.data],
         "callee_saved#0": registers.numbers(file, "callee_saved", []),
@@ -87,12 +87,12 @@ def _settings(file: Table) -> dict[str, Any]:
     }
 
 
-def _summary(file: Table) -> dict[str, Any]:
+def _summary(file: Table, opcode_flags: list[str]) -> dict[str, Any]:
     flags = file.strings("operand_flags", [])
     for flag in flags:
         file.check_word("operand_flags", flag, r"[a-z][a-z0-9_-]*", "lower-case letters, digits and `-`")
     return {
-        "opcode_flags": FLAGS,
+        "opcode_flags": opcode_flags,
         "direct_target_flags": {flag: number for number, flag in enumerate(flags, 1)},
         "bitmask_target_flags": {},
         "memory_operand_flags": {},

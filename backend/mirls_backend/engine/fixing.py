@@ -11,6 +11,7 @@ from mirls_backend.edits import apply_edits
 from mirls_backend.engine.analysis import Analysis, PlacedFunction
 from mirls_backend.engine.engine import Engine
 from mirls_backend.model import Block, Instruction
+from mirls_backend.model.source import rest_of_line, without_comment
 from mirls_grammar.text import Span, line_around
 
 _MAX_ROUNDS = 200
@@ -144,7 +145,7 @@ def _next_offer(blocks: Iterable[Block], pending: list[_Place], action_name: str
 def _moved(places: list[_Place], edits: list[TextEdit], text: str) -> Iterator[_Place]:
     """Where the instructions are after the edits. One that is replaced or deleted is no longer a place."""
     for start, place_in_line in places:
-        end = start + len(text[start : line_around(text, start).end].partition(";")[0].rstrip())
+        end = start + len(without_comment(rest_of_line(text, start)))
         if not any(span.start <= start and end <= span.end for span, _ in edits):
             growth = sum(len(new) - (span.end - span.start) for span, new in edits if span.end <= start)
             yield _Place(start + growth, place_in_line)

@@ -1,6 +1,5 @@
 """A machine function, resolved against its target."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -9,7 +8,7 @@ from mirls_backend.model.block import Block
 from mirls_backend.model.frame import Frame
 from mirls_backend.model.instruction import Instruction
 from mirls_backend.model.operands import RegisterOperand
-from mirls_backend.model.source import NOWHERE, rest_of_line
+from mirls_backend.model.source import NOWHERE, rest_of_line, without_comment
 from mirls_backend.model.types import LowLevelType
 from mirls_backend.tables import Register, RegisterBank, RegisterClass
 from mirls_grammar.ir import IrModule
@@ -19,8 +18,6 @@ from mirls_grammar.yaml import Mapping
 
 if TYPE_CHECKING:
     from mirls_backend.targets import Target
-
-_COMMENT = re.compile(r'("[^"]*")|;.*')
 
 Site = tuple[Instruction, int]
 """An operand: its instruction and its index there."""
@@ -147,7 +144,7 @@ class Function:
         if line_start < 0:
             return NOWHERE
         line = rest_of_line(self.text, line_start)
-        return Span(line_start, line_start + len(_COMMENT.sub(r"\1", line).rstrip()))
+        return Span(line_start, line_start + len(without_comment(line)))
 
     def block_at(self, offset: int) -> Block | None:
         if not self.body_span.touches(offset):

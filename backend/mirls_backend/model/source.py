@@ -1,5 +1,7 @@
 """Finds the syntax behind a part of the model."""
 
+import re
+
 from mirls_grammar.body import Node, parse_line
 from mirls_grammar.text import Span, line_around
 
@@ -7,8 +9,20 @@ NOWHERE = Span(0, 0)
 """The span of whatever was built without text."""
 
 
+WHOLE_LINE = r"""(?:[^\n;"/]++|"[^"\n]*+"|/\*(?s:.{0,4000}?)\*/|;.*+|.)*+"""
+"""It goes on through the line ends in a `/* */` comment. The bound keeps many unclosed ones linear."""
+_COMMENT = re.compile(r'(?s)("[^"]*"|/\*.*?\*/)|;.*')
+
+
 def rest_of_line(text: str, start: int) -> str:
-    return text[start : line_around(text, start).end].rstrip() if start >= 0 else ""
+    line = text[start : line_around(text, start).end] if start >= 0 else ""
+    if "/*" in line and (whole := re.compile(WHOLE_LINE).match(text, start)):
+        line = whole[0]
+    return line.rstrip()
+
+
+def without_comment(line: str) -> str:
+    return (_COMMENT.sub(r"\1", line) if ";" in line else line).rstrip()
 
 
 def statement_at(text: str, line_start: int, kind: str, place: int = 0) -> Node | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mirls_backend.analyses.terminators import is_barrier
 from mirls_backend.diagnostics import Related, Report, line_of, shifted
 from mirls_backend.model import Block, BlockOperand, Form, Function, Instruction
-from mirls_backend.model.source import rest_of_line
+from mirls_backend.model.source import WHOLE_LINE, rest_of_line
 from mirls_backend.resolve.lines import Line, LineReader
 from mirls_backend.resolve.references import References
 from mirls_backend.resolve.rules import BLOCK_STRUCTURE, INVALID_OPERAND, REDEFINITION
@@ -19,7 +19,10 @@ _STATEMENT_LINE = re.compile(r"\n[ \t]*+([^;\r\n][^\n]*+)")
 
 def statement_lines(text: str, body: BlockScalar) -> Iterator[re.Match[str]]:
     """Group 1 of each match is a line that is more than a comment, without its indentation."""
-    lines = _STATEMENT_LINE.finditer(text, body.content.start - 1, body.content.end)
+    start, end = body.content
+    is_plain = text.find("*", start, end) < 0 or text.find("/*", start, end) < 0
+    pattern = _STATEMENT_LINE if is_plain else re.compile(rf"\n[ \t]*+(?![;\r\n]|\Z)({WHOLE_LINE})")
+    lines = pattern.finditer(text, start - 1, end)
     if not body.stray_lines:
         return lines
     reported_comments = {span.start for span in body.stray_lines if span.of(text).lstrip().startswith("#")}

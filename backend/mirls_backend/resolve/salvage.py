@@ -4,6 +4,7 @@ import re
 
 from mirls_backend.diagnostics import Report
 from mirls_backend.model import Form, RegisterOperand
+from mirls_backend.model.source import without_comment
 from mirls_backend.resolve.literals import number
 from mirls_backend.resolve.registers import read_register
 from mirls_backend.resolve.statements import Label, LiveIns, Statement, Successors
@@ -20,7 +21,7 @@ _OPCODE = re.compile(r"(?<![\w%$:.@&(<-])[A-Z]\w*", re.ASCII)
 
 
 def salvage(line: str, target: Target) -> list[Statement]:
-    line = line.partition(";")[0].rstrip()
+    line = without_comment(line)
     if line.startswith("#"):
         return []
     if label := _LABEL.match(line):

@@ -77,6 +77,7 @@ class Subtarget:
         self.subregister_index_at: Callable[[int], SubregisterIndex | None] = registers.subregister_index_at
 
         summary = self._tables.section("summary")
+        self.opcode_flag_names: list[str] = summary["opcode_flags"]
         self.direct_target_flags: dict[str, int] = summary["direct_target_flags"]
         self.bitmask_target_flags: dict[str, int] = summary["bitmask_target_flags"]
         self.memory_operand_flags: dict[str, int] = summary["memory_operand_flags"]

@@ -84,3 +84,11 @@ def test_a_bug_costs_one_function(monkeypatch):
     )
     analysis = Engine().analyze(RUN + BODY + complete("$r2d = LGHI").replace("name: f", "name: g"))
     assert [d.rule.name for d in analysis.diagnostics] == ["internal-error", "operand-count"]
+
+
+def test_an_edit_far_into_a_function_that_keeps_its_length_is_seen():
+    engine, text = Engine(), RUN + complete("$r2d = LGHI 0\n" * 20 + "$r3d = LGHI 1")
+    assert not engine.analyze(text).diagnostics
+    assert [d.rule.name for d in engine.analyze(text.replace("LGHI 1", "LGHX 1")).diagnostics] == [
+        "unknown-opcode"
+    ]

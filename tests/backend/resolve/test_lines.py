@@ -1,5 +1,6 @@
 """The memoised route through a line's pieces must agree with parsing the line whole."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -7,9 +8,21 @@ from mirls_backend.model import Form
 from mirls_backend.resolve.lines import LineReader
 from mirls_backend.tables import shipped_tables
 from mirls_backend.targets import target_for
-from tests.support import function_of
+from tests.support import check, function_of
 
 READER = LineReader.of(target_for(shipped_tables(22).subtarget("s390x-linux-gnu")))
+FIELDS = (
+    "text",
+    "references",
+    "target_flags",
+    "virtual",
+    "physical",
+    "flags",
+    "reads",
+    "is_def",
+    "is_implicit",
+)
+FIELDS += ("subregister", "annotation", "type", "tied_def", "number", "slot")
 RESULTS = [
     "",
     "",
@@ -105,3 +118,84 @@ def test_a_form_prints_as_llc_prints_it():
     ]
     function = function_of("\n".join(lines))
     assert [str(instruction.form) for instruction in function.instructions()] == lines
+
+
+NUMBERED = [
+    "%{}:gr64bit = AGRK killed %{}, %{}, implicit-def dead $cc",
+    "undef %{}.subreg_l32:gr64bit = L %stack.{}, 0, %{} :: (load (s32) from %stack.{} + 4)",
+    "STG %{}, %stack.{}.x, 0, $noreg :: (store (s64) into %stack.{}.x)",
+    "%{}:_(s32) = G_LOAD %{}(p0), debug-location !1 :: (load (s32) from %ir.{}, !tbaa !2) ; %{}",
+    "%{}:gr64bit = PHI %{}, %bb.{}, %{}, %bb.{}.loop",
+    "J target-flags(systemz-ada-directfuncdesc) %bb.{}",
+    "CallBRASL implicit %{}, &f, %{}",
+    'INLINEASM &"a %{} %{}", 0, /* %{} */ %{}',
+    "%{} = COPY %{} /* %{} */, %{}",
+    "LG %{}, 0, $noreg :: (load 8 from `ptr %{}`)",
+    "%{} = COPY %{}(tied-def 0)",
+    "successors: %bb.{}(0x40), %bb.{}",
+    "bb.{} (%ir-block.{}, align 4):",
+    "bb.{}.a (landing-pad, ir-block-address-taken %ir-block.{}): ; (x):",
+]
+NUMBERS = st.lists(st.sampled_from(["0", "1", "2", "10", "01", "00", "4294967296"]), min_size=5, max_size=5)
+
+
+def in_full(line):
+    """With each operand's every field, since a renumbered one is made without reading its text."""
+    forms = [statement for statement in line.statements if isinstance(statement, Form)]
+    fields = [
+        (
+            [[getattr(operand, name, None) for name in FIELDS] for operand in form.operands],
+            [(index, operand is form.operands[index]) for index, operand in form.virtuals],
+            form.memory_operands,
+            form.explicit_count,
+        )
+        for form in forms
+    ]
+    return meaning(line), fields
+
+
+@settings(max_examples=1000, derandomize=True, deadline=None, database=None)
+@given(st.sampled_from(NUMBERED), NUMBERS, NUMBERS)
+def test_a_renumbered_line_agrees_with_the_whole_line(template, first, second):
+    reader = LineReader(READER.target)
+    for line in (template.format(*first), template.format(*second)):
+        assert in_full(reader.read(line)) == in_full(reader.read_whole(line))
+
+
+@pytest.mark.parametrize("other", ["%stack.1", "%stack.01"])
+def test_a_line_that_passes_does_not_excuse_one_whose_numbers_differ(other):
+    carets = "^" * len(f"(load (s64) from {other})")
+    check(f"""
+        stack:
+          - {{ id: 0, size: 8 }}
+          - {{ id: 1, size: 8 }}
+        body: |
+          bb.0:
+            %0:gr64bit = LG %stack.1, 0, $noreg :: (load (s64) from {other})
+            %1:gr64bit = LG %stack.0, 0, $noreg :: (load (s64) from {other})
+            ;                                      {carets} memory-operand-mismatch
+    """)
+
+
+def test_a_renumbered_line_is_held_against_its_own_registers():
+    check("""
+        %10:addr64bit = LGHI 0
+        %11:gr64bit = LGHI 0
+        %12:gr64bit = LG %10, 0, $noreg
+        %13:gr64bit = LG %11, 0, $noreg
+        ;                ^^^ register-class
+    """)
+
+
+def test_a_comment_in_stars_may_run_over_lines():
+    check("""
+        /* Two
+           lines; */
+        $r2d = LGHI /* the
+          answer */ 42 ; /* not one
+        $r3d = LGHI /* */ $r2d
+        ;                 ^^^^ operand-kind
+        $r4d = LGHI /* "
+          */ $r2d
+        ;    ^^^^ operand-kind
+    """)

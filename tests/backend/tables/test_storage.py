@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from mirls_backend.tables import TablesError, open_tables, shipped_tables
+from mirls_backend.tables import TablesError, open_tables, shipped_tables, storage
 
 
 @pytest.fixture
@@ -36,3 +36,15 @@ def test_a_spoilt_file_is_named(folder, name, spoil, message):
 def test_a_missing_file_is_named(folder):
     with pytest.raises(TablesError, match=r"cannot read .*X86\.tables"):
         open_tables(folder).subtarget("x86_64")
+
+
+def test_rows_are_read_whether_or_not_each_has_its_own_line(tmp_path, monkeypatch):
+    rows = [[number, "a,\nb", None] for number in range(3000)]
+    for name, separator in ("lines", ",\n"), ("one-line", ","):
+        with monkeypatch.context() as patch:
+            patch.setattr(storage, "_BETWEEN_ROWS", separator)
+            writer = storage.TableWriter()
+            writer.add_rows("rows", rows)
+            writer.write(tmp_path / name)
+        tables = storage.TableFile(tmp_path / name)
+        assert [tables.row("rows", number) for number in range(len(rows))] == rows
