@@ -9,9 +9,9 @@ NOWHERE = Span(0, 0)
 """The span of whatever was built without text."""
 
 
-WHOLE_LINE = r"""(?:[^\n;"/]++|"[^"\n]*+"|/\*(?s:.{0,4000}?)\*/|;.*+|.)*+"""
-"""It goes on through the line ends in a `/* */` comment. The bound keeps many unclosed ones linear."""
-_COMMENT = re.compile(r'(?s)("[^"]*"|/\*.*?\*/)|;.*')
+WHOLE_LINE = r"""(?:[^\n;"/]++|"[^"\n]*+"|/\*.*?\*/|/\*(?:(?!/\*)[\s\S])*?\*/|(?:;|/\*).*+|.)*+"""
+"""It goes on through the line ends in a `/* */` comment, unless a second `/*` shows it to be unclosed."""
+_COMMENT = re.compile(r'(?s)("[^"]*"|/\*.*?(?:\*/|\Z))|;.*')
 
 
 def rest_of_line(text: str, start: int) -> str:

@@ -9,7 +9,7 @@ _UNCLOSED = {
     '"': "this string has no closing quote",
     "`": "this IR constant has no closing backquote",
     "<mcsymbol": "this symbol has no closing `>`",
-    "/*": "this comment has no closing `*/` on its line",
+    "/*": "this comment has no closing `*/`",
     "%bb.": "expected a block number after `%bb.`",
 }
 

@@ -24,7 +24,8 @@ class _Scanner(dict[str, Token]):
             (t for t in terminals if t.pattern.value not in self._words),
             key=lambda t: (-t.priority, -t.pattern.max_width, -len(t.pattern.value)),
         )
-        patterns = {t.name: t.pattern.to_regexp() for t in ordered} | {UNKNOWN: "(?s:.)"}
+        # An unclosed comment takes the rest, or each further `/*` would search to the end again.
+        patterns = {t.name: t.pattern.to_regexp() for t in ordered} | {UNKNOWN: r"(?s:/\*.*|.)"}
         skipped = "|".join(patterns.pop(name) for name in grammar().lexer_conf.ignore)
         self._typed = re.compile("|".join(f"(?P<{name}>{each})" for name, each in patterns.items()), re.ASCII)
         self.spellings = re.compile(f"(?:{skipped})*+({'|'.join(patterns.values())}|$)", re.ASCII)

@@ -199,3 +199,12 @@ def test_a_comment_in_stars_may_run_over_lines():
           */ $r2d
         ;    ^^^^ operand-kind
     """)
+
+
+def test_an_unclosed_comment_does_not_swallow_the_lines_up_to_the_next_one():
+    check("""
+        $r2d = LGHI 1 /* one
+        ;             ^^^^^^ syntax: no closing
+        $r3d = LGHI 2 /* two */
+        $r4d = COPY $r3d
+    """)

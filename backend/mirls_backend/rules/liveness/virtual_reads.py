@@ -302,7 +302,7 @@ class _Reporter:
                     related=[Related(span_at(dead[0]), "`dead` ends its value here")],
                     fixes=[remove_ending_flags(dead)],
                 )
-            elif not self.may_lack_definitions:
+            elif virtual.definitions and not self.may_lack_definitions:
                 place = span_at(virtual.definitions[0])
                 message = f"`{name}` is read before its definition on {line_of(place)}"
                 self.report.add(

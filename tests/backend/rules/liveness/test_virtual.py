@@ -92,6 +92,19 @@ def test_llc_misses_an_early_read_in_the_entry_block():
     """)
 
 
+def test_with_a_broken_header_a_register_without_any_definition_is_no_early_read():
+    check("""
+        tracksRegLiveness: false
+        registers:
+          - { id: 0, class: gr64bit }
+        legalised: true
+        #^^^^^^^^ unknown-key
+        body: |
+          bb.0:
+            $r2d = COPY %0
+    """)
+
+
 def test_without_tracking_a_bypassed_definition_is_a_warning():
     body = DIAMOND + "  $r2l = COPY %1\n  ;           ^^ undefined-value"
     check("tracksRegLiveness: false\nbody: |" + body.replace("\n", "\n  "))
