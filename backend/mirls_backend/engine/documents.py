@@ -1,6 +1,7 @@
 """Checks one YAML document of a file, knowing nothing of where in the file it is."""
 
 import traceback
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -57,13 +58,14 @@ class CheckedDocument:
         return LineIndex(self.text)
 
 
-def check_document(document: Document, context: Context) -> CheckedDocument:
-    checked, report = CheckedDocument(document.text), Report()
+def check_in_stages(document: Document, context: Context, checked: CheckedDocument) -> Iterator[None]:
+    """Fills in `checked`, which has its name by the first pause."""
+    report = Report()
     try:
         if refusal := refusal_of(document):
             report.append(refusal)
         elif document.kind != "empty":
-            _check(document, checked, context, report)
+            yield from _check(document, checked, context, report)
             if (
                 report
                 and checked.function
@@ -79,10 +81,9 @@ def check_document(document: Document, context: Context) -> CheckedDocument:
         )
         report.add(INTERNAL_ERROR, checked.name_span, message)
     checked.diagnostics = _one_for_each_place(report) if len(report) > 1 else report
-    return checked
 
 
-def _check(document: Document, checked: CheckedDocument, context: Context, report: Report) -> None:
+def _check(document: Document, checked: CheckedDocument, context: Context, report: Report) -> Iterator[None]:
     text = document.text
     header, problems = read_yaml(text)
     for problem in problems:
@@ -98,6 +99,7 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
     name = header.get("name")
     if isinstance(name, Scalar):
         checked.name, checked.name_span = name.value, name.span
+    yield
     module = context.module
     ir = module.functions.get(checked.name or "") if module and module.has_target_attributes else None
     target = context.choice.target_of(ir, context.tables)
@@ -109,9 +111,15 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
     function.earlier_functions = context.earlier_functions
     function.llc_arguments = context.llc_arguments
     function.has_broken_header = bool(problems)
-    resolve_function(function, header, report)
+    yield from resolve_function(function, header, report)
     checked.function = function
-    runner_for(target).check_function(function, report)
+    # llc verifies whatever it loads, even with `failsVerification`, unless selection has given up on it.
+    if not function.failed_selection:
+        runner = runner_for(target)
+        yield
+        runner.check_instructions(function, report)
+        yield
+        runner.check_function(function, report)
 
 
 def _compare_with_other_versions(
@@ -123,7 +131,8 @@ def _compare_with_other_versions(
         tables, found = shipped_tables(version), Report()
         other = context._replace(tables=tables, choice=context.choice.with_tables(tables))
         checked = CheckedDocument(document.text)
-        _check(document, checked, other, found)
+        for _ in _check(document, checked, other, found):
+            pass
         if checked.function:
             checked.function.discard()
         return found

@@ -4,7 +4,8 @@ import re
 
 from mirls_backend.diagnostics import Diagnostic
 from mirls_backend.engine.analysis import Analysis, Part
-from mirls_backend.engine.documents import CheckedDocument, Context, check_document
+from mirls_backend.engine.cohort import Cohort
+from mirls_backend.engine.documents import CheckedDocument, Context
 from mirls_backend.engine.inputs import Input, inputs_of
 from mirls_backend.engine.options import Options
 from mirls_backend.engine.parts import diagnostics_of
@@ -75,6 +76,8 @@ class Engine:
     ) -> list[CheckedDocument]:
         results: list[CheckedDocument] = []
         names: set[str] = set()
+        cohort = Cohort(keeps_functions=self._keeps_functions)
+        by_key: _Results = {}
         for document in documents:
             own_context = context
             if context.module is None and "@" in document.text:
@@ -83,12 +86,11 @@ class Engine:
             key = len(document.text), document.text[:_KEY_LENGTH], document.kind, own_context
             checked = earlier.get(key)
             if checked is None or checked.text != document.text:
-                checked = check_document(document, own_context)
-            self._checked[key] = checked
-            if checked.function and not self._keeps_functions:
-                checked.function.discard()
-                checked.function = None
+                checked = cohort.start(document, own_context)
+            by_key[key] = checked
             if checked.name is not None:
                 names.add(checked.name)
             results.append(checked)
+        cohort.finish()
+        self._checked |= by_key
         return results

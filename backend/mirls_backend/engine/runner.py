@@ -45,10 +45,7 @@ class Runner:
         self._runs: dict[Opcode, _Runs] = {}
         self._function_runs = [check.run for check in _checks_of(target.package)[1]]
 
-    def check_function(self, function: Function, report: Report) -> None:
-        # llc verifies whatever it loads, even with `failsVerification`, unless selection has given up on it.
-        if function.failed_selection:
-            return
+    def check_instructions(self, function: Function, report: Report) -> None:
         # Every shape is settled first, because a check may look at other instructions.
         for block in function.blocks:
             for instruction in block.instructions:
@@ -59,6 +56,9 @@ class Runner:
                 pattern = instruction.form.pattern
                 if pattern.passed_by is not self or pattern.remaining_checks:
                     self._check_content(instruction, report)
+
+    def check_function(self, function: Function, report: Report) -> None:
+        """After `check_instructions`."""
         for run in self._function_runs:
             run(function, report)
 

@@ -92,3 +92,11 @@ def test_an_edit_far_into_a_function_that_keeps_its_length_is_seen():
     assert [d.rule.name for d in engine.analyze(text.replace("LGHI 1", "LGHX 1")).diagnostics] == [
         "unknown-opcode"
     ]
+
+
+def test_functions_that_are_checked_together_keep_their_own_findings():
+    bodies = ["$r2d = LGHI 0", "$r2d = LGHX 0", "$r2d = COPY $r3d"] * 200
+    text = RUN + "".join(complete(body).replace("name: f", f"name: f{n}") for n, body in enumerate(bodies))
+    analysis = Engine(keeps_functions=False).analyze(text)
+    found = [[d.rule.name for d in document.diagnostics] for document in analysis.documents if document.name]
+    assert found == [[], ["unknown-opcode"], ["undefined-register"]] * 200
