@@ -150,14 +150,13 @@ class Crossings:
         for _, name, predecessor in phi_inputs(self._function):
             if name not in self._summaries[predecessor.index].live_out:
                 required[predecessor.index] |= 1 << self._numbers[name]
-        exposed = [self._bits(summary.exposed) for summary in self._summaries]
         order = reverse_post_order(self._function)[::-1]
         order += filterfalse(reachable(self._function).__contains__, reversed(blocks))
         stale = set(order)
         while stale:
             for block in filter(stale.__contains__, order):
                 stale.remove(block)
-                wanted = required[block.index] | exposed[block.index]
+                wanted = required[block.index] | self._bits(self._summaries[block.index].exposed)
                 for predecessor in block.predecessors:
                     index = predecessor.index
                     if new := wanted & ~(live_out[index] | required[index]):
