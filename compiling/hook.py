@@ -14,7 +14,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 # Compiled code enforces its annotations, so only the mypyc that the tests have passed with will do.
 # lark is for its types.
 _TOOLS = ["mypy>=2.5,<2.6", "setuptools>=75", "lark>=1.2,<2"]
-_TESTED_PYTHONS = ((3, 11), (3, 12), (3, 13))
+_TESTED_PYTHONS = ((3, 11), (3, 13))
 _PACKAGES = ("backend/mirls_backend", "grammar/mirls_grammar")
 
 
