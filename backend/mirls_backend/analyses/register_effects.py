@@ -4,17 +4,12 @@ A set that holds a register holds its subregisters too, and a register counts as
 That is how llc's verifier sees them.
 """
 
+from functools import reduce
+from operator import and_
 from typing import NamedTuple
 
-from mirls_backend.model import (
-    Block,
-    Form,
-    Function,
-    Instruction,
-    RegisterMaskOperand,
-    RegisterOperand,
-    analysis,
-)
+from mirls_backend.analyses.live_registers import masks_of
+from mirls_backend.model import Block, Form, Function, Instruction, RegisterOperand, analysis
 from mirls_backend.tables import Register
 
 
@@ -47,11 +42,7 @@ def _steps_of(block: Block) -> list[Step]:
     found: list[Step] = []
     bundle_start = 0
     for instruction in block.instructions:
-        effect = (
-            _UNKNOWN
-            if instruction.is_broken
-            else instruction.form.pattern.effect or effect_of(instruction.form)
-        )
+        effect = _UNKNOWN if instruction.is_broken else effect_of(instruction.form)
         if not instruction.is_inside_bundle:
             bundle_start = len(found)
         if effect is _NOTHING:
@@ -106,18 +97,10 @@ def _effect_of(form: Form) -> Effect:
         if not register.bit & written:
             live |= register.with_subregisters
             written |= register.with_subregisters
-    preserved = _preserved_by(form)
+    preserved = reduce(and_, masks_of(form), -1)
     # Control passes a conditional tail call only when the call is not made, though llc applies its mask.
     really_preserved = -1 if form.opcode.is_return and not form.opcode.is_barrier else preserved
     return Effect(tuple(reads), preserved & ~ended, live, really_preserved, written, renamable)
-
-
-def _preserved_by(form: Form) -> int:
-    preserved = -1
-    for operand in form.operands:
-        if type(operand) is RegisterMaskOperand:
-            preserved &= operand.preserved
-    return preserved
 
 
 def is_renamable(form: Form, operand: RegisterOperand) -> bool:

@@ -27,7 +27,7 @@ from mirls_grammar.body import Node, cut_instruction, cut_label, cut_list, parse
 from mirls_grammar.text import Span, SyntaxProblem
 
 _NUMBER = "\n"
-"""Stands for a number while a pattern is cut, since no line can hold it."""
+"""Stands for a number while a pattern is cut, since a line can hold it only in a `/* */` comment."""
 
 
 class Line(NamedTuple):

@@ -21,14 +21,19 @@ def slot_uses(function: Function) -> SlotUses:
     facet = Accesses.of(function.target)
     for block in function.blocks:
         for instruction in block.instructions:
-            for reference in instruction.form.references:
-                if reference.kind in ("STACK_SLOT", "FIXED_SLOT") and not instruction.opcode.is_debug:
-                    accesses = facet.slot_accesses(instruction)
-                    if accesses:
-                        uses.accesses[instruction] = accesses
-                    _note_escapes(instruction, accesses, uses.escaped)
-                    break
+            if _names_a_slot(instruction) and not instruction.opcode.is_debug:
+                accesses = facet.slot_accesses(instruction)
+                if accesses:
+                    uses.accesses[instruction] = accesses
+                _note_escapes(instruction, accesses, uses.escaped)
     return uses
+
+
+def _names_a_slot(instruction: Instruction) -> bool:
+    for reference in instruction.form.references:  # noqa: SIM110 - a generator would cost more than the test
+        if reference.kind in ("STACK_SLOT", "FIXED_SLOT"):
+            return True
+    return False
 
 
 def _note_escapes(instruction: Instruction, accesses: list[SlotAccess], escaped: set[str]) -> None:

@@ -33,7 +33,7 @@ SUBREGISTER_INDEX = Rule(
 )
 
 
-@form_check(lambda opcode, _: opcode.operands and not opcode.is_generic)
+@form_check(lambda opcode, _: any(operand.register_class for operand in opcode.operands))
 def check_physical_classes(instruction: Instruction, report: Report) -> None:
     described = instruction.opcode.operands
     for index, operand in instruction.form.physicals:

@@ -127,14 +127,15 @@ def has_unusual_frame(function: Function) -> bool:
     """Whether the stack may be realigned, grow at run time, or be looked at from outside."""
     info, usual = function.frame.info, function.target.tables.stack_alignment
     for slot in function.frame.objects.values():
-        if slot.alignment > usual or slot.kind == "variable-sized":
+        if slot.alignment > usual:
             return True
     for key, flag in function.header.entries if function.header else ():
         if key.value in _FUNCTION_FLAGS and isinstance(flag, Scalar) and flag.value != "false":
             return True
     alignment = info.get("maxAlignment")
     return (
-        any(map(info.get, _FRAME_FLAGS))
+        has_dynamic_slot(function)
+        or any(map(info.get, _FRAME_FLAGS))
         or (isinstance(alignment, int) and alignment > usual)
         or not attributes_of(function).keys().isdisjoint(_FRAME_ATTRIBUTES)
         or has_llc_flag(function, "stackrealign")

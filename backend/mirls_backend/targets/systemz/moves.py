@@ -116,7 +116,6 @@ def copy_opcodes(tables: Subtarget, destination: Register, source: Register) -> 
 
 
 @lru_cache(maxsize=4096)
-@lru_cache(maxsize=1024)
 def can_copy(tables: Subtarget, destinations: int, sources: int) -> bool:
     """Whether some register of the second set can be copied to some register of the first."""
     return any(
