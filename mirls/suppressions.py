@@ -14,8 +14,8 @@ from mirls_grammar.text import Span, line_around
 
 _COMMENT = re.compile(r"([;#])[ \t]*+mirls:[ \t]*+ignore\b(?:[ \t]*+\[([^][\n]*+)\])?")
 _NAME = re.compile(r"[^\s,]+")
-_BLANKS_AND_COMMENTS = re.compile(r"(?:\s++|[;#].*+)*+")
-_COMMENTS = re.compile(r"\ufeff?(?:\s++|#.*+)*+")
+_BLANKS_AND_COMMENTS = re.compile(r"(?>(?:\s++|[;#].*+)*)")
+_COMMENTS = re.compile(r"\ufeff?(?>(?:\s++|#.*+)*)")
 
 
 class _Suppression(NamedTuple):

@@ -18,7 +18,8 @@ class Document(NamedTuple):
 # LLVM needs a blank after a marker, so three dots that end the file are ordinary text.
 _MARKER = re.compile(r"\n(?:---|\.\.\.)(?=[ \t\r\n])")
 _CONTENT_START = re.compile(
-    r"\ufeff?(?:\s++|#.*+|^%(?:YAML|TAG) .*+|(?<![^\n\ufeff])(?:---|\.\.\.)(?=\s))*+", re.MULTILINE | re.ASCII
+    r"\ufeff?(?>(?:\s++|#.*+|^%(?:YAML|TAG) .*+|(?<![^\n\ufeff])(?:---|\.\.\.)(?=\s))*)",
+    re.MULTILINE | re.ASCII,
 )
 _HEAD = 100
 _KEY_LINE = re.compile(r"\n(?=\w+:)")

@@ -13,14 +13,14 @@ from mirls_grammar.text import Span
 
 # Each pattern starts with a literal, which `re` finds much faster than a line start or a choice.
 _FUNCTION = re.compile(
-    rf"""de(?<![\w.$%@!-]de)(fine|clare)\s(?:[^@;"]{{1,999}}+|;.*+|"[^"]*+"){{0,16}}+(@{NAME})"""
+    rf"""de(?<![\w.$%@!-]de)(fine|clare)\s(?>(?:[^@;"]{{1,999}}+|;.*+|"[^"]*+"){{0,16}})(@{NAME})"""
 )
 _VARIABLE = re.compile(rf"(@{NAME})\s*+=")
 _INTRINSIC = re.compile(r"@(llvm\.[\w.$-]++)")
 _METADATA = re.compile(r"!(\d++)\s*+=\s*+(?:distinct\s++)?(?=!(\w*+))")
 _ATTRIBUTE_GROUP = re.compile(r"attributes\s*+#(\d+)\s*+=\s*+(?=\{)")
 _TARGET = re.compile(r'target\s++(triple|datalayout)\s*+=\s*+"([^"\n]*+)"')
-_CODE = re.compile(r'(?:[^";]++|"[^"]*+")*+')
+_CODE = re.compile(r'(?>(?:[^";]++|"[^"]*+")*)')
 # How far back a comment or string is looked for, so that one endless line stays linear.
 _LOOK_BEHIND = 4000
 

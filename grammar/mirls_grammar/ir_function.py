@@ -9,7 +9,7 @@ from mirls_grammar.text import Span
 NAME = r'(?:[\w.$-]++|"[^"\n]*+")'
 
 _BRACKET = re.compile(r'[(){}\[\],]|"[^"]*+"|;.*')
-_HEADER_END = re.compile(r'(?:[^{";]++|"[^"]*+"|;.*+)*+')
+_HEADER_END = re.compile(r'(?>(?:[^{";]++|"[^"]*+"|;.*+)*)')
 _ATTRIBUTE = re.compile(
     rf'"([^"]*+)"(?:\s*=\s*"([^"]*+)")?|#(\d+)|;.*|[@!]{NAME}|(\w++)(?:\(([^)]*+)\)|=(\w+))?'
 )

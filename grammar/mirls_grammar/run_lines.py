@@ -38,7 +38,7 @@ _TAKES_VALUE = frozenset((
 ))  # fmt: skip
 _SEPARATORS = frozenset(("|", "||", "|&", "&&", "&", ";"))
 _WORD = re.compile(
-    r"""\|[|&]?|&&|;|\d?>>?&?|&>?|<|(?:[^\s'"|&;<>\\]++|\\.?|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?)++"""
+    r"""\|[|&]?|&&|;|\d?>>?&?|&>?|<|(?>(?:[^\s'"|&;<>\\]++|\\.?|'[^']*+'?|"(?>(?:[^"\\]++|\\.)*)"?)+)"""
 )
 _LLC = re.compile(r"(?:.*/|%)?llc(?:-\d+|_dwarf|\.exe)?")
 
@@ -103,7 +103,7 @@ def _expand(script: str, definitions: dict[str, str]) -> str:
             script = script.replace(name, value)
     # Conditions are taken as true; an `%else` counts only if it is a command of its own.
     script = re.sub(
-        r"%else\s*%\{((?:(?!%[{}]).)*+)%\}", lambda m: f"; {m[1]}" if "llc" in m[1] else "", script
+        r"%else\s*%\{((?>(?:(?!%[{}]).)*))%\}", lambda m: f"; {m[1]}" if "llc" in m[1] else "", script
     )
     return re.sub(r"%if\s[^%]*+%\{|%\}", " ", script)
 

@@ -9,7 +9,7 @@ NOWHERE = Span(0, 0)
 """The span of whatever was built without text."""
 
 
-WHOLE_LINE = r"""(?:[^\n;"/]++|"[^"\n]*+"|/\*.*?\*/|/\*(?:(?!/\*)[\s\S])*?\*/|(?:;|/\*).*+|.)*+"""
+WHOLE_LINE = r"""(?>(?:[^\n;"/]++|"[^"\n]*+"|/\*.*?\*/|/\*(?:(?!/\*)[\s\S])*?\*/|(?:;|/\*).*+|.)*)"""
 """It goes on through the line ends in a `/* */` comment, unless a second `/*` shows it to be unclosed."""
 _COMMENT = re.compile(r'(?s)("[^"]*"|/\*.*?(?:\*/|\Z))|;.*')
 

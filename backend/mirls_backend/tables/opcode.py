@@ -1,5 +1,7 @@
 """What the tables say of one opcode. Equality is identity."""
 
+from dataclasses import dataclass
+
 from .model import Register, RegisterClass
 
 
@@ -32,6 +34,7 @@ class OperandInfo:
         return f"<{self.kind} operand{' ' + self.register_class.name if self.register_class else ''}>"
 
 
+@dataclass(slots=True, init=False, eq=False, repr=False)
 class Opcode:
     name: str
     number: int
@@ -90,8 +93,6 @@ class Opcode:
     is_insert_subreg_like: bool
     is_convergent: bool
     is_authenticated: bool
-
-    __slots__ = tuple(__annotations__)
 
     def __repr__(self) -> str:
         return f"<opcode {self.name}>"

@@ -28,7 +28,7 @@ class _Scanner(dict[str, Token]):
         patterns = {t.name: t.pattern.to_regexp() for t in ordered} | {UNKNOWN: r"(?s:/\*.*|.)"}
         skipped = "|".join(patterns.pop(name) for name in grammar().lexer_conf.ignore)
         self._typed = re.compile("|".join(f"(?P<{name}>{each})" for name, each in patterns.items()), re.ASCII)
-        self.spellings = re.compile(f"(?:{skipped})*+({'|'.join(patterns.values())}|$)", re.ASCII)
+        self.spellings = re.compile(f"(?>(?:{skipped})*)({'|'.join(patterns.values())}|$)", re.ASCII)
 
     def __missing__(self, spelling: str) -> Token:
         if len(self) >= _MEMO_SIZE:

@@ -9,8 +9,8 @@ from mirls_grammar.yaml.scalars import ScalarReader, end_of
 
 _HEADER = re.compile(r"[|>][+-]?([1-9])?[+-]?[ \t]*+(?:#.*)?\r?")
 _PLAIN_START = re.compile(r"\|\r?\n( ++)(?![\r\n]|\Z)")
-_EMPTY_LINES = re.compile(r"(?: *+\r?\n)*+ *+")
-_COMMENT_LINES = re.compile(r"(?:[ \t\r]*+(?:#.*+)?(?:\n|\Z))*+")
+_EMPTY_LINES = re.compile(r"(?>(?: *+\r?\n)*) *+")
+_COMMENT_LINES = re.compile(r"(?>(?:[ \t\r]*+(?:#.*+)?(?:\n|\Z))*)")
 _BODY_KEYS = r"(?:bb\.\d|successors:|liveins:[ \t]*\$)"
 _NEXT_ENTRY = re.compile(
     rf"[ \t]*+(?!{_BODY_KEYS})(?:['\"]?[\w-]+['\"]?[ \t]*:(?:\s|\Z)|-\s|\.\.\.\s*\Z|---\Z)"

@@ -12,7 +12,7 @@ MAX_DEPTH = 64
 _COMMON_ENTRY = re.compile(
     r"[ \r\n]*+([A-Za-z][\w-]*+): ++(?:([\w$-][\w$.-]*+)(?<!-)|'([^'\n]*+)'|(\[ *+\])) *+([,}])"
 )
-_PROPERTIES = re.compile(r"(?:(?:![^ \t\r\n]*+|&[^ \t\r\n\[\]{},:]++)[ \t]*+)*+")
+_PROPERTIES = re.compile(r"(?>(?:(?:![^ \t\r\n]*+|&[^ \t\r\n\[\]{},:]++)[ \t]*+)*)")
 _BLOCK_LINE = re.compile(r"-[ \t]|[\w-]+:(?:\s|\Z)")
 
 

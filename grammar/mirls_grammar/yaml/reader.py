@@ -15,7 +15,8 @@ _COMMON_LINE = re.compile(
 )
 _BLOCK_KEY = re.compile(r"(?<=\n)(\w++): ++(?=\|)")
 _KEY = re.compile(
-    r"""('[^'\n]*+'|"[^"\n]*+"|[^\s:#'"\[\]{},|>!&?-](?:[^\s:]++|:(?=\S)| ++(?=[^\s:#]))*+)[ \t]*+:(?!\S)"""
+    r"""('[^'\n]*+'|"[^"\n]*+"|[^\s:#'"\[\]{},|>!&?-](?>(?:[^\s:]++|:(?=\S)| ++(?=[^\s:#]))*))"""
+    r"[ \t]*+:(?!\S)"
 )
 _NEXT_ITEM = re.compile(r" *+\r?\n( *+)- (?=\{)")
 _CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]|(?<!\A)\ufeff"

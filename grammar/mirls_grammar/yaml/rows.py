@@ -6,7 +6,8 @@ from mirls_grammar.yaml.flow import FlowReader
 from mirls_grammar.yaml.nodes import Mapping, Node, Sequence
 
 _ROW = re.compile(
-    r"- \{ id: (0|[1-9][0-9]{0,8})((?:, [a-z-]++: (?:\w++|'[^'\n]*+'|\[ {0,2}\]))*+ \})\r?\n( *+)", re.ASCII
+    r"- \{ id: (0|[1-9][0-9]{0,8})((?>(?:, [a-z-]++: (?:\w++|'[^'\n]*+'|\[ {0,2}\]))*) \})\r?\n( *+)",
+    re.ASCII,
 )
 _BEFORE_ID = len("{ id: ")
 

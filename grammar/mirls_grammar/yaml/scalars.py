@@ -5,13 +5,13 @@ import re
 from mirls_grammar.text import Span, SyntaxProblem
 from mirls_grammar.yaml.nodes import Scalar
 
-_GAP = re.compile(r"(?:[ \t\r\n]++|#.*+)++")
+_GAP = re.compile(r"(?>(?:[ \t\r\n]++|#.*+)+)")
 _BLANKS = re.compile(r"[ \t\r\n]*+")
-_BLOCK_WORDS = re.compile(r"(?:[^ \t\r\n:]++|:(?=[^ \t\r\n])|[ \t]++(?=[^ \t\r\n#:]|:[^ \t\r\n]))*+")
+_BLOCK_WORDS = re.compile(r"(?>(?:[^ \t\r\n:]++|:(?=[^ \t\r\n])|[ \t]++(?=[^ \t\r\n#:]|:[^ \t\r\n]))*)")
 _FLOW_WORDS = re.compile(
-    r"(?:[^ \t\r\n:,\[\]{}]++|:(?=[^ \t\r\n,\[\]{}])|[ \t]++(?=[^ \t\r\n#:,\[\]{}]|:[^ \t\r\n,\[\]{}]))*+"
+    r"(?>(?:[^ \t\r\n:,\[\]{}]++|:(?=[^ \t\r\n,\[\]{}])|[ \t]++(?=[^ \t\r\n#:,\[\]{}]|:[^ \t\r\n,\[\]{}]))*)"
 )
-_QUOTED = re.compile(r"""'(?:[^']++|'')*+'|"(?:[^"\\]++|\\.)*+\"""", re.DOTALL)
+_QUOTED = re.compile(r"""'(?>(?:[^']++|'')*)'|"(?>(?:[^"\\]++|\\.)*)\"""", re.DOTALL)
 
 # Rarely needed, so left to the cache of `re`.
 _LINE_FOLD = r"(?:(?<![ \t])[ \t]++)?\r?\n[ \t\r\n]*"
