@@ -20,6 +20,8 @@ _INTRINSIC = re.compile(r"@(llvm\.[\w.$-]++)")
 _METADATA = re.compile(r"!(\d++)\s*+=\s*+(?:distinct\s++)?(?=!(\w*+))")
 _ATTRIBUTE_GROUP = re.compile(r"attributes\s*+#(\d+)\s*+=\s*+(?=\{)")
 _TARGET = re.compile(r'target\s++(triple|datalayout)\s*+=\s*+"([^"\n]*+)"')
+_MODULE_FLAGS = re.compile(r"!llvm\.module\.flags\s*+=\s*+!\{([^}]*+)")
+_MODULE_FLAG = re.compile(r'!\{\s*+i32\s++\d++\s*+,\s*+!"([^"]*+)"\s*+,\s*+(?:!"([^"]*+)"|i\d++\s++(\w++))')
 _CODE = re.compile(r'(?>(?:[^";]++|"[^"]*+")*)')
 # How far back a comment or string is looked for, so that one endless line stays linear.
 _LOOK_BEHIND = 4000
@@ -93,6 +95,14 @@ class IrModule:
     @cached_property
     def metadata(self) -> dict[int, IrMetadata]:
         return {int(node[1][:20]): IrMetadata(self.text, node) for node in self._find(_METADATA)}
+
+    @cached_property
+    def flags(self) -> dict[str, str]:
+        """The module flags whose value is a string or an integer."""
+        lists = " ".join(listing[1] for listing in self._find(_MODULE_FLAGS))
+        nodes = (self.metadata.get(int(number)) for number in re.findall(r"!(\d{1,20})", lists))
+        flags = (_MODULE_FLAG.match(node.text) for node in nodes if node)
+        return {flag[1]: flag[2] or flag[3] or "" for flag in flags if flag}
 
     @cached_property
     def _target(self) -> dict[str, str]:

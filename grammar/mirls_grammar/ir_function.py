@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 
+from mirls_grammar.calling_conventions import convention_in
 from mirls_grammar.text import Span
 
 NAME = r'(?:[\w.$-]++|"[^"\n]*+")'
@@ -26,9 +27,6 @@ _PLAIN_LABEL = re.compile(r"\n  ([\w.$-]++):")
 _LABEL = re.compile(rf"[\n{{][ \t]*+({NAME}):")
 
 # Rarely needed, so left to the cache of `re`.
-_CALLING_CONVENTION = (
-    r"\b(?:cc\s*\d+|\w+cc|(?:amdgpu|ptx|spir|aarch64|riscv)_\w+|\w+_(?:intrcc|pcs)|hhvm_c)\b(?![\w.$-])"
-)
 _STATEMENT = rf"""(?x) ;.* | (?P<label>{NAME}): | %(?P<result>{NAME})\s*= | [%@!\#]?"[^"]*" | [%@!\#][\w.$-]+
     | atomicrmw\s+(?:volatile\s+)?(?P<atomic>\w+)
     | (?P<opcode>[a-z_]\w*+) (?P<constant>(?:\s+(?:inbounds|nuw|nusw|nsw|inrange\([^)]*\)))*\s*\()?"""
@@ -120,8 +118,13 @@ class IrFunction:
 
     @cached_property
     def calling_convention(self) -> str:
-        match = re.search(_CALLING_CONVENTION, self._text[self._start : self.span.start])
-        return match[0] if match else "ccc"
+        """Its keyword, even if it is written as a number; `cc 11` for one that has no keyword."""
+        return convention_in(self._text[self._start : self.span.start])
+
+    def has_parameter_attribute(self, name: str) -> bool:
+        """Whether any parameter has an attribute such as `swifterror`."""
+        text = self._text[self._parameters[0].start : self._parameters[-1].end]
+        return name in text and name in _read_attributes(re.sub(f"%{NAME}", "", text))[0]
 
     @property
     def has_personality(self) -> bool:

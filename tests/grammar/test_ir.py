@@ -1,3 +1,5 @@
+import pytest
+
 from mirls_grammar.ir import scan_ir
 
 TEXT = r"""--- |
@@ -70,3 +72,37 @@ def test_metadata():
     nodes = scan_ir(TEXT).metadata
     assert (nodes[0].kind, nodes[0].text) == ("tuple", '!{i32 0, !"}"}')
     assert (nodes[1].kind, nodes[1].field("scope"), nodes[1].field("line")) == ("DISubprogram", "!0", None)
+
+
+@pytest.mark.parametrize(
+    ("header", "convention"),
+    [
+        ("void", "ccc"),
+        ("internal fastcc i32", "fastcc"),
+        ("cc107 i64", "graalcc"),
+        ("cc 91 void", "amdgpu_kernel"),
+        ("cc11 void", "cc 11"),
+        ("riscv_vls_cc(64) void", "riscv_vls_cc"),
+        ("%struct.acc", "ccc"),
+        ("; coldcc\n  void", "ccc"),
+    ],
+)
+def test_calling_conventions(header, convention):
+    assert (
+        scan_ir(f"  define {header} @f() {{ unreachable }}").functions["f"].calling_convention == convention
+    )
+
+
+def test_a_parameter_named_like_an_attribute_does_not_have_it():
+    module = scan_ir("  declare void @f(i8 %a, ptr swifterror %e)\n  declare void @g(ptr %swifterror)\n")
+    assert [f.has_parameter_attribute("swifterror") for f in module.functions.values()] == [True, False]
+
+
+def test_module_flags_are_the_listed_nodes():
+    module = scan_ir("""
+      !llvm.module.flags = !{!0, !2}
+      !0 = !{i32 1, !"target-abi", !"ilp32e"}
+      !1 = !{i32 1, !"unlisted", i32 1}
+      !2 = !{i32 1, !"override-stack-alignment", i32 8}
+    """)
+    assert module.flags == {"target-abi": "ilp32e", "override-stack-alignment": "8"}
