@@ -13,7 +13,8 @@ from mirls_backend.snippets import complete
 from mirls_grammar.body import parse_line
 from mirls_grammar.documents import split_documents
 from mirls_grammar.ir import scan_ir
-from mirls_grammar.run_lines import is_expected_to_fail, read_run_lines
+from mirls_grammar.lit import is_expected_to_fail
+from mirls_grammar.run_lines import read_run_lines
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import read_yaml
 

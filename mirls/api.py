@@ -8,7 +8,7 @@ from typing import Literal
 
 from mirls.batch.files import read_source
 from mirls.errors import UserError, suggestion
-from mirls.linter import findings_of
+from mirls.linter import LaterRuns, findings_of
 from mirls.reports.entries import entry_of
 from mirls.settings import Settings
 from mirls_backend import model
@@ -45,6 +45,8 @@ class Diagnostic:
     rule: str
     message: str
     help: str
+    expected: bool = False
+    """It is in a test that is meant to fail, so `mirls check` passes in spite of it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,7 +97,8 @@ def check(
 ) -> list[Diagnostic]:
     """What is wrong with a text, in order. A target given here wins over the text's own."""
     with _as_input_error():
-        return _diagnostics(_engine(triple, cpu, features, llvm_version).analyze(text))
+        engine = _engine(triple, cpu, features, llvm_version)
+        return _diagnostics(engine.analyze(text), engine.options)
 
 
 def check_file(
@@ -117,7 +120,9 @@ def parse(
 ) -> Module:
     """Always gives a module, with whatever could be read."""
     with _as_input_error():
-        analysis = _engine(triple, cpu, features, llvm_version).analyze(text)
+        engine = _engine(triple, cpu, features, llvm_version)
+        analysis = engine.analyze(text)
+        diagnostics = tuple(_diagnostics(analysis, engine.options))
     functions = tuple(
         Function(
             name=function.name,
@@ -126,7 +131,7 @@ def parse(
         )
         for offset, function in analysis.functions
     )
-    return Module(functions=functions, diagnostics=tuple(_diagnostics(analysis)), _text=text)
+    return Module(functions=functions, diagnostics=diagnostics, _text=text)
 
 
 def apply_action(
@@ -164,8 +169,9 @@ def _engine(triple: str, cpu: str, features: str, llvm_version: int) -> Engine:
     return Engine(Options(llvm_version, TargetFlags(triple, cpu=cpu, features=features)))
 
 
-def _diagnostics(analysis: Analysis) -> list[Diagnostic]:
-    entries = (entry_of("", analysis, finding) for finding in findings_of(analysis, Settings()))
+def _diagnostics(analysis: Analysis, options: Options) -> list[Diagnostic]:
+    findings = findings_of(analysis, Settings(), LaterRuns(options).after(analysis))
+    entries = (entry_of("", analysis, finding) for finding in findings)
     return [
         Diagnostic(
             line=entry.place.line,
@@ -176,6 +182,7 @@ def _diagnostics(analysis: Analysis) -> list[Diagnostic]:
             rule=entry.rule,
             message=entry.message,
             help=entry.help,
+            expected=entry.is_expected,
         )
         for entry in entries
     ]

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mirls.rules import UNUSED_SUPPRESSION
 from mirls.settings import Settings
 from mirls.suppressions import Suppressions
 from mirls_backend.diagnostics import Diagnostic, Related, Severity
-from mirls_backend.engine import Analysis, Engine
+from mirls_backend.engine import Analysis, Engine, Options
 from mirls_backend.engine.rules import INTERNAL_ERROR
-from mirls_grammar.run_lines import is_expected_to_fail
+from mirls_grammar.lit import is_expected_to_fail
+from mirls_grammar.text import Span
 
 
 class Finding(NamedTuple):
@@ -20,48 +20,92 @@ class Finding(NamedTuple):
     """It is in a test that is meant to fail."""
 
 
-def analyze_all_runs(engine: Engine, text: str) -> list[Analysis]:
-    """One analysis for each target that the `RUN:` lines name."""
-    first = engine.analyze(text)
-    return [first, *(engine.analyze(text, run) for run in range(1, max(p.run_count for p in first.parts)))]
+class LaterRuns:
+    """Checks a text under its further `RUN:` lines. Like an engine, it reuses what has not changed."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._engines: list[Engine] = []
+
+    def after(self, first: Analysis) -> list[Analysis]:
+        count = max(part.run_count for part in first.parts) - 1
+        del self._engines[max(count, 0) :]
+        while len(self._engines) < count:
+            self._engines.append(Engine(self._options, keeps_functions=False))
+        return [engine.analyze(first.text, run) for run, engine in enumerate(self._engines, 1)]
 
 
-def findings_of(analysis: Analysis, settings: Settings, other_runs: Sequence[Analysis] = ()) -> list[Finding]:
-    """In the order of the text. `other_runs` are analyses of the same text for further targets."""
-    if not (analysis.diagnostics or other_runs or analysis.mentions("mirls:")):
+_Place = tuple[str, Span]
+"""A rule's name and where it reports. Commands may word the same finding for their own target."""
+
+
+def findings_of(
+    analysis: Analysis,
+    settings: Settings,
+    later_runs: Sequence[Analysis] = (),
+    *,
+    is_exhaustive: bool = False,
+) -> list[Finding]:
+    """In the order of the text. What only a later `not llc` finds is left out, unless `is_exhaustive`."""
+    runs = analysis, *later_runs
+    if not (any(run.diagnostics for run in runs) or analysis.mentions("mirls:")):
         return []
     suppressions = Suppressions(analysis)
     always_fails = analysis.mentions("XFAIL:") and is_expected_to_fail(analysis.text)
-    expectations: dict[Diagnostic, bool] = {}
-    runs: dict[Diagnostic, Related] = {}
-    for each in (analysis, *other_runs):
-        for diagnostic in each.diagnostics:
-            if suppressions.hides(diagnostic):
-                continue
-            run_line = each.part_at(diagnostic.span.start).run_line
-            is_expected = always_fails or bool(run_line and run_line.expects_failure)
-            if each is not analysis and run_line and diagnostic not in expectations:
-                runs[diagnostic] = Related(run_line.span, "for the target of this command")
-            expectations[diagnostic] = is_expected and expectations.get(diagnostic, True)
-    expectations.update(dict.fromkeys(suppressions.unused(), False))
+    places: dict[_Place, dict[Analysis, list[Diagnostic]]] = {}
+    for run in runs:
+        for diagnostic in run.diagnostics:
+            if not suppressions.hides(diagnostic):
+                place = diagnostic.rule.name, diagnostic.span
+                places.setdefault(place, {}).setdefault(run, []).append(diagnostic)
+    shown: list[tuple[Diagnostic, bool]] = []
+    for (rule, span), found in places.items():
+        must_pass = [] if always_fails else [run for run in runs if _must_pass(run, span)]
+        run = next((run for run in must_pass if run in found), next(iter(found)))
+        is_expected = run not in must_pass and rule != INTERNAL_ERROR.name
+        if is_expected and run is not analysis and not is_exhaustive:
+            continue
+        for diagnostic in found[run]:
+            diagnostic = _safe_for_all(diagnostic, [found.get(other, []) for other in must_pass])
+            shown.append((diagnostic if run is analysis else _with_run(diagnostic, run), is_expected))
+    shown += ((diagnostic, False) for diagnostic in suppressions.unused(len(runs)))
     findings = [
-        Finding(
-            _with_run(diagnostic, runs[diagnostic], analysis) if diagnostic in runs else diagnostic,
-            severity,
-            is_expected and diagnostic.rule not in (INTERNAL_ERROR, UNUSED_SUPPRESSION),
-        )
-        for diagnostic, is_expected in expectations.items()
+        Finding(diagnostic, severity, is_expected)
+        for diagnostic, is_expected in shown
         if (severity := settings.severity_of(diagnostic.rule))
     ]
     return sorted(findings, key=lambda finding: finding.diagnostic.span)
 
 
-def fixable(analysis: Analysis, settings: Settings) -> list[Diagnostic]:
+def fixable(analysis: Analysis, settings: Settings, later_runs: LaterRuns | None = None) -> list[Diagnostic]:
     """What "fix all" may repair: the mistakes in a test that is meant to fail are the test."""
-    return [finding.diagnostic for finding in findings_of(analysis, settings) if not finding.is_expected]
+    findings = findings_of(analysis, settings, later_runs.after(analysis) if later_runs else ())
+    return [finding.diagnostic for finding in findings if not finding.is_expected]
 
 
-def _with_run(diagnostic: Diagnostic, run: Related, analysis: Analysis) -> Diagnostic:
-    line = analysis.position(run.span.start)[0] + 1
-    message = f"{diagnostic.message} (for the `RUN:` on line {line})"
-    return diagnostic._replace(message=message, related=(*diagnostic.related, run))
+def _must_pass(run: Analysis, span: Span) -> bool:
+    run_line = run.part_at(span.start).run_line
+    return not (run_line and run_line.expects_failure)
+
+
+def _safe_for_all(diagnostic: Diagnostic, of_each_run: list[list[Diagnostic]]) -> Diagnostic:
+    """A fix that one command needs may break another, and is then for the user to choose."""
+    if len(of_each_run) < 2:
+        return diagnostic
+    wanted = [{fix.edits for each in found for fix in each.fixes if fix.is_safe} for found in of_each_run]
+    return diagnostic._replace(
+        fixes=tuple(
+            fix._replace(is_safe=all(fix.edits in edits for edits in wanted)) for fix in diagnostic.fixes
+        )
+    )
+
+
+def _with_run(diagnostic: Diagnostic, run: Analysis) -> Diagnostic:
+    run_line = run.part_at(diagnostic.span.start).run_line
+    if run_line is None or run_line.span == diagnostic.span:
+        return diagnostic
+    line = run.position(run_line.span.start)[0] + 1
+    return diagnostic._replace(
+        message=f"{diagnostic.message} (for the `RUN:` on line {line})",
+        related=(*diagnostic.related, Related(run_line.span, "for this command")),
+    )

@@ -51,10 +51,11 @@ class Suppressions:
         self._used |= hiding
         return bool(hiding)
 
-    def unused(self) -> Iterator[Diagnostic]:
-        """Of the comments that `hides` has had no use for."""
+    def unused(self, run_count: int) -> Iterator[Diagnostic]:
+        """Of the comments that `hides` has had no use for, after that many `RUN:` lines."""
         for each in self._all:
-            is_checked = self._analysis.part_at(each.span.start).choice.subtarget is not None
+            part = self._analysis.part_at(each.span.start)
+            is_checked = part.choice.subtarget is not None and part.run_count <= run_count
             if (each.rule, each.scope) in self._used or each.rule == UNUSED_SUPPRESSION.name:
                 continue
             if not each.rule:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from mirls_grammar.lit import read_scripts
 from mirls_grammar.text import Span
 
 InputKind = Literal["file", "sed", "split-file", "other"]
@@ -25,6 +27,12 @@ class RunLine(NamedTuple):
     abi: str
     expects_failure: bool
     input: InputKind
+    tool: str = "llc"
+    """As it is written, such as `%llc_dwarf`."""
+
+    def options(self) -> dict[str, str]:
+        """Each flag's last value, by its name without dashes."""
+        return _options(self.arguments)
 
     def option(self, name: str) -> str | None:
         """The last value of `-name`; the empty string if it stands alone, None if it is absent."""
@@ -34,111 +42,82 @@ class RunLine(NamedTuple):
 _TAKES_VALUE = frozenset((
     "mtriple", "march", "mcpu", "mattr", "target-abi", "o", "x", "run-pass", "passes", "start-before",
     "start-after", "stop-before", "stop-after", "frame-pointer", "relocation-model", "code-model",
-    "float-abi",
+    "float-abi", "p", "filetype", "debug-only",
 ))  # fmt: skip
-_SEPARATORS = frozenset(("|", "||", "|&", "&&", "&", ";"))
+_SEPARATORS = frozenset(("||", "&&", "&", ";"))
 _WORD = re.compile(
     r"""\|[|&]?|&&|;|\d?>>?&?|&>?|<|(?>(?:[^\s'"|&;<>\\]++|\\.?|'[^']*+'?|"(?>(?:[^"\\]++|\\.)*)"?)+)"""
 )
-_LLC = re.compile(r"(?:.*/|%)?llc(?:-\d+|_dwarf|\.exe)?")
+_LLC = re.compile(r"(?:.*/|%(?:\w+_)?)?llc(?:-\d+|_\w+|\.exe)?")
+_THIS_FILE = frozenset(("%s", "%/s", "%{s:real}", "%{/s:real}"))
+_TO_FILE = frozenset(
+    f"{stream}{arrow}" for stream in ("", "&", *"0123456789") for arrow in (">", ">>", ">&", ">>&")
+)
+_WRAPPERS = frozenset(("not", "--crash", "env", "!"))
+
+
+class _Command(NamedTuple):
+    words: list[str]
+    is_piped_to: bool
+    may_fail: bool
+    """Its pipeline is followed by `||`."""
 
 
 def read_run_lines(text: str) -> list[RunLine]:
     run_lines = []
-    scripts = list(_directives(text, "RUN:"))
-    pending = list(_directives(text, "DEFINE:"))[::-1] if any("%{" in script for _, script in scripts) else []
-    definitions: dict[str, str] = {}
     is_split = False
-    sed_outputs: set[str] = set()
-    for span, script in scripts:
-        while pending and pending[-1][0] < span:
-            defined, _, value = pending.pop()[1].partition("=")
-            definitions[defined.strip()] = value.strip()
+    copies: dict[str, InputKind] = dict.fromkeys(_THIS_FILE, "file")
+    for span, script in read_scripts(text):
         piped: InputKind = "other"
-        for words in _commands(_expand(script, definitions)):
-            program = _program_index(words)
-            name = words[program] if program < len(words) else ""
+        for command in _commands(script):
+            words = command.words
+            program = next((i for i, word in enumerate(words) if not _is_wrapper(word)), len(words))
+            name, given = "".join(words[program : program + 1]), words[program + 1 :]
+            source = _input_kind(given, piped if command.is_piped_to else "other", copies)
             if _LLC.fullmatch(name):
-                source = _input_kind(words[program + 1 :], piped, sed_outputs, is_split)
-                run_lines.append(_run_line(span, words[:program], words[program + 1 :], source))
+                source = "split-file" if is_split and source == "other" else source
+                is_negated = (words[:program].count("not") + words[:program].count("!")) % 2 == 1
+                run_lines.append(_run_line(span, name, given, is_negated or command.may_fail, source))
             is_split = is_split or name == "split-file"
-            piped = "file" if name == "cat" and "%s" in words else "other"
-            if name == "sed":
+            piped = source if name in ("cat", "cp", "tee") else "other"
+            if name == "sed" and source != "other":
                 piped = "sed"
-                sed_outputs.update(word for word in words if word.startswith("%t"))
-    return run_lines
+            copies.update(dict.fromkeys(_outputs(name, given), piped))
+    return list(dict.fromkeys(run_lines))
 
 
-def is_expected_to_fail(text: str) -> bool:
-    """Whether lit is told, with `XFAIL:`, that the test fails in some configuration."""
-    return any(conditions.strip() for _, conditions in _directives(text, "XFAIL:"))
-
-
-def _directives(text: str, keyword: str) -> Iterator[tuple[Span, str]]:
-    """Joins the lines that end in a backslash."""
-    parts: list[str] = []
-    start = end = 0
-    while (found := text.find(keyword, end)) >= 0:
-        end = text.find("\n", found)
-        end = len(text) if end < 0 else end
-        if not text[text.rfind("\n", 0, found) + 1 : found].lstrip("\ufeff \t").startswith(("#", ";")):
-            continue
-        if not parts:
-            start = found
-        line = text[found + len(keyword) : end].rstrip()
-        parts.append(line.removesuffix("\\"))
-        if not line.endswith("\\"):
-            yield Span(start, found + len(keyword) + len(line)), " ".join(parts)
-            parts = []
-    if parts:
-        yield Span(start, end), " ".join(parts)
-
-
-def _expand(script: str, definitions: dict[str, str]) -> str:
-    if "%{" not in script:
-        return script
-    for name, value in reversed(definitions.items()):
-        # The bound stops definitions that double each other.
-        if name and len(script) + script.count(name) * len(value) < 100_000:
-            script = script.replace(name, value)
-    # Conditions are taken as true; an `%else` counts only if it is a command of its own.
-    script = re.sub(
-        r"%else\s*%\{((?>(?:(?!%[{}]).)*))%\}", lambda m: f"; {m[1]}" if "llc" in m[1] else "", script
-    )
-    return re.sub(r"%if\s[^%]*+%\{|%\}", " ", script)
-
-
-def _commands(script: str) -> Iterator[list[str]]:
-    words: list[str] = []
-    for word in _WORD.findall(script):
-        if word in _SEPARATORS:
-            yield words
-            words = []
+def _commands(script: str) -> Iterator[_Command]:
+    pipeline: list[list[str]] = [[]]
+    for word in (*_WORD.findall(script), ";"):
+        if word in ("|", "|&"):
+            pipeline.append([])
+        elif word in _SEPARATORS:
+            yield from (_Command(words, index > 0, word == "||") for index, words in enumerate(pipeline))
+            pipeline = [[]]
         elif "'" in word or '"' in word:
-            words.append(re.sub(r"""(['"])(.*?)\1""", r"\2", word))
-        else:
-            words.append(word)
-    yield words
+            pipeline[-1].append(re.sub(r"""(['"])(.*?)\1""", r"\2", word))
+        elif pipeline[-1] or (word := word.lstrip("({")):
+            pipeline[-1].append(word)
 
 
-def _program_index(words: list[str]) -> int:
-    for index, word in enumerate(words):
-        if word not in ("not", "--crash", "env", "!") and "=" not in word:
-            return index
-    return len(words)
+def _is_wrapper(word: str) -> bool:
+    return word in _WRAPPERS or "=" in word
 
 
-def _input_kind(words: list[str], piped: InputKind, sed_outputs: set[str], is_split: bool) -> InputKind:
-    if "%s" in words:
-        return "file"
-    if sed_outputs.intersection(words):
-        return "sed"
-    if is_split and piped == "other":
-        return "split-file"
-    return piped
+def _outputs(name: str, words: list[str]) -> Iterator[str]:
+    """The temporary files that a command writes."""
+    for before, word in pairwise(["", *words]):
+        is_written = before in (">", "1>", "-o") or name == "tee" or (name == "cp" and word is words[-1])
+        if word.startswith("%t") and (is_written or (name == "sed" and "-i" in words)):
+            yield word
 
 
-def _run_line(span: Span, wrappers: list[str], words: list[str], source: InputKind) -> RunLine:
+def _input_kind(words: list[str], piped: InputKind, copies: dict[str, InputKind]) -> InputKind:
+    inputs = (word for before, word in pairwise(["", *words]) if before != "-o" and before not in _TO_FILE)
+    return next((copies[word] for word in inputs if word in copies), piped)
+
+
+def _run_line(span: Span, tool: str, words: list[str], expects_failure: bool, source: InputKind) -> RunLine:
     arguments = tuple(_without_redirections(words))
     options = _options(arguments)
     return RunLine(
@@ -149,15 +128,16 @@ def _run_line(span: Span, wrappers: list[str], words: list[str], source: InputKi
         cpu=options.get("mcpu", ""),
         features=options.get("mattr", ""),
         abi=options.get("target-abi", ""),
-        expects_failure=(wrappers.count("not") + wrappers.count("!")) % 2 == 1,
+        expects_failure=expects_failure,
         input=source,
+        tool=tool,
     )
 
 
 def _without_redirections(words: list[str]) -> Iterator[str]:
     remaining = iter(words)
     for word in remaining:
-        if word.endswith((">", ">&")):
+        if word in _TO_FILE:
             next(remaining, None)
         elif word != "<":
             yield word

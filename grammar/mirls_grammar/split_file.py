@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
+from mirls_grammar.lit import read_scripts
 from mirls_grammar.text import Span
 
-_COMMAND = re.compile(r"RUN:[ \t]*(?:[^\n]{0,200}?(?:&&|;)[ \t]*)?split-file\b")
+_COMMAND = re.compile(r"(?:^|&&|;)\s*+split-file\b")
 _SEPARATOR = re.compile(r"^(?:.|//)--- (.*)\n?", re.MULTILINE)
 
 
@@ -17,7 +18,7 @@ class NamedPart(NamedTuple):
 
 def split_parts(text: str) -> list[NamedPart]:
     """Empty unless a `RUN:` line calls `split-file`: elsewhere a separator is an ordinary comment."""
-    if "split-file" not in text or not _COMMAND.search(text):
+    if "split-file" not in text or not any(_COMMAND.search(each.text) for each in read_scripts(text)):
         return []
     separators = list(_SEPARATOR.finditer(text))
     ends = [*(separator.start() for separator in separators[1:]), len(text)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mirls.batch.changes import deliver
 from mirls.batch.tasks import Task
 from mirls.errors import UserError
-from mirls.linter import analyze_all_runs, findings_of, fixable
+from mirls.linter import LaterRuns, findings_of, fixable
 from mirls.reports.entries import Entry, entry_of, failure_entry
 from mirls_backend.engine import Engine
 from mirls_backend.tables import TablesError
@@ -39,18 +39,21 @@ def failed(task: Task, cause: str) -> Outcome:
 def _check(task: Task, all_runs: bool, fix: bool, as_diff: bool) -> Outcome:
     source, settings = task.read(), task.settings
     engine = Engine(settings.options, keeps_functions=False)
+    later_runs = LaterRuns(settings.options) if all_runs else None
     text, outcome = source.text, Outcome([])
     if settings.is_excluded:
         return Outcome([], output=deliver(task, source, text, as_diff=as_diff) if fix else "")
     if fix:
         from mirls_backend.engine.fixing import fix_all
 
-        changed = fix_all(engine, text, partial(fixable, settings=settings))
+        changed = fix_all(engine, text, partial(fixable, settings=settings, later_runs=later_runs))
         try:
             output = deliver(task, source, changed.text, as_diff=as_diff)
             text, outcome = changed.text, Outcome([], "", output, changed.edit_count)
         except UserError as problem:
             outcome = Outcome([], str(problem))
-    analysis, *other_runs = analyze_all_runs(engine, text) if all_runs else [engine.analyze(text)]
-    findings = findings_of(analysis, settings, other_runs)
+    analysis = engine.analyze(text)
+    findings = findings_of(
+        analysis, settings, later_runs.after(analysis) if later_runs else (), is_exhaustive=True
+    )
     return outcome._replace(entries=[entry_of(task.path, analysis, finding) for finding in findings])

@@ -33,7 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("findings").add_argument
     add("--select", action="append", metavar="RULES", help="only these rules or severities, with commas")
     add("--ignore", action="append", metavar="RULES", help="not these rules or severities")
-    add("--all-runs", action="store_true", help="check for every target in the RUN lines, not only the first")
+    add(
+        "--all-runs",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="check for every llc RUN line (the default), or only for the first",
+    )
     add("--report-expected", action="store_true", help="treat tests that are meant to fail like any other")
     add("--baseline", metavar="FILE", help="leave out the findings in FILE")
     add("--write-baseline", metavar="FILE", help="put all findings in FILE, and pass")

@@ -105,7 +105,9 @@ def _source_actions(
             yield from _rewrite(server, document, "source", rewrite)
     has_safe_fix = any(fix.is_safe for finding in document.findings for fix in finding.diagnostic.fixes)
     if has_safe_fix and _is_within(_FIX_ALL, only):
-        fixed = fix_all(document.spare_engine(), analysis.text, lambda each: fixable(each, settings))
+        fixed = fix_all(
+            document.spare_engine(), analysis.text, lambda each: fixable(each, settings, document.later_runs)
+        )
         if edits := edits_between(analysis.text, fixed.text):
             yield types.CodeAction(
                 "Fix all that is safe to fix", _FIX_ALL, edit=server.workspace_edit(document, edits)

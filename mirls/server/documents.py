@@ -7,7 +7,7 @@ from functools import cached_property
 
 from lsprotocol import types
 
-from mirls.linter import Finding, findings_of
+from mirls.linter import Finding, LaterRuns, findings_of
 from mirls.server.settings import Choice
 from mirls.server.text import Text
 from mirls.settings import Settings
@@ -34,6 +34,7 @@ class Document:
         self.is_cold = True
         """Nothing of it has been checked with these options."""
         self._engine = Engine()
+        self.later_runs = LaterRuns(self.settings.options)
 
     def change(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> None:
         self.version, self.llc_complaints = version, []
@@ -44,6 +45,7 @@ class Document:
     def configure(self, settings: Settings) -> None:
         if settings.options != self.settings.options:
             self._engine, self.is_cold, self.llc_complaints = Engine(settings.options), True, []
+            self.later_runs = LaterRuns(settings.options)
         self.settings = settings
         self._forget_results()
 
@@ -69,7 +71,9 @@ class Document:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return [] if self.settings.is_excluded else findings_of(self.analysis, self.settings)
+        if self.settings.is_excluded:
+            return []
+        return findings_of(self.analysis, self.settings, self.later_runs.after(self.analysis))
 
     def spare_engine(self) -> Engine:
         """For trying out other texts, with all that is known of this one and without forgetting it."""

@@ -1,6 +1,7 @@
 import pytest
 
-from mirls_grammar.run_lines import is_expected_to_fail, read_run_lines
+from mirls_grammar.lit import is_expected_to_fail
+from mirls_grammar.run_lines import read_run_lines
 
 
 def test_target_flags_in_every_spelling():
@@ -31,6 +32,15 @@ def test_arguments_stop_at_the_pipe_and_leave_out_redirections():
         (["split-file %s %t", "not llc %t/a.mir"], [(True, "split-file")]),
         (["cat %s | llc -x mir | llc -x mir"], [(False, "file"), (False, "other")]),
         (["%if asserts %{ not llc %s %} %else %{ llc %s %}"], [(True, "file"), (False, "file")]),
+        (["%if a %{ not %} llc %s"], [(True, "file"), (False, "file")]),
+        (["%if a %{ %if b %{ not %} llc %s %} %else %{ true %}"], [(True, "file"), (False, "file")]),
+        (["%if a %{ not %} %if a %{ llc %s %}"], [(True, "file")]),
+        (["%if true %{ llc %s %} %else %{ not llc %s %}"], [(False, "file")]),
+        (["llc %s | FileCheck %s || true", "true || llc %s"], [(True, "file"), (False, "file")]),
+        (["cp %s %t.mir", "llc %t.mir -o %t.2.mir", "llc %t.2.mir"], [(False, "file"), (False, "other")]),
+        (["cat %s; llc -x mir", "llc %/s"], [(False, "other"), (False, "file")]),
+        (["%riscv64_cheri_purecap_llc %s"], [(False, "file")]),
+        (["llc -passes='print<a>' %s"], [(False, "file")]),
         (["opt %s | FileCheck llc"], []),
     ],
 )  # fmt: skip
@@ -44,6 +54,42 @@ def test_definitions_apply_from_their_line_on():
     assert [run.cpu for run in read_run_lines(text)] == ["a", "b"]
 
 
-def test_expected_failure():
-    assert is_expected_to_fail("# XFAIL: *\n")
-    assert not is_expected_to_fail("name: 'XFAIL: x'\n")
+def test_a_continuation_adds_no_space_and_passes_over_other_lines():
+    (run,) = read_run_lines("# RUN: llc -mtriple=s3\\ \n# a remark\n# REQUIRES: a\n# RUN:90x %s")
+    assert run.triple == "s390x"
+
+
+@pytest.mark.parametrize(
+    ("text", "cpus"),
+    [
+        ("# RUN: llc -mcpu=a\n# END.\n# RUN: llc -mcpu=b", ["a"]),
+        ("# END. Not yet\n# RUN: llc -mcpu=b", ["b"]),
+        ("# RUN: llc -mcpu=a END.\n# RUN: llc -mcpu=b", ["a", "b"]),
+        ("  Return ; RUN: llc -mcpu=a", ["a"]),
+        ("# REQUIRES: x\n# RUN: llc -mcpu=%if x %{a%} %else %{b%}", ["a"]),
+        ("# UNSUPPORTED: x\n# RUN: llc -mcpu=%if x %{a%} %else %{b%}", ["b"]),
+        ("# DEFINE: %{c} = llc \\\n# DEFINE: -mcpu=a\n# RUN: %{c}", ["a"]),
+    ],
+)
+def test_which_commands_lit_runs(text, cpus):
+    assert [run.cpu for run in read_run_lines(text)] == cpus
+
+
+@pytest.mark.parametrize(
+    ("text", "is_expected"),
+    [
+        ("XFAIL: *", True),
+        ("XFAIL: a, \\\nXFAIL: *", True),
+        ("XFAIL: !(false && a)", True),
+        ("XFAIL: asserts\nREQUIRES: x, asserts && y", True),
+        ("XFAIL: !a || b\nUNSUPPORTED: a", True),
+        ("XFAIL: asserts\nREQUIRES: asserts || y", False),
+        ("XFAIL: a && b\nREQUIRES: a", False),
+        ("XFAIL: !asserts", False),
+        ("XFAIL: target={{.*}}-aix{{.*}}", False),
+        ("XFAIL:", False),
+        ("END.\nXFAIL: *", False),
+    ],
+)
+def test_a_test_is_expected_to_fail_only_if_it_does_wherever_it_runs(text, is_expected):
+    assert is_expected_to_fail(text) == is_expected

@@ -1,8 +1,11 @@
 """Files as lit runs them."""
 
+from pathlib import Path
+
 import pytest
 
-from tests.mirls.cli.command import CLEAN, TYPO, found, mirls, rows
+import mirls as api
+from tests.mirls.cli.command import CLEAN, TYPO, found, mirls, rows, write
 
 BODY = TYPO.partition("\n")[2]
 GOOD_BODY = CLEAN.partition("\n")[2]
@@ -15,10 +18,18 @@ LLC = "llc -mtriple=s390x -run-pass=none"
         (f"# RUN: not {LLC} %s 2>&1 | FileCheck %s", True),
         (f"# RUN: not --crash {LLC} %s", True),
         (f"# RUN: {LLC} %s\n# XFAIL: *", True),
-        (f"# RUN: {LLC} %s\n# RUN: not --crash {LLC} -verify-machineinstrs %s", True),
+        (f"# RUN: {LLC} %s\n# RUN: not --crash {LLC} -verify-machineinstrs %s", False),
+        (f"# RUN: not {LLC} -run-pass=nosuch %s\n# RUN: {LLC} %s", False),
+        (f"# RUN: not {LLC} %s\n# RUN: {LLC} -mcpu=z15 %s", False),
+        (f"# RUN: {LLC} -mcpu=z15 %S/Inputs/a.ll\n# RUN: not {LLC} %s", True),
+        (f"# RUN: not {LLC} %S/Inputs/a.ll", False),
+        (f"# RUN: {LLC} %s || true", True),
+        (f"# RUN: %if expensive_checks %{{ not --crash %}} {LLC} %s", False),
+        (f"# RUN: %if asserts %{{ not {LLC} %s %}}", True),
+        (f"# RUN: {LLC} %s\n# XFAIL: target={{{{.*}}}}-aix", False),
+        (f"# RUN: {LLC} %s\n# END.\n# XFAIL: *", False),
         (f"# RUN: {LLC} %s | not grep x", False),
         (f"# RUN: {LLC} %s -o - | not {LLC} -x mir", False),
-        (f"# RUN: {LLC} %s\n# RUN: not llc -mtriple=x86_64 %s", False),
     ],
 )
 def test_tests_that_are_meant_to_fail(header, is_expected):
@@ -76,9 +87,47 @@ def test_a_triple_that_lit_fills_in():
 def test_all_runs_reports_each_finding_once_and_names_the_other_command():
     body = BODY.replace("$r2d = lghi 1", "$r2d = LGHI 1\n    IMPLICIT_DEFF")
     text = f"# RUN: {LLC} %s\n# RUN: {LLC} -mcpu=z15 %s\n# RUN: not llc -mtriple=x86_64 %s\n{body}"
-    assert found(text) == [(10, "unknown-opcode")]
-    everything = rows("--all-runs", "-", stdin=text)
+    assert found(text, "--no-all-runs") == [(10, "unknown-opcode")]
+    everything = rows("-", stdin=text)
     assert [row["line"] for row in everything if not row["expected"]] == [10]
     assert {row["message"].rpartition(" (")[2] for row in everything if row["expected"]} == {
         "for the `RUN:` on line 3)"
     }
+    assert [(each.line, each.expected) for each in api.check(text)] == [(10, False)]
+
+
+def test_a_finding_that_two_targets_word_differently_is_shown_once():
+    text = "# RUN: llc -mtriple=s390x %s\n# RUN: llc -mtriple=x86_64 %s\n---\nname: f\nbody: |\n  bb.0:\n    NOSUCH\n"
+    assert found(text) == [(7, "unknown-opcode")]
+
+
+def test_a_later_line_that_differs_only_in_a_flag_is_checked():
+    sites = "callSites:\n  - { bb: 0, offset: 0 }\n"
+    body = f"---\nname: f\n{sites}body: |\n  bb.0:\n    CallBRASL &g\n    Return\n"
+    text = f"# RUN: {LLC} -emit-call-site-info %s\n# RUN: {LLC} %s\n{body}"
+    (row,) = (row for row in rows("-", stdin=text) if "call-site" in row["message"] + row["help"])
+    assert row["message"].endswith("(for the `RUN:` on line 2)")
+    assert row["message"] in [each.message for each in api.check(text)]
+    assert (row["line"], row["rule"]) not in found(text, "--no-all-runs")
+
+
+def test_a_fix_is_applied_only_if_every_command_that_must_pass_wants_it():
+    body = "---\nname: f\nbody: |\n  bb.0:\n    ret\n"
+    write("b.mir", f"# RUN: llc -mtriple=msp430 %s\n# RUN: {LLC} %s\n{body}")
+    write("c.mir", f"# RUN: {LLC} %s\n# RUN: {LLC} -mcpu=z15 %s\n{BODY}")
+    assert not any(row["fixable"] for row in rows("b.mir"))
+    mirls("check", "--fix", "b.mir", "c.mir")
+    assert "    ret\n" in Path("b.mir").read_text()
+    assert Path("c.mir").read_text().endswith(GOOD_BODY)
+    mirls("check", "--fix", "--no-all-runs", "b.mir")
+    assert "    RET\n" in Path("b.mir").read_text()
+
+
+def test_a_suppression_for_a_later_line_is_not_unused():
+    body = "---\nname: f\nbody: |\n  bb.0:\n    Return ; mirls: ignore[unknown-opcode]\n"
+    text = f"# RUN: {LLC} %s\n# RUN: llc -mtriple=x86_64 %s\n{body}"
+    assert found(text) == found(text, "--no-all-runs") == []
+
+
+def test_a_split_file_with_no_mir_part_is_checked_if_llc_reads_it_whole():
+    assert found(f"# RUN: split-file %s %t\n# RUN: {LLC} %s\n{BODY}#--- profile\n") == [(8, "unknown-opcode")]
