@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from mirls_grammar.text import Span
@@ -68,6 +69,19 @@ class Related(NamedTuple):
     message: str
 
 
+class Misspelling:
+    """A name that is not among the known ones. The search for what was meant is slow, so it waits."""
+
+    def __init__(self, written: str, known: Iterable[str]) -> None:
+        self.written = written
+        self._known = known
+
+    @cached_property
+    def meant(self) -> list[str]:
+        known, self._known = self._known, ()
+        return similar_names(self.written, known)
+
+
 class Diagnostic(NamedTuple):
     rule: Rule
     span: Span
@@ -77,6 +91,10 @@ class Diagnostic(NamedTuple):
     fixes: tuple[Fix, ...] = ()
     right_in: tuple[int, ...] = ()
     """The other shipped versions of LLVM that accept what is written here, oldest first."""
+    novelty: str = ""
+    """What another LLVM may have added to make this right, where the rule alone does not tell."""
+    misspelling: Misspelling | None = None
+    """Until `with_suggestions` has worded it."""
 
 
 class Report(list[Diagnostic]):
@@ -91,19 +109,54 @@ class Report(list[Diagnostic]):
         help: str = "",
         related: Iterable[Related] = (),
         fixes: Iterable[Fix] = (),
+        novelty: str = "",
     ) -> None:
-        self.append(Diagnostic(rule, span, message, help, tuple(related), tuple(fixes)))
+        self.append(Diagnostic(rule, span, message, help, tuple(related), tuple(fixes), novelty=novelty))
 
     def add_unknown_name(
-        self, rule: Rule, span: Span, message: str, written: str, known: Iterable[str], *, help: str = ""
+        self,
+        rule: Rule,
+        span: Span,
+        message: str,
+        written: str,
+        known: Iterable[str],
+        *,
+        help: str = "",
+        novelty: str = "",
     ) -> None:
-        """Adds "did you mean" and its fix. `span` covers `written`, and `known` is spelt in the same way."""
-        names = similar_names(written, known)
-        if names:
-            message += f"; did you mean {one_of(names)}?"
-        is_safe = len(names) == 1 and names[0].lower() == written.lower()
-        fixes = [Fix("spelling", f"Change to `{name}`", (TextEdit(span, name),), is_safe) for name in names]
-        self.add(rule, span, message, help=help, fixes=fixes)
+        """`span` covers `written`. `known` is spelt in the same way, and is read late or never."""
+        misspelling = Misspelling(written, known)
+        self.append(Diagnostic(rule, span, message, help, novelty=novelty, misspelling=misspelling))
+
+
+_MOST_SUGGESTED_NAMES = 20
+"""A function with more unknown names than this is for another LLVM, and they are no slips."""
+
+
+def with_suggestions(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Adds "did you mean" and its fixes to the unknown names of one function."""
+    meant: dict[tuple[str, str], list[str]] = {}
+    worded = []
+    for diagnostic in diagnostics:
+        if misspelling := diagnostic.misspelling:
+            key = diagnostic.message, misspelling.written
+            if key not in meant and len(meant) < _MOST_SUGGESTED_NAMES:
+                meant[key] = misspelling.meant
+            diagnostic = _suggesting(diagnostic, misspelling.written, meant.get(key, []))
+        worded.append(diagnostic)
+    return worded
+
+
+def _suggesting(diagnostic: Diagnostic, written: str, names: list[str]) -> Diagnostic:
+    is_safe = len(names) == 1 and names[0].lower() == written.lower()
+    return diagnostic._replace(
+        message=diagnostic.message + (f"; did you mean {one_of(names)}?" if names else ""),
+        fixes=tuple(
+            Fix("spelling", f"Change to `{name}`", (TextEdit(diagnostic.span, name),), is_safe)
+            for name in names
+        ),
+        misspelling=None,
+    )
 
 
 def shifted_fix(fix: Fix, distance: int) -> Fix:
@@ -136,7 +189,7 @@ def similar_names(written: str, known: Iterable[str]) -> list[str]:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    allowed = 1 if len(written) < 5 else max(2, len(written) // 3)
+    allowed = 1 if len(written) < 5 else 2 if len(written) < 9 else 3
     # The VS Code extension has rapidfuzz in pure Python, so what is plainly too far is dropped first.
     own = re.escape("".join(set(written) - {"\n"})) or " "
     with_few_other_letters = rf"(?mi)^[{own}]*+(?:[^{own}\n][{own}]*+){{0,{allowed}}}$"

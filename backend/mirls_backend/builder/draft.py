@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from mirls_backend.builder.values import BuildError
-from mirls_backend.diagnostics import LINE_MARK, Diagnostic, Report
+from mirls_backend.diagnostics import LINE_MARK, Diagnostic, Report, with_suggestions
 from mirls_backend.engine.runner import runner_for
 from mirls_backend.model import NO_BANK, Block, Form, Function, Instruction, LowLevelType, VirtualRegister
 from mirls_backend.resolve.lines import LineReader
@@ -109,7 +109,7 @@ class Draft:
         if not report:
             runner_for(function.target).check_instruction(instruction, report)
             check_classes_of(instruction, report)
-        return report
+        return Report(with_suggestions(report))
 
     def _remove(self, instruction: Instruction) -> None:
         block = instruction.block

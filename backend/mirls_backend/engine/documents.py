@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from mirls_backend.diagnostics import Diagnostic, Report, shifted
+from mirls_backend.diagnostics import Diagnostic, Report, shifted, with_suggestions
 from mirls_backend.engine.rules import INTERNAL_ERROR, YAML_SYNTAX
 from mirls_backend.engine.runner import runner_for
 from mirls_backend.engine.screening import refusal_of
@@ -17,6 +17,7 @@ from mirls_backend.resolve.body import statement_lines
 from mirls_backend.resolve.function import resolve_function
 from mirls_backend.resolve.lines import syntax_diagnostic
 from mirls_backend.tables import TablesError, TableSet, shipped_tables
+from mirls_backend.versions import NEWEST_KNOWN
 from mirls_grammar.body import parse_line
 from mirls_grammar.documents import Document, content_start
 from mirls_grammar.ir import IrModule
@@ -66,6 +67,7 @@ def check_in_stages(document: Document, context: Context, checked: CheckedDocume
             report.append(refusal)
         elif document.kind != "empty":
             yield from _check(document, checked, context, report)
+            report[:] = with_suggestions(report)
             if (
                 report
                 and checked.function
@@ -79,6 +81,7 @@ def check_in_stages(document: Document, context: Context, checked: CheckedDocume
         message = (
             f"mirls failed here: {type(bug).__name__}: {bug} ({Path(place.filename).name}:{place.lineno})"
         )
+        report[:] = [diagnostic._replace(misspelling=None) for diagnostic in report]
         report.add(INTERNAL_ERROR, checked.name_span, message)
     checked.diagnostics = _one_for_each_place(report) if len(report) > 1 else report
 
@@ -110,6 +113,7 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
     function.name_span = checked.name_span
     function.earlier_functions = context.earlier_functions
     function.llc_arguments = context.llc_arguments
+    function.may_have_new_keys = context.tables.llvm_version > NEWEST_KNOWN
     function.has_broken_header = bool(problems)
     yield from resolve_function(function, header, report)
     checked.function = function

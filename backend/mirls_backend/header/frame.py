@@ -72,7 +72,7 @@ def _check_stack_id(entry: Fields, reading: Reading) -> None:
     info = FunctionInfo.of(reading.function.target)
     if info.is_known and entry["stack-id"] not in info.stack_ids:
         message = f"{reading.tables.name} has no `{entry['stack-id']}` stack"
-        reading.report.add(INVALID_VALUE, entry.span("stack-id"), message)
+        reading.report.add(INVALID_VALUE, entry.span("stack-id"), message, novelty=entry["stack-id"])
 
 
 def _check_alloca(name: Scalar, reading: Reading) -> None:

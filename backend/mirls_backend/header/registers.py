@@ -111,5 +111,5 @@ def _check_flag(flag: Scalar, reading: Reading) -> None:
     if info.is_known and flag.value not in info.register_flags:
         message = f"{reading.tables.name} has no register flag `{flag.value}`"
         reading.report.add_unknown_name(
-            INVALID_VALUE, flag.value_span, message, flag.value, info.register_flags
+            INVALID_VALUE, flag.value_span, message, flag.value, info.register_flags, novelty=flag.value
         )

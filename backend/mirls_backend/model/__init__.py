@@ -37,6 +37,7 @@ from mirls_backend.model.operands import (
     TargetIndex,
     Trailer,
     TypedImmediate,
+    UnknownClass,
     Unresolved,
 )
 from mirls_backend.model.source import NOWHERE
@@ -86,6 +87,7 @@ __all__ = [
     "TargetIndex",
     "Trailer",
     "TypedImmediate",
+    "UnknownClass",
     "Unresolved",
     "VirtualRegister",
     "analysis",

@@ -35,6 +35,7 @@ class Form:
         "explicit_count",
         "flags",
         "is_broken",
+        "is_opaque",
         "memory_operands",
         "opcode",
         "operands",
@@ -65,6 +66,8 @@ class Form:
         """`frame-setup`, `nsw` and the like."""
         self.trailers = tuple(trailers)
         self.is_broken = False
+        self.is_opaque = False
+        """It is broken only by names that the tables lack, so its virtual registers are as written."""
         self.written_order: list[int] | None = None
         """For each operand, its place in the text; None when that is its own index."""
         if like is not None:

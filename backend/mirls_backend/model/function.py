@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from mirls_backend.model.block import Block
 from mirls_backend.model.frame import Frame
 from mirls_backend.model.instruction import Instruction
-from mirls_backend.model.operands import RegisterOperand
+from mirls_backend.model.operands import RegisterOperand, UnknownClass
 from mirls_backend.model.source import NOWHERE, rest_of_line, without_comment
 from mirls_backend.model.types import LowLevelType
 from mirls_backend.tables import Register, RegisterBank, RegisterClass
@@ -33,6 +33,7 @@ class VirtualRegister:
         "name",
         "register_class",
         "type",
+        "unknown_class",
         "uses",
     )
 
@@ -42,6 +43,8 @@ class VirtualRegister:
         self.is_generic = False
         """It has `_` or a bank in place of a class."""
         self.bank: RegisterBank | None = None
+        self.unknown_class: UnknownClass | None = None
+        """If that is all that is wrong with it: its definitions and uses can then still be trusted."""
         self.type: LowLevelType | None = None
         self.declared_at: tuple[int, int] | None = None
         self.definitions: list[Site] = []
@@ -72,6 +75,8 @@ class Function:
         """In a file with no IR, the functions above that it names: they are its only globals."""
         self.llc_arguments: tuple[str, ...] = ()
         """Of the RUN line that chose the target."""
+        self.may_have_new_keys = False
+        """Its LLVM is one whose keys are not all known."""
         self.header: Mapping | None = None
         self.name_span = NOWHERE
         self.body_span = NOWHERE

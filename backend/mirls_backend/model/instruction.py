@@ -58,6 +58,11 @@ class Instruction:
         return self.form.memory_operands
 
     @property
+    def is_garbled(self) -> bool:
+        """Broken in such a way that it may not define and read the virtual registers that it seems to."""
+        return self.is_broken and not self.form.is_opaque
+
+    @property
     def is_debug(self) -> bool:
         return self.opcode.is_debug
 

@@ -43,7 +43,7 @@ REGISTER_FLAGS = ("internal", "dead", "killed", "undef", "early-clobber", "renam
 
 
 class RegisterOperand(Operand):
-    """`text` is the bare name. For `$noreg`, both `physical` and `virtual` are None."""
+    """`text` is the bare name. For `$noreg` and unknown names, `physical` and `virtual` are None."""
 
     __slots__ = (
         "annotation",
@@ -148,6 +148,13 @@ class NoBank:
 
 
 NO_BANK = NoBank()
+
+
+class UnknownClass(NoBank):
+    """A class or bank that the tables lack, and that has been reported."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
 
 
 class Immediate(Operand):

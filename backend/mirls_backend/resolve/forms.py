@@ -7,12 +7,26 @@ from mirls_backend.model import Form, Operand, RegisterOperand, Trailer
 from mirls_backend.resolve.memory import read_memory_operand
 from mirls_backend.resolve.operands import check_version, read_operand
 from mirls_backend.resolve.registers import read_register
-from mirls_backend.resolve.rules import MISSING_IMPLICIT_OPERAND, OPERAND_TIE, SYNTAX, UNKNOWN_OPCODE
+from mirls_backend.resolve.rules import (
+    MISSING_IMPLICIT_OPERAND,
+    OPERAND_TIE,
+    SYNTAX,
+    UNKNOWN_NAME,
+    UNKNOWN_OPCODE,
+    UNKNOWN_REGISTER,
+    UNKNOWN_REGISTER_CLASS,
+    UNKNOWN_REGISTER_MASK,
+    UNKNOWN_SUBREGISTER_INDEX,
+)
 from mirls_backend.tables import Opcode
 from mirls_backend.targets import Target
 from mirls_grammar.body import Node, span_of
 from mirls_grammar.text import Span
 
+UNKNOWN_NAMES = frozenset((
+    UNKNOWN_OPCODE, UNKNOWN_REGISTER, UNKNOWN_REGISTER_CLASS, UNKNOWN_SUBREGISTER_INDEX,
+    UNKNOWN_REGISTER_MASK, UNKNOWN_NAME,
+))  # fmt: skip
 _TRAILER_ORDER = (
     *("pre-instr-symbol", "post-instr-symbol", "heap-alloc-marker", "pcsections", "cfi-type"),
     *("deactivation-symbol", "debug-instr-number", "debug-location"),
@@ -60,6 +74,7 @@ def read_instruction(node: Node, target: Target, report: Report) -> Form:
     _check_written_ties(operands, operand_nodes, report)
     form = Form(opcode, operands, memory, flags, trailers)
     form.is_broken = len(report) > problems_before
+    form.is_opaque = form.is_broken and all(each.rule in UNKNOWN_NAMES for each in report[problems_before:])
     missing = [] if form.is_broken else missing_implicit_operands(form)
     if missing:
         _report_missing(missing, nodes[head], operand_nodes[head:], bool(trailers), report)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import chain
 
 from mirls_backend import model
 from mirls_backend.diagnostics import Report
@@ -97,7 +98,8 @@ def _flagged(node: Node, target: Target, report: Report) -> Operand:
 
 def _mnemonic(node: Node, target: Target, report: Report) -> Operand:
     if not Spelling.of(target).has_mnemonics:
-        report.add(INVALID_OPERAND, node.span, f"no {target.tables.name} operand starts with `.`")
+        message = f"no {target.tables.name} operand starts with `.`"
+        report.add(INVALID_OPERAND, node.span, message, novelty=".")
     return model.Mnemonic(0, "".join(node.tokens))
 
 
@@ -141,7 +143,7 @@ def _register_mask(node: Node, target: Target, report: Report) -> Operand:
     mask = tables.register_mask(name)
     if mask is not None:
         return model.RegisterMaskOperand(name, mask.preserved)
-    known = [*tables.register_mask_names, *(f"${name}" for name in (*tables.register_names, "noreg"))]
+    known = chain(tables.register_mask_names, (f"${name}" for name in tables.register_names), ["$noreg"])
     message = f"`{name}` is not an operand: {tables.name} has no register mask of that name"
     report.add_unknown_name(UNKNOWN_REGISTER_MASK, node.span, message, name, known)
     return model.Unresolved(name)
@@ -191,7 +193,7 @@ def _intrinsic(node: Node, target: Target, report: Report) -> Operand:
     token, tables = node.tokens[2], target.tables
     name = unquote(token[1:])
     if tables.intrinsic(name) is None:
-        known = [f"@{known}" for known in tables.intrinsic_names]
+        known = (f"@{known}" for known in tables.intrinsic_names)
         message = f"LLVM {tables.llvm_version} has no intrinsic `{token}`"
         report.add_unknown_name(UNKNOWN_NAME, span_of(token), message, str(token), known)
     return model.IntrinsicOperand(name)

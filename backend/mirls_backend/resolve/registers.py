@@ -1,7 +1,9 @@
 """Register operands, and the target's names in them."""
 
+from itertools import chain
+
 from mirls_backend.diagnostics import Fix, Report, TextEdit
-from mirls_backend.model import NO_BANK, NoBank, RegisterOperand
+from mirls_backend.model import NO_BANK, NoBank, RegisterOperand, UnknownClass
 from mirls_backend.resolve.literals import number, read_type, unsigned
 from mirls_backend.resolve.rules import (
     INVALID_LITERAL,
@@ -19,7 +21,7 @@ def physical_register(written: str, span: Span, tables: Subtarget, report: Repor
     """`written` has its `$`. None for `$noreg`, and for a name that has been reported."""
     register = tables.register(written[1:])
     if register is None and written != "$noreg":
-        known = [f"${name}" for name in (*tables.register_names, "noreg")]
+        known = (f"${name}" for name in chain(tables.register_names, ["noreg"]))
         report.add_unknown_name(
             UNKNOWN_REGISTER, span, f"{tables.name} has no register `{written}`", written, known
         )
@@ -28,13 +30,13 @@ def physical_register(written: str, span: Span, tables: Subtarget, report: Repor
 
 def class_or_bank(
     name: str, span: Span, tables: Subtarget, report: Report
-) -> RegisterClass | RegisterBank | NoBank | None:
+) -> RegisterClass | RegisterBank | NoBank:
     found = NO_BANK if name == "_" else tables.register_class(name) or tables.register_bank(name)
     if found is None:
-        known = (*tables.register_class_names, *tables.register_bank_names)
+        known = chain(tables.register_class_names, tables.register_bank_names)
         message = f"{tables.name} has no register class or bank `{name}`"
         report.add_unknown_name(UNKNOWN_REGISTER_CLASS, span, message, name, known)
-    return found
+    return found or UnknownClass(name)
 
 
 def subregister_index(name: str, span: Span, tables: Subtarget, report: Report) -> SubregisterIndex | None:
@@ -71,6 +73,8 @@ def read_register(
         is_implicit="implicit" in flags or "implicit-def" in flags,
         flags=_read_flags(flags, is_result, is_def, report) if flags else frozenset(),
     )
+    if register is None and name != "_":
+        operand.text = str(name)
     for part in node.nodes:
         _read_suffix(part, operand, tables, report)
     return operand

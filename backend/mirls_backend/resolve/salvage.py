@@ -6,10 +6,11 @@ from mirls_backend.diagnostics import Report
 from mirls_backend.model import Form, RegisterOperand
 from mirls_backend.model.source import without_comment
 from mirls_backend.resolve.literals import number
+from mirls_backend.resolve.operands import references
 from mirls_backend.resolve.registers import read_register
 from mirls_backend.resolve.statements import Label, LiveIns, Statement, Successors
 from mirls_backend.targets import Target
-from mirls_grammar.body import parse_piece
+from mirls_grammar.body import parse_piece, tokens_of
 
 _LABEL = re.compile(r"%?bb\.(\d+)(?:\.([\w.$-]*))?", re.ASCII)
 _LIST = re.compile(r"(suc|live)[a-z-]*\b|[a-z-]+ *: *(?:(%bb)|\$)", re.IGNORECASE)
@@ -17,6 +18,7 @@ _REGISTER = re.compile(
     r"(def\s+(?:[a-z-]+\s+)*)?(\$\w+|%(?!bb\.|ir\.|ir-block\.|stack\.|fixed-|const\.|jump-|subreg\.)[\w$-]+)",
     re.ASCII,
 )
+_DECLARED_NAMES = ("BLOCK", "STACK_SLOT", "FIXED_SLOT", "CONSTANT", "JUMP_TABLE_INDEX")
 _OPCODE = re.compile(r"(?<![\w%$:.@&(<-])[A-Z]\w*", re.ASCII)
 
 
@@ -44,4 +46,5 @@ def _instruction(line: str, target: Target) -> Form:
             operands.append(read_register(node, target.tables, Report(), is_result=is_result))
     form = Form((name and target.tables.opcode(name[0])) or target.tables.unknown_opcode, operands)
     form.is_broken = True
+    form.references = references(token for token in tokens_of(line) if token.type in _DECLARED_NAMES)
     return form

@@ -3,7 +3,16 @@
 from collections.abc import Callable
 
 from mirls_backend.diagnostics import Related, Report, line_of
-from mirls_backend.model import NO_BANK, Function, Instruction, NoBank, RegisterOperand, Site, VirtualRegister
+from mirls_backend.model import (
+    NO_BANK,
+    Function,
+    Instruction,
+    NoBank,
+    RegisterOperand,
+    Site,
+    UnknownClass,
+    VirtualRegister,
+)
 from mirls_backend.resolve.rules import CONFLICTING_REGISTER_CLASS, MISSING_REGISTER_CLASS
 from mirls_backend.tables import RegisterBank, RegisterClass
 from mirls_grammar.text import Span
@@ -18,6 +27,8 @@ def annotation_of(virtual: VirtualRegister) -> Annotation | None:
 def annotate(virtual: VirtualRegister, annotation: Annotation) -> None:
     if isinstance(annotation, RegisterClass):
         virtual.register_class = annotation
+    elif isinstance(annotation, UnknownClass):
+        virtual.unknown_class, virtual.is_broken = annotation, True
     else:
         virtual.is_generic = True
         virtual.bank = annotation if isinstance(annotation, RegisterBank) else None
@@ -46,12 +57,14 @@ def record_mentions(instruction: Instruction, function: Function, report: Report
         (virtual.definitions if operand.is_def else virtual.uses).append((instruction, index))
         annotation, written_type = operand.annotation, operand.type
         if annotation is not None and annotation is not virtual.register_class:
-            if not (virtual.register_class or virtual.is_generic):
+            if virtual.is_broken or type(annotation) is UnknownClass:
+                _note_unknown_class(virtual, (instruction, index), annotation, report)
+            elif not (virtual.register_class or virtual.is_generic):
                 annotate(virtual, annotation)
             elif (known := annotation_of(virtual)) and known is not annotation:
                 _report_conflict(virtual, (instruction, index), known.name, annotation.name, report)
         if written_type is None:
-            if operand.is_def and (virtual.is_generic or instruction.is_broken):
+            if operand.is_def and (virtual.is_generic or instruction.is_garbled):
                 _note_untyped_definition(virtual, instruction, index, report)
         elif virtual.type is None:
             virtual.type = written_type
@@ -59,10 +72,22 @@ def record_mentions(instruction: Instruction, function: Function, report: Report
             _report_conflict(virtual, (instruction, index), str(virtual.type), str(written_type), report)
 
 
+def _note_unknown_class(virtual: VirtualRegister, site: Site, annotation: Annotation, report: Report) -> None:
+    """Two unknown names conflict in any LLVM. One that stands beside a known name is most likely a slip."""
+    known = virtual.unknown_class
+    if not isinstance(annotation, UnknownClass):
+        if not (virtual.register_class or virtual.is_generic):
+            annotate(virtual, annotation)
+    elif known and known.name != annotation.name:
+        _report_conflict(virtual, site, known.name, annotation.name, report)
+    elif not virtual.is_broken:
+        annotate(virtual, annotation)
+
+
 def _note_untyped_definition(
     virtual: VirtualRegister, instruction: Instruction, index: int, report: Report
 ) -> None:
-    if instruction.is_broken or virtual.is_broken:
+    if instruction.is_garbled or virtual.is_broken:
         virtual.is_broken |= virtual.register_class is None
         return
     virtual.is_broken = True
@@ -81,9 +106,9 @@ def _first_mention(virtual: VirtualRegister, says_it: Callable[[RegisterOperand]
 
 
 def _report_conflict(virtual: VirtualRegister, site: Site, known: str, written: str, report: Report) -> None:
-    if virtual.is_broken:
+    if virtual.is_broken and not virtual.unknown_class:
         return
-    virtual.is_broken = True
+    virtual.is_broken, virtual.unknown_class = True, None
     instruction, index = site
     if known == str(virtual.type):
         first = _first_mention(virtual, lambda operand: operand.type)
@@ -106,8 +131,8 @@ def _report_unusable(virtual: VirtualRegister, function: Function, report: Repor
     span = sites[0][0].operand_span(sites[0][1]) if sites else virtual.declaration or function.name_span
     if virtual.register_class is not None:
         message = f"`{virtual}` cannot be `{virtual.register_class.name}`: that class is not allocatable"
-        report.add(MISSING_REGISTER_CLASS, span, message)
-    elif function.has_broken_header or any(i.is_broken for i, _ in (*virtual.definitions, *virtual.uses)):
+        report.add(MISSING_REGISTER_CLASS, span, message, novelty=virtual.register_class.name)
+    elif function.has_broken_header or any(i.is_garbled for i, _ in (*virtual.definitions, *virtual.uses)):
         return
     elif virtual.definitions:
         instruction, index = sites[0]
@@ -122,7 +147,7 @@ def _report_unusable(virtual: VirtualRegister, function: Function, report: Repor
 
 def _report_never_defined(virtual: VirtualRegister, span: Span, function: Function, report: Report) -> None:
     start = function.text.find(virtual.name, span.start, span.end)
-    known = [name for name, other in function.virtuals.items() if other.definitions and not name[1].isdigit()]
+    known = (name for name, other in function.virtuals.items() if other.definitions and not name[1].isdigit())
     report.add_unknown_name(
         MISSING_REGISTER_CLASS,
         Span(start, start + len(virtual.name)) if start >= 0 else span,

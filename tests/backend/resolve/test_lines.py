@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mirls_backend.diagnostics import with_suggestions
 from mirls_backend.model import Form
 from mirls_backend.resolve.lines import LineReader
 from mirls_backend.tables import shipped_tables
@@ -92,7 +93,7 @@ def meaning(line):
         (str(s), s.ties, s.written_order, s.references, s.is_broken) if isinstance(s, Form) else s
         for s in line[0]
     ]
-    return statements, list(line[1])
+    return statements, with_suggestions(line[1])
 
 
 @settings(max_examples=1500, derandomize=True, deadline=None, database=None)

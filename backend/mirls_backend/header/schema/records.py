@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 
 from mirls_backend.diagnostics import Diagnostic, Fix, Related, Report, TextEdit, similar_names, upgrade
-from mirls_backend.header.rules import DUPLICATE_KEY, MISSING_KEY, NEWER_KEY, UNKNOWN_KEY
+from mirls_backend.header.rules import DUPLICATE_KEY, MISSING_KEY, UNKNOWN_KEY
 from mirls_backend.header.schema.kind import Kind, Reading
 from mirls_backend.header.schema.scalars import BOOLEAN
-from mirls_backend.versions import NEWEST_KNOWN, shipped_from
+from mirls_backend.versions import shipped_from
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import Mapping, Node, Null, NumberedRows, Scalar, Sequence
 
@@ -106,26 +106,29 @@ class Record(Kind):
 
     def _refuse_extra_keys(self, fields: Fields, reading: Reading) -> None:
         firsts: dict[str, Scalar] = {}
-        for key, _ in fields.node.entries:
+        for key, value in fields.node.entries:
             if key.value not in fields:
-                self._refuse_unknown(key, fields, reading)
+                self._refuse_unknown(key, value, fields, reading)
             elif (first := firsts.setdefault(key.value, key)) is not key:
                 related = [Related(first.span, "first given here")]
                 reading.report.add(DUPLICATE_KEY, key.span, f"`{key.value}` is given twice", related=related)
 
-    def _refuse_unknown(self, key: Scalar, fields: Fields, reading: Reading) -> None:
+    def _refuse_unknown(self, key: Scalar, value: Node, fields: Fields, reading: Reading) -> None:
         name, span, report = key.value, key.value_span, reading.report
         known = self._layouts[reading.version].kinds
         elsewhere = next((other for other in self.keys if other.name == name), None)
-        if elsewhere is None and reading.version > NEWEST_KNOWN:
-            message = f"`{name}` is not a key of LLVM {NEWEST_KNOWN}, the newest that mirls knows"
-            report.add_unknown_name(NEWER_KEY, span, message, name, known.keys() - fields.keys())
-            fields[name] = None
-            return
+        if reading.function.may_have_new_keys:
+            # With a value in `fields`, the header is not taken for broken, and all else is still checked.
+            is_later = elsewhere is not None and elsewhere.since > reading.version
+            fields[name] = elsewhere.kind.read(value, reading) if elsewhere and is_later else None
+            if is_later:
+                return
         if elsewhere is None:
             unused = known.keys() - fields.keys()
             help = "" if known else "this target has no keys here"
-            report.add_unknown_name(UNKNOWN_KEY, span, f"unknown key `{name}`", name, unused, help=help)
+            report.add_unknown_name(
+                UNKNOWN_KEY, span, f"unknown key `{name}`", name, unused, help=help, novelty=name
+            )
             return
         message = f"`{name}` is a key of {_versions(elsewhere)}, not of LLVM {reading.version}"
         names = [
@@ -141,7 +144,7 @@ class Record(Kind):
         ]
         help = f"LLVM {reading.version} has `{names[0]}` in its place" if names else ""
         right_in = shipped_from(elsewhere.since, elsewhere.until)
-        report.append(Diagnostic(UNKNOWN_KEY, span, message, help, (), tuple(fixes), right_in))
+        report.append(Diagnostic(UNKNOWN_KEY, span, message, help, (), tuple(fixes), right_in, novelty=name))
 
     def _refuse_missing(self, names: list[str], node: Mapping, reading: Reading) -> None:
         known = self._layouts[reading.version].kinds

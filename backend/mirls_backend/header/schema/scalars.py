@@ -116,7 +116,9 @@ class Choice(Kind):
             f"`{node.value}` needs LLVM {since}" if since else f"`{node.value}` is not a value of this key"
         )
         help = "the values are " + ", ".join(f"`{name}`" for name in known)
-        reading.report.add_unknown_name(INVALID_VALUE, node.value_span, message, node.value, known, help=help)
+        reading.report.add_unknown_name(
+            INVALID_VALUE, node.value_span, message, node.value, known, help=help, novelty=node.value
+        )
         if since:
             reading.report[-1] = reading.report[-1]._replace(right_in=shipped_from(since))
         return None

@@ -89,20 +89,25 @@ def _may_hide_definition(instruction: Instruction) -> bool:
     function, form = instruction.function, instruction.form
     return (
         form.is_broken
+        and not form.is_opaque
         and not any(operand.is_def and function.virtuals[operand.text].uses for _, operand in form.virtuals)
         and not any(operand.is_def and not operand.is_implicit for _, operand in form.physicals)
     )
 
 
-def _broken_instructions(function: Function) -> list[Instruction]:
-    return [i for b in function.blocks if b.has_broken_instruction for i in b.instructions if i.is_broken]
+def _garbled_instructions(function: Function) -> list[Instruction]:
+    return [i for b in function.blocks if b.has_broken_instruction for i in b.instructions if i.is_garbled]
+
+
+def _is_in_doubt(virtual: VirtualRegister) -> bool:
+    return virtual.is_broken and not virtual.unknown_class
 
 
 @analysis
 def _may_lack_definitions(function: Function) -> bool:
     # A result with the wrong number shows as a register that has two definitions and two classes.
-    return any(map(_may_hide_definition, _broken_instructions(function))) or any(
-        virtual.is_broken and len(virtual.definitions) > 1 for virtual in function.virtuals.values()
+    return any(map(_may_hide_definition, _garbled_instructions(function))) or any(
+        _is_in_doubt(virtual) and len(virtual.definitions) > 1 for virtual in function.virtuals.values()
     )
 
 
@@ -115,7 +120,7 @@ class _Reporter:
         """The registers that have been reported, or that a reported mistake may account for."""
         self.reported: set[tuple[str, Instruction]] = set()
         self.bypassed: set[Block] = set()
-        for instruction in _broken_instructions(function):
+        for instruction in _garbled_instructions(function):
             self.settled.update(operand.text for _, operand in instruction.form.virtuals)
 
     @property
@@ -125,7 +130,7 @@ class _Reporter:
     def claim(self, name: str) -> VirtualRegister | None:
         """The register, if nothing has been said of it yet."""
         virtual = self.function.virtuals.get(name)
-        if virtual is None or virtual.is_broken or name in self.settled:
+        if virtual is None or _is_in_doubt(virtual) or name in self.settled:
             return None
         self.settled.add(name)
         return virtual

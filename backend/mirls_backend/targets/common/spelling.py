@@ -1,4 +1,4 @@
-"""Syntax that only some targets read."""
+"""Syntax and names that only some targets read."""
 
 from mirls_backend.targets import Facet
 
@@ -11,3 +11,5 @@ class Spelling(Facet):
 
     custom_pointees: tuple[str, ...] = ()
     """What a memory operand may name after `custom`."""
+    abis = ""
+    """A pattern for the values of `-target-abi` that the target knows."""

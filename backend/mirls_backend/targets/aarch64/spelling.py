@@ -1,0 +1,7 @@
+"""AArch64's own names."""
+
+from mirls_backend.targets.common.spelling import Spelling
+
+
+class AArch64Spelling(Spelling):
+    abis = "aapcs|aapcs-soft|darwinpcs|pauthtest|ilp32"

@@ -1,0 +1,7 @@
+"""LoongArch's own names."""
+
+from mirls_backend.targets.common.spelling import Spelling
+
+
+class LoongArchSpelling(Spelling):
+    abis = "(ilp32|lp64)[sfd]"

@@ -1,0 +1,7 @@
+"""Mips's own names."""
+
+from mirls_backend.targets.common.spelling import Spelling
+
+
+class MipsSpelling(Spelling):
+    abis = "(o32|n32|n64).*"

@@ -1,0 +1,7 @@
+"""NVPTX's own names."""
+
+from mirls_backend.targets.common.spelling import Spelling
+
+
+class NvptxSpelling(Spelling):
+    abis = "shortptr"

@@ -1,0 +1,7 @@
+"""RISC-V's own names."""
+
+from mirls_backend.targets.common.spelling import Spelling
+
+
+class RiscVSpelling(Spelling):
+    abis = "(ilp32|lp64)[efd]?"
