@@ -1,11 +1,15 @@
-"""Spacing and indentation as llc prints them. Comments, blank lines and broken lines stay as they are."""
+"""Spacing and indentation as llc prints them.
+
+Comments, blank lines, broken lines and the lines whose columns a test checks stay as they are.
+"""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from mirls_backend.diagnostics import TextEdit
+from mirls_backend.ide.pinned_lines import PinnedLines
 from mirls_grammar import yaml
 from mirls_grammar.body import Node, Token, parse_line, span_of
 from mirls_grammar.documents import split_documents
@@ -19,24 +23,25 @@ _SPACED_BRACKETS = ("label", "memory_operand")
 
 def formatting_edits(text: str) -> list[TextEdit]:
     """In order. It needs no target, since only white space changes."""
-    edits = []
+    edits, pinned = [], PinnedLines(text)
     for document in split_documents(text):
         header, problems = yaml.read_yaml(document.text) if document.kind == "function" else (None, [])
         if isinstance(header, yaml.Mapping) and not problems:
-            for span, wanted in _in_function(document.text, header):
-                if span.of(document.text) != wanted:
+            is_pinned = partial(pinned.holds, document.offset)
+            for span, wanted in _in_function(document.text, header, is_pinned):
+                if span.of(document.text) != wanted and not is_pinned(span.start):
                     edits.append(TextEdit(span.shifted(document.offset), wanted))
     return sorted(edits)
 
 
-def _in_function(text: str, header: yaml.Mapping) -> Iterator[TextEdit]:
+def _in_function(text: str, header: yaml.Mapping, is_pinned: Callable[[int], bool]) -> Iterator[TextEdit]:
     for span, wanted, pattern in _header_gaps(text, header):
         if re.fullmatch(pattern, span.of(text)):
             yield TextEdit(span, wanted)
     body = header.get("body")
     if isinstance(body, yaml.BlockScalar) and text[body.start] == "|" and not body.stray_lines:
         margin = header.start - (text.rfind("\n", 0, header.start) + 1)
-        yield from _in_body(text, body, margin + _STEP if margin == 0 else body.indent)
+        yield from _in_body(text, body, margin + _STEP if margin == 0 else body.indent, is_pinned)
 
 
 def _header_gaps(text: str, node: yaml.Node) -> Iterator[tuple[Span, str, str]]:
@@ -61,11 +66,15 @@ def _header_gaps(text: str, node: yaml.Node) -> Iterator[tuple[Span, str, str]]:
         yield Span(items[-1].end, node.end), f" {closing}", r" *[}\]]"
 
 
-def _in_body(text: str, body: yaml.BlockScalar, margin: int) -> Iterator[TextEdit]:
+def _in_body(
+    text: str, body: yaml.BlockScalar, margin: int, is_pinned: Callable[[int], bool]
+) -> Iterator[TextEdit]:
     lines = [line for line in _LINE.finditer(text, *body.content) if line.start() < body.content.end]
     is_stated = re.match(r"\|[+-]?\d", text[body.start : body.start + 3]) is not None
     # The first line sets the margin of all, so it moves only if every line can move with it.
-    if is_stated or any(line[2] and _respaced(line[2]) is None for line in lines):
+    if is_stated or any(
+        line[2] and (_respaced(line[2]) is None or is_pinned(line.start())) for line in lines
+    ):
         margin = body.indent
     shift = margin - body.indent
     is_first, is_in_bundle = not is_stated, False
