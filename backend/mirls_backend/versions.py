@@ -7,8 +7,14 @@ from mirls_backend.tables import SHIPPED_VERSIONS
 
 NEWEST_KNOWN = SHIPPED_VERSIONS[-1]
 
+MAIN_BRANCH = 24
+"""The date of what LLVM's main branch is known to have added since the last release."""
+
 
 def shipped_from(first: int, last: int = NEWEST_KNOWN) -> tuple[int, ...]:
+    """What is newer than all the tables is right in its own version alone."""
+    if first > NEWEST_KNOWN:
+        return (first,)
     return tuple(version for version in SHIPPED_VERSIONS if first <= version <= last)
 
 
@@ -18,16 +24,31 @@ KEYWORD_SINCE = {
     "!noalias.addrspace": 22,
     "atomGroup": 21,
     "atomRank": 21,
+    "bb-prolog": MAIN_BRANCH,
     "deactivation-symbol": 22,
     "ehscope-entry": 22,
     "inbounds": 22,
     "lanemask": 22,
+    "llvm_register_pair": 23,
+    "llvm_vector_offset": 23,
+    "llvm_vector_register_mask": 23,
+    "llvm_vector_registers": 23,
+    "lr-split": 23,
+    "mmra": 23,
     "negate_ra_sign_state_with_pc": 20,
+    "nonnull": MAIN_BRANCH,
     "nusw": 21,
     "samesign": 20,
 }
 POISON_POINTERS_SINCE = 20
 """As the IR constant in a memory operand."""
+TYPES_HAVE_KINDS_SINCE = 23
+"""`i32`, `f32` and `bf16`, beside `s32`."""
+FLOATS_ARE_ROUNDED_SINCE = 23
+"""With it came `f0x3F800000`, `+inf` and the other new ways to write a floating-point constant."""
+ASM_FLAGS_ARE_WORDS_SINCE = 23
+ONLY_VIRTUAL_USES_TAKE_TYPES_SINCE = 23
+"""Before, a type on the use of a physical register went unnoticed."""
 
 # The common verifier.
 STACK_PROTECTOR_IS_CHECKED_SINCE = 20
@@ -41,6 +62,9 @@ RANGE_IS_CHECKED_SINCE = 20
 RANGE_IS_OF_THE_ACCESS_SINCE = 21
 """Before, `!range` described the loaded value."""
 SHUFFLE_NEEDS_VECTORS_SINCE = 22
+ASM_MAY_UNWIND_SINCE = 22
+SUBREGISTERS_FIT_BY_OWN_CLASS_SINCE = 23
+"""Before, the verifier started from the largest legal class that holds the register's own."""
 
 # AMDGPU's verifier.
 AMDGPU_CHECKS_SDWA_SELECTIONS_SINCE = 21

@@ -48,7 +48,7 @@ def test_path_to_an_offset_ends_at_its_word():
         ("L $r1 5", "5", "expected `,` before `5`"),
         ("L $r1, , 5", ",", "expected an operand"),
         ("%0 =", "=", "expected an opcode after `=`"),
-        ("%0:_(i32) = X", "i32", "expected a type"),
+        ("%0:_(u32) = X", "u32", "expected a type"),
         ("L kiled $r1", "kiled", "not a register flag"),
         ("L 0x10", "0x10", "must be decimal"),
         ("J bb.1", "bb.1", "`%bb.1`"),

@@ -3,11 +3,7 @@
 from typing import NamedTuple
 
 from mirls_backend.model import Instruction
-
-PROPERTIES = ("sideeffect", "alignstack", "inteldialect", "mayload", "maystore", "isconvergent")
-"""The bits of operand 1, lowest first."""
-
-_KINDS = ("invalid", "reguse", "regdef", "regdef-ec", "clobber", "imm", "mem", "func")
+from mirls_backend.model.inline_asm import KINDS, PROPERTIES, AsmFlag
 
 
 class Group(NamedTuple):
@@ -20,7 +16,7 @@ class Group(NamedTuple):
     @property
     def kind(self) -> str:
         """As llc names it in its comments."""
-        return _KINDS[self.word & 7]
+        return KINDS[self.word & 7]
 
     @property
     def operands(self) -> range:
@@ -43,11 +39,13 @@ def properties(instruction: Instruction) -> set[str]:
     return {name for bit, name in enumerate(PROPERTIES) if word >> bit & 1}
 
 
-def groups(instruction: Instruction) -> list[Group]:
-    """The last group may claim more operands than there are."""
+def groups(instruction: Instruction, *, as_parsed: bool = False) -> list[Group]:
+    """The last may claim more operands than there are. llc's parser gives each flag in words just one."""
     found: list[Group] = []
     position = 2
     while (word := instruction.immediate(position)) is not None:
+        if as_parsed and isinstance(flag := instruction.operands[position], AsmFlag):
+            word = flag.counting(1).value
         found.append(Group(position, word & 0xFFFFFFFF))
         position = found[-1].operands.stop
     return found

@@ -17,11 +17,13 @@ from mirls_backend.header.schema import (
     ListOf,
     LongListOf,
     OrNone,
+    PhysicalRegister,
     Record,
+    Shaped,
     Unread,
     booleans,
 )
-from mirls_backend.versions import SAVE_POINTS_ARE_LISTS_SINCE
+from mirls_backend.versions import MAIN_BRANCH, SAVE_POINTS_ARE_LISTS_SINCE
 
 _ID = Key("id", UINT32, required=True)
 _DEBUG_INFO = ("debug-info-variable", "debug-info-expression", "debug-info-location")
@@ -31,6 +33,9 @@ VIRTUAL_REGISTER = Record(
     Key("class", TEXT, required=True),
     Key("preferred-register", TEXT),
     Key("flags", ListOf(TEXT), since=20),
+    Key("split-from", TEXT, since=23),
+    Key("assigned-phys", PhysicalRegister(may_be_empty=True, may_be_noreg=False), since=23),
+    Key("anti-hints", ListOf(TEXT), since=MAIN_BRANCH),
 )
 
 _LIVE_IN = Record(Key("reg", REGISTER, required=True), Key("virtual-reg", TEXT))
@@ -49,6 +54,7 @@ _FRAME_INFO = Record(
     Key("localFrameSize", UINT32),
     Key("stackProtector", TEXT),
     Key("functionContext", TEXT),
+    Key("framePointerPolicy", Choice("none", "non-leaf", "non-leaf-no-reserve", "all", "reserved"), since=23),
     *(Key(name, TEXT, until=SAVE_POINTS_ARE_LISTS_SINCE - 1) for name in ("savePoint", "restorePoint")),
     *(Key(name, _POINTS, since=SAVE_POINTS_ARE_LISTS_SINCE) for name in ("savePoint", "restorePoint")),
 )
@@ -127,6 +133,11 @@ _JUMP_TABLE = Record(
     Key("entries", ListOf(Record(_ID, Key("blocks", ListOf(TEXT))))),
 )
 
+_PREFETCH_TARGET = Shaped(
+    r"\s*bb_id\s+\d\w*[\s,]+\d\w*\s*,\s*\d\w*",
+    "a block's id, its clone's and a call's index, such as `'bb_id 1, 0, 2'`",
+)
+
 FUNCTION = Record(
     Key("name", TEXT, required=True),
     Key("alignment", ALIGNMENT),
@@ -149,6 +160,7 @@ FUNCTION = Record(
     Key("constants", ListOf(_CONSTANT)),
     Key("jumpTable", _JUMP_TABLE),
     Key("machineMetadataNodes", ListOf(TEXT)),
+    Key("prefetch-targets", ListOf(_PREFETCH_TARGET), since=23),
     # Its keys are the target's, and may refer to the frame.
     Key("machineFunctionInfo", Unread()),
     Key("body", Body()),

@@ -67,7 +67,7 @@ def _read_rows(rows: NumberedRows, reading: Reading) -> None:
         assert entry is not None
         _read_entry(virtual, entry, reading)
         preferred, annotation = entry.get("preferred-register"), annotation_of(virtual)
-        if annotation and len(reading.report) == problems_before:
+        if annotation and len(reading.report) == problems_before and not _relatives(entry):
             known[rest] = annotation, preferred.value if preferred and "%" in preferred.value else ""
 
 
@@ -83,6 +83,16 @@ def _read_entry(virtual: VirtualRegister, entry: Fields, reading: Reading) -> No
         _read_preference(virtual, preferred, reading)
     for flag in entry.get("flags") or ():
         _check_flag(flag, reading)
+    for written in _relatives(entry):
+        is_origin = written is entry.get("split-from")
+        if _read_virtual(written, reading) is virtual and is_origin:
+            reading.report.add(INVALID_VALUE, written.span, f"`{virtual}` cannot be split from itself")
+
+
+def _relatives(entry: Fields) -> list[Scalar]:
+    """The other virtual registers that the allocator's notes name."""
+    named = [entry.get("split-from"), *(entry.get("anti-hints") or ())]
+    return [scalar for scalar in named if scalar and scalar.value]
 
 
 def _read_preference(virtual: VirtualRegister, preferred: Scalar, reading: Reading) -> None:

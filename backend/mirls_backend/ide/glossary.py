@@ -33,6 +33,9 @@ INSTRUCTION_FLAGS = {
     "nofpexcept": "No floating-point exception of this instruction can be observed.",
     "noconvergent": "This instance is not convergent, though its opcode may be.",
     "unpredictable": "The condition is hard to predict, so a select should stay a select.",
+    "lr-split": "The register allocator made this copy when it split a live range.",
+    "nonnull": "The pointer that results is not null.",
+    "bb-prolog": "The instruction is part of its block's prologue, so other code is put in after it.",
 }
 MEMORY_WORDS = {
     "load": "The instruction reads this memory.",
@@ -75,7 +78,18 @@ BLOCK_ATTRIBUTES = {
     "bb_id": "The block's identity in profiles.",
     "align": MEMORY_WORDS["align"],
 }
+ASM_PROPERTIES = {
+    "sideeffect": "The assembly does more than its operands show, so it may not be removed.",
+    "alignstack": "The stack must be aligned as it is for a call.",
+    "attdialect": "The text is in the target's usual syntax, which on X86 is AT&T's.",
+    "inteldialect": "The text is in Intel's syntax.",
+    "mayload": "The assembly may read memory.",
+    "maystore": "The assembly may write memory.",
+    "isconvergent": "The set of threads that run it together may not change.",
+    "unwind": "The assembly may throw an exception.",
+}
 KEYWORDS = {
+    **ASM_PROPERTIES,
     **REGISTER_FLAGS,
     **INSTRUCTION_FLAGS,
     **MEMORY_WORDS,
@@ -85,6 +99,11 @@ KEYWORDS = {
     "tied-def": "This input must be in the same register as the result of that index.",
     "target-flags": "How the target should treat the operand, such as which relocation it gets.",
     "debug-location": "The place in the source that the instruction comes from.",
+    "mmra": "Memory model relaxation annotations: tags that say which accesses need no order between them.",
+    "llvm_register_pair": "The first register is saved in two others, each given with its size in bits.",
+    "llvm_vector_registers": "The first register is saved in lanes: each is a register, a lane and its bits.",
+    "llvm_vector_offset": "The lanes that a mask register selects are saved at this offset from the CFA.",
+    "llvm_vector_register_mask": "The lanes that a mask register selects are saved in the second register.",
     "debug-instr-number": "The number by which a `DBG_INSTR_REF` names this instruction.",
     "pre-instr-symbol": "A label that is emitted just before the instruction.",
     "post-instr-symbol": "A label that is emitted just after the instruction.",
@@ -117,6 +136,9 @@ _KEYS = {
     "registers": "Classes and hints of virtual registers. A class may be written in the body instead.",
     "class": "The register's class or bank, or `_` for a generic register with neither.",
     "preferred-register": "The register that the allocator should try first.",
+    "split-from": "The virtual register whose live range was split to make this one.",
+    "assigned-phys": "The physical register that the allocator has chosen, before it rewrites the body.",
+    "anti-hints": "Virtual registers whose physical register the allocator should avoid for this one.",
     "registers.flags": "The target's own flags on the register.",
     "id": "The number by which the body names this entry.",
     "liveins": "The physical registers that hold arguments on entry.",
@@ -143,6 +165,7 @@ _KEYS = {
     "localFrameSize": "The size of the block of locals that is laid out early.",
     "stackProtector": "The slot of the stack guard.",
     "functionContext": "The slot of the context for setjmp/longjmp exceptions.",
+    "framePointerPolicy": "Which functions keep a frame pointer, as the `frame-pointer` attribute says.",
     "savePoint": "Where shrink-wrapping puts the prologue.",
     "restorePoint": "Where shrink-wrapping puts the epilogue.",
     "point": "The block.",
@@ -189,6 +212,7 @@ _KEYS = {
     "entries": "One for each jump table.",
     "blocks": "The table's destinations, in order.",
     "machineMetadataNodes": "Metadata that only this machine function uses.",
+    "prefetch-targets": "The places that code elsewhere prefetches: a block's id, and a call's index in it.",
     "machineFunctionInfo": "What the target itself records about the function.",
     "body": "The blocks and their instructions.",
 }

@@ -10,7 +10,6 @@ from mirls_backend.model import Function
 from mirls_backend.resolve import rules
 from mirls_backend.tables import Subtarget
 from mirls_backend.targets.common.history import History
-from mirls_backend.versions import KEYWORD_SINCE, shipped_from
 
 # With the sign that stands before such a name.
 _KINDS = {
@@ -25,8 +24,6 @@ _KINDS = {
 
 def changed_name(diagnostic: Diagnostic, function: Function) -> Diagnostic | None:
     written, own = diagnostic.span.of(function.text), function.target.tables
-    if diagnostic.rule is rules.NEWER_SYNTAX and written in KEYWORD_SINCE:
-        return diagnostic._replace(right_in=shipped_from(KEYWORD_SINCE[written]))
     if diagnostic.rule not in _KINDS:
         return None
     kind, sign = _KINDS[diagnostic.rule]

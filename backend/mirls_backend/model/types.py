@@ -4,16 +4,20 @@ from typing import NamedTuple
 
 
 class LowLevelType(NamedTuple):
-    """`s32`, `p0`, `<4 x s32>` or `<vscale x 2 x p0>`; `s0` is the type of tokens."""
+    """`s32`, `f32`, `p0`, `<4 x i32>` or `<vscale x 2 x p0>`; `s0` is the type of tokens."""
 
     element_bits: int
     address_space: int | None = None
     lanes: int = 0
     """0 unless this is a vector; the least number for a scalable one."""
     is_scalable: bool = False
+    kind: str = "s"
+    """What the bits of a scalar element mean: `i`, `f` or `bf`; `s` leaves that open."""
 
     def __str__(self) -> str:
-        element = f"s{self.element_bits}" if self.address_space is None else f"p{self.address_space}"
+        element = (
+            f"{self.kind}{self.element_bits}" if self.address_space is None else f"p{self.address_space}"
+        )
         if not self.lanes:
             return element
         return f"<{'vscale x ' if self.is_scalable else ''}{self.lanes} x {element}>"
@@ -38,4 +42,8 @@ class LowLevelType(NamedTuple):
     @property
     def element(self) -> "LowLevelType":
         """The type itself unless it is a vector."""
-        return LowLevelType(self.element_bits, self.address_space) if self.lanes else self
+        return LowLevelType(self.element_bits, self.address_space, kind=self.kind) if self.lanes else self
+
+    @property
+    def without_kind(self) -> "LowLevelType":
+        return self if self.kind == "s" else self._replace(kind="s")

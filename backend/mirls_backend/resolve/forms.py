@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from mirls_backend.diagnostics import Fix, Report, TextEdit, one_of
 from mirls_backend.model import Form, Operand, RegisterOperand, Trailer
+from mirls_backend.resolve.dating import faults_among
+from mirls_backend.resolve.inline_asm import settle_asm_words
 from mirls_backend.resolve.memory import read_memory_operand
 from mirls_backend.resolve.operands import check_version, read_operand
 from mirls_backend.resolve.registers import read_register
@@ -28,8 +30,8 @@ UNKNOWN_NAMES = frozenset((
     UNKNOWN_REGISTER_MASK, UNKNOWN_NAME,
 ))  # fmt: skip
 _TRAILER_ORDER = (
-    *("pre-instr-symbol", "post-instr-symbol", "heap-alloc-marker", "pcsections", "cfi-type"),
-    *("deactivation-symbol", "debug-instr-number", "debug-location"),
+    *("pre-instr-symbol", "post-instr-symbol", "heap-alloc-marker", "pcsections", "mmra"),
+    *("cfi-type", "deactivation-symbol", "debug-instr-number", "debug-location"),
 )
 
 
@@ -63,7 +65,7 @@ def read_instruction(node: Node, target: Target, report: Report) -> Form:
         if part.kind == "memory_operand":
             break
         argument = read_operand(part, target, report)
-        if trailers and not may_follow(trailers[-1], argument) and len(report) == problems_before:
+        if trailers and not may_follow(trailers[-1], argument) and not faults_among(report[problems_before:]):
             report.add(SYNTAX, part.span, f"this must come before `{trailers[-1].keyword}`")
         if isinstance(argument, Trailer):
             trailers.append(argument)
@@ -72,9 +74,11 @@ def read_instruction(node: Node, target: Target, report: Report) -> Form:
             operand_nodes.append(part)
     memory = [read_memory_operand(part, target, report) for part in nodes if part.kind == "memory_operand"]
     _check_written_ties(operands, operand_nodes, report)
+    settle_asm_words(opcode, operands, operand_nodes, target, report)
     form = Form(opcode, operands, memory, flags, trailers)
-    form.is_broken = len(report) > problems_before
-    form.is_opaque = form.is_broken and all(each.rule in UNKNOWN_NAMES for each in report[problems_before:])
+    faults = faults_among(report[problems_before:])
+    form.is_broken = bool(faults)
+    form.is_opaque = form.is_broken and all(fault.rule in UNKNOWN_NAMES for fault in faults)
     missing = [] if form.is_broken else missing_implicit_operands(form)
     if missing:
         _report_missing(missing, nodes[head], operand_nodes[head:], bool(trailers), report)

@@ -52,8 +52,9 @@ class _NumberedPiece:
 
 def _read_argument(node: Node, target: Target, report: Report) -> Operand:
     operand = read_operand(node, target, report)
-    # A tie is checked against other operands, and `escape` takes the rest of the line for its own.
-    if node.kind == "cfi" or (isinstance(operand, RegisterOperand) and operand.tied_def is not None):
+    # Ties and assembly flags depend on other operands, and `escape` takes the rest of the line for its own.
+    is_tied = isinstance(operand, RegisterOperand) and operand.tied_def is not None
+    if is_tied or node.kind in ("cfi", "asm_flag", "asm_properties"):
         raise NotPlainError
     return operand
 

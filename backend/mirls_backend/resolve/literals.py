@@ -1,16 +1,14 @@
 """Numbers, types and constants, with the limits that llc puts on them."""
 
-import math
-import struct
-
 from mirls_backend.diagnostics import Report
-from mirls_backend.model import FloatImmediate, Immediate, LowLevelType, TypedImmediate
+from mirls_backend.model import Immediate, LowLevelType, TypedImmediate
+from mirls_backend.resolve.dating import check_date
 from mirls_backend.resolve.rules import INVALID_LITERAL
 from mirls_backend.tables import Subtarget
+from mirls_backend.versions import TYPES_HAVE_KINDS_SINCE
 from mirls_grammar.body import Node, Token, span_of
 
 _LONGEST_NUMBER = 4000  # Python refuses to convert much longer ones.
-_HEX_FLOAT_FORMATS = {"H": "half", "R": "bfloat", "K": "x86_fp80", "L": "fp128", "M": "ppc_fp128"}
 
 
 def number(text: str) -> int:
@@ -76,36 +74,6 @@ def read_typed_immediate(node: Node, report: Report) -> TypedImmediate:
     )
 
 
-def read_float_immediate(node: Node, report: Report) -> FloatImmediate:
-    format, literal = map(str, node.tokens)
-    if not is_valid_float(format, literal):
-        report.add(
-            INVALID_LITERAL,
-            span_of(node.children[1]),
-            f"`{literal}` is not exactly a `{format}`",
-            help="LLVM never rounds a constant; write the exact value, in hexadecimal if need be",
-        )
-    return FloatImmediate(format, literal)
-
-
-def is_valid_float(format: str, literal: str) -> bool:
-    if literal[2:3] in _HEX_FLOAT_FORMATS:
-        written = _HEX_FLOAT_FORMATS[literal[2]]
-        return written == format or (written in ("half", "bfloat") and format in ("float", "double"))
-    if format in ("x86_fp80", "fp128", "ppc_fp128"):
-        return False
-    is_hex = literal[1] in "xX"
-    value = struct.unpack(">d", (number(literal) % 2**64).to_bytes(8))[0] if is_hex else float(literal)
-    if format == "double" or not math.isfinite(value):
-        return True
-    code = ">e" if format == "half" else ">f"
-    try:
-        packed = struct.pack(code, value)
-    except OverflowError:
-        return False
-    return struct.unpack(code, packed)[0] == value and (format != "bfloat" or packed.endswith(b"\0\0"))
-
-
 def read_type(typed: Node, tables: Subtarget, report: Report) -> LowLevelType:
     """From a `typed` node: a type in brackets."""
     tokens = typed.nodes[0].tokens
@@ -113,11 +81,17 @@ def read_type(typed: Node, tables: Subtarget, report: Report) -> LowLevelType:
     element = tokens[-2] if is_vector else tokens[0]
     lanes = bounded(tokens[-4], 1, 2**16 - 1, "the number of lanes", report) if is_vector else 0
     is_scalable = is_vector and tokens[1] == "vscale"
-    size = number(element[1:])
-    if element[0] == "p":
+    kind = element.rstrip("0123456789")
+    size = number(element[len(kind) :])
+    if kind == "p":
         if size >= 2**24:
             report.add(INVALID_LITERAL, span_of(element), f"an address space must be below {2**24}")
         return LowLevelType(tables.pointer_bits(size), size, lanes, is_scalable)
-    if not is_vector <= size < 2**16:
+    if kind != "s":
+        help = f"LLVM {tables.llvm_version} writes `s{size}`"
+        check_date(TYPES_HAVE_KINDS_SINCE, f"the type `{element}`", span_of(element), tables, report, help)
+    if kind == "bf" and size != 16 and not is_vector:
+        report.add(INVALID_LITERAL, span_of(element), "the only `bf` type is `bf16`")
+    elif not (is_vector or kind == "f") <= size < 2**16:
         report.add(INVALID_LITERAL, span_of(element), f"a scalar has from 1 to {2**16 - 1} bits")
-    return LowLevelType(size, None, lanes, is_scalable)
+    return LowLevelType(size, None, lanes, is_scalable, kind if size else "s")

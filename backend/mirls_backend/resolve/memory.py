@@ -1,13 +1,14 @@
 """Memory operands."""
 
-from mirls_backend.diagnostics import Diagnostic, Fix, Report, TextEdit
+from mirls_backend.diagnostics import Fix, Report, TextEdit
 from mirls_backend.model import LowLevelType, MemoryOperand
 from mirls_backend.resolve import literals
+from mirls_backend.resolve.dating import check_date
 from mirls_backend.resolve.operands import check_name, check_version, references, slot_name, spelling
-from mirls_backend.resolve.rules import INVALID_LITERAL, INVALID_OPERAND, NEWER_SYNTAX
+from mirls_backend.resolve.rules import INVALID_LITERAL, INVALID_OPERAND
 from mirls_backend.targets import Target
 from mirls_backend.targets.common.spelling import Spelling
-from mirls_backend.versions import POISON_POINTERS_SINCE, shipped_from
+from mirls_backend.versions import POISON_POINTERS_SINCE
 from mirls_grammar.body import Node, Token, span_of
 
 
@@ -75,14 +76,9 @@ def _read_pointer(
     if pointee[0] == "custom":
         known = [spelt for name in Spelling.of(target).custom_pointees for spelt in (name, f'"{name}"')]
         check_name(pointee[1], known, f"a custom memory source of {target.tables.name}", report)
-    version = target.tables.llvm_version
-    if pointee[0].endswith(" poison`") and version < POISON_POINTERS_SINCE:
-        message = f"a `poison` address came with LLVM {POISON_POINTERS_SINCE}; LLVM {version} has `undef`"
-        report.append(
-            Diagnostic(
-                NEWER_SYNTAX, span_of(pointee[0]), message, right_in=shipped_from(POISON_POINTERS_SINCE)
-            )
-        )
+    if pointee[0].endswith(" poison`"):
+        span, help = span_of(pointee[0]), "earlier versions have `undef`"
+        check_date(POISON_POINTERS_SINCE, "a `poison` address", span, target.tables, report, help)
     slot = slot_name(pointee[0]) if pointee[0].type in ("STACK_SLOT", "FIXED_SLOT") else None
     return " ".join(pointee), slot, literals.displacement(pointer, report)
 

@@ -8,11 +8,13 @@ from mirls_backend import model
 from mirls_backend.diagnostics import Report
 from mirls_backend.model import Operand, Reference
 from mirls_backend.resolve import literals
+from mirls_backend.resolve.dating import check_date, faults_among
+from mirls_backend.resolve.floats import read_float_immediate
+from mirls_backend.resolve.inline_asm import read_asm_flag, read_asm_properties
 from mirls_backend.resolve.registers import physical_register, read_register, subregister_index
 from mirls_backend.resolve.rules import (
     INVALID_LITERAL,
     INVALID_OPERAND,
-    NEWER_SYNTAX,
     UNKNOWN_NAME,
     UNKNOWN_REGISTER_MASK,
 )
@@ -69,9 +71,8 @@ def spelling(node: Node) -> str:
 
 
 def check_version(token: Token, target: Target, report: Report) -> None:
-    since, version = KEYWORD_SINCE.get(token, 0), target.tables.llvm_version
-    if version < since:
-        report.add(NEWER_SYNTAX, span_of(token), f"`{token}` came with LLVM {since}; this is LLVM {version}")
+    if token in KEYWORD_SINCE:
+        check_date(KEYWORD_SINCE[token], f"`{token}`", span_of(token), target.tables, report)
 
 
 def check_name(token: Token, known: Iterable[str], what: str, report: Report) -> None:
@@ -180,8 +181,11 @@ def _cfi(node: Node, target: Target, report: Report) -> Operand:
             register = physical_register(token, span_of(token), target.tables, report)
             if token == "$noreg" or (register and register.dwarf_number is None):
                 report.add(INVALID_OPERAND, span_of(token), f"`{token}` has no DWARF number for CFI to use")
-        elif token.type == "HEX":
+        elif token.type == "HEX" and tokens[0] == "escape":
             literals.bounded(token, 0, 255, "an escape byte", report)
+        elif token.type in ("INTEGER", "HEX") and tokens[0].startswith(("llvm_register_", "llvm_vector_")):
+            is_offset = token is tokens[-1] and tokens[0] == "llvm_vector_offset"
+            literals.bounded(token, -(2**31) * is_offset, 2**32 - 1, "a size, lane or offset", report)
         elif token.type == "INTEGER" and token is tokens[-1] and tokens[0] == "llvm_def_aspace_cfa":
             literals.bounded(token, 0, 2**64 - 1, "an address space", report)
         elif token.type == "INTEGER":
@@ -242,14 +246,14 @@ def _check_location(location: Node, target: Target, report: Report) -> None:
         elif value.type == "INTEGER":
             literals.bounded(value, 0, 2**64 - 1, f"`{name}`", report)
     missing = {"line", "scope"}.difference(field.tokens[0] for field in location.nodes)
-    if missing and len(report) == problems_before:
+    if missing and not faults_among(report[problems_before:]):
         report.add(INVALID_OPERAND, location.span, f"`!DILocation` needs its `{min(missing)}:`")
 
 
 _READERS: dict[str, Callable[[Node, Target, Report], Operand]] = {
     "immediate": lambda node, _, report: literals.read_immediate(node.tokens[0], report),
     "typed_immediate": lambda node, _, report: literals.read_typed_immediate(node, report),
-    "float_immediate": lambda node, _, report: literals.read_float_immediate(node, report),
+    "float_immediate": lambda node, target, report: read_float_immediate(node, target.tables, report),
     "metadata": lambda node, _, report: _referring(model.Metadata(str(node.children[0])), node),
     **dict.fromkeys(_SYMBOLS, _symbol),
     "flagged": _flagged,
@@ -269,6 +273,8 @@ _READERS: dict[str, Callable[[Node, Target, Report], Operand]] = {
     "predicate": _predicate,
     "shuffle_mask": _shuffle_mask,
     "instruction_reference": _instruction_reference,
+    "asm_properties": read_asm_properties,
+    "asm_flag": read_asm_flag,
     "trailer": _trailer,
     "count_trailer": _trailer,
 }

@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from mirls_backend.diagnostics import Fix, Report, TextEdit
+from mirls_backend.diagnostics import Diagnostic, Fix, Report, TextEdit, upgrade
 from mirls_backend.model import NO_BANK, NoBank, RegisterOperand, UnknownClass
 from mirls_backend.resolve.literals import number, read_type, unsigned
 from mirls_backend.resolve.rules import (
@@ -13,6 +13,7 @@ from mirls_backend.resolve.rules import (
     UNKNOWN_SUBREGISTER_INDEX,
 )
 from mirls_backend.tables import Register, RegisterBank, RegisterClass, SubregisterIndex, Subtarget
+from mirls_backend.versions import ONLY_VIRTUAL_USES_TAKE_TYPES_SINCE, shipped_from
 from mirls_grammar.body import Node, Token, span_of
 from mirls_grammar.text import Span
 
@@ -108,6 +109,11 @@ def _read_suffix(part: Node, operand: RegisterOperand, tables: Subtarget, report
     elif operand.virtual is None and (part.kind != "typed" or operand.is_def):
         what = {"typed": "a type", "annotation": "a class", "subregister": "a subregister index"}[part.kind]
         report.add(INVALID_OPERAND, part.span, f"only a virtual register takes {what}")
+    elif operand.virtual is None and tables.llvm_version >= ONLY_VIRTUAL_USES_TAKE_TYPES_SINCE:
+        fix = upgrade("Remove the type", TextEdit(part.span, ""))
+        right_in = shipped_from(0, ONLY_VIRTUAL_USES_TAKE_TYPES_SINCE - 1)
+        message = "only a virtual register takes a type"
+        report.append(Diagnostic(INVALID_OPERAND, part.span, message, fixes=(fix,), right_in=right_in))
     elif part.kind == "typed":
         operand.type = read_type(part, tables, report)
     else:

@@ -15,8 +15,19 @@ SYNTAX = Rule(
 NEWER_SYNTAX = Rule(
     "newer-syntax",
     "error",
-    "The chosen LLVM version does not read this keyword yet.",
-    "Remove the keyword, or choose the version that the file was written for with `--llvm-version`.",
+    "The chosen LLVM version does not read this keyword, type or notation yet.",
+    "Write it as that version does, or choose the version that the file is for with `--llvm-version`.",
+)
+UNREADABLE_OUTPUT = Rule(
+    "unreadable-output",
+    "hint",
+    "LLVM prints this, but cannot read it back.",
+    """
+    LLVM 23 prints infinities and NaNs by name, as in `float +inf`, and the flag words of inline assembly
+    without the number of their operands. Its parser knows no such names in a body, takes each flag word to
+    have one operand, and knows neither `func` nor `foldable`. The code is right. To load it into llc, write
+    the constant's bits, as in `float f0x7F800000`, and the flag word as a number.
+    """,
 )
 BLOCK_STRUCTURE = Rule(
     "block-structure",
@@ -132,7 +143,8 @@ INVALID_LITERAL = Rule(
     "A number, type or constant is outside what MIR can hold.",
     """
     Immediates have 64 bits, alignments are powers of two, a type has at most 65,535 bits and as many
-    lanes, and a floating-point constant must be exact in its format.
+    lanes. A floating-point constant must be exact in its format; LLVM 23 rounds a decimal one, if it is
+    neither too large nor too small.
     """,
     "$r2d = LGHI 18446744073709551616",
 )

@@ -15,6 +15,7 @@ from mirls_backend.model import (
 )
 from mirls_backend.resolve.rules import CONFLICTING_REGISTER_CLASS, MISSING_REGISTER_CLASS
 from mirls_backend.tables import RegisterBank, RegisterClass
+from mirls_backend.targets.common.generic_types import GenericTypes
 from mirls_grammar.text import Span
 
 Annotation = RegisterClass | RegisterBank | NoBank
@@ -66,9 +67,12 @@ def record_mentions(instruction: Instruction, function: Function, report: Report
         if written_type is None:
             if operand.is_def and (virtual.is_generic or instruction.is_garbled):
                 _note_untyped_definition(virtual, instruction, index, report)
-        elif virtual.type is None:
+        elif virtual.type == written_type:
+            continue
+        elif virtual.type is None or GenericTypes.of(function.target).agree(virtual.type, written_type):
+            # Of types that agree, llc keeps the last that is written.
             virtual.type = written_type
-        elif virtual.type != written_type:
+        else:
             _report_conflict(virtual, (instruction, index), str(virtual.type), str(written_type), report)
 
 

@@ -29,8 +29,8 @@ def test_copying_a_constant_is_wrong_though_llc_loads_it():
 def test_inline_asm_groups():
     check("""
         INLINEASM &"", 1, 10, def $r2d, 13, 5, implicit-def $cc
-        INLINEASM &"", 64
-        ;              ^^ inline-asm: from 0 to 63
+        INLINEASM &"", 128
+        ;              ^^^ inline-asm: from 0 to 127
         INLINEASM &"", 1, 21, 5
         ;                 ^^ inline-asm: counts 2 operands, but 1 follow
         INLINEASM &"", 1, $r15d

@@ -25,6 +25,7 @@ from mirls_backend.header.schema.scalars import (
     Body,
     Choice,
     FrameIndex,
+    Shaped,
 )
 
 __all__ = [
@@ -52,6 +53,7 @@ __all__ = [
     "PhysicalRegister",
     "Reading",
     "Record",
+    "Shaped",
     "Unread",
     "booleans",
 ]

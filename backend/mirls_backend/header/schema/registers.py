@@ -17,18 +17,24 @@ class PhysicalRegister(Kind):
     """`placeholder` is a register that is allowed though it is not in `register_class`."""
 
     def __init__(
-        self, register_class: str = "", *, placeholder: str = "", may_be_empty: bool = False
+        self,
+        register_class: str = "",
+        *,
+        placeholder: str = "",
+        may_be_empty: bool = False,
+        may_be_noreg: bool = True,
     ) -> None:
         self.register_class = register_class
         self.placeholder = placeholder
         self.may_be_empty = may_be_empty
+        self.may_be_noreg = may_be_noreg
 
     def read(self, node: Node, reading: Reading) -> Register | None:
         scalar = TEXT.read(node, reading)
         if scalar is None or (self.may_be_empty and not scalar.value):
             return None
         written, tables, report = mir_in(scalar), reading.tables, reading.report
-        if not written.startswith("$"):
+        if not written.startswith("$") or (written == "$noreg" and not self.may_be_noreg):
             known = [f"${name}" for name in tables.register_names] if written else []
             span = scalar.value_span if written else scalar.span
             report.add_unknown_name(INVALID_VALUE, span, "expected a physical register", written, known)

@@ -43,6 +43,20 @@ class Text(Kind):
         return None
 
 
+class Shaped(Kind):
+    """A string that starts as `pattern` says, and names nothing."""
+
+    def __init__(self, pattern: str, noun: str) -> None:
+        self._pattern = pattern
+        self.noun = noun
+
+    def read(self, node: Node, reading: Reading) -> str | None:
+        if type(node) is Scalar and re.match(self._pattern, node.value):
+            return node.value
+        self.refuse(node, reading)
+        return None
+
+
 class Body(Kind):
     noun = "`|` and the function's blocks"
 

@@ -1,10 +1,12 @@
 """The words in which the type rules of generic opcodes are written. A demand that fails ends the check."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import NoReturn, TypeVar
 
 from mirls_backend.diagnostics import Rule
 from mirls_backend.model import Immediate, Instruction, LowLevelType, Operand, RegisterOperand
+from mirls_backend.targets.common.generic_types import GenericTypes
 
 GENERIC_TYPE = Rule(
     "generic-type",
@@ -12,7 +14,8 @@ GENERIC_TYPE = Rule(
     "The types of a generic instruction's registers do not suit its opcode, or each other.",
     """
     Each `G_` opcode has its own type rules: `G_ADD` has one type throughout, an extension must widen,
-    `G_BUILD_VECTOR` takes one scalar for each lane, and so on.
+    `G_BUILD_VECTOR` takes one scalar for each lane, and so on. Since LLVM 23, `s32` goes with both `i32`
+    and `f32`. On AArch64 and AMDGPU those two do not go with each other, and `G_BITCAST` converts them.
     """,
     """
     %0:_(s32) = G_IMPLICIT_DEF
@@ -124,14 +127,21 @@ class Demands:
             )
 
     def same_lanes(self, index: int, other: int) -> None:
-        self.relation(self[index][2:] == self[other][2:], index, other, "keeps the number of lanes")
+        first, second = self[index], self[other]
+        holds = first.lanes == second.lanes and first.is_scalable == second.is_scalable
+        self.relation(holds, index, other, "keeps the number of lanes")
+
+    def agree(self, first: LowLevelType, second: LowLevelType) -> bool:
+        return first == second or GenericTypes.of(self.instruction.function.target).agree(first, second)
 
     def same_type(self, indices: range | list[int]) -> LowLevelType:
-        """The odd one out is blamed."""
+        """Each must agree with the first. The odd one out is blamed."""
         types = [*map(self.__getitem__, indices)]
-        if types.count(types[0]) != len(types):
-            usual = max(types, key=types.count)
-            odd = next(index for index, type in zip(indices, types, strict=True) if type != usual)
+        if types.count(types[0]) != len(types) and not all(self.agree(types[0], type) for type in types):
+            usual = Counter(types).most_common(1)[0][0]
+            if all(self.agree(usual, type) for type in types):
+                usual = types[0]
+            odd = next(i for i, type in zip(indices, types, strict=True) if not self.agree(usual, type))
             self.relation(False, odd, indices[types.index(usual)], "needs one type for both")
         return types[0]
 

@@ -114,7 +114,7 @@ def _check_range(it: Demands, range_id: str, accessed: LowLevelType) -> None:
         if value.element_bits != int(width[1]):
             it.fail(0, f"`!range {range_id}` is of `i{width[1]}`, but {it.shown(0)}", GENERIC_MEMORY)
         return
-    if accessed.element != LowLevelType(int(width[1])):
+    if accessed.element.without_kind != LowLevelType(int(width[1])):
         it.fail(0, f"`!range {range_id}` is of `i{width[1]}`, but the access is `{accessed}`", GENERIC_MEMORY)
     if value.is_scalar != accessed.is_scalar or (value.is_vector and value.lanes != accessed.lanes):
         it.fail(

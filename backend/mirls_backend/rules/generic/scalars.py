@@ -12,6 +12,7 @@ from mirls_backend.rules.generic.demands import (
     TypeRules,
     same_size,
 )
+from mirls_backend.targets.common.generic_types import GenericTypes
 from mirls_backend.versions import (
     ROUNDING_TAKES_VECTORS_SINCE,
     THREE_WAY_COMPARISON_NEEDS_TWO_BITS_SINCE,
@@ -48,6 +49,8 @@ def _bitcast(it: Demands) -> None:
         result.is_pointer == source.is_pointer, 0, 1, "cannot turn a pointer into anything else, or back"
     )
     it.relation(same_size(result, source), 0, 1, "keeps the size")
+    if not GenericTypes.of(it.instruction.function.target).tells_kinds_apart:
+        result, source = result.without_kind, source.without_kind
     it.relation(result != source, 0, 1, "must change the type (use `COPY`)")
 
 
@@ -190,7 +193,7 @@ def _unmerge(it: Demands) -> None:
     part, whole = it.same_type(range(last)), it[last]
     if part.is_vector:
         may_cast = whole.address_space is not None and it.llvm_version >= UNMERGE_CUTS_POINTER_VECTORS_SINCE
-        keeps_elements = whole.is_vector and (whole.element == part.element or may_cast)
+        keeps_elements = whole.is_vector and (it.agree(whole.element, part.element) or may_cast)
         it.relation(keeps_elements, last, 0, "cuts vectors only from a vector of the same elements")
     it.relation(same_size(whole, part, last), last, 0, f"must cut its whole input into {last} parts")
 

@@ -24,7 +24,7 @@ RULES = TypeRules()
 @RULES.of("G_BUILD_VECTOR")
 def _build(it: Demands) -> None:
     result, count = it.shape(0, VECTOR), len(it.operands) - 1
-    it.relation(it.same_input_type() == result.element, 0, 1, "takes its result's elements")
+    it.relation(it.agree(it.same_input_type(), result.element), 0, 1, "takes its result's elements")
     if count != result.lanes:
         it.fail(0, f"`G_BUILD_VECTOR` needs an input for each lane, but has {count} and {it.shown(0)}")
 
@@ -76,7 +76,7 @@ def _subvector_extraction(it: Demands) -> None:
 def _subvector(it: Demands, whole: int, part: int, position: int) -> None:
     first_lane = it.operand(position, Immediate).value
     outer, inner = it.shape(whole, VECTOR), it.shape(part, VECTOR)
-    it.relation(outer.element == inner.element, part, whole, "keeps the type of the elements")
+    it.relation(it.agree(outer.element, inner.element), part, whole, "keeps the type of the elements")
     if it.llvm_version < SUBVECTORS_MUST_FIT_SINCE:
         lanes = it[position - 1].lanes
         if first_lane and lanes % first_lane:
@@ -96,7 +96,7 @@ def _shuffle(it: Demands) -> None:
         it.shape(0, VECTOR)
         it.shape(1, VECTOR)
     result, source = it[0], it[1]
-    it.relation(result.element == source.element, 0, 1, "keeps the type of the elements")
+    it.relation(it.agree(result.element, source.element), 0, 1, "keeps the type of the elements")
     if len(mask) != (result.lanes or 1):
         it.fail(3, f"this mask has {len(mask)} lanes, but {it.shown(0)}")
     available = 2 * (source.lanes or 1)

@@ -6,6 +6,7 @@ from mirls_backend.header.declared_classes import declared_class_span
 from mirls_backend.model import Function, Instruction, RegisterOperand, Site, VirtualRegister
 from mirls_backend.rules.operands.wording import place
 from mirls_backend.tables import Register, RegisterClass, SubregisterIndex, Subtarget
+from mirls_backend.versions import SUBREGISTERS_FIT_BY_OWN_CLASS_SINCE
 from mirls_grammar.body import span_of
 
 REGISTER_CLASS = Rule(
@@ -111,7 +112,9 @@ def _needed_class(tables: Subtarget, own: RegisterClass, site: Site) -> Register
     instruction, index = site
     wanted, operand = instruction.opcode.operands[index].register_class, instruction.register(index)
     if wanted and operand and operand.subregister:
-        return tables.matching_super_class(tables.largest_legal_superclass(own), wanted, operand.subregister)
+        if tables.llvm_version < SUBREGISTERS_FIT_BY_OWN_CLASS_SINCE:
+            own = tables.largest_legal_superclass(own)
+        return tables.matching_super_class(own, wanted, operand.subregister)
     return wanted
 
 

@@ -8,6 +8,7 @@ from mirls_backend.diagnostics import Related, Report, Rule
 from mirls_backend.model import Function, Instruction, LaneMask, LowLevelType, RegisterOperand
 from mirls_backend.rules.operands.shape import OPERAND_COUNT
 from mirls_backend.tables import Register, RegisterClass
+from mirls_backend.targets.common.generic_types import GenericTypes
 
 COPY_SIZE = Rule(
     "copy-size",
@@ -85,7 +86,7 @@ def _size(
         register_class = virtual.register_class
     elif operand.physical:
         register = operand.physical
-        register_class = _class_for_type(register, other) if other else register.minimal_class
+        register_class = _class_for_type(register, other.without_kind) if other else register.minimal_class
     return (register_class.size_bits, register_class.is_scalable) if register_class else (0, False)
 
 
@@ -106,7 +107,8 @@ def check_copy(instruction: Instruction, report: Report) -> None:
     if result_type == source_type:
         return
     if result_type and source_type:
-        _report_copy(instruction, f"is `{result_type}`", f"is `{source_type}`", report)
+        if not GenericTypes.of(function.target).agree(result_type, source_type):
+            _report_copy(instruction, f"is `{result_type}`", f"is `{source_type}`", report)
     elif "$noreg" in (result.text, source.text):
         report.add(
             COPY_SIZE, instruction.span, "`$noreg` has no size, so it cannot be copied to or from a type"

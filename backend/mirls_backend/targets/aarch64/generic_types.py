@@ -4,5 +4,7 @@ from mirls_backend.targets.common.generic_types import GenericTypes
 
 
 class AArch64GenericTypes(GenericTypes):
+    tells_kinds_apart = True
+
     def vector_index_bits(self) -> int:
         return 64

@@ -68,8 +68,10 @@ _COUNTS = (
 
 class AmdgpuFunctionInfo(FunctionInfo):
     keys = Record(
-        *booleans("isEntryFunction", "isChainFunction", "noSignedZerosFPMath", "memoryBound", "waveLimiter"),
+        *booleans("isEntryFunction", "isChainFunction", "memoryBound", "waveLimiter"),
         *booleans("hasSpilledSGPRs", "hasSpilledVGPRs", "returnsVoid"),
+        Key("noSignedZerosFPMath", BOOLEAN, until=22),
+        Key("minNumAGPRs", UINT32, since=23),
         Key("hasInitWholeWave", BOOLEAN, since=20),
         Key("maxMemoryClusterDWords", UINT32, since=20),
         Key("dynamicVGPRBlockSize", UINT32, since=21),

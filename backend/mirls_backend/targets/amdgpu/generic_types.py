@@ -5,6 +5,7 @@ from mirls_backend.targets.common.generic_types import GenericTypes
 
 class AmdgpuGenericTypes(GenericTypes):
     vector_booleans = "one"
+    tells_kinds_apart = True
 
     def vector_index_bits(self) -> int:
         return 32

@@ -1,5 +1,6 @@
 """The choices that GlobalISel leaves to a target."""
 
+from mirls_backend.model import LowLevelType
 from mirls_backend.targets import Facet
 
 
@@ -8,6 +9,14 @@ class GenericTypes(Facet):
 
     scalar_booleans = "one"
     vector_booleans = "all-ones"
+    tells_kinds_apart = False
+    """Whether `i32` and `f32` are types of their own. Other targets read both as `s32`."""
+
+    def agree(self, first: LowLevelType, second: LowLevelType) -> bool:
+        """Whether LLVM takes the two for one type. `s32` agrees with `i32` and with `f32`."""
+        if first.kind == second.kind or (self.tells_kinds_apart and "s" not in (first.kind, second.kind)):
+            return first == second
+        return first.without_kind == second.without_kind
 
     def vector_index_bits(self) -> int:
         return self.tables.pointer_bits(0)

@@ -5,6 +5,7 @@ from mirls_backend.targets.common.generic_types import GenericTypes
 
 class R600GenericTypes(GenericTypes):
     scalar_booleans = "all-ones"
+    tells_kinds_apart = True
 
     def vector_index_bits(self) -> int:
         return 32

@@ -13,6 +13,6 @@ class WebAssemblyFunctionInfo(FunctionInfo):
         Key("params", _VALUE_TYPES),
         Key("results", _VALUE_TYPES),
         Key("isCFGStackified", BOOLEAN),
-        Key("wasmEHFuncInfo", AnyKeys(INT32)),
+        Key("wasmEHFuncInfo", AnyKeys(INT32), until=22),
     )
     stack_ids = ("default", "noalloc", "wasm-local")
