@@ -28,9 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     )
     functions = [function for _, function in analysis.functions]
     if not functions:
-        has_functions = any(document.name for document in analysis.documents)
-        cause = "the target is not known; name it with --triple" if has_functions else "there is no function"
-        raise UserError(f"{path}: {cause}")
+        raise UserError(f"{path}: there is no function")
     chosen = [function for function in functions if name in (None, function.name)]
     if not chosen:
         raise UserError(

@@ -6,7 +6,8 @@ import os
 from mirls.batch.tasks import Plan, plan_tasks
 from mirls.errors import UserError
 from mirls_backend.engine import Options, TargetFlags
-from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS
+from mirls_backend.engine.options import NAMEABLE_VERSIONS
+from mirls_backend.tables import DEFAULT_VERSION
 
 # For each field of `TargetFlags`: llc's name for it, and its help.
 _TARGET_FLAGS = {
@@ -32,9 +33,9 @@ def add_llvm_arguments(parser: argparse._ActionsContainer) -> None:
     group = parser.add_mutually_exclusive_group()
     group.add_argument(
         "--llvm-version",
-        type=int,
-        choices=SHIPPED_VERSIONS,
-        help=f"the LLVM to agree with (default: {DEFAULT_VERSION})",
+        type=_llvm_version,
+        metavar="N",
+        help=f"the LLVM to agree with (default: the checkout's, what the file shows, or {DEFAULT_VERSION})",
     )
     group.add_argument(
         "--tables",
@@ -49,10 +50,10 @@ def chosen_options(arguments: argparse.Namespace, settings: Options) -> Options:
     given = {field: getattr(arguments, field) or "" for field in _TARGET_FLAGS}
     target = TargetFlags(**given | {"features": ",".join(given["features"])})
     options = settings.with_llvm(arguments.llvm_version, arguments.tables)._replace(target=target)
-    if (target.triple or target.march) and not options.tables().subtarget(
-        target.triple or None, target.march or None
-    ):
-        raise UserError(f"`{target.march or target.triple}` is not a target of LLVM {options.llvm_version}")
+    if (target.triple or target.march) and not options.may_have(target):
+        raise UserError(
+            f"`{target.march or target.triple}` is not a target of LLVM {options.tables().llvm_version}"
+        )
     return options
 
 
@@ -83,6 +84,14 @@ def planned(arguments: argparse.Namespace) -> Plan:
         ],
         problems,
     )
+
+
+def _llvm_version(text: str) -> int:
+    if text not in map(str, NAMEABLE_VERSIONS):
+        raise argparse.ArgumentTypeError(
+            f"expected a major version from {NAMEABLE_VERSIONS[0]} up, not {text!r}"
+        )
+    return int(text)
 
 
 def positive(text: str) -> int:

@@ -41,25 +41,28 @@ def target(server: Server, argument: Json) -> Json:
 def choose_target(server: Server, argument: Json) -> Json:
     document = server.document(str(argument.get("uri")))
     choice = read_choice(argument)
-    tables, triple = document.settings.options.with_llvm(choice.llvm_version).tables(), choice.target.triple
-    if triple and not tables.subtarget(triple):
-        raise UserError(f"`{triple}` is not the triple of a target of LLVM {tables.llvm_version}")
+    options, triple = document.settings.options.with_llvm(choice.llvm_version), choice.target.triple
+    if triple and not options.may_have(choice.target):
+        raise UserError(f"`{triple}` is not the triple of a target of LLVM {options.tables().llvm_version}")
     document.chosen = choice
     reconfigure(server, [document])
     return _status(*_place(server, argument))
 
 
 def _status(document: Document, offset: int) -> Json:
-    flags, origin, subtarget = document.analysis.part_at(offset).choice
-    if placed := document.analysis.function_at(offset):
+    part = document.analysis.part_at(offset)
+    flags, origin, subtarget = part.choice
+    if subtarget and (placed := document.analysis.function_at(offset)):
         subtarget = placed.function.target.tables
-    tables, chosen = document.settings.options.tables(), document.chosen
+    tables, chosen = part.llvm.tables, document.chosen
     return {
         "target": subtarget and subtarget.name,
         "triple": subtarget.triple if subtarget else flags.triple,
-        "cpu": subtarget.cpu if subtarget and origin != "guess" else "",
+        "cpu": subtarget.cpu if subtarget and (origin != "guess" or flags.cpu) else "",
         "features": flags.features,
-        "llvmVersion": tables.llvm_version,
+        "llvmVersion": part.llvm.version,
+        "llvmOrigin": part.llvm.origin,
+        "llvmReason": part.llvm.explanation,
         "origin": _ORIGINS.get(origin, origin),
         "chosen": {
             "triple": chosen.target.triple,

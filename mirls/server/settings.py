@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from mirls.errors import UserError
 from mirls_backend.engine import Options, TargetFlags
-from mirls_backend.tables import SHIPPED_VERSIONS
+from mirls_backend.engine.options import NAMEABLE_VERSIONS
 
 SECTION = "mirls"
 
@@ -28,9 +28,9 @@ def read_editor_settings(section: Mapping[str, Any]) -> EditorSettings:
 
 def read_choice(given: Mapping[str, Any]) -> Choice:
     version = given.get("llvmVersion")
-    if version and str(version) not in map(str, SHIPPED_VERSIONS):
+    if version and str(version) not in map(str, NAMEABLE_VERSIONS):
         raise UserError(
-            f"llvmVersion is {version}, and must be one of {', '.join(map(str, SHIPPED_VERSIONS))}"
+            f"llvmVersion is {version}, and must be a major version from {NAMEABLE_VERSIONS[0]} up"
         )
     target = TargetFlags(_text(given, "triple"), cpu=_text(given, "cpu"), features=_text(given, "features"))
     return Choice(int(version or 0), target)
@@ -45,8 +45,8 @@ def _text(given: Mapping[str, Any], key: str) -> str:
 
 def combined(project: Options, editor: Choice, chosen: Choice) -> Options:
     """A document's own choice wins. The project wins over the editor, so that the editor agrees with CI."""
-    options = project if project.is_llvm_chosen else project.with_llvm(editor.llvm_version)
-    return options.with_llvm(chosen.llvm_version)._replace(
+    options = project if project.llvm_version else project.with_llvm(editor.llvm_version, origin="settings")
+    return options.with_llvm(chosen.llvm_version, origin="chosen")._replace(
         target=chosen.target,
         default_target=project.default_target if any(project.default_target) else editor.target,
     )

@@ -1,9 +1,11 @@
-"""Finds the `mirls.toml` that is nearest to a file, looking upwards."""
+"""Finds the `mirls.toml` and the LLVM checkout that are nearest to a file, looking upwards."""
 
 import os
 from typing import TYPE_CHECKING
 
+from mirls.settings.checkout import VERSION_FILE, read_checkout
 from mirls.settings.model import Settings
+from mirls_backend.engine import Checkout
 
 if TYPE_CHECKING:
     from mirls.settings.reader import SettingsFile
@@ -16,12 +18,32 @@ class SettingsFinder:
 
     def __init__(self) -> None:
         self._files: dict[str, SettingsFile | None] = {}
+        self._checkouts: dict[str, Checkout | None] = {}
 
     def settings_for(self, path: "str | os.PathLike[str]", *, is_folder: bool = False) -> Settings:
         """The path need not exist. Raises `SettingsError`."""
         path = os.path.abspath(path)
         file = self._file_for(os.path.dirname(path))
-        return file.settings_for(path, is_folder) if file else Settings()
+        settings = file.settings_for(path, is_folder) if file else Settings()
+        if settings.options.llvm_version:
+            return settings._replace(options=settings.options._replace(llvm_origin="settings"))
+        checkout = self.checkout_of(path)
+        return (
+            settings._replace(options=settings.options._replace(checkout=checkout)) if checkout else settings
+        )
+
+    def checkout_of(self, path: "str | os.PathLike[str]") -> Checkout | None:
+        """The nearest LLVM source tree around a file."""
+        folder = os.path.dirname(os.path.abspath(path))
+        if folder not in self._checkouts:
+            version_file = os.path.join(folder, VERSION_FILE)
+            if os.path.isfile(version_file):
+                self._checkouts[folder] = read_checkout(version_file)
+            else:
+                self._checkouts[folder] = (
+                    self.checkout_of(folder) if os.path.dirname(folder) != folder else None
+                )
+        return self._checkouts[folder]
 
     def _file_for(self, folder: str) -> "SettingsFile | None":
         if folder not in self._files:

@@ -33,7 +33,10 @@ def test_only_rules_that_no_short_text_can_show_lack_an_example():
     assert {name for name, rule in known_rules().items() if not rule.example} == {
         "internal-error",
         "newer-key",
+        "newer-name",
+        "newer-operands",
         "not-checked",
+        "unreadable-output",
         "newer-syntax",
     }
 

@@ -12,6 +12,7 @@ const targetStatus = z.object({
   cpu: z.string(),
   features: z.string(),
   llvmVersion: count,
+  llvmReason: z.optional(z.string()),
   origin: z.string(),
   chosen: z.object({
     triple: z.string(),

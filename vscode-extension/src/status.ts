@@ -37,13 +37,13 @@ export function showStatus(server: Server): vscode.Disposable {
 }
 
 function describe(item: vscode.StatusBarItem, status: TargetStatus): void {
-  const { target, triple, cpu, features, llvmVersion, origin } = status;
+  const { target, triple, cpu, features, llvmVersion, llvmReason, origin } = status;
   const name = target ? `${target}${origin === 'guess' ? '?' : ''}` : 'No target';
   item.text = `$(chip) ${withoutIcons([name, cpu, `LLVM ${llvmVersion}`].filter(Boolean).join(' · '))}`;
   const summary = target
     ? `The target ${triple} ${ORIGINS[origin] ?? 'is in use'}.`
-    : `The target ${triple ? `${triple} ` : ''}is not known, so only the syntax is checked.`;
-  item.tooltip = [summary, features && `Features: ${features}`, 'Click to change it.']
+    : `The target ${triple ? `${triple} ` : ''}is not known, so its opcodes and registers are not checked.`;
+  item.tooltip = [summary, features && `Features: ${features}`, llvmReason, 'Click to change it.']
     .filter(Boolean)
     .join('\n');
   item.command = 'mirls.selectTarget';

@@ -2,6 +2,6 @@
 
 from mirls_backend.engine.analysis import Analysis, PlacedFunction
 from mirls_backend.engine.engine import Engine
-from mirls_backend.engine.options import Options, TargetFlags
+from mirls_backend.engine.options import Checkout, Options, TargetFlags
 
-__all__ = ["Analysis", "Engine", "Options", "PlacedFunction", "TargetFlags"]
+__all__ = ["Analysis", "Checkout", "Engine", "Options", "PlacedFunction", "TargetFlags"]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mirls_backend.diagnostics import LINE_MARK, Diagnostic, Fix, Related, TextEdit, shifted
 from mirls_backend.engine.documents import CheckedDocument
+from mirls_backend.engine.llvm_choice import LlvmChoice
 from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.model import Function
 from mirls_grammar.ir import IrModule
@@ -30,6 +31,7 @@ class Part(NamedTuple):
     span: Span
     documents: range
     """Its indices in `Analysis.documents`."""
+    llvm: LlvmChoice
     choice: TargetChoice
     module: IrModule | None
     run_line: RunLine | None
@@ -47,6 +49,7 @@ class Analysis:
         """Of each document."""
         self.parts = parts
         """At least one."""
+        self.llvm = parts[0].llvm
         self.choice = parts[0].choice
         self.module = parts[0].module
         self.run_lines = run_lines

@@ -6,34 +6,34 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from mirls_backend.diagnostics import Diagnostic, Report, shifted, with_suggestions
+from mirls_backend.diagnostics import Diagnostic, Report, with_suggestions
+from mirls_backend.engine.llvm_choice import LlvmChoice, Sign, choose_llvm
+from mirls_backend.engine.no_target import needing_no_tables, no_target
+from mirls_backend.engine.options import Options
 from mirls_backend.engine.rules import INTERNAL_ERROR, YAML_SYNTAX
 from mirls_backend.engine.runner import runner_for
 from mirls_backend.engine.screening import refusal_of
+from mirls_backend.engine.signs import sign_among
 from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.engine.yaml_problems import report_yaml_problem
 from mirls_backend.model import NOWHERE, Function
-from mirls_backend.resolve.body import statement_lines
 from mirls_backend.resolve.function import resolve_function
-from mirls_backend.resolve.lines import syntax_diagnostic
-from mirls_backend.tables import TablesError, TableSet, shipped_tables
-from mirls_backend.versions import NEWEST_KNOWN
-from mirls_grammar.body import parse_line
+from mirls_backend.tables import TablesError
 from mirls_grammar.documents import Document, content_start
 from mirls_grammar.ir import IrModule
+from mirls_grammar.ir_function import IrFunction
 from mirls_grammar.text import LineIndex, Span, line_around
-from mirls_grammar.yaml import BlockScalar, Mapping, Null, Scalar, read_yaml
+from mirls_grammar.yaml import Mapping, Null, Scalar, read_yaml
 
 
 class Context(NamedTuple):
     """All that a document's result depends on, besides its own text."""
 
-    tables: TableSet
+    llvm: LlvmChoice
     choice: TargetChoice
     module: IrModule | None
     llc_arguments: tuple[str, ...]
     earlier_functions: frozenset[str] = frozenset()
-    may_upgrade: bool = False
 
 
 class CheckedDocument:
@@ -44,6 +44,8 @@ class CheckedDocument:
         self.name_span = NOWHERE
         self.function: Function | None = None
         self.diagnostics: list[Diagnostic] = []
+        self.sign: Sign | None = None
+        """That it is for a newer LLVM than it was checked against."""
 
     def mentions(self, word: str) -> bool:
         if word not in self._mentions:
@@ -67,13 +69,8 @@ def check_in_stages(document: Document, context: Context, checked: CheckedDocume
             report.append(refusal)
         elif document.kind != "empty":
             yield from _check(document, checked, context, report)
-            report[:] = with_suggestions(report)
-            if (
-                report
-                and checked.function
-                and any(diagnostic.rule.severity == "error" for diagnostic in report)
-            ):
-                _compare_with_other_versions(document, checked.function, context, report)
+            if report:
+                report[:] = _concluded(document, checked, context, report)
     except TablesError:
         raise
     except Exception as bug:
@@ -83,7 +80,36 @@ def check_in_stages(document: Document, context: Context, checked: CheckedDocume
         )
         report[:] = [diagnostic._replace(misspelling=None) for diagnostic in report]
         report.add(INTERNAL_ERROR, checked.name_span, message)
-    checked.diagnostics = _one_for_each_place(report) if len(report) > 1 else report
+    checked.diagnostics = report
+
+
+def _concluded(
+    document: Document, checked: CheckedDocument, context: Context, report: Report
+) -> list[Diagnostic]:
+    """The findings as they stand for the file's LLVM, and with what other versions make of them."""
+    function = checked.function
+    if function and not context.choice.subtarget:
+        report = Report(needing_no_tables(report, function))
+    found = with_suggestions(report)
+    if not (function and any(diagnostic.rule.severity == "error" for diagnostic in found)):
+        return _one_for_each_place(found)
+    found = _one_for_each_place(_compared_with_other_versions(document, function, context, Report(found)))
+    checked.sign = sign_among(found, document.text, context.llvm.version)
+    latitude = _llvm_of(function.ir, context).latitude
+    if not latitude.cause:
+        return found
+    from mirls_backend.engine.leniency import softened
+
+    return softened(found, function, latitude)
+
+
+def _llvm_of(ir: IrFunction | None, context: Context) -> LlvmChoice:
+    """A fork's dump has no `RUN:` line, but its IR names the CPU and features."""
+    llvm, module = context.llvm, context.module
+    if llvm.is_named or not (ir and module and module.has_target_attributes):
+        return llvm
+    sign = context.choice.sign_of_a_fork(ir)
+    return llvm.in_a_fork(sign) if sign else llvm
 
 
 def _check(document: Document, checked: CheckedDocument, context: Context, report: Report) -> Iterator[None]:
@@ -105,35 +131,33 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
     yield
     module = context.module
     ir = module.functions.get(checked.name or "") if module and module.has_target_attributes else None
-    target = context.choice.target_of(ir, context.tables)
-    if target is None:
-        _check_syntax(text, header, report)
-        return
-    function = Function(checked.name or "", target, text, module)
+    llvm = _llvm_of(ir, context)
+    target = context.choice.target_of(ir, llvm.tables, has_new_names=llvm.latitude.has_new_names)
+    function = Function(checked.name or "", target or no_target(llvm.tables), text, module)
     function.name_span = checked.name_span
     function.earlier_functions = context.earlier_functions
     function.llc_arguments = context.llc_arguments
-    function.may_have_new_keys = context.tables.llvm_version > NEWEST_KNOWN
+    function.may_have_new_keys = llvm.latitude.has_new_syntax
     function.has_broken_header = bool(problems)
     yield from resolve_function(function, header, report)
     checked.function = function
     # llc verifies whatever it loads, even with `failsVerification`, unless selection has given up on it.
     if not function.failed_selection:
-        runner = runner_for(target)
+        runner = runner_for(function.target)
         yield
         runner.check_instructions(function, report)
         yield
         runner.check_function(function, report)
 
 
-def _compare_with_other_versions(
+def _compared_with_other_versions(
     document: Document, function: Function, context: Context, report: Report
-) -> None:
+) -> list[Diagnostic]:
     from mirls_backend.migration import advise
 
     def recheck(version: int) -> Report:
-        tables, found = shipped_tables(version), Report()
-        other = context._replace(tables=tables, choice=context.choice.with_tables(tables))
+        llvm, found = choose_llvm(Options(version)), Report()
+        other = context._replace(llvm=llvm, choice=context.choice.with_tables(llvm.tables))
         checked = CheckedDocument(document.text)
         for _ in _check(document, checked, other, found):
             pass
@@ -141,17 +165,10 @@ def _compare_with_other_versions(
             checked.function.discard()
         return found
 
-    report[:] = advise(function, report, recheck, may_upgrade=context.may_upgrade)
+    return advise(function, report, recheck, may_upgrade=context.llvm.is_certain)
 
 
-def _check_syntax(text: str, header: Mapping, report: Report) -> None:
-    body = header.get("body")
-    for line in statement_lines(text, body) if isinstance(body, BlockScalar) else ():
-        if problem := parse_line(line[1]).problem:
-            report.append(shifted(syntax_diagnostic(line[1], problem), line.start(1)))
-
-
-def _one_for_each_place(report: Report) -> list[Diagnostic]:
+def _one_for_each_place(report: list[Diagnostic]) -> list[Diagnostic]:
     """Checks run from the plainest cause to the remotest effect, so the first error at a place stands."""
     kept: list[Diagnostic] = []
     errors: dict[Span, Diagnostic] = {}

@@ -7,10 +7,12 @@ from mirls_backend.engine.analysis import Analysis, Part
 from mirls_backend.engine.cohort import Cohort
 from mirls_backend.engine.documents import CheckedDocument, Context
 from mirls_backend.engine.inputs import Input, inputs_of
+from mirls_backend.engine.llvm_choice import LlvmChoice, choose_llvm, shown_by
 from mirls_backend.engine.options import Options
 from mirls_backend.engine.parts import diagnostics_of
 from mirls_backend.engine.screening import refusal_of_file
-from mirls_backend.engine.target_choice import choose_target
+from mirls_backend.engine.signs import early_sign
+from mirls_backend.engine.target_choice import choose_target, sign_of_a_forks_tool
 from mirls_grammar.documents import Document, split_documents
 from mirls_grammar.ir import IrModule, scan_ir
 from mirls_grammar.ir_function import NAME, unquote
@@ -63,13 +65,35 @@ class Engine:
         ir = next((document.text for document in documents if document.kind == "ir"), None)
         module = None if ir is None else self._modules.get(ir) or scan_ir(ir)
         run_line = given.runs[min(run, len(given.runs) - 1)] if given.runs else None
-        bodies = (document.text for document in documents if document.kind == "function")
-        choice = choose_target(self.options, run_line, module, bodies)
-        context = Context(self.options.tables(), choice, module, run_line.arguments if run_line else ())
-        context = context._replace(may_upgrade=self.options.is_llvm_chosen)
+        functions = [document.text for document in documents if document.kind == "function"]
+
+        def context_for(llvm: LlvmChoice) -> Context:
+            choice = choose_target(llvm.tables, self.options, run_line, module, functions)
+            sign = choice.sign_of_a_fork() or sign_of_a_forks_tool(run_line)
+            return Context(
+                llvm.in_a_fork(sign) if sign else llvm, choice, module, run_line.arguments if run_line else ()
+            )
+
+        context = context_for(choose_llvm(self.options))
+        if context.llvm.origin == "default" and (
+            sign := early_sign(context.choice, run_line, "".join(functions[:1]))
+        ):
+            context = context_for(shown_by(sign))
+        checked = self._check_documents(documents, context, earlier)
+        if context.llvm.origin == "default" and (signs := [each.sign for each in checked if each.sign]):
+            context = context_for(shown_by(max(signs, key=lambda sign: sign.version)))
+            checked = self._check_documents(documents, context, earlier)
         first = len(results)
-        results += self._check_documents(documents, context, earlier)
-        return Part(given.span, range(first, len(results)), choice, module, run_line, len(given.runs))
+        results += checked
+        return Part(
+            given.span,
+            range(first, len(results)),
+            context.llvm,
+            context.choice,
+            module,
+            run_line,
+            len(given.runs),
+        )
 
     def _check_documents(
         self, documents: list[Document], context: Context, earlier: _Results

@@ -1,10 +1,15 @@
 """What the user has chosen."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from mirls_backend.tables import DEFAULT_VERSION, TableSet, open_tables, shipped_tables
+from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS, TableSet, open_tables, shipped_tables
 from mirls_backend.tables.table_set import Stamp, stamp_of
+
+NAMEABLE_VERSIONS = range(SHIPPED_VERSIONS[0], 100)
+"""What a user may ask for. One above the newest tables is checked with those."""
+
+LlvmOrigin = Literal["flags", "chosen", "settings"]
 
 
 class TargetFlags(NamedTuple):
@@ -17,31 +22,55 @@ class TargetFlags(NamedTuple):
     abi: str = ""
 
 
+class Checkout(NamedTuple):
+    """The source tree of LLVM that a file is in."""
+
+    version: int
+    version_file: str
+    is_snapshot: bool = False
+    """It is from before that version's release, and so somewhere between two versions."""
+
+
 class Options(NamedTuple):
-    llvm_version: int = DEFAULT_VERSION
+    llvm_version: int = 0
+    """0 leaves it to be found. It may be newer than any tables."""
     target: TargetFlags = TargetFlags()
     """Wins over what the file says."""
     default_target: TargetFlags = TargetFlags()
     """For a file that says nothing."""
     tables_folder: str = ""
     """The absolute path of imported tables, which then take the place of the shipped ones."""
-    is_llvm_chosen: bool = False
-    """Whether the user named the LLVM. Only then is it safe to upgrade a file that an older one wrote."""
     tables_stamp: Stamp = ()
     """The state of that folder when it was chosen, so that options differ once it has changed."""
+    llvm_origin: LlvmOrigin = "flags"
+    """Who named the version or the tables: a flag, a choice in the editor, or settings."""
+    checkout: Checkout | None = None
 
     def tables(self) -> TableSet:
+        """The nearest to the LLVM that is known before any file is read. Raises `TablesError`."""
         if self.tables_folder:
             return open_tables(Path(self.tables_folder), self.tables_stamp)
-        return shipped_tables(self.llvm_version)
+        found = max(self.checkout.version, SHIPPED_VERSIONS[0]) if self.checkout else DEFAULT_VERSION
+        return shipped_tables(min(self.llvm_version or found, SHIPPED_VERSIONS[-1]))
 
-    def with_llvm(self, version: int | None, tables_folder: str | None = None) -> "Options":
-        """The user's choice of a shipped version or of imported tables, if any. Raises `TablesError`."""
+    def may_have(self, target: TargetFlags) -> bool:
+        """Whether a triple or `-march` is right for the LLVM, or else shows which one is meant."""
+        is_open = not (self.llvm_version or self.checkout)
+        candidates = (self.tables(), *[shipped_tables(SHIPPED_VERSIONS[-1])] * is_open)
+        return any(tables.subtarget(target.triple or None, target.march or None) for tables in candidates)
+
+    def with_llvm(
+        self,
+        version: int | None,
+        tables_folder: str | None = None,
+        origin: LlvmOrigin = "flags",
+    ) -> "Options":
+        """The user's choice of a version or of imported tables, if any. Raises `TablesError`."""
         stamp = stamp_of(Path(tables_folder)) if tables_folder else ()
         if tables_folder:
             version = open_tables(Path(tables_folder), stamp).llvm_version
         if not version:
             return self
         return self._replace(
-            llvm_version=version, tables_folder=tables_folder or "", tables_stamp=stamp, is_llvm_chosen=True
+            llvm_version=version, tables_folder=tables_folder or "", tables_stamp=stamp, llvm_origin=origin
         )

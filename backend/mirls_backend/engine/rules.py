@@ -20,18 +20,60 @@ YAML_SYNTAX = Rule(
       bb.0:
     """,
 )
+IMPORT_ADVICE = "`mirls target import --llvm-config PATH --output DIR` reads its exact tables"
+
 UNKNOWN_TARGET = Rule(
     "unknown-target",
     "hint",
-    "The file's target or CPU is not known, so what depends on it is not checked.",
+    "The file's target, or a CPU, feature or ABI, is not known, so what depends on it is not checked.",
     """
-    mirls takes the target from its own flags, the first llc `RUN:` line, the IR's `target triple`, or
-    its settings, in that order. Failing those it guesses from the opcodes and registers, and then skips
-    the checks that need the CPU. With no target at all it checks only the syntax.
+    mirls takes the target from its own flags, the llc `RUN:` line, the IR's `target triple`, or its
+    settings, in that order. Failing those it guesses from the opcodes and registers, and then skips the
+    checks that need the CPU. With no target at all it still checks keys, blocks, slots, virtual registers
+    and the opcodes that all targets share.
+
+    An unknown CPU, feature or ABI on a known target shows a fork of LLVM. Unless a flag or a setting names
+    the version, the file's unknown names are then hints.
     """,
     flags="",
     example="%0:_(s32) = G_IMPLICIT_DEF",
 )
+
+MISSPELT_TARGET = Rule(
+    "misspelt-target",
+    "warning",
+    "A triple, CPU or feature is one slip away from a known one.",
+    """
+    llc refuses an unknown architecture. It ignores an unknown CPU or feature, with a line on standard error
+    that lit does not show, so the test runs for another machine than its author meant.
+    """,
+    "Return",
+    flags="-mtriple=s390x-linux-gnu -mcpu=z13 -mattr=-vectr",
+)
+
+NEWER_NAME = Rule(
+    "newer-name",
+    "hint",
+    "An opcode, register, class, intrinsic, flag or keyword is unknown, and may be newer than the tables.",
+    """
+    The file is for a fork, or for an LLVM that mirls has no tables of. The name may be right there, or
+    misspelt, and is reported once in a file. The instructions that have it are not held against any opcode,
+    but their blocks, slots and virtual registers are still checked. With the tables that
+    `mirls target import` reads from that LLVM, an unknown name is an error again.
+    """,
+)
+
+NEWER_OPERANDS = Rule(
+    "newer-operands",
+    "hint",
+    "An instruction does not fit its opcode, which may have changed since the tables were made.",
+    """
+    The file is for a fork, or for an LLVM that mirls has no tables of. The opcode may take other operands or
+    classes there. It is reported once in a file. With the tables that `mirls target import` reads from that
+    LLVM, a misfit is an error again.
+    """,
+)
+
 TEMPLATE = Rule(
     "template",
     "hint",
@@ -39,7 +81,7 @@ TEMPLATE = Rule(
     """
     If every llc `RUN:` line reads the output of `sed`, the file may hold placeholders. It is checked as
     usual while it has no error, and otherwise gets this one hint. A triple that lit fills in, such as
-    `%target_triple`, leaves only the syntax to check, unless the IR or the settings name a target.
+    `%target_triple`, leaves the target unknown, unless the IR or the settings name a target.
     """,
     """
     # RUN: llc -mtriple=%target_triple -run-pass=none -o - %s

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from mirls_backend.engine.options import Options, TargetFlags
+from mirls_backend.engine.strangers import strangers_in
 from mirls_backend.tables import Subtarget, TableSet
 from mirls_backend.targets import Target, target_for
 from mirls_grammar.ir import IrModule
@@ -14,6 +15,7 @@ from mirls_grammar.ir_function import IrFunction
 from mirls_grammar.run_lines import RunLine
 
 _FLAGS_OF = attrgetter(*TargetFlags._fields)
+_UPSTREAM_TOOLS = ("%llc", "%llc_dwarf")
 _GUESS_SAMPLE = 50_000
 _EVIDENCE = re.compile(r"^[ \t]+(?:[^;#\n]*? = )?(?:[a-z-]+ )*([A-Za-z]\w+)(?![\w:.-])|(\$\w+)", re.MULTILINE)
 
@@ -28,27 +30,58 @@ class TargetChoice(NamedTuple):
     def with_tables(self, tables: TableSet) -> "TargetChoice":
         return self._replace(subtarget=_subtarget(tables, self.flags))
 
-    def target_of(self, function: IrFunction | None, tables: TableSet) -> Target | None:
-        """As in llc, a function's own CPU wins, and the command line's features are added to its own."""
-        subtarget, flags = self.subtarget, self.flags
-        attributes = function.attributes if function and subtarget else {}
-        if "target-cpu" in attributes or "target-features" in attributes:
-            cpu = attributes.get("target-cpu", flags.cpu)
-            features = ",".join(filter(None, (attributes.get("target-features"), flags.features)))
-            subtarget = _subtarget(tables, flags._replace(cpu=cpu, features=features))
+    def target_of(
+        self, function: IrFunction | None, tables: TableSet, *, has_new_names: bool = False
+    ) -> Target | None:
+        flags = self._flags_of(function)
+        subtarget = self.subtarget if flags is self.flags else _subtarget(tables, flags)
         if subtarget is None:
             return None
-        return target_for(subtarget, is_cpu_known=self.origin != "guess" and subtarget.cpu_is_known)
+        # In a fork or a newer LLVM, an unknown feature may bring others with it.
+        may_imply_more = has_new_names and any(
+            not stranger.is_leftover for stranger in strangers_in(subtarget, flags)
+        )
+        is_named = self.origin != "guess" or bool(flags.cpu)
+        return target_for(subtarget, is_cpu_known=is_named and subtarget.cpu_is_known and not may_imply_more)
+
+    def sign_of_a_fork(self, function: IrFunction | None = None) -> str:
+        strangers = strangers_in(self.subtarget, self._flags_of(function)) if self.subtarget else ()
+        return next((f"the {each.noun} `{each.name}`" for each in strangers if each.shows_a_fork), "")
+
+    def _flags_of(self, function: IrFunction | None) -> TargetFlags:
+        """As in llc, a function's own CPU wins, and the command line's features are added to its own."""
+        flags, attributes = self.flags, function.attributes if function and self.subtarget else {}
+        if "target-cpu" not in attributes and "target-features" not in attributes:
+            return flags
+        features = ",".join(filter(None, (attributes.get("target-features"), flags.features)))
+        return flags._replace(cpu=attributes.get("target-cpu", flags.cpu), features=features)
+
+
+def sign_of_a_forks_tool(run_line: RunLine | None) -> str:
+    is_foreign = run_line and run_line.tool.startswith("%") and run_line.tool not in _UPSTREAM_TOOLS
+    return f"the tool `{run_line.tool}`" if run_line and is_foreign else ""
 
 
 def choose_target(
-    options: Options, run_line: RunLine | None, module: IrModule | None, bodies: Iterable[str]
+    tables: TableSet,
+    options: Options,
+    run_line: RunLine | None,
+    module: IrModule | None,
+    bodies: Iterable[str],
 ) -> TargetChoice:
-    tables, triple = options.tables(), module.triple if module else ""
+    triple = module.triple if module else ""
     run_flags = TargetFlags(*_FLAGS_OF(run_line)) if run_line else TargetFlags()
+    if run_line and run_line.tool.startswith("%") and not (run_flags.triple or run_flags.march):
+        run_flags = run_flags._replace(triple=_architecture_of(run_line.tool, tables))
     choice = _choose(tables, options, run_flags, triple, "")
     guess = None if choice.origin else _guess(tables, bodies)
     return _choose(tables, options, run_flags, triple, guess.triple) if guess else choice
+
+
+def _architecture_of(tool: str, tables: TableSet) -> str:
+    """`%riscv64_cheri_purecap_llc` brings a triple that the `RUN:` line does not show."""
+    named = (name for name in tables.architecture_names if tool.startswith(f"%{name}_"))
+    return max(named, key=len, default="")
 
 
 @lru_cache(maxsize=512)
@@ -106,12 +139,13 @@ def _vocabulary(tables: TableSet, target_name: str) -> frozenset[str]:
 
 
 def _guess(tables: TableSet, bodies: Iterable[str]) -> Subtarget | None:
-    """The one target that knows more of the file's opcodes and registers than any other."""
+    """The one target that knows more of the file's opcodes and registers than any other, and half of them."""
     sample = "".join(text.partition("\nbody:")[2] for text in bodies)[:_GUESS_SAMPLE]
     words = {opcode or register for opcode, register in _EVIDENCE.findall(sample)}
     if not words:
         return None
     scores = sorted((len(words & _vocabulary(tables, name)), name) for name in tables.target_names)
-    if len(scores) > 1 and scores[-1][0] == scores[-2][0]:
+    shared, best = scores[0][0] * (len(scores) > 1), scores[-1][0]
+    if (len(scores) > 1 and best == scores[-2][0]) or 2 * (best - shared) < len(words) - shared:
         return None
     return tables.default_subtarget(scores[-1][1])

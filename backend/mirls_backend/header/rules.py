@@ -21,12 +21,13 @@ UNKNOWN_KEY = Rule(
 NEWER_KEY = Rule(
     "newer-key",
     "hint",
-    "The header has a key that mirls does not know, in an LLVM that is newer than mirls.",
+    "The header has a key that mirls does not know, in a fork or an LLVM that is newer than mirls.",
     """
-    Tables that `mirls target import` reads from a newer LLVM do not list its keys. This one may be new, or
-    misspelt. Its value is not checked.
+    No tables list the keys, not even imported ones. This one may be new, or misspelt, and is reported once
+    in a file. Its value is not checked.
     """,
 )
+
 DUPLICATE_KEY = Rule(
     "duplicate-key",
     "error",

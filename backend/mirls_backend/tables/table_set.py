@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,17 +14,19 @@ from .model import TablesError
 from .storage import COMMON_FILE, SUFFIX, TableFile
 from .subtarget import Subtarget
 from .target import Target
-from .triples import TripleReader
+from .triples import Triple, TripleReader
 
 if TYPE_CHECKING:
     from mirls_backend.described.description import Description
 
 DESCRIPTION_SUFFIX = ".target.toml"
-SHIPPED_VERSIONS = (19, 20, 21, 22)
-DEFAULT_VERSION = 22
+_SHIPPED = Path(__file__).with_name("data")
+SHIPPED_VERSIONS = tuple(
+    sorted(int(name[5:]) for name in os.listdir(_SHIPPED) if re.fullmatch(r"llvm-\d+", name))
+)
+DEFAULT_VERSION = min(22, SHIPPED_VERSIONS[-1])
 
 Stamp = tuple[tuple[str, int, int, int], ...]
-_SHIPPED = Path(__file__).with_name("data")
 
 
 class TableSet:
@@ -52,6 +55,22 @@ class TableSet:
         subtarget = self.subtarget(self.default_triples[self._target(target_name).name])
         assert subtarget is not None
         return subtarget
+
+    def subtarget_of(self, target: Target) -> Subtarget:
+        """For a target that no triple names."""
+        triple = Triple("", target.name, "", "", "unknown", "unknown", "unknown", "")
+        return Subtarget(
+            self.llvm_version, target, self._intrinsics, FeatureTable(target.tables), triple, "", "", ""
+        )
+
+    @property
+    def architecture_names(self) -> tuple[str, ...]:
+        """What a triple may start with."""
+        return self._triples.architecture_names
+
+    @property
+    def march_names(self) -> tuple[str, ...]:
+        return self._triples.march_names
 
     def opcode_names(self, target_name: str) -> tuple[str, ...]:
         return self._target(target_name).opcode_names

@@ -42,6 +42,14 @@ class TripleReader:
         self._environments: list[str] = spellings["environments"]
         self._formats: list[str] = spellings["formats"]
 
+    @property
+    def architecture_names(self) -> tuple[str, ...]:
+        return tuple(self._architectures)
+
+    @property
+    def march_names(self) -> tuple[str, ...]:
+        return tuple(self._marches)
+
     def add(self, architecture: str, target: str) -> None:
         self._architectures[architecture] = [target, architecture, architecture]
         self._marches[architecture] = architecture

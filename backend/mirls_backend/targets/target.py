@@ -12,7 +12,7 @@ class Target:
         self.tables = tables
         self.is_cpu_known = is_cpu_known
         """False for a target that was guessed: nothing may then be concluded from the CPU or features."""
-        self.package = f"mirls_backend.targets.{tables.name.lower()}"
+        self.package = f"mirls_backend.targets.{tables.name.lower() or 'unknown'}"
         """Where its own knowledge is, if mirls has any."""
         self.facets: dict[type[Facet], Any] = {}
 

@@ -41,7 +41,7 @@ def test_a_guessed_target_is_said_once_and_has_no_cpu():
     assert not analysis.functions[0].function.target.is_cpu_known
 
 
-def test_with_an_unknown_target_only_the_syntax_is_checked():
+def test_an_unknown_target_is_said_once():
     analysis = analyze("$a = FOO 1\n$a = FOO 1 2", "-mtriple=toy")
     assert [d.rule.name for d in analysis.diagnostics] == ["unknown-target", "syntax"]
 

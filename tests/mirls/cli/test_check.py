@@ -54,7 +54,7 @@ def test_status(text, flags, status):
         ("--select unknown-opcod", "did you mean `unknown-opcode`?"),
         ("--triple nonesuch-linux", "`nonesuch-linux` is not a target"),
         ("--jobs 0", "from 1 up"),
-        ("--llvm-version 3", "invalid choice"),
+        ("--llvm-version 3", "from 19 up"),
         ("--diff --format json", "each choose the output"),
         ("--fix other.mir", "must be the only path"),
     ],

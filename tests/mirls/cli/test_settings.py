@@ -28,7 +28,9 @@ def test_the_nearest_file_holds_and_later_overrides_win():
     write("own/mirls.toml", "")
     finder = SettingsFinder()
     options = [finder.settings_for(path).options for path in ("a/b/c.mir", "legacy/x86-a.mir", "own/a.mir")]
-    assert [(each.llvm_version, each.default_target.triple, each.default_target.cpu) for each in options] == [
+    assert [
+        (each.tables().llvm_version, each.default_target.triple, each.default_target.cpu) for each in options
+    ] == [
         (21, "s390x-linux-gnu", "z13"),
         (22, "x86_64", ""),
         (22, "", ""),

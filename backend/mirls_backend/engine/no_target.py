@@ -1,0 +1,41 @@
+"""Stands in for a target that is not known. It has only the opcodes that all targets share."""
+
+from functools import lru_cache
+
+from mirls_backend.diagnostics import Diagnostic
+from mirls_backend.model import Function, Instruction
+from mirls_backend.resolve.forms import UNKNOWN_NAMES
+from mirls_backend.resolve.rules import INVALID_OPERAND
+from mirls_backend.tables import TableSet
+from mirls_backend.targets import Target, target_for
+
+_RULES_OF_SIZES = ("constant-width", "copy-size", "generic-memory", "generic-type", "memory-operand-mismatch")
+
+
+@lru_cache(maxsize=16)
+def no_target(tables: TableSet) -> Target:
+    from mirls_backend.described.empty import empty_subtarget
+
+    return target_for(empty_subtarget(tables), is_cpu_known=False)
+
+
+def needing_no_tables(diagnostics: list[Diagnostic], function: Function) -> list[Diagnostic]:
+    return [diagnostic for diagnostic in diagnostics if not _needs_tables(diagnostic, function)]
+
+
+def _needs_tables(diagnostic: Diagnostic, function: Function) -> bool:
+    rule = diagnostic.rule
+    if rule.name in _RULES_OF_SIZES:
+        instruction = function.instruction_at(diagnostic.span.start)
+        return instruction is None or _may_depend_on_pointer_size(instruction)
+    return rule in UNKNOWN_NAMES or (rule is INVALID_OPERAND and bool(diagnostic.novelty))
+
+
+def _may_depend_on_pointer_size(instruction: Instruction) -> bool:
+    """The index of a vector's lane is as wide as a pointer, on most targets."""
+    types = (instruction.function.type_of(operand) for _, operand in instruction.form.virtuals)
+    return (
+        bool(instruction.memory_operands)
+        or instruction.opcode.name.endswith("_VECTOR_ELT")
+        or any(each and each.address_space is not None for each in types)
+    )

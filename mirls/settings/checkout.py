@@ -1,0 +1,29 @@
+"""Reads the version of an LLVM source tree."""
+
+import os
+import re
+from pathlib import Path
+
+from mirls.errors import UserError
+from mirls_backend.engine import Checkout
+
+VERSION_FILE = os.path.join("cmake", "Modules", "LLVMVersion.cmake")
+
+
+def read_checkout(path: str) -> Checkout:
+    try:
+        text = re.sub("#.*", "", Path(path).read_text(encoding="utf-8-sig", errors="replace"))
+    except OSError as problem:
+        raise UserError(f"{path}: {str(problem.strerror).lower()}") from None
+    major = _number("LLVM_VERSION_MAJOR", text)
+    if not major:
+        raise UserError(
+            f"{path}: `LLVM_VERSION_MAJOR` is not set to a number; name the version in mirls.toml"
+        )
+    # Releases start at N.1.0, and the main branch calls itself N.0.0 on its way there.
+    return Checkout(major, path, is_snapshot=_number("LLVM_VERSION_MINOR", text) == 0)
+
+
+def _number(variable: str, text: str) -> int | None:
+    found = re.search(rf'\b(?i:set)\s*\(\s*{variable}\s+"?([0-9]{{1,4}})\b', text)
+    return int(found[1]) if found else None
