@@ -32,17 +32,17 @@ class RunLine(NamedTuple):
 
     def options(self) -> dict[str, str]:
         """Each flag's last value, by its name without dashes."""
-        return _options(self.arguments)
+        return read_options(self.arguments)
 
     def option(self, name: str) -> str | None:
         """The last value of `-name`; the empty string if it stands alone, None if it is absent."""
-        return _options(self.arguments).get(name)
+        return read_options(self.arguments).get(name)
 
 
 _TAKES_VALUE = frozenset((
     "mtriple", "march", "mcpu", "mattr", "target-abi", "o", "x", "run-pass", "passes", "start-before",
     "start-after", "stop-before", "stop-after", "frame-pointer", "relocation-model", "code-model",
-    "float-abi", "p", "filetype", "debug-only",
+    "float-abi", "p", "filetype", "debug-only", "exception-model", "aarch64-streaming-hazard-size",
 ))  # fmt: skip
 _SEPARATORS = frozenset(("||", "&&", "&", ";"))
 _WORD = re.compile(
@@ -119,7 +119,7 @@ def _input_kind(words: list[str], piped: InputKind, copies: dict[str, InputKind]
 
 def _run_line(span: Span, tool: str, words: list[str], expects_failure: bool, source: InputKind) -> RunLine:
     arguments = tuple(_without_redirections(words))
-    options = _options(arguments)
+    options = read_options(arguments)
     return RunLine(
         span,
         arguments,
@@ -143,7 +143,7 @@ def _without_redirections(words: list[str]) -> Iterator[str]:
             yield word
 
 
-def _options(arguments: tuple[str, ...]) -> dict[str, str]:
+def read_options(arguments: tuple[str, ...]) -> dict[str, str]:
     options: dict[str, str] = {}
     remaining = iter(arguments)
     for argument in remaining:

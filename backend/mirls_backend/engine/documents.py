@@ -19,6 +19,7 @@ from mirls_backend.engine.yaml_problems import report_yaml_problem
 from mirls_backend.model import NOWHERE, Function
 from mirls_backend.resolve.function import resolve_function
 from mirls_backend.tables import TablesError
+from mirls_backend.targets.common.variants import Variants
 from mirls_grammar.documents import Document, content_start
 from mirls_grammar.ir import IrModule
 from mirls_grammar.ir_function import IrFunction
@@ -130,9 +131,10 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
         checked.name, checked.name_span = name.value, name.span
     yield
     module = context.module
-    ir = module.functions.get(checked.name or "") if module and module.has_target_attributes else None
+    ir = module.functions.get(checked.name or "") if module and context.choice.may_vary_in(module) else None
     llvm = _llvm_of(ir, context)
     target = context.choice.target_of(ir, llvm.tables, has_new_names=llvm.latitude.has_new_names)
+    target = target and Variants.of(target).under(context.llc_arguments)
     function = Function(checked.name or "", target or no_target(llvm.tables), text, module)
     function.name_span = checked.name_span
     function.earlier_functions = context.earlier_functions

@@ -19,7 +19,7 @@ from mirls_grammar.ir_function import NAME, unquote
 from mirls_grammar.run_lines import read_run_lines
 from mirls_grammar.text import Span
 
-_GLOBAL = re.compile(f"@({NAME})")
+_GLOBAL = re.compile(f"(?:@|callee: *'?)({NAME})")
 _Results = dict[tuple[int, str, str, Context], CheckedDocument]
 """By length, start, kind and context, which is far less to hash than the whole text."""
 _KEY_LENGTH = 100
@@ -104,7 +104,7 @@ class Engine:
         by_key: _Results = {}
         for document in documents:
             own_context = context
-            if context.module is None and "@" in document.text:
+            if context.module is None and ("@" in document.text or "callee:" in document.text):
                 mentioned = map(unquote, _GLOBAL.findall(document.text))
                 own_context = context._replace(earlier_functions=frozenset(names.intersection(mentioned)))
             key = len(document.text), document.text[:_KEY_LENGTH], document.kind, own_context

@@ -1,7 +1,7 @@
 """Which target a file and each of its functions is for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from mirls_backend.engine.options import Options, TargetFlags
 from mirls_backend.engine.strangers import strangers_in
 from mirls_backend.tables import Subtarget, TableSet
 from mirls_backend.targets import Target, target_for
+from mirls_backend.targets.common.variants import Variants
 from mirls_grammar.ir import IrModule
 from mirls_grammar.ir_function import IrFunction
 from mirls_grammar.run_lines import RunLine
@@ -29,6 +30,21 @@ class TargetChoice(NamedTuple):
 
     def with_tables(self, tables: TableSet) -> "TargetChoice":
         return self._replace(subtarget=_subtarget(tables, self.flags))
+
+    def may_vary_in(self, module: IrModule) -> bool:
+        """Whether its functions may have subtargets of their own."""
+        return module.has_target_attributes or bool(self._feature_attributes)
+
+    @property
+    def _feature_attributes(self) -> Mapping[str, str]:
+        return Variants.of(target_for(self.subtarget)).feature_attributes if self.subtarget else {}
+
+    def in_module(self, module: IrModule | None, tables: TableSet) -> "TargetChoice":
+        """With the ABI that the module names, on targets that let it."""
+        key = Variants.of(target_for(self.subtarget)).abi_flag if self.subtarget else None
+        if not (module and key and key in module.flags):
+            return self
+        return self._replace(flags=self.flags._replace(abi=module.flags[key])).with_tables(tables)
 
     def target_of(
         self, function: IrFunction | None, tables: TableSet, *, has_new_names: bool = False
@@ -51,9 +67,10 @@ class TargetChoice(NamedTuple):
     def _flags_of(self, function: IrFunction | None) -> TargetFlags:
         """As in llc, a function's own CPU wins, and the command line's features are added to its own."""
         flags, attributes = self.flags, function.attributes if function and self.subtarget else {}
-        if "target-cpu" not in attributes and "target-features" not in attributes:
+        switched = [feature for key, feature in self._feature_attributes.items() if key in attributes]
+        if "target-cpu" not in attributes and "target-features" not in attributes and not switched:
             return flags
-        features = ",".join(filter(None, (attributes.get("target-features"), flags.features)))
+        features = ",".join(filter(None, (attributes.get("target-features"), flags.features, *switched)))
         return flags._replace(cpu=attributes.get("target-cpu", flags.cpu), features=features)
 
 
@@ -75,7 +92,9 @@ def choose_target(
         run_flags = run_flags._replace(triple=_architecture_of(run_line.tool, tables))
     choice = _choose(tables, options, run_flags, triple, "")
     guess = None if choice.origin else _guess(tables, bodies)
-    return _choose(tables, options, run_flags, triple, guess.triple) if guess else choice
+    if guess:
+        choice = _choose(tables, options, run_flags, triple, guess.triple)
+    return choice.in_module(module, tables)
 
 
 def _architecture_of(tool: str, tables: TableSet) -> str:

@@ -1,5 +1,6 @@
 """`callSites` and `calledGlobals`, which point at instructions by position."""
 
+from mirls_backend.analyses.compilation import has_hidden_flags, is_switched_on
 from mirls_backend.diagnostics import Fix, Related, TextEdit
 from mirls_backend.header.rules import CALL_SITE
 from mirls_backend.header.schema import Fields, Reading
@@ -28,11 +29,8 @@ def check_calls(header: Fields, reading: Reading) -> None:
 
 def _lacks_call_site_option(arguments: tuple[str, ...]) -> bool:
     """With no RUN line, or one with lit's substitutions in it, the options are not known."""
-    return bool(arguments) and not any(
-        argument.lstrip("-").startswith(_OPTIONS_THAT_READ_CALL_SITES)
-        or (argument.startswith("%") and not argument.startswith(("%s", "%t")))
-        for argument in arguments
-    )
+    is_known = bool(arguments) and not has_hidden_flags(arguments)
+    return is_known and not any(is_switched_on(arguments, name) for name in _OPTIONS_THAT_READ_CALL_SITES)
 
 
 @analysis
@@ -72,9 +70,12 @@ def _check_offset(entry: Fields, block: Block, reading: Reading) -> None:
 
 
 def _check_callee(callee: Scalar, reading: Reading) -> None:
-    module = reading.function.module
-    if module and callee.value not in module.globals:
+    function = reading.function
+    module = function.module
+    # Without IR, the only globals are the functions that llc has read so far.
+    known = module.globals if module else {function.name, *function.earlier_functions}
+    if callee.value not in known:
         message = f"the IR has no global `{callee.value}`"
-        reading.report.add_unknown_name(
-            UNDEFINED_GLOBAL, callee.value_span, message, callee.value, module.globals
-        )
+        if module is None:
+            message = f"there is no global `{callee.value}`: the file has no IR"
+        reading.report.add_unknown_name(UNDEFINED_GLOBAL, callee.value_span, message, callee.value, known)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -209,6 +210,12 @@ class Subtarget:
                 space, size, *rest = item.lstrip("peu").split(":")
                 layouts[int(space or 0)] = int(size), int(rest[2] if len(rest) > 2 else size)
         return layouts
+
+    def with_data_layout(self, layout: str) -> Subtarget:
+        other = copy(self)
+        other.data_layout = layout
+        vars(other).pop("_pointer_layouts", None)
+        return other
 
     def pointer_bits(self, address_space: int = 0) -> int:
         return self._pointer_layouts.get(address_space, self._pointer_layouts[0])[0]

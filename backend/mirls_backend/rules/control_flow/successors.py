@@ -1,5 +1,6 @@
 """A block's `successors:` against its instructions."""
 
+from mirls_backend.analyses.compilation import exception_model
 from mirls_backend.analyses.terminators import named_blocks, terminators
 from mirls_backend.diagnostics import Related, Report, Rule, line_of
 from mirls_backend.model import Block, JumpTableIndex
@@ -159,9 +160,7 @@ def check_landing_pads(block: Block, report: Report) -> None:
     function = block.function
     personality = function.ir and function.ir.personality
     # With setjmp and longjmp, an IR `switch` dispatches to every pad.
-    may_dispatch = function.target.tables.exception_model == "sjlj" and (
-        block.name or "ir-block" in block.attributes
-    )
+    may_dispatch = exception_model(function) == "sjlj" and (block.name or "ir-block" in block.attributes)
     if not (may_dispatch or (personality or "").removeprefix("#") in _SCOPED_PERSONALITIES):
         message = f"a block unwinds to one landing pad, but `{pads[0]}` and `{pads[1]}` are both pads"
         help = "only a personality with funclets or scopes, as on Windows, allows several"

@@ -79,7 +79,7 @@ def _reads_without_value(function: Function) -> Iterator[Read]:
 @analysis
 def _may_be_reserved(function: Function) -> int:
     facet = Reserved.of(function.target)
-    return reserved_registers(function).maybe | facet.aliases(facet.reserved_while_compiling)
+    return reserved_registers(function).maybe | facet.aliases(*facet.reserved_while_compiling)
 
 
 def _values_at_start(function: Function) -> dict[Block, int]:

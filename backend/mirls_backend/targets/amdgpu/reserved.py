@@ -1,97 +1,101 @@
 """AMDGPU reserves what `machineFunctionInfo` names, and what lies beyond a function's register budget."""
 
 from functools import cached_property, lru_cache
+from itertools import accumulate
+from operator import or_
 
-from mirls_backend.model import Function
-from mirls_backend.targets.common.reserved import (
-    Bounds,
-    Reserved,
-    attributes_of,
+from mirls_backend.analyses.compilation import (
     convention_of,
-    has_llc_flag,
-    has_unusual_frame,
 )
-from mirls_grammar.yaml import Mapping, Scalar, Sequence
+from mirls_backend.header.schema import BOOLEAN, OPTIONAL_REGISTER, REGISTER, ListOf
+from mirls_backend.model import Function
+from mirls_backend.targets.amdgpu.budgets import Budgets
+from mirls_backend.targets.amdgpu.isa import Isa
+from mirls_backend.targets.common.frames import (
+    needs_realignment,
+)
+from mirls_backend.targets.common.function_info import own_value
+from mirls_backend.targets.common.reserved import Reservations, Reserved
 
-_DEFAULTS = {"scratchRSrcReg": "private_rsrc_reg", "frameOffsetReg": "fp_reg", "stackPtrOffsetReg": "sp_reg"}
-_OPTIONAL = ("longBranchReservedReg", "sgprForEXECCopy", "wwmReservedRegs")
+_PLACEHOLDERS = {
+    "scratchRSrcReg": "private_rsrc_reg",
+    "frameOffsetReg": "fp_reg",
+    "stackPtrOffsetReg": "sp_reg",
+}
 _PROBED_WITH = ("sgpr0_sgpr1_sgpr2_sgpr3", "sgpr32", "sgpr33")
-"""The tables were made from a function that was compiled, where these stand for the three defaults."""
-_BUDGET_ATTRIBUTES = (
-    "amdgpu-waves-per-eu", "amdgpu-flat-work-group-size", "amdgpu-lds-size", "amdgpu-agpr-alloc",
-    "amdgpu-dynamic-vgpr-block-size",
-)  # fmt: skip
-_SMALLEST_BUDGET = {"s": 64, "v": 16, "a": 0}
-"""At the highest occupancy of any processor."""
+_REGISTERS = ListOf(REGISTER)
 
 
 class AmdgpuReserved(Reserved):
-    def reserved(self, function: Function) -> Bounds:
-        info = function.header.get("machineFunctionInfo") if function.header else None
-        named = self._named_in(info) if isinstance(info, Mapping) else self._named_by_default
-        copy_register = self.aliases(_registers_under(info, "vgprForAGPRCopy")) if info else 0
-        base_pointer = self.aliases(["sgpr34"]) if _may_have_base_pointer(function) else 0
-        doubt = self._budget_doubt(function)
-        if function.has_broken_header:
-            return Bounds(0, -1)
-        return Bounds(
-            self._fixed & ~doubt | named, self._fixed | doubt | named | copy_register | base_pointer
-        )
+    def always_reserved(self, function: Function) -> int:
+        return self._special
 
-    def _named_in(self, info: Mapping) -> int:
-        names = dict(_DEFAULTS)
+    def reservations(self, function: Function) -> Reservations:
+        yield self._named(function), True
+        yield self.aliases("sgpr34"), self._has_base_pointer(function)
+        if function.has_broken_header or not self.target.is_cpu_known:
+            yield self._beyond(0, 0, 0) if function.has_broken_header else self._beyond(64, 16, 0), None
+            return
+        least, most = Budgets.of(self.target).of_function(function)
+        yield self._beyond(*most), True
+        yield self._beyond(*least), None
+        isa = Isa.of(self.target)
+        # These GPUs copy from one accumulator to another through a vector register.
+        if isa.has("mai-insts") and isa.lacks("gfx90a-insts"):
+            named = own_value(function, OPTIONAL_REGISTER, "vgprForAGPRCopy")
+            if named:
+                yield named.aliases, True
+            else:
+                last = (f"vgpr{count - 1}" for count in range(least.vector, most.vector + 1))
+                yield self.aliases(*last), least.vector == most.vector or None
+
+    def _named(self, function: Function) -> int:
         named = 0
-        for key, _ in info.entries:
-            if (key.value in _DEFAULTS or key.value in _OPTIONAL) and (
-                registers := _registers_under(info, key.value)
-            ):
-                names.pop(key.value, None)
-                named |= self.aliases(registers)
-        return named | self.aliases(names.values())
+        for key in (*_PLACEHOLDERS, "longBranchReservedReg", "sgprForEXECCopy"):
+            register = own_value(function, OPTIONAL_REGISTER, key)
+            named |= register.aliases if register else self.aliases(_PLACEHOLDERS.get(key, ""))
+        for register in filter(None, own_value(function, _REGISTERS, "wwmReservedRegs") or ()):
+            named |= register.aliases
+        return named
+
+    def _has_base_pointer(self, function: Function) -> bool:
+        if own_value(function, BOOLEAN, "isEntryFunction") or "_cs_chain" in convention_of(function):
+            return False
+        slots = function.frame.objects.values()
+        if self.tables.llvm_version < 20 and not any(slot.is_fixed for slot in slots):
+            return False
+        return needs_realignment(function, self.tables.stack_alignment)
 
     @cached_property
-    def _named_by_default(self) -> int:
-        return self.aliases(_DEFAULTS.values())
+    def _special(self) -> int:
+        """The tables also hold the budget and stack registers of the function that they were made from."""
+        return self.tables.reserved & ~self._beyond(0, 0, 0) & ~self.aliases(*_PROBED_WITH)
+
+    def _beyond(self, scalar: int, vector: int, accumulator: int) -> int:
+        files = self._files
+        limits = {"s": scalar, "v": vector, "a": accumulator}
+        return sum(files[kind][limit] for kind, limit in limits.items() if limit < len(files[kind]))
 
     @cached_property
-    def _fixed(self) -> int:
-        return self.tables.reserved & ~self.aliases([*_PROBED_WITH])
-
-    def _budget_doubt(self, function: Function) -> int:
-        attributes = attributes_of(function)
-        if "amdgpu-num-vgpr" in attributes or "amdgpu-num-sgpr" in attributes:
-            return -1
-        if (
-            convention_of(function) != "ccc"
-            or attributes.keys() & _BUDGET_ATTRIBUTES
-            or not self.target.is_cpu_known
-            or has_llc_flag(function, "amdgpu-max")
-        ):
-            return self._budget_dependent
-        return 0
-
-    @cached_property
-    def _budget_dependent(self) -> int:
-        return _beyond_smallest_budget(self.tables.register_names)
+    def _files(self) -> dict[str, list[int]]:
+        return _files(self.tables.register_names)
 
 
 @lru_cache(maxsize=4)
-def _beyond_smallest_budget(names: tuple[str, ...]) -> int:
-    """From the names, since the aliases of so many registers are slow to gather."""
-    digits = []
-    for name in reversed(names):
+def _files(names: tuple[str, ...]) -> dict[str, list[int]]:
+    """For each file and each index in it, the registers that reach that far or further.
+
+    From the names, since the aliases of so many registers are slow to gather.
+    """
+    ending: dict[str, dict[int, int]] = {"s": {}, "v": {}, "a": {}}
+    for number, name in enumerate(names, 1):
         kind, found, last = name.rpartition("gpr")
-        number = last.partition("_")[0]
-        is_numbered = found and number.isdecimal()
-        digits.append("1" if is_numbered and int(number) >= _SMALLEST_BUDGET[kind[-1]] else "0")
-    return int("".join(digits), 2) << 1
-
-
-def _registers_under(info: object, key: str) -> list[str]:
-    value = info.get(key) if isinstance(info, Mapping) else None
-    items = value.items if isinstance(value, Sequence) else [value]
-    return [item.value.removeprefix("$") for item in items if isinstance(item, Scalar) and item.value]
-
-
-def _may_have_base_pointer(function: Function) -> bool:
-    return has_unusual_frame(function) or any(slot.alignment > 4 for slot in function.frame.objects.values())
+        index, _, half = last.partition("_")
+        # Only a vector register's upper half can be named on its own.
+        if found and index.isdecimal() and (half != "hi16" or kind == "v"):
+            file = ending[kind[-1]]
+            file[int(index)] = file.get(int(index), 0) | 1 << number
+    return {
+        kind: [*accumulate((file[index] for index in sorted(file, reverse=True)), or_)][::-1]
+        for kind, file in ending.items()
+    }

@@ -1,24 +1,53 @@
 """What ARM reserves for some functions only."""
 
+from mirls_backend.analyses.compilation import (
+    is_switched_on,
+    llc_flag,
+)
 from mirls_backend.model import Function
-from mirls_backend.targets.common.reserved import ReservedByFrame, has_llc_flag
+from mirls_backend.targets.common.frames import (
+    asks_to_spare_frame_register,
+    frame_number,
+    has_dynamic_slot,
+    largest_call_frame,
+)
+from mirls_backend.targets.common.reserved import Reservations, ReservedByFrame
 
-_LARGEST_THUMB_CALL_FRAME = 509
+_LARGEST_CALL_FRAME = 2046
+_LARGEST_THUMB1_CALL_FRAME = 509
+_LARGEST_THUMB2_LOCALS = 127
 
 
 class ArmReserved(ReservedByFrame):
-    plain_conventions = (*ReservedByFrame.plain_conventions, "arm_apcscc", "arm_aapcscc", "arm_aapcs_vfpcc")
+    base_pointer = ("r6",)
 
-    def has_frame_pointer(self, function: Function) -> bool | None:
-        # Fast instruction selection keeps it on some systems.
-        is_fast = has_llc_flag(function, "O0") or has_llc_flag(function, "fast-isel")
-        is_kept = super().has_frame_pointer(function)
-        return None if is_fast and not is_kept else is_kept
+    def reservations(self, function: Function) -> Reservations:
+        yield from super().reservations(function)
+        yield self.with_superregisters("r9"), "rwpi" in (llc_flag(function, "relocation-model") or "")
 
-    def may_have_base_pointer(self, function: Function) -> bool:
-        size = function.frame.info.get("maxCallFrameSize", 0)
-        is_large = isinstance(size, int) and size > _LARGEST_THUMB_CALL_FRAME
-        return is_large or super().may_have_base_pointer(function)
+    def reserves_frame_pointer(self, function: Function) -> bool | None:
+        return asks_to_spare_frame_register(function) or self.has_frame_pointer(function)
 
-    def reserved_on_request(self, function: Function) -> int:
-        return self.aliases(["r9"]) if has_llc_flag(function, "relocation-model") else 0
+    def needs_frame_pointer(self, function: Function) -> bool | None:
+        if super().needs_frame_pointer(function) or is_switched_on(
+            function.llc_arguments, "arm-force-fast-isel"
+        ):
+            return True
+        # Fast instruction selection keeps it on some systems, in a pipeline that sets up selection.
+        is_fast = llc_flag(function, "O0") is not None or llc_flag(function, "fast-isel") is not None
+        return None if is_fast and llc_flag(function, "run-pass") is None else False
+
+    def has_base_pointer(self, function: Function) -> bool:
+        features, grows = self.tables.features, has_dynamic_slot(function)
+        is_thumb, call_frame = "thumb-mode" in features, largest_call_frame(function) or 0
+        if is_thumb and "thumb2" not in features:
+            return grows or call_frame > _LARGEST_THUMB1_CALL_FRAME
+        if is_thumb and grows and frame_number(function, "localFrameSize") > _LARGEST_THUMB2_LOCALS:
+            return True
+        return (grows or call_frame > _LARGEST_CALL_FRAME) and self.is_realigned(function)
+
+    def stack_alignment(self, function: Function) -> int:
+        abi = self.tables.abi
+        if not abi or self.tables.os == "nacl":
+            return self.tables.stack_alignment
+        return 16 if abi == "aapcs16" else 8 if abi.startswith("aapcs") else 4

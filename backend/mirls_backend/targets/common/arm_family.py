@@ -1,5 +1,6 @@
 """Encodings that ARM and AArch64 share."""
 
+from mirls_backend.tables import Subtarget
 from mirls_backend.targets.common.layouts import Field, between, names
 
 condition_name = names(
@@ -38,3 +39,7 @@ def scaled(unit: int, allowed: tuple[int, int] | None = None) -> Field:
     """A displacement that counts units of so many bytes."""
     field = Field("displacement", between(*allowed) if allowed else None)
     return field if unit == 1 else field._replace(meanings=lambda n: f"{n * unit} bytes, in units of {unit}")
+
+
+def is_darwin(tables: Subtarget) -> bool:
+    return tables.os in ("darwin", "macosx", "ios", "tvos", "watchos", "xros", "bridgeos", "driverkit")

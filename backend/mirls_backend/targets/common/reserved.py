@@ -1,17 +1,21 @@
-"""Which registers a function may not allocate, and which it must hand back unchanged."""
+"""Which registers a function may not allocate.
 
-from collections.abc import Iterable
+llc settles that when it has read the function. What only a compilation knows, and MIR does not record, plays
+no part.
+"""
+
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from mirls_backend.model import Function, analysis
-from mirls_backend.tables import Register
+from mirls_backend.analyses.compilation import attributes_of, has_hidden_flags
+from mirls_backend.model import Function
 from mirls_backend.targets import Facet
-from mirls_grammar.yaml import Scalar
-
-_OTHER_SAVES = ("interrupt", "signal", "no_caller_saved_registers", "no_callee_saved_registers")
-_FRAME_ATTRIBUTES = ("stackrealign", "alignstack", "naked")
-_FRAME_FLAGS = ("isFrameAddressTaken", "hasStackMap", "hasPatchPoint", "hasOpaqueSPAdjustment")
-_FUNCTION_FLAGS = ("exposesReturnsTwice", "hasEHFunclets", "callsEHReturn", "callsUnwindInit", "hasWinCFI")
+from mirls_backend.targets.common.frames import (
+    asks_for_frame_pointer,
+    has_dynamic_slot,
+    has_flag,
+    needs_realignment,
+)
 
 
 class Bounds(NamedTuple):
@@ -21,122 +25,98 @@ class Bounds(NamedTuple):
     maybe: int
 
 
+Reservations = Iterator[tuple[int, bool | None]]
+"""Sets of registers, each with whether the function reserves it; None where that is in doubt."""
+
+
 class Reserved(Facet):
     """A target's subclass narrows the doubt: by default, what any frame may reserve is in `maybe`."""
 
     module = "reserved"
 
-    plain_conventions: tuple[str, ...] = ("ccc", "fastcc", "coldcc")
-    """Those that save the same registers as the default one."""
     reserved_while_compiling: tuple[str, ...] = ()
     """Registers that a compilation may reserve for a reason that MIR does not record."""
 
     def reserved(self, function: Function) -> Bounds:
         tables = self.tables
-        plain, framed = tables.reserved, tables.reserved_with_frame_pointer
-        others = self.reserved_on_request(function)
-        if not self.target.is_cpu_known:
-            return Bounds(
-                tables.stack_pointer.bit & plain if tables.stack_pointer else 0,
-                tables.maybe_reserved | others,
-            )
-        if function.has_broken_header or function.frame.is_broken:
-            return Bounds(plain & framed, tables.maybe_reserved | others)
-        has_frame_pointer = self.has_frame_pointer(function)
-        surely = framed if has_frame_pointer else plain & framed
-        if self.may_have_base_pointer(function):
-            return Bounds(surely, tables.maybe_reserved | others)
-        return Bounds(surely, plain | others | (0 if has_frame_pointer is False else framed))
+        surely = maybe = self.always_reserved(function)
+        are_settings_known = self.target.is_cpu_known and not has_hidden_flags(function.llc_arguments)
+        is_known = are_settings_known and not (function.has_broken_header or function.frame.is_broken)
+        for registers, is_reserved in self.reservations(function):
+            if is_reserved and is_known:
+                surely |= registers
+            if is_reserved is not False or not is_known:
+                maybe |= registers
+        if not are_settings_known:
+            surely &= tables.stack_pointer.bit if tables.stack_pointer else 0
+        return Bounds(surely, maybe if is_known else maybe | tables.maybe_reserved)
 
-    def has_frame_pointer(self, function: Function) -> bool | None:
-        """None when that is in doubt."""
-        return True if asks_for_frame_pointer(function) else None
+    def always_reserved(self, function: Function) -> int:
+        """Whatever the frame is like."""
+        return self.tables.reserved & self.tables.reserved_with_frame_pointer
 
-    def may_have_base_pointer(self, function: Function) -> bool:
-        """Or any other register that only some frames reserve."""
-        return True
+    def reservations(self, function: Function) -> Reservations:
+        is_asked_for = asks_for_frame_pointer(function) or has_dynamic_slot(function)
+        yield self.frame_pointer, (is_asked_for and "naked" not in attributes_of(function)) or None
+        yield self.tables.maybe_reserved, None
 
-    def reserved_on_request(self, function: Function) -> int:
-        """What the function's attributes or llc's flags may reserve besides."""
-        return 0
+    @property
+    def frame_pointer(self) -> int:
+        return self.tables.reserved_with_frame_pointer & ~self.tables.reserved
 
-    def callee_saved(self, function: Function) -> tuple[Register, ...] | None:
-        """None when the function's calling convention is not one that mirls knows."""
-        if function.callee_saved is not None:
-            return function.callee_saved
-        ir = function.ir
-        if ir and (
-            ir.calling_convention not in self.plain_conventions or ir.attributes.keys() & _OTHER_SAVES
-        ):
-            return None
-        return self.tables.callee_saved
-
-    def aliases(self, names: Iterable[str]) -> int:
+    def aliases(self, *names: str) -> int:
         """Every register that overlaps one of these. Names that this LLVM lacks are passed over."""
+        return self._gather(names, "aliases")
+
+    def with_superregisters(self, *names: str) -> int:
+        return self._gather(names, "with_superregisters")
+
+    def _gather(self, names: tuple[str, ...], relation: str) -> int:
         bits = 0
         for register in filter(None, map(self.tables.register, names)):
-            bits |= register.aliases
+            bits |= getattr(register, relation)
         return bits
 
 
 class ReservedByFrame(Reserved):
-    """For targets where an ordinary frame reserves nothing, unless it asks for a frame pointer."""
+    """For targets whose reasons to keep a frame pointer are known. Besides a request and a slot of variable
+    size, those are the ones that the class lists.
+    """
+
+    frame_pointer_flags: tuple[str, ...] = ("isFrameAddressTaken",)
+    """Keys of the header or its `frameInfo`."""
+    realigns_with_frame_pointer = True
+    base_pointer: tuple[str, ...] = ()
+    """It is reserved with every register that holds it."""
+
+    def reservations(self, function: Function) -> Reservations:
+        yield self.frame_pointer, self.reserves_frame_pointer(function)
+        if self.base_pointer:
+            yield self.with_superregisters(*self.base_pointer), self.has_base_pointer(function)
+
+    def reserves_frame_pointer(self, function: Function) -> bool | None:
+        return self.has_frame_pointer(function)
 
     def has_frame_pointer(self, function: Function) -> bool | None:
-        if asks_for_frame_pointer(function):
-            return True
-        return None if mentions_frame_pointer(function) or has_unusual_frame(function) else False
+        if self.tables.llvm_version >= 20 and "naked" in attributes_of(function):
+            return False
+        return self.needs_frame_pointer(function)
 
-    def may_have_base_pointer(self, function: Function) -> bool:
-        return has_unusual_frame(function)
+    def needs_frame_pointer(self, function: Function) -> bool | None:
+        return (
+            asks_for_frame_pointer(function)
+            or has_dynamic_slot(function)
+            or has_flag(function, *self.frame_pointer_flags)
+            or (self.realigns_with_frame_pointer and self.is_realigned(function))
+        )
 
+    def has_base_pointer(self, function: Function) -> bool | None:
+        """Neither the frame pointer nor the stack pointer then has a known distance to the slots."""
+        return has_dynamic_slot(function) and self.is_realigned(function)
 
-def attributes_of(function: Function) -> dict[str, str]:
-    return function.ir.attributes if function.ir else {}
+    def is_realigned(self, function: Function) -> bool:
+        is_needed = needs_realignment(function, self.stack_alignment(function))
+        return is_needed and "no-realign-stack" not in attributes_of(function)
 
-
-def convention_of(function: Function) -> str:
-    return function.ir.calling_convention if function.ir else "ccc"
-
-
-def has_llc_flag(function: Function, name: str) -> bool:
-    return name in " ".join(function.llc_arguments)
-
-
-def has_dynamic_slot(function: Function) -> bool:
-    slots = function.frame.objects
-    return bool(slots) and any(slot.kind == "variable-sized" for slot in slots.values())
-
-
-def asks_for_frame_pointer(function: Function) -> bool:
-    attributes = attributes_of(function)
-    wish = attributes.get("frame-pointer", "")
-    has_calls = function.frame.info.get("hasCalls") is True
-    is_wished = wish == "all" or (wish.startswith("non-leaf") and has_calls)
-    return (is_wished or has_dynamic_slot(function)) and "naked" not in attributes
-
-
-def mentions_frame_pointer(function: Function) -> bool:
-    """Some targets reserve the register for a wish that does not make the function set it up."""
-    wish = attributes_of(function).get("frame-pointer")
-    return has_llc_flag(function, "frame-pointer") if wish is None else wish != "none"
-
-
-@analysis
-def has_unusual_frame(function: Function) -> bool:
-    """Whether the stack may be realigned, grow at run time, or be looked at from outside."""
-    info, usual = function.frame.info, function.target.tables.stack_alignment
-    for slot in function.frame.objects.values():
-        if slot.alignment > usual:
-            return True
-    for key, flag in function.header.entries if function.header else ():
-        if key.value in _FUNCTION_FLAGS and isinstance(flag, Scalar) and flag.value != "false":
-            return True
-    alignment = info.get("maxAlignment")
-    return (
-        has_dynamic_slot(function)
-        or any(map(info.get, _FRAME_FLAGS))
-        or (isinstance(alignment, int) and alignment > usual)
-        or not attributes_of(function).keys().isdisjoint(_FRAME_ATTRIBUTES)
-        or has_llc_flag(function, "stackrealign")
-    )
+    def stack_alignment(self, function: Function) -> int:
+        return self.tables.stack_alignment

@@ -1,7 +1,7 @@
-"""MSP430 reserves its frame pointer only for the usual reasons."""
+"""MSP430 never realigns its stack."""
 
 from mirls_backend.targets.common.reserved import ReservedByFrame
 
 
 class Msp430Reserved(ReservedByFrame):
-    pass
+    realigns_with_frame_pointer = False

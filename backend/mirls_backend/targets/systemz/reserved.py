@@ -1,31 +1,22 @@
 """SystemZ keeps a frame pointer only when asked to, and has no base pointer."""
 
 from mirls_backend.model import Function
-from mirls_backend.targets.common.reserved import (
-    Bounds,
-    Reserved,
-    asks_for_frame_pointer,
-    attributes_of,
+from mirls_backend.targets.common.frames import (
     has_dynamic_slot,
-    has_llc_flag,
 )
+from mirls_backend.targets.common.reserved import ReservedByFrame
 
 
-class SystemZReserved(Reserved):
-    def reserved(self, function: Function) -> Bounds:
-        bounds = super().reserved(function)
+class SystemZReserved(ReservedByFrame):
+    frame_pointer_flags = ()
+    realigns_with_frame_pointer = False
+
+    @property
+    def frame_pointer(self) -> int:
         # z/OS takes no notice of attributes, so the tables do not show its frame pointer.
-        if self.tables.os == "zos" and has_dynamic_slot(function):
-            frame_pointer = self.aliases(["r8d"])
-            return Bounds(bounds.surely | frame_pointer, bounds.maybe | frame_pointer)
-        return bounds
+        return self.aliases("r8d") if self.tables.os == "zos" else super().frame_pointer
 
-    def has_frame_pointer(self, function: Function) -> bool | None:
-        if asks_for_frame_pointer(function):
-            return True
-        attributes = attributes_of(function)
-        is_left_to_flag = "frame-pointer" not in attributes and has_llc_flag(function, "frame-pointer")
-        return None if is_left_to_flag or "naked" in attributes else False
-
-    def may_have_base_pointer(self, function: Function) -> bool:
-        return False
+    def needs_frame_pointer(self, function: Function) -> bool | None:
+        return (
+            has_dynamic_slot(function) if self.tables.os == "zos" else super().needs_frame_pointer(function)
+        )

@@ -1,7 +1,8 @@
-"""XCore reserves its frame pointer only for the usual reasons."""
+"""XCore keeps a frame pointer only when asked to, or for a slot of variable size."""
 
 from mirls_backend.targets.common.reserved import ReservedByFrame
 
 
 class XCoreReserved(ReservedByFrame):
-    pass
+    frame_pointer_flags = ()
+    realigns_with_frame_pointer = False

@@ -1,0 +1,20 @@
+"""What each of AMDGPU's calling conventions saves. Kernels and shaders save nothing."""
+
+from mirls_backend.analyses.compilation import (
+    convention_of,
+)
+from mirls_backend.model import Function
+from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+
+
+class AmdgpuCalleeSaved(CalleeSaved):
+    listed = r"[sva]gpr\d+"
+
+    def mask_name(self, function: Function) -> str | None:
+        convention = convention_of(function)
+        if convention in ("ccc", "fastcc", "coldcc"):
+            return USUAL
+        if convention in ("amdgpu_gfx", "amdgpu_gfx_whole_wave"):
+            return "csr_amdgpu_si_gfx" + "_gfx90ainsts" * self.has("gfx90a-insts")
+        is_preserving = convention == "amdgpu_cs_chain_preserve"
+        return "csr_amdgpu_cs_chainpreserve" if is_preserving else "csr_amdgpu_noregs"

@@ -1,0 +1,15 @@
+"""What each of LoongArch's calling conventions saves."""
+
+from mirls_backend.analyses.compilation import (
+    convention_of,
+)
+from mirls_backend.model import Function
+from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+
+
+class LoongArchCalleeSaved(CalleeSaved):
+    def mask_name(self, function: Function) -> str | None:
+        convention = convention_of(function)
+        if convention == "preserve_mostcc" and self.tables.register_mask("csr_mostregs"):
+            return "csr_mostregs"
+        return "csr_noregs" if convention == "ghccc" else USUAL

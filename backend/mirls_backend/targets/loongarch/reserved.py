@@ -1,0 +1,7 @@
+"""What LoongArch reserves for some functions only."""
+
+from mirls_backend.targets.common.reserved import ReservedByFrame
+
+
+class LoongArchReserved(ReservedByFrame):
+    base_pointer = ("r31",)

@@ -1,0 +1,17 @@
+"""Mips saves other registers only in an interrupt handler."""
+
+from mirls_backend.analyses.compilation import (
+    attributes_of,
+)
+from mirls_backend.model import Function
+from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+
+
+class MipsCalleeSaved(CalleeSaved):
+    listed = r"(?!ac\d).*"
+
+    def mask_name(self, function: Function) -> str | None:
+        if "interrupt" not in attributes_of(function):
+            return USUAL
+        bits = 64 if self.has("mips64") else 32
+        return f"csr_interrupt_{bits}{'r6' * self.has(f'mips{bits}r6')}"

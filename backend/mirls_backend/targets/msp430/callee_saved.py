@@ -1,0 +1,17 @@
+"""An MSP430 interrupt handler saves every register."""
+
+from mirls_backend.analyses.compilation import (
+    convention_of,
+)
+from mirls_backend.model import Function
+from mirls_backend.tables import Register
+from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+
+
+class Msp430CalleeSaved(CalleeSaved):
+    def mask_name(self, function: Function) -> str | None:
+        return "handler" if convention_of(function) == "msp430_intrcc" else USUAL
+
+    def list_named(self, mask_name: str) -> tuple[Register, ...] | None:
+        """The target has no masks."""
+        return tuple(filter(None, (self.tables.register(f"r{number}") for number in range(4, 16))))

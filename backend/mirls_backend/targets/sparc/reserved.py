@@ -1,0 +1,13 @@
+"""Sparc always reserves its frame pointer, and on request the registers of the application."""
+
+from mirls_backend.analyses.compilation import (
+    is_switched_on,
+)
+from mirls_backend.model import Function
+from mirls_backend.targets.common.reserved import Reservations, Reserved
+
+
+class SparcReserved(Reserved):
+    def reservations(self, function: Function) -> Reservations:
+        is_requested = is_switched_on(function.llc_arguments, "sparc-reserve-app-registers")
+        yield self.with_superregisters("g2", "g3", "g4"), is_requested

@@ -1,0 +1,22 @@
+"""What each of SystemZ's calling conventions saves."""
+
+from mirls_backend.analyses.compilation import (
+    convention_of,
+    has_swift_error,
+)
+from mirls_backend.model import Function
+from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+
+
+class SystemZCalleeSaved(CalleeSaved):
+    listed = r"[rf]\d+d|v\d+"
+
+    def mask_name(self, function: Function) -> str | None:
+        convention = convention_of(function)
+        if self.tables.os == "zos":
+            return "csr_systemz_xplink64" + "_vector" * self.has("vector")
+        if convention == "ghccc":
+            return "csr_systemz_noregs"
+        if convention == "anyregcc":
+            return "csr_systemz_allregs" + "_vector" * self.has("vector")
+        return "csr_systemz_swifterror" if has_swift_error(function) else USUAL

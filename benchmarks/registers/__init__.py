@@ -1,0 +1,1 @@
+"""Reserved and callee-saved registers, against llc."""
