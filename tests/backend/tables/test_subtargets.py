@@ -30,12 +30,35 @@ def tables(request):
         ("ppc64le", None, "PowerPC", "powerpc64le", "unknown", 64),
         ("mipsisa32r6-linux-gnu", None, "Mips", "mips", "linux", 32),
         ("r600--", None, "R600", "r600", "unknown", 32),
-        ("amdgcn-amd-amdhsa", None, "AMDGPU", "amdgcn", "amdhsa", 64),
     ],
 )
 def test_triples(tables, triple, march, name, arch, system, pointer_bits):
     found = tables.subtarget(triple, march)
     assert (found.name, found.arch, found.os, found.pointer_bits()) == (name, arch, system, pointer_bits)
+
+
+@pytest.mark.parametrize(("triple", "march"), [("amdgcn-amd-amdhsa", None), ("r600-amd-amdhsa", "amdgcn")])
+def test_amdgcn_outlives_its_renaming(tables, triple, march):
+    found = tables.subtarget(triple, march)
+    assert (found.name, found.os, found.pointer_bits()) == ("AMDGPU", "amdhsa", 64)
+    assert found.arch == ("amdgpu" if tables.llvm_version >= 23 else "amdgcn")
+
+
+@pytest.mark.parametrize(
+    ("arch", "cpu", "feature"),
+    [
+        ("amdgpu9.00", "gfx900", "gfx9"),
+        ("amdgpu9.0a", "gfx90a", "gfx90a-insts"),
+        ("amdgpu12.5", "gfx12-5-generic", "gfx1250-insts"),
+    ],
+)
+def test_a_triple_names_its_gpu_from_llvm_23(tables, arch, cpu, feature):
+    found = tables.subtarget(f"{arch}-amd-amdhsa")
+    if tables.llvm_version < 23:
+        assert found is None
+    else:
+        assert (found.name, found.cpu) == ("AMDGPU", cpu)
+        assert feature in found.features
 
 
 @pytest.mark.parametrize(("triple", "march"), [(None, None), ("z80", None), ("x86_64", "vax"), ("-", None)])
@@ -131,6 +154,7 @@ def test_a_version_that_is_not_shipped():
         ("s390x-ibm-zos", ""),
     ],
 )
+@pytest.mark.parametrize("tables", [version for version in SHIPPED_VERSIONS if version < 23], indirect=True)
 def test_triple_and_data_layout_are_llcs(tables, triple, abi):
     command = [require(f"llc-{tables.llvm_version}"), f"-mtriple={triple}", f"-target-abi={abi}"]
     done = subprocess.run([*command, "-stop-after=finalize-isel"], input="", capture_output=True, text=True)

@@ -43,7 +43,7 @@ def test_a_fork_keeps_the_rules_of_its_target():
     assert found(source("$r2l = L $noreg, 4096, $noreg"), "--tables", "tables") == [(7, "immediate-range")]
 
 
-@pytest.mark.parametrize(("version", "rule"), [(22, "unknown-key"), (23, "newer-key")])
+@pytest.mark.parametrize(("version", "rule"), [(23, "unknown-key"), (24, "newer-key")])
 def test_an_unknown_key_is_a_hint_only_in_a_newer_llvm(version, rule):
     fork(Path("tables"), "SystemZ", version=version)
     text = source("frameInfo: { isNew: true }" + BODY + "    $r2d = LGHI $r3d")

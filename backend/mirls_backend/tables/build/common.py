@@ -6,7 +6,7 @@ from typing import Any
 from ..model import TablesError
 from ..storage import TableWriter
 from ..triples import TripleReader
-from .toolchain import Dumper
+from .toolchain import FactSource
 
 # Candidates beyond LLVM's own names for architectures. LLVM says what each means, if anything.
 # One that starts with "v" and a digit is tried after "arm" and "thumb".
@@ -17,7 +17,7 @@ _ARCHITECTURE_ALIASES = """
     ppc ppc32 ppcle ppc32le ppc64 ppu ppc64le powerpcspe
     mipseb mipsallegrex mipsallegrexel mipsisa32r6 mipsr6 mipsisa32r6el mipsr6el
     mips64eb mipsn32 mipsn32el mipsisa64r6 mips64r6 mipsn32r6 mipsisa64r6el mips64r6el mipsn32r6el
-    systemz sparc64 bpf bpf_be bpf_le
+    amdgcn systemz sparc64 bpf bpf_be bpf_le
     spirv1.5 spirv1.6 spirv32v1.0 spirv32v1.1 spirv32v1.2 spirv32v1.3 spirv32v1.4 spirv32v1.5 spirv32v1.6
     spirv64v1.0 spirv64v1.1 spirv64v1.2 spirv64v1.3 spirv64v1.4 spirv64v1.5 spirv64v1.6
 """
@@ -27,7 +27,7 @@ _SYSTEM_ALIASES = {"macos": "macosx", "win32": "windows", "visionos": "xros"}
 
 
 class Common:
-    def __init__(self, dumper: Dumper, wanted: Collection[str]) -> None:
+    def __init__(self, dumper: FactSource, wanted: Collection[str]) -> None:
         self._facts = dumper.run("common", _ARCHITECTURE_ALIASES.split())
         if not self._facts["architectures"]:
             raise TablesError(f"LLVM {self._facts['release']} has no target that a triple can name")

@@ -1,7 +1,8 @@
 """Compile the dumper, run it on every target, pack the results and put them in place."""
 
 import shutil
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,15 +29,21 @@ def build_tables(
     `progress` is told of each step as it starts. `work` keeps programs and raw dumps for the next run.
     `targets` limits the tables to those backends, such as "SystemZ".
     """
+    with staged(output) as fresh, TemporaryDirectory() as scratch:
+        _write_tables(Toolchain(str(llvm_config), work or Path(scratch)), fresh, progress, targets)
+
+
+@contextmanager
+def staged(output: Path) -> Iterator[Path]:
+    """An empty folder, which takes the place of `output` once it holds tables that open."""
     try:
         output = output.resolve()
         _refuse_foreign_folder(output)
         output.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory() as scratch, TemporaryDirectory(dir=output.parent, prefix=".") as staging:
-            toolchain = Toolchain(str(llvm_config), work or Path(scratch))
+        with TemporaryDirectory(dir=output.parent, prefix=".") as staging:
             fresh = Path(staging, "new")
             fresh.mkdir()
-            _write_tables(toolchain, fresh, progress, targets)
+            yield fresh
             _try_out(fresh)
             for description in output.glob(f"*{DESCRIPTION_SUFFIX}"):
                 shutil.copy2(description, fresh, follow_symlinks=False)

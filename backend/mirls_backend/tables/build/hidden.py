@@ -6,7 +6,7 @@ from ..model import TablesError
 from .toolchain import Facts, Toolchain, source_digest
 
 # Target, then our name for the relation, then LLVM's function.
-_RELATIONS = {
+RELATIONS = {
     "SystemZ": {
         "short-displacement": "getDisp12Opcode",
         "long-displacement": "getDisp20Opcode",
@@ -28,7 +28,7 @@ _AMDGPU_ENCODINGS = "si vi sdwa sdwa9 gfx80 gfx9 gfx10 sdwa10 gfx90a gfx940 gfx1
 _AMDGPU_ENCODING_FUNCTION = "_ZN4llvm6AMDGPU14getMCOpcodeGenEtNS0_9SubtargetE"
 _NAMES_OPERANDS = ("AMDGPU", "R600")
 _STATES_REQUIREMENTS = ("AArch64", "Mips", "RISCV")
-_NAMESPACES = {"PowerPC": "PPC"}
+NAMESPACES = {"PowerPC": "PPC"}
 
 
 def _linker_name(namespace: str, function: str, parameters: str) -> str:
@@ -36,7 +36,7 @@ def _linker_name(namespace: str, function: str, parameters: str) -> str:
 
 
 def _relation_function(target: str, function: str) -> str:
-    return _linker_name(_NAMESPACES.get(target, target), function, "t")
+    return _linker_name(NAMESPACES.get(target, target), function, "t")
 
 
 def _naming_functions(target: str) -> list[str]:
@@ -56,7 +56,7 @@ class HiddenFunctions:
         functions = [_AMDGPU_ENCODING_FUNCTION, *map(_requirement_function, _STATES_REQUIREMENTS)]
         functions += [name for target in _NAMES_OPERANDS for name in _naming_functions(target)]
         functions += [
-            _relation_function(target, f) for target, own in _RELATIONS.items() for f in own.values()
+            _relation_function(target, f) for target, own in RELATIONS.items() for f in own.values()
         ]
         archives = sorted(map(str, toolchain.library_folder.glob("libLLVM*.a")))
         arguments = ["-DFUNCTIONS=" + " ".join(f"F({name})" for name in functions)]
@@ -86,7 +86,7 @@ class HiddenFunctions:
         """By relation, opcode number to opcode number."""
         relations = {
             name: self._run("relation", triple, _relation_function(target, function))
-            for name, function in _RELATIONS.get(target, {}).items()
+            for name, function in RELATIONS.get(target, {}).items()
         }
         if target == "AMDGPU":
             for number, family in enumerate(_AMDGPU_ENCODINGS.split()):

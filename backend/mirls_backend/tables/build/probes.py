@@ -20,6 +20,11 @@ _ENCODER_RANGES = {"AArch64", "LoongArch", "Mips", "PowerPC", "RISCV", "Sparc", 
 _NO_VERIFIER_RANGES = {"AMDGPU", "R600"}
 
 
+def add_by_opcode(writer: TableWriter, name: str, by_opcode: Facts, opcode_count: int) -> None:
+    if any(by_opcode.values()):
+        writer.add_rows(name, [by_opcode.get(number) for number in range(opcode_count)])
+
+
 class Prober:
     def __init__(
         self,
@@ -52,9 +57,7 @@ class Prober:
         self._add_ranges(self._encoder_ranges(syntax))
 
     def _add(self, name: str, by_opcode: dict[int, Any]) -> None:
-        if any(by_opcode.values()):
-            rows = [by_opcode.get(number) for number in range(len(self._facts["opcodes"]))]
-            self._writer.add_rows(name, rows)
+        add_by_opcode(self._writer, name, by_opcode, len(self._facts["opcodes"]))
 
     def _syntax(self) -> Facts:
         if self._target in _NO_SYNTAX:

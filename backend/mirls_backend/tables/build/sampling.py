@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..model import TablesError, set_bits
 from ..triples import Triple
 from .common import Common
-from .toolchain import Dumper, Facts
+from .toolchain import Facts, FactSource
 
 _PLAIN = "unknown-unknown"
 _COMMON_PLATFORMS = """
@@ -66,7 +66,7 @@ class Sample(NamedTuple):
 
 
 class Samples:
-    def __init__(self, dumper: Dumper, common: Common, first: Request, feature_names: list[str]) -> None:
+    def __init__(self, dumper: FactSource, common: Common, first: Request, feature_names: list[str]) -> None:
         self._dumper = dumper
         self._common = common
         self.first = first
@@ -91,7 +91,7 @@ class Samples:
         return [self.by_request[request] for request in wanted if request in self.by_request]
 
 
-def sample_subtargets(dumper: Dumper, common: Common, target: str, facts: Facts) -> Samples:
+def sample_subtargets(dumper: FactSource, common: Common, target: str, facts: Facts) -> Samples:
     """Varies one thing at a time, then tries the features that mattered on each kind of subtarget found."""
     feature_names = [name for name, _ in facts["features"]]
     subarchs = common.subarchs[target]

@@ -8,7 +8,7 @@ import shlex
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from ..model import TablesError
 
@@ -18,6 +18,12 @@ _ERROR_LINES = 12
 _COMMAND_SOURCES = {"common": "main.cpp", "target": "target.cpp", "subtargets": "subtargets.cpp"}
 
 Facts = dict[Any, Any]
+
+
+class FactSource(Protocol):
+    """Answers the commands of `dumper/main.cpp`."""
+
+    def run(self, command: str, requests: Sequence[str]) -> Facts: ...
 
 
 class Toolchain:
