@@ -2,22 +2,46 @@
 
 import json
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable
 
-from mirls.batch.files import read_source, replace_file
+from mirls.batch.files import read_source
 from mirls.errors import UserError
+from mirls.paths import portable_path
 from mirls.reports.entries import Entry
-from mirls_backend.engine.rules import INTERNAL_ERROR
+from mirls.writing import Kind
 
 FORMAT_VERSION = 1
 _FIELDS = ("path", "function", "rule", "text")
+# Writing it anew is how a baseline with merge conflicts is mended.
+_START = re.compile(rb'(?:<{7}.*\n)?\{"version": 1, "findings": \[')
+
+
+def _is_baseline(path: str, data: bytes) -> bool:
+    if path.endswith(".mir"):
+        return False
+    if not data.strip() or _START.match(data):
+        return True
+    try:
+        stored = json.loads(data)
+        return bool(stored.keys() == {"version", "findings"} and stored["version"] == FORMAT_VERSION)
+    except (ValueError, AttributeError, RecursionError):
+        return False
+
+
+BASELINE = Kind(f"a baseline of version {FORMAT_VERSION}", _is_baseline)
 
 
 class Baseline:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, entries: Iterable[Entry] = ()) -> None:
+        # Paths start here, so that neither the checkout's place nor the current folder matters.
+        self._folder = os.path.realpath(os.path.dirname(path))
         self._path = path
-        self._counts: Counter[tuple[str, ...]] = Counter()
+        self._counts: Counter[tuple[str, ...]] = Counter(map(self._key, entries))
+
+    def count(self) -> int:
+        return self._counts.total()
 
     def read(self) -> "Baseline":
         try:
@@ -38,25 +62,20 @@ class Baseline:
         left, new = self._counts.copy(), []
         for entry in entries:
             key = self._key(entry)
+            if left[key] <= 0:
+                # mirls 0.1.0 cut a line at its first `;`, even in a string, and its baselines still hold.
+                key = *key[:-1], " ".join(entry.place.excerpt.partition(";")[0].split())
             if left[key] > 0:
                 left[key] -= 1
             else:
                 new.append(entry)
         return new
 
-    def write(self, entries: Iterable[Entry]) -> int:
-        """A line for each finding, in a stable order, so that it merges well. Gives their number."""
-        counts = Counter(self._key(entry) for entry in entries if entry.rule != INTERNAL_ERROR.name)
-        rows = (dict(zip(_FIELDS, key, strict=True), count=count) for key, count in sorted(counts.items()))
+    def stored(self) -> bytes:
+        """A line for each finding, in a stable order, so that it merges well."""
+        rows = (dict(zip(_FIELDS, key, strict=True), count=n) for key, n in sorted(self._counts.items()))
         lines = ",".join(f"\n  {json.dumps(row)}" for row in rows)
-        replace_file(self._path, f'{{"version": {FORMAT_VERSION}, "findings": [{lines}\n]}}\n')
-        return counts.total()
+        return f'{{"version": {FORMAT_VERSION}, "findings": [{lines}\n]}}\n'.encode()
 
     def _key(self, entry: Entry) -> tuple[str, ...]:
-        return _relative(entry.path, self._path), *entry.identity
-
-
-def _relative(path: str, baseline: str) -> str:
-    """From the baseline's folder, so that neither the checkout's place nor the current folder matters."""
-    folder = os.path.realpath(os.path.dirname(baseline))
-    return os.path.relpath(os.path.realpath(path), folder).replace(os.sep, "/")
+        return portable_path(os.path.realpath(entry.path), self._folder), *entry.identity

@@ -13,3 +13,7 @@ def suggestion(written: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown name; empty if nothing is like it."""
     names = similar_names(written, known)
     return f"; did you mean {one_of(names)}?" if names else ""
+
+
+def describe(path: str, problem: OSError) -> str:
+    return f"{path}: {(problem.strerror or str(problem)).lower()}"

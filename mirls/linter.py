@@ -7,7 +7,7 @@ from mirls.settings import Settings
 from mirls.suppressions import Suppressions
 from mirls_backend.diagnostics import Diagnostic, Related, Severity
 from mirls_backend.engine import Analysis, Engine, Options
-from mirls_backend.engine.rules import INTERNAL_ERROR
+from mirls_backend.engine.rules import INTERNAL_ERROR, NOT_CHECKED
 from mirls_grammar.lit import is_expected_to_fail
 from mirls_grammar.text import Span
 
@@ -62,7 +62,7 @@ def findings_of(
     for (rule, span), found in places.items():
         must_pass = [] if always_fails else [run for run in runs if _must_pass(run, span)]
         run = next((run for run in must_pass if run in found), next(iter(found)))
-        is_expected = run not in must_pass and rule != INTERNAL_ERROR.name
+        is_expected = run not in must_pass and rule not in (INTERNAL_ERROR.name, NOT_CHECKED.name)
         if is_expected and run is not analysis and not is_exhaustive:
             continue
         for diagnostic in found[run]:

@@ -9,6 +9,7 @@ from mirls.rules import UNUSED_SUPPRESSION, known_rules, unknown_rule
 from mirls_backend.diagnostics import Diagnostic, Fix, TextEdit
 from mirls_backend.engine import Analysis
 from mirls_backend.engine.rules import INTERNAL_ERROR
+from mirls_grammar.comments import comment_start
 from mirls_grammar.documents import content_start
 from mirls_grammar.text import Span, line_around
 
@@ -96,7 +97,7 @@ def suppression_fix(analysis: Analysis, diagnostic: Diagnostic) -> Fix | None:
     if _is_in_body(text, document, line):
         end = line.start + len(line.of(text).rstrip())
         reach, edit = "on this line", TextEdit(Span(end, end), f" ; mirls: ignore[{name}]")
-        existing = _COMMENT.search(text, *line)
+        existing = next(_comments(text, line), None)
         if existing and existing[1] == ";" and existing[2]:
             edit = TextEdit(Span(existing.end(2), existing.end(2)), f", {name}")
     else:
@@ -112,8 +113,19 @@ def _is_in_body(text: str, document: Span, line: Span) -> bool:
     return keys[-1:] == ["body"] and text.startswith((" ", "\t"), line.start)
 
 
+def _comments(text: str, within: Span) -> Iterator[re.Match[str]]:
+    """Such words in a string are only text."""
+    line, start = Span(0, 0), 0
+    for match in _COMMENT.finditer(text, *within):
+        if match.start() >= line.end:
+            line = line_around(text, match.start())
+            start = line.start + comment_start(line.of(text))
+        if match.start() >= start:
+            yield match
+
+
 def _read(analysis: Analysis) -> Iterator[_Suppression]:
-    for match in _COMMENT.finditer(analysis.text):
+    for match in _comments(analysis.text, Span(0, len(analysis.text))):
         comment = Span(*match.span())
         scope = _line_scope(analysis.text, comment) if match[1] == ";" else _wide_scope(analysis, comment)
         names = list(_NAME.finditer(analysis.text, *match.span(2))) if match[2] else []

@@ -1,32 +1,58 @@
 """What becomes of a changed text: it replaces its file, is printed, or is shown as a diff."""
 
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from mirls.batch.files import Source, replace_file
+from mirls.batch.diffs import unified_diff
+from mirls.batch.files import Source
 from mirls.batch.tasks import Task
+from mirls.errors import UserError
+from mirls.writing import Change, Kind, write_all
+
+NOTHING_WRITTEN = "the run has failed, so no file is changed"
+_FIRST_WORDS = re.compile(rb"(?:\xef\xbb\xbf)?(?>(?:\s++|#.*+)*)(?:---|name:)")
+_BODY = re.compile(rb"^(?:body:[ \t]*+|--- ++)\|", re.MULTILINE)
 
 
-def deliver(task: Task, source: Source, text: str, *, as_diff: bool) -> str:
-    """Gives what is to go to standard output."""
+def _is_mir(path: str, data: bytes) -> bool:
+    return path.endswith(".mir") or not data.strip() or bool(_FIRST_WORDS.match(data) and _BODY.search(data))
+
+
+MIR = Kind("a MIR file", _is_mir)
+
+
+class Delivery(NamedTuple):
+    output: str = ""
+    """What is to go to standard output."""
+    change: Change | None = None
+
+
+def delivery_of(task: Task, source: Source, text: str, *, as_diff: bool) -> Delivery:
     old, new = source.mark + source.text, source.mark + text
     if as_diff:
-        return unified_diff(task.path, old, new)
+        return Delivery(unified_diff(task.path, old, new))
     if task.piped:
-        return new
-    if new != old:
-        replace_file(task.path, new)
-    return ""
+        return Delivery(new)
+    if new == old:
+        return Delivery()
+    if not _is_mir(task.path, old.encode()):
+        raise UserError(f"{task.path}: this is not {MIR.name}, so it is not overwritten")
+    return Delivery(change=Change(task.path, old.encode(), new.encode()))
 
 
-def unified_diff(path: str, old: str, new: str) -> str:
-    """For `patch -p0`, with the file's own line ends."""
-    import difflib
+def changes_in(deliveries: Iterable[Delivery]) -> list[Change]:
+    return [each.change for each in deliveries if each.change]
 
-    if old == new:
-        return ""
-    # The tab ends a name that has spaces.
-    name = f"{path}\t" if " " in path else path
-    lines = difflib.unified_diff(re.findall(r".*\n|.+", old), re.findall(r".*\n|.+", new), name, name)
-    return "".join(
-        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
-    )
+
+def write_unless_failed(changes: list[Change], problems: list[str]) -> bool:
+    """Whether nothing is left unwritten. If something is, `problems` has gained the reason."""
+    if not problems:
+        try:
+            write_all(changes)
+            return True
+        except UserError as problem:
+            problems.append(str(problem))
+    if changes:
+        problems.append(NOTHING_WRITTEN)
+    return not changes

@@ -1,9 +1,9 @@
-"""Checks, and perhaps fixes, one file."""
+"""Checks, one file, perhaps as it would be once fixed."""
 
 from functools import partial
 from typing import NamedTuple
 
-from mirls.batch.changes import deliver
+from mirls.batch.changes import Delivery, delivery_of
 from mirls.batch.tasks import Task
 from mirls.errors import UserError
 from mirls.linter import LaterRuns, findings_of, fixable
@@ -15,9 +15,8 @@ from mirls_backend.tables import TablesError
 class Outcome(NamedTuple):
     entries: list[Entry]
     problem: str = ""
-    """Why the file could not be read or written."""
-    output: str = ""
-    """A diff, or standard input as it is now."""
+    """Why the file could not be checked."""
+    delivery: Delivery = Delivery()
     edit_count: int = 0
 
 
@@ -42,16 +41,13 @@ def _check(task: Task, all_runs: bool, fix: bool, as_diff: bool) -> Outcome:
     later_runs = LaterRuns(settings.options) if all_runs else None
     text, outcome = source.text, Outcome([])
     if settings.is_excluded:
-        return Outcome([], output=deliver(task, source, text, as_diff=as_diff) if fix else "")
+        return Outcome([], "", delivery_of(task, source, text, as_diff=as_diff) if fix else Delivery())
     if fix:
         from mirls_backend.engine.fixing import fix_all
 
         changed = fix_all(engine, text, partial(fixable, settings=settings, later_runs=later_runs))
-        try:
-            output = deliver(task, source, changed.text, as_diff=as_diff)
-            text, outcome = changed.text, Outcome([], "", output, changed.edit_count)
-        except UserError as problem:
-            outcome = Outcome([], str(problem))
+        text = changed.text
+        outcome = Outcome([], "", delivery_of(task, source, text, as_diff=as_diff), changed.edit_count)
     analysis = engine.analyze(text)
     findings = findings_of(
         analysis, settings, later_runs.after(analysis) if later_runs else (), is_exhaustive=True

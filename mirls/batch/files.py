@@ -1,11 +1,11 @@
-"""Reads a user's file, and replaces it so that nothing but its text changes."""
+"""Reads a user's file as text."""
 
 import codecs
 import os
 import sys
 from typing import NamedTuple
 
-from mirls.errors import UserError
+from mirls.errors import UserError, describe
 from mirls_backend.engine.screening import MAX_FILE_SIZE, too_large_message
 
 
@@ -30,10 +30,6 @@ def read_standard_input(name: str) -> Source:
     return _decode(sys.stdin.buffer.read(MAX_FILE_SIZE + 1), name)
 
 
-def describe(path: str, problem: OSError) -> str:
-    return f"{path}: {(problem.strerror or str(problem)).lower()}"
-
-
 def _decode(data: bytes, name: str) -> Source:
     if len(data) > MAX_FILE_SIZE:
         raise UserError(f"{name}: {too_large_message()}")
@@ -47,25 +43,3 @@ def _decode(data: bytes, name: str) -> Source:
         line, byte = data.count(b"\n", 0, problem.start) + 1, data[problem.start]
         raise UserError(f"{name}:{line}: byte {byte:#x} is not UTF-8; save the file as UTF-8") from None
     return Source(text[1:], text[0]) if text.startswith("\ufeff") else Source(text, "")
-
-
-def replace_file(path: str, text: str) -> None:
-    """All or nothing, with the same mode. Through a symbolic link it replaces the file that is linked to."""
-    import shutil
-    import tempfile
-
-    real = os.path.realpath(path)
-    try:
-        if os.path.exists(real) and not (os.path.isfile(real) and os.access(real, os.W_OK)):
-            raise UserError(f"{path}: not a writable file, so it is left as it is")
-        with tempfile.TemporaryDirectory(prefix=".mirls-", dir=os.path.dirname(real)) as folder:
-            draft = os.path.join(folder, "draft")
-            with open(draft, "wb") as file:
-                file.write(text.encode())
-                file.flush()
-                os.fsync(file.fileno())
-            if os.path.exists(real):
-                shutil.copymode(real, draft)
-            os.replace(draft, real)
-    except OSError as problem:
-        raise UserError(f"{describe(path, problem)}, so it is not written") from None

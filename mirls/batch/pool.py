@@ -66,15 +66,9 @@ def in_processes(
 
 def _serve(work: Callable[[Task], object], connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # An exit, unlike the default, lets a file that is being replaced lose its draft.
-    signal.signal(signal.SIGTERM, _exit)
     collect_garbage_rarely()
     parent = multiprocessing.parent_process()
     assert parent is not None
     with suppress(EOFError, OSError):
         while connection in wait([connection, parent.sentinel]):
             connection.send(work(connection.recv()))
-
-
-def _exit(number: int, frame: object) -> None:
-    raise SystemExit(128 + number)

@@ -13,6 +13,8 @@ Result = TypeVar("Result")
 
 # Less than this is checked sooner than another process can load the grammar and tables.
 _BYTES_FOR_A_PROCESS = 400_000
+# Windows can wait for only so many processes at once.
+_MOST_ON_WINDOWS = 61
 
 
 def run_tasks(
@@ -24,6 +26,8 @@ def run_tasks(
     """In the order of `tasks`. `lost` makes the result for a task whose process died, given how."""
     if jobs is None:
         jobs = min(os.cpu_count() or 1, sum(task.size for task in tasks) // _BYTES_FOR_A_PROCESS)
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_ON_WINDOWS)
     if min(jobs, len(tasks)) > 1:
         from mirls.batch.pool import in_processes
 

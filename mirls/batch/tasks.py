@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mirls.batch.files import Source, describe, read_source, read_standard_input
+from mirls.batch.files import Source, read_source, read_standard_input
 from mirls.batch.walk import mir_files
-from mirls.errors import UserError
+from mirls.errors import UserError, describe
 from mirls.settings import Settings, SettingsFinder
 
 
@@ -58,14 +58,14 @@ def _add_standard_input(plan: Plan, name: str, settings: Settings) -> None:
 
 
 def _add_file(plan: Plan, path: str, settings: Settings, seen: set[object]) -> None:
-    """A file that has several names is taken once, or two processes might rewrite it at the same time."""
+    """A file that has several names is taken once, so that it is rewritten once."""
     try:
         status = os.stat(path)
     except OSError as problem:
         plan.problems.append(describe(path, problem))
         return
-    # Hard links count apart, as they do once either is replaced.
-    identity = os.path.realpath(path) if status.st_nlink > 1 else (status.st_dev, status.st_ino)
+    # Some file systems give every file the number 0.
+    identity = (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
     if identity not in seen:
         seen.add(identity)
         plan.tasks.append(Task(path, settings, status.st_size))

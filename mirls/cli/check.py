@@ -7,18 +7,21 @@ from functools import partial
 from importlib import import_module
 from typing import TextIO
 
-from mirls.baseline import Baseline
+from mirls.baseline import BASELINE, Baseline
+from mirls.batch.changes import NOTHING_WRITTEN, changes_in, write_unless_failed
 from mirls.batch.checking import Outcome, check_file, failed
 from mirls.batch.run import collect_garbage_rarely, run_tasks
 from mirls.batch.tasks import Task
 from mirls.cli.options import add_batch_arguments, planned
 from mirls.errors import UserError
 from mirls.reports import FORMATS
-from mirls.reports.entries import Report
+from mirls.reports.entries import Entry, Report
 from mirls.reports.summary import write_statistics, write_summary
 from mirls.rules import known_rules, unknown_rule
 from mirls.settings.model import SEVERITIES
 from mirls.terminal import complain, counted, printable, write_verbatim
+from mirls.writing import Output
+from mirls_backend.engine.rules import INTERNAL_ERROR
 
 _FOR_PEOPLE = ("text", "concise")
 
@@ -59,16 +62,27 @@ def run(arguments: argparse.Namespace) -> int:
     _refuse_clashes(arguments)
     collect_garbage_rarely()
     baseline = Baseline(arguments.baseline).read() if arguments.baseline else None
+    output = Output(arguments.write_baseline, BASELINE) if arguments.write_baseline else None
     tasks, problems = _tasks(arguments)
-    work = partial(
-        check_file, all_runs=arguments.all_runs, fix=arguments.fix or arguments.diff, as_diff=arguments.diff
-    )
-    outcomes = run_tasks(work, tasks, arguments.jobs, failed)
-    gc.freeze()  # Spares the interpreter a last pass over the memos.
+    if not problems and all(task.settings.is_excluded for task in tasks):
+        places = ", ".join(arguments.paths[:3]) + ", ..." * (len(arguments.paths) > 3)
+        complain(f"no file is checked: there is no `.mir` file in {places}, or each is ignored or excluded")
+    check = partial(check_file, all_runs=arguments.all_runs, as_diff=arguments.diff)
+    outcomes = run_tasks(partial(check, fix=arguments.fix or arguments.diff), tasks, arguments.jobs, failed)
     problems += [outcome.problem for outcome in outcomes if outcome.problem]
+    if output:
+        baseline = _write_baseline(arguments, output, outcomes, problems)
+    elif not write_unless_failed(changes_in(outcome.delivery for outcome in outcomes), problems):
+        # The report is of the files as they are.
+        unfixed = [task for task, each in zip(tasks, outcomes, strict=True) if each.delivery.change]
+        again = iter(run_tasks(partial(check, fix=False), unfixed, arguments.jobs, failed))
+        outcomes = [next(again) if outcome.delivery.change else outcome for outcome in outcomes]
+    gc.freeze()  # Spares the interpreter a last pass over the memos.
     for problem in problems:
         complain(problem)
-    write_verbatim("".join(outcome.output for outcome in outcomes))
+    if output and problems:
+        return 2
+    write_verbatim("".join(outcome.delivery.output for outcome in outcomes))
     report = Report(
         [entry for outcome in outcomes for entry in outcome.entries],
         [task.path for task, outcome in zip(tasks, outcomes, strict=True) if not outcome.problem],
@@ -80,6 +94,35 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         fails = _conclude(arguments, report, baseline, sum(outcome.edit_count for outcome in outcomes))
     return 2 if problems else int(fails and not arguments.exit_zero)
+
+
+def _write_baseline(
+    arguments: argparse.Namespace, output: Output, outcomes: list[Outcome], problems: list[str]
+) -> Baseline:
+    """Along with the fixes. A run that has left a file unchecked would drop that file's findings."""
+    entries = [entry for outcome in outcomes for entry in outcome.entries]
+    problems += _bugs(entries)
+    baseline = Baseline(
+        output.path, (each for each in entries if arguments.report_expected or not each.is_expected)
+    )
+    if problems or not outcomes:
+        problems.append(NOTHING_WRITTEN)
+    else:
+        output.write(baseline.stored(), changes_in(outcome.delivery for outcome in outcomes))
+        print(
+            f"Wrote {counted(baseline.count(), 'finding')} to {printable(output.path)}.",
+            file=_stream(arguments),
+        )
+    return baseline
+
+
+def _stream(arguments: argparse.Namespace) -> TextIO:
+    """With `--fix -`, standard output is taken by the text."""
+    return sys.stderr if arguments.fix and "-" in arguments.paths else sys.stdout
+
+
+def _bugs(entries: list[Entry]) -> list[str]:
+    return [f"{entry.path}: {entry.message}" for entry in entries if entry.rule == INTERNAL_ERROR.name]
 
 
 def _refuse_clashes(arguments: argparse.Namespace) -> None:
@@ -111,10 +154,13 @@ def _rule_names(lists: list[str] | None) -> frozenset[str]:
 
 
 def _conclude_diff(report: Report, outcomes: list[Outcome]) -> bool:
-    bugs = [entry for entry in report.entries if entry.rule == "internal-error"]
+    bugs = _bugs(report.entries)
     for bug in bugs:
-        complain(f"{bug.path}: {bug.message}")
-    count, files = sum(each.edit_count for each in outcomes), sum(bool(each.output) for each in outcomes)
+        complain(bug)
+    count, files = (
+        sum(each.edit_count for each in outcomes),
+        sum(bool(each.delivery.output) for each in outcomes),
+    )
     print(f"Would apply {counted(count, 'fix', 'fixes')} in {counted(files, 'file')}.", file=sys.stderr)
     return bool(files or bugs)
 
@@ -123,14 +169,8 @@ def _conclude(
     arguments: argparse.Namespace, everything: Report, baseline: Baseline | None, fixed: int
 ) -> bool:
     """Writes the report, and says whether it fails the run."""
-    # With `--fix -`, standard output is taken by the text.
-    stream: TextIO = sys.stderr if arguments.fix and "-" in arguments.paths else sys.stdout
+    stream = _stream(arguments)
     unexpected = [entry for entry in everything.entries if arguments.report_expected or not entry.is_expected]
-    if arguments.write_baseline:
-        baseline = Baseline(arguments.write_baseline)
-        count = baseline.write(unexpected)
-        print(f"Wrote {counted(count, 'finding')} to {printable(arguments.write_baseline)}.", file=stream)
-        baseline.read()
     report = everything._replace(entries=baseline.new_among(unexpected) if baseline else unexpected)
     fails = any(entry.severity in report.failing for entry in report.entries)
     if arguments.format == "json" and not arguments.report_expected:

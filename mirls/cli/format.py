@@ -5,7 +5,7 @@ import sys
 from functools import partial
 from typing import NamedTuple
 
-from mirls.batch.changes import deliver
+from mirls.batch.changes import Delivery, changes_in, delivery_of, write_unless_failed
 from mirls.batch.run import run_tasks
 from mirls.batch.tasks import Task, plan_tasks
 from mirls.cli.options import positive
@@ -17,7 +17,7 @@ from mirls_backend.ide.formatting import formatting_edits
 
 class _Outcome(NamedTuple):
     problem: str = ""
-    output: str = ""
+    delivery: Delivery = Delivery()
     is_changed: bool = False
 
 
@@ -35,9 +35,12 @@ def run(arguments: argparse.Namespace) -> int:
     work = partial(_format_file, only_names=arguments.check and not arguments.diff, as_diff=arguments.diff)
     outcomes = run_tasks(work, tasks, arguments.jobs, _failed)
     problems += [outcome.problem for outcome in outcomes if outcome.problem]
+    is_written = write_unless_failed(changes_in(outcome.delivery for outcome in outcomes), problems)
     for problem in problems:
         complain(problem)
-    write_verbatim("".join(outcome.output for outcome in outcomes))
+    if not is_written:
+        return 2
+    write_verbatim("".join(outcome.delivery.output for outcome in outcomes))
     changed, is_dry = sum(outcome.is_changed for outcome in outcomes), arguments.check or arguments.diff
     print(
         f"{'Would format' if is_dry else 'Formatted'} {changed:,} of {counted(len(tasks), 'file')}.",
@@ -51,9 +54,9 @@ def _format_file(task: Task, only_names: bool, as_diff: bool) -> _Outcome:
         source = task.read()
         edits = [] if task.settings.is_excluded else formatting_edits(source.text)
         if only_names:
-            return _Outcome("", f"{printable(task.path)}\n" if edits else "", bool(edits))
+            return _Outcome("", Delivery(f"{printable(task.path)}\n" if edits else ""), bool(edits))
         return _Outcome(
-            "", deliver(task, source, apply_edits(source.text, edits), as_diff=as_diff), bool(edits)
+            "", delivery_of(task, source, apply_edits(source.text, edits), as_diff=as_diff), bool(edits)
         )
     except UserError as problem:
         return _Outcome(str(problem))

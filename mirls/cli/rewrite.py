@@ -5,7 +5,7 @@ import sys
 from functools import partial
 from typing import NamedTuple
 
-from mirls.batch.changes import deliver
+from mirls.batch.changes import Delivery, changes_in, delivery_of, write_unless_failed
 from mirls.batch.run import collect_garbage_rarely, run_tasks
 from mirls.batch.tasks import Task
 from mirls.cli.options import add_batch_arguments, planned, positive
@@ -19,7 +19,7 @@ from mirls_backend.tables import TablesError
 
 class _Outcome(NamedTuple):
     problem: str = ""
-    output: str = ""
+    delivery: Delivery = Delivery()
     edit_count: int = 0
     refusals: tuple[tuple[int, str], ...] = ()
 
@@ -50,9 +50,12 @@ def run(arguments: argparse.Namespace) -> int:
     work = partial(_rewrite_file, name=name, line=line, as_diff=arguments.diff)
     outcomes = run_tasks(work, tasks, arguments.jobs, _failed)
     problems += [outcome.problem for outcome in outcomes if outcome.problem]
+    is_written = write_unless_failed(changes_in(outcome.delivery for outcome in outcomes), problems)
     for problem in problems:
         complain(problem)
-    write_verbatim("".join(outcome.output for outcome in outcomes))
+    if not is_written:
+        return 2
+    write_verbatim("".join(outcome.delivery.output for outcome in outcomes))
     count, files = sum(each.edit_count for each in outcomes), sum(bool(each.edit_count) for each in outcomes)
     if line and tasks and not (count or problems):
         reasons = [reason for _, reason in outcomes[0].refusals] or ["it does not apply to this line"]
@@ -76,8 +79,8 @@ def _rewrite_file(task: Task, name: str, line: int | None, as_diff: bool) -> _Ou
         changed = Changed(source.text, 0)
         if not task.settings.is_excluded:
             changed = rewrite(Engine(task.settings.options), source.text, name, line - 1 if line else None)
-        output = deliver(task, source, changed.text, as_diff=as_diff)
-        return _Outcome("", output, changed.edit_count, changed.refusals)
+        delivery = delivery_of(task, source, changed.text, as_diff=as_diff)
+        return _Outcome("", delivery, changed.edit_count, changed.refusals)
     except UserError as problem:
         return _Outcome(str(problem))
     except TablesError as problem:

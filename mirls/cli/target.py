@@ -8,7 +8,7 @@ from mirls.cli.options import add_llvm_arguments
 from mirls.settings import FILE_NAME, SettingsFinder
 from mirls.terminal import counted, printable
 from mirls_backend.discovery import optional_module
-from mirls_backend.tables import SHIPPED_VERSIONS, TableSet, open_tables
+from mirls_backend.tables import SHIPPED_VERSIONS, TableSet
 from mirls_backend.targets import target_for
 
 
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     importing.set_defaults(run=_import)
     add = importing.add_argument
     add("--llvm-config", required=True, metavar="PATH", help="that of an installed LLVM or a build tree")
-    add("--output", required=True, type=Path, metavar="DIR", help="the folder to write or replace")
+    add("--output", required=True, type=Path, metavar="DIR", help="the folder to make or add to")
     add(
         "--target", action="append", default=[], metavar="NAME", help="only this one, such as X86; repeatable"
     )
@@ -37,13 +37,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _import(arguments: argparse.Namespace) -> None:
-    from mirls_backend.tables.build import build_tables
+    from mirls.importing import import_tables
 
     def show(step: str) -> None:
         print(printable(step), file=sys.stderr, flush=True)
 
-    build_tables(arguments.llvm_config, arguments.output, show, targets=arguments.target)
-    tables = open_tables(arguments.output)
+    tables = import_tables(arguments.llvm_config, arguments.output, arguments.target, show)
     targets = counted(len(tables.target_names), "target")
     print(printable(f"Wrote {targets} of LLVM {tables.llvm_release} to {arguments.output}."))
     print(f"To use them, name that folder with `--tables`, or as `tables` in {FILE_NAME}.")

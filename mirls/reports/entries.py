@@ -1,17 +1,18 @@
 """Findings as plain data, which is all that a report needs and is cheap to send between processes."""
 
-import os
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mirls.linter import Finding
+from mirls.paths import portable_path
 from mirls.terminal import printable
 from mirls_backend.diagnostics import Severity
 from mirls_backend.engine import Analysis
 from mirls_backend.engine.rules import INTERNAL_ERROR
-from mirls_grammar.text import Span
+from mirls_grammar.comments import comment_start
+from mirls_grammar.text import Span, line_around
 
 # Of a longer line only the part around the place is kept.
 _EXCERPT_LENGTH = 200
@@ -44,11 +45,13 @@ class Entry(NamedTuple):
     """The title of what `--fix` would do."""
     is_expected: bool = False
     function: str = ""
+    statement: str = ""
+    """The excerpt without its comment."""
 
     @property
     def identity(self) -> tuple[str, str, str]:
         """What stays the same when lines move. Baselines store it, so it must not change."""
-        return self.function, self.rule, " ".join(self.place.excerpt.partition(";")[0].split())
+        return self.function, self.rule, " ".join(self.statement.split())
 
 
 class Report(NamedTuple):
@@ -64,9 +67,10 @@ class Report(NamedTuple):
 def entry_of(path: str, analysis: Analysis, finding: Finding) -> Entry:
     diagnostic = finding.diagnostic
     index = bisect_right(analysis.offsets, diagnostic.span.start) - 1
+    place = _place(analysis, diagnostic.span)
     return Entry(
         path,
-        _place(analysis, diagnostic.span),
+        place,
         finding.severity,
         diagnostic.rule.name,
         diagnostic.rule.summary,
@@ -76,7 +80,17 @@ def entry_of(path: str, analysis: Analysis, finding: Finding) -> Entry:
         next((fix.title for fix in diagnostic.fixes if fix.is_safe), ""),
         finding.is_expected,
         (analysis.documents[index].name or "") if index >= 0 else "",
+        _statement(analysis.text, diagnostic.span.start, place),
     )
+
+
+def _statement(text: str, offset: int, place: Place) -> str:
+    if ";" not in place.excerpt:
+        return place.excerpt
+    comment = max(comment_start(line_around(text, offset).of(text)) + 1 - place.excerpt_column, 0)
+    # A `#` comment stays, since it may be the `RUN:` line that the finding is about.
+    end = place.excerpt.find(";", comment)
+    return place.excerpt if end < 0 else place.excerpt[:end]
 
 
 def failure_entry(path: str, message: str) -> Entry:
@@ -106,7 +120,7 @@ def fingerprints(entries: Iterable[Entry]) -> Iterator[str]:
 
 def repository_path(path: str) -> str:
     """As code hosts want it: from the current folder, with forward slashes."""
-    return os.path.relpath(path).replace(os.sep, "/")
+    return portable_path(path)
 
 
 def full_message(entry: Entry) -> str:

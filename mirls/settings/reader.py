@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
-from pathspec import GitIgnoreSpec
-
 from mirls.errors import suggestion
+from mirls.paths import portable_path
+from mirls.patterns import Patterns
 from mirls.rules import known_rules, unknown_rule
 from mirls.settings.model import SEVERITIES, Level, Settings, SettingsError
 from mirls_backend.diagnostics import one_of
@@ -28,7 +28,7 @@ _Keys = tuple[str | int, ...]
 
 
 class _Layer(NamedTuple):
-    paths: GitIgnoreSpec | None
+    paths: Patterns | None
     """None for every file."""
     llvm: Options | None
     """Holds the LLVM that it names, and nothing else."""
@@ -59,13 +59,13 @@ class SettingsFile:
             )
 
     def settings_for(self, path: str, is_folder: bool) -> Settings:
-        relative = os.path.relpath(path, os.path.dirname(self._path)) + "/" * is_folder
+        relative = portable_path(path, os.path.dirname(self._path))
         options, levels = Options(), {}
         for paths, llvm, target, own_levels in self._layers:
-            if paths is None or paths.match_file(relative):
+            if paths is None or paths.selects(relative, is_folder):
                 options = (llvm or options)._replace(default_target=target or options.default_target)
                 levels.update(own_levels)
-        return Settings(options, levels, self._excluded.match_file(relative))
+        return Settings(options, levels, self._excluded.excludes(relative, is_folder))
 
     def _load(self) -> dict[str, Any]:
         try:
@@ -83,7 +83,7 @@ class SettingsFile:
             words = str(problem)[: place.start() if place else None]
             raise SettingsError(self._path, line, f"not valid TOML: {words}") from None
 
-    def _layer(self, table: dict[str, Any], keys: _Keys, paths: GitIgnoreSpec | None) -> _Layer:
+    def _layer(self, table: dict[str, Any], keys: _Keys, paths: Patterns | None) -> _Layer:
         llvm = self._llvm(table, keys)
         in_force = llvm or (self._layers and self._layers[0].llvm) or Options()
         target = self._target(table["target"], (*keys, "target"), in_force) if "target" in table else None
@@ -131,14 +131,14 @@ class SettingsFile:
                 self._fail((*keys, name), f"`{name}` must be {one_of(_LEVELS)}")
         return levels
 
-    def _patterns(self, value: object, keys: _Keys) -> GitIgnoreSpec:
+    def _patterns(self, value: object, keys: _Keys) -> Patterns:
         patterns = self._expect(value, list, keys)
         if not all(isinstance(pattern, str) for pattern in patterns):
             self._fail(keys, f"`{keys[-1]}` must be a list of strings")
-        try:
-            return GitIgnoreSpec.from_lines(patterns)
-        except (ValueError, re.error) as problem:
-            self._fail(keys, f"`{keys[-1]}` has a bad pattern: {problem}")
+        read = Patterns(patterns)
+        if read.malformed:
+            self._fail(keys, f"`{keys[-1]}` has a bad pattern: `{read.malformed[0]}`")
+        return read
 
     def _table(self, value: object, keys: _Keys, known: Iterable[str]) -> dict[str, Any]:
         table: dict[str, Any] = self._expect(value, dict, keys)

@@ -164,3 +164,27 @@ def test_a_bad_baseline(text, message):
     done = mirls("check", "--baseline", write("known.json", text))
     assert done.status == 2
     assert message in done.err
+
+
+def with_assembly(assembly, register="$r2d"):
+    return source(f'INLINEASM &"nop ; {assembly}", 1, implicit {register}')
+
+
+def test_a_semicolon_in_a_string_does_not_end_what_a_baseline_knows():
+    write("a.mir", with_assembly("one"))
+    mirls("check", "--write-baseline", "known.json")
+    write("a.mir", with_assembly("one", "$r2d ; a remark"))
+    assert rows("--baseline", "known.json") == []
+    write("a.mir", with_assembly("two", "$r3d"))
+    assert [row["rule"] for row in rows("--baseline", "known.json")] == ["undefined-register"]
+
+
+@pytest.mark.parametrize("sign", ";#")
+def test_a_string_is_no_suppression(sign):
+    words = f"{sign} mirls: ignore[undefined-register] "
+    text = with_assembly(words)
+    assert found(text) == [(7, "undefined-register")]
+    assert found(CLEAN.replace("name: f", f"name: 'it''s {words}'")) == []
+    analysis = Engine().analyze(text)
+    fixed = apply_edits(text, suppression_fix(analysis, analysis.diagnostics[0]).edits)
+    assert (found(fixed), f'{words}"' in fixed) == ([], True)

@@ -60,7 +60,10 @@ def test_a_failed_write_leaves_the_original(monkeypatch):
     monkeypatch.setattr(os, "fsync", fail)
     path = write("a.mir", TYPO)
     done = mirls("check", "--fix")
-    assert (done.status, done.err) == (2, "mirls: a.mir: no space left on device, so it is not written\n")
+    assert (done.status, done.err) == (
+        2,
+        "mirls: a.mir: no space left on device, so it is not written\nmirls: the run has failed, so no file is changed\n",
+    )
     assert (path.read_text(), os.listdir()) == (TYPO, ["a.mir"])
     assert "unknown-opcode" in done.out
 

@@ -44,7 +44,8 @@ def test_severities_excludes_and_the_default_target():
     assert [(row["path"], row["severity"]) for row in rows(".", "old.mir")] == [("a/old.mir", "warning")]
     assert [mirls("check", "--fail-on", level).status for level in ("error", "warning")] == [0, 1]
     assert [row["severity"] for row in rows("legacy", "--select", "unknown-opcode")] == ["error"]
-    assert rows("-", "--stdin-filename", "old.mir", stdin=TYPO) == []
+    excluded = mirls("check", "--format", "json", "-", "--stdin-filename", "old.mir", stdin=TYPO)
+    assert (excluded.status, excluded.out.split(), "no file is checked" in excluded.err) == (0, ["[]"], True)
 
 
 @pytest.mark.parametrize(
