@@ -12,16 +12,18 @@ from mirls_backend.header.rules import NEWER_KEY, UNKNOWN_KEY
 from mirls_backend.model import Function, Instruction
 from mirls_backend.resolve.forms import UNKNOWN_NAMES
 from mirls_backend.resolve.rules import NEWER_SYNTAX, SYNTAX
+from mirls_backend.rules.liveness.rules import UNDEFINED_REGISTER, UNDEFINED_VALUE
 from mirls_grammar.text import Span, line_around
 
+_RULES_OF_CLASSES = ("register-class", "subregister-index", "subregister-part")
 _RULES_OF_OPCODES = frozenset((
-    "invalid-immediate", "memory-direction", "missing-implicit-operand", "operand-count", "operand-direction",
-    "operand-kind", "operand-tie", "register-class", "renamable-reserved-register", "subregister-index",
-    "subregister-part", "unspillable-terminator",
+    *_RULES_OF_CLASSES, "invalid-immediate", "memory-direction", "missing-implicit-operand", "operand-count",
+    "operand-direction", "operand-kind", "operand-tie", "renamable-reserved-register",
 ))  # fmt: skip
 """They hold an instruction against what the tables say of its opcode and classes."""
 
 _UNCHANGING_OPCODES = ("COPY", "PHI", "IMPLICIT_DEF", "REG_SEQUENCE")
+"""Like the generic opcodes, these have the same operands in every LLVM."""
 
 
 def softened(diagnostics: list[Diagnostic], function: Function, latitude: Latitude) -> list[Diagnostic]:
@@ -53,7 +55,7 @@ class _Softener:
 
     def soften(self, diagnostic: Diagnostic) -> Iterator[Diagnostic]:
         latitude, rule = self._latitude, diagnostic.rule
-        if rule.severity != "error":
+        if rule.severity != "error" and rule is not UNDEFINED_VALUE:
             yield diagnostic
         elif latitude.has_new_syntax and rule is NEWER_SYNTAX:
             return
@@ -76,18 +78,38 @@ class _Softener:
         )
 
     def _changed_opcode(self, diagnostic: Diagnostic) -> str | None:
-        """A register of the wrong class may be reported at its definition, with the user beside it."""
-        rule = diagnostic.rule
-        if rule.name not in _RULES_OF_OPCODES and rule not in _own_rules(self._function.target.package):
+        """The name of the opcode whose change would put the finding right."""
+        rule, target = diagnostic.rule, self._function.target
+        if rule in (UNDEFINED_REGISTER, UNDEFINED_VALUE):
+            return self._reader_of_a_new_register(diagnostic.span)
+        # A target's own rules hold from release to release, unless an unknown CPU or feature lifts them.
+        if rule.name not in _RULES_OF_OPCODES and (
+            target.is_cpu_known or rule not in _own_rules(target.package)
+        ):
             return None
+        # A register of the wrong class may be reported at its definition, with the user beside it.
+        spans = diagnostic.span, *(related.span for related in diagnostic.related)
+        opcodes = [instruction.opcode for span in spans if (instruction := self._instruction(span))]
+        for opcode in opcodes:
+            if not (opcode.is_generic or opcode.name in _UNCHANGING_OPCODES):
+                return opcode.name
+        return rule.name if rule.name in _RULES_OF_CLASSES else None
+
+    def _reader_of_a_new_register(self, span: Span) -> str | None:
+        """When opcodes come to read a control register, that register is reserved along with it."""
+        instruction = self._instruction(span)
+        index = instruction.operand_at(span.start) if instruction else None
+        operand = instruction.register(index) if instruction and index is not None else None
+        if instruction and operand and operand.is_implicit and (register := operand.physical):
+            is_new = not register.is_allocatable and register not in instruction.opcode.implicit_uses
+            return instruction.opcode.name if is_new else None
+        return None
+
+    def _instruction(self, span: Span) -> Instruction | None:
         if not self._by_line:
             for instruction in self._function.instructions():
                 self._by_line[self.line(Span(instruction.line_start, instruction.line_start))] = instruction
-        spans = diagnostic.span, *(related.span for related in diagnostic.related)
-        names = [self._by_line[line].opcode.name for line in map(self.line, spans) if line in self._by_line]
-        changing = next((name for name in names if name not in _UNCHANGING_OPCODES), None)
-        is_of_form = rule.name.startswith("operand-")
-        return changing or (None if is_of_form else rule.name)
+        return self._by_line.get(self.line(span))
 
     def _keywords(self, diagnostic: Diagnostic) -> list[Diagnostic]:
         text = self._function.text

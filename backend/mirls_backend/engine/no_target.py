@@ -28,7 +28,8 @@ def _needs_tables(diagnostic: Diagnostic, function: Function) -> bool:
     if rule.name in _RULES_OF_SIZES:
         instruction = function.instruction_at(diagnostic.span.start)
         return instruction is None or _may_depend_on_pointer_size(instruction)
-    return rule in UNKNOWN_NAMES or (rule is INVALID_OPERAND and bool(diagnostic.novelty))
+    is_a_spelling = rule is INVALID_OPERAND and bool(diagnostic.novelty)
+    return rule in UNKNOWN_NAMES or is_a_spelling or rule.name == "subregister-part"
 
 
 def _may_depend_on_pointer_size(instruction: Instruction) -> bool:
