@@ -148,7 +148,8 @@ def with_suggestions(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 
 def _suggesting(diagnostic: Diagnostic, written: str, names: list[str]) -> Diagnostic:
-    is_safe = len(names) == 1 and names[0].lower() == written.lower()
+    # Of the file's own names, `%A` may be another value than `%a`, and have lost its definition.
+    is_safe = len(names) == 1 and names[0].lower() == written.lower() and not written.startswith(("%", "@"))
     return diagnostic._replace(
         message=diagnostic.message + (f"; did you mean {one_of(names)}?" if names else ""),
         fixes=tuple(

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from mirls_backend import edits
 from mirls_backend.diagnostics import Diagnostic, Fix, upgrade
 from mirls_backend.migration.releases import other_releases
-from mirls_backend.model import Function, Instruction
+from mirls_backend.model import Function, Instruction, analysis
 from mirls_backend.resolve.rules import MISSING_IMPLICIT_OPERAND
 from mirls_backend.rules.operands.classes import REGISTER_CLASS
 from mirls_backend.rules.operands.shape import OPERAND_COUNT, OPERAND_KIND
@@ -84,4 +84,16 @@ def _with_tied_input(instruction: Instruction, older: Subtarget) -> Fix | None:
     if result is None or result.subregister or classes[:index] + classes[index + 1 :] != _classes(old):
         return None
     operand = f"undef {result.text}"
-    return upgrade(f"Add `{operand}`", edits.insert_operands(instruction, index, [operand]))
+    # Where the function has the new form too, this is no old code, and a real input was forgotten.
+    is_certain = opcode not in _opcodes_written_whole(instruction.function)
+    edit = edits.insert_operands(instruction, index, [operand])
+    return upgrade(f"Add `{operand}`", edit, is_certain=is_certain)
+
+
+@analysis
+def _opcodes_written_whole(function: Function) -> set[Opcode]:
+    return {
+        each.opcode
+        for each in function.instructions()
+        if each.form.explicit_count == len(each.opcode.operands)
+    }

@@ -81,7 +81,7 @@ def read_instruction(node: Node, target: Target, report: Report) -> Form:
     form.is_opaque = form.is_broken and all(fault.rule in UNKNOWN_NAMES for fault in faults)
     missing = [] if form.is_broken else missing_implicit_operands(form)
     if missing:
-        _report_missing(missing, nodes[head], operand_nodes[head:], bool(trailers), report)
+        _report_missing(form, missing, nodes[head], operand_nodes[head:], bool(trailers), report)
         # With these in place the other checks see what the author meant, and find only other mistakes.
         form = Form(opcode, [*operands, *missing], memory, flags, trailers)
         form.is_broken = form.explicit_count != len(opcode.operands) and form.written_order is not None
@@ -117,14 +117,21 @@ def unlisted_implicit_operands(form: Form) -> list[RegisterOperand]:
 
 
 def _report_missing(
-    missing: list[RegisterOperand], head: Node, arguments: list[Node], has_trailers: bool, report: Report
+    form: Form,
+    missing: list[RegisterOperand],
+    head: Node,
+    arguments: list[Node],
+    has_trailers: bool,
+    report: Report,
 ) -> None:
     written = ", ".join(map(str, missing))
     end = (arguments[-1] if arguments else head).span.end
     insertion = f", {written}" if arguments else f" {written}{',' if has_trailers else ''}"
-    fix = Fix(
-        "add-implicit-operands", f"Add `{written}`", (TextEdit(Span(end, end), insertion),), is_safe=True
-    )
+    # With other operands than the opcode's own, the opcode or an implicit register may be the mistake.
+    count = len(form.opcode.operands)
+    own_implicit = len(form.opcode.implicit_defs) + len(form.opcode.implicit_uses)
+    is_safe = form.explicit_count == count and len(form.operands) + len(missing) <= count + own_implicit
+    fix = Fix("add-implicit-operands", f"Add `{written}`", (TextEdit(Span(end, end), insertion),), is_safe)
     opcode = head.children[-1]
     listed = one_of(list(map(str, missing))).replace("` or `", "` and `")
     report.add(MISSING_IMPLICIT_OPERAND, span_of(opcode), f"`{opcode}` needs {listed}", fixes=[fix])

@@ -220,6 +220,7 @@ def syntax_diagnostic(line: str, problem: SyntaxProblem) -> Diagnostic:
     start = problem.span.start
     gap = Span(len(line[:start].rstrip()), start)
     repairs: dict[str, Callable[[], tuple[str, TextEdit]]] = {
+        "hash-number": lambda: ("Remove `#`", TextEdit(Span(start, start + 1), "")),
         "hash-comment": lambda: ("Start the comment with `;`", TextEdit(Span(start, start + 1), ";")),
         "missing-comma": lambda: ("Add `,`", TextEdit(gap, ", ")),
         "missing-equals": lambda: ("Add `=`", TextEdit(gap, " = ")),
@@ -232,5 +233,7 @@ def syntax_diagnostic(line: str, problem: SyntaxProblem) -> Diagnostic:
         return Diagnostic(SYNTAX, problem.span, problem.message)
     title, edit = repairs[problem.kind]()
     is_whole_repair = not parse_line(line[: edit.span.start] + edit.text + line[edit.span.end :]).problem
-    fix = Fix(problem.kind, title, (edit,), is_safe=problem.kind == "hash-comment")
+    # After an instruction, only a `#` that stands apart is surely a comment's.
+    stands_apart = not gap.start or (gap.start < start and not line[start + 1 : start + 2].strip())
+    fix = Fix(problem.kind, title, (edit,), is_safe=problem.kind == "hash-comment" and stands_apart)
     return Diagnostic(SYNTAX, problem.span, problem.message, fixes=(fix,) if is_whole_repair else ())

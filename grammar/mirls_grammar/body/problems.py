@@ -1,10 +1,13 @@
 """Puts a failed parse into words."""
 
+import re
+
 from mirls_grammar.body.scanner import UNKNOWN
 from mirls_grammar.body.token import Token
 from mirls_grammar.body.tree import span_of
 from mirls_grammar.text import Span, SyntaxProblem
 
+_HASH_NUMBER = re.compile(r"#[-+]?\d|# +-?\d\w* *(?:,|$)")
 _UNCLOSED = {
     '"': "this string has no closing quote",
     "`": "this IR constant has no closing backquote",
@@ -81,6 +84,8 @@ def describe_failure(
 
 def _unexpected_character(text: str, start: int) -> SyntaxProblem:
     rest = Span(start, len(text.rstrip()))
+    if text[:start].strip() and _HASH_NUMBER.match(text, start):
+        return SyntaxProblem(Span(start, start + 1), "an immediate is written without `#`", "hash-number")
     if text[start] == "#":
         return SyntaxProblem(rest, "comments in a body start with `;`, not `#`", "hash-comment")
     for opener, message in _UNCLOSED.items():

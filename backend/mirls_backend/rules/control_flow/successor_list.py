@@ -1,9 +1,11 @@
 """Rewrites a `successors:` list."""
 
 from mirls_backend import edits
-from mirls_backend.analyses.dominators import dominators, reached_avoiding
+from mirls_backend.analyses.physical_liveness import physical_liveness
+from mirls_backend.analyses.special_registers import reserved_registers
+from mirls_backend.analyses.virtual_liveness import crossings, summaries
 from mirls_backend.diagnostics import Fix, TextEdit
-from mirls_backend.model import Block, BlockOperand, Site
+from mirls_backend.model import Block
 from mirls_backend.rules.control_flow.phis import phis_expect, phis_reject
 
 _CERTAIN = 0x80000000
@@ -12,7 +14,7 @@ _CERTAIN = 0x80000000
 
 def list_fix(block: Block, added: list[Block], removed: list[Block]) -> Fix | None:
     """Repeats go too. None if the new list would bring errors of its own, or has no line to itself."""
-    if any(phis_reject(to, block) or _bypasses_definition(block, to) for to in added):
+    if any(phis_reject(to, block) or _lacks_status(block, to) or _lacks_value(block, to) for to in added):
         return None
     if any(phis_expect(to, block) for to in removed):
         return None
@@ -33,7 +35,9 @@ def list_fix(block: Block, added: list[Block], removed: list[Block]) -> Fix | No
     else:
         return None
     title = "Make the successors match the branches"
-    return Fix("fix-successors", title, tuple(changes), is_safe=not (added or removed))
+    # Beside a call or an indirect branch, a repeat may be a slip for a block that no operand names.
+    is_open = any(each.opcode.is_call or each.opcode.is_indirect_branch for each in block.instructions)
+    return Fix("fix-successors", title, tuple(changes), is_safe=not (added or removed or is_open))
 
 
 def _new_list(block: Block, added: list[Block], removed: list[Block]) -> dict[Block, int | None]:
@@ -56,28 +60,28 @@ def _new_list(block: Block, added: list[Block], removed: list[Block]) -> dict[Bl
     return {**weights}
 
 
-def _bypasses_definition(block: Block, to: Block) -> bool:
-    """Whether a new edge opens a path to a use of a virtual register that misses its definition."""
-    function, tree = block.function, dominators(block.function)
-    bypassed = tree.immediate.get(to)
-    while bypassed and not tree.dominates(bypassed, block):
-        defined = {
-            function.virtuals[operand.text]
-            for instruction in bypassed.instructions
-            for _, operand in instruction.form.virtuals
-            if operand.is_def
-        }
-        users = {_reading_block(use) for v in defined if len(v.definitions) == 1 for use in v.uses}
-        if users - {bypassed, None} and users & reached_avoiding(bypassed, [to]):
+def _lacks_status(block: Block, to: Block) -> bool:
+    """Whether `to` expects a status register, such as the condition code, that `block` does not leave."""
+    function = block.function
+    wanted = [register for register, _ in to.live_ins if not register.is_allocatable]
+    if not (wanted and function.tracks_liveness):
+        return False
+    present = physical_liveness(function).live_out[block.index] | reserved_registers(function).maybe
+    return any(not register.bit & present for register in wanted)
+
+
+def _lacks_value(block: Block, to: Block) -> bool:
+    """Whether a new edge opens a path on which a virtual register is killed too soon, or never defined."""
+    function = block.function
+    blocks, flow = summaries(function), crossings(function)
+    needed = {name for name in function.virtuals if flow.is_required(name, to)}
+    asked: dict[Block, set[str]] = {}
+    pending = [(block, needed.union(blocks[to.index].exposed))]
+    while pending:
+        current, names = pending.pop()
+        names = names - blocks[current.index].live_out - asked.setdefault(current, set())
+        if names and (current.index == 0 or names & blocks[current.index].killed):
             return True
-        bypassed = tree.immediate.get(bypassed)
+        asked[current] |= names
+        pending += [(earlier, names) for earlier in current.predecessors if names]
     return False
-
-
-def _reading_block(use: Site) -> Block | None:
-    """A PHI reads at the end of a predecessor."""
-    user, index = use
-    source = user.operands[index + 1] if user.is_phi and index + 1 < len(user.operands) else None
-    if isinstance(source, BlockOperand):
-        return user.function.blocks_by_number.get(source.number)
-    return None if user.is_debug else user.block

@@ -155,7 +155,8 @@ def _report_unlisted(reads: list[Read], others: list[Related], report: Report) -
     elif lacking:
         advice = f"`${lacking[0][1].name}` is not live at the end of `{lacking[0][0]}` either"
     else:
-        is_safe = in_header if block.index == 0 else bool(block.predecessors) and not block.is_landing_pad
+        # Only the header can vouch for a live-in: elsewhere the register may be mistyped.
+        is_safe = block.index == 0 and {own for own, _ in function.live_ins}.issuperset(registers)
         fixes = [add_live_ins(block, registers, is_safe=is_safe)]
         if in_header and block.index == 0:
             advice = "the function's own `liveins:` key does not count: the block needs a list too"

@@ -34,7 +34,5 @@ def check_renamable(function: Function, report: Report) -> None:
             span_at(sites[0]),
             f"`${register.name}` is reserved {reason}, so it cannot be `renamable`",
             related=[place._replace(message="marked here too") for place in also_read(sites[1:])],
-            fixes=[
-                Fix("remove-renamable", f"Remove `renamable` from `${register.name}`", edits, is_safe=True)
-            ],
+            fixes=[Fix("remove-renamable", f"Remove `renamable` from `${register.name}`", edits)],
         )

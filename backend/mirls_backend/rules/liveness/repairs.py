@@ -42,8 +42,8 @@ def remove_ending_flags(sites: Sequence[Site]) -> Fix:
     flags = sorted({ending_flag(site) for site in sites})
     edits = tuple(change_flags(*site, remove=("killed", "dead")) for site in dict.fromkeys(sites))
     title = f"Remove {' and '.join(f'`{flag}`' for flag in flags)} from `{operand_at(sites[0]).text}`"
-    # A `dead` result may have displaced the value that the reader wants, so somebody has to look.
-    return Fix(f"remove-{flags[0]}", title, edits, is_safe=flags == ["killed"])
+    # The flag may be right, and a register mistyped or a definition lost, so somebody has to look.
+    return Fix(f"remove-{flags[0]}", title, edits)
 
 
 def add_live_ins(block: Block, registers: Iterable[Register], *, is_safe: bool) -> Fix:

@@ -151,7 +151,8 @@ def _report_missing(instruction: Instruction, report: Report) -> None:
     fixes = []
     if not misfit(gap) and all(Roles.of(target).may_be_absent(opcode, index) for index in missing):
         edit = edits.insert_operands(instruction, gap, ["$noreg"] * width)
-        fixes = [Fix("add-noreg", "Add `$noreg`", (edit,), is_safe=True)] if gap >= opcode.num_defs else []
+        # A real register may have been forgotten, so somebody has to look.
+        fixes = [Fix("add-noreg", "Add `$noreg`", (edit,))] if gap >= opcode.num_defs else []
     span = instruction.operand_span(gap - 1) if gap > opcode.num_defs else instruction.opcode_span
     report.add(OPERAND_COUNT, span, message, help=_usage(instruction), fixes=fixes)
 

@@ -27,7 +27,8 @@ def check_ties_and_flags(instruction: Instruction, report: Report) -> None:
 
 def _report_flag(instruction: Instruction, index: int, flag: str, problem: str, report: Report) -> None:
     edit = edits.change_flags(instruction, index, remove=(flag,))
-    fix = Fix("remove-flag", f"Remove `{flag}`", (edit,), is_safe=True)
+    # With `undef`, it may be the subregister index that was forgotten.
+    fix = Fix("remove-flag", f"Remove `{flag}`", (edit,), is_safe=flag != "undef")
     report.add(INVALID_OPERAND, instruction.operand_span(index), f"`{flag}` {problem}", fixes=[fix])
 
 

@@ -6,7 +6,12 @@ from mirls_backend import edits
 from mirls_backend.diagnostics import Fix, upgrade
 from mirls_backend.model import Function, Instruction
 from mirls_backend.targets.common.history import History
-from mirls_backend.targets.systemz.condition_codes import ANY_VALUE, values_set_by, writes_cc
+from mirls_backend.targets.systemz.condition_codes import (
+    ANY_VALUE,
+    INTEGER_COMPARISON,
+    values_set_by,
+    writes_cc,
+)
 
 _OF_THE_HIGH_HALF = {"subreg_hl32": "subreg_l32", "subreg_hh32": "subreg_h32"}
 
@@ -45,4 +50,6 @@ class SystemZHistory(History):
         # With all values valid the branch does the same, but passes learn less from it.
         masks = f"{valid or ANY_VALUE}, {mask & (valid or ANY_VALUE)}"
         edit = edits.replace_operand(instruction, 0, masks)
-        return upgrade(f"Write both masks: `{masks}`", edit, is_certain=valid is not None)
+        # A lone mask that CC can hardly fail is more likely the first of two, with the second forgotten.
+        is_certain = valid is not None and valid & INTEGER_COMPARISON & ~mask != 0
+        return upgrade(f"Write both masks: `{masks}`", edit, is_certain=is_certain)

@@ -140,7 +140,9 @@ def _respelling(
     is_same_bits = width in (1 << 8, 1 << 16, 1 << 32) and -width // 2 <= min(value, encoded) < 0
     if is_same_bits and _SIGN_IS_FREE.fullmatch(real.name):
         edit = edits.replace_operand(instruction, index, str(encoded))
-        fix = Fix("respell-immediate", f"Change to {encoded}", (edit,), is_safe=True)
+        # In a compare, the sign may instead show that the opcode of the other signedness was meant.
+        is_ordering = real.is_compare and not real.name.startswith("TM")
+        fix = Fix("respell-immediate", f"Change to {encoded}", (edit,), is_safe=not is_ordering)
         return Advice(
             "llc would print assembly that does not assemble", f"the same bits are {encoded}", (fix,)
         )
