@@ -91,7 +91,7 @@ class Campaign:
             )
 
     def _refactor(self, offset: int, function: Function, random: Random) -> Step | None:
-        actions = [action for action in actions_for(function.target) if not action.is_repair]
+        actions = [action for action in actions_for(function.target) if not action.mends]
         # Spilling is possible almost anywhere, and makes the shapes that the folds then find.
         actions.sort(key=lambda action: random.random() + (0.6 if action.name == "spill-register" else 0))
         instructions = list(function.instructions())
@@ -113,7 +113,7 @@ def _repair(analysis: Analysis, offset: int, function: Function) -> Step | None:
                     return fix.name, fix.title, fix.edits
             instruction = function.instruction_at(diagnostic.span.start - offset)
             for action in actions_for(function.target):
-                for outcome in action.find(instruction) if action.is_repair and instruction else ():
+                for outcome in action.find(instruction) if action.mends and instruction else ():
                     if isinstance(outcome, Offer):
                         return _step(action.name, outcome, offset)
     return None

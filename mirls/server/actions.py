@@ -21,6 +21,8 @@ from mirls_grammar.text import Span, line_around
 
 _FIX_ALL = "source.fixAll.mirls"
 _QUICK_TO_SIMPLIFY = 200_000
+_MOST_FINDINGS = 20
+"""No menu can show the fixes for more, and "fix all" takes any number."""
 _KINDS = ["quickfix", "refactor.rewrite", "source", _FIX_ALL]
 
 
@@ -63,12 +65,15 @@ def _is_within(kind: str, families: list[str]) -> bool:
 
 
 def _findings_near(document: Document, span: Span) -> list[Finding]:
-    """Those on the selected lines, the one under the cursor first."""
+    """Those on the selected lines: first the one under the cursor, and then those that have a fix."""
     text = document.text.string
     start, end = line_around(text, span.start).start, line_around(text, span.end).end
     end -= text.endswith("\n", span.end, end)
     near = [f for f in document.findings if f.diagnostic.span.start <= end and f.diagnostic.span.end >= start]
-    return sorted(near, key=lambda finding: not finding.diagnostic.span.touches(span.start))
+    near.sort(
+        key=lambda finding: (not finding.diagnostic.span.touches(span.start), not finding.diagnostic.fixes)
+    )
+    return near[:_MOST_FINDINGS]
 
 
 def _quick_fix(server: Server, document: Document, finding: Finding, fix: Fix) -> types.CodeAction:

@@ -2,6 +2,7 @@
 is found by its place alone.
 """
 
-from mirls_backend.actions.action import Action, Offer, Refusal, action, actions_for, offers_at
+from mirls_backend.actions.action import Action, Offer, Refusal, action, actions_for, attempt
+from mirls_backend.actions.offers import Offers
 
-__all__ = ["Action", "Offer", "Refusal", "action", "actions_for", "offers_at"]
+__all__ = ["Action", "Offer", "Offers", "Refusal", "action", "actions_for", "attempt"]

@@ -1,18 +1,28 @@
 """What an action is, and which ones a target has."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, ParamSpec
 
+from mirls_backend.actions.rewrite import Rewrite, Unsafe
 from mirls_backend.diagnostics import TextEdit
 from mirls_backend.discovery import members
 from mirls_backend.model import Instruction
 from mirls_backend.targets import Target
 
+Arguments = ParamSpec("Arguments")
+
 
 class Offer(NamedTuple):
-    title: str
-    edits: tuple[TextEdit, ...]
+    rewrite: Rewrite
+
+    @property
+    def title(self) -> str:
+        return self.rewrite.title
+
+    @property
+    def edits(self) -> tuple[TextEdit, ...]:
+        return self.rewrite.edits()
 
 
 class Refusal(NamedTuple):
@@ -30,13 +40,23 @@ class Action(NamedTuple):
     """Public and permanent, such as `fold-to-mvc`."""
     summary: str
     find: Finder
-    is_repair: bool
-    """It mends wrong code, where other actions keep the meaning of right code."""
+    mends: str = ""
+    """The rule whose finding it repairs. Other actions keep the meaning of right code."""
 
 
-def action(name: str, summary: str, *, is_repair: bool = False) -> Callable[[Finder], Action]:
+def action(name: str, summary: str, *, mends: str = "") -> Callable[[Finder], Action]:
     """The finder is never given a broken instruction, and yields nothing where the action has no place."""
-    return lambda find: Action(name, summary, find, is_repair)
+    return lambda find: Action(name, summary, find, mends)
+
+
+def attempt(
+    title: str, plan: Callable[Arguments, Rewrite], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Offer | Refusal:
+    """Runs a plan. `title` is for its refusal."""
+    try:
+        return Offer(plan(*args, **kwargs))
+    except Unsafe as unsafe:
+        return Refusal(title, str(unsafe))
 
 
 @lru_cache(maxsize=64)
@@ -47,13 +67,3 @@ def actions_for(target: Target) -> list[Action]:
 def all_actions() -> list[Action]:
     """Of every target. It imports them all."""
     return members("mirls_backend.actions", Action) + members("mirls_backend.targets", Action)
-
-
-def offers_at(instruction: Instruction) -> Iterator[tuple[Action, Offer | Refusal]]:
-    # The operands of a function whose selection failed are never checked.
-    if not (
-        instruction.is_broken or instruction.has_broken_register or instruction.function.failed_selection
-    ):
-        for candidate in actions_for(instruction.function.target):
-            for outcome in candidate.find(instruction):
-                yield candidate, outcome

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from mirls_backend import edits
-from mirls_backend.actions.action import Offer, Refusal, action
+from mirls_backend.actions.action import Offer, Refusal, action, attempt
+from mirls_backend.actions.distances import may_be_out_of_reach
+from mirls_backend.actions.forms import build, opcode_named
+from mirls_backend.actions.rewrite import Rewrite, Unsafe
 from mirls_backend.analyses.terminators import has_broken_end, is_barrier, named_blocks, terminators
-from mirls_backend.diagnostics import TextEdit, line_of
-from mirls_backend.model import Block, Instruction
-from mirls_backend.targets.common.branches import Branches, Opposite
+from mirls_backend.diagnostics import line_of
+from mirls_backend.model import Block, BlockOperand, Immediate, Instruction
+from mirls_backend.targets.common.branches import Branches
 
 _REMOVE = "Remove the jump to the next block"
 _REVERSE = "Reverse the branch"
@@ -24,7 +26,9 @@ def remove_jump(jump: Instruction) -> Iterator[Offer | Refusal]:
     elif obstacle := obstacle_to_removal(jump, terminators(jump.block)):
         yield Refusal(_REMOVE, obstacle)
     else:
-        yield Offer(_REMOVE, (edits.delete_instruction(jump),))
+        rewrite = Rewrite(jump.function, _REMOVE)
+        rewrite.replace(jump)
+        yield Offer(rewrite)
 
 
 def obstacle_to_removal(jump: Instruction, ending: list[Instruction]) -> str | None:
@@ -70,56 +74,69 @@ def reverse_branch(instruction: Instruction) -> Iterator[Offer | Refusal]:
     opcode, branches = instruction.opcode, Branches.of(instruction.function.target)
     is_conditional = opcode.is_branch and not (opcode.is_barrier or opcode.is_pre_isel)
     if branches.plain_jump and is_conditional and named_blocks(instruction):
-        outcome = _reversal(instruction, branches)
-        yield Refusal(_REVERSE, outcome) if isinstance(outcome, str) else Offer(_REVERSE, tuple(outcome))
+        yield attempt(_REVERSE, _plan_reversal, instruction, branches)
 
 
-def _reversal(instruction: Instruction, branches: Branches) -> list[TextEdit] | str:
+def _plan_reversal(instruction: Instruction, branches: Branches) -> Rewrite:
+    block = instruction.block
+    branch, jump = _last_test_and_jump(instruction, branches)
+    opposite = branches.opposite(branch)
+    if isinstance(opposite, str):
+        raise Unsafe(opposite)
+    taken, otherwise = branches.destination(branch), branches.destination(jump) if jump else block.next
+    if taken is None or otherwise is None:
+        raise Unsafe("the branch does not choose between two blocks")
+    if taken is otherwise:
+        raise Unsafe(f"both ways lead to `{taken}`")
+    if _section(otherwise) != _section(block):
+        raise Unsafe(f"`{otherwise}` is in another section, which the branch may not reach")
+    if jump and (reach := branches.reach(branch.opcode)) and may_be_out_of_reach(block, otherwise, reach):
+        raise Unsafe(f"`{otherwise}` may be too far away for `{branch.opcode.name}`")
+
+    rewrite = Rewrite(block.function, _REVERSE)
+    if opposite.opcode:
+        rewrite.set_opcode(branch, opposite.opcode)
+    index = branches.condition_index(branch.opcode)
+    if opposite.condition is not None and index is not None:
+        rewrite.set_operand(branch, index, Immediate(opposite.condition))
+    rewrite.set_operand(branch, branches.destination_index(branch.opcode), BlockOperand(otherwise.number))
+    _lead_other_way(rewrite, branch, jump, taken)
+    return rewrite
+
+
+def _last_test_and_jump(
+    instruction: Instruction, branches: Branches
+) -> tuple[Instruction, Instruction | None]:
     block = instruction.block
     ending = terminators(block)
     if obstacle := _obstacle_to_rewriting(block, ending):
-        return obstacle
+        raise Unsafe(obstacle)
     if instruction not in ending or ending[-1] is not block.instructions[-1]:
-        return "other instructions follow the branch"
-    jump = ending[-1] if ending[-1].opcode.name == branches.plain_jump else None
+        raise Unsafe("other instructions follow the branch")
+    jumps = branches.plain_jump, branches.jump_like(ending[-2:][0].opcode)
+    jump = ending[-1] if ending[-1].opcode.name in jumps else None
     tests = ending[:-1] if jump else ending
     if any(is_barrier(test) for test in tests):
-        return f"only `{branches.plain_jump}` may follow the branch"
+        raise Unsafe(f"only `{branches.plain_jump}` may follow the branch")
     # Where several branches form one condition, reversing the last of them reverses the whole.
     if len(tests) > 1 and branches.analyze(block) is None:
-        return "the block's branches do not form one condition"
-    branch = tests[-1]
-    opposite = branches.opposite(branch)
-    if isinstance(opposite, str):
-        return opposite
-    taken, otherwise = branches.destination(branch), branches.destination(jump) if jump else block.next
-    if taken is None or otherwise is None:
-        return "the branch does not choose between two blocks"
-    if taken is otherwise:
-        return f"both ways lead to `{taken}`"
-    if _section(otherwise) != _section(block):
-        return f"`{otherwise}` is in another section, which the branch may not reach"
-    return [*_reversed_test(branch, opposite, otherwise, branches), _other_way(branch, jump, taken, branches)]
+        raise Unsafe("the block's branches do not form one condition")
+    return tests[-1], jump
 
 
-def _reversed_test(
-    branch: Instruction, opposite: Opposite, destination: Block, branches: Branches
-) -> Iterator[TextEdit]:
-    if opposite.opcode:
-        yield TextEdit(branch.opcode_span, opposite.opcode)
-    index = branches.condition_index(branch.opcode)
-    if opposite.condition is not None and index is not None:
-        yield edits.replace_operand(branch, index, str(opposite.condition))
-    yield edits.replace_operand(branch, branches.destination_index(branch.opcode), str(destination))
-
-
-def _other_way(
-    branch: Instruction, jump: Instruction | None, destination: Block, branches: Branches
-) -> TextEdit:
+def _lead_other_way(
+    rewrite: Rewrite, branch: Instruction, jump: Instruction | None, destination: Block
+) -> None:
+    name, operand = (
+        Branches.of(branch.function.target).jump_like(branch.opcode),
+        BlockOperand(destination.number),
+    )
+    assert name is not None
     if jump is None:
-        return edits.insert_line_after(
-            branch.function, branch.line_start, f"{branches.plain_jump} {destination}"
-        )
-    if destination is jump.block.next and not obstacle_to_removal(jump, terminators(jump.block)):
-        return edits.delete_instruction(jump)
-    return edits.replace_operand(jump, 0, str(destination))
+        rewrite.insert_after(branch, build(opcode_named(branch.function, name), [operand]))
+    elif destination is jump.block.next and not obstacle_to_removal(jump, terminators(jump.block)):
+        rewrite.replace(jump)
+    else:
+        rewrite.set_operand(jump, 0, operand)
+        if name != jump.opcode.name:
+            rewrite.set_opcode(jump, name)

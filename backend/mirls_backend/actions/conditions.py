@@ -7,11 +7,12 @@ from collections.abc import Iterable, Sequence
 
 from mirls_backend.actions.forms import extra_operands
 from mirls_backend.actions.rewrite import Rewrite, Unsafe, line
-from mirls_backend.actions.values import between, is_sound, mentions, read_at, writes
-from mirls_backend.analyses.live_registers import may_be_live_after
+from mirls_backend.actions.stages import Milestone, command_past
+from mirls_backend.actions.values import between, is_same, is_sound, mentions, read_at, reads, writes
+from mirls_backend.analyses.live_registers import may_be_live_after, parts_of
 from mirls_backend.analyses.special_registers import reserved_registers
 from mirls_backend.model import Form, Function, Instruction, Operand, RegisterOperand, analysis
-from mirls_backend.tables import Register, RegisterClass
+from mirls_backend.tables import RegisterClass
 
 _LABELS = frozenset({"EH_LABEL", "GC_LABEL", "ANNOTATION_LABEL", "CFI_INSTRUCTION", "INLINEASM_BR"})
 
@@ -71,7 +72,7 @@ def only_reader(producer: Instruction, reader: Instruction, index: int) -> None:
     if read_at(reader, value) != [index]:
         raise Unsafe(f"{line(reader)} needs `{value.text}` more than once")
     for instruction in between(producer, reader):
-        if not instruction.is_debug and read_at(instruction, value):
+        if reads(instruction, value):
             raise Unsafe(f"{line(instruction)} reads `{value.text}` too")
         if writes(instruction, value):
             raise Unsafe(f"{line(instruction)} changes `{value.text}` in between")
@@ -80,10 +81,12 @@ def only_reader(producer: Instruction, reader: Instruction, index: int) -> None:
 def no_debug_reader(producer: Instruction) -> None:
     value = producer.register(0)
     assert value is not None
+    if not _has_debug_values(producer.function):
+        return
     if value.virtual:
-        readers = [instruction for instruction, _ in producer.function.virtuals[value.virtual].uses]
+        readers = _debug_readers(producer.function).get(value.virtual, [])
     else:
-        readers = _until_overwritten(producer, value) if _has_debug_values(producer.function) else []
+        readers = _until_overwritten(producer, value)
     for instruction in readers:
         if instruction.is_debug and mentions(instruction, value):
             raise Unsafe(f"the `{instruction.opcode.name}` on {line(instruction)} needs `{value.text}`")
@@ -98,18 +101,19 @@ def dead_afterwards(producer: Instruction, reader: Instruction, group: Sequence[
     elif value.physical:
         if value.physical.bit & reserved_registers(function).maybe:
             raise Unsafe(f"`{value.text}` may be reserved")
-        for part in _parts_left_by(reader, value.physical):
-            if may_be_live_after(reader, part):
-                raise Unsafe(f"`{value.text}` may still be needed after {line(reader)}")
+        if may_be_live_after(reader, value.physical, but=_parts_of_results(reader)):
+            raise Unsafe(f"`{value.text}` may still be needed after {line(reader)}")
 
 
 def available(form: Form, *originals: Instruction) -> None:
     """The CPU has the opcode: it is known to, or the instructions that it replaces need as much."""
-    target = originals[0].function.target
+    function = originals[0].function
+    target = function.target
+    is_cpu_known = target.is_cpu_known and len({command.processor for command in function.commands}) < 2
     for feature in target.tables.required_features(form.opcode):
         is_shown = any(feature in target.tables.required_features(each.opcode) for each in originals)
-        if not is_shown and not (target.is_cpu_known and feature in target.tables.features):
-            lack = "the CPU lacks" if target.is_cpu_known else "the CPU may lack"
+        if not is_shown and not (is_cpu_known and feature in target.tables.features):
+            lack = "the CPU lacks" if is_cpu_known else "the CPU may lack"
             raise Unsafe(f"`{form.opcode.name}` needs `{feature}`, which {lack}")
 
 
@@ -122,17 +126,23 @@ def registers_fit(form: Form, rewrite: Rewrite) -> None:
     for used, defined in form.ties.items():
         source, result = form.operands[used], form.operands[defined]
         assert isinstance(source, RegisterOperand) and isinstance(result, RegisterOperand)
-        if rewrite.function.is_ssa and source.virtual and result.virtual:
+        if is_same(source, result):
             continue
-        if source.text != result.text or source.subregister is not result.subregister:
-            raise Unsafe(
-                f"`{form.opcode.name}` overwrites `{source.text}`, but the result is `{result.text}`"
-            )
+        problem = f"`{form.opcode.name}` overwrites `{source.text}`, but the result is `{result.text}`"
+        if not (rewrite.function.is_ssa and source.virtual and result.virtual):
+            raise Unsafe(problem)
+        still_to_come(rewrite.function, Milestone.TWO_ADDRESS, f"{problem}, and no pass may tie them")
+
+
+def still_to_come(function: Function, milestone: Milestone, consequence: str) -> None:
+    """No `RUN:` line starts after the pass that has to finish the rewrite's work."""
+    if flag := command_past(function, milestone):
+        raise Unsafe(f"{consequence} after `{flag}`")
 
 
 def no_errors(function: Function) -> None:
     """Every line could be read, so all mentions of a register are known."""
-    if _has_errors(function):
+    if has_errors(function):
         raise Unsafe("the function has errors")
 
 
@@ -164,23 +174,22 @@ def _unnamed_elsewhere(function: Function, name: str, group: Sequence[Instructio
     no_errors(function)
 
 
-def _parts_left_by(instruction: Instruction, register: Register) -> list[Register]:
-    """The parts of the register that the instruction's explicit results do not overwrite."""
-    overwritten = 0
+def _parts_of_results(instruction: Instruction) -> int:
+    parts = 0
     for _, operand in instruction.form.physicals:
         if operand.is_def and operand.physical and not operand.is_implicit:
-            overwritten |= operand.physical.units
-    return [part for part in (register, *register.subregisters.values()) if not part.units & overwritten]
+            parts |= parts_of(operand.physical)
+    return parts
 
 
 def _until_overwritten(producer: Instruction, value: RegisterOperand) -> list[Instruction]:
     assert value.physical is not None
-    instructions, left = producer.block.instructions, value.physical.units
+    instructions, left = producer.block.instructions, parts_of(value.physical)
     end = producer.index + 1
     while left and end < len(instructions):
         for _, operand in instructions[end].form.physicals:
             if operand.is_def and operand.physical:
-                left &= ~operand.physical.units
+                left &= ~parts_of(operand.physical)
         end += 1
     return instructions[producer.index + 1 : end]
 
@@ -191,5 +200,13 @@ def _has_debug_values(function: Function) -> bool:
 
 
 @analysis
-def _has_errors(function: Function) -> bool:
+def _debug_readers(function: Function) -> dict[str, list[Instruction]]:
+    return {
+        name: [instruction for instruction, _ in virtual.uses if instruction.is_debug]
+        for name, virtual in function.virtuals.items()
+    }
+
+
+@analysis
+def has_errors(function: Function) -> bool:
     return function.has_broken_header or any(block.has_broken_instruction for block in function.blocks)

@@ -1,9 +1,9 @@
 """Edits to the lists in a function's YAML header."""
 
 from mirls_backend.diagnostics import TextEdit
-from mirls_backend.model import Function
+from mirls_backend.model import Block, Function, analysis
 from mirls_grammar.text import Span, line_around
-from mirls_grammar.yaml import Sequence
+from mirls_grammar.yaml import Mapping, Node, Scalar, Sequence
 
 
 def append_entries(function: Function, key: str, entries: list[str]) -> TextEdit:
@@ -26,3 +26,26 @@ def append_entries(function: Function, key: str, entries: list[str]) -> TextEdit
     last_line = line_around(text, end - 1)
     end = last_line.start + len(last_line.of(text).rstrip("\r\n"))
     return TextEdit(Span(end, end), "".join(f"\n{dash}{entry}" for entry in entries))
+
+
+@analysis
+def call_offsets(function: Function) -> dict[Block, list[tuple[Span, int]]]:
+    """Each `offset` under `callSites` and `calledGlobals` that points at an instruction, with its value."""
+    found: dict[Block, list[tuple[Span, int]]] = {}
+    for key in ("callSites", "calledGlobals"):
+        entries = function.header and function.header.get(key)
+        for entry in entries.items if isinstance(entries, Sequence) else ():
+            if not (isinstance(entry, Mapping) and (written := entry.get("offset"))):
+                continue
+            index, offset = _number(entry.get("bb")), _number(written)
+            if 0 <= index < len(function.blocks) and 0 <= offset < len(function.blocks[index].instructions):
+                found.setdefault(function.blocks[index], []).append((written.span, offset))
+    return found
+
+
+def _number(node: Node | None) -> int:
+    """Negative for what is none."""
+    try:
+        return int(node.value, 0) if isinstance(node, Scalar) else -1
+    except ValueError:
+        return -1

@@ -35,6 +35,13 @@ def read_at(instruction: Instruction, value: RegisterOperand) -> list[int]:
     return [index for index, operand in mentions(instruction, value) if operand.reads]
 
 
+def reads(instruction: Instruction, value: RegisterOperand) -> bool:
+    """With or without an operand for it."""
+    if value.physical:
+        return live_registers.reads(instruction, value.physical)
+    return not instruction.is_debug and bool(read_at(instruction, value))
+
+
 def writes(instruction: Instruction, value: RegisterOperand) -> bool:
     if value.physical:
         return live_registers.writes(instruction, value.physical)

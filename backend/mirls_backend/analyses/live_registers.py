@@ -1,10 +1,11 @@
 """Whether a physical register's value may still be needed, for rewrites that must be safe.
 
-Every answer errs towards "it may". Sets are of register units, so overlapping registers count. A read that
-can be seen always wins over a `killed` or `dead` flag and over a `liveins:` list that denies it.
+Every answer errs towards "it may". Sets are of registers' parts, so overlapping registers count. A read
+that can be seen always wins over a `killed` or `dead` flag and over a `liveins:` list that denies it.
 """
 
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 from mirls_backend.analyses.special_registers import (
@@ -16,35 +17,44 @@ from mirls_backend.analyses.special_registers import (
 from mirls_backend.model import Block, Form, Function, Instruction, RegisterMaskOperand, analysis
 from mirls_backend.tables import Register, RegisterClass, Subtarget
 from mirls_backend.tables.model import set_bits
+from mirls_backend.targets.common.register_ranges import RegisterRanges
 
 EVERYTHING = -1
 
 
+@lru_cache(maxsize=4096)
+def parts_of(register: Register) -> int:
+    """A bit for each piece that can be written apart, which is that of the smallest register to hold it.
+
+    Units would not do: a register with only one half named, such as SystemZ's `$f0d`, has just that half's.
+    """
+    inner = register.subregisters.values()
+    has_own_piece = not inner or any(part.units == register.units for part in inner)
+    return reduce(or_, map(parts_of, inner), register.bit if has_own_piece else 0)
+
+
 def reads(instruction: Instruction, register: Register) -> bool:
     """Whether it may read any part of the register."""
-    return _effect(instruction).reads & register.units != 0
+    effect = _effect(instruction)
+    return (effect.reads | effect.may_read) & parts_of(register) != 0
 
 
 def writes(instruction: Instruction, register: Register) -> bool:
-    """Whether it may change any part of the register, by a definition or a call's mask."""
-    if instruction.is_broken or instruction.is_bundled:
-        return True
-    return any(
-        operand.is_def and operand.physical and operand.physical.units & register.units
-        for _, operand in instruction.form.physicals
-    ) or any(not preserved & register.bit for preserved in masks_of(instruction.form))
+    """Whether it may change any part of the register."""
+    return _effect(instruction).may_write & parts_of(register) != 0
 
 
-def may_be_live_after(instruction: Instruction, register: Register) -> bool:
+def may_be_live_after(instruction: Instruction, register: Register, *, but: int = 0) -> bool:
+    """`but` holds parts of the register that do not count."""
     if instruction.is_broken or instruction.is_bundled or _is_always_live(instruction.function, register):
         return True
-    return _liveness(instruction.function).around(instruction)[1] & register.units != 0
+    return _liveness(instruction.function).around(instruction)[1] & parts_of(register) & ~but != 0
 
 
 def may_be_live_before(instruction: Instruction, register: Register) -> bool:
     if _is_always_live(instruction.function, register):
         return True
-    return _liveness(instruction.function).around(instruction)[0] & register.units != 0
+    return _liveness(instruction.function).around(instruction)[0] & parts_of(register) != 0
 
 
 def free_register(instruction: Instruction, register_class: RegisterClass) -> Register | None:
@@ -102,38 +112,53 @@ def _is_always_live(function: Function, register: Register) -> bool:
 
 
 class _Effect(NamedTuple):
-    reads: int
-    overwrites: int
-    flagged: int
+    reads: int = 0
+    may_read: int = 0
+    """Besides, without naming it."""
+    overwrites: int = 0
+    may_write: int = 0
+    flagged: int = 0
     """What its `killed` and `dead` flags say is not needed afterwards."""
 
 
 def _effect(instruction: Instruction) -> _Effect:
     if instruction.is_broken or instruction.is_bundled:
-        return _Effect(EVERYTHING, 0, 0)
+        return _Effect(reads=EVERYTHING, may_write=EVERYTHING)
     if instruction.is_debug:
-        return _Effect(0, 0, 0)
-    read = overwritten = flagged = kept = 0
+        return _Effect()
+    opcode, target = instruction.opcode, instruction.function.target
+    in_range = reduce(or_, map(parts_of, RegisterRanges.of(target).members(instruction)), 0)
+    read, written = (0, in_range) if opcode.num_defs else (in_range, 0)
+    flagged = kept = 0
     for _, operand in instruction.form.physicals:
-        units = operand.physical.units if operand.physical else 0
+        parts = parts_of(operand.physical) if operand.physical else 0
         if operand.reads:
-            read |= units
+            read |= parts
         if operand.is_def:
-            overwritten |= units
+            written |= parts
         if operand.is_dead or operand.is_killed:
-            flagged |= units
+            flagged |= parts
         elif operand.is_def:
-            kept |= units
-    for preserved in masks_of(instruction.form):
-        overwritten |= ~units_of(instruction.function.target.tables, preserved)
-    return _Effect(read, 0 if is_conditional(instruction) else overwritten, flagged & ~kept)
+            kept |= parts
+    masks = masks_of(instruction.form)
+    for preserved in masks:
+        written |= ~preserved
+    # Where liveness is not tracked, a call or a trap to the system need not name its arguments.
+    hides_arguments = (opcode.is_call or opcode.has_side_effects) and not instruction.function.tracks_liveness
+    return _Effect(
+        read,
+        _allocatable_parts(target.tables) if hides_arguments else 0,
+        0 if is_conditional(instruction) else written,
+        EVERYTHING if opcode.is_call and not masks else written,
+        flagged & ~kept,
+    )
 
 
 class _Needs(NamedTuple):
     seen: int
     """What some later instruction reads, or a `liveins:` list names."""
     assumed: int
-    """What the caller may want. Only here do flags have a say."""
+    """What the caller or a callee may want. Only here do flags have a say."""
 
 
 class _Liveness:
@@ -151,7 +176,7 @@ class _Liveness:
                 pending.update(dict.fromkeys(block.predecessors))
 
     def around(self, instruction: Instruction) -> tuple[int, int]:
-        """The units that may be live before it, and after it."""
+        """The parts that may be live before it, and after it."""
         return self._around[instruction.block.index][~instruction.index]
 
     def _needs_of(self, blocks: list[Block]) -> _Needs:
@@ -177,12 +202,12 @@ class _Liveness:
             assumed &= ~effect.flagged
             after = seen | assumed
             seen = seen & ~effect.overwrites | effect.reads
-            assumed &= ~effect.overwrites
+            assumed = assumed & ~effect.overwrites | effect.may_read
             if opcode.is_return:
                 assumed |= self._at_exit
             around.append((seen | assumed, after))
         for live_in in block.live_ins:
-            seen |= live_in.register.units
+            seen |= parts_of(live_in.register)
         return _Needs(EVERYTHING if block.has_broken_live_ins else seen, assumed)
 
 
@@ -193,17 +218,13 @@ def _wanted_by_caller(function: Function) -> int:
     callee_saved = callee_saved_registers(function)
     if callee_saved is None:
         return EVERYTHING
-    units = 0
-    for register in callee_saved:
-        units |= register.units
+    parts = reduce(or_, map(parts_of, callee_saved), 0)
     # Where liveness is not tracked, a return need not name the registers that hold its result.
-    return units if function.tracks_liveness else units | _allocatable_units(function.target.tables)
+    return parts if function.tracks_liveness else parts | _allocatable_parts(function.target.tables)
 
 
 @lru_cache(maxsize=16)
-def _allocatable_units(tables: Subtarget) -> int:
-    members = 0
-    for register_class in filter(None, map(tables.register_class, tables.register_class_names)):
-        if register_class.is_allocatable:
-            members |= register_class.members
-    return units_of(tables, members)
+def _allocatable_parts(tables: Subtarget) -> int:
+    classes = filter(None, map(tables.register_class, tables.register_class_names))
+    registers = {register for each in classes if each.is_allocatable for register in each.registers}
+    return reduce(or_, map(parts_of, registers), 0)

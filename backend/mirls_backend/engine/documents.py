@@ -17,6 +17,7 @@ from mirls_backend.engine.signs import sign_among
 from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.engine.yaml_problems import report_yaml_problem
 from mirls_backend.model import NOWHERE, Function
+from mirls_backend.model.command import Command
 from mirls_backend.resolve.function import resolve_function
 from mirls_backend.tables import TablesError
 from mirls_backend.targets.common.variants import Variants
@@ -34,6 +35,7 @@ class Context(NamedTuple):
     choice: TargetChoice
     module: IrModule | None
     llc_arguments: tuple[str, ...]
+    commands: tuple[Command, ...]
     earlier_functions: frozenset[str] = frozenset()
 
 
@@ -138,7 +140,7 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
     function = Function(checked.name or "", target or no_target(llvm.tables), text, module)
     function.name_span = checked.name_span
     function.earlier_functions = context.earlier_functions
-    function.llc_arguments = context.llc_arguments
+    function.llc_arguments, function.commands = context.llc_arguments, context.commands
     function.may_have_new_keys = llvm.latitude.has_new_syntax
     function.has_broken_header = bool(problems)
     yield from resolve_function(function, header, report)

@@ -13,6 +13,7 @@ from mirls_backend.engine.parts import diagnostics_of
 from mirls_backend.engine.screening import refusal_of_file
 from mirls_backend.engine.signs import early_sign
 from mirls_backend.engine.target_choice import choose_target, sign_of_a_forks_tool
+from mirls_backend.model.command import Command, commands_of
 from mirls_grammar.documents import Document, split_documents
 from mirls_grammar.ir import IrModule, scan_ir
 from mirls_grammar.ir_function import NAME, unquote
@@ -39,6 +40,7 @@ class Engine:
         refusal = refusal_of_file(text)
         run_lines = [] if refusal else read_run_lines(text)
         inputs = [] if refusal else inputs_of(text, run_lines)
+        commands = commands_of(run_lines)
         earlier, self._checked = self._checked, {}
         documents: list[CheckedDocument] = []
         parts: list[Part] = []
@@ -46,7 +48,7 @@ class Engine:
         for given in inputs or [Input(Span(0, 0), [])]:
             if done < given.span.start:
                 documents.append(CheckedDocument(text[done : given.span.start]))
-            parts.append(self._check_input(text, given, run, earlier, documents))
+            parts.append(self._check_input(text, given, run, commands, earlier, documents))
             done = given.span.end
         if done < len(text):
             documents.append(CheckedDocument(text[done:]))
@@ -59,7 +61,13 @@ class Engine:
         return analysis
 
     def _check_input(
-        self, text: str, given: Input, run: int, earlier: _Results, results: list[CheckedDocument]
+        self,
+        text: str,
+        given: Input,
+        run: int,
+        commands: tuple[Command, ...],
+        earlier: _Results,
+        results: list[CheckedDocument],
     ) -> Part:
         documents = split_documents(given.span.of(text), (known.text for known in earlier.values()))
         ir = next((document.text for document in documents if document.kind == "ir"), None)
@@ -70,9 +78,8 @@ class Engine:
         def context_for(llvm: LlvmChoice) -> Context:
             choice = choose_target(llvm.tables, self.options, run_line, module, functions)
             sign = choice.sign_of_a_fork() or sign_of_a_forks_tool(run_line)
-            return Context(
-                llvm.in_a_fork(sign) if sign else llvm, choice, module, run_line.arguments if run_line else ()
-            )
+            arguments = run_line.arguments if run_line else ()
+            return Context(llvm.in_a_fork(sign) if sign else llvm, choice, module, arguments, commands)
 
         context = context_for(choose_llvm(self.options))
         if context.llvm.origin == "default" and (

@@ -1,17 +1,18 @@
-"""Changes a whole text, by its safe quick fixes or by one action, until nothing is left to do."""
+"""Changes a whole text by its safe quick fixes or by one action, until nothing is left to do."""
 
-from bisect import bisect_left, insort
+from bisect import bisect_left, bisect_right, insort
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
-from mirls_backend.actions.action import Offer, Refusal, actions_for
-from mirls_backend.diagnostics import Diagnostic, TextEdit
-from mirls_backend.edits import apply_edits
-from mirls_backend.engine.analysis import Analysis, PlacedFunction
+from mirls_backend.diagnostics import UPGRADE, Diagnostic, Fix, TextEdit
+from mirls_backend.edits import Movement, apply_edits
+from mirls_backend.engine.analysis import Analysis
 from mirls_backend.engine.engine import Engine
-from mirls_backend.model import Block, Instruction
-from mirls_backend.model.source import rest_of_line, without_comment
+from mirls_backend.engine.rounds import Round
+from mirls_backend.engine.rules import YAML_SYNTAX
+from mirls_backend.resolve.rules import SYNTAX
 from mirls_grammar.text import Span, line_around
 
 _MAX_ROUNDS = 200
@@ -25,42 +26,71 @@ class Changed(NamedTuple):
     """Why the action was not applied, by zero-based line of the original text."""
 
 
+class _Candidate(NamedTuple):
+    diagnostic: Diagnostic
+    fix: Fix
+
+    @property
+    def key(self) -> tuple[int, str]:
+        return self.diagnostic.span.start, self.fix.name
+
+    @property
+    def only_respells(self) -> bool:
+        """It lets text be read, so an error that then shows was there before."""
+        return self.fix.name in ("spelling", UPGRADE) or self.diagnostic.rule in (SYNTAX, YAML_SYNTAX)
+
+
 def fix_all(
     engine: Engine, text: str, wanted: Callable[[Analysis], Iterable[Diagnostic]] = attrgetter("diagnostics")
 ) -> Changed:
-    """Applies the safe fixes of the `wanted` diagnostics, and then of those that this uncovers."""
-    counts = {hash(text): 0}
-    count = 0
+    """Applies the safe fixes of the `wanted` diagnostics, and then of those that this uncovers.
+
+    A fix is taken back if it brings an error or leaves one on its line: the mistake was then another one.
+    """
+    analysis, counts, count = engine.analyze(text), {hash(text): 0}, 0
+    withdrawn: set[tuple[int, str]] = set()
     for _ in range(_MAX_ROUNDS):
-        fixes = _independent_fixes(text, wanted(engine.analyze(text)))
-        if not fixes:
+        candidates = [each for each in _candidates(wanted(analysis)) if each.key not in withdrawn]
+        respellings = [each for each in candidates if each.only_respells]
+        chosen = _independent(analysis.text, respellings or candidates)
+        if not chosen:
             break
-        text = apply_edits(text, (edit for edits in fixes for edit in edits))
-        count += len(fixes)
-        if hash(text) in counts:
-            # Fixes that undo each other have achieved nothing since this text was first seen.
-            return Changed(text, counts[hash(text)])
-        counts[hash(text)] = count
-    return Changed(text, count)
-
-
-def _independent_fixes(text: str, diagnostics: Iterable[Diagnostic]) -> list[tuple[TextEdit, ...]]:
-    """No two touch one line: edits that do not overlap can still clash, as two new `liveins:` would."""
-    chosen: list[tuple[TextEdit, ...]] = []
-    taken: list[Span] = []
-    for diagnostic in diagnostics:
-        fix = next((fix for fix in diagnostic.fixes if fix.is_safe), None)
-        if fix is None:
+        edits = [edit for each in chosen for edit in each.fix.edits]
+        result, movement = engine.analyze(apply_edits(analysis.text, edits)), Movement(edits)
+        if not respellings and (failures := _failures(chosen, analysis, result, movement)):
+            withdrawn.update(each.key for each in failures)
             continue
-        lines = {
-            Span(line_around(text, span.start).start, line_around(text, span.end).end)
-            for span, _ in fix.edits
-        }
-        if not any(_overlaps(taken, span) for span in lines):
-            chosen.append(fix.edits)
-            for span in lines:
+        withdrawn = {(movement.of(offset), name) for offset, name in withdrawn}
+        analysis, count = result, count + len(chosen)
+        if hash(analysis.text) in counts:
+            # Fixes that undo each other have achieved nothing since this text was first seen.
+            return Changed(analysis.text, counts[hash(analysis.text)])
+        counts[hash(analysis.text)] = count
+    return Changed(analysis.text, count)
+
+
+def _candidates(diagnostics: Iterable[Diagnostic]) -> Iterator[_Candidate]:
+    for diagnostic in diagnostics:
+        if fix := next((fix for fix in diagnostic.fixes if fix.is_safe), None):
+            yield _Candidate(diagnostic, fix)
+
+
+def _independent(text: str, candidates: list[_Candidate]) -> list[_Candidate]:
+    chosen: list[_Candidate] = []
+    taken: list[Span] = []
+    for candidate in candidates:
+        if not any(_overlaps(taken, _territory(text, edit)) for edit in candidate.fix.edits):
+            chosen.append(candidate)
+            for span in {_territory(text, edit) for edit in candidate.fix.edits}:
                 insort(taken, span)
     return chosen
+
+
+def _territory(text: str, edit: TextEdit) -> Span:
+    """More than a change of one word takes its lines: two new `liveins:` would clash, and not overlap."""
+    if len(edit.text.split()) == len(edit.span.of(text).split()) == 1:
+        return edit.span
+    return Span(line_around(text, edit.span.start).start, line_around(text, edit.span.end).end)
 
 
 def _overlaps(taken: list[Span], span: Span) -> bool:
@@ -71,81 +101,56 @@ def _overlaps(taken: list[Span], span: Span) -> bool:
     )
 
 
+def _failures(
+    chosen: list[_Candidate], before: Analysis, after: Analysis, movement: Movement
+) -> list[_Candidate]:
+    """Where an error comes that no fix on its line explains, all those in its function are suspect."""
+
+    def line_of(offset: int) -> int:
+        return after.position(offset)[0]
+
+    lines = [line_of(movement.of(each.diagnostic.span.start)) for each in chosen]
+    fixed_lines = set(lines)
+    known = Counter((d.rule, line_of(movement.of(d.span.start))) for d in _errors(before))
+    failed_lines: set[int] = set()
+    failed_documents: set[int] = set()
+    for error in _errors(after):
+        line = line_of(error.span.start)
+        known[error.rule, line] -= 1
+        is_new = known[error.rule, line] < 0
+        if line in fixed_lines and (is_new or not any(fix.is_safe for fix in error.fixes)):
+            failed_lines.add(line)
+        elif is_new:
+            failed_documents.add(bisect_right(after.offsets, error.span.start))
+    if failed_lines:
+        return [each for each, line in zip(chosen, lines, strict=True) if line in failed_lines]
+    return [
+        each
+        for each in chosen
+        if bisect_right(before.offsets, each.diagnostic.span.start) in failed_documents
+    ]
+
+
+def _errors(analysis: Analysis) -> list[Diagnostic]:
+    return [diagnostic for diagnostic in analysis.diagnostics if diagnostic.rule.severity == "error"]
+
+
 def rewrite(engine: Engine, text: str, action_name: str, line: int | None = None) -> Changed:
     """Applies an action once at each place where `text` is offered it, or at one zero-based line.
 
-    A rewrite may be offered again on its own result, so only the original places count. It may also
-    spoil the proof of the next, so a function gets one rewrite and is then analysed anew.
+    A rewrite may be offered again on its own result, so only the original places count. Rewrites that keep
+    clear of each other are made together. The others wait for a new analysis, which may refuse them.
     """
     analysis = engine.analyze(text)
-    refusals: list[tuple[int, str]] = []
-    places = [_places(analysis, placed, action_name, line, refusals) for placed in analysis.functions]
-    count = 0
-    while any(places):
-        edits: list[TextEdit] = []
-        for (offset, function), pending in zip(analysis.functions, places, strict=True):
-            if offer := _next_offer(function.blocks, pending, action_name):
-                placed_edits = analysis.place_edits(offer.edits, offset)
-                own = [TextEdit(span.shifted(-offset), new) for span, new in placed_edits]
-                pending[:] = _moved(pending, own, function.text)
-                edits += placed_edits
-                count += 1
-        text = apply_edits(text, edits)
-        analysis = engine.analyze(text)
-    return Changed(text, count, tuple(refusals))
-
-
-class _Place(NamedTuple):
-    """An instruction, in terms that outlast a new analysis."""
-
-    line_start: int
-    place_in_line: int
-
-
-def _outcomes(instruction: Instruction, action_name: str) -> Iterator[Offer | Refusal]:
-    if not (instruction.is_broken or instruction.has_broken_register):
-        for action in actions_for(instruction.function.target):
-            if action.name == action_name:
-                yield from action.find(instruction)
-
-
-def _places(
-    analysis: Analysis,
-    placed: PlacedFunction,
-    action_name: str,
-    line: int | None,
-    refusals: list[tuple[int, str]],
-) -> list[_Place]:
-    """Last first. A rewrite that is offered on each of its instructions has one place."""
-    places: dict[tuple[TextEdit, ...], _Place] = {}
-    for instruction in (each for block in placed.function.blocks for each in block.instructions):
-        number = analysis.position(placed.offset + instruction.line_start)[0]
-        for outcome in _outcomes(instruction, action_name) if line in (None, number) else ():
-            if isinstance(outcome, Offer):
-                places.setdefault(outcome.edits, _Place(instruction.line_start, instruction.place_in_line))
-                break
-            refusals.append((number, analysis.place_words(outcome.reason, placed.offset)))
-    return list(reversed(places.values()))
-
-
-def _next_offer(blocks: Iterable[Block], pending: list[_Place], action_name: str) -> Offer | None:
-    if not pending:
-        return None
-    instructions = {
-        _Place(each.line_start, each.place_in_line): each for block in blocks for each in block.instructions
-    }
-    while pending:
-        instruction = instructions.get(pending.pop())
-        for outcome in _outcomes(instruction, action_name) if instruction else ():
-            if isinstance(outcome, Offer):
-                return outcome
-    return None
-
-
-def _moved(places: list[_Place], edits: list[TextEdit], text: str) -> Iterator[_Place]:
-    """Where the instructions are after the edits. One that is replaced or deleted is no longer a place."""
-    for start, place_in_line in places:
-        end = start + len(without_comment(rest_of_line(text, start)))
-        if not any(span.start <= start and end <= span.end for span, _ in edits):
-            growth = sum(len(new) - (span.end - span.start) for span, new in edits if span.end <= start)
-            yield _Place(start + growth, place_in_line)
+    first = Round(analysis, action_name)
+    first.take([each for each in first.instructions if line in (None, analysis.position(each.line_start)[0])])
+    latest, count = first, first.count
+    while latest.edits:
+        text, movement = apply_edits(text, latest.edits), Movement(latest.edits)
+        waiting = [place._replace(line_start=movement.of(place.line_start)) for place in latest.waiting]
+        if not waiting:
+            break
+        latest = Round(engine.analyze(text), action_name)
+        latest.take(waiting)
+        count += latest.count
+    return Changed(text, count, tuple(first.refusals))

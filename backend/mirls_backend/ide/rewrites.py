@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from mirls_backend.actions import Offer, offers_at
+from mirls_backend.actions import Offer, Offers
 from mirls_backend.diagnostics import TextEdit
 from mirls_backend.engine import Analysis
 from mirls_grammar.text import Span
@@ -25,9 +25,10 @@ def rewrites_at(analysis: Analysis, offset: int) -> list[Rewrite]:
     instruction = placed and placed.function.instruction_at(offset - placed.offset)
     if placed is None or not instruction:
         return []
+    document = next(each for each in analysis.documents if each.function is placed.function)
     rewrites = []
-    for action, outcome in offers_at(instruction):
-        rewrite = Rewrite(action.name, analysis.place_words(outcome.title, placed.offset), action.is_repair)
+    for action, outcome in Offers(placed.function, document.diagnostics).at(instruction):
+        rewrite = Rewrite(action.name, analysis.place_words(outcome.title, placed.offset), bool(action.mends))
         if isinstance(outcome, Offer):
             rewrites.append(rewrite._replace(edits=analysis.place_edits(outcome.edits, placed.offset)))
         else:

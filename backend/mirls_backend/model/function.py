@@ -5,6 +5,7 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from mirls_backend.model.block import Block
+from mirls_backend.model.command import Command
 from mirls_backend.model.frame import Frame
 from mirls_backend.model.instruction import Instruction
 from mirls_backend.model.operands import RegisterOperand, UnknownClass
@@ -75,6 +76,8 @@ class Function:
         """In a file with no IR, the functions above that it names: they are its only globals."""
         self.llc_arguments: tuple[str, ...] = ()
         """Of the RUN line that chose the target."""
+        self.commands: tuple[Command, ...] = ()
+        """Of every RUN line that reads the file."""
         self.may_have_new_keys = False
         """Its LLVM is one whose keys are not all known."""
         self.header: Mapping | None = None

@@ -2,12 +2,13 @@ import shutil
 
 import pytest
 
-from mirls_backend.actions.action import Offer, Refusal, offers_at
+from mirls_backend.actions import Offer, Offers, Refusal
 from mirls_backend.edits import apply_edits
 from tests.support import SYSTEMZ, function_of, llc_complaint
 
 X86, AARCH64, RISCV = "-mtriple=x86_64", "-mtriple=aarch64", "-mtriple=riscv64"
 CC, FLAGS = "implicit $cc", "implicit $eflags"
+COMPARE = "CGHI $r2d, 0, implicit-def $cc"
 
 
 def outcome(name, lines, flags, label="bb.1:"):
@@ -17,7 +18,7 @@ def outcome(name, lines, flags, label="bb.1:"):
         f"tracksRegLiveness: false\nbody: |\n  bb.0:\n{body}  {label}\n  bb.2:\n  bb.3:", flags
     )
     instruction = function.blocks[0].instructions[[line[0] for line in lines].index("*")]
-    [found] = [found for action, found in offers_at(instruction) if action.name == name]
+    [found] = [found for _, found in Offers(function, ()).at(instruction, name)]
     if isinstance(found, Refusal):
         return found.reason
     assert isinstance(found, Offer)
@@ -30,7 +31,10 @@ def outcome(name, lines, flags, label="bb.1:"):
 @pytest.mark.parametrize(
     ("flags", "before", "after"),
     [
-        (SYSTEMZ, [f"*BRC 14, 8, %bb.1, {CC}", "J %bb.2"], [f"BRC 14, 6, %bb.2, {CC}"]),
+        (SYSTEMZ, [COMPARE, f"*BRC 14, 8, %bb.1, {CC}", "J %bb.2"], [COMPARE, f"BRC 14, 6, %bb.2, {CC}"]),
+        (SYSTEMZ, [f"*BRCL 15, 4, %bb.2, {CC}"], [f"BRCL 15, 11, %bb.1, {CC}", "JG %bb.2"]),
+        (SYSTEMZ, [f"*BRCL 15, 4, %bb.2, {CC}", "J %bb.3"], [f"BRCL 15, 11, %bb.3, {CC}", "JG %bb.2"]),
+        (SYSTEMZ, [f"*BRCL 15, 4, %bb.1, {CC}", "JG %bb.3"], [f"BRCL 15, 11, %bb.3, {CC}"]),
         (SYSTEMZ, [f"*BRC 15, 4, %bb.2, {CC} ; a"], [f"BRC 15, 11, %bb.1, {CC} ; a", "J %bb.2"]),
         (
             SYSTEMZ,
@@ -63,6 +67,7 @@ def test_reverse_branch(flags, before, after):
     [
         (SYSTEMZ, [f"*BRC 14, 8, %bb.1, {CC}", f"BRC 14, 4, %bb.2, {CC}"], "one condition"),
         (SYSTEMZ, [f"*BRC 14, 9, %bb.2, {CC}"], "not within the valid mask"),
+        (SYSTEMZ, [f"*BRC 14, 8, %bb.2, {CC}"], "CC 3 may arrive here"),
         (SYSTEMZ, [f"*BRC 15, 0, %bb.2, {CC}"], "never taken"),
         (
             SYSTEMZ,
@@ -98,3 +103,18 @@ def test_remove_jump(flags, jump):
 )
 def test_remove_jump_is_refused(lines, label, reason):
     assert reason in outcome("remove-jump", lines, SYSTEMZ, label)
+
+
+@pytest.mark.parametrize(
+    ("flags", "branch", "jump", "between"),
+    [
+        (AARCH64, "TBZW $w0, 3", "B", "$x0 = SPACE 40000, undef $x0"),
+        (RISCV, "BEQ $x10, $x11", "PseudoBR", "$x5 = ADDI $x5, 1\n    " * 1024),
+    ],
+    ids=["aarch64", "riscv"],
+)
+def test_a_short_branch_does_not_take_over_a_far_destination(flags, branch, jump, between):
+    lines, label = [f"*{branch}, %bb.1", f"{jump} %bb.3"], f"bb.1:\n    {between}"
+    assert "too far away" in outcome("reverse-branch", lines, flags, label)
+    relaxed_later = outcome("reverse-branch", ["%0:_(s32) = G_IMPLICIT_DEF", *lines], flags, label)
+    assert relaxed_later[-1].endswith(", %bb.3")

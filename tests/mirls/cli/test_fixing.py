@@ -13,12 +13,12 @@ from tests.support import require, source
 
 def test_fixes_go_on_until_none_is_left():
     path = write(
-        "a.mir", source("$r2d = lghi 1 ; one\n$r2d = lg $r2d, 0\n$r2d = aghi $r2d, 1\n$r2d = LGHIX 1")
+        "a.mir", source("$r2d = lghi 1 ; one\n$r2d = lg $r2d, 0, $noreg\n$r2d = aghi $r2d, 1\n$r2d = LGHIX 1")
     )
     done = mirls("check", "--fix", "--format", "concise")
     fixed = "$r2d = LGHI 1 ; one\n$r2d = LG $r2d, 0, $noreg\n$r2d = AGHI $r2d, 1, implicit-def $cc\n$r2d = LGHIX 1"
     assert path.read_text() == source(fixed)
-    assert (done.status, done.out.splitlines()[1:]) == (1, ["Checked 1 file: 1 error. Applied 5 fixes."])
+    assert (done.status, done.out.splitlines()[1:]) == (1, ["Checked 1 file: 1 error. Applied 4 fixes."])
 
 
 def test_fixes_that_undo_each_other_stop():

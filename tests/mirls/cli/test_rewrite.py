@@ -1,5 +1,3 @@
-from mirls_backend.actions.action import Action, Offer
-from mirls_backend.edits import delete_instruction
 from tests.mirls.cli.command import mirls, write
 from tests.support import source
 
@@ -15,11 +13,11 @@ JUMPS = source("""
 """)
 BRANCHES = """
     bb.0:
-      liveins: $cc
+      CHI undef $r2l, 0, implicit-def $cc
       BRC 14, {}, %bb.{}, implicit $cc
       J %bb.{}
     bb.1:
-      liveins: $cc
+      CHI undef $r2l, 1, implicit-def $cc
       BRC 14, {}, %bb.{}, implicit $cc
       J %bb.{}
     bb.2:
@@ -49,15 +47,19 @@ def test_an_action_that_is_offered_on_its_own_result_is_applied_once():
     assert mirls("rewrite", "reverse-branch", "-", stdin=before)[:2] == (0, after)
 
 
-def test_a_rewrite_that_another_has_made_unsafe_is_left(monkeypatch):
-    def delete_unless_last(instruction):
-        if len(instruction.block.instructions) > 1:
-            yield Offer("Delete", (delete_instruction(instruction),))
-
-    action = Action("remove-jump", "", delete_unless_last, False)
-    monkeypatch.setattr("mirls_backend.engine.fixing.actions_for", lambda target: [action])
-    before = source("$r1d = LGHI 1\n$r2d = LGHI 2\n$r3d = LGHI 3")
-    assert mirls("rewrite", "remove-jump", "-", stdin=before).out == source("$r3d = LGHI 3")
+def test_a_rewrite_that_another_has_made_unsafe_is_left():
+    before = source("""
+        stack: [{ id: 0, type: spill-slot, size: 16 }]
+        body: |
+          bb.0:
+            MVC %stack.0, 0, 16, undef $r2d, 0
+            %0:gr64bit = LG %stack.0, 0, $noreg
+            %1:gr64bit = LG %stack.0, 8, $noreg
+            %2:gr64bit = AGR %0, %1, implicit-def dead $cc
+    """)
+    done = mirls("rewrite", "fold-reload", "-", stdin=before)
+    assert "at 1 place" in done.err
+    assert (done.out.count("= LG "), done.out.count("= AG ")) == (1, 1)
 
 
 def test_one_line_and_a_diff():

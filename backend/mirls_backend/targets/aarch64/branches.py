@@ -14,6 +14,7 @@ class AArch64Branches(PairedBranches):
     jumps = "B"
     conditionals = f"Bcc|[CT]BN?Z[WX]|{_COMPARE_PSEUDOS}"
     plain_jump = "B"
+    fillers = ("SPACE",)
 
     def read(self, ending: list[Instruction]) -> Exit | None:
         is_guarded = ending and ending[-1].opcode.name.startswith("SpeculationBarrier")
@@ -24,6 +25,11 @@ class AArch64Branches(PairedBranches):
 
     def condition_index(self, opcode: Opcode) -> int | None:
         return 0 if re.fullmatch(f"BC?cc|{_COMPARE_PSEUDOS}", opcode.name) else None
+
+    def reach(self, opcode: Opcode) -> int | None:
+        if re.fullmatch("BC?cc|CBN?Z[WX]", opcode.name):
+            return 1 << 20
+        return 1 << 15 if opcode.name.startswith("TB") else 1 << 10
 
     def opposite(self, branch: Instruction) -> Opposite | str:
         if test := re.fullmatch("([CT]B)(N?)(Z[WX])", branch.opcode.name):

@@ -50,6 +50,8 @@ class Branches(Facet):
     """Otherwise it is the last operand."""
     plain_jump: ClassVar[str | None] = None
     """The opcode whose only operand is its destination. Branches are rewritten only if there is one."""
+    fillers: ClassVar[tuple[str, ...]] = ()
+    """The opcodes that take as much room as an operand says."""
     unspillable: ClassVar[str] = ""
     """A pattern for the terminators whose result must stay in a register."""
 
@@ -103,6 +105,14 @@ class Branches(Facet):
         if index is None:
             return branch.opcode.mnemonic or branch.opcode.name
         return Immediates.of(self.target).meaning(branch, index) or f"condition {branch.operands[index]}"
+
+    def reach(self, opcode: Opcode) -> int | None:
+        """How many bytes a conditional branch spans either way, if that is fewer than the plain jump does."""
+        return None
+
+    def jump_like(self, opcode: Opcode) -> str | None:
+        """The jump that reaches as far as this conditional branch."""
+        return self.plain_jump
 
     def opposite(self, branch: Instruction) -> Opposite | str:
         """A string is the reason why there is none."""

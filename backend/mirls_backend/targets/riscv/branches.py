@@ -20,6 +20,9 @@ class RiscvBranches(PairedBranches):
             return "jump"
         return "conditional" if len(opcode.operands) == 3 else None
 
+    def reach(self, opcode: Opcode) -> int | None:
+        return 1 << 8 if opcode.size == 2 else 1 << 10 if opcode.name.startswith("NDS_") else 1 << 12
+
     def opposite(self, branch: Instruction) -> Opposite | str:
         name = re.sub("|".join(_OPPOSITES), lambda test: _OPPOSITES[test[0]], branch.opcode.name, count=1)
         if name == branch.opcode.name or self.tables.opcode(name) is None:

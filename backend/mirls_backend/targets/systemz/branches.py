@@ -1,6 +1,5 @@
 """SystemZ's branches. llc's analysis gives up on fused compares and count branches."""
 
-from mirls_backend.diagnostics import line_of
 from mirls_backend.model import Instruction
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.common.branches import ChainedBranches, Exit, Join, Kind, Opposite
@@ -9,9 +8,8 @@ from mirls_backend.targets.systemz.condition_codes import (
     INTEGER_COMPARISON,
     condition_of,
     is_fused_compare,
-    producer_of,
-    values_set_by,
 )
+from mirls_backend.targets.systemz.possible_codes import obstacle_to_inverting
 
 
 class SystemZBranches(ChainedBranches):
@@ -34,6 +32,9 @@ class SystemZBranches(ChainedBranches):
         condition = condition_of(opcode)
         return condition.mask if condition else None
 
+    def jump_like(self, opcode: Opcode) -> str | None:
+        return "JG" if opcode.name == "BRCL" else self.plain_jump
+
     def opposite(self, branch: Instruction) -> Opposite | str:
         mask, is_fused = self.condition(branch), is_fused_compare(branch.opcode)
         valid = INTEGER_COMPARISON if is_fused else branch.immediate(0)
@@ -43,8 +44,5 @@ class SystemZBranches(ChainedBranches):
             return f"the mask {mask} is not within the valid mask {valid}"
         if mask in (0, valid):
             return f"the branch is {'always' if mask else 'never'} taken"
-        producer = None if is_fused else producer_of(branch)
-        if producer and (values_set_by(producer.opcode) or 0) & ~valid:
-            where = f"`{producer.opcode.name}` on {line_of(producer.span)}"
-            return f"{where} can set a CC value that the valid mask {valid} leaves out"
-        return Opposite(condition=mask ^ valid)
+        obstacle = None if is_fused else obstacle_to_inverting(branch, valid)
+        return obstacle or Opposite(condition=mask ^ valid)

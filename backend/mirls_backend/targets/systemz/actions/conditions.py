@@ -3,16 +3,19 @@
 They work like those in `mirls_backend.actions.conditions`.
 """
 
+from mirls_backend.actions.conditions import still_to_come
 from mirls_backend.actions.forms import use
 from mirls_backend.actions.rewrite import Unsafe, line
+from mirls_backend.actions.stages import Milestone
 from mirls_backend.actions.values import between, is_sound, mentions, writes
 from mirls_backend.analyses.live_registers import is_conditional, may_be_live_after, reads
 from mirls_backend.analyses.special_registers import has_prologue
-from mirls_backend.model import FrameIndex, Function, Instruction
+from mirls_backend.model import FrameIndex, Function, Instruction, analysis
 from mirls_backend.tables import Register
 from mirls_backend.targets.systemz.actions.places import Place, is_same_place, may_overlap, place_at
 from mirls_backend.targets.systemz.addresses import SHORT_DISPLACEMENTS, addresses_of
 from mirls_backend.targets.systemz.condition_codes import condition_of, writes_cc
+from mirls_backend.targets.systemz.possible_codes import obstacle_to_inverting
 
 
 def ordinary_access(instruction: Instruction) -> None:
@@ -84,17 +87,33 @@ def single_cc_reader(compare: Instruction, reader: Instruction) -> None:
             raise Unsafe(f"{line(other)} tests the condition code too")
 
 
+def invertible(reader: Instruction, valid: int) -> None:
+    """Its mask can be taken from the valid mask to give the opposite condition."""
+    if obstacle := obstacle_to_inverting(reader, valid):
+        raise Unsafe(obstacle)
+
+
 def frame_is_open(function: Function) -> None:
     """A new frame index would still be resolved."""
+    if obstacle := _obstacle_to_new_slot(function):
+        raise Unsafe(obstacle)
+    still_to_come(function, Milestone.FRAME_LAYOUT, "a new slot may never get an address")
+
+
+@analysis
+def _obstacle_to_new_slot(function: Function) -> str | None:
     frame = function.frame
     has_offsets = any(slot.offset and not slot.is_fixed for slot in frame.objects.values())
     has_setup = any("frame-setup" in instruction.form.flags for instruction in function.instructions())
     is_laid_out = frame.info.get("stackSize") or has_prologue(function) or has_offsets or has_setup
     if is_laid_out or _manages_stack(function):
-        raise Unsafe("the frame has been laid out, so a new slot would never get an address")
+        return "the frame has been laid out, so a new slot would never get an address"
+    if frame.info.get("savePoint"):
+        return "the frame exists only from the `savePoint` on"
     for instruction in function.instructions():
         if instruction.opcode.is_return and not instruction.opcode.is_barrier:
-            raise Unsafe(f"the conditional return on {line(instruction)} leaves no room for an epilogue")
+            return f"the conditional return on {line(instruction)} leaves no room for an epilogue"
+    return None
 
 
 def cc_of(instruction: Instruction) -> Register:
@@ -147,4 +166,4 @@ def _may_write(store: Instruction, source: Place) -> bool:
     if places and None not in places:
         return any(may_overlap(source, place) for place in places if place)
     names_slot = any(isinstance(operand, FrameIndex) for operand in store.operands)
-    return names_slot or not (isinstance(source.base, FrameIndex) and source.is_private)
+    return names_slot or not (source.is_symbolic and source.is_private)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.actions import Offer, Refusal, action, conditions
+from mirls_backend.actions import Offer, Refusal, action, attempt, conditions
 from mirls_backend.actions.forms import (
     NO_REGISTER,
     build_beside,
@@ -12,10 +12,10 @@ from mirls_backend.actions.forms import (
     use,
     without_kill,
 )
-from mirls_backend.actions.rewrite import Rewrite, Unsafe, attempt, line
+from mirls_backend.actions.rewrite import Rewrite, Unsafe, line
+from mirls_backend.actions.stages import Milestone, command_past
 from mirls_backend.actions.values import read_at
 from mirls_backend.analyses.live_registers import free_register
-from mirls_backend.diagnostics import TextEdit
 from mirls_backend.model import Immediate, Instruction, Operand, RegisterOperand
 from mirls_backend.targets.systemz.actions.load_immediate import Step, constant_steps
 from mirls_backend.targets.systemz.addresses import (
@@ -34,7 +34,9 @@ def short_displacement(instruction: Instruction) -> Iterator[Offer | Refusal]:
         title = f"Use the short form {twin.name}"
         displacement = instruction.immediate(addresses_of(twin)[0].displacement)
         if displacement is not None and displacement in SHORT_DISPLACEMENTS:
-            yield Offer(title, (TextEdit(instruction.opcode_span, twin.name),))
+            rewrite = Rewrite(instruction.function, title)
+            rewrite.set_opcode(instruction, twin.name)
+            yield Offer(rewrite)
         else:
             yield Refusal(title, f"`{twin.name}` takes displacements from 0 to 4095")
 
@@ -42,7 +44,7 @@ def short_displacement(instruction: Instruction) -> Iterator[Offer | Refusal]:
 @action(
     "address-register",
     "Moves the part of a displacement that is out of range into a register.",
-    is_repair=True,
+    mends="immediate-range",
 )
 def address_register(instruction: Instruction) -> Iterator[Offer | Refusal]:
     opcode, tables = instruction.opcode, instruction.function.target.tables
@@ -86,7 +88,7 @@ def _plan(title: str, instruction: Instruction, address: Address, displacement: 
 def _scratch_register(rewrite: Rewrite, instruction: Instruction) -> RegisterOperand:
     addresses = rewrite.function.target.tables.register_class("addr64bit")
     assert addresses is not None
-    if not rewrite.function.has_no_virtuals:
+    if not (rewrite.function.has_no_virtuals or command_past(rewrite.function, Milestone.ALLOCATION)):
         conditions.no_errors(rewrite.function)
         return rewrite.new_register(addresses)
     register = free_register(instruction, addresses)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from mirls_backend.actions import Offer, Refusal, action, conditions
+from mirls_backend.actions import Offer, Refusal, action, attempt, conditions
 from mirls_backend.actions.forms import (
     NO_REGISTER,
     build_beside,
@@ -13,10 +13,10 @@ from mirls_backend.actions.forms import (
     use,
     without_kill,
 )
-from mirls_backend.actions.rewrite import Rewrite, Unsafe, attempt, line
+from mirls_backend.actions.rewrite import Rewrite, Unsafe, line
 from mirls_backend.actions.values import is_same, mentions
 from mirls_backend.analyses.special_registers import has_prologue
-from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand
+from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand, analysis
 from mirls_backend.tables import Register
 from mirls_backend.targets.systemz.actions.load_immediate import Step
 from mirls_backend.targets.systemz.actions.lower_copy import halves, word_move
@@ -162,11 +162,18 @@ def _dynamic_area(pseudo: Instruction) -> list[Step]:
 def _call_frame_size(function: Function) -> int:
     size = function.frame.info.get("maxCallFrameSize", _NOT_COMPUTED)
     conditions.no_errors(function)
-    for instruction in function.instructions():
-        is_pending = instruction.opcode.name == "ADJCALLSTACKDOWN"
-        if is_pending or (size == _NOT_COMPUTED and instruction.opcode.is_call):
-            raise Unsafe(f"`maxCallFrameSize` does not yet count the call on {line(instruction)}")
+    if call := _uncounted_call(function):
+        raise Unsafe(f"`maxCallFrameSize` does not yet count the call on {line(call)}")
     return 0 if size == _NOT_COMPUTED else int(size)
+
+
+@analysis
+def _uncounted_call(function: Function) -> Instruction | None:
+    is_computed = function.frame.info.get("maxCallFrameSize", _NOT_COMPUTED) != _NOT_COMPUTED
+    for instruction in function.instructions():
+        if instruction.opcode.name == "ADJCALLSTACKDOWN" or (instruction.opcode.is_call and not is_computed):
+            return instruction
+    return None
 
 
 def _stack_guard(pseudo: Instruction) -> list[Step]:

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.actions import Offer, Refusal, action
+from mirls_backend.actions import Offer, Refusal, action, attempt
 from mirls_backend.actions.folding import delay_inputs, drop_producer, put_folded
 from mirls_backend.actions.forms import NO_REGISTER, build_like, explicit_operands
-from mirls_backend.actions.rewrite import Rewrite, Unsafe, attempt, line
+from mirls_backend.actions.rewrite import Rewrite, Unsafe, line
 from mirls_backend.actions.values import last_writer, next_reader, read_at, result_of
 from mirls_backend.model import Immediate, Instruction, Operand, RegisterOperand
 from mirls_backend.tables import Opcode, Subtarget
 from mirls_backend.targets.systemz.actions import conditions
 from mirls_backend.targets.systemz.actions.places import Place, opcode_reaching, plain_load, slot_access
 from mirls_backend.targets.systemz.addresses import addresses_of
-from mirls_backend.targets.systemz.condition_codes import condition_of
+from mirls_backend.targets.systemz.condition_codes import INTEGER_COMPARISON, condition_of
 from mirls_backend.targets.systemz.moves import is_high_word
 
 TITLE = "Fold the reload"
@@ -137,6 +137,8 @@ def _other_operands(rewrite: Rewrite, reader: Instruction, index: int) -> tuple[
         valid, mask = reader.immediate(3), reader.immediate(4)
         if valid is None or mask is None:
             raise Unsafe(f"the condition on {line(reader)} is not a pair of numbers")
+        if index != 2:
+            conditions.invertible(reader, valid)
         return [operands[0], operands[3 - index]], [
             operands[3],
             Immediate(mask if index == 2 else mask ^ valid),
@@ -163,4 +165,7 @@ def _mirror_masks(rewrite: Rewrite, compare: Instruction) -> None:
         mask = reader.immediate(condition.mask) if condition and condition.valid is not None else None
         if condition is None or mask is None:
             raise Unsafe(f"the operands must swap, but {line(reader)} has no mask to mirror")
+        valid = reader.immediate(condition.valid or 0) or 0
+        if valid & INTEGER_COMPARISON != INTEGER_COMPARISON:
+            raise Unsafe(f"the operands must swap, but the valid mask on {line(reader)} is too narrow")
         rewrite.set_operand(reader, condition.mask, Immediate(mask & 9 | mask >> 1 & 2 | mask << 1 & 4))

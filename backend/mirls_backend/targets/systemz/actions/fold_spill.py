@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.actions import Offer, Refusal, action
+from mirls_backend.actions import Offer, Refusal, action, attempt
 from mirls_backend.actions import conditions as common
 from mirls_backend.actions.folding import delay_inputs, drop_producer, put_folded
 from mirls_backend.actions.forms import (
@@ -13,7 +13,7 @@ from mirls_backend.actions.forms import (
     implicit_operands,
     opcode_named,
 )
-from mirls_backend.actions.rewrite import Rewrite, Unsafe, attempt, line
+from mirls_backend.actions.rewrite import Rewrite, Unsafe, line
 from mirls_backend.actions.values import between, is_same, last_writer, next_reader, overlap, result_of
 from mirls_backend.model import Immediate, Instruction, RegisterOperand
 from mirls_backend.targets.systemz.actions import conditions

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.actions import Offer, Refusal, action
+from mirls_backend.actions import Offer, Refusal, action, attempt
 from mirls_backend.actions import conditions as common
 from mirls_backend.actions.folding import delay_inputs, put_folded
 from mirls_backend.actions.forms import build, explicit_operands, implicit_operands, opcode_named, use
-from mirls_backend.actions.rewrite import Rewrite, Unsafe, attempt, line
+from mirls_backend.actions.rewrite import Rewrite, Unsafe, line
 from mirls_backend.actions.values import REACH, is_sound, last_writer
 from mirls_backend.model import Immediate, Instruction, Operand
 from mirls_backend.targets.systemz.actions import conditions

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.actions import Offer, Refusal, action, conditions
+from mirls_backend.actions import Offer, Refusal, action, attempt, conditions
 from mirls_backend.actions.forms import build_beside, build_like, define, opcode_named, use
-from mirls_backend.actions.rewrite import Rewrite, Unsafe, attempt, line
+from mirls_backend.actions.rewrite import Rewrite, Unsafe, line
+from mirls_backend.actions.stages import Milestone, command_past, may_need_ssa
 from mirls_backend.actions.values import result_of
-from mirls_backend.model import Immediate, Instruction, Operand, RegisterOperand
+from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand
 
 TITLE = "Load the constant"
 _SUMMARY = "Loads a constant with the shortest instructions that can hold it."
@@ -32,7 +33,7 @@ _WORD_LOADS = {"LHI": (_S16, 0), "IILF": (_WORDS, 0), "LHIMux": (_S16, 0), "IIFM
 _LOADS = _WIDE_LOADS | _WORD_LOADS
 
 
-@action("load-immediate", _SUMMARY, is_repair=True)
+@action("load-immediate", _SUMMARY, mends="immediate-range")
 def repair_load(instruction: Instruction) -> Iterator[Offer | Refusal]:
     if _is_in_range(instruction) is False:
         yield attempt(TITLE, _plan, instruction)
@@ -54,7 +55,7 @@ def constant_steps(rewrite: Rewrite, result: RegisterOperand, value: int) -> lis
     high, low = Immediate(unsigned >> 32), Immediate(unsigned & 0xFFFFFFFF)
     if result.subregister:
         raise Unsafe(f"it takes two instructions, and the result is only a part of `{result.text}`")
-    if result.virtual and rewrite.function.is_ssa:
+    if result.virtual and _keeps_ssa_form(rewrite.function):
         wide = rewrite.function.target.tables.register_class("gr64bit")
         assert wide is not None
         empty, half = rewrite.new_register(wide), rewrite.new_register(wide)
@@ -62,6 +63,17 @@ def constant_steps(rewrite: Rewrite, result: RegisterOperand, value: int) -> lis
         return [*steps, ("IILF64", [result, use(half.text), low])]
     register = result.physical or result.virtual
     return [("LLIHF", [define(register), high]), ("IILF64", [result, use(register), low])]
+
+
+def _keeps_ssa_form(function: Function) -> bool:
+    """Whether the second half of a constant takes a new register, or is inserted in the first one's."""
+    if not function.is_ssa:
+        return False
+    if not command_past(function, Milestone.TWO_ADDRESS):
+        return True
+    if may_need_ssa(function):
+        raise Unsafe("it takes two instructions, and it is not clear whether they must be in SSA form")
+    return False
 
 
 def _is_in_range(instruction: Instruction) -> bool | None:

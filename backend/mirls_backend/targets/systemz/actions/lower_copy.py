@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.actions import Offer, Refusal, action, conditions
+from mirls_backend.actions import Offer, Refusal, action, attempt, conditions
 from mirls_backend.actions.forms import (
     NO_REGISTER,
     build,
@@ -14,7 +14,7 @@ from mirls_backend.actions.forms import (
     opcode_named,
     use,
 )
-from mirls_backend.actions.rewrite import Rewrite, Unsafe, attempt
+from mirls_backend.actions.rewrite import Rewrite, Unsafe
 from mirls_backend.actions.values import overlap
 from mirls_backend.model import Immediate, Instruction, Operand, RegisterOperand
 from mirls_backend.tables import Register, Subtarget

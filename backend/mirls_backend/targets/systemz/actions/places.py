@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from mirls_backend.actions.forms import opcode_named
+from mirls_backend.actions.conditions import has_errors
+from mirls_backend.actions.forms import opcode_named, use
 from mirls_backend.actions.rewrite import Unsafe
-from mirls_backend.actions.values import is_same
+from mirls_backend.actions.values import is_same, read_at, result_of
 from mirls_backend.model import (
     FrameIndex,
     Function,
@@ -36,11 +37,17 @@ class Place(NamedTuple):
         return self.slot is not None and self.slot.is_spill_slot
 
     @property
+    def is_symbolic(self) -> bool:
+        """Whether its base is a slot that frame layout has yet to place."""
+        return isinstance(self.base, FrameIndex)
+
+    @property
     def is_private(self) -> bool:
-        """Whether no pointer can reach it."""
-        if self.slot is None or not self.slot.is_spill_slot:
+        """Whether no pointer can reach it. A fixed slot may lie within any other object of the caller's."""
+        function = self.instruction.function
+        if self.slot is None or not self.slot.is_spill_slot or self.slot.is_fixed or has_errors(function):
             return False
-        return self.slot.slot not in _slots_with_address_taken(self.instruction.function)
+        return self.slot.slot not in _slots_with_address_taken(function)
 
     def operands(self, offset: int = 0) -> list[Operand]:
         """Base and displacement."""
@@ -103,10 +110,9 @@ def may_overlap(first: Place, second: Place) -> bool:
     if has_same_base(first, second):
         return _ranges_meet(first.displacement, first.size, second.displacement, second.size)
     if first.slot and second.slot:
-        one, other = first.slot, second.slot
-        if one.is_fixed and other.is_fixed:
-            return _ranges_meet(one.offset, one.size, other.offset, other.size)
-        return one is other
+        return _slots_meet(
+            first.slot, second.slot, is_laid_out=not (first.is_symbolic and second.is_symbolic)
+        )
     return not (_is_out_of_reach(first, second) or _is_out_of_reach(second, first))
 
 
@@ -145,13 +151,13 @@ def _slot_at(
     # Once the frame is laid out, only the memory operand tells which slot is meant.
     memory = instruction.memory_operands
     if (
-        len(memory) == 1
-        and memory[0].slot
-        and memory[0].offset >= 0
-        and _is_frame_register(instruction, base)
+        len(memory) != 1
+        or len(addresses_of(instruction.opcode)) != 1
+        or not _is_frame_register(instruction, base)
     ):
-        return objects.get(memory[0].slot)
-    return None
+        return None
+    slot = objects.get(memory[0].slot or "")
+    return slot if slot and 0 <= memory[0].offset <= slot.size - size else None
 
 
 def _is_frame_register(instruction: Instruction, base: RegisterOperand) -> bool:
@@ -162,12 +168,29 @@ def _is_frame_register(instruction: Instruction, base: RegisterOperand) -> bool:
 def _is_out_of_reach(private: Place, other: Place) -> bool:
     if private.slot is None or not private.is_private or isinstance(other.base, FrameIndex):
         return False
-    if isinstance(private.base, FrameIndex):
+    if private.is_symbolic:
         return True
-    # In a large frame, any register may have been made to point at the slot.
-    memory = other.instruction.memory_operands
-    is_described = bool(memory) and all(operand.slot != private.slot.slot for operand in memory)
-    return is_described and other.base.physical is not other.instruction.function.target.tables.stack_pointer
+    instruction, memory = other.instruction, other.instruction.memory_operands
+    function, stack_pointer = instruction.function, instruction.function.target.tables.stack_pointer
+    named = [function.frame.objects.get(operand.slot) for operand in memory if operand.slot]
+    if other.base.physical is stack_pointer or any(
+        slot is None or _slots_meet(slot, private.slot, is_laid_out=True) for slot in named
+    ):
+        return False
+    # Any register may point at the slot by now, unless the access says what it is for.
+    if len(memory) >= len(addresses_of(instruction.opcode)) and all(map(_names_a_place, memory)):
+        return True
+    assert isinstance(private.base, RegisterOperand)
+    return private.base.physical is stack_pointer and not _computes_frame_address(function)
+
+
+def _names_a_place(operand: MemoryOperand) -> bool:
+    return operand.pointee not in ("", "stack", "unknown-address") and not operand.pointee.startswith("`")
+
+
+def _slots_meet(one: StackObject, other: StackObject, *, is_laid_out: bool) -> bool:
+    has_offsets = is_laid_out or (one.is_fixed and other.is_fixed)
+    return one is other or (has_offsets and _ranges_meet(one.offset, one.size, other.offset, other.size))
 
 
 def _ranges_meet(start: int, size: int | None, other_start: int, other_size: int | None) -> bool:
@@ -183,3 +206,18 @@ def _slots_with_address_taken(function: Function) -> set[str]:
         if instruction.form.references and not is_access and not instruction.is_debug:
             taken |= {operand.slot for operand in instruction.operands if isinstance(operand, FrameIndex)}
     return taken
+
+
+@analysis
+def _computes_frame_address(function: Function) -> bool:
+    """Whether the stack pointer is read for more than to access the frame, to move it or to save it."""
+    stack_pointer = use(function.target.tables.stack_pointer)
+    for instruction in function.instructions():
+        opcode, result = instruction.opcode, result_of(instruction)
+        if instruction.is_debug or opcode.name == "STMG" or (result and is_same(result, stack_pointer)):
+            continue
+        is_access = opcode.may_load or opcode.may_store
+        bases = {address.base for address in addresses_of(opcode) if is_access}
+        if not bases.issuperset(read_at(instruction, stack_pointer)):
+            return True
+    return False

@@ -1,11 +1,12 @@
 """Stores a result in a new spill slot, and reloads it wherever it is needed."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
-from mirls_backend.actions import Offer, Refusal, action
+from mirls_backend.actions import Offer, Refusal, action, attempt
 from mirls_backend.actions import conditions as common
 from mirls_backend.actions.forms import NO_REGISTER, build, location_of, opcode_named, use
-from mirls_backend.actions.rewrite import Rewrite, Unsafe, attempt, line
+from mirls_backend.actions.rewrite import Rewrite, Unsafe, line
+from mirls_backend.actions.stages import Milestone
 from mirls_backend.actions.values import mentions, read_at, writes
 from mirls_backend.analyses.special_registers import reserved_registers
 from mirls_backend.model import (
@@ -13,10 +14,12 @@ from mirls_backend.model import (
     BlockOperand,
     Form,
     FrameIndex,
+    Function,
     Immediate,
     Instruction,
     RegisterOperand,
     VirtualRegister,
+    analysis,
 )
 from mirls_backend.tables import Register
 from mirls_backend.targets.systemz.actions import conditions
@@ -28,11 +31,20 @@ from mirls_backend.targets.systemz.moves import Spill, spill_of
 def spill_register(instruction: Instruction) -> Iterator[Offer | Refusal]:
     for _, result in (*instruction.form.virtuals, *instruction.form.physicals):
         if result.is_def and not result.is_implicit:
-            title = f"Spill {result.text}"
-            yield attempt(title, _plan, title, instruction, result)
+            # Every definition of a virtual register has the same plan.
+            title, subject = f"Spill {result.text}", result.virtual or (instruction, result.text)
+            planned = _planned(instruction.function)
+            if subject not in planned:
+                planned[subject] = attempt(title, _plan, title, subject, instruction, result)
+            yield planned[subject]
 
 
-def _plan(title: str, definition: Instruction, result: RegisterOperand) -> Rewrite:
+@analysis
+def _planned(function: Function) -> dict[Hashable, Offer | Refusal]:
+    return {}
+
+
+def _plan(title: str, subject: Hashable, definition: Instruction, result: RegisterOperand) -> Rewrite:
     function = definition.function
     held = result.physical or function.virtuals[result.text].register_class
     if held is None:
@@ -42,10 +54,11 @@ def _plan(title: str, definition: Instruction, result: RegisterOperand) -> Rewri
         raise Unsafe(f"no single instruction stores `{result.text}`")
     common.no_errors(function)
     conditions.frame_is_open(function)
-    spiller = _Spiller(Rewrite(function, title), spill)
+    spiller = _Spiller(Rewrite(function, title, subject), spill)
     if result.physical:
         spiller.spill_physical(definition, result, result.physical)
     else:
+        common.still_to_come(function, Milestone.ALLOCATION, "a new register may never be allocated")
         spiller.spill_virtual(function.virtuals[result.text])
     if not spiller.has_reload:
         where = "in its block " if result.physical else ""
@@ -70,7 +83,8 @@ class _Spiller:
         if result.is_dead:
             return
         self._store_after(definition, use(register))
-        for reader in definition.block.instructions[definition.index + 1 :]:
+        instructions = definition.block.instructions
+        for reader in map(instructions.__getitem__, range(definition.index + 1, len(instructions))):
             if not reader.is_debug and read_at(reader, result):
                 self._reload_before(reader, RegisterOperand(register, is_def=True))
                 if reader.opcode.is_terminator:
@@ -79,28 +93,45 @@ class _Spiller:
                 return
 
     def spill_virtual(self, virtual: VirtualRegister) -> None:
-        """Reloads into a new register each time."""
+        """Each reload gets a new register, and so does each definition but one: nothing links them now."""
         value = use(virtual.name)
         sites = sorted([*virtual.definitions, *virtual.uses], key=lambda s: (s[0].block.index, s[0].index))
-        instructions = list(dict.fromkeys(instruction for instruction, _ in sites))
-        for instruction in (each for each in instructions if not each.is_debug):
-            operands, name = mentions(instruction, value), virtual.name
-            is_written = any(operand.is_def and not operand.is_dead for _, operand in operands)
-            if instruction.is_phi:
-                self._reload_for_phi(instruction, virtual)
-            elif read_at(instruction, value):
-                if is_written and any(each.is_debug for each in instructions):
-                    raise Unsafe(f"debug values would miss what {line(instruction)} writes to `{name}`")
-                reloaded = self._new_register(virtual)
-                self._reload_before(instruction, reloaded)
-                name = reloaded.text
-                for index, operand in operands:
-                    self.rewrite.set_operand(instruction, index, _renamed(operand, name))
-            if is_written:
-                # The operand that named its class may have been renamed.
-                has_class = virtual.declaration or any(o.annotation and o.is_def for _, o in operands)
-                annotation = None if has_class else virtual.register_class
-                self._store_after(instruction, RegisterOperand(name, annotation=annotation))
+        instructions = [each for each in dict.fromkeys(each for each, _ in sites) if not each.is_debug]
+        writers = [each for each in instructions if writes(each, value)]
+        keeper = next((each for each in writers if each.is_phi or not read_at(each, value)), None)
+        if keeper is None:
+            raise Unsafe(f"every definition of `{virtual}` reads it too")
+        if len(writers) > 1 and any(each.is_debug for each, _ in sites):
+            other = next(each for each in writers if each is not keeper)
+            raise Unsafe(f"debug values would miss what {line(other)} writes to `{virtual}`")
+        for instruction in instructions:
+            name = self._name_in(instruction, virtual, is_keeper=instruction is keeper)
+            if any(operand.is_def and not operand.is_dead for _, operand in mentions(instruction, value)):
+                self._store_after(instruction, use(name))
+
+    def _name_in(self, instruction: Instruction, virtual: VirtualRegister, *, is_keeper: bool) -> str:
+        """Renames the register in an instruction, reloads it if that reads it, and gives its name there."""
+        value = use(virtual.name)
+        operands, name, is_declared = mentions(instruction, value), virtual.name, bool(virtual.declaration)
+        if instruction.is_phi:
+            self._reload_for_phi(instruction, virtual)
+            operands = [(index, operand) for index, operand in operands if operand.is_def]
+        if not instruction.is_phi and read_at(instruction, value):
+            reloaded = self._new_register(virtual)
+            self._reload_before(instruction, reloaded)
+            name, is_declared = reloaded.text, True
+        elif not any(operand.is_def for _, operand in operands):
+            return name
+        elif not is_keeper:
+            name, is_declared = self._new_register(virtual).text, False
+        for index, operand in operands:
+            renamed = _renamed(operand, name)
+            # The operand that named its class may be renamed.
+            if operand.is_def and not is_declared:
+                renamed.annotation = virtual.register_class
+            if str(renamed) != str(operand):
+                self.rewrite.set_operand(instruction, index, renamed)
+        return name
 
     def _reload_for_phi(self, phi: Instruction, virtual: VirtualRegister) -> None:
         reloads: dict[Block, RegisterOperand] = {}
@@ -111,7 +142,7 @@ class _Spiller:
             )
             if block is None or operand is None:
                 raise Unsafe(f"{line(phi)} has an error")
-            if phi.block.is_landing_pad or any(i.opcode.name == "INLINEASM_BR" for i in block.instructions):
+            if phi.block.is_landing_pad or block in _blocks_with_asm_goto(phi.function):
                 raise Unsafe(
                     f"`{block}` may be left before its end, where the reload for {line(phi)} belongs"
                 )
@@ -128,24 +159,20 @@ class _Spiller:
         common.not_bundled(definition)
         if definition.opcode.is_terminator or definition.opcode.name == "INLINEASM_BR":
             raise Unsafe(f"no store may follow the terminator on {line(definition)}")
-        last = definition
-        for following in definition.block.instructions[definition.index + 1 :] if definition.is_phi else ():
-            if not (following.is_phi or following.opcode.name == "EH_LABEL"):
-                break
-            last = following
+        last = _last_phis(definition.function)[definition.block] if definition.is_phi else definition
         self.rewrite.insert_after(last, self._access("store", value, definition))
 
     def _reload_before(self, reader: Instruction, result: RegisterOperand) -> None:
         common.not_bundled(reader)
-        instructions, index = reader.block.instructions, reader.index
-        while reader.opcode.is_terminator and any(i.opcode.is_terminator for i in instructions[:index]):
-            index -= 1
-        common.not_bundled(instructions[index])
-        self.rewrite.insert_before(instructions[index], self._access("load", result, reader))
+        following = (
+            _first_terminators(reader.function)[reader.block] if reader.opcode.is_terminator else reader
+        )
+        common.not_bundled(following)
+        self.rewrite.insert_before(following, self._access("load", result, reader))
         self.has_reload = True
 
     def _reload_at_end(self, block: Block, result: RegisterOperand) -> None:
-        terminator = next((i for i in block.instructions if i.opcode.is_terminator), None)
+        terminator = _first_terminators(block.function).get(block)
         if terminator:
             self._reload_before(terminator, result)
             return
@@ -161,6 +188,27 @@ class _Spiller:
         return build(
             opcode_named(self.rewrite.function, name), operands, [memory], (), location_of(*neighbours)
         )
+
+
+@analysis
+def _last_phis(function: Function) -> dict[Block, Instruction]:
+    """Or the label that follows them."""
+    found: dict[Block, Instruction] = {}
+    for each in function.instructions():
+        follows_phi = each.index and found.get(each.block) is each.block.instructions[each.index - 1]
+        if each.is_phi or (follows_phi and each.opcode.name == "EH_LABEL"):
+            found[each.block] = each
+    return found
+
+
+@analysis
+def _first_terminators(function: Function) -> dict[Block, Instruction]:
+    return {each.block: each for each in reversed([*function.instructions()]) if each.opcode.is_terminator}
+
+
+@analysis
+def _blocks_with_asm_goto(function: Function) -> set[Block]:
+    return {each.block for each in function.instructions() if each.opcode.name == "INLINEASM_BR"}
 
 
 def _renamed(operand: RegisterOperand, name: str) -> RegisterOperand:

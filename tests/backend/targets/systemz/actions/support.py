@@ -7,7 +7,7 @@ asked for at each `-` and `>` line. `RELOAD(0)`, `SPILL(0)` and `CC` are short f
 import re
 from textwrap import dedent, indent
 
-from mirls_backend.actions import Offer, offers_at
+from mirls_backend.actions import Offer, Offers
 from mirls_backend.edits import apply_edits
 from mirls_backend.engine import Engine, Options
 from tests.support import SYSTEMZ, llc_complaint, source
@@ -47,7 +47,10 @@ def outcomes(name, text, line):
     cursor = sum(len(row) + 1 for row in text.split("\n")[:line])
     offset, function = analysis.function_at(cursor)
     results, reasons = [], []
-    for action, outcome in offers_at(function.instruction_at(cursor - offset)):
+    document = next(each for each in analysis.documents if each.function is function)
+    # To stay short, drawings reload slots that they have not filled.
+    findings = [each for each in document.diagnostics if each.rule.name != "unstored-slot"]
+    for action, outcome in Offers(function, findings).at(function.instruction_at(cursor - offset)):
         if action.name == name and isinstance(outcome, Offer):
             results.append(apply_edits(text, analysis.place_edits(outcome.edits, offset)))
         elif action.name == name:

@@ -184,7 +184,7 @@ def test_fuses(drawing):
         ("> CGFR $r2d, $r3l, CC", "no fused form"),
         ("> CGR $r2d, $r3d, CC\n  $r3l = LHI 0", "changes `$r3d`"),
         ("> CGR $r2d, $r3d, CC\n  $r0l = IPM implicit $cc", "tests the condition code too"),
-        ("> CGR $r2d, $r3d, CC\n  CallBRASL &g, CustomRegMask($r2d,$r3d)", "changes before"),
+        ("> CGR $r2d, $r3d, CC\n  CallBRASL &g, CustomRegMask($r2l,$r2h,$r3l,$r3h)", "changes before"),
         ("> CL $r2l, $r3d, 0, $r4d, CC :: (load (s32))", "cannot name the address"),
     ],
 )
