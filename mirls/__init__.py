@@ -21,10 +21,13 @@ __all__ = [  # noqa: F405
     "Module",
     "ModuleBuilder",
     "Register",
+    "Simplified",
     "apply_action",
     "check",
     "check_file",
     "parse",
+    "select",
+    "simplify",
 ]
 
 

@@ -30,7 +30,7 @@ class InputError(ValueError):
 
 
 class ActionError(ValueError):
-    """There is no such action, or it is not offered at the line. The message says why."""
+    """An action is unknown or refused, or a text cannot be simplified or selected. The message says why."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,6 +90,13 @@ class Module:
     def __str__(self) -> str:
         """The file with its comments, spaced as llc prints it."""
         return apply_edits(self._text, formatting_edits(self._text))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Simplified:
+    text: str
+    stale_lines: tuple[int, ...]
+    """The FileCheck lines of `text`, counted from 1, that spell something which is gone or renumbered."""
 
 
 def check(
@@ -155,6 +162,47 @@ def apply_action(
         reasons = "; ".join(reason for _, reason in changed.refusals) or "it does not apply there"
         raise ActionError(f"`{action}` is not offered on line {line}: {reasons}")
     return changed.text
+
+
+def simplify(
+    text: str,
+    *,
+    function: str | None = None,
+    drop_ir: bool = False,
+    triple: str = "",
+    cpu: str = "",
+    features: str = "",
+    llvm_version: int = DEFAULT_VERSION,
+) -> Simplified:
+    """A dump, or one function of it, as a short test. With `drop_ir`, llc may make other code of it."""
+    from mirls_backend import simplify as simplifying
+
+    with _as_input_error():
+        engine = _engine(triple, cpu, features, llvm_version)
+        try:
+            result = simplifying.simplify(engine.analyze(text), engine.options, function, drops_ir=drop_ir)
+        except simplifying.NotSimplifiedError as refusal:
+            raise ActionError(str(refusal)) from None
+    return Simplified(text=result.text, stale_lines=result.stale_lines)
+
+
+def select(
+    ir: str,
+    *,
+    generic: bool = False,
+    triple: str = "",
+    cpu: str = "",
+    features: str = "",
+    llvm_version: int = DEFAULT_VERSION,
+) -> str:
+    """A `.mir` file for every function that the LLVM IR defines."""
+    from mirls_backend.selector import IrError, select_module
+
+    with _as_input_error():
+        try:
+            return select_module(ir, _engine(triple, cpu, features, llvm_version).options, is_generic=generic)
+        except IrError as refusal:
+            raise ActionError(f"line {refusal.line}: {refusal}" if refusal.line else str(refusal)) from None
 
 
 @contextmanager

@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from mirls_grammar.ir_function import NAME, IrFunction, closing_bracket, unquote
+from mirls_grammar.ir_function import IrFunction
+from mirls_grammar.ir_words import NAME, closing_bracket, unquote
 from mirls_grammar.text import Span
 
 # Each pattern starts with a literal, which `re` finds much faster than a line start or a choice.

@@ -1,15 +1,15 @@
 """One function of the embedded IR: its attributes, and the names and numbers of what is in it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 from mirls_grammar.calling_conventions import convention_in
+from mirls_grammar.ir_words import NAME as NAME
+from mirls_grammar.ir_words import closing_bracket, top_level_separators
+from mirls_grammar.ir_words import unquote as unquote
 from mirls_grammar.text import Span
 
-NAME = r'(?:[\w.$-]++|"[^"\n]*+")'
-
-_BRACKET = re.compile(r'[(){}\[\],]|"[^"]*+"|;.*')
 _HEADER_END = re.compile(r'(?>(?:[^{";]++|"[^"]*+"|;.*+)*)')
 _ATTRIBUTE = re.compile(
     rf'"([^"]*+)"(?:\s*=\s*"([^"]*+)")?|#(\d+)|;.*|[@!]{NAME}|(\w++)(?:\(([^)]*+)\)|=(\w+))?'
@@ -43,39 +43,6 @@ _PRODUCERS = frozenset((
     "bitcast", "addrspacecast", "icmp", "fcmp", "phi", "select", "freeze", "va_arg", "landingpad",
     "catchpad", "cleanuppad", "catchswitch",
 ))  # fmt: skip
-
-
-def unquote(name: str) -> str:
-    r"""The name that `"a\20b"` or `a` stands for."""
-    if not name.startswith('"'):
-        return name
-    if "\\" not in name:
-        return name[1:-1]
-    escaped = name[1:-1].encode(errors="replace")
-    raw = re.sub(
-        rb"\\(\\|[0-9a-fA-F]{2})", lambda m: m[1] if m[1] == b"\\" else bytes([int(m[1], 16)]), escaped
-    )
-    return raw.decode(errors="replace")
-
-
-def closing_bracket(text: str, start: int) -> int:
-    """The offset after the bracket that closes the first one opened from `start` on."""
-    *_, end = _top_level_separators(text, start)
-    return end
-
-
-def _top_level_separators(text: str, start: int) -> Iterator[int]:
-    """The offsets after the commas directly inside the first bracket, and after its end."""
-    depth = 0
-    for token in _BRACKET.finditer(text, start):
-        character = token[0][0]
-        depth += (character in "({[") - (character in ")}]")
-        if depth <= 0 and character in ")}]":
-            yield token.end()
-            return
-        if depth == 1 and character == ",":
-            yield token.end()
-    yield len(text)
 
 
 @lru_cache(maxsize=256)
@@ -220,7 +187,7 @@ class IrFunction:
     @cached_property
     def _parameters(self) -> list[Span]:
         start = self._text.find("(", self.span.end, self._limit) + 1 or self.span.end + 1
-        ends = list(_top_level_separators(self._text, start - 1))
+        ends = list(top_level_separators(self._text, start - 1, len(self._text)))
         return [Span(first, end - 1) for first, end in zip([start, *ends], ends, strict=False)]
 
     @cached_property

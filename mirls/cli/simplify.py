@@ -11,14 +11,22 @@ from mirls_backend.simplify import NotSimplifiedError, simplify
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", metavar="FILE", help="MIR as llc writes it, or - for standard input")
     parser.add_argument("--function", metavar="NAME", help="keep only this function")
+    parser.add_argument(
+        "--drop-ir", action="store_true", help="give the shortest file, from which llc may make other code"
+    )
     add_output_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     name, text, options = read_input(arguments)
     try:
-        write_output(arguments, simplify(Engine(options).analyze(text), options, arguments.function))
+        result = simplify(
+            Engine(options).analyze(text), options, arguments.function, drops_ir=arguments.drop_ir
+        )
     except NotSimplifiedError as refusal:
         complain(f"{name}: {refusal}")
         return 1
+    write_output(arguments, result.text)
+    if result.note:
+        complain(f"{name}: {result.note}")
     return 0

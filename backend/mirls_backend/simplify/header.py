@@ -2,18 +2,25 @@
 
 import re
 
+from mirls_backend.header.schema import OrNone
 from mirls_backend.model import Function
+from mirls_backend.resolve.literals import number
 from mirls_backend.resolve.properties import has_no_phis, has_no_virtuals, is_ssa
-from mirls_backend.simplify.body import annotated_site, without_name
+from mirls_backend.simplify.kept import Kept
+from mirls_backend.simplify.names import Names, entry_name
+from mirls_backend.targets.common.function_info import FunctionInfo
+from mirls_grammar.ir_words import NAME
 from mirls_grammar.yaml import Mapping, Node, Scalar, Sequence
 
 Value = str | list["Value"] | dict[str, "Value"]
 
-_FOR_THE_IR = frozenset((
-    "body", "callSites", "calledGlobals", "debugValueSubstitutions", "entry_values", "machineMetadataNodes",
-    "debugInstrRef", "tracksDebugUserValues", "debug-info-variable", "debug-info-expression",
-    "debug-info-location",
+_DEBUG_KEYS = frozenset((
+    "callSites", "debugValueSubstitutions", "entry_values", "debugInstrRef", "tracksDebugUserValues",
+    "debug-info-variable", "debug-info-expression", "debug-info-location",
 ))  # fmt: skip
+_IR_KEYS = frozenset(("calledGlobals", "machineMetadataNodes"))
+_ID_PREFIXES = {"registers": "%", "stack": "%stack.", "fixedStack": "%fixed-stack."}
+_NUMBERED_BLOCK_ADDRESS = re.compile(rf"(blockaddress\s*\(\s*@{NAME}\s*,\s*%)(?=\d)")
 _BLANKS = ("false", "0", "''", '""', "default", "")
 _DEFAULTS = {
     "maxCallFrameSize": ("4294967295",),
@@ -26,60 +33,93 @@ _DEFAULTS = {
 _INFERRED = {"isSSA": is_ssa, "noPhis": has_no_phis, "noVRegs": has_no_virtuals}
 
 
-def simplified_header(function: Function) -> str:
-    assert function.header is not None
-    keys: dict[str, Value] = {}
-    for key, node in function.header.entries:
-        if key.value not in _FOR_THE_IR and (value := _value_of(key.value, node, function)) is not None:
-            keys[key.value] = value
-    return "\n".join(_lines(keys, ""))
+def simplified_header(function: Function, kept: Kept, names: Names) -> str:
+    return "\n".join(_lines(_Header(function, kept, names).keys(), ""))
 
 
-def _value_of(key: str, node: Node, function: Function) -> Value | None:
-    """None for a key that need not be written."""
-    value = _plain(node, function.text)
-    if key in _INFERRED:
-        claims = {
-            "isSSA": function.is_ssa,
-            "noPhis": function.has_no_phis,
-            "noVRegs": function.has_no_virtuals,
-        }
-        return value if claims[key] != _INFERRED[key](function) else None
-    if key == "calleeSavedRegisters":
-        return value
-    if key == "registers" and isinstance(value, list):
-        return _without_defaults([entry for entry in value if _says_more_than_class(entry, function)]) or None
-    if key == "machineFunctionInfo" and isinstance(value, dict):
-        # The defaults below its own keys are the target's, and are not all blanks.
-        return {name: each for name, each in value.items() if not _is_default(name, each)} or None
-    if key == "stack" and isinstance(value, list):
-        for entry in value:
+class _Header:
+    def __init__(self, function: Function, kept: Kept, names: Names) -> None:
+        self._function = function
+        self._kept = kept
+        self._names = names
+        self._dropped = {"body"}.union(
+            () if kept.debug_information else _DEBUG_KEYS, () if kept.ir else _IR_KEYS
+        )
+
+    def keys(self) -> dict[str, Value]:
+        assert self._function.header is not None
+        entries = (entry for entry in self._function.header.entries if entry[0].value not in self._dropped)
+        values = {key.value: self._value_of(key.value, node) for key, node in entries}
+        return {key: value for key, value in values.items() if value is not None}
+
+    def _value_of(self, key: str, node: Node) -> Value | None:
+        """None for a key that need not be written."""
+        function = self._function
+        if key == "registers" and isinstance(node, Sequence):
+            listed = [entry for entry in node.items if entry_name(entry) in self._names.listed]
+            node = Sequence(node.start, node.end, listed)
+        value = self._plain(node, key)
+        if key in _INFERRED:
+            claims = {
+                "isSSA": function.is_ssa,
+                "noPhis": function.has_no_phis,
+                "noVRegs": function.has_no_virtuals,
+            }
+            return value if claims[key] != _INFERRED[key](function) else None
+        if key == "calleeSavedRegisters":
+            return value
+        if key == "machineFunctionInfo" and isinstance(value, dict):
+            return self._target_keys(value) or None
+        for entry in value if isinstance(value, list) else ():
             if isinstance(entry, dict):
-                entry.pop("name", None)
-    value = _without_defaults(value)
-    return None if _is_default(key, value) or (key, value) == ("alignment", "1") else value
+                self._adjust(key, entry)
+        if key in ("calledGlobals", "callSites", "debugValueSubstitutions"):
+            return value or None
+        value = _without_defaults(value)
+        return None if _is_default(key, value) or (key, value) == ("alignment", "1") else value
+
+    def _target_keys(self, keys: dict[str, Value]) -> dict[str, Value]:
+        """The defaults below these are the target's, and are not all blanks."""
+        record = FunctionInfo.of(self._function.target).keys
+        if record is None:
+            return keys
+        # Left out, such a key means "not known yet", which is not what `false` or 0 means.
+        optional = {key.name for key in record.keys if isinstance(key.kind, OrNone) and self._kept.ir}
+        return {
+            name: value for name, value in keys.items() if name in optional or not _is_default(name, value)
+        }
+
+    def _adjust(self, key: str, entry: dict[str, Value]) -> None:
+        if key in _ID_PREFIXES:
+            entry["id"] = str(self._names.number_of(f"{_ID_PREFIXES[key]}{_integer(entry['id'])}"))
+        if key == "stack" and not self._kept.ir:
+            entry.pop("name", None)
+        if key == "calledGlobals":
+            before = self._function.blocks[_integer(entry["bb"])].instructions[: _integer(entry["offset"])]
+            entry["offset"] = str(sum(not self._kept.drops(each) for each in before))
+
+    def _plain(self, node: Node, top_key: str) -> Value:
+        """Scalars keep their quotes."""
+        text = self._function.text
+        if isinstance(node, Mapping):
+            entries = ((key, value) for key, value in node.entries if key.value not in self._dropped)
+            return {key.value: self._plain(value, top_key) for key, value in entries}
+        if isinstance(node, Sequence):
+            return [self._plain(item, top_key) for item in node.items]
+        if not isinstance(node, Scalar):
+            return ""
+        # A target's own keys count slots by their place in the frame, whatever their ids.
+        is_place = top_key == "machineFunctionInfo" and "stack." in node.value
+        if node.value.startswith("%") and top_key not in ("name", "constants") and not is_place:
+            return f"'{self._names.renamed(node.value)}'"
+        is_quoted = node.value_start > node.start
+        needs_quotes = not is_quoted and re.search(r"[,\[\]{}]", node.value)
+        written = f"'{node.value}'" if needs_quotes else node.span.of(text)
+        return written if self._kept.ir else _NUMBERED_BLOCK_ADDRESS.sub(r"\1block", written)
 
 
-def _says_more_than_class(entry: Value, function: Function) -> bool:
-    if not isinstance(entry, dict) or (virtual := function.virtuals.get(f"%{entry.get('id')}")) is None:
-        return True
-    if annotated_site(virtual) is None:
-        return re.search(rf"{virtual.name}\b", function.text[: function.body_span.start]) is not None
-    return not all(_is_default(key, value) for key, value in entry.items() if key not in ("id", "class"))
-
-
-def _plain(node: Node, text: str) -> Value:
-    """Scalars keep their quotes."""
-    if isinstance(node, Mapping):
-        return {key.span.of(text): _plain(value, text) for key, value in node.entries}
-    if isinstance(node, Sequence):
-        return [_plain(item, text) for item in node.items]
-    if not isinstance(node, Scalar):
-        return ""
-    is_quoted = node.value_start > node.start
-    if is_quoted and node.value.startswith("%"):
-        return f"'{without_name(node.value)}'"
-    return node.span.of(text) if is_quoted or not re.search(r"[,\[\]{}]", node.value) else f"'{node.value}'"
+def _integer(value: Value) -> int:
+    return number(str(value).strip("'\""))
 
 
 def _is_default(key: str, value: Value) -> bool:
@@ -90,7 +130,7 @@ def _without_defaults(value: Value) -> Value:
     if isinstance(value, list):
         return [_without_defaults(item) for item in value]
     if isinstance(value, dict):
-        kept = {key: _without_defaults(each) for key, each in value.items() if key not in _FOR_THE_IR}
+        kept = {key: _without_defaults(each) for key, each in value.items()}
         return {key: each for key, each in kept.items() if not _is_default(key, each)}
     return value
 

@@ -6,6 +6,7 @@ from textwrap import dedent
 
 from mirls_backend.header.rules import INVALID_VALUE
 from mirls_backend.header.schema.kind import Kind, Reading
+from mirls_backend.header.slot_places import slot_place_fix
 from mirls_backend.versions import shipped_from
 from mirls_grammar.yaml import BlockScalar, Node, Scalar
 
@@ -153,7 +154,8 @@ class FrameIndex(Kind):
         places = range(fixed) if slot[1] == "fixed-stack" else range(-fixed, len(frame.objects) - fixed)
         if int(slot[2]) not in places and not frame.is_broken:
             help = "this key counts slots from 0 in the order listed, whatever their `id`"
-            reading.report.add(INVALID_VALUE, node.span, f"the frame has no `{slot[0]}`", help=help)
+            message, fix = f"the frame has no `{slot[0]}`", slot_place_fix(frame, slot[0], node.span)
+            reading.report.add(INVALID_VALUE, node.span, message, help=help, fixes=[fix])
         return slot[0]
 
 

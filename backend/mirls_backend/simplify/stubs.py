@@ -1,4 +1,4 @@
-"""The little IR that simplified functions still need: declarations, and a stub for each function."""
+"""The little IR that is needed even when the IR is dropped: declarations, and a stub for each function."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mirls_backend.builder.values import quoted
 from mirls_backend.model import Function
 from mirls_grammar.ir import IrModule
-from mirls_grammar.ir_function import NAME, unquote
+from mirls_grammar.ir_words import NAME, unquote
 from mirls_grammar.text import line_around
 
 CPU_ATTRIBUTES = ("target-cpu", "target-features")
@@ -16,17 +16,26 @@ _TELLING_ATTRIBUTE = re.compile(
 )
 """Those that change which registers are reserved or saved, or the instruction set."""
 _KEYWORD_ATTRIBUTES = ("naked", "alignstack")
-_NAMES = re.compile(rf"""(@{NAME})(?:, %ir-block\.({NAME}))?|(!\d+)|&"[^"]*"|;.*|^ *#.*""", re.MULTILINE)
+_NAMES = re.compile(
+    rf"""(@{NAME})(?:,\s*%(?:ir-block\.)?({NAME})\s*\))?|(!\d+)|&"[^"]*"|;.*|^ *#.*""", re.MULTILINE
+)
 _TAKEN_BLOCK = re.compile(rf"ir-block-address-taken %ir-block\.({NAME})")
 
 
-def needed_ir(texts: dict[Function, str], module: IrModule, *, keeps_cpu: bool) -> str:
+def stub_ir(texts: dict[Function, str], module: IrModule, *, keeps_cpu: bool) -> str:
     """`texts` are the simplified functions. Empty if they can do without any."""
     names = [name for text in texts.values() for name in _NAMES.findall(text)]
     blocks = {function.name: _TAKEN_BLOCK.findall(text) for function, text in texts.items()}
-    for symbol, block, _ in names:
-        if block:
-            blocks.setdefault(unquote(symbol[1:]), []).append(block)
+    addressed = {(unquote(symbol[1:]), block): None for symbol, block, _ in names if block}
+    # llc wants a `blockaddress` for each block whose address is said to be taken.
+    addresses = [
+        f"ptr blockaddress(@{quoted(name)}, %{block})"
+        for name, taken in blocks.items()
+        for block in taken
+        if (name, block) not in addressed
+    ]
+    for name, block in addressed:
+        blocks.setdefault(name, []).append(block)
     headers = {name: _header(name, module, keeps_cpu) for name in blocks}
     symbols = [symbol for symbol, _, _ in names if symbol]
     symbols += re.findall(rf"personality ptr (@{NAME})", " ".join(headers.values()))
@@ -39,6 +48,8 @@ def needed_ir(texts: dict[Function, str], module: IrModule, *, keeps_cpu: bool) 
     for symbol in sorted(dict.fromkeys(symbols), key=lambda s: int(s[1:]) if s[1:].isdecimal() else -1):
         if unquote(symbol[1:]) not in blocks:
             lines.append(_declaration(symbol, module))
+    if addresses:
+        lines.append(f"@.addresses = constant [{len(addresses)} x ptr] [{', '.join(addresses)}]")
     for name, header in headers.items():
         labels = "".join(f"\n{label}:\n  unreachable" for label in dict.fromkeys(blocks[name]))
         lines.append(f"{header} {{\n  unreachable{labels}\n}}" if labels else f"{header} {{ unreachable }}")
@@ -82,9 +93,8 @@ def _types(module: IrModule) -> list[str]:
 def _metadata(wanted: list[str], module: IrModule) -> Iterator[str]:
     """These nodes, and all that they refer to."""
     seen: set[str] = set()
-    while wanted:
-        name = wanted.pop(0)
+    for name in wanted:
         if name not in seen and (node := module.metadata.get(int(name[1:]))):
             seen.add(name)
-            wanted += re.findall(r"!\d+", node.text)
+            wanted.extend(re.findall(r"!\d+", node.text))
             yield f"{name} = {node.text}"

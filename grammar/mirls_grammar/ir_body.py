@@ -1,0 +1,112 @@
+"""Cuts an IR function into its arguments, blocks and instructions, and numbers those that have no name."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mirls_grammar.ir_words import NAME, STRING, WORD_START, symbol_of, top_level_separators
+from mirls_grammar.text import Span
+
+TERMINATORS = frozenset((
+    "ret", "br", "switch", "indirectbr", "invoke", "callbr", "resume", "catchswitch", "catchret",
+    "cleanupret", "unreachable",
+))  # fmt: skip
+CALLS = frozenset(("call", "invoke", "callbr"))
+_PRODUCERS = frozenset((
+    "fneg", "add", "fadd", "sub", "fsub", "mul", "fmul", "udiv", "sdiv", "fdiv", "urem", "srem", "frem",
+    "shl", "lshr", "ashr", "and", "or", "xor", "extractelement", "insertelement", "shufflevector",
+    "extractvalue", "insertvalue", "alloca", "load", "cmpxchg", "atomicrmw", "getelementptr", "trunc", "zext",
+    "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp", "ptrtoint", "ptrtoaddr", "inttoptr",
+    "bitcast", "addrspacecast", "icmp", "fcmp", "phi", "select", "freeze", "va_arg", "landingpad",
+    "catchpad", "cleanuppad", "catchswitch",
+))  # fmt: skip
+OPCODES = TERMINATORS | CALLS | _PRODUCERS | {"store", "fence"}
+
+_TAIL = r"(?:(?:must|no)?tail\s++)?"
+_OPERATION = r"(?:(?<=atomicrmw)(?:\s++(?:volatile|elementwise))*\s++\w++)?"
+_CONSTANT = r"(?:\s++(?:inbounds|nuw|nusw|nsw|inrange\([^()]*+\)))*\s*+\("
+_TOKEN = re.compile(
+    rf"""(?P<result>%{NAME}) \s*+ = \s*+ {_TAIL} (?P<assigned>\w*+) {_OPERATION}
+    | {WORD_START} (?: (?P<label>{NAME}): | (?P<record>\#dbg_|uselistorder\b)
+        | {_TAIL} (?P<opcode>{"|".join(sorted(OPCODES))}) (?![\w.$-]|{_CONSTANT}) {_OPERATION} )
+    | [(){{}}\[\]] | [%@!]?{STRING} | [%@!\#]?[\w.$-]++""",
+    re.VERBOSE,
+)
+_ARGUMENT_NAME = re.compile(rf"(?<=\S)\s*+(%{NAME})\s*+\Z")
+_VOID_RESULT = re.compile(rf'(?>(?:[^@%"]|{STRING})*?(?<![\w.$-])void\b)(?!\s*+\([^()]*+\)\s*+\*)')
+
+
+class Item(NamedTuple):
+    """An argument, the start of a block, or an instruction."""
+
+    opcode: str
+    """Or `argument`, `label`, or `record` for a debug record or a `uselistorder`."""
+    symbol: str
+    """What the IR calls it, whether or not that is written; empty if it is no value."""
+    symbol_span: Span | None
+    """Where that is written."""
+    span: Span
+    """Empty for the start of a block that has no label."""
+
+    @property
+    def is_numbered(self) -> bool:
+        return self.symbol[1:].isdecimal()
+
+
+def parameters_of(code: str, name_end: int, limit: int) -> list[Span]:
+    """Without their commas. An empty list of parameters has one empty span."""
+    start = code.find("(", name_end, limit) + 1 or name_end + 1
+    ends = list(top_level_separators(code, start - 1, limit))
+    return [Span(first, end - 1) for first, end in zip([start, *ends], ends, strict=False)]
+
+
+def arguments_of(code: str, parameters: list[Span]) -> Iterator[Item]:
+    for span in parameters:
+        if name := _ARGUMENT_NAME.search(span.of(code)):
+            yield Item("argument", symbol_of(name[1]), Span(*name.span(1)).shifted(span.start), span)
+        elif span.of(code).strip() not in ("", "..."):
+            yield Item("argument", "%", None, span)
+
+
+def items_of(code: str, parameters: list[Span], body: Span) -> list[Item]:
+    """In order. One that has no name takes the number after the last, and numbers may be skipped."""
+    items: list[Item] = []
+    following = 0
+    for item in (*arguments_of(code, parameters), *_statements(code, body)):
+        items.append(item._replace(symbol=f"%{following}") if item.symbol == "%" else item)
+        if items[-1].is_numbered:
+            following = int(items[-1].symbol[1:21]) + 1
+    return items
+
+
+def _statements(code: str, body: Span) -> Iterator[Item]:
+    starts = list(_starts(code, body))
+    is_in_block = False
+    for start, limit in zip(starts, [*(each.start() for each in starts[1:]), body.end], strict=False):
+        span = Span(start.start(), start.start() + len(code[start.start() : limit].rstrip()))
+        if start["label"]:
+            yield Item("label", symbol_of(f"%{start['label']}"), Span(*start.span("label")), span)
+            is_in_block = True
+            continue
+        if not is_in_block and start["record"] != "uselistorder":
+            yield Item("label", "%", None, Span(span.start, span.start))
+        opcode = start["assigned"] or start["opcode"] or ("record" if start["record"] else "")
+        is_in_block = opcode not in TERMINATORS and start["record"] != "uselistorder"
+        if start["result"]:
+            yield Item(opcode, symbol_of(start["result"]), Span(*start.span("result")), span)
+        else:
+            is_value = opcode in _PRODUCERS or (opcode in CALLS and not returns_void(code, span))
+            yield Item(opcode, "%" * is_value, None, span)
+
+
+def returns_void(code: str, call: Span) -> bool:
+    return _VOID_RESULT.match(code, *call) is not None
+
+
+def _starts(code: str, body: Span) -> Iterator[re.Match[str]]:
+    depth = 0
+    for token in _TOKEN.finditer(code, *body):
+        if token.lastgroup is None:
+            depth += (token[0] in "({[") - (token[0] in ")}]")
+        elif depth <= 0:
+            yield token

@@ -1,0 +1,115 @@
+"""Cuts LLVM IR into its top-level entities. Like LLVM, it takes no notice of line ends."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from mirls_grammar.documents import content_start
+from mirls_grammar.ir_words import NAME, STRING, WORD_START, blanked, symbol_of, without_comments
+from mirls_grammar.text import Span
+from mirls_grammar.yaml import BlockScalar, read_yaml
+
+EntityKind = Literal[
+    "define", "declare", "variable", "type", "comdat", "attributes", "metadata", "named-metadata",
+    "target", "source_filename", "module", "uselistorder", "summary",
+]  # fmt: skip
+
+_START = re.compile(
+    rf"""(?=["@%$!^dastmu])(?:{STRING} | {WORD_START} (?:
+        (?P<symbol>[@%$^]{NAME}|![\w.$\\-]++) \s*+ =
+        | (?P<keyword>de(?:fine|clare) | attributes(?=\s*+\#) | target(?=\s++(?:triple|datalayout)\b)
+            | source_filename | module(?=\s++asm\b) | uselistorder(?:_bb)?) (?![\w.$:-])
+    ))""",
+    re.VERBOSE,
+)
+_KINDS: dict[str, EntityKind] = {
+    "@": "variable", "%": "type", "$": "comdat", "!": "named-metadata", "^": "summary",
+    "define": "define", "declare": "declare", "attributes": "attributes", "target": "target",
+    "source_filename": "source_filename", "module": "module",
+    "uselistorder": "uselistorder", "uselistorder_bb": "uselistorder",
+}  # fmt: skip
+_NAME_IN = {
+    "function": re.compile(rf'(?>(?:[^@"]++|{STRING})*)(@{NAME})'),
+    "attributes": re.compile(r"\s*+(#\d++)"),
+}
+_BRACKET = re.compile(rf"[(){{}}\[\]]|{STRING}")
+_BRACE = re.compile(rf"[{{}}]|{STRING}|define(?<=\sdefine)\s")
+_DATA_FOLLOWS = re.compile(
+    rf"(?:\b(?:prefix|prologue)\s*+(?:<?\{{.*\}}>?|%{NAME})?\s*+<?|!)\s*+\Z", re.DOTALL
+)
+_LONGEST_DATA_TYPE = 500
+
+
+class Entity(NamedTuple):
+    kind: EntityKind
+    """An alias or ifunc is a `variable`."""
+    symbol: str
+    """What it defines, as `symbol_of` spells it; empty if nothing."""
+    symbol_span: Span
+    span: Span
+    """Up to the next entity, or for a definition up to its `}`."""
+    body: Span | None = None
+    """What is between a definition's braces. None if it has none, or they are not closed."""
+
+
+def ir_content(text: str) -> Span:
+    """Where the IR is in its YAML document. Text that is no such document is all IR."""
+    start = content_start(text, 0, len(text))
+    scalar = read_yaml(text)[0] if text.startswith(("|", ">"), start) else None
+    return scalar.content if isinstance(scalar, BlockScalar) else Span(0, len(text))
+
+
+def ir_code(text: str) -> str:
+    """With spaces for the comments and for the YAML around the IR."""
+    start, end = ir_content(text)
+    return blanked(text[:start]) + without_comments(text[start:end]) + blanked(text[end:])
+
+
+def entities_of(code: str) -> Iterator[Entity]:
+    start = _next_start(code, 0)
+    while start:
+        following = _next_start(code, start.end())
+        entity = _entity(code, start, following.start() if following else len(code))
+        if entity.kind == "define" and (body := _body(code, entity)):
+            entity = entity._replace(span=Span(start.start(), body.end + 1), body=body)
+            following = _next_start(code, body.end)
+        yield entity
+        start = following
+
+
+def _next_start(code: str, position: int) -> re.Match[str] | None:
+    return next((found for found in _START.finditer(code, position) if found.lastgroup), None)
+
+
+def _entity(code: str, start: re.Match[str], limit: int) -> Entity:
+    span = Span(start.start(), start.start() + len(code[start.start() : limit].rstrip()))
+    if written := start["symbol"]:
+        kind = "metadata" if written[0] == "!" and written[1:].isdecimal() else _KINDS[written[0]]
+        return Entity(kind, symbol_of(written), Span(*start.span("symbol")), span)
+    kind = _KINDS[start["keyword"]]
+    pattern = _NAME_IN.get("function" if kind in ("define", "declare") else kind)
+    if name := pattern and pattern.match(code, start.end(), limit):
+        return Entity(kind, symbol_of(name[1]), Span(*name.span(1)), span)
+    return Entity(kind, "", Span(*start.span()), span)
+
+
+def _body(code: str, function: Entity) -> Span | None:
+    depth, header_start = 0, function.symbol_span.end
+    for bracket in _BRACKET.finditer(code, header_start, function.span.end):
+        if bracket[0] == "{" and depth == 0:
+            near = max(header_start, bracket.start() - _LONGEST_DATA_TYPE)
+            if not _DATA_FOLLOWS.search(code, near, bracket.start()):
+                return _inside_braces(code, bracket.start())
+        depth += (bracket[0] in "({[") - (bracket[0] in ")}]")
+    return None
+
+
+def _inside_braces(code: str, start: int) -> Span | None:
+    depth = 0
+    for brace in _BRACE.finditer(code, start):
+        if brace[0].startswith("define"):
+            break
+        depth += (brace[0] == "{") - (brace[0] == "}")
+        if depth == 0:
+            return Span(start + 1, brace.start())
+    return None

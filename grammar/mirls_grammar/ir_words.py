@@ -1,0 +1,72 @@
+"""The names, strings, comments and brackets of LLVM IR."""
+
+import re
+from collections.abc import Iterator
+
+NAME = r'(?:[\w.$-]++|"[^"\n]*+")'
+STRING = r'"[^"]*+"'
+WORD_START = r"(?<![\w.$%@!#^-])"
+
+_BRACKET = re.compile(rf"[(){{}}\[\],]|{STRING}|;.*")
+_STRING_OR_COMMENT = re.compile(rf"{STRING}|;[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
+_SYMBOL = re.compile(rf"[@%]{NAME}|\${NAME}(?!:)|[!#]\d++|{STRING}")
+
+
+def symbol_of(written: str) -> str:
+    """One spelling for `@"f"` and `@f`, and for `%07` and `%7`. `%"7"` is another name than `%7`."""
+    sigil, name = written[0], written[1:]
+    if not name.startswith('"'):
+        return sigil + (name.lstrip("0") or "0") if name.isdecimal() else written
+    name = unquote(name)
+    return f'{sigil}"{name}"' if name.isdecimal() else sigil + name
+
+
+def symbols_in(code: str) -> list[str]:
+    """The globals, values, types, comdats, metadata nodes and attribute groups that it names."""
+    return [symbol_of(written) for written in _SYMBOL.findall(code) if written[0] != '"']
+
+
+def comments_in(text: str) -> Iterator[re.Match[str]]:
+    return (found for found in _STRING_OR_COMMENT.finditer(text) if found[0][0] != '"')
+
+
+def without_comments(text: str) -> str:
+    """With spaces in their place, so that offsets and lines stay."""
+    return _STRING_OR_COMMENT.sub(lambda found: found[0] if found[0][0] == '"' else blanked(found[0]), text)
+
+
+def blanked(text: str) -> str:
+    return "\n".join(" " * len(line) for line in text.split("\n")) if "\n" in text else " " * len(text)
+
+
+def unquote(name: str) -> str:
+    r"""The name that `"a\20b"` or `a` stands for."""
+    if not name.startswith('"'):
+        return name
+    if "\\" not in name:
+        return name[1:-1]
+    escaped = name[1:-1].encode(errors="replace")
+    raw = re.sub(
+        rb"\\(\\|[0-9a-fA-F]{2})", lambda m: m[1] if m[1] == b"\\" else bytes([int(m[1], 16)]), escaped
+    )
+    return raw.decode(errors="replace")
+
+
+def closing_bracket(text: str, start: int) -> int:
+    """The offset after the bracket that closes the first one opened from `start` on."""
+    *_, end = top_level_separators(text, start, len(text))
+    return end
+
+
+def top_level_separators(text: str, start: int, limit: int) -> Iterator[int]:
+    """The offsets after the commas directly inside the first bracket, and after its end."""
+    depth = 0
+    for token in _BRACKET.finditer(text, start, limit):
+        character = token[0][0]
+        depth += (character in "({[") - (character in ")}]")
+        if depth <= 0 and character in ")}]":
+            yield token.end()
+            return
+        if depth == 1 and character == ",":
+            yield token.end()
+    yield limit
