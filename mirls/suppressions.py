@@ -56,7 +56,8 @@ class Suppressions:
         """Of the comments that `hides` has had no use for, after that many `RUN:` lines."""
         for each in self._all:
             part = self._analysis.part_at(each.span.start)
-            is_checked = part.choice.subtarget is not None and part.run_count <= run_count
+            is_exact = part.choice.subtarget is not None and not part.llvm.latitude.cause
+            is_checked = is_exact and part.run_count <= run_count
             if (each.rule, each.scope) in self._used or each.rule == UNUSED_SUPPRESSION.name:
                 continue
             if not each.rule:

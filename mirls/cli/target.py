@@ -1,22 +1,27 @@
 """`mirls target`."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
+from mirls.batch.files import read_source
 from mirls.cli.options import add_llvm_arguments
 from mirls.settings import FILE_NAME, SettingsFinder
 from mirls.terminal import counted, printable
 from mirls_backend.discovery import optional_module
+from mirls_backend.engine import Engine
+from mirls_backend.engine.llvm_choice import choose_llvm
 from mirls_backend.tables import SHIPPED_VERSIONS, TableSet
 from mirls_backend.targets import target_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    summary = "Show the targets that mirls knows here, and where their tables come from"
+    summary = "Show which LLVM holds here and why, and its targets"
     listing = commands.add_parser("list", help=summary, description=f"{summary}.", allow_abbrev=False)
     listing.set_defaults(run=_list)
+    listing.add_argument("path", nargs="?", default=".", metavar="PATH", help="a file or folder (default: .)")
     add_llvm_arguments(listing)
 
     summary = "Write tables for the targets of your own LLVM"
@@ -49,16 +54,20 @@ def _import(arguments: argparse.Namespace) -> None:
 
 
 def _list(arguments: argparse.Namespace) -> None:
-    settings = SettingsFinder().settings_for(FILE_NAME)
+    path = arguments.path
+    is_folder = os.path.isdir(path)
+    settings = SettingsFinder().settings_for(os.path.join(path, FILE_NAME) if is_folder else path)
     options = settings.options.with_llvm(arguments.llvm_version, arguments.tables)
-    tables = options.tables()
+    llvm = choose_llvm(options) if is_folder else Engine(options).analyze(read_source(path).text).llvm
+    tables = llvm.tables
     rows = [
         ("Target", "Triple", "Opcodes", "Checked by"),
         *(_row(tables, name) for name in tables.target_names),
     ]
     is_imported = tables.folder == Path(options.tables_folder)
     origin = f"imported into {options.tables_folder}" if is_imported else "shipped with mirls"
-    print(printable(f"LLVM {tables.llvm_release}, {origin}"), end="\n\n")
+    print(printable(f"LLVM {tables.llvm_release}, {origin}"))
+    print(printable(llvm.explanation), end="\n\n")
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, triple, opcodes, depth in rows:
         print(printable(f"{name:<{widths[0]}}  {triple:<{widths[1]}}  {opcodes:>{widths[2]}}  {depth}"))

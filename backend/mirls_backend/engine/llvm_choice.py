@@ -47,15 +47,15 @@ class LlvmChoice(NamedTuple):
 
     @property
     def explanation(self) -> str:
-        words, (cause, has_new_syntax, has_new_names, previous) = (
-            f"LLVM {self.version}, because {self.reason}.",
-            self.latitude,
-        )
-        if has_new_names:
-            return f"{words} Unknown names are hints: {cause}."
-        if has_new_syntax:
-            return f"{words} Unknown keys and keywords are hints: {cause}."
-        return f"{words} What LLVM {previous} accepts is at most a hint: {cause}." if previous else words
+        """For the user who asks which LLVM holds, and why."""
+        latitude, words = self.latitude, f"The version is {self.version}, because {self.reason}."
+        if latitude.has_new_names:
+            return f"{words} Unknown names are hints: {latitude.cause}."
+        if latitude.has_new_syntax:
+            return f"{words} Unknown keys and keywords are hints: {latitude.cause}."
+        if latitude.previous_version:
+            return f"{words} What LLVM {latitude.previous_version} accepts is a hint: {latitude.cause}."
+        return words
 
     def in_a_fork(self, sign: str) -> "LlvmChoice":
         """Whoever names a version wants that LLVM's verdict, so this then changes nothing."""
@@ -76,7 +76,9 @@ def choose_llvm(options: Options) -> LlvmChoice:
     elif checkout:
         version, origin, reason = checkout.version, "checkout", f"{checkout.version_file} says so"
     else:
-        return LlvmChoice(tables.llvm_version, "default", "that is the default", tables)
+        return LlvmChoice(
+            tables.llvm_version, "default", "nothing names another, and that is the default", tables
+        )
 
     latitude = Latitude()
     if version != tables.llvm_version:

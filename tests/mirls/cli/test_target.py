@@ -64,7 +64,7 @@ def test_the_list_tells_where_tables_come_from():
     write("mirls.toml", 'tables = "tables"')
     lines = mirls("target", "list").out.splitlines()
     assert lines[0] == f"LLVM 23.0.0git, imported into {Path('tables').absolute()}"
-    assert (lines[3].split()[0], lines[3].split()[3:]) == ("Toy", ["tables"])
+    assert (lines[4].split()[0], lines[4].split()[3:]) == ("Toy", ["tables"])
 
 
 @pytest.mark.parametrize("name", ["common.tables", "SystemZ.tables"])
