@@ -20,7 +20,7 @@ from mirls_backend.ide.simplifying import simplifications
 from mirls_grammar.text import Span, line_around
 
 _FIX_ALL = "source.fixAll.mirls"
-_QUICK_TO_SIMPLIFY = 200_000
+_QUICK_TO_SIMPLIFY = 70_000
 _MOST_FINDINGS = 20
 """No menu can show the fixes for more, and "fix all" takes any number."""
 _KINDS = ["quickfix", "refactor.rewrite", "source", _FIX_ALL]
@@ -104,9 +104,12 @@ def _source_actions(
     ):
         for rewrite in (*renumberings(analysis, offset), *recomputed_live_ins(analysis, offset)):
             yield from _rewrite(server, document, "source", rewrite)
-    # It rewrites and checks the whole file, which for a long one is worth it only when asked for.
-    if _is_within("source.simplify", only) and ("" not in only or len(analysis.text) < _QUICK_TO_SIMPLIFY):
-        for rewrite in simplifications(analysis, settings.options):
+    # Each rewrites and checks the whole file, which for a long one is worth it only when asked for.
+    if "" not in only or len(analysis.text) < _QUICK_TO_SIMPLIFY:
+        options = settings.options
+        for rewrite in simplifications(
+            analysis, options, offset, lambda name: _is_within(f"source.{name}", only)
+        ):
             yield from _rewrite(server, document, "source", rewrite)
     has_safe_fix = any(fix.is_safe for finding in document.findings for fix in finding.diagnostic.fixes)
     if has_safe_fix and _is_within(_FIX_ALL, only):

@@ -25,6 +25,7 @@ from mirls_grammar.ir_outline import ir_content
 from mirls_grammar.ir_words import comments_in
 
 _COMMENT = re.compile(r"^[ \t]*+(#[^\r\n]*)", re.MULTILINE)
+_DIRECTIVE = re.compile(r";+ *[A-Z][\w-]*:")
 _PRINTED_BY_LLC = re.compile(
     r"/\*|; (?:ModuleID = |Function Attrs: |preds = |No predecessors!|Materializable)"
 )
@@ -110,8 +111,16 @@ def _comments(yaml: str) -> list[str]:
 
 
 def _comments_of_ir(module: IrModule) -> list[str]:
-    """They move out of the IR, as what they stood beside may be gone."""
+    """They move out of the IR. One that only remarks on its line means nothing there."""
     text = module.text
     start, end = ir_content(text)
-    inside = [found[0] for found in comments_in(text[start:end]) if not _PRINTED_BY_LLC.match(found[0])]
+    ir = text[start:end]
+    inside = [
+        found[0]
+        for found in comments_in(ir)
+        if not _PRINTED_BY_LLC.match(found[0])
+        and (
+            _DIRECTIVE.match(found[0]) or not ir[ir.rfind("\n", 0, found.start()) + 1 : found.start()].strip()
+        )
+    ]
     return [*_comments(text[:start]), *(f"#{each.lstrip(';')}\n" for each in inside), *_comments(text[end:])]
