@@ -57,6 +57,6 @@ class Cursor:
 
 
 def cursor_at(analysis: Analysis, offset: int) -> Cursor | None:
-    """None outside the functions, and where the target is not known."""
+    """None outside the functions."""
     placed = analysis.function_at(offset)
     return Cursor(analysis, placed.offset, placed.function, offset - placed.offset) if placed else None

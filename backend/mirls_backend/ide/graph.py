@@ -74,7 +74,16 @@ def _conditions(block: Block) -> dict[Block, str]:
             conditions.setdefault(destination, []).append(words)
     if conditions and last:
         conditions.setdefault(last, []).append("otherwise")
+    if block.next and _may_not_fall_through(block):
+        conditions.setdefault(block.next, ["if it falls through"])
     return {destination: " or ".join(words) for destination, words in conditions.items()}
+
+
+def _may_not_fall_through(block: Block) -> bool:
+    """With no `successors:`, the edge to the next block depends on whether the last opcode is a barrier."""
+    if block.successor_lines or not block.instructions or block.instructions[-1].opcode.name:
+        return False
+    return all(block.next not in _named_blocks(instruction) for instruction in block.instructions)
 
 
 def _named_blocks(branch: Instruction) -> list[Block]:

@@ -62,5 +62,6 @@ def test_a_version_file_without_a_version_is_named():
 
 
 def test_a_file_with_no_known_target_has_a_graph():
-    write("a.mir", source("bb.0:\n  HOP %bb.1\nbb.1:\n  STOP", "-mtriple=widget"))
-    assert "f0b0 -> f0b1" in mirls("cfg", "a.mir").out
+    write("a.mir", source("bb.0:\n  HOP %bb.1\nbb.1:\n  STOP\nbb.2:", "-mtriple=widget"))
+    edges = [line.strip() for line in mirls("cfg", "a.mir").out.splitlines() if "->" in line]
+    assert edges == ["f0b0 -> f0b1;", 'f0b1 -> f0b2 [label="if it falls through"];']
