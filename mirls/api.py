@@ -10,7 +10,7 @@ from mirls.batch.files import read_source
 from mirls.errors import UserError, suggestion
 from mirls.linter import LaterRuns, findings_of
 from mirls.reports.entries import entry_of
-from mirls.settings import Settings
+from mirls.settings import Settings, SettingsFinder
 from mirls_backend import model
 from mirls_backend.actions.action import all_actions
 from mirls_backend.builder import BlockBuilder as BlockBuilder
@@ -19,10 +19,10 @@ from mirls_backend.builder import FunctionBuilder as FunctionBuilder
 from mirls_backend.builder import ModuleBuilder as ModuleBuilder
 from mirls_backend.builder import Register as Register
 from mirls_backend.edits import apply_edits
-from mirls_backend.engine import Analysis, Engine, Options, TargetFlags
+from mirls_backend.engine import Analysis, Checkout, Engine, Options, TargetFlags
 from mirls_backend.engine.fixing import rewrite
 from mirls_backend.ide.formatting import formatting_edits
-from mirls_backend.tables import DEFAULT_VERSION, TablesError
+from mirls_backend.tables import TablesError
 
 
 class InputError(ValueError):
@@ -76,14 +76,13 @@ class Block:
 class Function:
     name: str
     target: str
-    """LLVM's name for the backend, such as `SystemZ`."""
+    """LLVM's name for the backend, such as `SystemZ`; empty if it is not known."""
     blocks: tuple[Block, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Module:
     functions: tuple[Function, ...]
-    """Empty if the target is not known; `diagnostics` then says so."""
     diagnostics: tuple[Diagnostic, ...]
     _text: str = field(repr=False)
 
@@ -100,7 +99,7 @@ class Simplified:
 
 
 def check(
-    text: str, *, triple: str = "", cpu: str = "", features: str = "", llvm_version: int = DEFAULT_VERSION
+    text: str, *, triple: str = "", cpu: str = "", features: str = "", llvm_version: int | None = None
 ) -> list[Diagnostic]:
     """What is wrong with a text, in order. A target given here wins over the text's own."""
     with _as_input_error():
@@ -114,16 +113,18 @@ def check_file(
     triple: str = "",
     cpu: str = "",
     features: str = "",
-    llvm_version: int = DEFAULT_VERSION,
+    llvm_version: int | None = None,
 ) -> list[Diagnostic]:
-    """As `check`. Unlike the command, it reads no `mirls.toml`."""
+    """As `check`, but an LLVM checkout around the file tells its version. It reads no `mirls.toml`."""
     with _as_input_error():
         text = read_source(fspath(path)).text
-    return check(text, triple=triple, cpu=cpu, features=features, llvm_version=llvm_version)
+        checkout = None if llvm_version else SettingsFinder().checkout_of(path)
+        engine = _engine(triple, cpu, features, llvm_version, checkout)
+        return _diagnostics(engine.analyze(text), engine.options)
 
 
 def parse(
-    text: str, *, triple: str = "", cpu: str = "", features: str = "", llvm_version: int = DEFAULT_VERSION
+    text: str, *, triple: str = "", cpu: str = "", features: str = "", llvm_version: int | None = None
 ) -> Module:
     """Always gives a module, with whatever could be read."""
     with _as_input_error():
@@ -149,7 +150,7 @@ def apply_action(
     triple: str = "",
     cpu: str = "",
     features: str = "",
-    llvm_version: int = DEFAULT_VERSION,
+    llvm_version: int | None = None,
 ) -> str:
     """The text after an action such as `fold-to-mvc`: at `line`, or else wherever it is offered."""
     names = {known.name for known in all_actions()}
@@ -172,7 +173,7 @@ def simplify(
     triple: str = "",
     cpu: str = "",
     features: str = "",
-    llvm_version: int = DEFAULT_VERSION,
+    llvm_version: int | None = None,
 ) -> Simplified:
     """A dump, or one function of it, as a short test. With `drop_ir`, llc may make other code of it."""
     from mirls_backend import simplify as simplifying
@@ -193,7 +194,7 @@ def select(
     triple: str = "",
     cpu: str = "",
     features: str = "",
-    llvm_version: int = DEFAULT_VERSION,
+    llvm_version: int | None = None,
 ) -> str:
     """A `.mir` file for every function that the LLVM IR defines."""
     from mirls_backend.selector import IrError, select_module
@@ -213,8 +214,12 @@ def _as_input_error() -> Iterator[None]:
         raise InputError(str(problem)) from None
 
 
-def _engine(triple: str, cpu: str, features: str, llvm_version: int) -> Engine:
-    return Engine(Options(llvm_version, TargetFlags(triple, cpu=cpu, features=features)))
+def _engine(
+    triple: str, cpu: str, features: str, llvm_version: int | None, checkout: Checkout | None = None
+) -> Engine:
+    return Engine(
+        Options(llvm_version or 0, TargetFlags(triple, cpu=cpu, features=features), checkout=checkout)
+    )
 
 
 def _diagnostics(analysis: Analysis, options: Options) -> list[Diagnostic]:

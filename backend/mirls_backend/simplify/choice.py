@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from mirls_backend.diagnostics import Diagnostic, one_of, similar_names
 from mirls_backend.engine import Analysis
+from mirls_backend.engine.rules import NEWER_NAME, NEWER_OPERANDS
+from mirls_backend.header.rules import NEWER_KEY
 from mirls_backend.model import Function
 from mirls_grammar.documents import split_documents
 from mirls_grammar.text import Span
@@ -29,7 +31,8 @@ def chosen_functions(analysis: Analysis, name: str | None) -> list[Function]:
     if name is None or not chosen:
         _refuse_unread(analysis)
     if not functions:
-        raise NotSimplifiedError("there is no machine function, or its target is not known; see `--triple`")
+        raise NotSimplifiedError("there is no machine function")
+    _refuse_opaque(analysis, chosen)
     if not chosen:
         like = similar_names(name or "", (function.name for function in functions))
         raise NotSimplifiedError(
@@ -55,6 +58,18 @@ def _places_of(analysis: Analysis, name: str) -> list[Span]:
     ]
     ir = analysis.module and analysis.module.functions.get(name)
     return [*places, ir.definition.shifted(analysis.module_offset)] if ir and places else places
+
+
+def _refuse_opaque(analysis: Analysis, functions: list[Function]) -> None:
+    """Without tables there is no telling which successors, keys or live-ins may go."""
+    if analysis.choice.subtarget is None:
+        raise NotSimplifiedError("the target is not known; name it with `--triple`, or import its tables")
+    chosen = set(functions)
+    for offset, document in zip(analysis.offsets, analysis.documents, strict=True):
+        for found in document.diagnostics if document.function in chosen else ():
+            if found.rule in (NEWER_NAME, NEWER_OPERANDS, NEWER_KEY):
+                problem = _described(analysis, analysis.place(found, offset))
+                raise NotSimplifiedError(f"the function is beyond the tables at hand: {problem}")
 
 
 def _refuse_unread(analysis: Analysis) -> None:

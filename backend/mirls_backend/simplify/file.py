@@ -60,10 +60,12 @@ def simplify(
     if kept_ir:
         flags, ir = analysis.choice.flags, kept_ir.text(texts.values())
     else:
-        flags, keeps_cpu = flags_without_ir(analysis, functions, options.tables())
+        flags, keeps_cpu = flags_without_ir(analysis, functions, analysis.llvm.tables)
         ir = stub_ir(texts, module or scan_ir(""), keeps_cpu=keeps_cpu) if drops_ir else ""
     text = with_run_line("".join(_pieces(analysis, ir, texts)), flags, analysis)
-    result = Engine(options._replace(target=TargetFlags())).analyze(text)
+    # What showed the version may be among the defaults that are gone.
+    version = analysis.llvm.version if analysis.llvm.origin == "file" else None
+    result = Engine(options.with_llvm(version)._replace(target=TargetFlags())).analyze(text)
     if problem := first_error(result, result.diagnostics):
         raise NotSimplifiedError(f"the simplified file would have an error, so it is left alone: {problem}")
     left_out = {document.name for document in analysis.documents if document.name} - lost.keys()

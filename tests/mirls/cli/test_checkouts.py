@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from mirls import check, check_file
 from tests.mirls.cli.command import mirls, rows, write
 from tests.support import source
 
@@ -65,3 +66,17 @@ def test_a_file_with_no_known_target_has_a_graph():
     write("a.mir", source("bb.0:\n  HOP %bb.1\nbb.1:\n  STOP\nbb.2:", "-mtriple=widget"))
     edges = [line.strip() for line in mirls("cfg", "a.mir").out.splitlines() if "->" in line]
     assert edges == ["f0b0 -> f0b1;", 'f0b1 -> f0b2 [label="if it falls through"];']
+
+
+def test_the_api_finds_the_version_too():
+    checkout("tree", 19)
+    assert check_file(write("tree/a.mir", OLD_KEY)) == []
+    assert [found.rule for found in check(OLD_KEY)] == ["unknown-key"]
+    assert check(source("%0:_(i32) = G_IMPLICIT_DEF")) == []
+
+
+def test_what_the_tables_cannot_read_is_not_simplified():
+    write("fork.mir", source("LATER", "-mtriple=s390x -mcpu=widget"))
+    write("unknown.mir", source("LATER", "-mtriple=widget"))
+    assert "beyond the tables at hand: line 7" in mirls("simplify", "fork.mir").err
+    assert "the target is not known" in mirls("simplify", "unknown.mir").err
