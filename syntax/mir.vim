@@ -4,7 +4,8 @@ if exists('b:current_syntax')
 endif
 
 syntax match mirKey /\%(^\s*\%(- \)\=\|[{,] *\)\@<=[A-Za-z][A-Za-z_-]*\ze:\%(\s\|$\)/
-syntax match mirNumber /\<\%(0x\x\+\|\d\+\)\>/
+syntax match mirNumber /\<\%(f\=0x[HKLMR]\=\x\+\|\d\+\)\>\|[-+]\%(inf\|[qs]\=nan\)\>/
+syntax match mirType /\<\%([spif]\|bf\)\d\+\>/
 syntax match mirOpcode /\<\u\w*\>/
 syntax match mirName /[%$@][[:alnum:]_.$-]\+/
 syntax match mirLabel /^\s*\zsbb\.\d[[:alnum:]_.$-]*/
@@ -14,6 +15,7 @@ syntax match mirComment /;.*\|\%(^\|\s\)\zs#\%(\d\)\@!.*/
 
 highlight default link mirKey Keyword
 highlight default link mirNumber Number
+highlight default link mirType Type
 highlight default link mirOpcode Function
 highlight default link mirName Identifier
 highlight default link mirLabel Label

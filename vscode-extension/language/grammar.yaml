@@ -127,6 +127,7 @@ repository:
           - begin: '::'
             end: '(?=[;{])|$'
             patterns: [include: '#operands', include: '#other-keyword']
+          - include: '#inline-asm'
           - include: '#operands'
           - match: '(?<=target-flags|intpred|floatpred|target-index)\(([^)]*)\)'
             captures:
@@ -142,7 +143,17 @@ repository:
       (?x) (?<![\w.$-]) (?: implicit-def | implicit | def | dead | killed | undef | internal | early-clobber
       | debug-use | renamable | tied-def | frame-setup | frame-destroy | nnan | ninf | nsz | arcp | contract
       | afn | reassoc | nuw | nsw | nusw | exact | nneg | disjoint | samesign | inbounds | nofpexcept
-      | noconvergent | unpredictable ) (?![\w.$-])
+      | noconvergent | unpredictable | lr-split | nonnull | bb-prolog ) (?![\w.$-])
+
+  inline-asm:
+    match: >-
+      (?x) (?<![\w.$-]) (?: ( sideeffect | alignstack | attdialect | inteldialect | mayload | maystore
+      | isconvergent | unwind | foldable | tiedto:\$\d+ )
+      | ( reguse | regdef-ec | regdef | clobber | imm | mem | func ) (?: : (\w+) )? ) (?![\w.$-])
+    captures:
+      1: { name: keyword.control.modifier.llvm-mir }
+      2: { name: keyword.control.llvm-mir }
+      3: { name: entity.name.type.class.llvm-mir }
 
   operands:
     patterns:
@@ -163,7 +174,7 @@ repository:
           2: { name: variable.parameter.physical-register.llvm-mir }
           3: { name: support.constant.subregister.llvm-mir }
           4: { name: entity.name.type.class.llvm-mir }
-      - match: '(?<![\w.$-])(?:[spi]\d+|vscale|x|half|bfloat|float|double|fp128|x86_fp80|ppc_fp128)(?![\w.$-])'
+      - match: '(?<![\w.$-])(?:(?:[spif]|bf)\d+|vscale|x|half|bfloat|float|double|fp128|x86_fp80|ppc_fp128)(?![\w.$-])'
         name: support.type.llvm-mir
       - match: '&(?:"[^"]*"|[\w.$-]*)|<mcsymbol (?:"[^"]*"|[^>]*)>'
         name: entity.name.function.symbol.llvm-mir
@@ -191,5 +202,5 @@ repository:
     name: string.quoted.double.llvm-mir
 
   number:
-    match: '(?<![\w.$-])(?:0[xX][HKLMR]?\h+|-?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)(?![\w.$-])'
+    match: '(?<![\w.$-])(?:(?:0[xX][HKLMR]?|f0x)\h+|[-+](?:inf|qnan|s?nan\(0x\h+\))|-?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)(?![\w.$-])'
     name: constant.numeric.llvm-mir

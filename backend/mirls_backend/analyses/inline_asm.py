@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mirls_backend.model import Instruction
-from mirls_backend.model.inline_asm import KINDS, PROPERTIES, AsmFlag
+from mirls_backend.model.inline_asm import KINDS, MEMORY_CONSTRAINTS, PROPERTIES, AsmFlag
 
 
 class Group(NamedTuple):
@@ -32,6 +32,12 @@ class Group(NamedTuple):
         number = self.word >> 16 & 0x3FFF
         is_register = self.kind in ("reguse", "regdef", "regdef-ec")
         return number - 1 if is_register and number and self.tied_group is None else None
+
+    @property
+    def memory_constraint(self) -> str | None:
+        number = self.word >> 16
+        is_named = self.kind in ("mem", "func") and 0 < number <= len(MEMORY_CONSTRAINTS)
+        return MEMORY_CONSTRAINTS[number - 1] if is_named else None
 
 
 def properties(instruction: Instruction) -> set[str]:

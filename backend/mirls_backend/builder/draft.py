@@ -46,7 +46,7 @@ class Draft:
     def describe(self, kind: str) -> VirtualRegister:
         """A nameless register of a class (`gr64bit`), a type (`s32`), or a bank and type (`gpr(s32)`)."""
         is_class = self.function.target.tables.register_class(kind) is not None
-        is_bare_type = not is_class and (kind.startswith("<") or re.fullmatch(r"[sp]\d+", kind))
+        is_bare_type = not is_class and (kind.startswith("<") or re.fullmatch(r"(?:[spif]|bf)\d+", kind))
         written = f"%0:_({kind})" if is_bare_type else f"%0:{kind}"
         if parse_piece("register", written) is None or ";" in kind:
             raise BuildError(f"`{kind}` is not a type or a register class")

@@ -4,8 +4,9 @@ import struct
 from collections.abc import Sequence
 
 from mirls_backend.builder.emitter import Emitter
-from mirls_backend.builder.values import BuildError, Register, Result
+from mirls_backend.builder.values import BuildError, Register, Result, of_type
 from mirls_backend.model import LowLevelType
+from mirls_backend.resolve.floats import FORMATS
 from mirls_backend.targets.common.generic_types import GenericTypes
 
 
@@ -15,6 +16,9 @@ class ScalarHelpers(Emitter):
         if type is None:
             raise BuildError(f"operand {operand}, `{value}`, needs a type such as `s32`", None, operand)
         return type
+
+    def _agree(self, first: LowLevelType, second: LowLevelType) -> bool:
+        return GenericTypes.of(self._draft.function.target).agree(first, second)
 
     def copy(self, result: Result, source: Register | str) -> Register:
         """`source` may be physical. To copy into a physical register, use `emit`."""
@@ -38,12 +42,13 @@ class ScalarHelpers(Emitter):
 
     def float_constant(self, result: Result, value: float) -> Register:
         """`value` is rounded to the result's 16, 32 or 64 bits. A vector has it in every lane."""
-        bits = self._type(result).element_bits
+        type = self._type(result)
+        bits = type.element_bits
         if bits not in (16, 32, 64):
             raise BuildError(f"operand 0 of `G_FCONSTANT` must have 16, 32 or 64 bits, not {bits}", None, 0)
-        format, code = {16: ("half", ">e"), 32: ("float", ">f"), 64: ("double", ">d")}[bits]
+        format = "bfloat" if type.kind == "bf" else {16: "half", 32: "float", 64: "double"}[bits]
         try:
-            (rounded,) = struct.unpack(code, struct.pack(code, float(value)))
+            rounded = FORMATS[format].rounded(float(value))
         except OverflowError:
             raise BuildError(
                 f"operand 1 of `G_FCONSTANT`: {value} is too large for a `{format}`", None, 1
@@ -55,7 +60,7 @@ class ScalarHelpers(Emitter):
         if not type.is_vector:
             return self.value(opcode, literal, result=result)
         with self._draft.atomically():
-            return self.splat(result, self.value(opcode, literal, result=str(type.element)))
+            return self.splat(result, self.value(opcode, literal, result=of_type(type.element)))
 
     def anyext(self, result: Result, source: Register) -> Register:
         return self.value("G_ANYEXT", source, result=result)
@@ -96,7 +101,7 @@ class ScalarHelpers(Emitter):
         if not 0 <= bits <= type.element_bits:
             raise BuildError(f"operand 2: a `{type.element}` has no {bits} low bits", None, 2)
         with self._draft.atomically():
-            return self.value("G_AND", source, self.constant(str(type), 2**bits - 1), result=result)
+            return self.value("G_AND", source, self.constant(of_type(type), 2**bits - 1), result=result)
 
     def _truth(self, result: Result, is_float: bool) -> str:
         facet = GenericTypes.of(self._draft.function.target)
@@ -118,7 +123,7 @@ class ScalarHelpers(Emitter):
         """The same bits as another type, by whichever opcode converts between the two."""
         wanted, given = self._type(result), self._type(source, 1)
         opcode = "G_BITCAST"
-        if wanted == given:
+        if self._agree(wanted, given):
             opcode = "COPY"
         elif (wanted.address_space is None) != (given.address_space is None):
             opcode = "G_PTRTOINT" if wanted.address_space is None else "G_INTTOPTR"

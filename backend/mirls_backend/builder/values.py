@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Union
 
-from mirls_backend.model import VirtualRegister
+from mirls_backend.model import LowLevelType, VirtualRegister
 
 if TYPE_CHECKING:
     from mirls_backend.builder.emitter import Emitter
@@ -49,6 +49,11 @@ Result = Register | str
 
 Input = Union[Register, int, str, "Emitter"]
 """A register, an immediate, a block, or any operand as MIR spells it."""
+
+
+def of_type(type: LowLevelType) -> str:
+    """A new generic register. The bare type would not do, since WebAssembly has a class named `i32`."""
+    return f"_({type})"
 
 
 def quoted(name: str) -> str:

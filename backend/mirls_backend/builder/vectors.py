@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mirls_backend.builder.scalars import ScalarHelpers
-from mirls_backend.builder.values import BuildError, Register, Result
+from mirls_backend.builder.values import BuildError, Register, Result, of_type
 from mirls_backend.model import ShuffleMask
 from mirls_backend.targets.common.generic_types import GenericTypes
 
@@ -30,7 +30,7 @@ class VectorHelpers(ScalarHelpers):
         return self.value("G_BUILD_VECTOR_TRUNC", *elements, result=result)
 
     def build_vector_constant(self, result: Result, values: Sequence[int]) -> Register:
-        element = str(self._type(result).element)
+        element = of_type(self._type(result).element)
         with self._draft.atomically():
             return self.build_vector(result, [self.constant(element, value) for value in values])
 
@@ -44,7 +44,7 @@ class VectorHelpers(ScalarHelpers):
             raise BuildError(f"operand 0: `{wanted}` must have more lanes than `{given}`", None, 0)
         with self._draft.atomically():
             lanes = self._lanes(source)
-            padding = [self.undef(str(given.element))] * (wanted.lanes - len(lanes))
+            padding = [self.undef(of_type(given.element))] * (wanted.lanes - len(lanes))
             return self.build_vector(result, [*lanes, *padding])
 
     def trim_vector(self, result: Result, source: Register) -> Register:
@@ -62,7 +62,7 @@ class VectorHelpers(ScalarHelpers):
 
     def _lanes(self, source: Register) -> Sequence[Register]:
         type = self._type(source, 1)
-        return self.unmerge(str(type.element), source) if type.is_vector else [source]
+        return self.unmerge(of_type(type.element), source) if type.is_vector else [source]
 
     def shuffle_vector(
         self, result: Result, first: Register, second: Register, mask: Sequence[int]
@@ -73,11 +73,11 @@ class VectorHelpers(ScalarHelpers):
     def shuffle_splat(self, result: Result, element: Register) -> Register:
         """A splat in the form that IR gives it: an insertion, and a shuffle of lane 0."""
         type = self._type(result)
-        if type.element != self._type(element, 1):
+        if not self._agree(type.element, self._type(element, 1)):
             raise BuildError(f"operand 1, `{element}`, must be an element of `{type}`", None, 1)
         with self._draft.atomically():
-            blank = self.undef(str(type))
-            first = self.insert_vector_element(str(type), blank, element, 0)
+            blank = self.undef(of_type(type))
+            first = self.insert_vector_element(of_type(type), blank, element, 0)
             return self.shuffle_vector(result, first, blank, [0] * type.lanes)
 
     def insert_vector_element(

@@ -32,6 +32,15 @@ class Format(NamedTuple):
         """The least magnitude that rounds to infinity."""
         return (2 - Fraction(2) ** -self.precision) * Fraction(2) ** self.largest_exponent
 
+    def rounded(self, value: float) -> float:
+        """To the nearest number of this format, ties to even."""
+        if not math.isfinite(value):
+            return value
+        if abs(value) >= self.overflow:
+            raise OverflowError
+        step = max(Fraction(2) ** (math.frexp(value)[1] - self.precision), self.smallest_step)
+        return math.copysign(round(Fraction(value) / step) * step, value)
+
 
 FORMATS = {
     "half": Format(11, 15),
@@ -55,6 +64,30 @@ _NOTATIONS = re.compile(
 def notation_of(literal: str) -> str | None:
     match = _NOTATIONS.fullmatch(literal)
     return match and match.lastgroup
+
+
+def value_of(constant: FloatImmediate) -> float | None:
+    """The nearest `double`; None where that is not worked out, or the constant is wrong."""
+    format, literal = constant.format, constant.literal
+    notation = notation_of(literal)
+    if notation is None or _problem_when_rounding(format, literal, notation):
+        return None
+    if notation == "named":
+        return float(literal) if literal.endswith("inf") else math.nan
+    if notation == "double":
+        return _double(int(literal, 16) % 2**64)
+    if notation == "decimal":
+        value = float(literal)
+        return FORMATS[format].rounded(value) if constant.bits < 64 else value
+    if constant.bits > 64:
+        return None
+    code = {"half": ">e", "double": ">d"}.get(format, ">f")
+    packed = int(literal[3:], 16).to_bytes(constant.bits // 8) + b"\0\0" * (format == "bfloat")
+    return float(struct.unpack(code, packed)[0])
+
+
+def _double(bits: int) -> float:
+    return float(struct.unpack(">d", bits.to_bytes(8))[0])
 
 
 def read_float_immediate(node: Node, tables: Subtarget, report: Report) -> FloatImmediate:
@@ -131,13 +164,13 @@ def _is_exact(format: str, literal: str, notation: str) -> bool:
         return LETTERED_FORMATS[literal[2]] == format and not _excess_digits(literal)
     if FLOAT_BITS[format] >= 64:
         return format == "double"
-    packed = (
-        (int(literal, 16) % 2**64).to_bytes(8) if notation == "double" else struct.pack(">d", float(literal))
+    bits = (
+        int(literal, 16) % 2**64
+        if notation == "double"
+        else int.from_bytes(struct.pack(">d", float(literal)))
     )
-    (value,) = struct.unpack(">d", packed)
-    limits = FORMATS[format]
-    if int.from_bytes(packed) % 2 ** (53 - limits.precision):
-        return False
-    return not math.isfinite(value) or (
-        abs(value) < limits.overflow and Fraction(value) % limits.smallest_step == 0
-    )
+    value, limits = _double(bits), FORMATS[format]
+    if not math.isfinite(value):
+        # A NaN's payload must fit too.
+        return bits % (1 << 53 - limits.precision) == 0
+    return abs(value) < limits.overflow and limits.rounded(value) == value

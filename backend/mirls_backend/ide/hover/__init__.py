@@ -7,9 +7,10 @@ from mirls_backend.ide.cursor import Cursor, cursor_at
 from mirls_backend.ide.glossary import KEYWORDS, key_meaning
 from mirls_backend.ide.header_keys import key_at
 from mirls_backend.ide.hover.names import describe_symbol
-from mirls_backend.ide.hover.numbers import describe_number
+from mirls_backend.ide.hover.numbers import describe_asm_flag, describe_number
 from mirls_backend.ide.hover.opcodes import describe_opcode
 from mirls_backend.ide.hover.registers import describe_physical, describe_register_word
+from mirls_backend.ide.hover.values import describe_float, describe_type
 from mirls_backend.ide.markdown import code, facts, paragraphs
 from mirls_backend.ide.navigation import mention_at
 from mirls_backend.ide.statement import opcode_word
@@ -45,6 +46,8 @@ def _describe_word(cursor: Cursor, word: Word) -> str:
     if word == opcode_word(cursor.words):
         opcode = cursor.tables.opcode(word.text)
         return describe_opcode(cursor.target, opcode) if opcode else ""
+    if described := describe_float(cursor) or describe_type(cursor, word) or describe_asm_flag(cursor):
+        return described
     if word.kind == "PHYSICAL":
         return describe_physical(cursor, word)
     if word.kind in ("INTEGER", "HEX"):

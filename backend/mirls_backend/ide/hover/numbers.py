@@ -6,11 +6,12 @@ from mirls_backend.ide.hover.opcodes import range_words
 from mirls_backend.ide.markdown import code, codes, counted, facts, paragraphs
 from mirls_backend.ide.words import Word
 from mirls_backend.model import Instruction
+from mirls_backend.model.inline_asm import AsmFlag
 from mirls_backend.resolve.literals import number
 from mirls_backend.rules.operands.wording import place
 from mirls_backend.targets.common.immediates import Immediates
 
-_SUBREGISTER_INDEX_OPERAND = {"EXTRACT_SUBREG": 2, "INSERT_SUBREG": 3, "SUBREG_TO_REG": 3}
+_ENDING_IN_AN_INDEX = ("EXTRACT_SUBREG", "INSERT_SUBREG", "SUBREG_TO_REG")
 _GROUP_KINDS = {
     "reguse": "register input",
     "regdef": "register output",
@@ -42,6 +43,16 @@ def describe_number(cursor: Cursor, word: Word) -> str:
     return paragraphs(title, meaning(instruction, index), facts(rows))
 
 
+def describe_asm_flag(cursor: Cursor) -> str:
+    """Empty unless the cursor is on a flag word of inline assembly that is spelt out."""
+    instruction, index = cursor.instruction, cursor.operand_index
+    if instruction is None or index is None or not isinstance(flag := instruction.operands[index], AsmFlag):
+        return ""
+    return paragraphs(
+        code(flag.text), meaning(instruction, index), facts([("As a number", code(flag.value))])
+    )
+
+
 def meaning(instruction: Instruction, index: int) -> str:
     """A few words of Markdown; empty if nothing is known."""
     value, target = instruction.immediate(index), instruction.function.target
@@ -50,7 +61,8 @@ def meaning(instruction: Instruction, index: int) -> str:
     name, tables = instruction.opcode.name, target.tables
     if instruction.is_inline_asm:
         return _inline_asm_word(instruction, index)
-    if _SUBREGISTER_INDEX_OPERAND.get(name) == index or (name == "REG_SEQUENCE" and index % 2 == 0):
+    is_last = index == len(instruction.opcode.operands) - 1
+    if (name in _ENDING_IN_AN_INDEX and is_last) or (name == "REG_SEQUENCE" and index % 2 == 0):
         is_index = 0 < value <= len(tables.subregister_index_names)
         found = tables.subregister_index_at(value) if is_index else None
         return f"subregister index {code(f'%subreg.{found.name}')}" if found else "no subregister index"
@@ -70,6 +82,8 @@ def _inline_asm_word(instruction: Instruction, index: int) -> str:
     parts = [_GROUP_KINDS[group.kind]]
     if group.class_number is not None and group.class_number < len(tables.register_class_names):
         parts.append(f"class {code(tables.register_class_at(group.class_number).name)}")
+    if group.memory_constraint:
+        parts.append(f"constraint {code(group.memory_constraint)}")
     if group.tied_group is not None:
         parts.append(f"tied to {code(f'${group.tied_group}')}")
     return f"flag word: {', '.join(parts)}; describes the next {counted(len(group.operands), 'operand')}"

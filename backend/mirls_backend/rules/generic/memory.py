@@ -80,10 +80,10 @@ def _is_larger(first: LowLevelType, second: LowLevelType, unit: int) -> bool:
     return -(-first.bits // unit) > -(-second.bits // unit) and (first.is_scalable or not second.is_scalable)
 
 
-@RULES.of("G_LOAD", "G_STORE", "G_SEXTLOAD", "G_ZEXTLOAD")
+@RULES.of("G_LOAD", "G_STORE", "G_SEXTLOAD", "G_ZEXTLOAD", "G_FPEXTLOAD", "G_FPTRUNCSTORE")
 def _load_or_store(it: Demands) -> None:
     value, _ = it[0], it.shape(1, POINTER)
-    is_store = it.name == "G_STORE"
+    is_store = it.name.endswith("STORE")
     accesses = it.instruction.memory_operands
     (access,) = (
         accesses if len(accesses) == 1 else _accesses(it, f"({'store' if is_store else 'load'} ({value}))")
@@ -95,9 +95,8 @@ def _load_or_store(it: Demands) -> None:
         if _is_larger(access.type, value, 8):
             it.fail(0, f"this access is larger than the value: {it.shown(0)}", GENERIC_MEMORY, other=0)
     elif access.type.bits >= value.bits and (access.type.is_scalable or not value.is_scalable):
-        it.fail(
-            0, f"`{it.name}` must read less than its result holds, but {it.shown(0)}", GENERIC_MEMORY, other=0
-        )
+        demand = "write less than its input" if is_store else "read less than its result"
+        it.fail(0, f"`{it.name}` must {demand} holds, but {it.shown(0)}", GENERIC_MEMORY, other=0)
     if access.orderings and access.orderings[0] in ("acq_rel", "acquire" if is_store else "release"):
         it.fail(0, f"a {'store' if is_store else 'load'} cannot be `{access.orderings[0]}`", GENERIC_MEMORY)
     if access.range and access.type and it.name == "G_LOAD" and it.llvm_version >= RANGE_IS_CHECKED_SINCE:
@@ -133,11 +132,12 @@ def _copy(it: Demands) -> None:
         it.number(3, "tail-call flag", 0, 1)
 
 
-@RULES.of("G_MEMSET", "G_BZERO")
+@RULES.of("G_MEMSET", "G_MEMSET_INLINE", "G_BZERO")
 def _fill(it: Demands) -> None:
     _accesses(it, "(store (s8))")
     _check_access(it, 0, is_store=True)
-    it.number(len(it.operands) - 1, "tail-call flag", 0, 1)
+    if it.name != "G_MEMSET_INLINE":
+        it.number(len(it.operands) - 1, "tail-call flag", 0, 1)
 
 
 def _check_access(it: Demands, index: int, *, is_store: bool) -> None:

@@ -13,6 +13,7 @@ from mirls_backend.rules.generic.demands import (
 )
 from mirls_backend.targets.common.generic_types import GenericTypes
 from mirls_backend.versions import (
+    SCALABLE_VECTORS_HAVE_FIXED_PARTS_SINCE,
     SHUFFLE_NEEDS_VECTORS_SINCE,
     SPLAT_TAKES_POINTERS_SINCE,
     SUBVECTORS_MUST_FIT_SINCE,
@@ -82,9 +83,15 @@ def _subvector(it: Demands, whole: int, part: int, position: int) -> None:
         if first_lane and lanes % first_lane:
             it.fail(position, f"the first lane must divide the source's {lanes} lanes", GENERIC_OPERAND)
         return
-    it.relation(outer.is_scalable == inner.is_scalable, part, whole, "cannot mix fixed and scalable vectors")
-    it.relation(inner.lanes <= outer.lanes, part, whole, "works on a part of a vector")
-    it.number(position, "first lane", 0, outer.lanes - inner.lanes)
+    if outer.is_scalable > inner.is_scalable and it.llvm_version >= SCALABLE_VECTORS_HAVE_FIXED_PARTS_SINCE:
+        # Where the part ends depends on `vscale`.
+        it.number(position, "first lane", 0, outer.lanes - 1)
+    else:
+        it.relation(
+            outer.is_scalable == inner.is_scalable, part, whole, "cannot mix fixed and scalable vectors"
+        )
+        it.relation(inner.lanes <= outer.lanes, part, whole, "works on a part of a vector")
+        it.number(position, "first lane", 0, outer.lanes - inner.lanes)
     if first_lane % inner.lanes:
         it.fail(position, f"the first lane must be a multiple of the part's {inner.lanes}", GENERIC_OPERAND)
 
