@@ -136,3 +136,17 @@ test('the comment sign is ; from the first column of a body or of the IR, and # 
     false,
   ]);
 });
+
+colours(`${BODY}%0:_(<4 x bf16>) = lr-split G_FCONSTANT float f0x497FBFF0, double +inf`, {
+  bf16: 'support.type',
+  'lr-split': 'modifier',
+  G_FCONSTANT: 'opcode',
+  f0x497FBFF0: 'numeric',
+  '+inf': 'numeric',
+});
+colours(`${BODY}INLINEASM &"", sideeffect attdialect, regdef:GR32, def %0, reguse tiedto:$0, %1`, {
+  sideeffect: 'modifier',
+  regdef: 'keyword.control',
+  GR32: 'class',
+  'tiedto:$0': 'modifier',
+});
