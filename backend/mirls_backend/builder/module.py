@@ -92,7 +92,10 @@ class ModuleBuilder:
         functions = self._functions.values()
         needs_ir = self._own_ir or self._declarations or any(map(_names_the_ir, functions))
         ir = f"--- |\n{indent(self._ir(), '  ')}\n...\n" if needs_ir else ""
-        return run_line + ir + "".join(map(print_function, functions))
+        return run_line + ir + "".join(map(self._document, functions))
+
+    def _document(self, function: Function) -> str:
+        return print_function(function)
 
     def _ir(self) -> str:
         bodies = [self._own_ir] if self._own_ir else map(_stub, self._functions.values())

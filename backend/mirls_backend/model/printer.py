@@ -1,16 +1,18 @@
 """Prints a function that was built without text, in the short form that people write."""
 
 import re
+from collections.abc import Iterable
 
 from mirls_backend.model.block import Block
 from mirls_backend.model.frame import StackObject
 from mirls_backend.model.function import Function
 
 
-def print_function(function: Function) -> str:
+def print_function(function: Function, true_keys: Iterable[str] = ()) -> str:
     is_plain = re.fullmatch(r"[A-Za-z_][\w.$]*", function.name, re.ASCII) and function.name.lower() != "null"
     name = function.name if is_plain else "'" + function.name.replace("'", "''") + "'"
     lines = ["---", f"name: {name}", *["tracksRegLiveness: true"] * function.tracks_liveness]
+    lines += [f"{key}: true" for key in true_keys]
     lines += _list("registers", _unannotated_registers(function))
     if frame_info := _frame_info(function):
         lines += ["frameInfo:", *(f"  {key}: {str(value).lower()}" for key, value in frame_info.items())]

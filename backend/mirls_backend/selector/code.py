@@ -200,6 +200,8 @@ class Routine:
         """Size and alignment."""
         self.fixed_slots: list[tuple[int, int, int]] = []
         """Size, offset and alignment."""
+        self.exposes_returns_twice = False
+        """It calls something like `setjmp`, so llc may neither share its slots nor sink past that call."""
 
     def add_slot(self, size: int | None, alignment: int) -> str:
         self.slots.append((size, alignment))

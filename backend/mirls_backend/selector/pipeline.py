@@ -19,6 +19,7 @@ from mirls_grammar.llvm_ir.syntax import IrError
 class _Output(ModuleBuilder):
     def __init__(self, options: Options, ir: str) -> None:
         self._start(options, ir)
+        self._calling_setjmp: set[Function] = set()
 
     def add(self, module: Module, entity: Entity, *, is_generic: bool) -> Function:
         builder = self.function(entity.name)
@@ -33,7 +34,12 @@ class _Output(ModuleBuilder):
             self._check(routine, function)
             select(routine, selection)
         build(routine, builder)
+        if routine.exposes_returns_twice:
+            self._calling_setjmp.add(function)
         return function
+
+    def _document(self, function: Function) -> str:
+        return print_function(function, ["exposesReturnsTwice"] * (function in self._calling_setjmp))
 
     @staticmethod
     def _check(routine: Routine, like: Function) -> None:
@@ -73,7 +79,7 @@ def select_function(text: str, name: str, options: Options, first_line: int = 1)
         output.text()
     except BuildError as error:
         raise IrError(str(error), entity.statement.line) from None
-    return print_function(function)
+    return output._document(function)
 
 
 def _target(module: Module, options: Options) -> tuple[TargetFlags, bool]:

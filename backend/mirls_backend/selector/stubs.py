@@ -4,31 +4,15 @@ import re
 
 from mirls_backend.builder.values import quoted
 from mirls_backend.engine import TargetFlags
-from mirls_grammar.ir_function import unquote
+from mirls_backend.selector.attributes import CARRIED, LINKING, PLACING, is_convention, name_of
+from mirls_grammar.ir_words import unquote
 from mirls_grammar.llvm_ir.module import NAME, Entity, Module
 from mirls_grammar.llvm_ir.syntax import IrError
 
 _MENTION = re.compile(rf'([@%])({NAME})|"[^"]*"')
 _STRING_ATTRIBUTE = re.compile(r'"([^"]*)"(?:\s*=\s*"([^"]*)")?')
-_LINKING = re.compile(
-    r"private|internal|weak(_odr)?|linkonce(_odr)?|available_externally|dso_local|hidden|protected|dllexport"
-)
+_GROUP = re.compile(r'("[^"]*")|\s*(#\d+)')
 _CPU_KEYS = ("target-cpu", "target-features", "tune-cpu")
-
-
-def code_attributes(
-    module: Module, function: Entity, flags: TargetFlags, *, keeps_cpu: bool
-) -> dict[str, str]:
-    """A function's string attributes, which steer code generation, with the flags over them."""
-    words = function.header().after
-    own = [word for before, word in zip(("", *words), words, strict=False) if before not in ("section", "gc")]
-    text = " ".join(module.attribute_groups.get(word, word) for word in own)
-    attributes = {
-        key: value for key, value in _STRING_ATTRIBUTE.findall(text) if keeps_cpu or key not in _CPU_KEYS
-    }
-    features = ",".join(filter(None, (attributes.get("target-features"), flags.features)))
-    chosen = {"target-cpu": attributes.get("target-cpu", flags.cpu), "target-features": features}
-    return attributes | {key: value for key, value in chosen.items() if value}
 
 
 def stub_module(module: Module, flags: TargetFlags, *, keeps_cpu: bool) -> str:
@@ -36,11 +20,12 @@ def stub_module(module: Module, flags: TargetFlags, *, keeps_cpu: bool) -> str:
     texts: dict[Entity, str] = {}
     for entity in module.entities:
         if entity.kind == "define":
-            attributes = code_attributes(module, entity, flags, keeps_cpu=keeps_cpu).items()
-            group = " ".join(f'"{key}"' + f'="{value}"' * bool(value) for key, value in attributes)
-            texts[entity] = _stub(entity, f"#{groups.setdefault(group, len(groups))}" if group else "")
+            words = module.expanded(entity.header().after)
+            group = " ".join(_strings(words, flags, keeps_cpu=keeps_cpu))
+            reference = [f"#{groups.setdefault(group, len(groups))}"] if group else []
+            texts[entity] = _stub(entity, [*_carried(words), *reference])
         elif not (entity.kind == "declare" and entity.name.startswith("llvm.")):
-            texts[entity] = re.sub(r'("[^"]*")|\s*#\d+', lambda found: found[1] or "", entity.statement.text)
+            texts[entity] = _without_groups(module, entity)
             if re.search(r"\bblockaddress\s*\(", _MENTION.sub("", texts[entity])):
                 raise IrError("`blockaddress` is not supported", entity.statement.line)
     used = _used_types(module, texts)
@@ -49,19 +34,38 @@ def stub_module(module: Module, flags: TargetFlags, *, keeps_cpu: bool) -> str:
     return "\n".join([f'target triple = "{flags.triple}"', *kept, *attribute_lines])
 
 
-def _stub(function: Entity, group: str) -> str:
+def _carried(words: list[str]) -> list[str]:
+    return [word for word in words if name_of(word) in CARRIED]
+
+
+def _strings(words: list[str], flags: TargetFlags, *, keeps_cpu: bool) -> list[str]:
+    """They steer code generation. The flags go over them."""
+    found = (_STRING_ATTRIBUTE.fullmatch(word) for word in words)
+    attributes = {each[1]: each[2] for each in found if each and (keeps_cpu or each[1] not in _CPU_KEYS)}
+    features = ",".join(filter(None, (attributes.get("target-features"), flags.features)))
+    chosen = {"target-cpu": attributes.get("target-cpu", flags.cpu), "target-features": features}
+    attributes |= {key: value for key, value in chosen.items() if value}
+    return [f'"{key}"' + f'="{value}"' * bool(value) for key, value in attributes.items()]
+
+
+def _without_groups(module: Module, entity: Entity) -> str:
+    def written_out(group: str) -> str:
+        # A variable's attributes are strings, which may name its section.
+        words = module.expanded([group])
+        return "".join(f" {word}" for word in (words if entity.kind == "variable" else _carried(words)))
+
+    return _GROUP.sub(lambda found: found[1] or written_out(found[2]), entity.statement.text)
+
+
+def _stub(function: Entity, attributes: list[str]) -> str:
     header = function.header()
-    parameters = ", ".join(str(each.type) for each in header.parameters)
-    placing = [
-        word
-        for before, word in zip(("", *header.after), header.after, strict=False)
-        if word.startswith(("section", "comdat", "align ")) or before == "section"
-    ]
+    parameters = [*(str(each.type) for each in header.parameters), *["..."] * header.is_variadic]
+    placing = [word for word in header.after if name_of(word) in PLACING and not word.endswith("_addr")]
     words = [
-        *filter(_LINKING.fullmatch, header.before),
-        f"{header.result} @{quoted(function.name)}({parameters})",
+        *(word for word in header.before if word in LINKING or is_convention(word)),
+        f"{header.result} @{quoted(function.name)}({', '.join(parameters)})",
     ]
-    return " ".join(filter(None, ["define", *words, group, *placing, "{ unreachable }"]))
+    return " ".join(["define", *words, *attributes, *placing, "{ unreachable }"])
 
 
 def _used_types(module: Module, texts: dict[Entity, str]) -> set[Entity]:

@@ -1,7 +1,7 @@
 """Cuts a module into statements. Each is parsed only when it is asked for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mirls_grammar.ir_function import unquote
@@ -12,6 +12,10 @@ NAME = r'(?:[-\w$.]+|"[^"]*")'
 _COMMENT = re.compile(r'("[^"]*")|;.*|/\*(?s:.*?)\*/')
 _STRUCTURE = re.compile(r'"[^"]*"|[][(){}\n]')
 _ATTACHMENT = re.compile(r'("[^"]*")|,?\s*![A-Za-z_][\w.]*\s+!(?:\d+|\{[^{}]*\})')
+_WORD = re.compile(
+    rf'[@%$]{NAME}|("[^"]*"(?:\s*=\s*"[^"]*")?|#\d+|\w+(?:\((?:[^()]|\([^()]*\))*\)|\s*=\s*\d+)?)'
+)
+_ALIAS = re.compile(rf"\salias\s[^@]*@({NAME})")
 _LABEL = re.compile(rf"({NAME}):\s*")
 _ONLY_INFORMS = re.compile(
     r"#dbg_|uselistorder|[a-z ]*call void @llvm\.(dbg\.|assume\b|experimental\.noalias\.scope\.decl\b)"
@@ -57,10 +61,11 @@ class Module:
         self.triple = ""
         self.entities: list[Entity] = []
         self.globals: dict[str, Entity] = {}
-        self.attribute_groups: dict[str, str] = {}
+        self.attribute_groups: dict[str, list[str]] = {}
         """By `#0`."""
         self._types: dict[str, Statement] = {}
         self._parsed_types: dict[str, IrType] = {}
+        self._function_words: dict[str, list[str]] = {}
         self._parameter_attributes: dict[str, list[tuple[str, ...]]] = {}
         code = _COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text.replace("\r\n", "\n"))
         statements = _statements(Statement(first_line, code))
@@ -79,7 +84,7 @@ class Module:
         if found["triple"]:
             self.triple = found["triple"]
         elif found["group"]:
-            self.attribute_groups[found["group"]] = text[found.end() :]
+            self.attribute_groups[found["group"]] = _words_in(text[found.end() :])
         elif found["type"]:
             name = unquote(found["type"])
             self._types[f"%{name}"] = Statement(line, text[found.end() :])
@@ -95,6 +100,22 @@ class Module:
                 text, body = text[:start], Statement(line + text.count("\n", 0, start), text[start + 1 : -1])
             self.globals[name] = Entity(kind, name, Statement(line, _bare(text)), body)
             self.entities.append(self.globals[name])
+
+    def expanded(self, words: Iterable[str]) -> list[str]:
+        """With each `#0` replaced by its attributes. To LLVM, one that is not defined has none."""
+        groups = self.attribute_groups
+        return [each for word in words for each in (groups.get(word, ()) if word.startswith("#") else [word])]
+
+    def function_words(self, name: str) -> list[str]:
+        """The words of a function's header, even if it cannot be parsed; for an alias, its function's."""
+        if name not in self._function_words:
+            self._function_words[name] = []
+            kind, _, (_, text), _ = self.globals[name]
+            if kind != "variable":
+                self._function_words[name] = self.expanded(_words_in(text))
+            elif (alias := _ALIAS.search(text)) and unquote(alias[1]) in self.globals:
+                self._function_words[name] = self.function_words(unquote(alias[1]))
+        return self._function_words[name]
 
     def parameter_attributes(self, name: str) -> list[tuple[str, ...]]:
         """Empty unless `name` is a function whose header can be read."""
@@ -117,6 +138,11 @@ class Module:
                 raise IrError(f"the type `{type}` is {'opaque' if definition else 'not defined'}")
             self._parsed_types[type.kind] = parse_type(definition)
         return self._parsed_types[type.kind]
+
+
+def _words_in(text: str) -> list[str]:
+    """Spelt as in a header: a group has `alignstack=8` for `alignstack(8)`."""
+    return [re.sub(r"^(alignstack)\s*=\s*(\d+)", r"\1(\2)", word) for word in _WORD.findall(text) if word]
 
 
 def _bare(text: str) -> str:

@@ -25,8 +25,11 @@ Parameters = tuple[tuple[IrValue, ...], bool]
 
 _OPCODE = re.compile(r'(?:%(?:[-\w$.]+|"[^"]*")\s*=\s*)?([a-z_]+)')
 _UNSUPPORTED_WORDS = re.compile(
-    r'"[^"]*"|(?<![-\w$.%@])(atomic|asm|addrspace|blockaddress|vscale|personality|metadata|token)\b'
+    r'"[^"]*"|(?<![-\w$.%@])'
+    r"(atomic|asm|addrspace|blockaddress|vscale|personality|prefix|prologue|metadata|token|ptrauth|no_cfi"
+    r"|dso_local_equivalent)\b"
 )
+_OPERAND_BUNDLE = re.compile(r'\[\s*("[^"]*")\s*\(')
 _DEEPEST = 60
 
 
@@ -72,7 +75,7 @@ class _Values(_Types):
         return words
 
     def attribute(self, *tokens: Token) -> str:
-        return (" " if tokens[0] == "align" else "").join(tokens)
+        return ("" if tokens[0].startswith('"') else " ").join(tokens)
 
     def typed(self, type: IrType, value: IrValue) -> IrValue:
         return value._replace(type=type)
@@ -170,10 +173,11 @@ class _Statements(_Values):
         is_variadic: bool | None,
         callee: IrValue,
         arguments: tuple[IrValue, ...],
-        _: Words,
+        after: Words,
     ) -> IrInstruction:
         words = (*tail, *words, *["..."] * bool(is_variadic))
-        return IrInstruction("call", result, (callee._replace(type=POINTER), *arguments), words)
+        callee = callee._replace(type=POINTER, attributes=after)
+        return IrInstruction("call", result, (callee, *arguments), words)
 
     def label(self, name: Token) -> str:
         return _name(name)
@@ -226,6 +230,8 @@ def _explained(statement: Statement, error: UnexpectedInput, start: str) -> IrEr
     opcode = _OPCODE.match(text)
     if word := next(filter(None, _UNSUPPORTED_WORDS.findall(text)), None):
         return IrError(f"`{word}` is not supported", line)
+    if bundle := _OPERAND_BUNDLE.search(text):
+        return IrError(f"the operand bundle `{bundle[1]}` is not supported", line)
     if start == "statement" and opcode and next(_grammar().lex(opcode[1])).type == "WORD":
         return IrError(f"the instruction `{opcode[1]}` is not supported", line)
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":

@@ -47,7 +47,7 @@ class IrInstruction(NamedTuple):
     type: IrType
     """The one that is written apart from the operands (loaded, allocated, cast to); else the first's."""
     operands: tuple[IrValue, ...] = ()
-    """A call's first is the callee."""
+    """A call's first is the callee, whose attributes are the call's own."""
     words: tuple[str, ...] = ()
     """Flags, attributes and the predicate; `...` for a call of a variadic function."""
     labels: tuple[str, ...] = ()

@@ -1,10 +1,10 @@
 """Calls, of intrinsics too."""
 
 import re
-from collections.abc import Iterable
 
+from mirls_backend.selector.attributes import check_call, check_callee, check_parameter, extension_of
 from mirls_backend.selector.code import Access, Type, Value
-from mirls_backend.selector.description.convention import Convention, Passed
+from mirls_backend.selector.description.convention import Passed
 from mirls_backend.selector.translate.operations import Operations
 from mirls_grammar.llvm_ir.syntax import VOID, IrError, IrInstruction
 
@@ -31,38 +31,30 @@ _INTRINSICS = {
     "memset": ("G_MEMSET", "-pii"),
 }
 _OVERLOADS = re.compile(r"(\.(v\d+)?[ifp]\d+\w*)+$")
-_CHANGES_THE_CALL = re.compile(
-    r"(musttail|byval|byref|inalloca|preallocated|inreg|nest|swift\w+|naked|addrspace)(\(.*)?", re.DOTALL
-)
-_CONVENTION = re.compile(r"\w*cc\d*|\w+_(kernel|func|device)|amdgpu_\w+|\w+_(vector|sve_vector)_pcs")
-
-
-def extension_of(attributes: Iterable[str], convention: Convention) -> str:
-    """Refuses the attributes that would change how values are passed."""
-    for word in attributes:
-        if found := _CHANGES_THE_CALL.fullmatch(word):
-            raise IrError(f"`{found[1]}` is not supported")
-        if _CONVENTION.fullmatch(word) and word not in convention.names:
-            raise IrError(f"the calling convention `{word}` is not supported")
-    return "G_SEXT" if "signext" in attributes else "G_ZEXT" if "zeroext" in attributes else "G_ANYEXT"
 
 
 def translate_call(operations: Operations, call: IrInstruction) -> Value | None:
-    values, convention = operations.values, operations.selection.convention
+    module, values, convention = operations.module, operations.values, operations.selection.convention
     callee, *arguments = call.operands
+    own = module.expanded(callee.attributes)
+    check_call([word for word in call.words if word != "..."], own, convention.names)
+    for argument in arguments:
+        check_parameter(argument.attributes)
     if callee.kind == "global" and callee.text.startswith("llvm."):
         return _intrinsic(operations, call)
-    extension_of(call.words, convention)
     if "..." in call.words and not convention.allows_variadic:
         raise IrError(f"{operations.selection.tables.name}'s calling convention has no variadic calls")
     destination = values.symbol(callee.text) if callee.kind == "global" else values.of(callee)
-    # An extension counts whether the call or the callee asks for it.
-    declared = operations.module.parameter_attributes(callee.text) if callee.kind == "global" else []
+    # An attribute counts whether the call or the callee has it.
+    of_callee = module.function_words(callee.text) if callee.kind == "global" else []
+    check_callee(of_callee)
+    operations.routine.exposes_returns_twice |= "returns_twice" in (*own, *of_callee)
+    declared = module.parameter_attributes(callee.text) if callee.kind == "global" else []
     declared += [()] * len(arguments)
-    passed = [
-        Passed(values.of(each), extension_of((*each.attributes, *own), convention))
-        for each, own in zip(arguments, declared, strict=False)
-    ]
+    passed = []
+    for argument, attributes in zip(arguments, declared, strict=False):
+        check_parameter(attributes)
+        passed.append(Passed(values.of(argument), extension_of((*argument.attributes, *attributes))))
     result = None if call.type == VOID else Value(operations.layout.value_type(call.type))
     convention.call(operations.code, destination, passed, result)
     return result

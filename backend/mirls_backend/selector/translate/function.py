@@ -1,13 +1,16 @@
 """A function: its arguments, blocks, branches and PHIs."""
 
+import re
 from collections import defaultdict
 
+from mirls_backend.selector.attributes import check_definition, check_flags, check_parameter, extension_of
 from mirls_backend.selector.code import BOOLEAN, Code, CodeBlock, Node, Routine, Value
 from mirls_backend.selector.description.convention import Passed
 from mirls_backend.selector.description.selection import Selection
 from mirls_backend.selector.translate.blocks import check_definitions, numbered, reachable
-from mirls_backend.selector.translate.calls import extension_of, translate_call
+from mirls_backend.selector.translate.calls import translate_call
 from mirls_backend.selector.translate.operations import Operations
+from mirls_backend.selector.translate.stack_guards import check_stack_guards
 from mirls_grammar.llvm_ir.module import Entity, Module
 from mirls_grammar.llvm_ir.syntax import IrBlock, IrError, IrInstruction
 
@@ -68,10 +71,22 @@ class _Translator:
         self._routine.blocks.append(block)
         self._values.start(code)
 
+    def _check_header(self) -> None:
+        header, tables = self._header, self._operations.selection.tables
+        attributes = self._operations.module.expanded(header.after)
+        check_definition(header.before, attributes, self._convention.names)
+        for parameter in header.parameters:
+            check_parameter(parameter.attributes)
+        check_stack_guards(attributes, list(self._blocks.values()))
+        if header.is_variadic and not self._convention.allows_variadic:
+            raise IrError(f"{tables.name}'s calling convention has no variadic functions")
+        is_soft = any(re.fullmatch(r'"use-soft-float"\s*=\s*"true"', word) for word in attributes)
+        if is_soft and "soft-float" not in tables.features:
+            raise IrError('`"use-soft-float"` is supported only beside the feature `+soft-float`')
+
     def _receive(self) -> None:
         header = self._header
-        for attributes in (header.before, header.after, *(each.attributes for each in header.parameters)):
-            extension_of(attributes, self._convention)
+        self._check_header()
         values = [Value(self._operations.layout.value_type(each.type)) for each in header.parameters]
         self._convention.receive(self._values.code, self._routine, values)
         for name, value in zip(self._parameters, values, strict=True):
@@ -83,6 +98,7 @@ class _Translator:
             code.line = phi.line
             if phi is not standing or len(self._routine.blocks) == 1:
                 raise IrError("a `phi` must come first in its block, and not in the entry")
+            check_flags(phi)
             code.value("G_PHI", self._operations.layout.value_type(phi.type))
             self._phis.append((self._label, phi, code.nodes[-1]))
         for phi, node in zip(phis, list(code.nodes), strict=False):
@@ -121,7 +137,7 @@ class _Translator:
     def _return(self, instruction: IrInstruction) -> None:
         if instruction.type != self._header.result:
             raise IrError(f"this function returns `{self._header.result}`, not `{instruction.type}`")
-        extension = extension_of(self._header.before, self._convention)
+        extension = extension_of(self._header.before)
         results = [Passed(self._values.of(each), extension) for each in instruction.operands]
         self._convention.leave(self._values.code, results)
 

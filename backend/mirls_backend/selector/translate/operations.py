@@ -1,5 +1,6 @@
 """The instructions that neither branch nor call."""
 
+from mirls_backend.selector.attributes import check_flags
 from mirls_backend.selector.code import BOOLEAN, Code, Routine, Type, Value
 from mirls_backend.selector.description.selection import Selection
 from mirls_backend.selector.translate.layout import Layout
@@ -39,6 +40,7 @@ class Operations:
 
     def operation(self, instruction: IrInstruction) -> Value | None:
         opcode = instruction.opcode
+        check_flags(instruction)
         if opcode == "getelementptr":
             return self._element_pointer(instruction)
         if opcode in ("load", "store"):
@@ -127,8 +129,6 @@ class Operations:
         return self.code.value("G_EXTRACT_VECTOR_ELT", vector.type.element, vector, index)
 
     def _access(self, instruction: IrInstruction) -> Value | None:
-        if unsupported := set(instruction.words) - {"volatile"}:
-            raise IrError(f"`{min(unsupported)}` is not supported")
         is_load = instruction.opcode == "load"
         type = self.layout.value_type(instruction.type)
         value = Value(type) if is_load else self.values.of(instruction.operands[0])
@@ -174,8 +174,7 @@ class Operations:
     def allocate(self, instruction: IrInstruction, name: str, *, is_in_entry: bool) -> Value | None:
         """Gives None for a plain slot, whose address is made wherever it is used."""
         code, index, pointer = self.code, self.layout.index, self.layout.pointer
-        if instruction.words:
-            raise IrError(f"`{instruction.words[0]}` is not supported")
+        check_flags(instruction)
         size, natural = self.layout.measure(instruction.type)
         alignment, granted = instruction.alignment or natural, self.selection.tables.stack_alignment
         slack = max(alignment - granted, 0)

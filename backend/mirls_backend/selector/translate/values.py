@@ -94,7 +94,7 @@ class Values:
         return re.sub(r'"[^"]*"|[@%][-\w$.]+', "", self._module.globals[name].statement.text)
 
     def symbol(self, name: str) -> str:
-        if found := re.search(r"\bthread_local\b", self._declaration(name)):
+        if found := re.search(r"\b(?:thread_local|dllimport|addrspace(?!\(0\)))\b", self._declaration(name)):
             raise IrError(f"`@{name}` is `{found[0]}`, which is not supported")
         is_numbered = name.isdecimal() and f'@"{name}"' not in self._module.globals[name].statement.text
         return f"@{name if is_numbered else quoted(name)}"
