@@ -76,9 +76,35 @@ def mistakes(count: int) -> str:
     return function([f"  $r2d = LG $r2d, {n}" for n in range(count // 4)])
 
 
+def undefined_virtuals(count: int) -> str:
+    return function([f"  $r2d = COPY %{n}:gr64bit" for n in range(count // 4)])
+
+
+def undefined_physicals(count: int) -> str:
+    lines = ("  $r2d = LGR $r4d", "  BRC 14, 8, %bb.1, implicit $cc")
+    return function([line for n in range(1, count // 8) for line in (f"bb.{n}:", *lines)])
+
+
+def undefined_blocks(count: int) -> str:
+    return function([line for n in range(1, count // 4) for line in (f"bb.{n}:", f"  J %bb.{count + n}")])
+
+
+def undefined_slots(count: int) -> str:
+    slots = range(count // 4)
+    stack = "".join(f"  - {{ id: {n}, size: 8 }}\n" for n in slots)
+    return function([f"  $r2d = LG %stack.{count + n}, 0, $noreg" for n in slots], keys=f"stack:\n{stack}")
+
+
+ERRORS = {
+    mistakes: "operand-count",
+    undefined_virtuals: "undefined-register",
+    undefined_physicals: "undefined-register",
+    undefined_blocks: "undefined-block",
+    undefined_slots: "undefined-slot",
+}
 SHAPES: dict[str, Callable[[int], str]] = {
     shape.__name__.replace("_", "-"): shape
-    for shape in (functions, virtual_instructions, spills, physical_blocks, virtual_blocks, mistakes)
+    for shape in (functions, virtual_instructions, spills, physical_blocks, virtual_blocks, *ERRORS)
 }
 
 
@@ -97,7 +123,7 @@ def measure_here(shape: str, size: int, quantity: str) -> float:
         tracemalloc.start()
     start = time.process_time()
     errors = check(text)
-    assert errors == ({"operand-count"} if shape == "mistakes" else set()), errors
+    assert errors == ({ERRORS[SHAPES[shape]]} if SHAPES[shape] in ERRORS else set()), errors
     return tracemalloc.get_traced_memory()[1] / 2**20 if quantity == "memory" else time.process_time() - start
 
 

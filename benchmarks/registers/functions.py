@@ -108,7 +108,7 @@ MACHINES = {
     ),
     "SystemZ": Machine("s390x-linux; s390x-ibm-zos", "-mcpu=z15"),
     "LoongArch": Machine(
-        "loongarch64; loongarch32", "-mattr=+d; -mattr=+f", module_flags='!"target-abi", !"lp64s"'
+        "loongarch64", "-mattr=+d; -mattr=+f", module_flags='!"target-abi", !"lp64s"'
     ),
     "Hexagon": Machine("hexagon", "-mattr=+reserved-r19", own_keys="stackAlignBaseReg: $r16"),
     "Sparc": Machine("sparc; sparcv9", "-mattr=+reserve-l0", flags="-sparc-reserve-app-registers"),

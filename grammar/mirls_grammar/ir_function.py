@@ -109,6 +109,10 @@ class IrFunction:
         return int(match[1]) if match else None
 
     @property
+    def has_unreachable(self) -> bool:
+        return re.compile(r"(?<![\w.$%@-])unreachable\b(?!:)").search(self._text, *self._body) is not None
+
+    @property
     def is_variadic(self) -> bool:
         return any(parameter.of(self._text).strip() == "..." for parameter in self._parameters)
 

@@ -2,7 +2,7 @@
 
 from mirls_backend.model import Function, analysis
 from mirls_backend.tables import Register
-from mirls_backend.targets.common.callee_saved import CalleeSaved
+from mirls_backend.targets.common.conventions import Conventions
 from mirls_backend.targets.common.reserved import Bounds, Reserved
 
 
@@ -14,7 +14,7 @@ def reserved_registers(function: Function) -> Bounds:
 @analysis
 def callee_saved_registers(function: Function) -> tuple[Register, ...] | None:
     """None when any register may be one."""
-    return CalleeSaved.of(function.target).registers(function)
+    return Conventions.of(function.target).callee_saved(function)
 
 
 @analysis

@@ -83,7 +83,7 @@ def _check_alloca(name: Scalar, reading: Reading) -> None:
         report.add(UNDEFINED_IR_NAME, name.value_span, message, help=help)
     elif function.ir and name.value not in function.ir.allocas:
         message = f"the IR of `@{function.name}` has no alloca `{name.value}`"
-        known = [alloca for alloca in function.ir.allocas if not alloca.isdigit()]
+        known = (alloca for alloca in function.ir.allocas if not alloca.isdigit())
         report.add_unknown_name(UNDEFINED_IR_NAME, name.value_span, message, name.value, known, help=help)
 
 

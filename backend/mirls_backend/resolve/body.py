@@ -111,7 +111,16 @@ class _BodyReader:
         elif brace == "}" and self.open_brace is None and not block.has_broken_instruction:
             self._misplaced(start, "this `}` closes no bundle")
             block.has_broken_successors = True
+        elif brace == "}" and self.open_brace is not None and not block.has_broken_instruction:
+            self._check_bundle_has_member(block, self.open_brace)
         self.open_brace = start if brace == "{" else None
+
+    def _check_bundle_has_member(self, block: Block, opening: int) -> None:
+        if block.instructions and not block.instructions[-1].is_inside_bundle:
+            help = "put an instruction between the braces, or remove them"
+            self.report.add(
+                BLOCK_STRUCTURE, self.function.line_span(opening), "this bundle is empty", help=help
+            )
 
     def _check_for_noreg(self, block: Block, start: int) -> None:
         function = self.function

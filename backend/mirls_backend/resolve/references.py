@@ -29,6 +29,8 @@ class References:
         self.function = function
         self.report = report
         self._found: set[Reference] = set()
+        self._first_tokens: dict[int, dict[str, Span]] = {}
+        """Of the last line that had a problem, since a long list may have many."""
 
     def check_instructions(self) -> None:
         found = self._found
@@ -48,14 +50,18 @@ class References:
         is_excused = problem.rule is UNDEFINED_SLOT and (
             function.has_broken_header or function.frame.is_broken
         )
-        tokens = [
-            token for token in tokens_of(rest_of_line(function.text, line_start)) if token == reference.text
-        ]
-        span = span_of(tokens[0]).shifted(line_start) if tokens else function.line_span(line_start)
+        span = self._span_of(reference.text, line_start)
         if not is_excused:
             rule, message, known, help = problem
             self.report.add_unknown_name(rule, span, message, reference.text, known, help=help)
         return problem.rule in (UNDEFINED_GLOBAL, UNDEFINED_IR_NAME)
+
+    def _span_of(self, text: str, line_start: int) -> Span:
+        if line_start not in self._first_tokens:
+            tokens = tokens_of(rest_of_line(self.function.text, line_start))
+            self._first_tokens = {line_start: {str(token): span_of(token) for token in reversed(tokens)}}
+        span = self._first_tokens[line_start].get(text)
+        return span.shifted(line_start) if span else self.function.line_span(line_start)
 
     def check_at(self, reference: Reference, span: Span) -> bool:
         """For a name in the header. Reports it if it is undefined, and tells whether it is defined."""
@@ -87,7 +93,7 @@ class References:
         blocks = self.function.blocks_by_number
         block = blocks.get(block_number)
         if block is None:
-            known = [f"%bb.{b.number}" + (f".{b.name}" if name and b.name else "") for b in blocks.values()]
+            known = (f"%bb.{b.number}" + (f".{b.name}" if name and b.name else "") for b in blocks.values())
             return _Problem(UNDEFINED_BLOCK, f"there is no block `bb.{block_number}`", known)
         own_name = block.name or unquote(block.attributes.get("ir-block", "").removeprefix("%ir-block."))
         if name and name != own_name and not block.has_broken_label:

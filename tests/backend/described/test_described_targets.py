@@ -186,14 +186,7 @@ def test_registers_relate_as_in_llvm(tmp_path):
     assert list(facts(own)) == list(facts(real))
 
 
-LANAI = (
-    files_in(PAGE)["lanai.target.toml"]
-    + """
-[opcodes.BT]
-operands = "destination"
-branch = "jump"
-"""
-)
+LANAI = files_in(PAGE)["lanai.target.toml"]
 WRONG_SUCCESSOR = "bb.0:\n  successors: %bb.1\n  BT %bb.2\nbb.1:\n  successors: %bb.2\nbb.2:"
 
 
@@ -209,11 +202,14 @@ def test_extending_a_target(tmp_path, is_imported):
         (SLOT + "$r9 = LDW_RI %stack.0, 4, 0", {"frame-bounds"}),
     ]:
         assert (rules(plain, snippet), set(rules(extended, snippet))) == ([], expected)
-    assert (rules(plain, WRONG_SUCCESSOR), rules(extended, WRONG_SUCCESSOR)[0]) == (
-        ["unlisted-successor"],
-        "successors",
-    )
-    assert "Loads a word." in hover(*at(extended, "$r9 = LDW‸_RI $sp, 4, 0")).markdown
+
+
+def test_describing_a_branch_gives_a_target_its_analysis(tmp_path):
+    description = LANAI.partition("[")[0].replace("Lanai", "SPIRV").replace("lanai", "spirv64")
+    description += '[opcodes.OpBranch]\noperands = "destination"\nbranch = "jump"\n'
+    wrong = WRONG_SUCCESSOR.replace("BT", "OpBranch")
+    assert "successors" not in rules(Options(target=TargetFlags("spirv64")), wrong)
+    assert "successors" in rules(options_for(tmp_path, description, "spirv64"), wrong)
 
 
 def test_an_extension_can_bring_selection_data(tmp_path):

@@ -11,7 +11,7 @@ IR = """--- |
   attributes #0 = { %s }
 ...
 """
-BODY = complete("$r2d = LGHI 0")
+BODY = complete("Return implicit $r15d")
 RUN = "# RUN: llc -mtriple=s390x -mcpu=z13 %s\n"
 X86 = TargetFlags("x86_64", cpu="znver1")
 
@@ -56,7 +56,7 @@ def test_a_function_defined_twice():
 
 
 def test_an_edit_rechecks_one_function_and_moves_the_others_findings():
-    second = complete("%0:gr32bit = LHI 0\n$r2d = LGR %0").replace("name: f", "name: g")
+    second = complete("%0:gr32bit = LHI 0\n$r2d = LGR %0\nTrap").replace("name: f", "name: g")
     engine = Engine()
     before = engine.analyze(RUN + BODY + second)
     after = engine.analyze(RUN + BODY.replace("body:", "\n\nbody:") + second)
@@ -68,7 +68,7 @@ def test_an_edit_rechecks_one_function_and_moves_the_others_findings():
 
 
 def test_crlf_gives_the_same_findings_and_fixes():
-    text = source("liveins: $r2d\n$r2d = AGHI $r2d, 1\n$r3l = L $r2d, 0")
+    text = source("liveins: $r2d\n$r2d = AGHI $r2d, 1\n$r3l = L $r2d, 0\nReturn")
     plain, windows = (Engine().analyze(version) for version in (text, text.replace("\n", "\r\n")))
     fixed = [
         apply_edits(a.text, [e for d in a.diagnostics for e in d.fixes[0].edits]) for a in (plain, windows)
@@ -87,7 +87,7 @@ def test_a_bug_costs_one_function(monkeypatch):
 
 
 def test_an_edit_far_into_a_function_that_keeps_its_length_is_seen():
-    engine, text = Engine(), RUN + complete("$r2d = LGHI 0\n" * 20 + "$r3d = LGHI 1")
+    engine, text = Engine(), RUN + complete("$r2d = LGHI 0\n" * 20 + "$r3d = LGHI 1\nReturn implicit $r2d")
     assert not engine.analyze(text).diagnostics
     assert [d.rule.name for d in engine.analyze(text.replace("LGHI 1", "LGHX 1")).diagnostics] == [
         "unknown-opcode"
@@ -95,7 +95,7 @@ def test_an_edit_far_into_a_function_that_keeps_its_length_is_seen():
 
 
 def test_functions_that_are_checked_together_keep_their_own_findings():
-    bodies = ["$r2d = LGHI 0", "$r2d = LGHX 0", "$r2d = COPY $r3d"] * 200
+    bodies = ["Return", "$r2d = LGHX 0", "$r2d = COPY $r3d"] * 200
     text = RUN + "".join(complete(body).replace("name: f", f"name: f{n}") for n, body in enumerate(bodies))
     analysis = Engine(keeps_functions=False).analyze(text)
     found = [[d.rule.name for d in document.diagnostics] for document in analysis.documents if document.name]

@@ -255,8 +255,8 @@ def test_paths_that_disagree_on_the_call_frame():
           CBZX undef $x0, %bb.2
         bb.1:
           ADJCALLSTACKDOWN 0, 0, {SP}
+          ;^^^^^^^^^^^^^^^ call-frame: `%bb.1` ends inside
         bb.2:
-        ;^^^ call-frame: but from `%bb.1` inside
           RET_ReallyLR
         """,
         AARCH64,
@@ -356,3 +356,12 @@ def test_tokens_in_a_cycle(header, latch, message):
 def test_the_hint_for_a_needless_jump_waits_for_register_allocation():
     check("bb.0:\n  J %bb.1\n  ;^^^^^^ needless-jump\nbb.1:", hints=True)
     check("bb.0:\n  %0:gr64bit = LGHI 0\n  J %bb.1\nbb.1:", hints=True)
+
+
+def test_an_empty_bundle():
+    check("""
+        BUNDLE {
+        ;^^^^^^^ block-structure: empty
+        }
+        Return
+    """)

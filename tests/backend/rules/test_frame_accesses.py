@@ -45,6 +45,7 @@ def test_accesses_that_cannot_be_shown_to_be_outside():
         STC $r2l, %stack.3, 100, $r3d
         $r4d = LG %stack.3, 0, $noreg
         $r4d = LG %fixed-stack.0, 16, $noreg
+        Return
         """),
         hints=True,
     )
@@ -101,6 +102,7 @@ def test_other_ways_to_store_a_slot():
         $r4d = LG %stack.1, 0, $noreg
         $r4d = LA %stack.2, 0, $noreg
         $r4l = L %stack.2, 0, $noreg
+        Return
         """),
         hints=True,
     )

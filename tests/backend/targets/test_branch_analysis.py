@@ -3,7 +3,7 @@
 import pytest
 
 from mirls_backend.targets.common.branches import Branches
-from tests.support import analyze, check, function_of
+from tests.support import check, function_of
 
 # The flags, a conditional branch to %bb.2, a jump, and a terminator that llc's analysis gives up on.
 TARGETS = {
@@ -44,6 +44,10 @@ TARGETS = {
     "xcore": ("-mtriple=xcore", "BRFT_lru6 $r0, %bb.2", "BRFU_lu6 {}", "BAU_1r $r0"),
     "avr": ("-mtriple=avr", "BREQk %bb.2, implicit $sreg", "RJMPk {}", "IJMP implicit $r31r30"),
     "loongarch": ("-mtriple=loongarch64", "BEQZ $r4, %bb.2", "PseudoBR {}", "PseudoBRIND $r4, 0"),
+    "mips16": ("-mtriple=mips -mattr=+mips16", "BeqzRxImmX16 $a0, %bb.2", "BimmX16 {}", "JrcRx16 $a0"),
+    "ve": ("-mtriple=ve", "BRCFLrr 1, $sx0, $sx1, %bb.2", "BRCFLa_t {}", "BCFLari_t $sx0, 0"),
+    "xtensa": ("-mtriple=xtensa", "BEQZ $a2, %bb.2", "J {}", "JX $a2"),
+    "m68k": ("-mtriple=m68k", "Beq8 %bb.2, implicit $ccr", "BRA8 {}", "JMP32j $a0"),
     "webassembly": (
         "-mtriple=wasm32",
         "BR_IF %bb.2, undef %0:i32, implicit-def $arguments",
@@ -82,8 +86,13 @@ def test_the_analysis_gives_up(flags, branch, jump, opaque):
 @pytest.mark.parametrize("name", TARGETS)
 def test_a_second_jump(name):
     flags, _, jump, _ = TARGETS[name]
-    finding = "" if name in ("riscv", "mips", "loongarch") else "successors: leads only to `%bb.2`"
+    finding = "" if name in ("riscv", "mips", "mips16", "loongarch") else "successors: leads only to `%bb.2`"
     check(function("%bb.2, %bb.3", jump.format("%bb.2"), jump.format("%bb.3"), finding=finding), flags)
+
+
+def test_bpf_analyses_only_jumps():
+    check(function("%bb.1", "JMP %bb.2", finding="successors: in place of `%bb.2`"), "-mtriple=bpfel")
+    check(function("%bb.2, %bb.1, %bb.3", "JEQ_ri $r1, 0, %bb.2"), "-mtriple=bpfel")
 
 
 @pytest.mark.parametrize(
@@ -115,9 +124,13 @@ def test_systemz_fused_and_count_branches_get_warnings(branch):
     check(function("%bb.2", branch, finding="unlisted-successor: falls through"))
 
 
-def test_a_target_with_tables_alone_gets_warnings():
-    [found] = analyze(function("%bb.1", "JMP %bb.2"), "-mtriple=bpf").diagnostics
-    assert found.rule.name == "unlisted-successor"
+def test_lanai():
+    ending = "BRCC %bb.2, 7, implicit $sr", "BT %bb.3"
+    check(function("%bb.2, %bb.1", *ending, finding="successors: in place of `%bb.3`"), "-mtriple=lanai")
+
+
+def test_a_branch_that_llc_does_not_analyse_gets_a_warning():
+    check(function("%bb.1", "JMPL %bb.2", finding="unlisted-successor"), "-mtriple=bpf")
 
 
 def test_amdgpu_reads_past_mask_updates():

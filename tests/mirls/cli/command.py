@@ -11,8 +11,8 @@ from unittest.mock import patch
 from mirls.cli import main
 from tests.support import source
 
-CLEAN = source("$r2d = LGHI 1")
-TYPO = source("$r2d = lghi 1")
+CLEAN = source("tracksRegLiveness: false\nbody: |\n  bb.0:\n    $r2d = LGHI 1")
+TYPO = CLEAN.replace("LGHI", "lghi")
 """An `unknown-opcode` at 7:12, whose safe fix gives CLEAN."""
 
 

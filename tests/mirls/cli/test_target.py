@@ -39,7 +39,7 @@ def test_a_target_with_no_folder_is_checked_from_its_tables_alone():
 
 def test_a_fork_keeps_the_rules_of_its_target():
     fork(Path("tables"), "SystemZ", opcodes=lambda name: {"LY": "LFORK", "MVC": "MVCFORK"}.get(name, name))
-    assert found(source("$r2l = LFORK $noreg, 0, $noreg"), "--tables", "tables") == []
+    assert found(source("$r2l = LFORK $noreg, 0, $noreg\nTrap"), "--tables", "tables") == []
     assert found(source("$r2l = L $noreg, 4096, $noreg"), "--tables", "tables") == [(7, "immediate-range")]
 
 

@@ -86,9 +86,10 @@ class _FrameWalk:
             exits[block] = None if block.has_broken_successors else state
         if self.first_pseudo:
             self._check_adjusts_stack(self.first_pseudo)
+            order = {block: number for number, block in enumerate(walk.preorder)}
             for block, state in entries.items():
                 if state is not None:
-                    self._check_edges(block, state, exits)
+                    self._check_edges(block, state, exits, order)
 
     def _check_label(self, block: Block, state: _State | None) -> _State | None:
         written = block.attributes.get("call-frame-size", "0")
@@ -141,13 +142,21 @@ class _FrameWalk:
         self.report.add(CALL_FRAME, last.opcode_span, message, help=help, related=_related(state))
         return None
 
-    def _check_edges(self, block: Block, entry: _State, exits: dict[Block, _State | None]) -> None:
+    def _check_edges(
+        self, block: Block, entry: _State, exits: dict[Block, _State | None], order: dict[Block, int]
+    ) -> None:
+        """The end of the edge that the walk came to last is blamed, since all was well until then."""
         for predecessor in block.predecessors:
             state = exits.get(predecessor)
-            if state and state.differs_from(entry):
-                message = f"`{block}` is entered {entry}, but from `{predecessor}` {state}"
-                self.report.add(CALL_FRAME, block.span, message, related=_related(entry) + _related(state))
-                return
+            if not (state and state.differs_from(entry)):
+                continue
+            span, message = block.span, f"`{block}` is entered {entry}, but from `{predecessor}` {state}"
+            if order[predecessor] > order[block]:
+                last = last_head(predecessor)
+                span = last.opcode_span if last else predecessor.span
+                message = f"`{predecessor}` ends {state}, but its successor `{block}` is entered {entry}"
+            self.report.add(CALL_FRAME, span, message, related=_related(entry) + _related(state))
+            return
 
     def _check_adjusts_stack(self, pseudo: Instruction) -> None:
         function = self.function

@@ -1,5 +1,7 @@
 """A block's `successors:` against its instructions."""
 
+from collections import Counter
+
 from mirls_backend.analyses.compilation import exception_model
 from mirls_backend.analyses.terminators import named_blocks, terminators
 from mirls_backend.diagnostics import Related, Report, Rule, line_of
@@ -62,11 +64,12 @@ def check_successors(block: Block, found: Exit | None, report: Report) -> None:
     if not (listed or asm_gotos or may_branch(block, found)):
         return
     edges = edges_of(block, found)
-    if not asm_gotos and len(listed) == len(edges.needed) and edges.needed.keys() == set(listed):
+    distinct = set(listed)
+    if not asm_gotos and len(listed) == len(edges.needed) and edges.needed.keys() == distinct:
         return
-    missing = {to: edge for to, edge in (edges.needed | asm_gotos).items() if to not in listed}
+    missing = {to: edge for to, edge in (edges.needed | asm_gotos).items() if to not in distinct}
     extra = [to for to in listed if not edges.allows(to) and (found or to not in asm_gotos)]
-    has_repeats = len(set(listed)) < len(listed)
+    has_repeats = len(distinct) < len(listed)
     if not (missing or extra or has_repeats):
         return
     # Where llc does not check the list itself, it still holds PHIs against it.
@@ -94,7 +97,7 @@ def _report_mismatch(
     rule: Rule, block: Block, edges: Edges, missing: dict[Block, Edge], extra: list[Block], report: Report
 ) -> None:
     listed = block.successors
-    repeated = [to for index, to in enumerate(listed) if to in listed[:index]]
+    repeated = [to for to, count in Counter(listed).items() if count > 1]
     culprit = next(iter(extra + repeated), None)
     span, help = _place(block, culprit), ""
     if missing:
@@ -112,7 +115,7 @@ def _report_mismatch(
     else:
         message = f"`{repeated[0]}` is listed twice"
     added = list(missing)
-    if edges.optional and all(to in extra or to.is_landing_pad for to in listed) and extra:
+    if edges.optional and extra and all(to.is_landing_pad for to in set(listed).difference(extra)):
         added.append(edges.optional)
     fix = list_fix(block, added, extra)
     related = [Related(_span(edge), f"leads to `{to}`") for to, edge in missing.items()]

@@ -7,7 +7,7 @@ from operator import and_, attrgetter, or_
 from mirls_backend.analyses.dominators import reverse_post_order
 from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Related, Report, Rule, line_of
-from mirls_backend.model import Block, Function, Instruction
+from mirls_backend.model import Block, Function, Instruction, analysis
 from mirls_backend.rules.frame.slot_uses import slot_uses
 from mirls_backend.targets.common.accesses import SlotAccess
 
@@ -133,16 +133,19 @@ def _stored(
     return entering
 
 
+@analysis
+def _first_stores(function: Function) -> dict[str, Instruction]:
+    return {
+        use.slot.slot: instruction
+        for instruction, accesses in reversed(slot_uses(function).accesses.items())
+        for use in accesses
+        if use.access.is_store
+    }
+
+
 def _report(instruction: Instruction, use: SlotAccess, report: Report, *, is_unstored: bool) -> None:
     slot = use.slot.slot
-    store = next(
-        (
-            other
-            for other, accesses in slot_uses(instruction.function).accesses.items()
-            if any(found.slot is use.slot and found.access.is_store for found in accesses)
-        ),
-        None,
-    )
+    store = _first_stores(instruction.function).get(slot)
     if store is None:
         message = f"`{slot}` is read here, but nothing ever stores to it"
     elif is_unstored:

@@ -99,10 +99,11 @@ def _report(ender: Instruction | None, reads: list[Read], report: Report) -> Non
             message = (
                 f"{name} is written inside this bundle, on {line_of(earlier.span)}, so it needs `internal`"
             )
+            rest = set(earlier.bundle)
             edits = tuple(
                 change_flags(read.instruction, read.operand_index, add=("internal",))
                 for read in reads
-                if read.register.units & register.units and earlier in _bundle_up_to(read.instruction)
+                if read.register.units & register.units and read.instruction in rest
             )
             fix = Fix("add-internal", f"Mark {name} as `internal`", edits)
             related = [Related(earlier.span, "written here"), *others]

@@ -5,6 +5,7 @@ from itertools import accumulate
 from operator import or_
 
 from mirls_backend.analyses.compilation import (
+    attributes_of,
     convention_of,
 )
 from mirls_backend.header.schema import BOOLEAN, OPTIONAL_REGISTER, REGISTER, ListOf
@@ -58,13 +59,16 @@ class AmdgpuReserved(Reserved):
             named |= register.aliases
         return named
 
-    def _has_base_pointer(self, function: Function) -> bool:
+    def _has_base_pointer(self, function: Function) -> bool | None:
         if own_value(function, BOOLEAN, "isEntryFunction") or "_cs_chain" in convention_of(function):
             return False
         slots = function.frame.objects.values()
         if self.tables.llvm_version < 20 and not any(slot.is_fixed for slot in slots):
             return False
-        return needs_realignment(function, self.tables.stack_alignment)
+        if not needs_realignment(function, self.tables.stack_alignment):
+            return False
+        # The attribute lowers the alignment of some slots, but not what the header says of the frame.
+        return None if "no-realign-stack" in attributes_of(function) else True
 
     @cached_property
     def _special(self) -> int:

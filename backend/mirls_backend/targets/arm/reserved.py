@@ -5,6 +5,7 @@ from mirls_backend.analyses.compilation import (
     llc_flag,
 )
 from mirls_backend.model import Function
+from mirls_backend.targets.common.arm_family import is_darwin
 from mirls_backend.targets.common.frames import (
     asks_to_spare_frame_register,
     frame_number,
@@ -20,6 +21,14 @@ _LARGEST_THUMB2_LOCALS = 127
 
 class ArmReserved(ReservedByFrame):
     base_pointer = ("r6",)
+
+    @property
+    def frame_pointer(self) -> int:
+        features = self.tables.features
+        is_low = (
+            "thumb-mode" in features and "aapcs-frame-chain" not in features and self.tables.os != "windows"
+        )
+        return self.with_superregisters("r7" if is_low or is_darwin(self.tables) else "r11")
 
     def reservations(self, function: Function) -> Reservations:
         yield from super().reservations(function)

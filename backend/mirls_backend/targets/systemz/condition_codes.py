@@ -4,10 +4,11 @@ A set of values is a mask, in which 8, 4, 2 and 1 stand for CC 0, 1, 2 and 3.
 """
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from mirls_backend.model import Instruction, RegisterMaskOperand
+from mirls_backend.model import Function, Instruction, RegisterMaskOperand, analysis
 from mirls_backend.tables import Opcode
 
 ANY_VALUE = 15
@@ -172,17 +173,27 @@ def restores_cc(instruction: Instruction) -> bool:
     return instruction.opcode.name in ("TMLH", "TMHH", "TMHMux") and instruction.immediate(1) == 0x3000
 
 
+@analysis
+def _known_producers(function: Function) -> dict[Instruction, Instruction | None]:
+    """By reader, so that each search stops at the reader before it."""
+    return {}
+
+
 def producer_of(reader: Instruction) -> Instruction | None:
     """The instruction whose CC `reader` tests, if one straight path leads back to it."""
-    block, end = reader.block, reader.index
+    known = _known_producers(reader.function)
+    found = next((i for i in _path_back_from(reader) if i in known or writes_cc(i)), None)
+    known[reader] = found if found is None or writes_cc(found) else known[found]
+    return known[reader]
+
+
+def _path_back_from(start: Instruction) -> Iterator[Instruction]:
+    block, end = start.block, start.index
     seen = {block}
     while not block.has_broken_instruction:
-        for index in range(end - 1, -1, -1):
-            if writes_cc(block.instructions[index]):
-                return block.instructions[index]
+        yield from (block.instructions[index] for index in range(end - 1, -1, -1))
         if len(block.predecessors) != 1 or block.predecessors[0] in seen or block.index == 0:
-            break
+            return
         block = block.predecessors[0]
         end = len(block.instructions)
         seen.add(block)
-    return None

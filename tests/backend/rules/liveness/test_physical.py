@@ -104,6 +104,7 @@ def test_no_live_in_is_offered_that_a_predecessor_lacks():
         bb.1:
           $r2l = IPM implicit $cc
           ;          ^^^^^^^^^^^^ undefined-register
+          Return implicit $r2l
     """).diagnostics
     assert not diagnostic.fixes
     assert "`%bb.0`" in diagnostic.help
@@ -204,7 +205,7 @@ def test_half_of_a_register():
         $r4h = IIHF 1
         $r2d = LGR $r4d
     """)
-    check("$w1 = MOVZWi 1, 0\n$x0 = ADDXri $x1, 1, 0", flags="-mtriple=aarch64", hints=True)
+    check("$w1 = MOVZWi 1, 0\n$x0 = ADDXri $x1, 1, 0\nBR $x0", flags="-mtriple=aarch64", hints=True)
 
 
 def test_an_overwritten_comparison():

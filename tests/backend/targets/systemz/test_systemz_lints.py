@@ -6,7 +6,10 @@ LIVE = "liveins: $r2d, $r3d, $f0d, $f2d, $v24\n"
 
 
 def findings(lines, flags="-mtriple=s390x -mcpu=z15", llvm=22):
-    return [(d.rule.name, d.message) for d in analyze(LIVE + lines, flags, llvm).diagnostics]
+    return [
+        (d.rule.name, d.message)
+        for d in analyze(f"{LIVE}{lines}\nReturn implicit $r2d", flags, llvm).diagnostics
+    ]
 
 
 def test_parts_of_an_address():

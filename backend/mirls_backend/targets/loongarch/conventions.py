@@ -4,10 +4,12 @@ from mirls_backend.analyses.compilation import (
     convention_of,
 )
 from mirls_backend.model import Function
-from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+from mirls_backend.targets.common.conventions import USUAL, Conventions
 
 
-class LoongArchCalleeSaved(CalleeSaved):
+class LoongArchConventions(Conventions):
+    results = ("r4", "f0")
+
     def mask_name(self, function: Function) -> str | None:
         convention = convention_of(function)
         if convention == "preserve_mostcc" and self.tables.register_mask("csr_mostregs"):

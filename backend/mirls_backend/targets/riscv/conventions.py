@@ -5,11 +5,12 @@ from mirls_backend.analyses.compilation import (
     convention_of,
 )
 from mirls_backend.model import Function
-from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+from mirls_backend.targets.common.conventions import USUAL, Conventions
 
 
-class RiscvCalleeSaved(CalleeSaved):
+class RiscvConventions(Conventions):
     listed = r"x\d+|f\d+_[fd]|v\d+"
+    results = ("x10", "f10_d", "v8")
 
     def mask_name(self, function: Function) -> str | None:
         convention, embedded = convention_of(function), "_rve" * self.has("e")

@@ -6,14 +6,16 @@ from mirls_backend.analyses.compilation import (
     has_swift_error,
 )
 from mirls_backend.model import Function
-from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+from mirls_backend.targets.common.conventions import USUAL, Conventions
 from mirls_backend.targets.common.frames import (
     has_flag,
 )
 from mirls_grammar.calling_conventions import HIPE
 
 
-class X86CalleeSaved(CalleeSaved):
+class X86Conventions(Conventions):
+    results = ("rax", "xmm0")
+
     def mask_name(self, function: Function) -> str | None:
         attributes, convention = attributes_of(function), convention_of(function)
         if "no_caller_saved_registers" in attributes:

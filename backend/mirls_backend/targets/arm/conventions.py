@@ -7,12 +7,13 @@ from mirls_backend.analyses.compilation import (
 )
 from mirls_backend.model import Function
 from mirls_backend.targets.common.arm_family import is_darwin
-from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+from mirls_backend.targets.common.conventions import USUAL, Conventions
 from mirls_backend.targets.common.frames import has_dynamic_slot, needs_realignment
 
 
-class ArmCalleeSaved(CalleeSaved):
+class ArmConventions(Conventions):
     listed = r"[rd]\d+|lr|fpscr|fpexc"
+    results = ("r0", "d0")
 
     def mask_name(self, function: Function) -> str | None:
         attributes, convention = attributes_of(function), convention_of(function)

@@ -5,10 +5,12 @@ from mirls_backend.analyses.compilation import (
 )
 from mirls_backend.model import Function
 from mirls_backend.tables import Register
-from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+from mirls_backend.targets.common.conventions import USUAL, Conventions
 
 
-class Msp430CalleeSaved(CalleeSaved):
+class Msp430Conventions(Conventions):
+    results = ("r12",)
+
     def mask_name(self, function: Function) -> str | None:
         return "handler" if convention_of(function) == "msp430_intrcc" else USUAL
 

@@ -6,7 +6,7 @@ from mirls_backend.analyses.compilation import (
 )
 from mirls_backend.model import Function
 from mirls_backend.targets.common.arm_family import is_darwin
-from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+from mirls_backend.targets.common.conventions import USUAL, Conventions
 from mirls_grammar.calling_conventions import ARM64EC_THUNK
 
 _ON_EVERY_SYSTEM = {
@@ -29,8 +29,9 @@ _OWN_SUFFIXES = {
 }
 
 
-class AArch64CalleeSaved(CalleeSaved):
+class AArch64Conventions(Conventions):
     listed = r"[xdqzp]\d+|fp|lr|sp"
+    results = ("x0", "q0")
 
     def mask_name(self, function: Function) -> str | None:
         system = "darwin_" if is_darwin(self.tables) else "win_" * (self.tables.os == "windows")

@@ -1,6 +1,7 @@
-"""Which registers a function must hand back unchanged."""
+"""Which registers a function must hand back unchanged, and which hold its result."""
 
 import re
+from functools import cached_property
 
 from mirls_backend.analyses.compilation import attributes_of, convention_of
 from mirls_backend.model import Function
@@ -15,19 +16,28 @@ _PLAIN_CONVENTIONS = ("ccc", "fastcc", "coldcc")
 _OTHER_SAVES = ("interrupt", "signal", "no_caller_saved_registers", "no_callee_saved_registers")
 
 
-class CalleeSaved(Facet):
+class Conventions(Facet):
     """Each list that a convention saves is in the tables as a register mask, so a target only names one."""
 
-    module = "callee_saved"
+    module = "conventions"
 
     listed: str = ".*"
     """A pattern for the registers that such a list can name. A mask also holds the tuples of those."""
+    results: tuple[str, ...] = ()
+    """The registers in which the usual convention returns a single value."""
 
     def __init__(self, target: Target) -> None:
         super().__init__(target)
         self._lists: dict[str, tuple[Register, ...] | None] = {USUAL: self.tables.callee_saved}
 
-    def registers(self, function: Function) -> tuple[Register, ...] | None:
+    @cached_property
+    def result_units(self) -> int:
+        units = 0
+        for register in filter(None, map(self.tables.register, self.results)):
+            units |= register.units
+        return units
+
+    def callee_saved(self, function: Function) -> tuple[Register, ...] | None:
         """None when that is not known."""
         if function.callee_saved is not None:
             return function.callee_saved
@@ -59,7 +69,7 @@ class CalleeSaved(Facet):
         return not self.tables.features.isdisjoint(features)
 
 
-class AlwaysTheSameSaved(CalleeSaved):
+class SingleConvention(Conventions):
     """For targets that take no notice of conventions and attributes."""
 
     def mask_name(self, function: Function) -> str | None:

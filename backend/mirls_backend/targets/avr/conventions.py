@@ -5,11 +5,12 @@ from mirls_backend.analyses.compilation import (
     convention_of,
 )
 from mirls_backend.model import Function
-from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+from mirls_backend.targets.common.conventions import USUAL, Conventions
 
 
-class AvrCalleeSaved(CalleeSaved):
+class AvrConventions(Conventions):
     listed = r"r\d+"
+    results = ("r24",)
 
     def mask_name(self, function: Function) -> str | None:
         is_handler = convention_of(function) in ("avr_intrcc", "avr_signalcc")

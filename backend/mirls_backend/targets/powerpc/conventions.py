@@ -5,12 +5,13 @@ from mirls_backend.analyses.compilation import (
     llc_flag,
 )
 from mirls_backend.model import Function
-from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+from mirls_backend.targets.common.conventions import USUAL, Conventions
 from mirls_backend.targets.powerpc.reserved import has_extended_vectors
 
 
-class PowerPcCalleeSaved(CalleeSaved):
+class PowerPcConventions(Conventions):
     listed = r"(?:[rxfvs]|cr|vsl|vsrp)\d+"
+    results = ("x3", "f1", "v2")
 
     def mask_name(self, function: Function) -> str | None:
         convention, is_64 = convention_of(function), self.tables.pointer_bits() == 64

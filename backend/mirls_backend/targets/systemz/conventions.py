@@ -5,11 +5,12 @@ from mirls_backend.analyses.compilation import (
     has_swift_error,
 )
 from mirls_backend.model import Function
-from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+from mirls_backend.targets.common.conventions import USUAL, Conventions
 
 
-class SystemZCalleeSaved(CalleeSaved):
+class SystemZConventions(Conventions):
     listed = r"[rf]\d+d|v\d+"
+    results = ("r2d", "f0d", "v24")
 
     def mask_name(self, function: Function) -> str | None:
         convention = convention_of(function)

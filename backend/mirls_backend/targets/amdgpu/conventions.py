@@ -4,10 +4,10 @@ from mirls_backend.analyses.compilation import (
     convention_of,
 )
 from mirls_backend.model import Function
-from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+from mirls_backend.targets.common.conventions import USUAL, Conventions
 
 
-class AmdgpuCalleeSaved(CalleeSaved):
+class AmdgpuConventions(Conventions):
     listed = r"[sva]gpr\d+"
 
     def mask_name(self, function: Function) -> str | None:

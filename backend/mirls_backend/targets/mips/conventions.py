@@ -4,11 +4,12 @@ from mirls_backend.analyses.compilation import (
     attributes_of,
 )
 from mirls_backend.model import Function
-from mirls_backend.targets.common.callee_saved import USUAL, CalleeSaved
+from mirls_backend.targets.common.conventions import USUAL, Conventions
 
 
-class MipsCalleeSaved(CalleeSaved):
+class MipsConventions(Conventions):
     listed = r"(?!ac\d).*"
+    results = ("v0_64", "f0")
 
     def mask_name(self, function: Function) -> str | None:
         if "interrupt" not in attributes_of(function):

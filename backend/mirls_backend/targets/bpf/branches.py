@@ -1,0 +1,7 @@
+"""BPF's branches. llc gives up on every conditional one."""
+
+from mirls_backend.targets.common.branches import ChainedBranches
+
+
+class BpfBranches(ChainedBranches):
+    jumps = "JMP"

@@ -1,0 +1,7 @@
+"""Hexagon saves the same registers in every function."""
+
+from mirls_backend.targets.common.conventions import SingleConvention
+
+
+class HexagonConventions(SingleConvention):
+    results = ("r0",)

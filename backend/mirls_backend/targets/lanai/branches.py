@@ -1,0 +1,17 @@
+"""Lanai's branches."""
+
+from mirls_backend.model import Instruction
+from mirls_backend.tables import Opcode
+from mirls_backend.targets.common.branches import ChainedBranches, Exit, Join
+
+
+class LanaiBranches(ChainedBranches):
+    jumps = "BT"
+    conditionals = "BRCC"
+    is_destination_first = True
+
+    def join(self, branch: Instruction, later: list[Instruction], found: Exit) -> Join:
+        return "give up"
+
+    def condition_index(self, opcode: Opcode) -> int | None:
+        return 1 if self.classify(opcode) == "conditional" else None

@@ -1,7 +1,0 @@
-"""Sparc saves the same registers in every function."""
-
-from mirls_backend.targets.common.callee_saved import AlwaysTheSameSaved
-
-
-class SparcCalleeSaved(AlwaysTheSameSaved):
-    pass

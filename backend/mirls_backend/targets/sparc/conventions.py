@@ -1,0 +1,7 @@
+"""Sparc saves the same registers in every function."""
+
+from mirls_backend.targets.common.conventions import SingleConvention
+
+
+class SparcConventions(SingleConvention):
+    results = ("i0", "f0")

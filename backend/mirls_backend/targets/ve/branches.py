@@ -1,0 +1,8 @@
+"""VE's branches."""
+
+from mirls_backend.targets.common.branches import PairedBranches
+
+
+class VeBranches(PairedBranches):
+    jumps = "BRCFLa(_n?t)?"
+    conditionals = "BRCF[LWDS][ri]r(_n?t)?"

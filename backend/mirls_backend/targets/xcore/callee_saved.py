@@ -1,7 +1,0 @@
-"""XCore saves the same registers in every function."""
-
-from mirls_backend.targets.common.callee_saved import AlwaysTheSameSaved
-
-
-class XCoreCalleeSaved(AlwaysTheSameSaved):
-    pass
