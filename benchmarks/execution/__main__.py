@@ -28,9 +28,10 @@ def main() -> int:
     campaign = Campaign(arguments.seed, arguments.keep)
     with switched_off(arguments.without):
         campaign.run(arguments.count)
-    print(f"{'action':20}{'compiled':>10}{'shaped':>10}")
+    print(f"{'action':20}{'compiled':>10}{'shaped':>10}{'throughout':>12}")
     for name in sorted({name for name, _ in campaign.applied}):
-        print(f"{name:20}{campaign.applied[name, 'compiled']:10}{campaign.applied[name, 'shaped']:10}")
+        compiled, shaped = campaign.applied[name, "compiled"], campaign.applied[name, "shaped"]
+        print(f"{name:20}{compiled:10}{shaped:10}{campaign.throughout[name]:12}")
     print(
         f"{campaign.applied.total()} applied and {campaign.refusals} refused in {campaign.programs} programs"
     )

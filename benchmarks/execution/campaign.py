@@ -11,6 +11,7 @@ from mirls_backend.actions import Offer, actions_for
 from mirls_backend.diagnostics import TextEdit
 from mirls_backend.edits import apply_edits
 from mirls_backend.engine import Analysis, Engine, Options
+from mirls_backend.engine.fixing import rewrite
 from mirls_backend.model import Function
 
 Step = tuple[str, str, tuple[TextEdit, ...]]
@@ -21,6 +22,8 @@ class Campaign:
     def __init__(self, seed: int, keep: Path | None = None) -> None:
         self.applied: Counter[tuple[str, str]] = Counter()
         """By action, and by "compiled" or "shaped"."""
+        self.throughout: Counter[str] = Counter()
+        """By action, what is applied to a whole program afterwards."""
         self.refusals = 0
         self.programs = 0
         self.skipped = 0
@@ -50,6 +53,8 @@ class Campaign:
             return
         result, history = self._rewrite(program, random)
         self.applied.update((name, kind) for steps in history.values() for name, _, _ in steps)
+        if self.programs % 4 >= 2:
+            result = self._rewrite_throughout(result, random)
         problems = [d.message for d in result.diagnostics if d.rule.severity != "hint"]
         if missing := [f.name for _, f in result.functions if f.name[0] == "f" and f.name not in expected]:
             problems.append(f"{missing[0]} crashes before any action")
@@ -72,7 +77,8 @@ class Campaign:
     def _rewrite(self, program: Program, random: Random) -> tuple[Analysis, dict[str, list[Step]]]:
         """An action is proved for one text, so each round changes each function once. Repairs come first."""
         engine = Engine(Options())
-        analysis = engine.analyze(f"# RUN: llc -mtriple={TRIPLE} -mcpu={program.cpu}\n{program.given}")
+        flags = f"-mtriple={TRIPLE} -mcpu={program.cpu} -start-{program.stage.side}={program.stage.llvm_pass}"
+        analysis = engine.analyze(f"# RUN: llc {flags} %s\n{program.given}")
         history: dict[str, list[Step]] = {}
         rounds = program.rounds
         while True:
@@ -89,6 +95,16 @@ class Campaign:
             analysis = engine.analyze(
                 apply_edits(analysis.text, [e for step in steps.values() for e in step[2]])
             )
+
+    def _rewrite_throughout(self, analysis: Analysis, random: Random) -> Analysis:
+        """As `mirls rewrite` does, which makes many rewrites from one analysis."""
+        engine, text = Engine(Options()), analysis.text
+        names = sorted({action.name for action in actions_for(analysis.functions[0].function.target)})
+        random.shuffle(names)
+        for name in names:
+            text, count, _ = rewrite(engine, text, name)
+            self.throughout[name] += count
+        return engine.analyze(text)
 
     def _refactor(self, offset: int, function: Function, random: Random) -> Step | None:
         actions = [action for action in actions_for(function.target) if not action.mends]
