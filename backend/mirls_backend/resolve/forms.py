@@ -1,6 +1,7 @@
 """Whole instructions: the opcode, and what llc's parser demands of the operands together."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from mirls_backend.diagnostics import Fix, Report, TextEdit, one_of
 from mirls_backend.model import Form, Operand, RegisterOperand, Trailer
@@ -125,16 +126,37 @@ def _report_missing(
     report: Report,
 ) -> None:
     written = ", ".join(map(str, missing))
-    end = (arguments[-1] if arguments else head).span.end
-    insertion = f", {written}" if arguments else f" {written}{',' if has_trailers else ''}"
+    edits = _insertions(form, missing, arguments)
+    if last := ", ".join(map(str, missing[len(edits) :])):
+        end = (arguments[-1] if arguments else head).span.end
+        insertion = f", {last}" if arguments else f" {last}{',' if has_trailers else ''}"
+        edits.append(TextEdit(Span(end, end), insertion))
     # With other operands than the opcode's own, the opcode or an implicit register may be the mistake.
     count = len(form.opcode.operands)
     own_implicit = len(form.opcode.implicit_defs) + len(form.opcode.implicit_uses)
     is_safe = form.explicit_count == count and len(form.operands) + len(missing) <= count + own_implicit
-    fix = Fix("add-implicit-operands", f"Add `{written}`", (TextEdit(Span(end, end), insertion),), is_safe)
+    fix = Fix("add-implicit-operands", f"Add `{written}`", tuple(edits), is_safe)
     opcode = head.children[-1]
     listed = one_of(list(map(str, missing))).replace("` or `", "` and `")
     report.add(MISSING_IMPLICIT_OPERAND, span_of(opcode), f"`{opcode}` needs {listed}", fixes=[fix])
+
+
+def _insertions(form: Form, missing: list[RegisterOperand], arguments: list[Node]) -> list[TextEdit]:
+    """For those that belong before a written one. Passes find an opcode's implicit operands by position."""
+    order = [(register, True) for register in form.opcode.implicit_defs]
+    order += [(register, False) for register in form.opcode.implicit_uses]
+    implicit = () if form.written_order else form.operands[form.explicit_count :]
+    starts = {
+        (operand.physical, operand.is_def): node.span.start
+        for operand, node in zip(reversed(implicit), reversed(arguments), strict=False)
+        if isinstance(operand, RegisterOperand)
+    }
+    edits = []
+    for operand in missing:
+        later = dropwhile((operand.physical, operand.is_def).__ne__, order)
+        if start := next((starts[each] for each in later if each in starts), None):
+            edits.append(TextEdit(Span(start, start), f"{operand}, "))
+    return edits
 
 
 def _check_written_ties(operands: Sequence[Operand], nodes: Sequence[Node], report: Report) -> None:

@@ -8,6 +8,7 @@ from tests.support import SYSTEMZ, analyze, source
 
 AARCH64, X86 = "-mtriple=aarch64", "-mtriple=x86_64"
 ARGUMENT = "liveins: [{ reg: '$r2d' }]\nbody: |\n  bb.0:\n    "
+FLOAT_ADD = "$f0d = ADBR undef $f0d, undef $f2d, "
 BRANCH = "bb.0:\n  CGHI undef $r2d, 0, implicit-def $cc\n  BRC {}, %bb.1, implicit $cc\nbb.1:\n  Return"
 
 
@@ -55,6 +56,8 @@ def test_a_mistake_with_several_readings_is_left_to_a_quick_fix(name, snippet, f
         ("#1 comes first\nReturn", ";1 comes first\nReturn"),
         (ARGUMENT + "$r3d = LGR $r2d", ARGUMENT + "liveins: $r2d\n    $r3d = LGR $r2d"),
         ("$r2l = NILL undef $r2l, -2", "$r2l = NILL undef $r2l, 65534, implicit-def $cc"),
+        (FLOAT_ADD + "implicit $fpc", FLOAT_ADD + "implicit-def $cc, implicit $fpc"),
+        (FLOAT_ADD + "implicit-def $cc", FLOAT_ADD + "implicit-def $cc, implicit $fpc"),
         ("$R2D = lghi 1", "$r2d = LGHI 1"),
         (BRANCH.format(8), BRANCH.format("14, 8")),
         (

@@ -44,3 +44,14 @@ def test_there_is_no_hint_where_the_action_is_refused():
         """,
         hints=True,
     )
+
+
+def test_there_is_no_hint_on_an_instruction_that_has_a_finding():
+    check(
+        """
+        CGHI undef $r2d, 1, implicit-def $cc
+        CondTrap 12, 8, implicit $cc
+        ;        ^^ systemz-cc-mask
+        """,
+        hints=True,
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from mirls_backend.actions import Offers
 from mirls_backend.actions.rewrite import Rewrite, Unsafe, line
 from mirls_backend.actions.values import is_sound, last_writer, next_reader
 from mirls_backend.analyses.opcodes import opcode_names
@@ -57,31 +58,32 @@ _IS_PLAIN_MOVE = 3
 
 @function_check
 def find_opportunities(function: Function, report: Report) -> None:
+    offers = Offers(function, report)
     hinted: set[Instruction] = set()
     for instruction, accesses in slot_uses(function).accesses.items():
         is_plain_move = instruction.opcode.ts_flags & _IS_PLAIN_MOVE
         is_trusted = not instruction.block.has_broken_instruction and is_sound(instruction)
         if is_plain_move and is_trusted and accesses[0].slot.is_spill_slot:
-            _check_move(instruction, hinted, report)
+            _check_move(instruction, offers, hinted, report)
     if function.has_no_virtuals and not opcode_names(function).isdisjoint(SUFFIXES):
         for instruction in function.instructions():
             if instruction.opcode.name in SUFFIXES and not instruction.block.has_broken_instruction:
-                _check_test(instruction, report)
+                _check_test(instruction, offers, report)
 
 
-def _check_test(test: Instruction, report: Report) -> None:
+def _check_test(test: Instruction, offers: Offers, report: Report) -> None:
     compare = compare_for(test)
-    if compare and compare.opcode.name in STEMS and _holds(plan_fusion, compare, test):
+    if compare and compare.opcode.name in STEMS and _holds(offers, plan_fusion, compare, test):
         message = f"this compare can be fused with the `{test.opcode.name}` on {line(test)}"
         _add(report, FUSABLE_COMPARE, compare, test, message, "fuse-compare")
 
 
-def _check_move(move: Instruction, hinted: set[Instruction], report: Report) -> None:
+def _check_move(move: Instruction, offers: Offers, hinted: set[Instruction], report: Report) -> None:
     """`hinted` keeps a copy from one slot to another at one hint."""
     place = plain_load(move) or plain_store(move)
     if place is None or not place.is_spill_slot or move in hinted:
         return
-    found = _fold_of_reload(place) if move.opcode.may_load else _fold_of_spill(place)
+    found = _fold_of_reload(place, offers) if move.opcode.may_load else _fold_of_spill(place, offers)
     if found:
         other, action = found
         hinted.add(other)
@@ -91,34 +93,33 @@ def _check_move(move: Instruction, hinted: set[Instruction], report: Report) -> 
         _add(report, FOLDABLE, move, other, message, action)
 
 
-def _fold_of_reload(slot: Place) -> tuple[Instruction, str] | None:
+def _fold_of_reload(slot: Place, offers: Offers) -> tuple[Instruction, str] | None:
     reload, value = slot.instruction, slot.instruction.register(0)
     reader = next_reader(reload, value) if value else None
     if reader is None:
         return None
     if is_copy(reload, reader):
-        return (reader, "fold-to-mvc") if _holds(plan_mvc, reload, reader) else None
+        return (reader, "fold-to-mvc") if _holds(offers, plan_mvc, reload, reader) else None
     has_twin = memory_twin(reload.function.target.tables, reader.opcode)
-    return (reader, "fold-reload") if has_twin and _holds(plan_reload_fold, slot, reader) else None
+    return (reader, "fold-reload") if has_twin and _holds(offers, plan_reload_fold, slot, reader) else None
 
 
-def _fold_of_spill(slot: Place) -> tuple[Instruction, str] | None:
+def _fold_of_spill(slot: Place, offers: Offers) -> tuple[Instruction, str] | None:
     spill, value = slot.instruction, slot.instruction.register(0)
     writer = last_writer(spill, value) if value else None
     if writer is None:
         return None
     if is_copy(writer, spill):
-        return (writer, "fold-to-mvc") if _holds(plan_mvc, writer, spill) else None
+        return (writer, "fold-to-mvc") if _holds(offers, plan_mvc, writer, spill) else None
     producer = producer_for(slot)
-    return (producer, "fold-spill") if producer and _holds(plan_spill_fold, producer, slot) else None
+    return (producer, "fold-spill") if producer and _holds(offers, plan_spill_fold, producer, slot) else None
 
 
-def _holds(plan: Callable[..., Rewrite], *arguments: Instruction | Place) -> bool:
+def _holds(offers: Offers, plan: Callable[..., Rewrite], *arguments: Instruction | Place) -> bool:
     try:
-        plan(*arguments)
+        return not offers.obstacle_to(plan(*arguments))
     except Unsafe:
         return False
-    return True
 
 
 def _add(
