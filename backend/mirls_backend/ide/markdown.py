@@ -2,8 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 _MOST_LISTED = 12
+_PLAIN_PIECE = re.compile(
+    r"^(?P<fence>```+)\w*\n(?P<block>(?s:.*?))\n(?P=fence)$"
+    r"|(?P<table>^\| .* \|\n\| :--.*(?:\n\| .* \|$)*)"
+    r"|(?P<ticks>`++)(?P<code>(?s:.*?[^`]))(?P=ticks)(?!`)"
+    r"|\*\*(?P<bold>(?:`[^`]*`|[^`\n])+?)\*\*",
+    re.MULTILINE,
+)
 
 
 def code(text: object) -> str:
@@ -52,3 +60,20 @@ def paragraphs(*parts: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def plain_text(markdown: str) -> str:
+    """For a reader that shows no Markdown. Code keeps every character, and tables are lined up."""
+    return _PLAIN_PIECE.sub(_plain_piece, markdown)
+
+
+def _plain_piece(piece: re.Match[str]) -> str:
+    if piece["table"]:
+        head, _, *body = (
+            [plain_text(cell) for cell in line[2:-2].split(" | ")] for line in piece[0].split("\n")
+        )
+        widths = [max(map(len, column)) for column in zip_longest(head, *body, fillvalue="")]
+        return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in (head, *body))
+    if piece["bold"]:
+        return plain_text(piece["bold"])
+    return piece["block"] or (piece["code"] or "").strip()

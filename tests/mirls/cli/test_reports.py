@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from mirls.reports import FORMATS
+from mirls.reports.line_hashes import line_hashes
 from tests.mirls.cli.command import CLEAN, TYPO, mirls, write
 from tests.support import source
 
@@ -124,6 +125,28 @@ def test_sarif():
     assert result["locations"][0]["physicalLocation"]["artifactLocation"] == {"uri": "a%20b.mir"}
     assert r"{{0}}\[x\](y)" in result["message"]["text"]
     assert run["invocations"][0]["executionSuccessful"] is False
+
+
+def test_sarif_has_what_github_reads():
+    def run_for(text):
+        write("a.mir", text)
+        return json.loads(report("sarif", "a.mir"))["runs"][0]
+
+    def hashes(text):
+        return [each["partialFingerprints"]["primaryLocationLineHash"] for each in run_for(text)["results"]]
+
+    for rule in run_for(HOSTILE)["tool"]["driver"]["rules"]:
+        assert len(rule["shortDescription"]["text"]) < len(rule["fullDescription"]["text"]) <= 1000
+        assert "**" in rule["help"]["markdown"] and "**" not in rule["help"]["text"]
+    assert hashes(HOSTILE) == hashes("# A line more\n" + HOSTILE.replace("\n", "\r\n"))
+
+
+def test_the_line_hash_is_the_one_that_github_computes():
+    end = 0xFFFF * 37**99 % 2**64
+    first = (ord("a") * 37**99 + ord("\n") * 37**98 + 0xFFFF * 37**97) % 2**64
+    assert line_hashes(" \ta\r\n", 9) == [f"{first:x}:1", f"{end:x}:1"]
+    assert end == 0xC129715D7A2BC9A3
+    assert [each.partition(":")[2] for each in line_hashes("line\n" * 30, 3)] == ["1", "2", "3"]
 
 
 def test_junit_has_a_case_for_each_file():
