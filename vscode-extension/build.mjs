@@ -59,4 +59,6 @@ writeFileSync(
 );
 for (const file of ['LICENSE', 'NOTICE']) copyFileSync(join('..', file), join('dist', file));
 writeFileSync('dist/grammar.json', JSON.stringify(parse(readFileSync('language/grammar.yaml', 'utf8'))));
+// They have no `prefix`, so Insert Snippet lists them all, and only the server suggests them, where they fit.
+copyFileSync('../mirls/server/snippets.json', 'dist/snippets.json');
 bundleServer('dist/server');

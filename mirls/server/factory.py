@@ -10,6 +10,7 @@ from mirls.errors import UserError
 from mirls.server import (
     actions,
     commands,
+    completion,
     diagnostics,
     lifecycle,
     llvm_version,
@@ -30,6 +31,7 @@ _MODULES = (
     navigation,
     reading,
     tokens,
+    completion,
     writing,
     commands,
     llvm_version,

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { ControlFlowPanel } from './control-flow';
+import { keepMargins } from './margins';
 import { selectTarget } from './select-target';
 import { activeMirEditor, Server } from './server';
 import { showStatus } from './status';
@@ -25,7 +26,9 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     controlFlow,
+    keepMargins(),
     showStatus(server),
+    vscode.workspace.onDidSaveTextDocument((document) => server.tellOfSave(document)),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(name, () => showingFaults(run, log)),
     ),

@@ -1,7 +1,14 @@
 // The running server, and the one way to send it a command.
 
 import * as vscode from 'vscode';
-import { ExecuteCommandRequest, LanguageClient, State } from 'vscode-languageclient/node';
+import {
+  DidChangeWatchedFilesNotification,
+  ExecuteCommandRequest,
+  FileChangeType,
+  LanguageClient,
+  State,
+} from 'vscode-languageclient/node';
+import { completions } from './completions';
 import { findLaunch, LaunchError } from './launch';
 import { type Answer, checkedAnswer, type Command } from './messages';
 import { messageOf, withoutLinks } from './text';
@@ -45,6 +52,14 @@ export class Server {
     return this.settled;
   }
 
+  /** Only the workspace is watched, and a file's settings may lie above it. */
+  async tellOfSave({ uri }: vscode.TextDocument): Promise<void> {
+    if (!this.isRunning || !uri.path.endsWith('.toml') || vscode.workspace.getWorkspaceFolder(uri)) return;
+    await this.client?.sendNotification(DidChangeWatchedFilesNotification.type, {
+      changes: [{ uri: uri.toString(), type: FileChangeType.Changed }],
+    });
+  }
+
   /** Throws an error that can be shown to the user. */
   async ask<C extends Command>(command: C, editor: vscode.TextEditor, more: object = {}): Promise<Answer<C>> {
     await this.settled;
@@ -79,6 +94,7 @@ export class Server {
         {
           documentSelector: DOCUMENTS,
           outputChannel: this.log,
+          middleware: { provideCompletionItem: completions },
           initializationOptions: () => vscode.workspace.getConfiguration().get('mirls'),
         },
       );

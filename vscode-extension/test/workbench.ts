@@ -5,12 +5,18 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
+import { CompletionRequests } from './requests';
 import { EXTENSION, onPath, pathFolders, temporaryFolder } from './support';
 
 const PATIENCE_MS = 120_000;
+/** Longer than `editor.quickSuggestionsDelay`. */
+const PAUSE_MS = 12;
 const QUIET = {
   'chat.disableAIFeatures': true,
+  // In a worker, nothing tells when colouring has caught up.
+  'editor.experimental.asyncTokenization': false,
   'editor.minimap.enabled': false,
   'editor.stickyScroll.enabled': false,
   'breadcrumbs.enabled': false,
@@ -32,10 +38,11 @@ export class Workbench {
   readonly root = temporaryFolder();
   readonly workspace = path.join(this.root, 'project');
   page!: Page;
+  completions!: CompletionRequests;
   private server: ChildProcess | undefined;
   private browser: Browser | undefined;
 
-  async start(file: string): Promise<void> {
+  async start(file: string, viewport = { width: 1680, height: 800 }): Promise<void> {
     writeJson(`${this.root}/data/User/settings.json`, QUIET);
     this.setMachineSettings({});
     const address = await this.startServer();
@@ -43,7 +50,8 @@ export class Workbench {
       executablePath: onPath('chromium') ?? 'chromium',
       args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     });
-    this.page = await this.browser.newPage({ viewport: { width: 1680, height: 800 } });
+    this.page = await this.browser.newPage({ viewport });
+    this.completions = new CompletionRequests(this.page);
     this.page.setDefaultTimeout(PATIENCE_MS);
     const payload = JSON.stringify([['openFile', `vscode-remote://${address}${this.workspace}/${file}`]]);
     const query = new URLSearchParams({ folder: this.workspace, payload });
@@ -75,6 +83,33 @@ export class Workbench {
     await list.locator('.monaco-list-row', { hasText: label }).first().click();
     // Left there, the mouse would raise a tooltip.
     await this.page.mouse.move(20, 500);
+  }
+
+  async open(file: string): Promise<void> {
+    await this.page.keyboard.press('Control+p');
+    await this.pick(file);
+    await this.page.locator('.tab.active', { hasText: file }).waitFor();
+  }
+
+  /** Until the list of suggestions is what the last key makes it, however slow the machine is. */
+  async suggestionsSettled(): Promise<void> {
+    const deadline = Date.now() + PATIENCE_MS;
+    for (;;) {
+      // The page's timers fire in order: first the one that asks for suggestions, then the one that sends that.
+      await this.page.evaluate(`new Promise((done) => setTimeout(() => setTimeout(done, 1), ${PAUSE_MS}))`);
+      if (this.completions.unanswered.size === 0) return;
+      while (this.completions.unanswered.size > 0) {
+        if (Date.now() > deadline) throw new Error('a completion request got no answer');
+        await setTimeout(2);
+      }
+    }
+  }
+
+  /** VS Code indents no line until it has coloured those above, which it does when it is idle. */
+  async colouringSettled(): Promise<void> {
+    await this.page.evaluate(
+      '(async () => { for (const _ of [1, 2, 3]) await new Promise(requestIdleCallback); })()',
+    );
   }
 
   async goTo(line: number, column: number): Promise<void> {

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mirls_backend.header.keys import FUNCTION
 from mirls_backend.header.schema import Key, Kind, ListOf, OrNone, Record
 from mirls_backend.ide.cursor import Cursor
+from mirls_backend.tables import DEFAULT_VERSION
 from mirls_backend.targets import Target
 from mirls_backend.targets.common.function_info import FunctionInfo
 from mirls_grammar.text import Span
@@ -52,21 +53,33 @@ def place_of(text: str, offset: int) -> Place:
     return Place(tuple(name for _, name in keys), is_value)
 
 
-def keys_under(target: Target, path: Path) -> list[Key]:
+def version_of(target: Target | None) -> int:
+    return target.tables.llvm_version if target else DEFAULT_VERSION
+
+
+def keys_under(target: Target | None, path: Path) -> list[Key]:
     kind = kind_at(target, path)
-    return kind.keys_in(target.tables.llvm_version) if isinstance(kind, Record) else []
+    return kind.keys_in(version_of(target)) if isinstance(kind, Record) else []
 
 
-def kind_at(target: Target, path: Path) -> Kind | None:
+def kind_at(target: Target | None, path: Path) -> Kind | None:
     """For a list, that of its items."""
-    if not path:
-        return FUNCTION
-    if path == ("machineFunctionInfo",):
-        return FunctionInfo.of(target).keys
-    kind = next((key.kind for key in keys_under(target, path[:-1]) if key.name == path[-1]), None)
+    kind = _own_kind(target, path)
     while isinstance(kind, ListOf | OrNone):
         kind = kind.item if isinstance(kind, ListOf) else kind.kind
     return kind
+
+
+def is_list(target: Target | None, path: Path) -> bool:
+    return isinstance(_own_kind(target, path), ListOf)
+
+
+def _own_kind(target: Target | None, path: Path) -> Kind | None:
+    if not path:
+        return FUNCTION
+    if path == ("machineFunctionInfo",):
+        return FunctionInfo.of(target).keys if target else None
+    return next((key.kind for key in keys_under(target, path[:-1]) if key.name == path[-1]), None)
 
 
 def key_at(cursor: Cursor) -> tuple[Path, Key, Span] | None:

@@ -1,9 +1,16 @@
+import json
+import re
+from pathlib import Path
+
 import pytest
 
 from mirls_backend.edits import apply_edits
+from mirls_backend.engine import Engine
+from mirls_backend.header.keys import FUNCTION
 from mirls_backend.ide.completion import completions
 from mirls_backend.ide.formatting import formatting_edits
 from mirls_backend.ide.signature import signature_at
+from mirls_backend.tables import SHIPPED_VERSIONS
 from tests.backend.ide.support import at
 from tests.support import SYSTEMZ
 
@@ -50,9 +57,73 @@ def test_completion(snippet, offered, left_out):
     assert set(offered) <= set(found) and not set(left_out) & set(found), found
 
 
-@pytest.mark.parametrize("snippet", ["Return ; L‸", 'INLINEASM &"l‸', "$r2d = LGHI 1‸", "name: f # t‸"])
-def test_no_completion(snippet):
+@pytest.mark.parametrize(
+    "snippet",
+    [
+        *("Return ; L‸", 'INLINEASM &"l‸', "Return /* L‸", "CallBRASL &l‸", "DBG_VALUE !D‸", "name: f # t‸"),
+        *(
+            "Return\n...‸",
+            "bb.0:‸",
+            "bb.0.‸",
+            "bb.0.l‸",
+            "liveins:‸",
+            "Return ::‸",
+            "bb.0:\n  successors: %bb.0(‸",
+        ),
+        *("name: f\n...‸", "name: f\nlegalized:‸", "name: f‸", "name: f.‸"),
+    ],
+)
+def test_no_completion_where_no_word_starts(snippet):
     assert labels(snippet) == []
+
+
+WHOLE_WORDS = [
+    "$r2d = LGHI 1‸",
+    "Return‸",
+    START + "%10:gr32bit = LHI 1\n$r2l = COPY %1‸",
+    "bb.0:\n  J %bb.1‸\nbb.10:",
+    "$r2l = LR $r1l‸",
+    "Return implicit‸",
+    "%0:gr64bit‸",
+    "name: f\nlegalized: true‸",
+]
+
+
+@pytest.mark.parametrize("snippet", WHOLE_WORDS)
+def test_no_completion_after_a_whole_word(snippet):
+    assert labels(snippet) == []
+
+
+@pytest.mark.parametrize(
+    ("start", "word"),
+    [
+        ("%10:gpr64sp = COPY $x0\n$x0 = ADDXri %", "%1"),
+        ("bb.10:\n  B %b", "%bb.1"),
+        ("$x0 = ADDXri $", "$x1"),
+        ("%0:gp", "gpr64"),
+        ("RET_ReallyLR im", "implicit"),
+    ],
+)
+def test_an_earlier_list_has_nothing_that_a_whole_word_matches_fuzzily(start, word):
+    found = completions(*at(start + "‸", "-mtriple=aarch64"))
+    fuzzy = re.compile(".*".join(map(re.escape, word)), re.IGNORECASE)
+    assert not found.is_cut_short
+    assert [item for item in found.items if fuzzy.search(item.label)]
+    assert [item for item in found.items if fuzzy.search(item.stem)] == []
+    assert all(found.spot.typed in item.stem for item in found.items)
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [("na", "name"), ("---\nname: f\ntracksR", "tracksRegLiveness"), ("name: f\n...\nna", "name")],
+)
+def test_keys_need_no_target_and_no_function(text, key):
+    assert completions(Engine().analyze(text), len(text)).items[0].label == key
+
+
+def test_a_key_of_the_function_is_offered_where_the_editor_has_indented_it():
+    found = completions(*at("name: f\nstack:\n  - { id: 0, size: 8 }\n  si‸"))
+    assert [(item.label, item.is_outdented) for item in found.items] == [("callSites", True)]
 
 
 def test_opcodes_are_those_of_the_cpu():
@@ -140,3 +211,12 @@ def test_a_broken_line_stays_and_so_does_the_margin_that_it_needs():
 def test_the_first_line_sets_the_margin():
     start = "name:            f\nbody:             |\n"
     assert formatted(start + "    ; c\n    bb.0:\n    OP\n") == start + "  ; c\n  bb.0:\n    OP\n"
+
+
+def test_vs_code_outdents_every_key_that_only_a_function_has():
+    rules = json.loads(
+        (Path(__file__).parents[3] / "vscode-extension/language/outside-body.json").read_bytes()
+    )
+    outdented = re.compile(rules["indentationRules"]["decreaseIndentPattern"])
+    keys = {key.name for version in SHIPPED_VERSIONS for key in FUNCTION.keys_in(version)}
+    assert {key for key in keys if not outdented.search(f"    {key}:")} == {"name", "alignment", "registers"}

@@ -88,10 +88,37 @@ async def test_completion(editor):
     assert first.text_edit.new_text == r"AHI ${1:gr32bit}, ${2:immediate}, implicit-def \$cc"
 
 
+BEGUN = "# RUN: llc -mtriple=s390x\n---\nname: f\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("‸", "test run run-fail function ir"),
+        ("---\n‸", ""),
+        ("# a te‸", ""),
+        ("--- |\n  define void @f() {\n    lo‸", ""),
+        ("---\nname: f‸", ""),
+        (BEGUN + "stack:\n  ‸", "spill-slot jump-table"),
+        (BEGUN + "fixedStack:\n  f‸", "fixed-slot"),
+        (BEGUN + "body: |\n  bb.0:\n    ‸", "bb phi"),
+        ("name: no_target\nbody: |\n  bb.0:\n    ‸", "bb phi"),
+        (BEGUN + "body: |\n  bb.0:\n    ; lo‸", ""),
+        (BEGUN + "body: |\n  bb.0:\n    $r2d = LG $r2d, 0, $noreg ‸", "load store"),
+        (BEGUN + "body: |\n  bb.0:\n    $r2d = LG $r2d, 0, $noreg :: (lo‸", ""),
+        (BEGUN + "body: |\n  bb.0:\n...\n‸", "run run-fail function"),
+    ],
+)
+async def test_snippets_are_offered_where_they_fit(editor, text, names):
+    found = (await editor.open(text, is_whole=True).ask_here("completion")).items
+    assert [item.label for item in found if item.kind == types.CompletionItemKind.Snippet] == names.split()
+
+
 async def test_signature_help(editor):
     help = await editor.open("$r2d = /* é𝄞 */ LG $r3d, ‸").ask_here("signatureHelp")
     [signature] = help.signatures
     assert signature.label[slice(*signature.parameters[help.active_parameter].label)] == "displacement"
+    assert signature.active_parameter == help.active_parameter
 
 
 async def test_inlay_hints(editor):

@@ -1,40 +1,47 @@
 """What may be typed at the cursor."""
 
-import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from mirls_backend.engine import Analysis
-from mirls_backend.ide.completion.body import in_body
+from mirls_backend.ide.completion.body import MOST_OPCODES, in_body
 from mirls_backend.ide.completion.header import in_header
 from mirls_backend.ide.completion.items import Item
-from mirls_backend.ide.cursor import cursor_at
-from mirls_grammar.text import Span
+from mirls_backend.ide.completion.spots import Spot, spot_at
+from mirls_backend.ide.completion.whole_words import is_numbered, with_stems
 
-__all__ = ["Completions", "Item", "completions"]
+__all__ = ["Completions", "Item", "Spot", "completions"]
 
 _MOST_ITEMS = 200
-_TYPED = re.compile(
-    r"(?:%(?:bb|stack|fixed-stack|const|jump-table|subreg|ir|ir-block)\.[\w.$-]*|@[\w.$-]*|[%$]?[\w-]*)$"
-)
 
 
 class Completions(NamedTuple):
-    span: Span
-    """What has been typed of the word, which an item replaces."""
+    spot: Spot
     items: list[Item]
-    """The likeliest first. Only those that have the typed text in them, so ask again as it changes."""
+    """The likeliest first, and only those that have the typed text in them."""
+    is_cut_short: bool = False
+    """Whether more fit, so that one must ask again as the word grows."""
 
 
 def completions(analysis: Analysis, offset: int) -> Completions:
-    cursor = cursor_at(analysis, offset)
-    if cursor is None:
-        return Completions(Span(offset, offset), [])
-    line = cursor.function.text[cursor.line.start : cursor.offset]
-    found = _TYPED.search(line, max(len(line) - 200, 0))
-    typed = found[0] if found else ""
-    before = line[: len(line) - len(typed)]
-    candidates = in_body(cursor, before, typed) if cursor.is_in_body else in_header(cursor, before, typed)
-    wanted = typed.lower()
-    fitting = {item.label: item for item in candidates if wanted in item.label.lower()}
-    ranked = sorted(fitting.values(), key=lambda item: not item.label.lower().startswith(wanted))
-    return Completions(Span(offset - len(typed), offset), ranked[:_MOST_ITEMS])
+    """Nothing once the word is whole: a key that takes a suggestion must then do what it always does."""
+    spot = spot_at(analysis, offset)
+    if is_numbered(spot.typed):
+        return Completions(spot, [])
+    wanted = spot.typed.lower()
+    fitting = {item.label: item for item in _candidates(spot) if wanted in item.label.lower()}
+    if spot.typed in fitting and fitting[spot.typed].is_plain:
+        return Completions(spot, [])
+    ranked = sorted(
+        fitting.values(),
+        key=lambda item: (item.label.lower() != wanted, not item.label.lower().startswith(wanted)),
+    )
+    opcode_count = sum(item.kind == "opcode" for item in ranked)
+    is_cut_short = len(ranked) > _MOST_ITEMS or opcode_count == MOST_OPCODES
+    return Completions(spot, with_stems(ranked[:_MOST_ITEMS], spot.typed), is_cut_short)
+
+
+def _candidates(spot: Spot) -> Iterable[Item]:
+    if spot.region == "header":
+        return in_header(spot)
+    return in_body(spot.cursor, spot.before, spot.typed) if spot.region == "body" and spot.cursor else ()

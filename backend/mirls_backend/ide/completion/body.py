@@ -16,32 +16,35 @@ from mirls_backend.rules.operands.wording import operand_names, signature
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.common.roles import Roles
 
-_MOST_OPCODES = 100
+MOST_OPCODES = 100
 _OPEN_BRACKET = re.compile(r"([\w-]+)\([^()]*$")
 _SUFFIX = re.compile(r"(%[\w$-]+)(\.|(?:\.\w+)?:)$")
+_BEFORE_TYPE = re.compile(r"(?:%[\w$-]+(?::\w+)?|\b(?:load|store) +)\($")
 
 
 def in_body(cursor: Cursor, before: str, typed: str) -> Iterable[Item]:
     """`before` is the line up to the word that is being typed."""
     line = before.lstrip()
-    if ";" in line or line.count('"') % 2:
+    if suffix := _SUFFIX.search(line):
+        return _subregister_indices(cursor, suffix[1]) if suffix[2] == "." else items.classes(cursor)
+    if line.endswith((".", "!", "&")) or (line.endswith(":") and not typed):
         return ()
     if line.startswith("successors:"):
-        return items.blocks(cursor)
+        return () if _OPEN_BRACKET.search(line) else items.blocks(cursor)
     if line.startswith("liveins:"):
         return items.physical_registers(cursor)
     if line.startswith("bb."):
-        return keywords(glossary.BLOCK_ATTRIBUTES) if "(" in line else ()
+        return keywords(glossary.BLOCK_ATTRIBUTES) if line.count("(") > line.count(")") else ()
+    if _BEFORE_TYPE.search(line):
+        return plain(str(virtual.type) for virtual in cursor.function.virtuals.values() if virtual.type)
     if "::" in line:
         places = (*items.slots(cursor), *items.ir_values(cursor), *items.global_names(cursor))
         return places if re.search(r"\b(from|into|on) +$", line) else keywords(glossary.MEMORY_WORDS)
-    if suffix := _SUFFIX.search(line):
-        return _subregister_indices(cursor, suffix[1]) if suffix[2] == "." else items.classes(cursor)
     if bracket := _OPEN_BRACKET.search(line):
         return _in_brackets(cursor, bracket[1])
     name = opcode_word(cursor.words)
     if (name and name.span.end < cursor.offset) or typed.startswith(("%", "$")):
-        return _operands(cursor, call_at(cursor), line, typed)
+        return _operands(cursor, call_at(cursor), line)
     return _heads(cursor, line, typed)
 
 
@@ -67,8 +70,7 @@ def _in_brackets(cursor: Cursor, keyword: str) -> Iterable[Item]:
         "intpred": INTEGER_PREDICATES,
         "floatpred": FLOAT_PREDICATES,
     }
-    types = (str(virtual.type) for virtual in cursor.function.virtuals.values() if virtual.type)
-    return plain(names.get(keyword, types))
+    return plain(names.get(keyword, ()))
 
 
 def _heads(cursor: Cursor, line: str, typed: str) -> Iterator[Item]:
@@ -81,7 +83,7 @@ def _heads(cursor: Cursor, line: str, typed: str) -> Iterator[Item]:
         )
     is_keyword_likely = typed.islower() and len(typed) > 2
     yield from words if is_keyword_likely else ()
-    for opcode in islice(_opcodes(cursor, typed.lower()), _MOST_OPCODES):
+    for opcode in islice(_opcodes(cursor, typed.lower()), MOST_OPCODES):
         pieces = _template(cursor, opcode, with_results=not line) if is_rest_empty else ()
         yield Item(
             opcode.name, "opcode", signature(cursor.target, opcode), summary_of(cursor.target, opcode), pieces
@@ -120,13 +122,13 @@ def _template(cursor: Cursor, opcode: Opcode, *, with_results: bool) -> tuple[st
     return tuple(pieces)
 
 
-def _operands(cursor: Cursor, call: Call | None, line: str, typed: str) -> Iterator[Item]:
+def _operands(cursor: Cursor, call: Call | None, line: str) -> Iterator[Item]:
     opcode, index = call or (None, None)
     is_implicit = re.search(r"\bimplicit[^,]*$", line) is not None
     if opcode is None or index is None or index >= len(opcode.operands) or is_implicit:
         if opcode and not is_implicit:
             yield from plain((each for each in implicit_operands(opcode) if each not in line), "register")
-        yield from _anything(cursor, typed)
+        yield from _anything(cursor)
         return
     operand, roles = opcode.operands[index], Roles.of(cursor.target)
     if operand.register_class or operand.kind in ("register", "generic"):
@@ -140,15 +142,13 @@ def _operands(cursor: Cursor, call: Call | None, line: str, typed: str) -> Itera
         yield from keywords(glossary.REGISTER_FLAGS)
     elif operand.kind == "unknown":
         yield from items.blocks(cursor) if opcode.is_branch else ()
-        yield from _anything(cursor, typed)
-    elif operand.kind == "pcrel" or not typed.lstrip("-").isdecimal():
+        yield from _anything(cursor)
+    else:
         yield from items.blocks(cursor) if operand.kind == "pcrel" or opcode.is_branch else ()
         yield from (*items.global_names(cursor), *items.pool_entries(cursor), *items.slots(cursor))
 
 
-def _anything(cursor: Cursor, typed: str) -> Iterator[Item]:
-    if typed.lstrip("-").isdecimal():
-        return
+def _anything(cursor: Cursor) -> Iterator[Item]:
     yield from (*items.virtual_registers(cursor), *items.blocks(cursor), *items.slots(cursor))
     yield from (*items.pool_entries(cursor), *keywords(glossary.REGISTER_FLAGS), *items.global_names(cursor))
     yield from plain(("intrinsic", "intpred", "floatpred", "target-flags", "debug-location"), "keyword")

@@ -16,6 +16,14 @@ class Item(NamedTuple):
     markdown: str = ""
     pieces: tuple[str, ...] = ()
     """What to insert, if not the label: fixed text and placeholders in turn."""
+    is_outdented: bool = False
+    """Whether it takes its line back to the margin."""
+    stem: str = ""
+    """What an editor should match further typing against."""
+
+    @property
+    def is_plain(self) -> bool:
+        return self.pieces in ((), (self.label,))
 
 
 def plain(labels: Iterable[str], kind: str = "value", prefix: str = "") -> Iterator[Item]:
