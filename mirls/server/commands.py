@@ -10,10 +10,9 @@ from mirls.server.configuration import reconfigure
 from mirls.server.core import Server, command
 from mirls.server.diagnostics import publish_soon
 from mirls.server.documents import Document
-from mirls.server.llc import refusal_of_llc
+from mirls.server.llc import verdict_of_llc
 from mirls.server.settings import read_choice
 from mirls_backend.ide.graph import edges_of, vertices_of
-from mirls_backend.ide.llc_output import complaints, llc_arguments
 from mirls_backend.tables import SHIPPED_VERSIONS
 
 Json = dict[str, Any]
@@ -64,6 +63,10 @@ def _status(document: Document, offset: int) -> Json:
         "llvmOrigin": part.llvm.origin,
         "llvmReason": part.llvm.explanation,
         "origin": _ORIGINS.get(origin, origin),
+        "faults": [
+            {"message": fault.message, "uri": fault.uri or None, "line": fault.line if fault.uri else None}
+            for fault in document.faults
+        ],
         "chosen": {
             "triple": chosen.target.triple,
             "cpu": chosen.target.cpu,
@@ -114,14 +117,12 @@ def control_flow_graph(server: Server, argument: Json) -> Json | None:
 async def check_with_llc(server: Server, argument: Json) -> Json:
     document, offset = _place(server, argument)
     analysis = document.analysis
-    part = analysis.part_at(offset).span
+    runs = [analysis, *document.later_runs.after(analysis)]
     async with server.showing_progress("Checking with llc"):
-        output = await refusal_of_llc(
-            server.settings.llc_path, llc_arguments(analysis, offset), part.of(analysis.text)
-        )
+        output, found = await verdict_of_llc(server.settings.llc_path, runs, offset)
     if document.analysis is not analysis:
         raise UserError("the file changed while llc was reading it")
-    document.llc_complaints = [] if output is None else complaints(analysis, part, output)
+    document.llc_complaints = found
     publish_soon(server, document.uri)
     if output is None:
         server.tell("llc accepts the file.", types.MessageType.Info)

@@ -11,34 +11,31 @@ from lsprotocol import types
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
 
 from mirls import __version__
 from mirls.server.documents import Document
-from mirls.server.settings import EditorSettings
+from mirls.server.protocol import Protocol
+from mirls.server.settings import EditorSettings, Fault
 from mirls.server.workspace import WorkspaceFiles
+from mirls.settings.salvage import ForgivingFinder
 from mirls_backend.diagnostics import TextEdit
-
-
-class _Protocol(LanguageServerProtocol):
-    # pygls's own copy of each document is too slow for large files, and splits lines at form feeds.
-    lsp_text_document__did_open = None  # type: ignore[assignment]
-    lsp_text_document__did_change = None  # type: ignore[assignment]
-    lsp_text_document__did_close = None  # type: ignore[assignment]
-    lsp_exit = None  # type: ignore[assignment]
+from mirls_backend.ide.markdown import plain_text
 
 
 class Server(LanguageServer):
+    protocol: Protocol
+
     def __init__(self) -> None:
-        super().__init__("mirls", __version__, protocol_cls=_Protocol)
+        super().__init__("mirls", __version__, protocol_cls=Protocol)
         self.documents: dict[str, Document] = {}
         self.unpublished: dict[str, asyncio.Task[None]] = {}
         self.has_pushed: set[str] = set()
         """The documents whose last pushed diagnostics were not empty."""
         self.initial_options: dict[str, Any] = {}
         self.settings = EditorSettings()
+        self.project_settings = ForgivingFinder()
+        self.shown_faults: list[Fault] = []
         self.told: set[str] = set()
-        """The mistakes in settings that the user has been shown."""
         self.files = WorkspaceFiles()
         self.is_shut_down = False
         self.stop = threading.Event()
@@ -70,10 +67,9 @@ class Server(LanguageServer):
 
     def markup(self, markdown: str, formats: str) -> types.MarkupContent:
         """`formats` is the capability that lists what the client can show there."""
-        is_understood = types.MarkupKind.Markdown in (self.client_has(formats) or ())
-        return types.MarkupContent(
-            types.MarkupKind.Markdown if is_understood else types.MarkupKind.PlainText, markdown
-        )
+        if types.MarkupKind.Markdown in (self.client_has(formats) or ()):
+            return types.MarkupContent(types.MarkupKind.Markdown, markdown)
+        return types.MarkupContent(types.MarkupKind.PlainText, plain_text(markdown))
 
     def tell_once(self, error: str) -> None:
         if error not in self.told:

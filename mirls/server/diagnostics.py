@@ -40,23 +40,20 @@ def refresh(server: Server, documents: Iterable[Document]) -> None:
     """For a change that the editor knows nothing of."""
     for document in documents:
         publish_soon(server, document.uri)
-    if _pulls(server) and server.client_has("workspace.diagnostics.refresh_support"):
+    if server.protocol.client_pulls():
         server.workspace_diagnostic_refresh(None)
-
-
-def _pulls(server: Server) -> bool:
-    return server.client_has("text_document.diagnostic") is not None
 
 
 async def _publish(server: Server, uri: str) -> None:
     """A client that pulls is pushed only llc's verdict, which it would not know to ask for."""
+    pulls = server.protocol.client_pulls()
     try:
-        async with _progress(server, None if _pulls(server) else server.documents.get(uri)):
+        async with _progress(server, None if pulls else server.documents.get(uri)):
             document = server.documents.get(uri)
             found = _of_llc(document) if document else []
-            if document and not _pulls(server):
+            if document and not pulls:
                 found += _own(server, document)
-            if found or not _pulls(server) or uri in server.has_pushed:
+            if found or not pulls or uri in server.has_pushed:
                 version = document.version if document else None
                 server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, version))
             (server.has_pushed.add if found else server.has_pushed.discard)(uri)

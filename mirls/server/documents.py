@@ -8,7 +8,7 @@ from functools import cached_property
 from lsprotocol import types
 
 from mirls.linter import Finding, LaterRuns, findings_of
-from mirls.server.settings import Choice
+from mirls.server.settings import Choice, Fault
 from mirls.server.text import Text
 from mirls.settings import Settings
 from mirls_backend.diagnostics import TextEdit
@@ -27,6 +27,8 @@ class Document:
         self.chosen = Choice()
         """What the user has picked for this document alone."""
         self.settings = Settings()
+        self.faults: tuple[Fault, ...] = ()
+        """In the settings that hold for it."""
         self.llc_complaints: list[Complaint] = []
         """They last until the next edit."""
         self.sent_tokens: tuple[str, list[list[int]]] = "", []

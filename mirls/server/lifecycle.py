@@ -6,7 +6,6 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from mirls.errors import UserError
 from mirls.server.configuration import reconfigure
 from mirls.server.core import Server, handles
 from mirls.server.settings import SECTION, read_editor_settings
@@ -70,11 +69,7 @@ async def _ask_for_settings(server: Server, pushed: object) -> None:
 
 
 def _take_settings(server: Server, given: object) -> None:
-    """The last good settings stay if these are wrong."""
-    try:
-        server.settings = read_editor_settings(server.initial_options | _section(given))
-    except UserError as problem:
-        server.tell_once(f"mirls settings: {problem}")
+    server.settings = read_editor_settings(server.initial_options | _section(given), server.settings)
 
 
 def _section(given: object) -> dict[str, Any]:

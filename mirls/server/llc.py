@@ -6,11 +6,35 @@ import shutil
 import tempfile
 
 from mirls.errors import UserError
+from mirls_backend.engine import Analysis
+from mirls_backend.ide.llc_flags import llc_arguments
+from mirls_backend.ide.llc_output import Complaint, complaints, is_from_verifier, marked_text
 
 _PATIENCE_SECONDS = 120
 
 
-async def refusal_of_llc(setting: str, arguments: list[str], text: str) -> str | None:
+async def verdict_of_llc(
+    setting: str, runs: list[Analysis], offset: int
+) -> tuple[str | None, list[Complaint]]:
+    """The first refusal of that part, under the first `RUN:` line and each other that must pass."""
+    analysis = runs[0]
+    part = analysis.part_at(offset).span
+    wanted = (run for run in runs if run is analysis or not _must_fail(run, offset))
+    for arguments in dict.fromkeys(llc_arguments(run, offset) for run in wanted):
+        output = await _refusal(setting, arguments, part.of(analysis.text))
+        if output is not None:
+            marked = marked_text(analysis, part, output)
+            again = await _refusal(setting, arguments, marked) if marked else None
+            return output, complaints(analysis, part, again if again and is_from_verifier(again) else output)
+    return None, []
+
+
+def _must_fail(run: Analysis, offset: int) -> bool:
+    run_line = run.part_at(offset).run_line
+    return run_line is not None and run_line.expects_failure
+
+
+async def _refusal(setting: str, arguments: tuple[str, ...], text: str) -> str | None:
     """What llc says as it refuses the text; None if it accepts it. No shell sees the arguments."""
     program = _program(setting)
     pipe, nowhere = asyncio.subprocess.PIPE, asyncio.subprocess.DEVNULL

@@ -17,13 +17,40 @@ class Choice(NamedTuple):
     target: TargetFlags = TargetFlags()
 
 
+class Fault(NamedTuple):
+    message: str
+    """Whole, with its place."""
+    uri: str = ""
+    """Of the file that it is in; empty for one of the editor's own settings."""
+    line: int = 0
+    """From 0."""
+    problem: str = ""
+    """The message without its place."""
+
+
 class EditorSettings(NamedTuple):
     defaults: Choice = Choice()
     llc_path: str = ""
+    faults: tuple[Fault, ...] = ()
+    accepted: Mapping[str, Any] = {}
+    """What they were read from."""
 
 
-def read_editor_settings(section: Mapping[str, Any]) -> EditorSettings:
-    return EditorSettings(read_choice(section), _text(section, "llcPath"))
+def read_editor_settings(section: Mapping[str, Any], earlier: EditorSettings) -> EditorSettings:
+    """A setting that is wrong keeps its earlier value, and the others apply."""
+    accepted, faults = {}, []
+    for key, value in section.items():
+        try:
+            _read({key: value})
+            accepted[key] = value
+        except UserError as problem:
+            accepted[key] = earlier.accepted.get(key)
+            faults.append(Fault(f"mirls settings: {problem}"))
+    return EditorSettings(*_read(accepted), tuple(faults), accepted)
+
+
+def _read(section: Mapping[str, Any]) -> tuple[Choice, str]:
+    return read_choice(section), _text(section, "llcPath")
 
 
 def read_choice(given: Mapping[str, Any]) -> Choice:

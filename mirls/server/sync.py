@@ -4,7 +4,7 @@ import gc
 
 from lsprotocol import types
 
-from mirls.server.configuration import configure, reconfigure
+from mirls.server.configuration import configure, reconfigure, show_faults
 from mirls.server.core import Server, handles
 from mirls.server.diagnostics import publish_soon
 from mirls.server.documents import Document
@@ -17,6 +17,7 @@ def did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     document = Document(item.uri, item.version, Text.of(item.text, server.encoding))
     server.documents[item.uri] = document
     configure(server, document)
+    show_faults(server)
     publish_soon(server, item.uri)
 
 
@@ -37,4 +38,5 @@ def did_save(server: Server, _: types.DidSaveTextDocumentParams) -> None:
 def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
     server.documents.pop(params.text_document.uri, None)
     gc.unfreeze()  # A large document's model was kept from the collector.
+    show_faults(server)
     publish_soon(server, params.text_document.uri)

@@ -6,6 +6,7 @@ import sys
 import threading
 from contextlib import suppress
 
+from pygls.exceptions import JsonRpcException, JsonRpcParseError
 from pygls.io_ import StdoutWriter, run_async
 
 from mirls.server.core import Server
@@ -23,8 +24,15 @@ async def _read_messages(server: Server) -> None:
     # before any is handled, which is what lets edits be merged and requests be cancelled.
     reader = asyncio.StreamReader()
     threading.Thread(target=_feed, args=(reader, asyncio.get_running_loop()), daemon=True).start()
+
+    def answer_failure(problem: Exception, source: type[JsonRpcException]) -> None:
+        if isinstance(problem, ValueError | RecursionError):
+            server.protocol.refuse(None, JsonRpcParseError("the message is not JSON"))
+        else:
+            server.report_server_error(problem, source)
+
     with suppress(asyncio.IncompleteReadError):
-        await run_async(server.stop, reader, server.protocol, error_handler=server.report_server_error)
+        await run_async(server.stop, reader, server.protocol, error_handler=answer_failure)
 
 
 def _feed(reader: asyncio.StreamReader, loop: asyncio.AbstractEventLoop) -> None:

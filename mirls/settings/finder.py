@@ -23,8 +23,10 @@ class SettingsFinder:
     def settings_for(self, path: "str | os.PathLike[str]", *, is_folder: bool = False) -> Settings:
         """The path need not exist. Raises `SettingsError`."""
         path = os.path.abspath(path)
-        file = self._file_for(os.path.dirname(path))
-        settings = file.settings_for(path, is_folder) if file else Settings()
+        file = self.file_for(os.path.dirname(path))
+        return self.with_source_of_llvm(file.settings_for(path, is_folder) if file else Settings(), path)
+
+    def with_source_of_llvm(self, settings: Settings, path: str) -> Settings:
         if settings.options.llvm_version:
             return settings._replace(options=settings.options._replace(llvm_origin="settings"))
         checkout = self.checkout_of(path)
@@ -45,7 +47,7 @@ class SettingsFinder:
                 )
         return self._checkouts[folder]
 
-    def _file_for(self, folder: str) -> "SettingsFile | None":
+    def file_for(self, folder: str) -> "SettingsFile | None":
         if folder not in self._files:
             path, parent = os.path.join(folder, FILE_NAME), os.path.dirname(folder)
             if os.path.isfile(path):
@@ -53,5 +55,5 @@ class SettingsFinder:
 
                 self._files[folder] = SettingsFile(path)
             else:
-                self._files[folder] = self._file_for(parent) if parent != folder else None
+                self._files[folder] = self.file_for(parent) if parent != folder else None
         return self._files[folder]

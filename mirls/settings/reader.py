@@ -37,9 +37,10 @@ class _Layer(NamedTuple):
 
 
 class SettingsFile:
-    def __init__(self, path: str) -> None:
-        self._path = path
-        top = self._load()
+    def __init__(self, path: str, text: str | None = None) -> None:
+        """`text` stands in for what the file holds."""
+        self.path = path
+        top = self._load(text)
         version = self._expect(top.get("version", FORMAT_VERSION), int, ("version",))
         if version != FORMAT_VERSION:
             problem = (
@@ -59,7 +60,7 @@ class SettingsFile:
             )
 
     def settings_for(self, path: str, is_folder: bool) -> Settings:
-        relative = portable_path(path, os.path.dirname(self._path))
+        relative = portable_path(path, os.path.dirname(self.path))
         options, levels = Options(), {}
         for paths, llvm, target, own_levels in self._layers:
             if paths is None or paths.selects(relative, is_folder):
@@ -67,21 +68,21 @@ class SettingsFile:
                 levels.update(own_levels)
         return Settings(options, levels, self._excluded.excludes(relative, is_folder))
 
-    def _load(self) -> dict[str, Any]:
+    def _load(self, text: str | None) -> dict[str, Any]:
         try:
-            self._text = Path(self._path).read_text(encoding="utf-8-sig")
+            self._text = Path(self.path).read_text(encoding="utf-8-sig") if text is None else text
             return tomllib.loads(self._text)
         except OSError as problem:
-            raise SettingsError(self._path, 1, str(problem.strerror).lower()) from None
+            raise SettingsError(self.path, 1, str(problem.strerror).lower()) from None
         except UnicodeError:
-            raise SettingsError(self._path, 1, "the file is not UTF-8 text") from None
+            raise SettingsError(self.path, 1, "the file is not UTF-8 text") from None
         except RecursionError:
-            raise SettingsError(self._path, 1, "lists and tables are nested too deeply") from None
+            raise SettingsError(self.path, 1, "lists and tables are nested too deeply") from None
         except ValueError as problem:
             place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", str(problem))
             line = int(place[1]) if place and place[1] else self._text.rstrip().count("\n") + 1
             words = str(problem)[: place.start() if place else None]
-            raise SettingsError(self._path, line, f"not valid TOML: {words}") from None
+            raise SettingsError(self.path, line, f"not valid TOML: {words}") from None
 
     def _layer(self, table: dict[str, Any], keys: _Keys, paths: Patterns | None) -> _Layer:
         llvm = self._llvm(table, keys)
@@ -94,7 +95,7 @@ class SettingsFile:
             keys = (*keys, "tables")
             if "llvm-version" in table:
                 self._fail(keys, "`tables` record their own version, so `llvm-version` cannot be beside them")
-            folder = os.path.join(os.path.dirname(self._path), self._expect(table["tables"], str, keys))
+            folder = os.path.join(os.path.dirname(self.path), self._expect(table["tables"], str, keys))
             try:
                 return Options().with_llvm(None, os.path.abspath(folder))
             except TablesError as problem:
@@ -156,7 +157,7 @@ class SettingsFile:
         return value
 
     def _fail(self, keys: _Keys, problem: str) -> NoReturn:
-        raise SettingsError(self._path, _line_of(self._text, keys), problem)
+        raise SettingsError(self.path, _line_of(self._text, keys), problem)
 
 
 def _line_of(text: str, keys: _Keys) -> int:

@@ -28,6 +28,25 @@ end
 wait_for('an error', function()
   return #errors() > 0
 end)
+assert(#errors() == 1, 'pushed and pulled, it would show twice')
+
+-- Neovim has no reason of its own to ask again when the settings change.
+local function save_settings(settings, count)
+  local path = vim.fs.joinpath(vim.fs.dirname(file), 'mirls.toml')
+  local buffer = vim.fn.bufadd(path)
+  vim.fn.bufload(buffer)
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, true, settings)
+  vim.api.nvim_buf_call(buffer, vim.cmd.write)
+  wait_for(count .. ' errors under new settings', function()
+    return #errors() == count
+  end)
+  return buffer
+end
+local settings = save_settings({ '[rules]', 'unknown-opcode = "off"', 'nonsense' }, 0)
+assert(vim.diagnostic.get(settings)[1].lnum == 2)
+save_settings({}, 1)
+assert(#vim.diagnostic.get(settings) == 0)
+
 local error = errors()[1]
 assert(vim.api.nvim_buf_get_text(0, error.lnum, error.col, error.end_lnum, error.end_col, {})[1] == 'LGHJ')
 vim.api.nvim_buf_set_text(0, error.lnum, error.col, error.end_lnum, error.end_col, { 'LGHI' })

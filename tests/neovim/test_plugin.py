@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support import require, source
 
 HERE = Path(__file__).parent
@@ -21,10 +23,11 @@ body: |
 """
 
 
-def test_a_diagnostic_a_hover_the_fold_and_the_health_check(tmp_path):
+@pytest.mark.parametrize("neovim", ["nvim", "nvim-0.11"])
+def test_a_diagnostic_a_hover_the_fold_and_the_health_check(tmp_path, neovim):
     file = tmp_path / "spill.mir"
     file.write_text(source(SPILL), encoding="utf-8")
-    command = [require("nvim"), "--headless", "--clean", "-n", "-l", HERE / "session.lua"]
+    command = [require(neovim), "--headless", "--clean", "-n", "-l", HERE / "session.lua"]
     done = subprocess.run(
         [*command, HERE.parent.parent, sys.executable, file],
         env=os.environ | {"XDG_STATE_HOME": str(tmp_path)},

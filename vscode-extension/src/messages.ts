@@ -14,6 +14,9 @@ const targetStatus = z.object({
   llvmVersion: count,
   llvmReason: z.optional(z.string()),
   origin: z.string(),
+  faults: z.optional(
+    z.array(z.object({ message: z.string(), uri: z.nullable(z.string()), line: z.nullable(count) })),
+  ),
   chosen: z.object({
     triple: z.string(),
     cpu: z.string(),

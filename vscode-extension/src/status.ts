@@ -1,5 +1,6 @@
-// The status item: the target, CPU and LLVM version at the cursor.
+// The status item: the target, CPU and LLVM version at the cursor, and any fault in the settings.
 
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { follow } from './follow';
 import type { TargetStatus } from './messages';
@@ -24,7 +25,9 @@ export function showStatus(server: Server): vscode.Disposable {
     if (!editor) return item.hide();
     item.show();
     try {
-      describe(item, await server.ask('mirls.target', editor));
+      const status = await server.ask('mirls.target', editor);
+      describe(item, status);
+      if (status.faults) showFaults(item, status.faults);
     } catch (problem) {
       item.text = '$(error) mirls';
       item.tooltip = messageOf(problem);
@@ -48,4 +51,19 @@ function describe(item: vscode.StatusBarItem, status: TargetStatus): void {
     .join('\n');
   item.command = 'mirls.selectTarget';
   item.backgroundColor = target ? undefined : new vscode.ThemeColor('statusBarItem.warningBackground');
+}
+
+function showFaults(item: vscode.StatusBarItem, faults: NonNullable<TargetStatus['faults']>): void {
+  const [first] = faults;
+  if (!first) return;
+  const { uri, line } = first;
+  const file = uri ? vscode.Uri.parse(uri) : undefined;
+  const place = file ? `${posix.basename(file.path)}:${(line ?? 0) + 1}` : 'settings';
+  item.text += ` $(error) ${withoutIcons(place)}`;
+  item.tooltip = [...faults.map(({ message }) => message), 'Click to go there.'].join('\n');
+  item.backgroundColor = new vscode.ThemeColor('statusBarItem.errorBackground');
+  const selection = new vscode.Range(line ?? 0, 0, line ?? 0, 0);
+  item.command = file
+    ? { title: 'Open', command: 'vscode.open', arguments: [file, { selection }] }
+    : { title: 'Open', command: 'workbench.action.openSettings', arguments: ['mirls'] };
 }

@@ -1,7 +1,7 @@
 // One sitting in VS Code: each step starts where the last one ended. Screenshots go to build/screenshots.
 
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { after, before, describe, test } from 'node:test';
 import { EXTENSION, needs, writeScript } from './support';
 import { Workbench, writeJson } from './workbench';
@@ -150,6 +150,19 @@ describe('in VS Code, with the .vsix and no mirls on PATH', needs('code-server',
     await code.status('LLVM 21').waitFor();
     await code.command('mirls: Check with llc');
     await code.notification('llc refuses the file: not today').waitFor();
+    await code.command('Notifications: Clear All Notifications');
+  });
+
+  step('a fault in mirls.toml shows until it is mended', async () => {
+    writeFileSync(`${code.workspace}/mirls.toml`, 'llvm-version = 20\nnonsense = 1\n');
+    await code.status(/LLVM 20.*mirls\.toml:2/).click();
+    await code.status('Ln 2, Col 1').waitFor();
+    await code.page
+      .locator('.editor-instance[data-mode-id=plaintext] .squiggly-error')
+      .waitFor({ state: 'attached' });
+    await code.command('View: Close Editor');
+    rmSync(`${code.workspace}/mirls.toml`);
+    await code.status(/LLVM 21\s*$/).waitFor();
     await code.command('Notifications: Clear All Notifications');
   });
 

@@ -1,16 +1,26 @@
 """Puts what llc has said about a file on the lines that it means."""
 
 import re
+from itertools import chain
 from typing import NamedTuple
 
-from mirls_backend.engine import Analysis
+from mirls_backend.diagnostics import TextEdit
+from mirls_backend.edits import apply_edits
+from mirls_backend.engine import Analysis, PlacedFunction
+from mirls_backend.ide.words import words_of
 from mirls_backend.model import Block, Function, Instruction
 from mirls_grammar.text import LineIndex, Span
 
-_LOCATED = re.compile(r"^.*?<stdin>:(\d+):(\d+): (?:error: )?(.*)\n(.*)", re.MULTILINE)
+_LOCATED = re.compile(r"^.*?(?:<stdin>|YAML):(\d+):(\d+): (?:error: )?(.*)\n(.*)", re.MULTILINE)
 _BAD_CODE = re.compile(r"^\*\*\* Bad machine code: (.*?) ?\*\*\*\n((?:.+\n)*)", re.MULTILINE)
 _DETAIL = re.compile(r"^- ([a-z. ]+?)(?: (\d+))?: *(.*)", re.MULTILINE)
-_SLOT_INDEX = re.compile(r"^\d+[Berd]?\t")
+_MARK = "mirls.instruction."
+_PRINTED_MARK = re.compile(rf",? pre-instr-symbol <mcsymbol {re.escape(_MARK)}(\d+)>")
+_AFTER_OPERANDS = frozenset((
+    "pre-instr-symbol", "post-instr-symbol", "heap-alloc-marker", "pcsections", "mmra", "cfi-type",
+    "deactivation-symbol", "debug-instr-number", "debug-location", "::",
+))  # fmt: skip
+_Details = dict[str, re.Match[str]]
 
 
 class Complaint(NamedTuple):
@@ -18,33 +28,86 @@ class Complaint(NamedTuple):
     message: str
 
 
-def llc_arguments(analysis: Analysis, offset: int) -> list[str]:
-    """Flags for checking that part of the file on standard input. Only the target's come from the file."""
-    flags = analysis.part_at(offset).choice.flags
-    names = ("mtriple", "march", "mcpu", "mattr", "target-abi")
-    target = [f"-{name}={value}" for name, value in zip(names, flags, strict=True) if value]
-    return ["-x=mir", *target, "-run-pass=none", "-verify-machineinstrs"]
+def is_from_verifier(output: str) -> bool:
+    return _BAD_CODE.search(_with_plain_line_ends(output)) is not None
+
+
+def marked_text(analysis: Analysis, part: Span, output: str) -> str | None:
+    """That part of the file, with a label on each instruction of the blocks where the verifier finds fault.
+
+    It shows an instruction only as text, which equal instructions share. Given this, it shows the label too.
+    None if it has blamed no instruction.
+    """
+    edits = {}
+    for bad in _BAD_CODE.finditer(_with_plain_line_ends(output)):
+        details = _details(bad)
+        placed = _function(analysis, part, details)
+        block = _block(placed.function, details) if placed and "instruction" in details else None
+        if placed and block and (placed.offset, block.index) not in edits:
+            edits[placed.offset, block.index] = [
+                TextEdit(span.shifted(placed.offset - part.start), mark)
+                for span, mark in filter(None, map(_mark, block.instructions))
+            ]
+    return apply_edits(part.of(analysis.text), [*chain(*edits.values())]) if edits else None
+
+
+def _mark(instruction: Instruction) -> TextEdit | None:
+    """The label must come right after the operands. None if the instruction has one of its own."""
+    span, mark = instruction.span, f"pre-instr-symbol <mcsymbol {_MARK}{instruction.index}>"
+    words = words_of(span.of(instruction.block.function.text), span.start)
+    after = next((word for word in words if word.text in _AFTER_OPERANDS), None)
+    if after and after.text != "::":
+        return (
+            None
+            if after.text == "pre-instr-symbol"
+            else TextEdit(Span(after.start, after.start), f"{mark}, ")
+        )
+    last = [word for word in words if not after or word.start < after.start][-1]
+    needs_comma = last.text != "," and last.span != instruction.opcode_span
+    return TextEdit(Span(last.span.end, last.span.end), f"{',' if needs_comma else ''} {mark}")
 
 
 def complaints(analysis: Analysis, part: Span, output: str) -> list[Complaint]:
-    """`output` is what llc wrote to standard error as it refused that part of the file."""
-    output = output.replace("\r\n", "\n")
-    found = [_in_machine_code(analysis, part, output, bad) for bad in _BAD_CODE.finditer(output)]
-    if not found and (located := _LOCATED.search(output)):
-        found = [Complaint(_located(analysis, part, located), located[3])]
+    """`output` is what llc wrote to standard error as it refused that part of the file, marked or not."""
+    output = _with_plain_line_ends(output)
+    if found := [_in_machine_code(analysis, part, bad) for bad in _BAD_CODE.finditer(output)]:
+        return list(dict.fromkeys(found))
+    if located := _LOCATED.search(output):
+        return [Complaint(_located(analysis, part, located), located[3])]
     lines = output.strip().split("\n")
+    if "input module cannot be verified" in output or "input module is broken" in output:
+        return [_in_ir(analysis, part, lines)]
     cause = next((line for line in lines if re.search("error|ERROR|Assertion", line)), "")
-    message = cause or (
+    message = cause.removeprefix("error: <stdin>: ") or (
         "llc crashed" if "Stack dump" in output else lines[0] or "llc failed, and said nothing"
     )
-    named = [
+    named = (
         f.name_span.shifted(base)
         for base, f in analysis.functions
-        if re.search(f"['@]{re.escape(f.name)}'", output)
-    ]
-    return list(dict.fromkeys(found)) or [
-        Complaint(named[0] if named else _first_line(analysis, part), message)
-    ]
+        if part.touches(base)
+        and re.search(f"['@]{re.escape(f.name)}'|<stdin>: {re.escape(f.name)} call", output)
+    )
+    return [Complaint(next(named, _first_line(analysis, part)), message)]
+
+
+def _with_plain_line_ends(output: str) -> str:
+    return output.replace("\r\n", "\n")
+
+
+def _in_ir(analysis: Analysis, part: Span, lines: list[str]) -> Complaint:
+    """The IR's verifier gives its reason, and then prints the values that are at fault."""
+    reason, *values = (line.strip() for line in lines if "warning:" not in line)
+    module, text = analysis.part_at(part.start).module, part.of(analysis.text)
+    ir = module.text if module else ""
+    start = part.start + text.find(ir)
+    for value in filter(None, values):
+        name = re.match(r"(?:ptr )?(@\S+)$|([%!]\S+ =)|(.*)", value)
+        wanted = re.escape(name[name.lastindex or 0] if name else value)
+        pattern = rf"(?:(?:define|declare) .*{wanted}\(|{wanted} =)" if name and name[1] else wanted
+        if len(places := [*re.finditer(rf"^[ \t]*({pattern}[^\r\n]*)", ir, re.MULTILINE)]) == 1:
+            return Complaint(Span(*places[0].span(1)).shifted(start), reason)
+    marker = re.search(r"^--- \|", ir, re.MULTILINE)
+    return Complaint(Span(*marker.span()).shifted(start) if marker else _first_line(analysis, part), reason)
 
 
 def _first_line(analysis: Analysis, part: Span) -> Span:
@@ -61,47 +124,42 @@ def _located(analysis: Analysis, part: Span, located: re.Match[str]) -> Span:
     return Span(column, word.end() if word else column).shifted(part.start + line.start)
 
 
-def _in_machine_code(analysis: Analysis, part: Span, output: str, bad: re.Match[str]) -> Complaint:
-    details = {detail[1]: detail for detail in _DETAIL.finditer(bad[2])}
+def _in_machine_code(analysis: Analysis, part: Span, bad: re.Match[str]) -> Complaint:
+    details = _details(bad)
     notes = [line for line in bad[2].partition("LLVM ERROR")[0].splitlines() if not line.startswith("- ")]
-    message = ". ".join([bad[1].rstrip("."), *notes[:1]])
-    name = details["function"][3].strip() if "function" in details else ""
-    placed = next(
-        (each for each in analysis.functions if each.function.name == name and part.touches(each.offset)),
-        None,
-    )
+    message = _PRINTED_MARK.sub("", ". ".join([bad[1].rstrip("."), *notes[:1]]))
+    placed = _function(analysis, part, details)
     if placed is None:
         return Complaint(_first_line(analysis, part), message)
     span = placed.function.name_span
-    if "basic block" in details and (block := _block(placed.function, details["basic block"][3])):
+    if block := _block(placed.function, details):
         span = block.span
-        if "instruction" in details and (
-            instruction := _instruction(block, details["instruction"][3], output)
-        ):
+        if "instruction" in details and (instruction := _instruction(block, details["instruction"][3])):
             operand = details.get("operand")
             span = instruction.operand_span(int(operand[2])) if operand and operand[2] else instruction.span
     return Complaint(span.shifted(placed.offset), message)
 
 
-def _block(function: Function, printed: str) -> Block | None:
+def _details(bad: re.Match[str]) -> _Details:
+    return {detail[1]: detail for detail in _DETAIL.finditer(bad[2])}
+
+
+def _function(analysis: Analysis, part: Span, details: _Details) -> PlacedFunction | None:
+    name = details["function"][3].strip() if "function" in details else ""
+    named = (each for each in analysis.functions if each.function.name == name and part.touches(each.offset))
+    return next(named, None)
+
+
+def _block(function: Function, details: _Details) -> Block | None:
     """llc numbers blocks by their place, whatever their labels say."""
-    number = re.match(r"%bb\.(\d+)", printed)
+    number = re.match(r"%bb\.(\d+)", details["basic block"][3]) if "basic block" in details else None
     return function.blocks[int(number[1])] if number and int(number[1]) < len(function.blocks) else None
 
 
-def _instruction(block: Block, printed: str, output: str) -> Instruction | None:
-    """llc renames registers as it reads, so the instruction is found by its place in llc's own listing."""
-    listing = output.partition(f"# Machine code for function {block.function.name}:")[2]
-    listed = re.search(
-        rf"^(?:\d+B\t)?bb\.{block.index}\b.*\n((?:(?!(?:\d+B\t)?bb\.|#).*\n)*)", listing, re.MULTILINE
-    )
-    lines = (
-        [_SLOT_INDEX.sub("", line).strip().removesuffix(" {") for line in listed[1].split("\n")]
-        if listed
-        else []
-    )
-    lines = [line for line in lines if line and not line.startswith((";", "successors:", "liveins:", "}"))]
-    printed = _SLOT_INDEX.sub("", printed).strip()
-    if len(lines) == len(block.instructions) and printed in lines:
-        return block.instructions[lines.index(printed)]
-    return next((each for each in block.instructions if each.opcode.name in printed.split()), None)
+def _instruction(block: Block, printed: str) -> Instruction | None:
+    if (mark := _PRINTED_MARK.search(printed)) and int(mark[1]) < len(block.instructions):
+        return block.instructions[int(mark[1])]
+    own_label = re.search(r"pre-instr-symbol (<.*?>)|$", printed)
+    alike = (each for each in block.instructions if each.opcode.name in printed.split())
+    wanted = (own_label and own_label[1]) or ""
+    return next((each for each in alike if wanted in each.span.of(block.function.text)), None)

@@ -19,7 +19,7 @@ _numbers = itertools.count()
 
 class Editor:
     """A pytest-lsp client that speaks in dictionaries. With UTF-16 it is a full client that pulls diagnostics;
-    with UTF-8 it is pushed them, and cannot show disabled actions.
+    with UTF-8 it cannot be told to pull again, so is pushed them, and cannot show disabled actions.
     """
 
     def __init__(self, client, encoding, root):
@@ -124,6 +124,8 @@ async def _started(encoding, root):
     def make_client():
         client = make_test_lsp_client()
         client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda _: None)
+        if types.WORKSPACE_DIAGNOSTIC_REFRESH not in client.protocol.fm.features:
+            client.feature(types.WORKSPACE_DIAGNOSTIC_REFRESH)(lambda _: None)
         return client
 
     client = await ClientServerConfig([sys.executable, "-m", "mirls", "server"], make_client).start()
@@ -131,12 +133,14 @@ async def _started(encoding, root):
     capabilities = client_capabilities("visual-studio-code")
     capabilities.general.position_encodings = [encoding]
     capabilities.workspace.semantic_tokens = capabilities.workspace.inlay_hint = None
-    capabilities.text_document.diagnostic = types.DiagnosticClientCapabilities() if editor.pulls else None
+    capabilities.text_document.diagnostic = types.DiagnosticClientCapabilities()
+    capabilities.workspace.diagnostics = types.DiagnosticWorkspaceClientCapabilities(editor.pulls)
     if not editor.pulls:
         capabilities.text_document.code_action.disabled_support = False
         capabilities.workspace.workspace_edit.document_changes = False
     hello = await client.initialize_session(types.InitializeParams(capabilities, root_uri=root.as_uri()))
     assert hello.capabilities.position_encoding == encoding
+    assert (hello.capabilities.diagnostic_provider is not None) == editor.pulls
     editor.capabilities = hello.capabilities
     await editor.settle()
     return editor

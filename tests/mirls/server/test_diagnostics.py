@@ -70,14 +70,18 @@ async def test_settings_reload(editor, messages):
         await editor.configure(triple="x86_64", llvmVersion=21)
         assert errors(await buffer.diagnostics())
         assert (await buffer.command("mirls.target"))["llvmVersion"] == 21
-        await editor.configure(llvmVersion=3)
+        await editor.configure(llvmVersion=3, triple="aarch64")
+        status = await buffer.command("mirls.target")
+        assert (status["target"], status["llvmVersion"]) == ("AArch64", 21)
+        assert [fault["message"] for fault in status["faults"]] == [messages[-1].message]
         assert "llvmVersion is 3" in messages[-1].message
     finally:
         await editor.configure()
     assert not errors(await buffer.diagnostics())
+    assert (await buffer.command("mirls.target"))["faults"] == []
 
 
-async def test_the_project_settings_win_and_reload(editor, messages):
+async def test_the_project_settings_win_and_reload(editor):
     folder = editor.root / "project"
     folder.mkdir()
     buffer = editor.open("NOPE", uri=(folder / "a.mir").as_uri())
@@ -89,12 +93,33 @@ async def test_the_project_settings_win_and_reload(editor, messages):
         assert (await buffer.command("mirls.target"))["llvmVersion"] == 22
     finally:
         await editor.configure()
-    (folder / "mirls.toml").write_text("nonsense = 1\n")
-    editor.notify(
-        "workspace/didChangeWatchedFiles", changes=[{"uri": (folder / "mirls.toml").as_uri(), "type": 2}]
-    )
-    assert errors(await buffer.diagnostics())
+
+
+async def test_a_broken_settings_file_shows_until_it_is_mended_and_is_not_dropped(editor, messages, tmp_path):
+    file = tmp_path / "mirls.toml"
+
+    async def save(text):
+        file.write_text(text)
+        editor.notify("workspace/didChangeWatchedFiles", changes=[{"uri": file.as_uri(), "type": 2}])
+        status = await buffer.command("mirls.target")
+        marks = [
+            (mark.range.start.line, mark.message) for mark in editor.client.diagnostics.get(file.as_uri(), ())
+        ]
+        assert [(fault["uri"], fault["line"]) for fault in status["faults"]] == [
+            (file.as_uri(), n) for n, _ in marks
+        ]
+        return status["llvmVersion"], marks
+
+    buffer = editor.open("NOPE", uri=(tmp_path / "a.mir").as_uri())
+    assert await save("llvm-version = 20\n") == (20, [])
+    version, [(line, message)] = await save('llvm-verison = 20\n[rules]\nunknown-opcode = "off"\n')
+    assert (version, line) == (20, 0) and message.startswith("unknown key")
     assert "mirls.toml:1" in messages[-1].message
+    assert not errors(await buffer.diagnostics())
+    later = editor.open("NOPE", uri=(tmp_path / "b.mir").as_uri())
+    assert (await later.command("mirls.target"))["llvmVersion"] == 20
+    assert await save("llvm-version = 21\n") == (21, [])
+    assert errors(await buffer.diagnostics())
 
 
 async def test_fold_to_mvc(editor):

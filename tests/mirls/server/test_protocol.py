@@ -1,8 +1,10 @@
 """What needs control of the bytes on the wire, or of the server's code."""
 
 import json
+import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from unittest.mock import patch
 
 from hypothesis import given, settings
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 from lsprotocol import types
 
 from mirls.server.text import Text
+from mirls_backend.tables import DEFAULT_VERSION
 from tests.support import source
 
 BROKEN_HOVER = """
@@ -86,3 +89,76 @@ def test_an_edit_gives_what_a_new_text_would(old, inserted, first, second, encod
         changed.offset(changed.position(o)) for o in offsets if fresh.string[o - 1 : o + 1] != "\r\n"
     ] == [o for o in offsets if fresh.string[o - 1 : o + 1] != "\r\n"]
     assert list(map(changed.position, offsets)) == list(map(fresh.position, offsets))
+
+
+@contextmanager
+def started():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-m", "mirls", "server"], **pipes) as server:
+        yield server
+
+
+def test_every_request_gets_a_reply():
+    codes = types.ErrorCodes
+    hello = {"method": "initialize", "params": {"capabilities": {}, "initializationOptions": None}}
+    symbols = {"method": "workspace/symbol", "params": {"query": "f"}}
+    place = {"textDocument": {"uri": "untitled:1"}, "position": {"line": -1, "character": "x"}}
+    with started() as server:
+        for request, code in [
+            (symbols, codes.ServerNotInitialized),
+            ({"method": "initialize", "params": {}}, codes.InvalidParams),
+            (hello, None),
+            (hello, codes.InvalidRequest),
+            ({"method": "textDocument/hover"}, codes.InvalidParams),
+            ({"method": "textDocument/hover", "params": None}, codes.InvalidParams),
+            ({"method": "textDocument/hover", "params": place}, codes.InvalidParams),
+            ({"method": "nope"}, codes.MethodNotFound),
+            ({"method": 1}, codes.InvalidRequest),
+            ({}, codes.InvalidRequest),
+            (symbols | {"jsonrpc": "1.0"}, codes.InvalidRequest),
+            (symbols, None),
+            ({"method": "shutdown"}, None),
+            (symbols, codes.InvalidRequest),
+        ]:
+            send(server, {"method": "textDocument/didOpen", "params": 1}, {"id": 7} | request)
+            reply = next(receive(server, 1))
+            assert (reply["id"], reply.get("error", {}).get("code")) == (7, code), request
+        for body, code in ((b"{]", codes.ParseError), (b"[]", codes.InvalidRequest)):
+            server.stdin.write(b"Content-Length: 2\r\n\r\n" + body)
+            server.stdin.flush()
+            reply = next(receive(server, 1))
+            assert (reply["id"], reply["error"]["code"]) == (None, code)
+        send(server, {"method": "exit"})
+        assert server.wait(60) == 0
+
+
+def test_a_null_configuration_is_empty_and_a_plain_client_gets_plain_text():
+    document = {"uri": "untitled:1"}
+    opened = document | {
+        "languageId": "mir",
+        "version": 1,
+        "text": "name: f\nbody: |\n bb.0:\n  $r2d = LGR $r3d",
+    }
+    target = {"command": "mirls.target", "arguments": [document]}
+
+    def answer(method, params):
+        send(server, {"id": 1, "method": method, "params": params})
+        return next(each for each in receive(server, 9) if each.get("id") == 1)["result"]
+
+    def configure(result, notification):
+        send(server, {"method": "workspace/didChangeConfiguration", "params": notification})
+        asked = next(each for each in receive(server, 9) if each.get("method") == "workspace/configuration")
+        send(server, {"id": asked["id"], "result": result})
+        answer("workspace/symbol", {"query": "f"})
+        return answer("workspace/executeCommand", target)["llvmVersion"]
+
+    with started() as server:
+        answer("initialize", {"capabilities": {"workspace": {"configuration": True}}})
+        send(server, {"method": "textDocument/didOpen", "params": {"textDocument": opened}})
+        for result, notification in ((None, None), ([None], {}), ([], {"settings": {"mirls": None}})):
+            assert configure([{"llvmVersion": 20}], {"settings": None}) == 20
+            assert configure(result, notification) == DEFAULT_VERSION
+        place = {"textDocument": document, "position": {"line": 3, "character": 10}}
+        hover = answer("textDocument/hover", place)["contents"]
+        assert hover["kind"] == "plaintext" and "LGR" in hover["value"]
+        assert not re.search(r"`|\*\*|:--", hover["value"])
