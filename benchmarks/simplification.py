@@ -48,8 +48,9 @@ def emitted_code(text: str, stage: str, llvm: int) -> list[str] | None:
 def printed_bodies(text: str, llvm: int) -> list[str]:
     """The lines, with every register, block and slot numbered by its first mention."""
     printed = _llc(text, llvm, "-run-pass=none", "-verify-machineinstrs")
-    bodies = re.findall(r"^body: .*\n((?:(?: .*)?\n)*)", printed, re.MULTILINE)
-    return [line.strip() for body in bodies for line in _normalised(body).split("\n") if line.strip()]
+    # Without the IR's calls, a target that compiles callees first has another order.
+    bodies = sorted(re.findall(r"^name: +(.*)(?s:.*?)^body: .*\n((?:(?: .*)?\n)*)", printed, re.MULTILINE))
+    return [line.strip() for _, body in bodies for line in _normalised(body).split("\n") if line.strip()]
 
 
 def _normalised(body: str) -> str:

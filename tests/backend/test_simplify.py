@@ -302,6 +302,14 @@ def test_other_functions_become_declarations_unless_the_whole_file_is_kept():
     assert "personality ptr @h { ret i32 7 }" in kept_ir(ir, body)
 
 
+def test_the_call_graph_stays():
+    calls = "%b = add i8 %a, 1\ncall void @g(i8 %b)\ncall void @g(i8 %a)\ncall void @h()\nret void"
+    ir = f"define void @f(i8 %a) {{\n{calls}\n}}\ndefine void @g(i8) {{ ret void }}\ndeclare void @h()"
+    assert kept_ir(ir).startswith(
+        "define void @f(i8 %a) {\n  call void @g(i8 poison)\n  unreachable\n}\ndefine"
+    )
+
+
 def test_a_value_with_the_name_of_a_type_keeps_the_function_whole():
     ir = "%0 = type { i64 }\ndefine void @f(ptr %0) {\n  %2 = load i8, ptr %0\n  %3 = alloca %0\n  ret void\n}\n"
     assert kept_ir(ir, "$r2d = LG $r2d, 0, $noreg :: (load (s64) from %ir.3)") == ir

@@ -7,7 +7,7 @@ from textwrap import dedent
 from mirls_backend.builder.values import quoted
 from mirls_backend.model import Function
 from mirls_backend.simplify import ir_debug
-from mirls_backend.simplify.ir_slice import IrDefinition, Slice
+from mirls_backend.simplify.ir_slice import IrDefinition, Others, Slice
 from mirls_backend.simplify.kept import Kept
 from mirls_grammar.ir import IrModule
 from mirls_grammar.ir_outline import Entity, entities_of, ir_content
@@ -53,7 +53,6 @@ class KeptIr:
             for symbol in self._defined
             if symbol in self._addressed or _IS_LOCAL.match(code, self._by_symbol[symbol].span.start)
         }
-        """The functions whose code depends on whether their address, or that of a block, is taken."""
         self._slices = {symbol: self._slice(symbol) for symbol in self._defined}
 
     def kept_by(self, function: Function) -> Kept:
@@ -92,7 +91,9 @@ class KeptIr:
         ):
             return definition.whole()
         needs_blocks = function.is_ssa and len(function.blocks) > 1
-        return definition.cut(_values_named_by(function), self._watched, needs_blocks=needs_blocks)
+        return definition.cut(
+            _values_named_by(function), Others(self._defined, self._watched), needs_blocks=needs_blocks
+        )
 
     def _is_needed(self, entity: Entity) -> bool:
         if entity.kind == "named-metadata":

@@ -20,6 +20,8 @@ _DERIVING = ("getelementptr", "bitcast", "addrspacecast", "phi", "select")
 _MOST_USES_FOLLOWED = 100
 """LLVM takes a pointer with more uses than this to escape."""
 _LOCAL = re.compile(rf"(%{NAME})|{STRING}")
+_TIES_INSTRUCTIONS = re.compile(r"\b(?:token|musttail|swifterror|experimental\.deoptimize)\b")
+_CALLEE = re.compile(rf"(@{NAME})\s*\(")
 _OWN_OBJECT = re.compile(r"\b(?:noalias|byval)\b")
 _GIVES_POINTER = re.compile(r"[^(]*?\bcall\b[^@%]*?\bptr\b")
 
@@ -29,6 +31,14 @@ class Slice(NamedTuple):
     has_blocks: bool = True
     numbers: dict[int, int] = {}  # noqa: RUF012
     """From the number that MIR used for a value or block to the one that it must use now."""
+
+
+class Others(NamedTuple):
+    """The module's functions."""
+
+    defined: Collection[str]
+    watched: Collection[str]
+    """Those whose code depends on whether their address, or that of a block, is taken."""
 
 
 class IrDefinition:
@@ -46,24 +56,24 @@ class IrDefinition:
         self._numbered = [item for item in self._items if item.is_numbered]
 
     def can_be_cut(self, types: Collection[str]) -> bool:
-        """A value can have a type's name, and a token ties instructions together in ways of its own."""
-        has_tokens = any(re.search(r"\btoken\b", self._text(item)) for item in self._items)
-        return not has_tokens and not any(symbol in types for symbol in self._values)
+        """A value can have a type's name, and some instructions are valid only beside others."""
+        is_tied = any(_TIES_INSTRUCTIONS.search(self._text(item)) for item in self._items)
+        return not is_tied and not any(symbol in types for symbol in self._values)
 
     def whole(self) -> Slice:
         return Slice(self._written(self._items, {}))
 
-    def cut(self, named: Iterable[str], watched: Collection[str], *, needs_blocks: bool) -> Slice:
-        """`named` are the values that MIR mentions. What takes a `watched` function's address stays."""
+    def cut(self, named: Iterable[str], others: Others, *, needs_blocks: bool) -> Slice:
+        """`named` are the values that MIR mentions."""
         # MIR counts the values that have no name, whatever numbers the IR gives them.
         in_mir = self._values | {f"%{slot}": item for slot, item in enumerate(self._numbered)}
-        wanted = [in_mir[name] for name in named if name in in_mir]
-        needed = self._with_operands(wanted, set())
-        others = [
-            *self._escapes(needed),
-            *(item for item in self._items if self._matters(item, watched)),
-        ]
-        needed = self._with_operands(others, needed)
+        needed = self._with_operands([in_mir[name] for name in named if name in in_mir], set())
+        escapes = list(self._escapes(needed))
+        wanted = [item for item in self._items if self._matters(item, others.watched)]
+        # An intrinsic may not take `poison` for its other operands.
+        wanted += (user if "@llvm." in self._text(user) else pointer for pointer, user in escapes)
+        needed = self._with_operands(wanted, needed)
+        needed.update((user for _, user in escapes), self._first_calls(others.defined))
         labels = [item for item in self._items if item.opcode == "label"]
         is_lone_name = len(labels) == 1 and not labels[0].is_numbered
         has_blocks = needs_blocks or is_lone_name or self._reaches_beyond_entry(needed, labels)
@@ -103,8 +113,16 @@ class IrDefinition:
         not_called = re.findall(rf"(@{NAME})(?!\s*\()", text)
         return "@llvm.assume" in text or any(symbol_of(each) in watched for each in not_called)
 
-    def _escapes(self, needed: set[Item]) -> Iterator[Item]:
-        """The instructions through which the address of an object that is the function's own may get out."""
+    def _first_calls(self, defined: Collection[str]) -> Iterable[Item]:
+        """Some targets compile callees first, and use what they learn."""
+        calls: dict[str, Item] = {}
+        for item in self._items:
+            if item.opcode == "call" and (callee := _CALLEE.search(self._text(item))):
+                calls.setdefault(symbol_of(callee[1]), item)
+        return [call for callee, call in calls.items() if callee in defined]
+
+    def _escapes(self, needed: set[Item]) -> Iterator[tuple[Item, Item]]:
+        """Each pointer to an object of the function's own, with an instruction that may let it out."""
         pointers = [item for item in needed if self._is_own_object(item)]
         users: dict[Item, list[Item]] = defaultdict(list)
         for item in self._items if pointers else ():
@@ -118,9 +136,9 @@ class IrDefinition:
                     seen.add(user)
                     pointers.append(user)
                 if user.opcode in _DERIVING or self._only_accesses(user, pointer):
-                    harmless.append(user)
+                    harmless.append((pointer, user))
                 else:
-                    yield user
+                    yield pointer, user
         if len(harmless) >= _MOST_USES_FOLLOWED:
             yield from harmless
 
