@@ -14,6 +14,7 @@ from mirls_backend.analyses.special_registers import (
     reserved_registers,
     saved_registers,
 )
+from mirls_backend.analyses.terminators import named_blocks, terminators
 from mirls_backend.model import Block, Form, Function, Instruction, RegisterMaskOperand, analysis
 from mirls_backend.tables import Register, RegisterClass, Subtarget
 from mirls_backend.tables.model import set_bits
@@ -188,7 +189,7 @@ class _Liveness:
 
     def _walk(self, block: Block) -> _Needs:
         at_end = self._needs_of(block.successors) if block.successors else _Needs(0, self._at_exit)
-        if block.has_broken_successors:
+        if block.has_broken_successors or _may_hide_edge(block):
             at_end = _Needs(EVERYTHING, EVERYTHING)
         at_throw = self._needs_of([successor for successor in block.successors if successor.is_landing_pad])
         seen, assumed = at_end
@@ -212,6 +213,16 @@ class _Liveness:
 
 
 _liveness = analysis(_Liveness)
+
+
+def _may_hide_edge(block: Block) -> bool:
+    """llc does not check the successors of a block whose branches it cannot analyse."""
+    branches = [each for each in terminators(block) if each.opcode.is_branch]
+    destinations = {to for branch in branches for _, to in named_blocks(branch)}
+    if branches and not block.instructions[-1].opcode.is_barrier and block.next:
+        destinations.add(block.next)
+    is_unlisted = not block.successor_lines and any(branch.opcode.is_indirect_branch for branch in branches)
+    return is_unlisted or not destinations.issubset(block.successors)
 
 
 def _wanted_by_caller(function: Function) -> int:

@@ -9,6 +9,7 @@ from tests.support import SYSTEMZ, analyze, source
 AARCH64, X86 = "-mtriple=aarch64", "-mtriple=x86_64"
 ARGUMENT = "liveins: [{ reg: '$r2d' }]\nbody: |\n  bb.0:\n    "
 FLOAT_ADD = "$f0d = ADBR undef $f0d, undef $f2d, "
+POINTER = "%1:{} = LGHI 8\n$r2d = LG %1, 0, $noreg"
 BRANCH = "bb.0:\n  CGHI undef $r2d, 0, implicit-def $cc\n  BRC {}, %bb.1, implicit $cc\nbb.1:\n  Return"
 
 
@@ -27,6 +28,7 @@ def fixed(snippet, flags=SYSTEMZ):
         ("add-live-in", "bb.0:\n  $r2d = LGHI 1\nbb.1:\n  $r3d = LGR $r2d", SYSTEMZ),
         ("add-live-in", ARGUMENT + "$r3l = LR $r2l", SYSTEMZ),
         ("remove-killed", "$r2d = LGHI 1\n$r3d = LGR killed $r2d\nReturn implicit $r2d", SYSTEMZ),
+        ("narrow-class", "%0:addr64bit = LGHI 0\n" + POINTER.format("gr64bit"), SYSTEMZ),
         ("remove-renamable", "renamable $r15d = LGHI 1", SYSTEMZ),
         ("remove-flag", "undef %0:gr64bit = LGHI 1", SYSTEMZ),
         ("add-implicit-operands", "CGHI undef $r2d, 0, implicit-def $r3d", SYSTEMZ),
@@ -58,6 +60,7 @@ def test_a_mistake_with_several_readings_is_left_to_a_quick_fix(name, snippet, f
         ("$r2l = NILL undef $r2l, -2", "$r2l = NILL undef $r2l, 65534, implicit-def $cc"),
         (FLOAT_ADD + "implicit $fpc", FLOAT_ADD + "implicit-def $cc, implicit $fpc"),
         (FLOAT_ADD + "implicit-def $cc", FLOAT_ADD + "implicit-def $cc, implicit $fpc"),
+        (POINTER.format("gr64bit"), POINTER.format("addr64bit")),
         ("$R2D = lghi 1", "$r2d = LGHI 1"),
         (BRANCH.format(8), BRANCH.format("14, 8")),
         (

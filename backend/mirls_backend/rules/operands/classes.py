@@ -3,7 +3,7 @@
 from mirls_backend.checks import form_check, function_check
 from mirls_backend.diagnostics import Fix, Related, Report, Rule, TextEdit, line_of
 from mirls_backend.header.declared_classes import declared_class_span
-from mirls_backend.model import Function, Instruction, RegisterOperand, Site, VirtualRegister
+from mirls_backend.model import Function, Instruction, RegisterOperand, Site, VirtualRegister, analysis
 from mirls_backend.rules.operands.wording import place
 from mirls_backend.tables import Register, RegisterClass, SubregisterIndex, Subtarget
 from mirls_backend.versions import SUBREGISTERS_FIT_BY_OWN_CLASS_SINCE
@@ -102,7 +102,7 @@ def _check_subregister(virtual: VirtualRegister, site: Site, index: SubregisterI
     else:
         message = f"`{virtual}` is `{own.name}`, and {'not all' if supporting else 'none'} of that class's"
         message += f" registers have a `{index.name}`"
-    fixes = narrowing_fixes(virtual, instruction.function, supporting)
+    fixes = narrowing_fixes(virtual, (instruction, position), supporting)
     report.add(SUBREGISTER_INDEX, instruction.operand_span(position), message, fixes=fixes)
     return False
 
@@ -133,7 +133,7 @@ def _report_misfits(virtual: VirtualRegister, misfits: list[Site], report: Repor
     own_name = f"`{own.name}`" if own else "generic"
     definition = virtual.definitions[0] if virtual.definitions else None
     origin = definition[0].operand_span(definition[1]) if definition else virtual.declaration
-    fixes = narrowing_fixes(virtual, function, _narrowed(function.target.tables, own, misfits))
+    fixes = narrowing_fixes(virtual, misfits[0], _narrowed(function.target.tables, own, misfits))
     demands = {site[0].opcode.operands[site[1]].register_class for site in misfits}
     uses_agree = len(demands) == 1 and len({site[0] for site in misfits}) > 1
     if origin and own and (misfits[0] == definition or uses_agree):
@@ -171,16 +171,22 @@ def _narrowed(tables: Subtarget, own: RegisterClass | None, misfits: list[Site])
     return own
 
 
-def narrowing_fixes(
-    virtual: VirtualRegister, function: Function, narrower: RegisterClass | None
-) -> list[Fix]:
+def narrowing_fixes(virtual: VirtualRegister, misfit: Site, narrower: RegisterClass | None) -> list[Fix]:
     """Whatever accepted the register's class accepts a subclass, so every mention can change at once."""
     if narrower is None or not narrower.is_allocatable:
         return []
+    function = misfit[0].function
     spans = [declared] if (declared := declared_class_span(function, virtual)) else []
     for instruction, index in virtual.definitions + virtual.uses:
         operand = instruction.operand_syntax(index)
         if annotation := operand and operand.child("annotation"):
             spans.append(span_of(annotation.children[1]).shifted(instruction.line_start))
     changes = tuple(TextEdit(span, narrower.name) for span in spans)
-    return [Fix("narrow-class", f"Make `{virtual}` `{narrower.name}`", changes, is_safe=True)]
+    # A use may be a slip for another register, which has the right class.
+    is_safe = virtual.definitions == [misfit] or not any(map(narrower.has_subclass, _classes_in(function)))
+    return [Fix("narrow-class", f"Make `{virtual}` `{narrower.name}`", changes, is_safe)]
+
+
+@analysis
+def _classes_in(function: Function) -> set[RegisterClass]:
+    return {virtual.register_class for virtual in function.virtuals.values() if virtual.register_class}

@@ -1,5 +1,6 @@
 """The values that the condition code may have where it is tested, over every path that leads there."""
 
+from mirls_backend.analyses.terminators import named_blocks
 from mirls_backend.model import Block, Function, Instruction, analysis
 from mirls_backend.targets.systemz.condition_codes import (
     ANY_VALUE,
@@ -25,15 +26,16 @@ def _values_at_readers(function: Function) -> dict[Instruction, int]:
     pending = dict.fromkeys(reversed(function.blocks))
     while pending:
         block, _ = pending.popitem()
-        values, leaving = at_start[block], 0
+        values, leaving, successors = at_start[block], 0, [*block.successors]
         for instruction in block.instructions:
             if condition_of(instruction.opcode):
                 found[instruction] = values
             if instruction.opcode.is_branch:
                 leaving |= values
+                successors += [to for _, to in named_blocks(instruction)]
             if instruction.is_broken or instruction.opcode.is_call or writes_cc(instruction):
                 values = values_set_by(instruction.opcode) or ANY_VALUE
-        for successor in block.successors:
+        for successor in successors:
             if (leaving | values) & ~at_start[successor]:
                 at_start[successor] |= leaving | values
                 pending[successor] = None

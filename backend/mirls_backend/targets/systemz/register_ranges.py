@@ -5,8 +5,8 @@ from mirls_backend.tables import Register
 from mirls_backend.targets.common.register_ranges import RegisterRanges
 
 _OPCODES = frozenset((
-    "LM", "LMY", "LMG", "LMH", "LMD", "LAM", "LAMY", "VLM", "VLMAlign",
-    "STM", "STMY", "STMG", "STMH", "STAM", "STAMY", "VSTM", "VSTMAlign",
+    "LM", "LMY", "LMG", "LMH", "LMD", "LAM", "LAMY", "LCTL", "LCTLG", "VLM", "VLMAlign",
+    "STM", "STMY", "STMG", "STMH", "STAM", "STAMY", "STCTL", "STCTG", "VSTM", "VSTMAlign",
 ))  # fmt: skip
 
 

@@ -8,6 +8,7 @@ from mirls_backend.actions.forms import use
 from mirls_backend.actions.rewrite import Unsafe, line
 from mirls_backend.actions.stages import Milestone
 from mirls_backend.actions.values import between, is_sound, mentions, writes
+from mirls_backend.analyses.compilation import attributes_of
 from mirls_backend.analyses.live_registers import is_conditional, may_be_live_after, reads
 from mirls_backend.analyses.special_registers import has_prologue
 from mirls_backend.model import FrameIndex, Function, Instruction, analysis
@@ -18,8 +19,11 @@ from mirls_backend.targets.systemz.condition_codes import condition_of, writes_c
 from mirls_backend.targets.systemz.possible_codes import obstacle_to_inverting
 
 
-def ordinary_access(instruction: Instruction) -> None:
+def ordinary_access(place: Place) -> None:
     """It may be moved, narrowed or done a byte at a time."""
+    instruction = place.instruction
+    if not (instruction.memory_operands or place.is_spill_slot):
+        raise Unsafe(f"{line(instruction)} has no memory operand, so it may be volatile")
     if len(instruction.memory_operands) > 1:
         raise Unsafe(f"{line(instruction)} has several memory operands")
     for operand in instruction.memory_operands:
@@ -32,9 +36,7 @@ def ordinary_access(instruction: Instruction) -> None:
 def described_access(place: Place) -> None:
     """Its memory operand vouches for it."""
     memory = place.instruction.memory_operands
-    if not memory:
-        raise Unsafe(f"{line(place.instruction)} has no memory operand, so it may be volatile")
-    if memory[0].size != place.size:
+    if not memory or memory[0].size != place.size:
         raise Unsafe(f"the memory operand on {line(place.instruction)} is not of {place.size} bytes")
 
 
@@ -108,6 +110,8 @@ def _obstacle_to_new_slot(function: Function) -> str | None:
     is_laid_out = frame.info.get("stackSize") or has_prologue(function) or has_offsets or has_setup
     if is_laid_out or _manages_stack(function):
         return "the frame has been laid out, so a new slot would never get an address"
+    if "naked" in attributes_of(function):
+        return "a `naked` function gets no frame"
     if frame.info.get("savePoint"):
         return "the frame exists only from the `savePoint` on"
     for instruction in function.instructions():

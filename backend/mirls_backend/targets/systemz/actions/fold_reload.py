@@ -78,7 +78,7 @@ def plan_reload_fold(slot: Place, reader: Instruction) -> Rewrite:
     is_three_address = twin.num_defs and twin.operands[1].tied_to is not None and not reader.form.ties
     if is_three_address and result and result.physical and is_high_word(result.physical):
         raise Unsafe(f"the result of the three-address form on {line(reader)} is a high word")
-    conditions.ordinary_access(reload)
+    conditions.ordinary_access(slot)
     offset, size = _bytes_read(slot, reader, index, twin)
     twin = opcode_reaching(slot, twin.name, offset)
 

@@ -71,7 +71,7 @@ def producer_for(slot: Place) -> Instruction | None:
 def plan_spill_fold(producer: Instruction, slot: Place) -> Rewrite:
     spill, name = slot.instruction, producer.opcode.name
     _same_register(producer, spill, 0)
-    conditions.ordinary_access(spill)
+    conditions.ordinary_access(slot)
     if name in _ADDS:
         return _plan_addition(producer, slot)
     source = producer.operands[1]
@@ -97,7 +97,7 @@ def _plan_addition(add: Instruction, slot: Place) -> Rewrite:
     assert reload is not None and source is not None
     twin = opcode_reaching(slot, _ADDS[add.opcode.name]).name
     _same_register(reload, add, 1)
-    conditions.ordinary_access(reload)
+    conditions.ordinary_access(source)
     addend = _addend(add)
     if addend is None or not -128 <= addend <= 127:
         raise Unsafe(f"`{twin}` adds only constants from -128 to 127")

@@ -50,7 +50,7 @@ def plan_mvc(load: Instruction, store: Instruction) -> Rewrite:
     memory_operands = []
     for place, verb in sorted([(source, "load"), (destination, "store")], key=lambda p: p[0].is_spill_slot):
         conditions.short_address(place, "MVC")
-        conditions.ordinary_access(place.instruction)
+        conditions.ordinary_access(place)
         if place.is_spill_slot:
             memory_operands.append(slot_access(place, verb))
         else:

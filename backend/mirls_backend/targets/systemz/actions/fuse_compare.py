@@ -53,7 +53,7 @@ def plan_fusion(compare: Instruction, reader: Instruction) -> Rewrite:
         source = place_at(compare, addresses_of(compare.opcode)[0])
         if source is None or source.index_register or source.displacement not in LONG_DISPLACEMENTS:
             raise Unsafe(f"`{name}` cannot name the address on {line(compare)}")
-        conditions.ordinary_access(compare)
+        conditions.ordinary_access(source)
         conditions.described_access(source)
         conditions.source_unchanged(source, reader)
     if reader not in conditions.cc_readers(compare):

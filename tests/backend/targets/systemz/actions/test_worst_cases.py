@@ -124,3 +124,25 @@ def test_a_selection_is_not_turned_round_if_any_path_sets_a_value_outside_its_va
 )
 def test_a_finding_is_mended_before_anything_else(name, drawing):
     check_refusal(name, "must be mended first", drawing)
+
+
+def test_an_access_to_a_variable_with_no_memory_operand_may_be_volatile():
+    check_refusal("fold-reload", "may be volatile", "> $r0d = LG %stack.3, 0, $noreg\n> $r2d = LGFR $r0l")
+
+
+@pytest.mark.parametrize(
+    ("listed", "branch"), [("successors: %bb.1", "CGIJ $r2d, 0, 8, %bb.2, DEAD_CC"), ("; none", "BR $r2d")]
+)
+def test_a_value_may_be_needed_along_an_edge_that_is_not_listed(listed, branch):
+    drawing = f"""
+          {listed}
+        > $r0d = LGHI 1
+        > STG $r0d, SPILL(0)
+          {branch}
+          bb.1:
+          Return
+          bb.2:
+          liveins: $r0d
+          Return implicit $r0d
+    """
+    check_refusal("fold-spill", "still be needed", drawing)
