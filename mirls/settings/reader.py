@@ -14,7 +14,8 @@ from mirls.rules import known_rules, unknown_rule
 from mirls.settings.model import SEVERITIES, Level, Settings, SettingsError
 from mirls_backend.diagnostics import one_of
 from mirls_backend.engine import Options, TargetFlags
-from mirls_backend.tables import SHIPPED_VERSIONS, TablesError
+from mirls_backend.engine.options import NAMEABLE_VERSIONS
+from mirls_backend.tables import TablesError
 
 FORMAT_VERSION = 1
 
@@ -101,24 +102,19 @@ class SettingsFile:
             except TablesError as problem:
                 self._fail(keys, str(problem))
         version = table.get("llvm-version")
-        if (
-            version is not None
-            and self._expect(version, int, (*keys, "llvm-version")) not in SHIPPED_VERSIONS
-        ):
-            shipped = (
-                f"from {SHIPPED_VERSIONS[0]} to {SHIPPED_VERSIONS[-1]}; for another, import its `tables`"
-            )
-            self._fail((*keys, "llvm-version"), f"`llvm-version` must be {shipped}")
+        keys = (*keys, "llvm-version")
+        if version is not None and self._expect(version, int, keys) not in NAMEABLE_VERSIONS:
+            self._fail(keys, f"`llvm-version` must be a major version from {NAMEABLE_VERSIONS[0]} up")
         return Options().with_llvm(version) if version else None
 
     def _target(self, value: object, keys: _Keys, llvm: Options) -> TargetFlags:
         table = self._table(value, keys, TargetFlags._fields)
         flags = TargetFlags(**{name: self._expect(flag, str, (*keys, name)) for name, flag in table.items()})
         try:
-            subtarget = llvm.tables().subtarget(flags.triple or None, flags.march or None)
+            is_known = llvm.may_have(flags)
         except TablesError as damage:
             self._fail(keys, str(damage))
-        if (flags.triple or flags.march) and not subtarget:
+        if (flags.triple or flags.march) and not is_known:
             problem = f"`{flags.march or flags.triple}` is not a target that mirls knows"
             self._fail((*keys, "march" if flags.march else "triple"), problem)
         return flags

@@ -16,7 +16,8 @@ class Offers:
         self._rules_by_line: dict[int, list[str]] = {}
         self._obstacles: dict[Rewrite, str | None] = {}
         for diagnostic in diagnostics:
-            if diagnostic.rule.severity != "hint":
+            # A hint about something new stands for an error, or for an opcode that is not understood.
+            if diagnostic.rule.severity != "hint" or diagnostic.novelty:
                 for span in (diagnostic.span, *(related.span for related in diagnostic.related)):
                     self._rules_by_line.setdefault(self._line_at(span.start), []).append(diagnostic.rule.name)
 

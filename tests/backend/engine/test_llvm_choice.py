@@ -1,7 +1,7 @@
 import pytest
 
 from mirls_backend.engine import Checkout, Engine, Options, TargetFlags
-from mirls_backend.engine.fixing import fix_all
+from mirls_backend.engine.fixing import fix_all, rewrite
 from mirls_backend.snippets import complete
 from tests.support import SYSTEMZ, source
 
@@ -125,6 +125,11 @@ def test_a_near_miss_is_suggested_and_never_applied():
     assert "mirls target import" in hint.help
     text = source("$r2d = lghi 1\n$r2d = AGHI $r2d, 1")
     assert fix_all(Engine(MAIN), text).text == text
+
+
+def test_an_opcode_that_may_have_changed_is_not_rewritten():
+    text = source("liveins: $r2d\n$r3d = LY $r2d, 0, $noreg\n$r3l = LY $r2d, 4, $noreg")
+    assert rewrite(Engine(MAIN), text, "short-displacement").text == text.replace("$r3l = LY", "$r3l = L")
 
 
 def test_what_the_main_branch_is_known_to_have_is_read():

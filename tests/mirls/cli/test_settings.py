@@ -69,7 +69,7 @@ def test_severities_excludes_and_the_default_target():
         ("exclude = 'a'", "1: `exclude` must be a list"),
         ("exclude = ['!']", "1: `exclude` has a bad pattern"),
         ("llvm-version = '22'", "1: `llvm-version` must be a number"),
-        ("llvm-version = 5", "1: `llvm-version` must be from 19 to 23; for another, import its `tables`"),
+        ("llvm-version = 5", "1: `llvm-version` must be a major version from 19 up"),
         ("[target]\ntriple = 'nonesuch'", "2: `nonesuch` is not a target"),
         ("version = 2\nnew-key = 1", "1: these settings are of version 2, and this mirls reads version 1"),
         ("\n[rules\n", "2: not valid TOML"),
