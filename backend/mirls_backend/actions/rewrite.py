@@ -221,9 +221,8 @@ def _form_with(names: dict[str, str], form: Form) -> Form:
 
 
 def _append_line(block: Block, text: str) -> TextEdit:
-    last = max(
-        [*block.successor_lines, *block.live_in_lines, *(i.line_start for i in block.instructions)] or [-1]
-    )
+    lines = [*block.successor_lines, *block.live_in_lines, *(i.line_start for i in block.instructions[-1:])]
+    last = max(lines, default=-1)
     if last < 0:
         return insert_line_after(block.function, block.line_start, f"  {text}")
     return insert_line_after(block.function, last, text)
@@ -236,8 +235,5 @@ def _first_free_number(function: Function) -> int:
 
 @analysis
 def _first_free_slot(function: Function) -> int:
-    slots = function.frame.objects
-    return (
-        max((int(name.partition(".")[2]) for name, slot in slots.items() if not slot.is_fixed), default=-1)
-        + 1
-    )
+    names = [name for name, slot in function.frame.objects.items() if not slot.is_fixed]
+    return max((int(name.partition(".")[2]) for name in names), default=-1) + 1

@@ -78,7 +78,9 @@ def _starts(function: Function) -> list[_Start]:
 
 
 def _start_of(command: Command, function: Function) -> _Start | None:
-    names = [name for name in _PASS_NAME.findall(command.passes) if not _ONLY_LOOKS.fullmatch(name)]
+    names = _PASS_NAME.findall(command.passes)
+    if not command.start_flag.startswith("start-"):
+        names = [name for name in names if not _ONLY_LOOKS.fullmatch(name)]
     if not names:
         return None
     flag, own = f"-{command.start_flag}={command.passes}", Passes.of(function.target)

@@ -44,6 +44,7 @@ def verified(changed, run):
         ("spill-register", PHYSICAL, ["-start-after=prologepilog"], 0),
         ("spill-register", PHYSICAL, ["-passes=machine-function(post-ra-pseudos)"], 0),
         ("spill-register", PHYSICAL, ["-run-pass=none", "-start-before=systemz-elim-compare"], 0),
+        ("spill-register", PHYSICAL, ["-start-before=gc-analysis"], 0),
         ("spill-register", PHYSICAL, ["-run-pass=my-pass"], 0),
         ("spill-register", "%0:gr64bit = LGHI 7\nReturn implicit %0", ["-run-pass=my-pass"], 1),
         ("fold-reload", THREE_ADDRESS, ["-start-before=twoaddressinstruction"], 1),
