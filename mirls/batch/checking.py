@@ -52,4 +52,6 @@ def _check(task: Task, all_runs: bool, fix: bool, as_diff: bool) -> Outcome:
     findings = findings_of(
         analysis, settings, later_runs.after(analysis) if later_runs else (), is_exhaustive=True
     )
-    return outcome._replace(entries=[entry_of(task.path, analysis, finding) for finding in findings])
+    entries = [entry_of(task.path, analysis, finding) for finding in findings]
+    # A fix that is still on offer after fixing has been tried, and taken back.
+    return outcome._replace(entries=[entry._replace(safe_fix="") for entry in entries] if fix else entries)

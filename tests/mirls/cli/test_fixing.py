@@ -21,6 +21,11 @@ def test_fixes_go_on_until_none_is_left():
     assert (done.status, done.out.splitlines()[1:]) == (1, ["Checked 1 file: 1 error. Applied 4 fixes."])
 
 
+def test_a_fix_that_was_taken_back_is_not_advertised():
+    write("a.mir", source("CondTrap 14, 8"))
+    assert mirls("check", "--fix", "--format", "concise").out.splitlines()[1:] == ["Checked 1 file: 1 error."]
+
+
 def test_fixes_that_undo_each_other_stop():
     def flip(analysis):
         edit = TextEdit(Span(1, 2), "b" if "a" in analysis.text else "a")
