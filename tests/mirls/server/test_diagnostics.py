@@ -144,6 +144,13 @@ async def test_a_finding_can_be_ignored(editor):
     )
 
 
+async def test_a_selection_gets_a_menu_of_bounded_length(editor):
+    buffer = editor.open("".join(f"CGHI undef $r2d, {n}\n" for n in range(50)))
+    everything = buffer.range(0, len(buffer.text))
+    actions = await buffer.ask("codeAction", range=everything, context={"diagnostics": [], "triggerKind": 2})
+    assert [action.kind for action in actions].count("quickfix.add-implicit-operands") == 20
+
+
 async def test_fix_all(editor):
     buffer = editor.open("$r2d = /* é𝄞 */ lghi 1\n$r3d = lghi 2\nReturn implicit $r2d, implicit $r3d")
     actions = await buffer.actions(only=["source.fixAll"])

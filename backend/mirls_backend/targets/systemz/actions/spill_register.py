@@ -1,6 +1,7 @@
 """Stores a result in a new spill slot, and reloads it wherever it is needed."""
 
 from collections.abc import Hashable, Iterator
+from itertools import zip_longest
 
 from mirls_backend.actions import Offer, Refusal, action, attempt
 from mirls_backend.actions import conditions as common
@@ -104,12 +105,15 @@ class _Spiller:
         if len(writers) > 1 and any(each.is_debug for each, _ in sites):
             other = next(each for each in writers if each is not keeper)
             raise Unsafe(f"debug values would miss what {line(other)} writes to `{virtual}`")
-        for instruction in instructions:
-            name = self._name_in(instruction, virtual, is_keeper=instruction is keeper)
-            if any(operand.is_def and not operand.is_dead for _, operand in mentions(instruction, value)):
+        for instruction, following in zip_longest(instructions, instructions[1:]):
+            is_stored = _is_stored(instruction, value, following)
+            name = self._name_in(instruction, virtual, is_keeper=instruction is keeper, is_stored=is_stored)
+            if is_stored:
                 self._store_after(instruction, use(name))
 
-    def _name_in(self, instruction: Instruction, virtual: VirtualRegister, *, is_keeper: bool) -> str:
+    def _name_in(
+        self, instruction: Instruction, virtual: VirtualRegister, *, is_keeper: bool, is_stored: bool
+    ) -> str:
         """Renames the register in an instruction, reloads it if that reads it, and gives its name there."""
         value = use(virtual.name)
         operands, name, is_declared = mentions(instruction, value), virtual.name, bool(virtual.declaration)
@@ -125,7 +129,7 @@ class _Spiller:
         elif not is_keeper:
             name, is_declared = self._new_register(virtual).text, False
         for index, operand in operands:
-            renamed = _renamed(operand, name)
+            renamed = _renamed(operand.with_flags(remove=("dead",) if is_stored else ()), name)
             # The operand that named its class may be renamed.
             if operand.is_def and not is_declared:
                 renamed.annotation = virtual.register_class
@@ -188,6 +192,16 @@ class _Spiller:
         return build(
             opcode_named(self.rewrite.function, name), operands, [memory], (), location_of(*neighbours)
         )
+
+
+def _is_stored(instruction: Instruction, value: RegisterOperand, next_mention: Instruction | None) -> bool:
+    """llc accepts a read after a `dead` definition, so the flag counts only where none can follow."""
+    results = [operand for _, operand in mentions(instruction, value) if operand.is_def]
+    if not results or not all(result.is_dead for result in results):
+        return bool(results)
+    if next_mention and next_mention.block is instruction.block:
+        return bool(read_at(next_mention, value)) or not writes(next_mention, value)
+    return bool(instruction.block.successors)
 
 
 @analysis

@@ -88,6 +88,29 @@ def test_an_update_outside_ssa_form_is_reloaded_and_stored_again():
     )
 
 
+def test_a_dead_definition_is_stored_only_if_it_may_be_read():
+    check_rewrite(
+        "spill-register",
+        f"""
+        + stack:
+        +   - {SLOT}
+          body: |
+            bb.0:
+        >     %0:gr64bit = LGHI 0
+        +     STG %0, SPILL(0)
+        ~     dead %0:gr64bit = LGHI 1
+        +     dead %1:gr64bit = LGHI 1
+        ~     dead %0:gr64bit = LGHI 2
+        +     %2:gr64bit = LGHI 2
+        +     STG %2, SPILL(0)
+        +     %3:gr64bit = LG RELOAD(0)
+        ~     $r2d = COPY %0
+        +     $r2d = COPY %3
+              Return
+        """,
+    )
+
+
 @pytest.mark.parametrize(
     ("drawing", "reason"),
     [
