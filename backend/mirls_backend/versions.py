@@ -22,6 +22,7 @@ SAVE_POINTS_ARE_LISTS_SINCE = 22
 
 KEYWORD_SINCE = {
     "!noalias.addrspace": 22,
+    "DW_OP_GNU_implicit_pointer": 21,
     "atomGroup": 21,
     "atomRank": 21,
     "bb-prolog": MAIN_BRANCH,
@@ -49,6 +50,12 @@ FLOATS_ARE_ROUNDED_SINCE = 23
 ASM_FLAGS_ARE_WORDS_SINCE = 23
 ONLY_VIRTUAL_USES_TAKE_TYPES_SINCE = 23
 """Before, a type on the use of a physical register went unnoticed."""
+UNNAMED_FUNCTIONS_SINCE = 23
+BYTE_TYPES_SINCE = 23
+COMMENTS_ALLOW_SPACE_SINCE = 20
+"""Before, the next token had to follow a `/* */` comment directly."""
+MISPRINTS_ARE_HINTS_SINCE = 23
+"""Of what LLVM prints and then refuses."""
 
 # The common verifier.
 STACK_PROTECTOR_IS_CHECKED_SINCE = 20
@@ -72,6 +79,7 @@ AMDGPU_CHECKS_SDWA_SELECTIONS_SINCE = 21
 AMDGPU_CHECKS_EVERY_SOURCE_SINCE = 22
 """Before, it passed over packed and bfloat sources, and over the alignment of 64-bit ones."""
 AMDGPU_CHECKS_GFX1250_SINCE = 22
+AMDGPU_NAMES_COUNTERS_SINCE = 23
 
 RISCV_TYPES_VECTOR_OPERANDS_SINCE = 20
 """Before, only an opcode's flags told its element width, policy and rounding mode."""

@@ -10,6 +10,7 @@ from mirls_backend.diagnostics import Diagnostic, Report, with_suggestions
 from mirls_backend.engine.llvm_choice import LlvmChoice, Sign, choose_llvm
 from mirls_backend.engine.no_target import needing_no_tables, no_target
 from mirls_backend.engine.options import Options
+from mirls_backend.engine.quoted_body import QuotedBody
 from mirls_backend.engine.rules import INTERNAL_ERROR, YAML_SYNTAX
 from mirls_backend.engine.runner import runner_for
 from mirls_backend.engine.screening import refusal_of
@@ -37,6 +38,8 @@ class Context(NamedTuple):
     llc_arguments: tuple[str, ...]
     commands: tuple[Command, ...]
     earlier_functions: frozenset[str] = frozenset()
+    earlier_unnamed: int = 0
+    """How many of the functions above have the name `''`."""
 
 
 class CheckedDocument:
@@ -72,7 +75,9 @@ def check_in_stages(document: Document, context: Context, checked: CheckedDocume
             report.append(refusal)
         elif document.kind != "empty":
             yield from _check(document, checked, context, report)
-            if report:
+            if quoted := checked.function and QuotedBody.of(document.text, checked.function.header):
+                report[:] = map(quoted.placed, _findings(document._replace(text=quoted.text), context))
+            elif report:
                 report[:] = _concluded(document, checked, context, report)
     except TablesError:
         raise
@@ -84,6 +89,13 @@ def check_in_stages(document: Document, context: Context, checked: CheckedDocume
         report[:] = [diagnostic._replace(misspelling=None) for diagnostic in report]
         report.add(INTERNAL_ERROR, checked.name_span, message)
     checked.diagnostics = report
+
+
+def _findings(document: Document, context: Context) -> list[Diagnostic]:
+    checked, report = CheckedDocument(document.text), Report()
+    for _ in _check(document, checked, context, report):
+        pass
+    return _concluded(document, checked, context, report)
 
 
 def _concluded(
@@ -104,6 +116,16 @@ def _concluded(
     from mirls_backend.engine.leniency import softened
 
     return softened(found, function, latitude)
+
+
+def _name_in_ir(name: str | None, context: Context) -> str:
+    """Each function named `''` is the IR's next that has only a number."""
+    module = context.module
+    if name != "" or module is None:
+        return name or ""
+    numbered = (module.functions.get(str(number)) for number in sorted(module.numbered_globals))
+    defined = [function.name for function in numbered if function and not function.is_declaration]
+    return defined[context.earlier_unnamed] if context.earlier_unnamed < len(defined) else ""
 
 
 def _llvm_of(ir: IrFunction | None, context: Context) -> LlvmChoice:
@@ -133,11 +155,12 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
         checked.name, checked.name_span = name.value, name.span
     yield
     module = context.module
-    ir = module.functions.get(checked.name or "") if module and context.choice.may_vary_in(module) else None
+    ir_name = _name_in_ir(checked.name, context)
+    ir = module.functions.get(ir_name) if module and context.choice.may_vary_in(module) else None
     llvm = _llvm_of(ir, context)
     target = context.choice.target_of(ir, llvm.tables, has_new_names=llvm.latitude.has_new_names)
     target = target and Variants.of(target).under(context.llc_arguments)
-    function = Function(checked.name or "", target or no_target(llvm.tables), text, module)
+    function = Function(ir_name, target or no_target(llvm.tables), text, module)
     function.name_span = checked.name_span
     function.earlier_functions = context.earlier_functions
     function.llc_arguments, function.commands = context.llc_arguments, context.commands

@@ -121,6 +121,8 @@ class Engine:
             by_key[key] = checked
             if checked.name is not None:
                 names.add(checked.name)
+            if checked.name == "":
+                context = context._replace(earlier_unnamed=context.earlier_unnamed + 1)
             results.append(checked)
         cohort.finish()
         self._checked |= by_key

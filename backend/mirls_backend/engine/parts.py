@@ -34,7 +34,7 @@ def _redefined_functions(analysis: Analysis, placed: _Placed) -> Report:
     report = Report()
     first_spans: dict[str, Span] = {}
     for offset, document in placed:
-        if document.name is not None:
+        if document.name:
             span = document.name_span.shifted(offset)
             first = first_spans.setdefault(document.name, span)
             if first is not span:

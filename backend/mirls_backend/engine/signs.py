@@ -14,10 +14,9 @@ from mirls_backend.resolve.rules import MISSING_IMPLICIT_OPERAND
 from mirls_backend.rules.operands.classes import REGISTER_CLASS
 from mirls_backend.rules.operands.shape import OPERAND_KIND
 from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS, shipped_tables
-from mirls_backend.versions import MAIN_BRANCH
 from mirls_grammar.run_lines import RunLine
 
-_PASS_SINCE = {"prolog-epilog": MAIN_BRANCH}
+_PASS_SINCE = {"prolog-epilog": 23}
 _PASS_FLAGS = ("run-pass", "start-before", "start-after", "stop-before", "stop-after")
 
 _EVERYDAY_MISTAKES = (MISSING_IMPLICIT_OPERAND, OPERAND_KIND, REGISTER_CLASS)

@@ -5,6 +5,7 @@ from mirls_backend.diagnostics import Fix, Related, TextEdit
 from mirls_backend.header.rules import CALL_SITE
 from mirls_backend.header.schema import Fields, Reading
 from mirls_backend.model import Block, Function, analysis
+from mirls_backend.resolve.dating import excuse_misprint
 from mirls_backend.resolve.rules import UNDEFINED_GLOBAL
 from mirls_grammar.yaml import Scalar
 
@@ -42,16 +43,33 @@ def _check_place(entry: Fields, reading: Reading) -> None:
     index, offset, blocks = entry.get("bb"), entry.get("offset"), reading.function.blocks
     if index is None or offset is None or _has_broken_label(reading.function):
         return
+    problems_before = len(reading.report)
     if index >= len(blocks):
         message = f"`bb` counts blocks from 0, and the function has only {len(blocks)}"
         reading.report.add(CALL_SITE, entry.span("bb"), message)
     elif not blocks[index].has_broken_instruction:
         _check_offset(entry, blocks[index], reading)
+    # LLVM prints the block's number, and reads it as the block's place.
+    numbered = reading.function.blocks_by_number.get(index)
+    if len(reading.report) > problems_before and numbered and _has_call_at(numbered, offset):
+        place = str(numbered.index)
+        fix = Fix(
+            "call-block",
+            f"Point at `{numbered}`, which is block {place}",
+            (TextEdit(entry.span("bb"), place),),
+        )
+        help = f"`bb` is a block's place in the body, and that of `{numbered}` is {place}"
+        reading.report[-1] = reading.report[-1]._replace(help=help, fixes=(fix,))
+        excuse_misprint(reading.report, reading.tables)
+
+
+def _has_call_at(block: Block, offset: int) -> bool:
+    return offset < len(block.instructions) and block.instructions[offset].opcode.is_call
 
 
 def _check_offset(entry: Fields, block: Block, reading: Reading) -> None:
     offset, instructions = entry["offset"], block.instructions
-    if offset < len(instructions) and instructions[offset].opcode.is_call:
+    if _has_call_at(block, offset):
         return
     span, related = entry.span("offset"), []
     message = f"`offset` counts instructions from 0, and `{block}` has only {len(instructions)}"

@@ -12,9 +12,11 @@ from mirls_backend.header.registers import read_registers
 from mirls_backend.header.rules import MISSING_KEY
 from mirls_backend.header.schema import Fields, Reading, Record
 from mirls_backend.model import Function
+from mirls_backend.resolve.dating import check_date
 from mirls_backend.resolve.rules import UNDEFINED_GLOBAL
 from mirls_backend.tables import shipped_tables
 from mirls_backend.targets.common.function_info import FunctionInfo
+from mirls_backend.versions import UNNAMED_FUNCTIONS_SINCE
 from mirls_grammar.text import line_around
 from mirls_grammar.yaml import Mapping, Node
 
@@ -65,7 +67,10 @@ def check_header_against_body(function: Function, header: Fields, report: Report
 
 def _check_name(header: Fields, reading: Reading) -> None:
     function, name = reading.function, header.get("name")
-    if name and function.module and function.ir is None:
+    if name and not name.value and function.ir:
+        what = "a function with no name"
+        check_date(UNNAMED_FUNCTIONS_SINCE, what, name.span, reading.tables, reading.report)
+    elif name and function.module and function.ir is None:
         reading.report.add_unknown_name(
             UNDEFINED_GLOBAL,
             name.value_span,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache, cached_property
 
 from mirls_backend import edits
-from mirls_backend.diagnostics import Diagnostic, Fix, upgrade
+from mirls_backend.diagnostics import Diagnostic, Fix, TextEdit, upgrade
 from mirls_backend.migration.releases import other_releases
 from mirls_backend.model import Function, Instruction, analysis
 from mirls_backend.resolve.rules import MISSING_IMPLICIT_OPERAND
@@ -43,6 +43,7 @@ class ChangedInstructions:
         if diagnostic.rule is OPERAND_COUNT and involved:
             is_older = accepting and accepting[0].llvm_version < own.llvm_version
             fix = _with_tied_input(involved[0], accepting[0]) if is_older else None
+            fix = fix or _without_known_bits(involved[0])
             if fix := fix or History.of(function.target).with_new_operands(involved[0]):
                 return changed._replace(fixes=(fix,))
         return changed
@@ -71,6 +72,16 @@ def _shape(opcode: Opcode) -> Hashable:
 def _differs(opcode: Opcode, release: Subtarget) -> bool:
     other = release.opcode(opcode.name)
     return other is not None and _shape(other) != _shape(opcode)
+
+
+def _without_known_bits(instruction: Instruction) -> Fix | None:
+    """`SUBREG_TO_REG` once began with the value of the bits outside the subregister."""
+    opcode = instruction.opcode
+    has_one_more = instruction.form.explicit_count == len(opcode.operands) + 1 == 4
+    if opcode.name != "SUBREG_TO_REG" or not has_one_more or instruction.immediate(1) is None:
+        return None
+    first = Span(instruction.operand_span(1).start, instruction.operand_span(2).start)
+    return upgrade("Remove the first immediate", TextEdit(first, ""))
 
 
 def _with_tied_input(instruction: Instruction, older: Subtarget) -> Fix | None:

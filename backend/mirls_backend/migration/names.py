@@ -20,6 +20,7 @@ _KINDS = {
     rules.UNKNOWN_SUBREGISTER_INDEX: (successors.SUBREGISTER_INDEX, "%subreg."),
     rules.UNKNOWN_NAME: (successors.INTRINSIC, "@"),
 }
+_GENERIC_RENAMES = {f"G_{count}_ZERO_UNDEF": f"G_{count}_ZERO_POISON" for count in ("CTLZ", "CTTZ")}
 
 
 def changed_name(diagnostic: Diagnostic, function: Function) -> Diagnostic | None:
@@ -51,10 +52,11 @@ def changed_name(diagnostic: Diagnostic, function: Function) -> Diagnostic | Non
 
 def _successor(kind: NameKind, name: str, own: Subtarget, history: History) -> str | None:
     """Follows the name from each release to the next, since it may have changed more than once."""
+    known = {**_GENERIC_RENAMES, **history.renames}
     older = [other for other in other_releases(own) if other.llvm_version < own.llvm_version]
     for old, new in pairwise([*older, own]):
         if kind.find(old, name) and not kind.find(new, name):
-            name = history.renames.get(name) or renames(kind, old, new).get(name, name)
+            name = known.get(name) or renames(kind, old, new).get(name, name)
     if not kind.find(own, name):
-        name = history.renames.get(name, name)
+        name = known.get(name, name)
     return name if kind.find(own, name) else None

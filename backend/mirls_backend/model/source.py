@@ -1,6 +1,7 @@
 """Finds the syntax behind a part of the model."""
 
 import re
+from functools import lru_cache
 
 from mirls_grammar.body import Node, parse_line
 from mirls_grammar.text import Span, line_around
@@ -9,14 +10,22 @@ NOWHERE = Span(0, 0)
 """The span of whatever was built without text."""
 
 
-WHOLE_LINE = r"""(?>(?:[^\n;"/]++|"[^"\n]*+"|/\*.*?\*/|/\*(?:(?!/\*)[\s\S])*?\*/|(?:;|/\*).*+|.)*)"""
-"""It goes on through the line ends in a `/* */` comment, unless a second `/*` shows it to be unclosed."""
+WHOLE_LINE = r"""(?>(?:[^\n;"/]++|"[^"\n]*+"|/\*[\s\S]*?\*/|(?:;|/\*).*+|.)*)"""
+"""It goes on through the line ends in a `/* */` comment. Match it only up to `end_of_comments`."""
 _COMMENT = re.compile(r'(?s)("[^"]*"|/\*.*?(?:\*/|\Z))|;.*')
+
+
+@lru_cache(maxsize=4)
+def end_of_comments(text: str) -> int:
+    """The end of the line with the last `*/`. Beyond it, each `/*` would search all the rest in vain."""
+    last = text.rfind("*/")
+    return line_around(text, last).end if last >= 0 else 0
 
 
 def rest_of_line(text: str, start: int) -> str:
     line = text[start : line_around(text, start).end] if start >= 0 else ""
-    if "/*" in line and (whole := re.compile(WHOLE_LINE).match(text, start)):
+    end = end_of_comments(text) if "/*" in line else 0
+    if start < end and (whole := re.compile(WHOLE_LINE).match(text, start, end)):
         line = whole[0]
     return line.rstrip()
 

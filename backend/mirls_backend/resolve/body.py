@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from mirls_backend.analyses.terminators import is_barrier
 from mirls_backend.diagnostics import Related, Report, line_of, shifted
 from mirls_backend.model import Block, BlockOperand, Form, Function, Instruction
-from mirls_backend.model.source import WHOLE_LINE, rest_of_line
+from mirls_backend.model.source import WHOLE_LINE, end_of_comments, rest_of_line
 from mirls_backend.resolve.lines import Line, LineReader
 from mirls_backend.resolve.references import References
 from mirls_backend.resolve.rules import BLOCK_STRUCTURE, INVALID_OPERAND, REDEFINITION
@@ -21,8 +22,11 @@ def statement_lines(text: str, body: BlockScalar) -> Iterator[re.Match[str]]:
     """Group 1 of each match is a line that is more than a comment, without its indentation."""
     start, end = body.content
     is_plain = text.find("*", start, end) < 0 or text.find("/*", start, end) < 0
-    pattern = _STATEMENT_LINE if is_plain else re.compile(rf"\n[ \t]*+(?![;\r\n]|\Z)({WHOLE_LINE})")
-    lines = pattern.finditer(text, start - 1, end)
+    middle = start if is_plain else min(end_of_comments(text), end)
+    lines: Iterator[re.Match[str]] = _STATEMENT_LINE.finditer(text, max(start, middle) - 1, end)
+    if middle > start:
+        pattern = re.compile(rf"\n[ \t]*+(?![;\r\n]|\Z)({WHOLE_LINE})")
+        lines = chain(pattern.finditer(text, start - 1, middle), lines)
     if not body.stray_lines:
         return lines
     reported_comments = {span.start for span in body.stray_lines if span.of(text).lstrip().startswith("#")}

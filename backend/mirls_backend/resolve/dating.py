@@ -1,11 +1,11 @@
-"""Syntax that the chosen LLVM does not read yet. It is read in full all the same, and breaks nothing."""
+"""What the chosen LLVM does not read yet, or prints and cannot read. Neither breaks its line."""
 
 from collections.abc import Iterable
 
 from mirls_backend.diagnostics import Diagnostic, Report
-from mirls_backend.resolve.rules import NEWER_SYNTAX
+from mirls_backend.resolve.rules import NEWER_SYNTAX, UNREADABLE_OUTPUT
 from mirls_backend.tables import Subtarget
-from mirls_backend.versions import MAIN_BRANCH, shipped_from
+from mirls_backend.versions import MAIN_BRANCH, MISPRINTS_ARE_HINTS_SINCE, shipped_from
 from mirls_grammar.text import Span
 
 
@@ -15,6 +15,14 @@ def check_date(since: int, what: str, span: Span, tables: Subtarget, report: Rep
         origin = f"LLVM {since}" + (", the main branch" if since == MAIN_BRANCH else "")
         message = f"{what} came with {origin}; this is LLVM {version}"
         report.append(Diagnostic(NEWER_SYNTAX, span, message, help, right_in=shipped_from(since)))
+
+
+def excuse_misprint(report: Report, tables: Subtarget) -> None:
+    """The last finding is of a kind that LLVM's own output has."""
+    if tables.llvm_version >= MISPRINTS_ARE_HINTS_SINCE:
+        found = report[-1]
+        help = "; ".join(filter(None, ("LLVM prints this itself, but cannot load it", found.help)))
+        report[-1] = found._replace(rule=UNREADABLE_OUTPUT, help=help)
 
 
 def faults_among(findings: Iterable[Diagnostic]) -> list[Diagnostic]:

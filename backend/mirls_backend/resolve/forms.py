@@ -5,7 +5,7 @@ from itertools import dropwhile
 
 from mirls_backend.diagnostics import Fix, Report, TextEdit, one_of
 from mirls_backend.model import Form, Operand, RegisterOperand, Trailer
-from mirls_backend.resolve.dating import faults_among
+from mirls_backend.resolve.dating import excuse_misprint, faults_among
 from mirls_backend.resolve.inline_asm import settle_asm_words
 from mirls_backend.resolve.memory import read_memory_operand
 from mirls_backend.resolve.operands import check_version, read_operand
@@ -23,6 +23,7 @@ from mirls_backend.resolve.rules import (
 )
 from mirls_backend.tables import Opcode
 from mirls_backend.targets import Target
+from mirls_backend.targets.common.spelling import Spelling
 from mirls_grammar.body import Node, span_of
 from mirls_grammar.text import Span
 
@@ -83,10 +84,20 @@ def read_instruction(node: Node, target: Target, report: Report) -> Form:
     missing = [] if form.is_broken else missing_implicit_operands(form)
     if missing:
         _report_missing(form, missing, nodes[head], operand_nodes[head:], bool(trailers), report)
+        if all(_is_left_out_by_llvm(operand, form, target) for operand in missing):
+            excuse_misprint(report, target.tables)
+            return form
         # With these in place the other checks see what the author meant, and find only other mistakes.
         form = Form(opcode, [*operands, *missing], memory, flags, trailers)
         form.is_broken = form.explicit_count != len(opcode.operands) and form.written_order is not None
     return form
+
+
+def _is_left_out_by_llvm(missing: RegisterOperand, form: Form, target: Target) -> bool:
+    """Selection moves an implicit definition into the opcode's optional one, and narrows some registers."""
+    narrowed = Spelling.of(target).narrowed_registers.get(missing.text)
+    is_narrowed = any(each.text == narrowed and each.is_def == missing.is_def for _, each in form.physicals)
+    return is_narrowed or (missing.is_def and form.opcode.has_optional_def)
 
 
 def may_follow(trailer: Trailer, argument: Operand) -> bool:

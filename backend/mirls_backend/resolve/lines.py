@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from mirls_backend.diagnostics import Diagnostic, Fix, Report, TextEdit
 from mirls_backend.model import Form, Operand, RegisterOperand, Trailer
+from mirls_backend.resolve.comments import check_comments
 from mirls_backend.resolve.forms import may_follow, missing_implicit_operands, read_head, read_instruction
 from mirls_backend.resolve.memory import read_memory_operand
 from mirls_backend.resolve.operands import read_operand
@@ -117,6 +118,9 @@ class LineReader(dict[str, Statement | Line]):
                 line = self._read_numbered(words) if "%" in words else self._read_in_pieces(words)
         except NotPlainError:
             line = self.read_whole(words)
+        if "*/" in words and (found := check_comments(words, self.target.tables)):
+            statements, others = line if isinstance(line, Line) else Line((line,), ())
+            line = Line(statements, [*others, *found])
         self[text] = line
         return line
 

@@ -8,7 +8,8 @@ from mirls_backend import model
 from mirls_backend.diagnostics import Report
 from mirls_backend.model import Operand, Reference
 from mirls_backend.resolve import literals
-from mirls_backend.resolve.dating import check_date, faults_among
+from mirls_backend.resolve.dating import check_date, excuse_misprint, faults_among
+from mirls_backend.resolve.dwarf import DWARF_NAMES
 from mirls_backend.resolve.floats import read_float_immediate
 from mirls_backend.resolve.inline_asm import read_asm_flag, read_asm_properties
 from mirls_backend.resolve.registers import physical_register, read_register, subregister_index
@@ -30,7 +31,14 @@ FLOAT_PREDICATES = (
     *("false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord"),
     *("uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true"),
 )
-_LOCATION_FIELDS = ("line", "column", "scope", "inlinedAt", "isImplicitCode", "atomGroup", "atomRank")
+_LOCATION_FIELDS = {
+    **dict.fromkeys(("line", "column", "atomGroup", "atomRank"), "a number"),
+    "scope": "a `!N`",
+    "inlinedAt": "a `!N` or a `!DILocation`",
+    "isImplicitCode": "`true` or `false`",
+}
+_LOCATION_VALUES = {"INTEGER": "a number", "METADATA_ID": "a `!N`"}
+_NODE_ROLES = {"scope": "DIScope", "inlinedAt": "DILocation"}
 _SYMBOLS: dict[str, type[model.Symbolic]] = {
     "constant": model.ConstantIndex,
     "jump_table": model.JumpTableIndex,
@@ -88,12 +96,19 @@ def _referring(operand: Operand, node: Node, role: str = "") -> Operand:
 
 def _flagged(node: Node, target: Target, report: Report) -> Operand:
     tables = target.tables
-    first, *others = node.tokens[2::2]
-    check_name(first, [*tables.direct_target_flags, *tables.bitmask_target_flags], "a target flag", report)
-    for flag in others:
-        check_name(flag, tables.bitmask_target_flags, "a target flag that can follow another", report)
+    flags = node.tokens[2::2]
+    for place, flag in enumerate(flags):
+        if flag.type == "UNNAMED_FLAG":
+            report.add(INVALID_OPERAND, span_of(flag), f"`{flag}` stands for a flag that has no name in MIR")
+            excuse_misprint(report, tables)
+        elif place == 0:
+            check_name(
+                flag, [*tables.direct_target_flags, *tables.bitmask_target_flags], "a target flag", report
+            )
+        else:
+            check_name(flag, tables.bitmask_target_flags, "a target flag that can follow another", report)
     operand = read_operand(node.nodes[0], target, report)
-    operand.target_flags = tuple(map(str, (first, *others)))
+    operand.target_flags = tuple(map(str, flags))
     return operand
 
 
@@ -168,8 +183,10 @@ def _expression(node: Node, target: Target, report: Report) -> Operand:
     for token in node.tokens[2:-1:2]:
         if token.type == "INTEGER":
             literals.bounded(token, 0, 2**64 - 1, "a number in an expression", report)
-        elif not token.startswith(("DW_OP_", "DW_ATE_")):
-            report.add(UNKNOWN_NAME, span_of(token), f"`{token}` is not a `DW_OP_` or `DW_ATE_` name")
+        elif token not in DWARF_NAMES and not re.fullmatch("u0x[0-9a-fA-F]+", token):
+            check_name(token, DWARF_NAMES, "a DWARF operation or encoding", report)
+        else:
+            check_version(token, target, report)
     return model.Metadata(spelling(node))
 
 
@@ -227,27 +244,37 @@ def _trailer(node: Node, target: Target, report: Report) -> Operand:
     keyword, value = node.tokens[0], node.children[1]
     check_version(keyword, target, report)
     if isinstance(value, Node):
-        _check_location(value, target, report)
-        return _referring(model.Trailer(str(keyword), spelling(value)), node)
+        trailer = model.Trailer(str(keyword), spelling(value))
+        trailer.references = _read_location(value, target, report)
+        return trailer
     if node.kind == "count_trailer":
         literals.unsigned(value, 32, f"`{keyword}`", report)
     role = "DILocation" if keyword == "debug-location" else ""
     return _referring(model.Trailer(str(keyword), str(value)), node, role)
 
 
-def _check_location(location: Node, target: Target, report: Report) -> None:
+def _read_location(location: Node, target: Target, report: Report) -> tuple[Reference, ...]:
     problems_before = len(report)
+    named: tuple[Reference, ...] = ()
     for field in location.nodes:
         check_version(field.tokens[0], target, report)
         name, value = field.tokens[0], field.children[2]
         check_name(name, _LOCATION_FIELDS, "a field of `!DILocation`", report)
-        if isinstance(value, Node):
-            _check_location(value, target, report)
+        found = (
+            "a `!DILocation`" if isinstance(value, Node) else _LOCATION_VALUES.get(value.type, f"`{value}`")
+        )
+        if found not in _LOCATION_FIELDS.get(name, found):
+            report.add(INVALID_OPERAND, span_of(value), f"`{name}` takes {_LOCATION_FIELDS[name]}")
+        elif isinstance(value, Node):
+            named += _read_location(value, target, report)
         elif value.type == "INTEGER":
             literals.bounded(value, 0, 2**64 - 1, f"`{name}`", report)
+        else:
+            named += references([value], _NODE_ROLES.get(name, ""))
     missing = {"line", "scope"}.difference(field.tokens[0] for field in location.nodes)
     if missing and not faults_among(report[problems_before:]):
         report.add(INVALID_OPERAND, location.span, f"`!DILocation` needs its `{min(missing)}:`")
+    return named
 
 
 _READERS: dict[str, Callable[[Node, Target, Report], Operand]] = {

@@ -14,6 +14,11 @@ from mirls_grammar.ir_function import IrFunction, unquote
 from mirls_grammar.text import Span
 
 _HEADER_KEYS = {"STACK_SLOT": "stack", "FIXED_SLOT": "fixedStack", "CONSTANT": "constants"}
+_SCOPES = (
+    *("DISubprogram", "DILexicalBlock", "DILexicalBlockFile", "DICommonBlock", "DINamespace", "DIModule"),
+    *("DICompileUnit", "DIFile", "DIBasicType", "DIFixedPointType", "DIStringType", "DISubrangeType"),
+    *("DIDerivedType", "DICompositeType", "DISubroutineType"),
+)
 _NO_IR = "the file has no IR"
 
 
@@ -141,7 +146,8 @@ class References:
                 if function.has_broken_header
                 else _Problem(UNDEFINED_IR_NAME, f"`{text}` is not defined")
             )
-        if role and (node is None or node.kind != role):
+        kinds = _SCOPES if role == "DIScope" else (role,)
+        if role and (node is None or node.kind not in kinds):
             return _Problem(UNDEFINED_IR_NAME, f"`{text}` is not a `!{role}`")
         return None
 

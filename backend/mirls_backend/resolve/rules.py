@@ -23,10 +23,17 @@ UNREADABLE_OUTPUT = Rule(
     "hint",
     "LLVM prints this, but cannot read it back.",
     """
-    LLVM 23 prints infinities and NaNs by name, as in `float +inf`, and the flag words of inline assembly
-    without the number of their operands. Its parser knows no such names in a body, takes each flag word to
-    have one operand, and knows neither `func` nor `foldable`. The code is right. To load it into llc, write
-    the constant's bits, as in `float f0x7F800000`, and the flag word as a number.
+    The code is right, but must be changed before llc can load it. From LLVM 23 on, these are hints:
+
+    - An infinity or NaN by name in a body, as `float +inf`. Write its bits: `float f0x7F800000`.
+    - A flag word of inline assembly with several operands, `func` or `foldable`. Write it as a number.
+    - `target-flags(<unknown>)`, from a target that has no names for its flags.
+    - A constant in the pool that is a target's own, an address, or of a named type.
+    - An entry of `callSites` that gives its block's number, where llc counts the blocks in order.
+    - A `scavengeFI` that still counts the slots that have been removed.
+    - An ARM addition or subtraction with carry that leaves out `implicit-def $cpsr`.
+    - AMDGPU's `implicit $vcc_lo`, in a wave of 32 lanes, where the opcode has `$vcc`.
+    - A read of PowerPC's `$x2`, which is reserved for a reason that MIR does not record.
     """,
 )
 BLOCK_STRUCTURE = Rule(

@@ -9,7 +9,7 @@ from mirls_backend.model import Form
 from mirls_backend.resolve.lines import LineReader
 from mirls_backend.tables import shipped_tables
 from mirls_backend.targets import target_for
-from tests.support import check, function_of
+from tests.support import analyze, check, function_of
 
 READER = LineReader.of(target_for(shipped_tables(22).subtarget("s390x-linux-gnu")))
 FIELDS = (
@@ -202,10 +202,51 @@ def test_a_comment_in_stars_may_run_over_lines():
     """)
 
 
-def test_an_unclosed_comment_does_not_swallow_the_lines_up_to_the_next_one():
+def test_a_comment_ends_at_the_first_close_whatever_it_holds():
     check("""
         $r2d = LGHI 1 /* one
-        ;             ^^^^^^ syntax: no closing
         $r3d = LGHI 2 /* two */
         $r4d = COPY $r3d
+        ;           ^^^^ undefined-register
     """)
+
+
+def test_a_comment_that_never_closes_spoils_only_its_line():
+    """llc would not return from this one."""
+    found = analyze("$r2d = LGHI 1 /* one */\n$r3d = LGHI 2 /* two\n$r4d = COPY $r3d").diagnostics
+    assert [each.message for each in found if each.rule.severity != "hint"] == [
+        "this comment has no closing `*/`"
+    ]
+
+
+def test_no_comment_may_follow_one_in_stars():
+    check("""
+        $r2d = LGHI 1 /* one */ ; two
+        ;                       ^ syntax: straight after
+        $r3d = LGHI 1 /* one */ /* two */
+        ;                       ^^ syntax: straight after
+        $r4d = LARL &"*/ ;" ; /* one */ ; two
+    """)
+
+
+def test_llvm_19_wants_no_space_after_a_comment():
+    snippet = "$r2d = LGHI /* one */ 1\n"
+    check(snippet, llvm=20)
+    check(snippet + ";                    ^ newer-syntax: LLVM 20", llvm=19)
+
+
+def test_a_quoted_body_is_checked_and_its_findings_fall_on_the_string():
+    check(r"""
+        stack:
+          - { id: 0, size: 8, alignment: 3 }
+        #                                ^ invalid-value
+        body: "bb.0:\n  Retun\n" # why
+        #     ^^^^^^^^^^^^^^^^^^ unknown-opcode: `Retun`
+    """)
+    check(r"""
+        body: "bb.0:\nbb.0:\n"
+        #     ^^^^^^^^^^^^^^^^ redefinition: on line 5
+        alignmen: 4
+        #^^^^^^^ unknown-key
+    """)
+    check(r'body: "bb.0:\n  Return\n"')

@@ -7,7 +7,7 @@ from mirls_backend.header.rules import DUPLICATE_KEY, MISSING_KEY, UNKNOWN_KEY
 from mirls_backend.header.schema.kind import Kind, Reading
 from mirls_backend.header.schema.scalars import BOOLEAN
 from mirls_backend.versions import shipped_from
-from mirls_grammar.text import Span
+from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Node, Null, NumberedRows, Scalar, Sequence
 
 
@@ -142,6 +142,11 @@ class Record(Kind):
             else Fix("spelling", f"Change to `{other}`", (TextEdit(span, other),))
             for other in names
         ]
+        if not names and elsewhere.until < reading.version:
+            # A key that said anything may need something else in its place.
+            says_nothing = value.span.of(reading.function.text) in ("", "false", "{}")
+            edit = TextEdit(_whole_entry(key, value, reading.function.text), "")
+            fixes = [upgrade(f"Remove `{name}`", edit, is_certain=says_nothing)]
         help = f"LLVM {reading.version} has `{names[0]}` in its place" if names else ""
         right_in = shipped_from(elsewhere.since, elsewhere.until)
         report.append(Diagnostic(UNKNOWN_KEY, span, message, help, (), tuple(fixes), right_in, novelty=name))
@@ -168,6 +173,16 @@ class Record(Kind):
             reading.report.add(UNKNOWN_KEY, span, f"`{key.name}` may not be given with `{other}: {value}`")
         elif key.required and key.name not in fields and chosen not in (value, None):
             self._refuse_missing([key.name], fields.node, reading)
+
+
+def _whole_entry(key: Scalar, value: Node, text: str) -> Span:
+    """With its comma, and with its lines if it has them to itself."""
+    end = max(value.end, text.index(":", key.end) + 1)
+    first, last = line_around(text, key.start).start, line_around(text, end - 1).end
+    after = text[end:last]
+    if not text[first : key.start].strip() and after.strip() in ("", ","):
+        return Span(first, last)
+    return Span(key.start, last - len(after.lstrip(", \t")))
 
 
 def _versions(key: Key) -> str:

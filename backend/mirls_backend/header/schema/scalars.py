@@ -7,6 +7,7 @@ from textwrap import dedent
 from mirls_backend.header.rules import INVALID_VALUE
 from mirls_backend.header.schema.kind import Kind, Reading
 from mirls_backend.header.slot_places import slot_place_fix
+from mirls_backend.resolve.dating import excuse_misprint
 from mirls_backend.versions import shipped_from
 from mirls_grammar.yaml import BlockScalar, Node, Scalar
 
@@ -156,6 +157,7 @@ class FrameIndex(Kind):
             help = "this key counts slots from 0 in the order listed, whatever their `id`"
             message, fix = f"the frame has no `{slot[0]}`", slot_place_fix(frame, slot[0], node.span)
             reading.report.add(INVALID_VALUE, node.span, message, help=help, fixes=[fix])
+            excuse_misprint(reading.report, reading.tables)
         return slot[0]
 
 

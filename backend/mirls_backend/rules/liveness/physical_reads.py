@@ -10,6 +10,7 @@ from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Fix, Related, Report, line_of
 from mirls_backend.edits import change_flags
 from mirls_backend.model import Block, Function, Instruction, Site
+from mirls_backend.resolve.dating import excuse_misprint
 from mirls_backend.rules.liveness.live_ins import may_not_be_listed
 from mirls_backend.rules.liveness.repairs import (
     add_live_ins,
@@ -21,6 +22,7 @@ from mirls_backend.rules.liveness.repairs import (
 )
 from mirls_backend.rules.liveness.rules import UNDEFINED_REGISTER, USE_AFTER_KILL
 from mirls_backend.tables import Register
+from mirls_backend.targets.common.reserved import Reserved
 
 _Group = tuple[Instruction | None, list[Read]]
 """The instruction that ended the value, if one in the block did, and the reads that suffer from it."""
@@ -33,6 +35,8 @@ def check_physical_reads(function: Function, report: Report) -> None:
     for block, reads in groupby(physical_liveness(function).undefined, lambda read: read.instruction.block):
         for ender, group in _by_cause(block, list(reads)):
             _report(ender, group, report)
+            if group[0].register.name in Reserved.of(function.target).reserved_while_compiling:
+                excuse_misprint(report, function.target.tables)
 
 
 def _by_cause(block: Block, reads: list[Read]) -> list[_Group]:

@@ -1,5 +1,8 @@
 """Syntax and names that only some targets read."""
 
+from collections.abc import Mapping
+from typing import ClassVar
+
 from mirls_backend.targets import Facet
 
 
@@ -11,5 +14,7 @@ class Spelling(Facet):
 
     custom_pointees: tuple[str, ...] = ()
     """What a memory operand may name after `custom`."""
+    narrowed_registers: ClassVar[Mapping[str, str]] = {}
+    """Implicit operands of opcodes, each with the part of it that LLVM may print in its place."""
     abis = ""
     """A pattern for the values of `-target-abi` that the target knows."""

@@ -4,7 +4,20 @@ from mirls_backend.header.schema import BOOLEAN, INT32, AnyKeys, Choice, Key, Li
 from mirls_backend.targets.common.function_info import FunctionInfo
 
 _VALUE_TYPES = ListOf(
-    Choice("i32", "i64", "f32", "f64", "v16i8", "v8i16", "v4i32", "v2i64", "funcref", "externref", "exnref")
+    Choice(
+        "i32",
+        "i64",
+        "f32",
+        "f64",
+        "v16i8",
+        "v8i16",
+        "v4i32",
+        "v2i64",
+        "funcref",
+        "externref",
+        "exnref",
+        since=dict.fromkeys(("v8f16", "v4f32", "v2f64"), 23),
+    )
 )
 
 
