@@ -98,6 +98,7 @@ def test_a_dead_definition_is_stored_only_if_it_may_be_read():
             bb.0:
         >     %0:gr64bit = LGHI 0
         +     STG %0, SPILL(0)
+            bb.1:
         ~     dead %0:gr64bit = LGHI 1
         +     dead %1:gr64bit = LGHI 1
         ~     dead %0:gr64bit = LGHI 2
