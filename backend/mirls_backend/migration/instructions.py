@@ -40,8 +40,11 @@ class ChangedInstructions:
             and lines[0] not in self._faulty_lines(other.llvm_version)
         ]
         changed = diagnostic._replace(right_in=tuple(other.llvm_version for other in accepting))
+        is_older = accepting and accepting[0].llvm_version < own.llvm_version
+        if diagnostic.rule is MISSING_IMPLICIT_OPERAND and is_older:
+            # The line was right as it is, so its further implicit operands are no slips.
+            return changed._replace(fixes=tuple(fix._replace(is_safe=True) for fix in diagnostic.fixes))
         if diagnostic.rule is OPERAND_COUNT and involved:
-            is_older = accepting and accepting[0].llvm_version < own.llvm_version
             fix = _with_tied_input(involved[0], accepting[0]) if is_older else None
             fix = fix or _without_known_bits(involved[0])
             if fix := fix or History.of(function.target).with_new_operands(involved[0]):

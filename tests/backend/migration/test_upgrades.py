@@ -58,6 +58,11 @@ UPGRADES = [
         "$s0 = VADDS undef $s0, undef $s1, 14, $noreg, implicit $fpscr_rm",
         "-mtriple=armv7",
     ),
+    (
+        "$s0 = VADDS undef $s0, undef $s1, 14, $noreg, implicit-def $d0",
+        "$s0 = VADDS undef $s0, undef $s1, 14, $noreg, implicit-def $d0, implicit $fpscr_rm",
+        "-mtriple=armv7",
+    ),
 ]
 
 
