@@ -23,9 +23,10 @@ _ATTRIBUTE_GROUP = re.compile(r"attributes\s*+#(\d+)\s*+=\s*+(?=\{)")
 _TARGET = re.compile(r'target\s++(triple|datalayout)\s*+=\s*+"([^"\n]*+)"')
 _MODULE_FLAGS = re.compile(r"!llvm\.module\.flags\s*+=\s*+!\{([^}]*+)")
 _MODULE_FLAG = re.compile(r'!\{\s*+i32\s++\d++\s*+,\s*+!"([^"]*+)"\s*+,\s*+(?:!"([^"]*+)"|i\d++\s++(\w++))')
-_CODE = re.compile(r'(?>(?:[^";]++|"[^"]*+")*)')
-# How far back a comment or string is looked for, so that one endless line stays linear.
-_LOOK_BEHIND = 4000
+_CODE = re.compile(r'(?!^#)(?>(?:[^";]++|"[^"]*+")*)', re.MULTILINE)
+_COMMENT_OR_STRING = re.compile(r'[;#].*+|"[^"\n]*+"?')
+_ADDRESS_SPACE = re.compile("addrspace")
+BLOCK_ADDRESS = re.compile(rf"blockaddress\s*+\(\s*+@({NAME})\s*+,\s*+%(?:ir-block\.)?({NAME})")
 
 
 class IrMetadata:
@@ -106,6 +107,15 @@ class IrModule:
         return {flag[1]: flag[2] or flag[3] or "" for flag in flags if flag}
 
     @cached_property
+    def block_addresses(self) -> list[tuple[str, str]]:
+        """The function and block of each `blockaddress`, as they are written."""
+        return [(address[1], address[2]) for address in self._find(BLOCK_ADDRESS)]
+
+    @cached_property
+    def has_address_spaces(self) -> bool:
+        return any(self._find(_ADDRESS_SPACE))
+
+    @cached_property
     def _target(self) -> dict[str, str]:
         return {line[1]: line[2] for line in self._find(_TARGET)}
 
@@ -130,16 +140,17 @@ class IrModule:
 
     def _find(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """The matches that start outside comments and strings."""
-        text, position = self.text, 0
+        text, position, known_code = self.text, 0, 0
         while match := pattern.search(text, position):
             start = match.start()
-            line_start = text.rfind("\n", max(start - _LOOK_BEHIND, 0), start) + 1
-            before = text[line_start:start] if line_start or start < _LOOK_BEHIND else " "
-            if before.isspace() or (_CODE.fullmatch(before) and not before.startswith("#")):
+            line_start = text.rfind("\n", known_code, start) + 1 or known_code
+            code = _CODE.match(text, line_start, start)
+            if code and code.end() == start:
                 yield match
-                position = match.end()
+                position, known_code = match.end(), start
             else:
-                position = start + 1
+                other = _COMMENT_OR_STRING.match(text, code.end() if code else line_start)
+                position = known_code = other.end() if other else start + 1
 
 
 def scan_ir(document_text: str) -> IrModule:

@@ -8,7 +8,8 @@ from mirls.drawings import as_dot, as_mermaid
 from mirls.errors import UserError, suggestion
 from mirls.settings import SettingsFinder
 from mirls.terminal import write_verbatim
-from mirls_backend.engine import Engine
+from mirls_backend.engine import Analysis, Engine
+from mirls_backend.engine.rules import INTERNAL_ERROR, NOT_CHECKED, NOT_MIR, YAML_SYNTAX
 
 _FORMATS = {"dot": as_dot, "mermaid": as_mermaid}
 
@@ -27,6 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
         source.text
     )
     functions = [function for _, function in analysis.functions]
+    _refuse_to_drop_a_function(analysis, path, name)
     if not functions:
         raise UserError(f"{path}: there is no function")
     chosen = [function for function in functions if name in (None, function.name)]
@@ -36,3 +38,14 @@ def run(arguments: argparse.Namespace) -> int:
         )
     write_verbatim(_FORMATS[arguments.format](chosen))
     return 0
+
+
+def _refuse_to_drop_a_function(analysis: Analysis, path: str, name: str | None) -> None:
+    """What cannot be read may be a function, or hold the one that is wanted."""
+    if name is not None and any(function.name == name for _, function in analysis.functions):
+        return
+    for diagnostic in analysis.diagnostics:
+        is_unread = diagnostic.rule in (NOT_CHECKED, NOT_MIR, INTERNAL_ERROR, YAML_SYNTAX)
+        if is_unread and (diagnostic.rule is YAML_SYNTAX or not analysis.function_at(diagnostic.span.start)):
+            line = analysis.position(diagnostic.span.start)[0] + 1
+            raise UserError(f"{path}:{line}: not every function can be drawn: {diagnostic.message}")

@@ -9,7 +9,6 @@ from benchmarks.differential.dumps import MACHINES, make_dump
 from benchmarks.simplification import difference, emitted_code
 from mirls.cli import main
 from mirls_backend.engine import Engine, Options
-from mirls_backend.engine.screening import MAX_LINE_LENGTH
 from mirls_backend.simplify import NotSimplifiedError, simplify
 from tests.support import llc_complaint, require
 
@@ -162,7 +161,7 @@ def test_an_error_in_another_function_does_not_block_this_one():
 
 
 def test_a_function_that_cannot_be_read_is_not_dropped():
-    text = DUMP + "---\nname: h\nbody: |\n  bb.0:\n    Return ; " + "x" * (MAX_LINE_LENGTH + 1) + "\n...\n"
+    text = DUMP + "---\nname: h\nbody: |\n  bb.0:\n    Return " + "!DILocation(inlinedAt: " * 300 + "\n...\n"
     with pytest.raises(NotSimplifiedError, match="line 61"):
         simplified(text)
     assert simplified(text, "f") == simplified(DUMP, "f")

@@ -63,3 +63,23 @@ def test_the_page_has_a_row_and_a_section_for_each_rule():
         == re.findall(r"\]\(#(.*?)\)", page)
         == list(known_rules())
     )
+
+
+COMMENT = (
+    'blockaddress(@f, %entry) addrspace(1) @g = global i8 0 define void @h() !0 = !{} %0:gr64bit = COPY $r2d "'
+    " tracksRegLiveness: false liveins: $r2d successors: %bb.1 bb.9: body: /* %stack.0 debug-instr-number 1"
+)
+
+
+@pytest.mark.parametrize("rule", WITH_EXAMPLES)
+def test_comments_change_no_finding(rule):
+    def rules_in(text):
+        return [diagnostic.rule for diagnostic in Engine().analyze(run_line + text).diagnostics]
+
+    run_line = f"# RUN: llc {rule.flags} -run-pass=none -o - %s\n" if rule.flags else ""
+    text = complete(rule.example)
+    commented = re.sub(
+        r"(?m)^(?:body: +|--- )\|\n( +)", lambda start: f"{start[0]};{' ' * 5000}{COMMENT}\n{start[1]}", text
+    )
+    commented = re.sub(r"(?m)^name:.*\n", lambda name: f"{name[0]}# {COMMENT}\n", commented)
+    assert rules_in(commented) == rules_in(text)

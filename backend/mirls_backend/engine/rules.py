@@ -112,9 +112,9 @@ NOT_MIR = Rule(
 NOT_CHECKED = Rule(
     "not-checked",
     "warning",
-    "The file or a line is too large to be checked, or the lines end in a bare carriage return.",
+    "The file is too large or too deeply nested to be checked, or the lines end in a bare carriage return.",
     """
-    A file may have 64 MiB, and a line of a function 100,000 characters. Lines must end in LF or CRLF.
+    A file may have 64 MiB, and `!DILocation` may be nested 200 deep. Lines must end in LF or CRLF.
     What is refused may hide any mistake, so it fails the run: change it, or exclude it in the settings.
     """,
 )

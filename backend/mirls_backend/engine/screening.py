@@ -1,19 +1,20 @@
-"""Text that is refused whole, with one message: what is too large, and what is not MIR at all."""
+"""Text that is refused whole, with one message: what is too large or deep, and what is not MIR at all."""
 
 import re
 
 from mirls_backend.diagnostics import Diagnostic
 from mirls_backend.engine.rules import NOT_CHECKED, NOT_MIR
+from mirls_grammar.body.parser import MAX_NESTING, parse_line
 from mirls_grammar.documents import Document
 from mirls_grammar.text import Span, line_around
 
 MAX_FILE_SIZE = 64 * 1024 * 1024
-MAX_LINE_LENGTH = 100_000
 
 _DUMP_HELP = "have llc write MIR: `llc -stop-after=PASS -o file.mir`"
 _DUMP = "this is llc's debug listing (from `-print-after-all` or the like), which llc cannot read back"
 _BARE_RETURN = re.compile(r"[^\r\n]*+\r++[^\n]")
 _PASTED_DUMP = re.compile(r"\n[ \t]+(# Machine code for function .*)")
+_LONG_LINE = re.compile(rf"^[ \t].{{{MAX_NESTING},}}", re.MULTILINE)
 _KINDS = (
     (r"# (?:\*\*\* IR Dump|Machine code for function) |\d+B\tbb\.\d", _DUMP, _DUMP_HELP),
     (r"bb\.\d", "these are blocks with no function around them", "indent them under `name: f` and `body: |`"),
@@ -38,7 +39,7 @@ def too_large_message() -> str:
 def refusal_of(document: Document) -> Diagnostic | None:
     if document.kind != "function":
         return None
-    return _other_kind(document.text) or _overlong_line(document.text)
+    return _other_kind(document.text) or _deep_nesting(document.text)
 
 
 def _other_kind(text: str) -> Diagnostic | None:
@@ -58,12 +59,13 @@ def _not_mir(text: str, start: int, message: str, help: str) -> Diagnostic:
     return Diagnostic(NOT_MIR, Span(start, start + len(words)), message, help)
 
 
-def _overlong_line(text: str) -> Diagnostic | None:
-    start = 0
-    while len(text) - start > MAX_LINE_LENGTH:
-        line_end = text.rfind("\n", start, start + MAX_LINE_LENGTH + 1)
-        if line_end < 0:
-            message = f"this line is over {MAX_LINE_LENGTH:,} characters long, so its function is not checked"
-            return Diagnostic(NOT_CHECKED, Span(start, start + 1), message)
-        start = line_end + 1
+def _deep_nesting(text: str) -> Diagnostic | None:
+    """llc reads such a line, so it is no syntax error."""
+    if text.count("!DILocation") <= MAX_NESTING:
+        return None
+    for line in _LONG_LINE.finditer(text):
+        problem = parse_line(line[0]).problem if line[0].count("!DILocation") > MAX_NESTING else None
+        if problem and problem.kind == "too-deep":
+            message = f"{problem.message}, so this function is not checked"
+            return Diagnostic(NOT_CHECKED, problem.span.shifted(line.start()), message)
     return None

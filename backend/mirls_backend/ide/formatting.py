@@ -17,7 +17,7 @@ from mirls_grammar.text import Span
 
 _STEP = 2
 _VALUE_COLUMN = 17
-_LINE = re.compile(r"^([ \t]*)([^\r\n]*?)([ \t]*)(?=\r?$)", re.MULTILINE)
+_LINE = re.compile(r"^([ \t]*+)((?>(?:[ \t]*+[^ \t\r\n]++)*))([ \t]*+)(?=\r?$)", re.MULTILINE)
 _SPACED_BRACKETS = ("label", "memory_operand")
 
 

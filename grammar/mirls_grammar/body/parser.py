@@ -13,10 +13,14 @@ import lark
 from mirls_grammar.body.loading import Piece, grammar
 from mirls_grammar.body.problems import describe_failure
 from mirls_grammar.body.scanner import UNKNOWN, scan, scan_unplaced
-from mirls_grammar.body.tree import Node, Shape
+from mirls_grammar.body.token import Token
+from mirls_grammar.body.tree import Node, Shape, span_of
 from mirls_grammar.text import SyntaxProblem
 
 _TYPE = attrgetter("type")
+MAX_NESTING = 200
+"""Of `!DILocation`, which alone can hold itself."""
+TOO_DEEP = f"`!DILocation` is nested more than {MAX_NESTING} deep"
 
 
 class ParsedLine(NamedTuple):
@@ -35,15 +39,27 @@ class _Failure(NamedTuple):
 @lru_cache(maxsize=4096)
 def parse_line(text: str) -> ParsedLine:
     tokens = scan(text)
+    if _is_too_deep(tokens):
+        return _unread(SyntaxProblem(span_of(tokens[0]), TOO_DEEP, "too-deep"))
     outcome = _parse_types("line", tuple(map(_TYPE, tokens)))
     if isinstance(outcome, Shape):
         return ParsedLine(Node(outcome, tokens), None)
-    return ParsedLine(Node(Shape("line", (), slice(0)), []), describe_failure(text, tokens, *outcome))
+    return _unread(describe_failure(text, tokens, *outcome))
+
+
+def _unread(problem: SyntaxProblem) -> ParsedLine:
+    return ParsedLine(Node(Shape("line", (), slice(0)), []), problem)
+
+
+def _is_too_deep(tokens: list[Token]) -> bool:
+    return len(tokens) > MAX_NESTING and tokens.count("!DILocation") > MAX_NESTING  # type: ignore[arg-type]
 
 
 def parse_piece(kind: Piece, text: str, *, has_spans: bool = True) -> Node | None:
     """The piece's tree, or None if `text` is not exactly one such piece. It is quicker without spans."""
     tokens = scan(text) if has_spans else scan_unplaced(text)
+    if _is_too_deep(tokens):
+        return None
     outcome = _parse_types(kind, tuple(map(_TYPE, tokens)))
     return Node(outcome, tokens) if isinstance(outcome, Shape) else None
 

@@ -68,12 +68,33 @@ def test_a_listing_in_comments_is_only_comments():
     assert found(DUMP.partition("Function")[0] + CLEAN + "# Machine code for function f: IsSSA\n") == []
 
 
-def test_an_overlong_line_costs_its_function():
-    long = source("Return " + "implicit $r2d, " * 7000 + "implicit $r2d")
-    assert found(long + TYPO.partition("\n")[2].replace("name: f", "name: g")) == [
-        (7, "not-checked"),
-        (14, "unknown-opcode"),
+OTHER = TYPO.partition("\n")[2].replace("name: f", "name: g")
+
+
+def nested(depth):
+    return source(
+        "Return debug-location " + "!DILocation(line: 1, scope: !0, inlinedAt: " * depth + "!0" + ")" * depth
+    )
+
+
+def test_a_very_long_line_is_read():
+    assert found(source("Return " + "implicit $noreg, " * 7000 + "implicit $r99d")) == [
+        (7, "unknown-register")
     ]
+
+
+def test_deep_nesting_costs_its_function_and_says_so():
+    assert found(nested(2000) + OTHER) == [(7, "not-checked"), (14, "unknown-opcode")]
+    assert {rule for _, rule in found(nested(200))}.isdisjoint({"not-checked", "internal-error"})
+    assert mirls("check", "-", stdin=nested(201).replace("llc", "not llc")).status == 1
+    assert mirls("format", "-", stdin=nested(2000)).out.endswith(nested(2000).partition("bb.0")[2])
+
+
+@pytest.mark.parametrize("unread", [nested(2000), "---\ndefine void @f() {\n...\n", "---\n- name: f\n...\n"])
+def test_a_graph_leaves_out_no_function_in_silence(unread):
+    done = mirls("cfg", "-", stdin=unread + OTHER)
+    assert (done.status, done.out, "not every function can be drawn" in done.err) == (2, "", True)
+    assert mirls("cfg", "-", "--function", "g", stdin=unread + OTHER).status == 0
 
 
 @pytest.mark.parametrize(

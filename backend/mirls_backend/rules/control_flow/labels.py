@@ -1,11 +1,13 @@
 """What a block's label claims of the IR."""
 
-import re
+from collections.abc import Iterator
 
 from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Report, Rule
-from mirls_backend.model import Function
-from mirls_grammar.ir_function import NAME, unquote
+from mirls_backend.model import BlockAddress, Function
+from mirls_grammar.comments import comment_start
+from mirls_grammar.ir import BLOCK_ADDRESS
+from mirls_grammar.ir_function import unquote
 
 ADDRESS_TAKEN = Rule(
     "address-taken",
@@ -28,7 +30,16 @@ ADDRESS_TAKEN = Rule(
     """,
 )
 
-_BLOCK_ADDRESS = rf"blockaddress\s*\(\s*@({NAME})\s*,\s*%(?:ir-block\.)?({NAME})"
+
+def _constants(function: Function) -> Iterator[str]:
+    """Whatever of the function may spell a `blockaddress`."""
+    for instruction in function.instructions():
+        yield from (str(operand) for operand in instruction.operands if isinstance(operand, BlockAddress))
+        yield from (access.pointee or "" for access in instruction.memory_operands)
+    if function.constants:
+        # The model does not keep the values in the constant pool.
+        header = function.text[: function.body_span.start] + function.text[function.body_span.end :]
+        yield from (line[: comment_start(line)] for line in header.split("\n"))
 
 
 @function_check
@@ -36,9 +47,9 @@ def check_address_taken(function: Function, report: Report) -> None:
     if function.ir is None or function.module is None:
         return
     claims = [b for b in function.blocks if "ir-block-address-taken" in b.attributes]
-    if not claims:
+    if not claims or any(instruction.is_broken for instruction in function.instructions()):
         return
-    addresses = re.findall(_BLOCK_ADDRESS, function.module.text + function.text)
+    addresses = function.module.block_addresses + BLOCK_ADDRESS.findall("\n".join(_constants(function)))
     taken = {unquote(block) for owner, block in addresses if unquote(owner) == function.name}
     for block in claims:
         written = block.attributes["ir-block-address-taken"]

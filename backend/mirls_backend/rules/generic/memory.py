@@ -161,4 +161,4 @@ def address_space(access: MemoryOperand, function: Function) -> int | None:
     if access.address_space is not None or not access.pointee:
         return access.address_space or 0
     is_from_ir = access.pointee.startswith(("%ir.", "@"))
-    return 0 if is_from_ir and function.module and "addrspace" not in function.module.text else None
+    return 0 if is_from_ir and function.module and not function.module.has_address_spaces else None
