@@ -20,8 +20,6 @@ runs:
       # Inputs go through the environment, so that the shell never takes them for code.
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
-        # Compiling would take longer than it saves in one run.
-        MIRLS_COMPILE: "no"
         MIRLS_PATHS: ${{ inputs.paths }}
         MIRLS_ARGS: ${{ inputs.args }}
       run: |

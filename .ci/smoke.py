@@ -1,16 +1,20 @@
-"""Tries an installed mirls on a folder of MIR files that has mistakes: both LLVMs, and the server."""
+"""`smoke.py FOLDER COMMAND...` tries that mirls and its server on faulty MIR, and prints the findings."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 
-def check(folder: Path, llvm: int) -> list[dict[str, Any]]:
-    command = ["mirls", "check", "--format", "json", "--llvm-version", str(llvm), str(folder)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert done.returncode == 1, done
+def check(mirls: list[str], *arguments: str) -> list[dict[str, Any]]:
+    command = [*mirls, "check", "--format", "json", *arguments]
+    with TemporaryDirectory() as scratch:
+        environment = os.environ | {"TMPDIR": scratch}
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+        assert (done.returncode, done.stderr, os.listdir(scratch)) == (1, "", []), done
     findings: list[dict[str, Any]] = json.loads(done.stdout)
     assert "internal-error" not in {finding["rule"] for finding in findings}, findings
     return findings
@@ -30,8 +34,8 @@ def receive(stream: IO[bytes], key: str, value: object) -> Any:
             return message
 
 
-def rules_from_server(path: Path) -> list[str]:
-    with subprocess.Popen(["mirls", "server"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+def rules_from_server(mirls: list[str], path: Path) -> list[str]:
+    with subprocess.Popen([*mirls, "server"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         assert server.stdin and server.stdout
         send(server.stdin, id=1, method="initialize", params={"capabilities": {}, "processId": None})
         receive(server.stdout, "id", 1)
@@ -48,8 +52,9 @@ def rules_from_server(path: Path) -> list[str]:
 
 
 if __name__ == "__main__":
-    check(Path(sys.argv[1]), 21)
-    found = check(Path(sys.argv[1]), 22)
+    folder, *mirls = sys.argv[1:]
+    found = check(mirls, folder)
+    assert check(mirls, folder, "--jobs", "2") == found
     first = found[0]["path"]
-    assert rules_from_server(Path(first)) == [each["rule"] for each in found if each["path"] == first]
-    print(f"{len(found)} findings; the server agrees on {first}")
+    assert rules_from_server(mirls, Path(first)) == [each["rule"] for each in found if each["path"] == first]
+    print(json.dumps([found, check(mirls, folder, "--llvm-version", "21")], indent=1))

@@ -32,14 +32,10 @@ function licenceOf(folder) {
 /** One folder that any Python from 3.11 on can run, on any system. Each licence stays in its .dist-info. */
 function bundleServer(folder) {
   const flags = ['--quiet', '--disable-pip-version-check', '--no-compile', '--no-warn-conflicts'];
-  execFileSync(
-    process.env.PYTHON ?? 'python3',
-    ['-I', '-m', 'pip', 'install', ...flags, '--target', folder, '..'],
-    {
-      stdio: 'inherit',
-      env: { ...process.env, MIRLS_COMPILE: 'no' },
-    },
-  );
+  const pip = ['-I', '-m', 'pip', 'install', ...flags, '--target', folder];
+  execFileSync(process.env.PYTHON ?? 'python3', [...pip, '--requirement', 'server-libraries.txt', '..'], {
+    stdio: 'inherit',
+  });
   // Only rapidfuzz has compiled modules, and it has each in Python too. The rest names this machine, or goes unused.
   const unwanted = /^bin$|\.libs$|\.(?:so|pyd|dll|dylib|pyi|pxd)$|\.dist-info.(?:RECORD|direct_url\.json)$/;
   for (const file of readdirSync(folder, { recursive: true })) {

@@ -28,15 +28,10 @@ _COMMANDS = {
 
 
 def launch() -> NoReturn:
-    """`main` for a process of its own, which a check need not spend time on tidying up."""
-    is_check = sys.argv[1:2] == ["check"]
-    if is_check:
+    """`main` for a process of its own."""
+    if sys.argv[1:2] == ["check"]:
         gc.set_threshold(100_000)
-    status = main()
-    if is_check:
-        sys.stderr.flush()
-        os._exit(status)
-    sys.exit(status)
+    sys.exit(main())
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -46,6 +46,14 @@ test('every library comes with its licence', () => {
   }
 });
 
+test('every library is pinned', () => {
+  const pins = readFileSync(`${EXTENSION}/server-libraries.txt`, 'utf8').match(/^\w+==\S+/gm) ?? [];
+  const bundled = readdirSync(SERVER)
+    .filter((name) => name.endsWith('.dist-info') && !name.startsWith('mirls-'))
+    .map((name) => name.toLowerCase().replace('.dist-info', '').replace('-', '=='));
+  assert.deepEqual(bundled.sort(), [...pins].sort());
+});
+
 test('the extension has the version of its server', async () => {
   assert.equal(await mirls(['--version']), `mirls ${manifest.version}\n`);
 });
