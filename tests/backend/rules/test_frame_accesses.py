@@ -161,3 +161,26 @@ def test_spills_and_reloads_are_told_from_other_accesses():
         "2-byte load of `%stack.0` at offset 6",
         "4-byte store to `%stack.3`",
     ]
+
+
+def test_an_undefined_value_is_reloaded_without_a_spill():
+    check(
+        framed("""
+        $r4d = IMPLICIT_DEF
+        $r4d = LG %stack.0, 0, $noreg
+        ;         ^^^^^^^^ partly-stored-slot: nothing ever stores
+        """)
+    )
+
+
+def test_an_outlined_prologue_may_hold_the_store():
+    check(
+        """
+        stack: [ { id: 0, type: spill-slot, offset: -8, size: 8, alignment: 8 } ]
+        body: |
+          bb.0:
+            $x5 = PseudoCALLReg target-flags(riscv-call) &outlined
+            $x1 = LD $x2, 8 :: (load (s64) from %stack.0)
+        """,
+        "-mtriple=riscv64",
+    )

@@ -19,6 +19,7 @@ def test_falling_off_the_end():
     [
         f"ADJCALLSTACKDOWN 0, 0\n{CALL}\nADJCALLSTACKUP 0, 0",
         "Trap",
+        "isOutlined: true\nbody: |\n  bb.0:\n    $r2d = LGHI 0",
         "%0:_(s64) = G_CONSTANT i64 0",
         "bb.0:\n  Return\nbb.1:\n  $r2d = LGHI 0",
         "--- |\n  define void @f() { unreachable }\n...\n---\nname: f\ntracksRegLiveness: true\n"
@@ -49,6 +50,7 @@ def test_a_result_that_the_return_does_not_list():
     [
         "dead $r2d = LGHI 42",
         "$r3d = LGHI 42",
+        "$r2d = LGHI 42\nST $r2l, $r15d, 0, $noreg",
         "$r2d = LGHI 42\nSTG $r2d, $r15d, 0, $noreg",
         "$r2d = LG $r15d, 0, $noreg :: (volatile load (s64))",
         f"$r2d = LGHI 42\n{CALL}, implicit $r2d, implicit-def $r2d",
@@ -92,3 +94,16 @@ def test_a_live_in_that_the_predecessor_kills():
     """
     check(body)
     check(body.replace("$r2d = LGR", "$r3d = LGR").replace("$r2d", "$r3d").replace("; ", ";;"), hints=True)
+
+
+def test_a_conditional_return_leaves_the_result_to_the_next_block():
+    body = """
+        bb.0:
+          liveins: $cc
+          $r2d = LGHI 1
+          CondReturn 14, 8, implicit $cc
+        bb.1:
+          liveins: $r2d
+          Return implicit $r2d
+    """
+    check(body, hints=True)

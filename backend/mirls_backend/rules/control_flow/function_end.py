@@ -5,9 +5,11 @@ from mirls_backend.analyses.register_effects import has_broken_edges
 from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Fix, Related, Report, Rule, line_of
 from mirls_backend.edits import insert_operands
+from mirls_backend.header.schema import BOOLEAN
 from mirls_backend.model import Block, Function, Instruction
 from mirls_backend.tables import Register
 from mirls_backend.targets.common.conventions import Conventions
+from mirls_backend.targets.common.function_info import header_value
 
 FALLS_OFF_END = Rule(
     "falls-off-end",
@@ -42,9 +44,12 @@ def check_function_end(function: Function, report: Report) -> None:
     # A function that has other findings is likely to be unfinished.
     if not function.tracks_liveness or report:
         return
+    # An outlined function leaves its results in whatever registers its callers expect.
+    if header_value(function, BOOLEAN, "isOutlined"):
+        return
     for block in function.blocks:
         last = block.instructions[-1] if block.instructions and not block.has_broken_instruction else None
-        if last and last.opcode.is_return:
+        if last and last.opcode.is_return and not block.successors:
             _check_result(last, report)
         elif last and block.next is None and not last.opcode.is_terminator:
             _check_last_block(block, report)
@@ -89,18 +94,17 @@ def _check_result(leaving: Instruction, report: Report) -> None:
         return
     if any(operand.physical and operand.physical.units & results for _, operand in leaving.form.physicals):
         return
+    mentioned = 0
     for instruction in reversed(leaving.block.instructions[:-1]):
         if instruction.opcode.is_call or instruction.opcode.is_terminator or instruction.is_inside_bundle:
             return
-        if instruction.opcode.is_debug:
-            continue
         register = _only_result(instruction)
-        if register and register.units & results:
+        if register and register.units & results and not register.units & mentioned:
             _report_unreturned(leaving, instruction, register, report)
             return
-        for _, operand in instruction.form.physicals:
-            results &= ~operand.physical.units if operand.physical else -1
-        if not results:
+        for _, operand in () if instruction.is_debug else instruction.form.physicals:
+            mentioned |= operand.physical.units if operand.physical else 0
+        if not results & ~mentioned:
             return
 
 

@@ -5,6 +5,7 @@ from functools import reduce
 from operator import and_, attrgetter, or_
 
 from mirls_backend.analyses.dominators import reverse_post_order
+from mirls_backend.analyses.live_registers import masks_of, may_be_live_after
 from mirls_backend.checks import function_check
 from mirls_backend.diagnostics import Related, Report, Rule, line_of
 from mirls_backend.model import Block, Function, Instruction, analysis
@@ -105,11 +106,16 @@ def _is_flow_known(function: Function) -> bool:
 
 
 def _hides_stores(function: Function) -> bool:
-    """Once the frame is lowered, a store with no memory operand may be to any slot."""
+    """Once the frame is lowered, a store with no memory operand may be to any slot. So may a call with no
+    mask, which goes to code that has been outlined from the function.
+    """
     return any(
-        instruction.opcode.may_store
-        and not instruction.memory_operands
-        and "frame-setup" not in instruction.form.flags
+        (instruction.opcode.is_call and not masks_of(instruction.form))
+        or (
+            instruction.opcode.may_store
+            and not instruction.memory_operands
+            and "frame-setup" not in instruction.form.flags
+        )
         for instruction in function.instructions()
     )
 
@@ -143,10 +149,22 @@ def _first_stores(function: Function) -> dict[str, Instruction]:
     }
 
 
+@analysis
+def _drops_undefined_value(function: Function) -> bool:
+    """The fast register allocator reloads such a value without ever spilling it."""
+    undefined = (i for i in function.instructions() if i.opcode.name == "IMPLICIT_DEF")
+    return any(
+        operand.physical and not operand.is_dead and not may_be_live_after(instruction, operand.physical)
+        for instruction in undefined
+        for _, operand in instruction.form.physicals
+    )
+
+
 def _report(instruction: Instruction, use: SlotAccess, report: Report, *, is_unstored: bool) -> None:
     slot = use.slot.slot
     store = _first_stores(instruction.function).get(slot)
     if store is None:
+        is_unstored = not _drops_undefined_value(instruction.function)
         message = f"`{slot}` is read here, but nothing ever stores to it"
     elif is_unstored:
         message = f"no path stores these bytes of `{slot}` before they are read"

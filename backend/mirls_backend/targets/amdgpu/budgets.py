@@ -74,7 +74,8 @@ class Budgets(Facet):
         """Vector registers and accumulators come from one file."""
         self._is_paired = is_recent and isa.lacks("cumode")
         """A work-group has two compute units to itself."""
-        self._units = 2 if is_recent and not self._is_paired and isa.lacks("gfx1250-insts") else 4
+        has_four_units = self._is_paired or (isa.has("gfx1250-insts") and self._version >= 22)
+        self._units = 2 if is_recent and not has_four_units else 4
         self._most_waves = (
             8 if self._is_unified else 16 if isa.has("gfx10-3-insts") else 20 if is_recent else 10
         )

@@ -1,4 +1,4 @@
-"""Mips saves other registers only in an interrupt handler."""
+"""What Mips saves. It takes no notice of conventions."""
 
 from mirls_backend.analyses.compilation import (
     attributes_of,
@@ -12,7 +12,7 @@ class MipsConventions(Conventions):
     results = ("v0_64", "f0")
 
     def mask_name(self, function: Function) -> str | None:
-        if "interrupt" not in attributes_of(function):
-            return USUAL
-        bits = 64 if self.has("mips64") else 32
-        return f"csr_interrupt_{bits}{'r6' * self.has(f'mips{bits}r6')}"
+        if "interrupt" in attributes_of(function):
+            bits = 64 if self.has("mips64") else 32
+            return f"csr_interrupt_{bits}{'r6' * self.has(f'mips{bits}r6')}"
+        return "csr_singlefloatonly" if self.has("single-float") and self.tables.llvm_version < 22 else USUAL

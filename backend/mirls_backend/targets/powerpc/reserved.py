@@ -16,7 +16,11 @@ class PowerPcReserved(ReservedByFrame):
 
     def always_reserved(self, function: Function) -> int:
         reserved = super().always_reserved(function)
-        if self.tables.os != "aix" or "altivec" not in self.tables.features:
+        if self.tables.os != "aix":
+            return reserved
+        if self.tables.pointer_bits() == 32:
+            reserved &= ~self.with_superregisters("r13")
+        if "altivec" not in self.tables.features:
             return reserved
         upper = self.aliases(*(f"v{number}" for number in range(20, 32)))
         return reserved & ~upper if has_extended_vectors(function) else reserved | upper

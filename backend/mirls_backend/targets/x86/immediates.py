@@ -4,6 +4,8 @@ from mirls_backend.model import Instruction
 from mirls_backend.targets.common.immediates import Advice, Immediates, Limit
 from mirls_backend.targets.x86 import encoding
 
+_NEGATIVE_BYTES = range(2**32 - 128, 2**32)
+
 
 def has_index(instruction: Instruction, base: int) -> bool:
     index = instruction.register(base + encoding.INDEX)
@@ -25,6 +27,13 @@ class X86Immediates(Immediates):
         if value is None or limit.accepts(value):
             return limit
         role = self._layouts.field(instruction.opcode, index).role
+        # LLVM itself sometimes writes a negative byte as an unsigned 32-bit number.
+        if (
+            not role
+            and encoding.immediate_format(instruction.opcode) == encoding.IMM8
+            and value in _NEGATIVE_BYTES
+        ):
+            return None
         if role == "displacement":
             return limit._replace(is_verified=is_address_verified(instruction, index - encoding.DISPLACEMENT))
         if role != "scale":

@@ -77,3 +77,7 @@ def test_spills_and_reloads():
     assert access("MOV64mr %stack.0, 1, $noreg, 0, $noreg, $rax", X86) == "8-byte spill to `%stack.0`"
     folded = "$eax = ADD32rm $eax, %stack.0, 1, $noreg, 4, $noreg" + FLAGS
     assert access(folded, X86) == "4-byte load of `%stack.0` at offset 4"
+
+
+def test_a_negative_byte_as_llvm_prints_it():
+    check("$xmm0 = SHUFPSrri undef $xmm0, undef $xmm0, 4294967278", "-mtriple=x86_64")
