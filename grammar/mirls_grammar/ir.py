@@ -1,49 +1,44 @@
-"""The names in embedded LLVM IR that MIR can refer to.
-
-This is a scan, not a parse: nothing is looked for until it is asked for, and where the text leaves a
-doubt the name is taken to exist.
-"""
+"""The names in embedded LLVM IR that MIR can refer to. Nothing is looked for until it is asked for."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
 from mirls_grammar.ir_function import IrFunction
-from mirls_grammar.ir_words import NAME, closing_bracket, unquote
+from mirls_grammar.ir_outline import Entity, EntityKind, entities_of, ir_code
+from mirls_grammar.ir_words import NAME, STRING, closing_bracket, unquote
 from mirls_grammar.text import Span
 
-# Each pattern starts with a literal, which `re` finds much faster than a line start or a choice.
-_FUNCTION = re.compile(
-    rf"""de(?<![\w.$%@!-]de)(fine|clare)\s(?>(?:[^@;"]{{1,999}}+|;.*+|"[^"]*+"){{0,16}})(@{NAME})"""
-)
-_VARIABLE = re.compile(rf"(@{NAME})\s*+=")
-_INTRINSIC = re.compile(r"@(llvm\.[\w.$-]++)")
-_METADATA = re.compile(r"!(\d++)\s*+=\s*+(?:distinct\s++)?(?=!(\w*+))")
-_ATTRIBUTE_GROUP = re.compile(r"attributes\s*+#(\d+)\s*+=\s*+(?=\{)")
-_TARGET = re.compile(r'target\s++(triple|datalayout)\s*+=\s*+"([^"\n]*+)"')
-_MODULE_FLAGS = re.compile(r"!llvm\.module\.flags\s*+=\s*+!\{([^}]*+)")
-_MODULE_FLAG = re.compile(r'!\{\s*+i32\s++\d++\s*+,\s*+!"([^"]*+)"\s*+,\s*+(?:!"([^"]*+)"|i\d++\s++(\w++))')
-_CODE = re.compile(r'(?!^#)(?>(?:[^";]++|"[^"]*+")*)', re.MULTILINE)
-_COMMENT_OR_STRING = re.compile(r'[;#].*+|"[^"\n]*+"?')
-_ADDRESS_SPACE = re.compile("addrspace")
 BLOCK_ADDRESS = re.compile(rf"blockaddress\s*+\(\s*+@({NAME})\s*+,\s*+%(?:ir-block\.)?({NAME})")
+
+_INTRINSIC = re.compile(r"@(llvm\.[\w.$-]++)")
+_NODE_KIND = re.compile(r"\s*+=\s*+(?:distinct\s++)?!(\w++)")
+_TARGET = re.compile(r'target\s++(\w++)\s*+=\s*+"([^"\n]*+)"')
+_MODULE_FLAG = re.compile(r'!\{\s*+i32\s++\d++\s*+,\s*+!"([^"]*+)"\s*+,\s*+(?:!"([^"]*+)"|i\d++\s++(\w++))')
+_STRING = re.compile(STRING)
 
 
 class IrMetadata:
-    """`span` is that of the `!N` being defined. `kind` is a name such as "DILocation", or "tuple"."""
+    """`span` is that of the `!N` being defined."""
 
-    __slots__ = ("_source", "_start", "kind", "span")
+    __slots__ = ("_code", "_entity", "span")
 
-    def __init__(self, source: str, definition: re.Match[str]) -> None:
-        self.span = Span(definition.start(), definition.end(1))
-        self.kind: str = definition[2] or "tuple"
-        self._source = source
-        self._start = definition.end()
+    def __init__(self, code: str, entity: Entity) -> None:
+        self.span = entity.symbol_span
+        self._code = code
+        self._entity = entity
 
     @property
     def text(self) -> str:
         """The node as written, such as `!{i32 0, i32 8}`."""
-        return self._source[self._start : closing_bracket(self._source, self._start)]
+        written = self._code[self.span.end : self._entity.span.end]
+        node = written[max(written.find("!"), 0) :]
+        return node[: closing_bracket(node, 0)]
+
+    @property
+    def kind(self) -> str:
+        """A name such as "DILocation", or "tuple"."""
+        name = _NODE_KIND.match(self._code, self.span.end)
+        return name[1] if name else "tuple"
 
     def field(self, name: str) -> str | None:
         """The text of a simple field of a specialised node: `field("scope")` may be `!7`."""
@@ -57,6 +52,15 @@ class IrModule:
     def __init__(self, text: str) -> None:
         self.text = text
 
+    @cached_property
+    def code(self) -> str:
+        """With spaces for its comments and its YAML."""
+        return ir_code(self.text)
+
+    @cached_property
+    def entities(self) -> list[Entity]:
+        return list(entities_of(self.code))
+
     @property
     def triple(self) -> str:
         return self._target.get("triple", "")
@@ -68,14 +72,14 @@ class IrModule:
     @cached_property
     def has_target_attributes(self) -> bool:
         """Whether any function may have a `target-cpu` or `target-features`."""
-        return '"target-' in self.text
+        return '"target-' in self.code
 
     @cached_property
     def globals(self) -> dict[str, Span]:
         """Named variables, functions, aliases and ifuncs."""
         names = {unquote(name): span for name, span in self._global_definitions if not name.isdecimal()}
         # An intrinsic needs no declaration.
-        for use in _INTRINSIC.finditer(self.text):
+        for use in _INTRINSIC.finditer(self.code):
             names.setdefault(use[1], Span(*use.span()))
         return names
 
@@ -86,71 +90,58 @@ class IrModule:
 
     @cached_property
     def functions(self) -> dict[str, IrFunction]:
-        headers = self._function_headers
-        limits = [*(header.start() for header in headers[1:]), len(self.text)]
-        functions = (
-            IrFunction(self.text, header, limit, self._attribute_group)
-            for header, limit in zip(headers, limits, strict=False)
-        )
+        entities = self._of_kind("define", "declare")
+        functions = (IrFunction(self.code, each, self._attribute_group) for each in entities if each.symbol)
         return {function.name: function for function in functions}
 
     @cached_property
     def metadata(self) -> dict[int, IrMetadata]:
-        return {int(node[1][:20]): IrMetadata(self.text, node) for node in self._find(_METADATA)}
+        return {int(node.symbol[1:21]): IrMetadata(self.code, node) for node in self._of_kind("metadata")}
 
     @cached_property
     def flags(self) -> dict[str, str]:
         """The module flags whose value is a string or an integer."""
-        lists = " ".join(listing[1] for listing in self._find(_MODULE_FLAGS))
-        nodes = (self.metadata.get(int(number)) for number in re.findall(r"!(\d{1,20})", lists))
+        lists = (each for each in self._of_kind("named-metadata") if each.symbol == "!llvm.module.flags")
+        numbers = re.findall(r"!(\d{1,20})", " ".join(each.span.of(self.code) for each in lists))
+        nodes = (self.metadata.get(int(number)) for number in numbers)
         flags = (_MODULE_FLAG.match(node.text) for node in nodes if node)
         return {flag[1]: flag[2] or flag[3] or "" for flag in flags if flag}
 
     @cached_property
     def block_addresses(self) -> list[tuple[str, str]]:
         """The function and block of each `blockaddress`, as they are written."""
-        return [(address[1], address[2]) for address in self._find(BLOCK_ADDRESS)]
+        return BLOCK_ADDRESS.findall(self._outside_strings("blockaddress"))
 
     @cached_property
     def has_address_spaces(self) -> bool:
-        return any(self._find(_ADDRESS_SPACE))
+        return "addrspace" in self._outside_strings("addrspace")
+
+    def _outside_strings(self, word: str) -> str:
+        """Enough of the code to look for the word in."""
+        if word not in self.code:
+            return ""
+        return _STRING.sub(lambda string: '""' if word in string[0] else string[0], self.code)
+
+    def _of_kind(self, *kinds: EntityKind) -> list[Entity]:
+        return [entity for entity in self.entities if entity.kind in kinds]
 
     @cached_property
     def _target(self) -> dict[str, str]:
-        return {line[1]: line[2] for line in self._find(_TARGET)}
-
-    @cached_property
-    def _function_headers(self) -> list[re.Match[str]]:
-        return list(self._find(_FUNCTION))
+        lines = (_TARGET.match(self.code, *entity.span) for entity in self._of_kind("target"))
+        return {line[1]: line[2] for line in lines if line}
 
     @cached_property
     def _global_definitions(self) -> list[tuple[str, Span]]:
-        variables = [(match[1][1:], Span(*match.span(1))) for match in self._find(_VARIABLE)]
-        return variables + [(match[2][1:], Span(*match.span(2))) for match in self._function_headers]
+        spans = (each.symbol_span for each in self._of_kind("variable", "define", "declare") if each.symbol)
+        return [(span.of(self.code)[1:], span) for span in spans]
 
     @cached_property
     def _attribute_groups(self) -> dict[str, str]:
-        groups = list(self._find(_ATTRIBUTE_GROUP))
-        limits = [*(group.start() for group in groups[1:]), len(self.text)]
-        texts = (self.text[group.end() : limit] for group, limit in zip(groups, limits, strict=False))
-        return {group[1]: text[: closing_bracket(text, 0)] for group, text in zip(groups, texts, strict=True)}
+        groups = self._of_kind("attributes")
+        return {group.symbol[1:]: self.code[group.symbol_span.end : group.span.end] for group in groups}
 
     def _attribute_group(self, number: str) -> str:
         return self._attribute_groups.get(number, "")
-
-    def _find(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
-        """The matches that start outside comments and strings."""
-        text, position, known_code = self.text, 0, 0
-        while match := pattern.search(text, position):
-            start = match.start()
-            line_start = text.rfind("\n", known_code, start) + 1 or known_code
-            code = _CODE.match(text, line_start, start)
-            if code and code.end() == start:
-                yield match
-                position, known_code = match.end(), start
-            else:
-                other = _COMMENT_OR_STRING.match(text, code.end() if code else line_start)
-                position = known_code = other.end() if other else start + 1
 
 
 def scan_ir(document_text: str) -> IrModule:

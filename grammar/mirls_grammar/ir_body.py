@@ -1,7 +1,7 @@
 """Cuts an IR function into its arguments, blocks and instructions, and numbers those that have no name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mirls_grammar.ir_words import NAME, STRING, WORD_START, symbol_of, top_level_separators
@@ -32,8 +32,10 @@ _TOKEN = re.compile(
     | [(){{}}\[\]] | [%@!]?{STRING} | [%@!\#]?[\w.$-]++""",
     re.VERBOSE,
 )
-_ARGUMENT_NAME = re.compile(rf"(?<=\S)\s*+(%{NAME})\s*+\Z")
-_VOID_RESULT = re.compile(rf'(?>(?:[^@%"]|{STRING})*?(?<![\w.$-])void\b)(?!\s*+\([^()]*+\)\s*+\*)')
+_ARGUMENT_NAME = re.compile(rf"(%{NAME})\s*+\Z")
+_VOID_RESULT = re.compile(
+    rf"(?:%{NAME}\s*+=\s*+)?(?:\w++(?:\s*+\(\d++\))?\s++)*?void\b(?!\s*+\((?:[^()]|\([^()]*+\))*\)\s*+\*)"
+)
 
 
 class Item(NamedTuple):
@@ -61,22 +63,31 @@ def parameters_of(code: str, name_end: int, limit: int) -> list[Span]:
 
 
 def arguments_of(code: str, parameters: list[Span]) -> Iterator[Item]:
+    return _numbered(_arguments(code, parameters))
+
+
+def _arguments(code: str, parameters: list[Span]) -> Iterator[Item]:
     for span in parameters:
-        if name := _ARGUMENT_NAME.search(span.of(code)):
-            yield Item("argument", symbol_of(name[1]), Span(*name.span(1)).shifted(span.start), span)
+        name = _ARGUMENT_NAME.search(code, *span)
+        # With nothing before it, it is a type.
+        if name and code[span.start : name.start()].strip():
+            yield Item("argument", symbol_of(name[1]), Span(*name.span(1)), span)
         elif span.of(code).strip() not in ("", "..."):
             yield Item("argument", "%", None, span)
 
 
 def items_of(code: str, parameters: list[Span], body: Span) -> list[Item]:
-    """In order. One that has no name takes the number after the last, and numbers may be skipped."""
-    items: list[Item] = []
+    return list(_numbered((*_arguments(code, parameters), *_statements(code, body))))
+
+
+def _numbered(items: Iterable[Item]) -> Iterator[Item]:
+    """One that has no name takes the number after the last, and numbers may be skipped."""
     following = 0
-    for item in (*arguments_of(code, parameters), *_statements(code, body)):
-        items.append(item._replace(symbol=f"%{following}") if item.symbol == "%" else item)
-        if items[-1].is_numbered:
-            following = int(items[-1].symbol[1:21]) + 1
-    return items
+    for written in items:
+        item = written._replace(symbol=f"%{following}") if written.symbol == "%" else written
+        if item.is_numbered:
+            following = int(item.symbol[1:21]) + 1
+        yield item
 
 
 def _statements(code: str, body: Span) -> Iterator[Item]:

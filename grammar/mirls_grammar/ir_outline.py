@@ -35,7 +35,8 @@ _NAME_IN = {
 _BRACKET = re.compile(rf"[(){{}}\[\]]|{STRING}")
 _BRACE = re.compile(rf"[{{}}]|{STRING}|define(?<=\sdefine)\s")
 _DATA_FOLLOWS = re.compile(
-    rf"(?:\b(?:prefix|prologue)\s*+(?:<?\{{.*\}}>?|%{NAME})?\s*+<?|!)\s*+\Z", re.DOTALL
+    rf"(?:\b(?:prefix|prologue)\s*+(?:<?\{{(?:[^{{}}]|\{{[^{{}}]*+\}})*\}}>?|%{NAME})?\s*+<?|!)\s*+\Z",
+    re.DOTALL,
 )
 _LONGEST_DATA_TYPE = 500
 
@@ -49,7 +50,12 @@ class Entity(NamedTuple):
     span: Span
     """Up to the next entity, or for a definition up to its `}`."""
     body: Span | None = None
-    """What is between a definition's braces. None if it has none, or they are not closed."""
+    """What is between a definition's braces; None if it has none."""
+
+    @property
+    def is_closed(self) -> bool:
+        """A body that lacks its `}` runs up to what can only be the next entity."""
+        return self.body is None or self.body.end < self.span.end
 
 
 def ir_content(text: str) -> Span:
@@ -71,7 +77,8 @@ def entities_of(code: str) -> Iterator[Entity]:
         following = _next_start(code, start.end())
         entity = _entity(code, start, following.start() if following else len(code))
         if entity.kind == "define" and (body := _body(code, entity)):
-            entity = entity._replace(span=Span(start.start(), body.end + 1), body=body)
+            end = body.end + code.startswith("}", body.end)
+            entity = entity._replace(span=Span(start.start(), end), body=body)
             following = _next_start(code, body.end)
         yield entity
         start = following
@@ -104,7 +111,12 @@ def _body(code: str, function: Entity) -> Span | None:
     return None
 
 
-def _inside_braces(code: str, start: int) -> Span | None:
+def _inside_braces(code: str, start: int) -> Span:
+    # Most bodies have no braces or strings, and need no search for a choice, which is slow.
+    following = code.find("define", start)
+    end = code.find("}", start, len(code) if following < 0 else following)
+    if end > 0 and code.find("{", start + 1, end) < 0 and code.find('"', start, end) < 0:
+        return Span(start + 1, end)
     depth = 0
     for brace in _BRACE.finditer(code, start):
         if brace[0].startswith("define"):
@@ -112,4 +124,5 @@ def _inside_braces(code: str, start: int) -> Span | None:
         depth += (brace[0] == "{") - (brace[0] == "}")
         if depth == 0:
             return Span(start + 1, brace.start())
-    return None
+    starts = (found for found in _START.finditer(code, start) if found.lastgroup and found[0][0] != "%")
+    return Span(start + 1, next((found.start() for found in starts), len(code)))

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from mirls_grammar.text import Span
+
 NAME = r'(?:[\w.$-]++|"[^"\n]*+")'
 STRING = r'"[^"]*+"'
 WORD_START = r"(?<![\w.$%@!#^-])"
 
-_BRACKET = re.compile(rf"[(){{}}\[\],]|{STRING}|;.*")
-_STRING_OR_COMMENT = re.compile(rf"{STRING}|;[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
+_BRACKET = re.compile(rf"[(){{}}\[\],]|{STRING}")
+_COMMENT = re.compile(r";[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
 _SYMBOL = re.compile(rf"[@%]{NAME}|\${NAME}(?!:)|[!#]\d++|{STRING}")
 
 
@@ -26,13 +28,27 @@ def symbols_in(code: str) -> list[str]:
     return [symbol_of(written) for written in _SYMBOL.findall(code) if written[0] != '"']
 
 
-def comments_in(text: str) -> Iterator[re.Match[str]]:
-    return (found for found in _STRING_OR_COMMENT.finditer(text) if found[0][0] != '"')
+def comments_in(text: str) -> Iterator[Span]:
+    # Searching for one character is many times as quick as searching for a choice.
+    pattern = re.compile(r";|/\*" if "/*" in text else ";")
+    position = 0
+    while comment := pattern.search(text, position):
+        if text.count('"', position, comment.start()) % 2:
+            position = text.find('"', comment.start()) + 1 or len(text)
+        else:
+            whole = _COMMENT.match(text, comment.start()) or comment
+            position = whole.end()
+            yield Span(*whole.span())
 
 
 def without_comments(text: str) -> str:
     """With spaces in their place, so that offsets and lines stay."""
-    return _STRING_OR_COMMENT.sub(lambda found: found[0] if found[0][0] == '"' else blanked(found[0]), text)
+    parts: list[str] = []
+    done = 0
+    for start, end in comments_in(text):
+        parts += text[done:start], blanked(text[start:end])
+        done = end
+    return "".join(parts) + text[done:]
 
 
 def blanked(text: str) -> str:
@@ -52,9 +68,9 @@ def unquote(name: str) -> str:
     return raw.decode(errors="replace")
 
 
-def closing_bracket(text: str, start: int) -> int:
+def closing_bracket(text: str, start: int, limit: int | None = None) -> int:
     """The offset after the bracket that closes the first one opened from `start` on."""
-    *_, end = top_level_separators(text, start, len(text))
+    *_, end = top_level_separators(text, start, len(text) if limit is None else limit)
     return end
 
 

@@ -64,8 +64,15 @@ def test_named_locals():
 
 def test_implicit_numbering():
     f = scan_ir(TEXT).functions["f"]
-    assert [number for number in range(9) if f.has_numbered_value(number)] == [0, 1, 2, 3, 4]
-    assert [number for number in range(9) if f.has_numbered_block(number)] == [1, 4]
+    found = [f.local(str(number)) for number in range(6)]
+    assert [item and item.opcode for item in found] == [
+        "argument",
+        "label",
+        "call",
+        "atomicrmw",
+        "label",
+        None,
+    ]
 
 
 def test_metadata():

@@ -20,6 +20,7 @@ from mirls_backend.engine.yaml_problems import report_yaml_problem
 from mirls_backend.model import NOWHERE, Function
 from mirls_backend.model.command import Command
 from mirls_backend.resolve.function import resolve_function
+from mirls_backend.resolve.ir import check_ir
 from mirls_backend.tables import TablesError
 from mirls_backend.targets.common.variants import Variants
 from mirls_grammar.documents import Document, content_start
@@ -142,6 +143,8 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
     header, problems = read_yaml(text)
     for problem in problems:
         report_yaml_problem(text, problem, report)
+    if document.kind == "ir" and context.module and not problems:
+        check_ir(context.module, context.llvm.version, context.llc_arguments, report)
     if document.kind == "ir" or header is None or isinstance(header, Null):
         return
     if not isinstance(header, Mapping):

@@ -10,7 +10,7 @@ from mirls_backend.resolve.literals import number, numbered_name
 from mirls_backend.resolve.operands import slot_name
 from mirls_backend.resolve.rules import UNDEFINED_BLOCK, UNDEFINED_GLOBAL, UNDEFINED_IR_NAME, UNDEFINED_SLOT
 from mirls_grammar.body import span_of, tokens_of
-from mirls_grammar.ir_function import IrFunction, unquote
+from mirls_grammar.ir_function import unquote
 from mirls_grammar.text import Span
 
 _HEADER_KEYS = {"STACK_SLOT": "stack", "FIXED_SLOT": "fixedStack", "CONSTANT": "constants"}
@@ -82,6 +82,13 @@ class References:
         if kind == "IR_VALUE" and ir and ir.has_plain_address(text.removeprefix("%ir.")):
             return None
         if kind == "IR_BLOCK" and ir and not role and ir.has_plain_label(text.removeprefix("%ir-block.")):
+            return None
+        if (
+            kind == "LABEL"
+            and ir
+            and not (name := numbered_name(text)[1]).isdecimal()
+            and ir.has_plain_label(name)
+        ):
             return None
         if kind == "BLOCK":
             return self._block(text)
@@ -158,7 +165,7 @@ class References:
         module = self.function.module
         if module is None:
             # llc gives each function a body of one block, named "entry".
-            is_entry = unquote(written) == "entry"
+            is_entry = unquote(written) == "entry" and kind != "IR_VALUE"
             return (
                 None
                 if is_entry
@@ -167,19 +174,20 @@ class References:
         ir = module.functions.get(unquote(role[1:])) if role else self.function.ir
         if ir is None:
             return None
-        if _has_local(ir, kind, written):
-            is_number = kind == "IR_VALUE" and ir.is_number(written)
-            return (
-                _Problem(UNDEFINED_IR_NAME, f"`{text}` is a number in the IR, not a pointer")
-                if is_number
-                else None
-            )
+        # The name in a label is never a number.
+        item = ir.local(f'"{written}"' if kind == "LABEL" else written)
+        if item and kind == "IR_VALUE":
+            is_wrong = ir.is_no_pointer(item)
+            return _Problem(UNDEFINED_IR_NAME, f"`{text}` is not a pointer in the IR") if is_wrong else None
+        if item and item.opcode == "label":
+            return None
         prefix = text.removesuffix(written)
+        if (
+            written.isdecimal()
+            and kind != "LABEL"
+            and (slot := ir.slot_of(written)) not in (None, number(written))
+        ):
+            message = f"llc counts the IR's unnamed values afresh, and its `%{written}` is `{prefix}{slot}`"
+            return _Problem(UNDEFINED_IR_NAME, message)
         known = (prefix + name for name in (ir.values if what == "value" else ir.blocks))
         return _Problem(UNDEFINED_IR_NAME, f"the IR of `@{ir.name}` has no {what} `{written}`", known)
-
-
-def _has_local(ir: IrFunction, kind: str, written: str) -> bool:
-    if kind != "LABEL" and written.isdigit():
-        return (ir.has_numbered_value if kind == "IR_VALUE" else ir.has_numbered_block)(number(written))
-    return ir.has_value(unquote(written)) if kind == "IR_VALUE" else ir.has_block(unquote(written))

@@ -118,11 +118,9 @@ def _comments_of_ir(module: IrModule) -> list[str]:
     start, end = ir_content(text)
     ir = text[start:end]
     inside = [
-        found[0]
-        for found in comments_in(ir)
-        if not _PRINTED_BY_LLC.match(found[0])
-        and (
-            _DIRECTIVE.match(found[0]) or not ir[ir.rfind("\n", 0, found.start()) + 1 : found.start()].strip()
-        )
+        span.of(ir)
+        for span in comments_in(ir)
+        if not _PRINTED_BY_LLC.match(ir, *span)
+        and (_DIRECTIVE.match(ir, *span) or not ir[ir.rfind("\n", 0, span.start) + 1 : span.start].strip())
     ]
     return [*_comments(text[:start]), *(f"#{each.lstrip(';')}\n" for each in inside), *_comments(text[end:])]

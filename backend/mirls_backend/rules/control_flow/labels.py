@@ -7,7 +7,7 @@ from mirls_backend.diagnostics import Report, Rule
 from mirls_backend.model import BlockAddress, Function
 from mirls_grammar.comments import comment_start
 from mirls_grammar.ir import BLOCK_ADDRESS
-from mirls_grammar.ir_function import unquote
+from mirls_grammar.ir_words import symbol_of, unquote
 
 ADDRESS_TAKEN = Rule(
     "address-taken",
@@ -49,15 +49,16 @@ def check_address_taken(function: Function, report: Report) -> None:
     claims = [b for b in function.blocks if "ir-block-address-taken" in b.attributes]
     if not claims or any(instruction.is_broken for instruction in function.instructions()):
         return
-    addresses = function.module.block_addresses + BLOCK_ADDRESS.findall("\n".join(_constants(function)))
-    taken = {unquote(block) for owner, block in addresses if unquote(owner) == function.name}
+    ir, in_mir = function.ir, BLOCK_ADDRESS.findall("\n".join(_constants(function)))
+    # MIR and IR may number the same block differently.
+    in_ir = function.module.block_addresses
+    taken = {symbol_of(f"%{name}") for owner, name in in_ir if unquote(owner) == function.name}
+    named = (ir.local(name) for owner, name in in_mir if unquote(owner) == function.name)
+    taken.update(item.symbol for item in named if item)
     for block in claims:
         written = block.attributes["ir-block-address-taken"]
-        name = unquote(written.removeprefix("%ir-block."))
-        # MIR and IR may number the same block differently.
-        is_taken = any(other.isdecimal() for other in taken) if name.isdecimal() else name in taken
-        exists = function.ir.has_numbered_block(int(name)) if name.isdecimal() else name in function.ir.blocks
-        if exists and not (is_taken or block.has_broken_label):
+        item = ir.local(written.removeprefix("%ir-block."))
+        if item and item.opcode == "label" and item.symbol not in taken and not block.has_broken_label:
             message = f"no `blockaddress` takes the address of `{written}`"
             help = "remove `ir-block-address-taken`, or use `machine-block-address-taken`"
             report.add(ADDRESS_TAKEN, block.span, message, help=help)

@@ -1,0 +1,48 @@
+"""A problem, and the search for names that are used but not defined."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+from mirls_grammar.ir_words import NAME, STRING, symbol_of
+from mirls_grammar.text import Span, line_around
+
+LOCAL_USE = re.compile(rf"%{NAME}")
+NO_TYPE = "the IR has no type `{}`"
+
+
+class IrProblem(NamedTuple):
+    kind: Literal["syntax", "redefinition", "undefined"]
+    span: Span
+    message: str
+    help: str = ""
+    known: Collection[str] = ()
+    """For a name that is not defined, those that are."""
+
+
+def words_from(code: str, start: int) -> Span:
+    rest = code[start : line_around(code, start).end]
+    return Span(start, start + len(rest.rstrip()))
+
+
+def undefined(
+    use: re.Pattern[str],
+    code: str,
+    within: Span,
+    message: str,
+    defined: set[str],
+    types: Collection[str] = (),
+) -> Iterator[IrProblem]:
+    """The first use of each."""
+    if all(name in types for name in set(use.findall(code, *within)) - defined):
+        return
+    reported = set()
+    # That search also looked inside quoted names.
+    for found in re.compile(f"{use.pattern}|{STRING}").finditer(code, *within):
+        if found[0][0] == '"':
+            continue
+        name = symbol_of(found[use.groups])
+        if name not in defined and name not in types and name not in reported:
+            reported.add(name)
+            span, known = Span(*found.span(use.groups)), () if name[1:].isdecimal() else defined
+            yield IrProblem("undefined", span, message.format(span.of(code)), known=known)
