@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from ..toolchain import Facts
@@ -40,16 +41,17 @@ class Backend:
         self._library = library
         self._layout = library.layout
         self._machine = machine = Machine(library, triple)
-        self.descriptions = read_descriptions(machine)
+        self._descriptions = read_descriptions(machine)
         self._registers = Registers(machine)
         self._processors = Processors(machine)
-        # One operand answers for all those that state the same class.
-        self._stated = [(each.register_class, each.varies) for d in self.descriptions for each in d.operands]
-        self._examples = {
-            (operand.register_class, operand.varies): (description.address, position)
-            for description in self.descriptions
-            for position, operand in enumerate(description.operands)
-        }
+        by_class: dict[tuple[int, bool], list[tuple[int, int]]] = {}
+        for description in self._descriptions:
+            for position, operand in enumerate(description.operands):
+                by_class.setdefault((operand.register_class, operand.varies), []).append(
+                    (description.address, position)
+                )
+        # Subtargets that agree on a few operands of each stated class are taken to agree on all.
+        self._examples = [each for alike in by_class.values() for each in alike[:: len(alike) // 8 + 1]]
         self._keys: dict[Hashable, str] = {}
         self._values: Facts = {}  # Those that a child has found and not yet handed back.
         # A target without pointer classes has undefined behaviour when asked for one.
@@ -57,7 +59,7 @@ class Backend:
 
     def target_facts(self) -> Facts:
         machine, layout = self._machine, self._layout
-        facts = opcode_facts(machine, self.descriptions) | self._registers.facts() | self._processors.facts()
+        facts = opcode_facts(machine, self._descriptions) | self._registers.facts() | self._processors.facts()
         for name, slot, record in (
             ("direct_target_flags", layout.direct_flags_slot, "I4xQ"),
             ("bitmask_target_flags", layout.bitmask_flags_slot, "I4xQ"),
@@ -77,8 +79,9 @@ class Backend:
         return facts
 
     def _sample(self, request: str) -> tuple[Facts, dict[Hashable, str], Facts]:
+        """The answer, and the keys and values that are new with it."""
         machine = Machine(self._library, request)
-        self._values = {}
+        self._values, known = {}, len(self._keys)
         settings, facets = self._settings(machine), self._facets(machine)
         answer = {
             "cpu": text_at(*read("QQ", machine.subtarget + self._layout.cpu)),
@@ -89,7 +92,7 @@ class Backend:
             "facets": facets,
             "reserved": self._reserved(machine, settings),
         }
-        return answer, self._keys if self._values else {}, self._values
+        return answer, dict(islice(self._keys.items(), known, None)), self._values
 
     def _share(self, value: Any) -> str:
         key = hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
@@ -107,16 +110,14 @@ class Backend:
     def _facets(self, machine: Machine) -> dict[str, str]:
         layout, info = self._layout, machine.registers
         mode = number("I", info + layout.hardware_mode)
-        classes = {
-            stated: self._class_from(machine.instructions, layout.operand_class_slot, *example)
-            for stated, example in self._examples.items()
-        }
+        arch = number("I", machine.subtarget + layout.triple + layout.triple_arch)
+        examples = tuple(self._operand_classes(machine, self._examples))
+        operands = ((d.address, position) for d in self._descriptions for position in range(len(d.operands)))
         largest = (
             self._class_from(info, layout.largest_legal_slot, each.address, machine.function)
             for each in self._registers.classes
         )
         saved = call_method(info, layout.callee_saved_slot, machine.function)
-        # A mode that narrows classes, as 32-bit x86 does, shows in the classes of operands too.
         pointer = self._pointer_class(machine) if self._has_pointers else -1
         return {
             "banks": self._share(self._banks(machine)),
@@ -128,17 +129,20 @@ class Backend:
             "largest_legal": self._share(
                 [0 if found < 0 else found - own for own, found in enumerate(largest)]
             ),
-            "operand_classes": self._share_once(
-                tuple(classes.values()), lambda: [classes[stated] for stated in self._stated]
-            ),
+            "operand_classes": self._share_once(examples, partial(self._operand_classes, machine, operands)),
             "pointer_classes": self._share({"0": pointer} if self._has_pointers else {}),
             "subclass_with": self._share_once(
-                ("subclass_with", *classes.values()), partial(self._subclass_with, machine)
+                ("subclass_with", arch, examples), partial(self._subclass_with, machine)
             ),
         }
 
     def _class_from(self, owner: int, slot: int, *arguments: int) -> int:
         return self._registers.class_numbers.get(call_method(owner, slot, *arguments), -1)
+
+    def _operand_classes(self, machine: Machine, operands: Iterable[tuple[int, int]]) -> list[int]:
+        info, numbers = machine.instructions, self._registers.class_numbers
+        ask = function_at(method(info, self._layout.operand_class_slot), 3)
+        return [numbers.get(ask(info, *operand), -1) for operand in operands]
 
     def _pointer_class(self, machine: Machine) -> int:
         return self._class_from(machine.registers, self._layout.pointer_class_slot, 0)
@@ -229,7 +233,7 @@ class Backend:
     def _settings(self, machine: Machine) -> Facts:
         layout, subtarget = self._layout, machine.subtarget
         setup, destroy = (
-            self.descriptions[opcode].name if opcode < len(self.descriptions) else None
+            self._descriptions[opcode].name if opcode < len(self._descriptions) else None
             for opcode in read("II", machine.instructions + layout.call_frame_opcodes)
         )
         frame_lowering = call_method(subtarget, layout.frame_lowering_slot)

@@ -1,60 +1,76 @@
 """What only probes can find, taken from an older release's tables for the opcodes that have not changed."""
 
+import re
 from collections import Counter
-from typing import Any
 
+from ...opcode import Opcode
 from ...storage import SUFFIX, TableFile
 from ...table_set import TableSet
 from ..toolchain import Facts
 
+# By release, target and feature: the opcodes that its assembler accepts without that feature.
+_FREED = {
+    (23, "AArch64"): {
+        "neon": r"(FCVT[AMNPZ][SU]|[SU]CVTF)(DH|DS|SD|SH|HD|HS)r",
+        "d128": r"MRRS|MSRR|SYSPxt.*",
+    },
+    (23, "RISCV"): {
+        "experimental-zicfiss": r"(C_)?SS(POPCHK|PUSH|RDP)",
+        "zicbop": r"PREFETCH_.",
+        "zbb": r"ZEXT_H_.*",
+    },
+}
+
 
 class Carried:
-    def __init__(self, older: TableSet, target: str, facts: Facts) -> None:
+    def __init__(self, older: TableSet, version: int, target: str, facts: Facts) -> None:
+        self._freed = _FREED.get((version, target), {})
         self._tables = TableFile(older.folder / (target + SUFFIX))
         self._features = {name for name, _ in facts["features"]}
         subtarget = older.default_subtarget(target)
-        # By new number: the old opcode, and each operand's old and new type.
-        self._alike = {}
-        self._renamed = set()
+        # These three are by new number.
+        self._namesakes: dict[int, Opcode] = {}
+        self._types: dict[
+            int, list[tuple[int, int]]
+        ] = {}  # Each operand's old and new type, if they pair up.
+        self._respelt: set[int] = set()
         for number, (name, num_defs, operands, *_, mnemonic) in enumerate(facts["opcodes"]):
-            old = subtarget.opcode(name)
-            if (
-                old
-                and old.num_defs == num_defs
-                and [o.tied_to for o in old.operands] == [o[3] for o in operands]
-            ):
-                self._alike[number] = (
-                    old,
-                    [(a.type, b[0]) for a, b in zip(old.operands, operands, strict=True)],
-                )
-                if old.mnemonic != mnemonic.partition("(")[0]:
-                    self._renamed.add(number)
+            if not (old := subtarget.opcode(name)):
+                continue
+            self._namesakes[number] = old
+            shape = [(kind == "register", tied_to) for _, kind, _, tied_to, _ in operands]
+            if (num_defs, shape) == (old.num_defs, [(o.kind == "register", o.tied_to) for o in old.operands]):
+                self._types[number] = [(a.type, b[0]) for a, b in zip(old.operands, operands, strict=True)]
+            if number not in self._types or old.mnemonic != mnemonic.partition("(")[0]:
+                self._respelt.add(number)
         # A target numbers its operand types anew in each release. Most operands keep theirs.
-        changes = Counter(pair for _, types in self._alike.values() for pair in types)
-        self._new_types: dict[int, int] = dict(pair for pair, _ in reversed(changes.most_common()))
+        changes = Counter(pair for pairs in self._types.values() for pair in pairs)
+        self._same_types = set(dict(pair for pair, _ in reversed(changes.most_common())).items())
 
     def _rows(self, section: str) -> Facts:
         if section not in self._tables:
             return {}
-        rows = ((number, self._tables.row(section, old.number)) for number, (old, _) in self._alike.items())
-        return {number: row for number, row in rows if row}
+        return {
+            n: row for n, old in self._namesakes.items() if (row := self._tables.row(section, old.number))
+        }
 
     def syntax(self) -> Facts:
-        return {number: row for number, row in self._rows("syntax").items() if number not in self._renamed}
+        return {number: row for number, row in self._rows("syntax").items() if number not in self._respelt}
 
     def required_features(self) -> Facts:
         return {
-            number: " ".join(need for need in row.split() if self._features.issuperset(need.split("|")))
-            or None
+            number: " ".join(need for need in row.split() if self._is_still_needed(number, need)) or None
             for number, row in self._rows("required_features").items()
         }
 
+    def _is_still_needed(self, number: int, need: str) -> bool:
+        freed = self._freed.get(need)
+        is_freed = freed and re.fullmatch(freed, self._namesakes[number].name)
+        return self._features.issuperset(need.split("|")) and not is_freed
+
     def immediate_ranges(self, arch: str) -> Facts:
-        def kept(number: int, row: dict[str, Any]) -> dict[str, Any]:
-            types = self._alike[number][1]
-            return {at: limits for at, limits in row.items() if self._keeps_type(*types[int(at)])}
-
-        return {n: kept(n, row) or None for n, row in self._rows(f"immediate_ranges:{arch}").items()}
-
-    def _keeps_type(self, old: int, new: int) -> bool:
-        return self._new_types[old] == new
+        return {
+            number: {at: limits for at, limits in row.items() if types[int(at)] in self._same_types} or None
+            for number, row in self._rows(f"immediate_ranges:{arch}").items()
+            if (types := self._types.get(number))
+        }

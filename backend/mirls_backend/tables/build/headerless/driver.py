@@ -15,6 +15,8 @@ from ..toolchain import Facts
 from .carried import Carried
 from .library import Library
 from .lookups import operand_positions, relations
+from .machine import Machine
+from .ranges import Verifier
 from .reader import Reader
 
 _CARRIED_FROM = 22
@@ -44,6 +46,11 @@ def _probed(library: Library, target: str, facts: Facts, archs: Collection[str])
         for name, twins in relations(library, target, count).items()
     }
     sections["operand_names"] = name_operands(target, facts, operand_positions(library, target, count))
-    carried = Carried(shipped_tables(_CARRIED_FROM), target, facts)
+    carried = Carried(shipped_tables(_CARRIED_FROM), library.version[0], target, facts)
     sections |= {"syntax": carried.syntax(), "required_features": carried.required_features()}
-    return sections | {f"immediate_ranges:{arch}": carried.immediate_ranges(arch) for arch in archs}
+    for arch in archs:
+        ranges = carried.immediate_ranges(arch)
+        if any(limits[3] for row in ranges.values() if row for limits in row.values()):
+            ranges = Verifier(Machine(library, f"{arch}-unknown-unknown")).ranges(ranges)
+        sections[f"immediate_ranges:{arch}"] = ranges
+    return sections

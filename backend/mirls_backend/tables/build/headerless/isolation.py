@@ -12,16 +12,20 @@ from typing import IO, Any, TypeVar
 from ...model import TablesError
 
 Item = TypeVar("Item")
-_ITEMS_FOR_A_CHILD = 100  # Nothing that LLVM allocates is freed before the child ends.
 _PATIENCE_SECONDS = 120
 _PYTHON_FAILED = 99
 
 
-def survivors(work: Callable[[Item], Any], items: Sequence[Item]) -> Iterator[tuple[int, Any]]:
-    """The place and the result of each item on which LLVM neither crashes nor hangs."""
+def survivors(
+    work: Callable[[Item], Any], items: Sequence[Item], for_a_child: int = 100
+) -> Iterator[tuple[int, Any]]:
+    """The place and the result of each item on which LLVM neither crashes nor hangs.
+
+    Nothing that LLVM allocates is freed before a child ends, so each takes only so many items.
+    """
     start = 0
     while start < len(items):
-        batch = items[start : start + _ITEMS_FOR_A_CHILD]
+        batch = items[start : start + for_a_child]
         with TemporaryFile() as results:
             if (child := os.fork()) == 0:
                 _work_and_exit(work, batch, results)

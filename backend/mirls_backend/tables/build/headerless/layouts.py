@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 class Layout:
     # LLVM 23 replaced most pointers in its constant records by distances from the record.
     has_relative_records: bool
+    passes_locations_by_value: bool
 
     # The last value of each enumeration.
     last_arch: int
@@ -104,10 +105,14 @@ class Layout:
     has_calls: int = 66  # MachineFrameInfo, as the next two.
     max_call_frame_size: int = 80
     local_frame_size: int = 656
+    instruction_block: int = 24  # MachineInstr, as the next.
+    instruction_operands: int = 32
+    operand_value: int = 16  # MachineOperand
 
 
 _LLVM_22 = Layout(
     has_relative_records=False,
+    passes_locations_by_value=False,
     last_arch=61,
     last_subarch=0,
     last_vendor=15,
@@ -144,6 +149,7 @@ _LLVM_22 = Layout(
 _LLVM_23 = replace(
     _LLVM_22,
     has_relative_records=True,
+    passes_locations_by_value=True,
     last_arch=62,
     last_subarch=126,
     last_system=49,

@@ -22,7 +22,7 @@ from .library import (
 from .machine import Machine
 
 _KINDS = ("unknown", "immediate", "register", "memory", "pcrel")
-_FIRST_GENERIC_TYPE, _GENERIC_IMMEDIATE = 6, 12
+_FIRST_GENERIC_TYPE, _GENERIC_IMMEDIATE, FIRST_TARGET_TYPE = 6, 12, 13
 _INSTRUCTION_BYTES = 128
 
 
@@ -35,6 +35,10 @@ class Operand(NamedTuple):
     @property
     def varies(self) -> bool:
         return self.flags & 1 == 1
+
+    @property
+    def is_predicate(self) -> bool:
+        return self.flags & 2 == 2
 
 
 class Description(NamedTuple):

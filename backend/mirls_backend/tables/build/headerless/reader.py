@@ -17,6 +17,6 @@ class Reader:
         if command == "common":
             return common_facts(self._library, requests)
         if command == "target":
-            self.backend = Backend(self._library, requests[0])
-            return self.backend.target_facts()
-        return self.backend.subtarget_facts(requests)
+            self._backend = Backend(self._library, requests[0])
+            return self._backend.target_facts()
+        return self._backend.subtarget_facts(requests)
