@@ -29,7 +29,8 @@ _EXAMPLES: dict[Takes, str] = {
         b32 S_MOV_B32 src0, b32 V_ADD_F32_e32 src0, v2i32 V_PK_MOV_B32 src0, b32 V_PK_ADD_F32 src0,
         i64 S_MOV_B64 src0, f64 V_ADD_F64_e64 src0, i16 V_ADD_U16_e32 src0, f16 V_ADD_F16_e32 src0,
         bf16 V_CVT_F32_BF16_e32 src0, v2i16 V_PK_ADD_U16 src0, v2f16 V_PK_ADD_F16 src0,
-        v2f16 V_PK_FMAC_F16_e32 src0, v2bf16 V_DOT2_F32_BF16 src0""",
+        v2f16 V_PK_FMAC_F16_e32 src0, v2bf16 V_DOT2_F32_BF16 src0, v2i64 V_PK_ADD_NC_U64 src0,
+        v2f64 V_PK_ADD_F64 src0""",
     "inline": """
         b32 V_OR_B32_sdwa src0, b32 V_ADD_F32_sdwa src0, b32 V_MFMA_I32_4X4X4I8_e64 src2,
         b32 V_MFMA_F32_4X4X1F32_e64 src2, i64 S_CBRANCH_G_FORK src0, f64 V_MFMA_F64_4X4X4F64_e64 src2,
@@ -41,7 +42,15 @@ _EXAMPLES: dict[Takes, str] = {
 }
 _INVERSE_TWO_PI = "1/(2π)"
 _INVERSE_TWO_PI_BITS = {"b32": 0x3E22F983, "f64": 0x3FC45F306DC9C882, "f16": 0x3118, "bf16": 0x3E22}
-_FLOATS_OF = {"i64": "f64", "v2i32": "b32", "v2i16": "b32", "v2f16": "f16", "v2bf16": "bf16"}
+_FLOATS_OF = {
+    "i64": "f64",
+    "v2i64": "f64",
+    "v2f64": "f64",
+    "v2i32": "b32",
+    "v2i16": "b32",
+    "v2f16": "f16",
+    "v2bf16": "bf16",
+}
 INLINE_WORDS = "-16 to 64, or the bits of ±0.5, ±1.0, ±2.0 or ±4.0"
 
 
@@ -90,7 +99,7 @@ class Constants(Facet):
             low, high = (self.inline_name(half, "b32") for half in (value, value >> 32))
             return low and high and f"pair {low}, {high}"
         has_inverse = not self._isa.lacks("inv-2pi-inline-imm")
-        bits = 64 if format in ("i64", "f64", "i16") else 16 if format in ("f16", "bf16") else 32
+        bits = 64 if format.endswith("64") or format == "i16" else 16 if format in ("f16", "bf16") else 32
         if bits == 16 and not (-0x8000 <= value <= 0xFFFF and has_inverse):
             return None
         if -16 <= signed(value, bits) <= 64:

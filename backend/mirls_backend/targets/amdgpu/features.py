@@ -9,7 +9,7 @@ from mirls_backend.targets.common.layouts import by_name
 
 _BY_ENCODING = {
     isa.MATRIX: "mai-insts",
-    isa.SWMMAC: "gfx12-insts",
+    isa.SWMMAC: "gfx12-insts or swmmac-gfx1200-insts",
     isa.WMMA: "gfx11-insts",
     isa.GLOBAL: "flat-global-insts",
     isa.SCRATCH: "flat-scratch-insts",
@@ -22,6 +22,8 @@ _BY_NAME = {
     r"V_DUAL_.*": "vopd",
     r"V_PK_MOV_B32|V_FMAC_F64_e(32|64)": "gfx90a-insts or gfx1250-insts",
     r"V_PK_(ADD|MUL|FMA)_F32": "packed-fp32-ops",
+    r"V_PK_(ADD|MUL|FMA|MIN_NUM|MAX_NUM)_F64": "packed-fp64-ops",
+    r"V_PK_(ADD_NC|SUB_NC|LSHL_ADD)_U64": "packed-u64-ops",
     r"V_PK_.*": "vop3p",
     r"V_(MAD|MAC)_F32_e(32|64)|V_MAD[AM]K_F32": "mad-mac-f32-insts",
     r"S_(ADD|SUB|MUL|MIN|MAX|FMAC|CEIL|FLOOR|TRUNC|RNDNE)_F(16|32)": "salu-float",
@@ -55,7 +57,12 @@ class AmdgpuFeatures(Features):
     is_checked = True
 
     def required(self, opcode: Opcode) -> tuple[str, ...]:
-        return _required(opcode)
+        """Without the alternatives that only a later LLVM has."""
+        known = self.tables.feature_names
+        return tuple(
+            " or ".join(name for name in need.split(" or ") if name in known) or need
+            for need in _required(opcode)
+        )
 
     def missing(self, opcode: Opcode) -> tuple[str, ...]:
         # The default GPU is no real one: a file that names none is not meant to be run.

@@ -9,6 +9,7 @@ from mirls_backend.targets.amdgpu.fields import DIMENSIONS, SCALE_OFFSET, SDWA_P
 from mirls_backend.targets.amdgpu.isa import Isa
 from mirls_backend.targets.amdgpu.verified_limits import sopk_range, verified_limit
 from mirls_backend.targets.common.immediates import Immediates, Limit, limit_of
+from mirls_backend.versions import AMDGPU_CHECKS_WIDE_LITERALS_SINCE
 
 _Bounds = tuple[int, int]
 
@@ -81,7 +82,7 @@ class AmdgpuImmediates(Immediates):
         if flags & encodings.BUFFER:
             return _unsigned(23 if generation >= 12 else 12)
         if flags & encodings.FLAT and self._isa.has("flat-inst-offsets"):
-            bits = {10: 12, 12: 24}.get(generation, 13)
+            bits = 24 if generation >= 12 else 12 if generation == 10 else 13
             is_signed = flags & (encodings.GLOBAL | encodings.SCRATCH) or generation >= 12
             return _signed(bits) if is_signed else _unsigned(bits - 1)
         if not flags & encodings.SMEM:
@@ -102,7 +103,7 @@ class AmdgpuImmediates(Immediates):
         limits = self._widest.get(opcode)
         if limits is None:
             pairs = self._pairs[opcode] = {
-                index: (verified_limit(self._isa, opcode, name), self._encoded_limit(opcode, name, index))
+                index: (self._verified_limit(opcode, name, index), self._encoded_limit(opcode, name, index))
                 for name, index in self._isa.positions(opcode).items()
                 if opcode.operands[index].kind != "register"
             }
@@ -136,18 +137,33 @@ class AmdgpuImmediates(Immediates):
         # Pseudos that are later split in two hold any 64 bits.
         if not opcode.ts_flags & _ALU or "PSEUDO" in opcode.name:
             return None
+        if source.format in ("v2i64", "v2f64"):
+            return None
         if source.format not in ("i64", "f64"):
             return _WORD
-        if not self._isa.lacks("64-bit-literals"):
-            return None
+        return self._narrow_literal_limit(source) if self._isa.lacks("64-bit-literals") else None
+
+    def _verified_limit(self, opcode: Opcode, name: str, index: int) -> Limit | None:
+        source = Constants.of(self.target).source(opcode.operands[index])
+        if source not in (Source("i64", "literal"), Source("f64", "literal")):
+            return verified_limit(self._isa, opcode, name)
+        # Only an instruction of one word has room for a 64-bit literal.
+        is_checked = self.tables.llvm_version >= AMDGPU_CHECKS_WIDE_LITERALS_SINCE
+        if source and is_checked and opcode.size != 4 and self._isa.has("64-bit-literals"):
+            return self._narrow_literal_limit(source, is_verified=True)
+        return None
+
+    def _narrow_literal_limit(self, source: Source, *, is_verified: bool = False) -> Limit:
         constants, is_float = Constants.of(self.target), source.format == "f64"
 
         def accepts(value: int) -> bool:
-            fits = _WORD.accepts(value) or (is_float and value % 2**32 == 0)
+            fits = (_WORD.accepts(value) and not (is_float and is_verified)) or (
+                is_float and value % 2**32 == 0
+            )
             return fits or constants.inline_name(value, source.format) is not None
 
         literal = "a number whose low 32 bits are 0" if is_float else "a number that fits in 32 bits"
-        return Limit(accepts, f"an inline constant or {literal}")
+        return Limit(accepts, f"an inline constant or {literal}", is_verified)
 
     def meaning(self, instruction: Instruction, index: int) -> str:
         from mirls_backend.targets.amdgpu.meanings import meaning

@@ -21,6 +21,7 @@ IMAGE = MIMG | VIMAGE | VSAMPLE
 BUFFER = MUBUF | MTBUF
 
 _GENERATIONS = {
+    "gfx13": 13,
     "gfx12": 12,
     "gfx11": 11,
     "gfx10": 10,

@@ -15,7 +15,11 @@ from mirls_backend.targets.amdgpu.fields import (
 from mirls_backend.targets.amdgpu.isa import DS, FLAT, SCRATCH, SDWA, SMEM, SOPK, Isa
 from mirls_backend.targets.amdgpu.register_files import VGPR, files_of_class
 from mirls_backend.targets.common.immediates import Limit, limit_of
-from mirls_backend.versions import AMDGPU_CHECKS_GFX1250_SINCE, AMDGPU_CHECKS_SDWA_SELECTIONS_SINCE
+from mirls_backend.versions import (
+    AMDGPU_CHECKS_DPP_BY_FEATURE_SINCE,
+    AMDGPU_CHECKS_GFX1250_SINCE,
+    AMDGPU_CHECKS_SDWA_SELECTIONS_SINCE,
+)
 
 _BYTE_CONVERSIONS = tuple(f"V_CVT_{to}F32_{byte}_sdwa" for to in ("", "PK_") for byte in ("FP8", "BF8"))
 _WIDE_MULTIPLIES = ("V_MUL_LO_U32_e64", "V_MUL_HI_U32_e64", "V_MUL_HI_I32_e64", "V_MAD_U32_e64")
@@ -95,6 +99,9 @@ def _dpp_limit(isa: Isa, opcode: Opcode) -> Limit:
         absent = ("wave_", "row_bcast")
     elif isa.target.is_cpu_known:
         absent = ("row_xmask",) if isa.has("gfx90a-insts") else ("row_xmask", "row_share")
+    if isa.tables.llvm_version >= AMDGPU_CHECKS_DPP_BY_FEATURE_SINCE:
+        needs = {"wave_": "dpp-wavefront-shifts", "row_bcast": "dpp-row-bcast"}
+        absent += tuple(pattern for pattern, feature in needs.items() if isa.lacks(feature))
 
     def accepts(value: int) -> bool:
         control = dpp_control(value % 2**32)

@@ -28,6 +28,8 @@ class ArmAccesses(Accesses):
         if width is None or not registers or _is_masked(instruction):
             return ()
         size, is_whole = width
+        if opcode.name == "tLDRspi" and (narrow := _narrow_size(instruction)):
+            size, is_whole = narrow, False
         value = None if number is None else instruction.immediate(number)
         has_index = any(instruction.operands[index].text != "$noreg" for index in registers[1:])
         offset = (
@@ -35,6 +37,11 @@ class ArmAccesses(Accesses):
         )
         moved = (2 if opcode.name == "VST1q64" else 0) if is_whole else None
         return (Access(registers[0], offset, size, opcode.may_load, opcode.may_store, number, moved),)
+
+
+def _narrow_size(instruction: Instruction) -> int | None:
+    """Thumb1 has no narrow load from the stack, so it loads the word and uses the low bytes."""
+    return next((memory.size for memory in instruction.memory_operands if memory.size in (1, 2)), None)
 
 
 def _is_masked(instruction: Instruction) -> bool:

@@ -95,6 +95,7 @@ _KINDS = (
     ("FADD_D", 3, ROUNDING),
     ("FCVTMOD_W_D", 2, ROUNDING._replace(limit=_only(1))),
     ("PseudoCCADD", 3, Field("condition", meanings=_CONDITION)),
+    ("Select_GPR_Using_CC_GPR", 3, Field("condition", meanings=_CONDITION)),
     ("PseudoAtomicLoadNand32", 4, Field("ordering", limit=_only(0, 1, 2, 4, 5, 6, 7), meanings=_ORDERING)),
     ("LUI", 1, Field(meanings=_upper_bits)),
     ("AUIPC", 1, Field(meanings=_upper_bits)),
@@ -133,7 +134,13 @@ def is_relocated(tables: Subtarget, operand: OperandInfo) -> bool:
 class RiscvLayouts(Layouts):
     @cached_property
     def _kinds(self) -> dict[int | None, Field]:
-        return {_type_of(self.tables, name, index): field for name, index, field in _KINDS}
+        # From LLVM 23 on, a predicated pseudo states its condition as the number of a branch opcode.
+        kinds = (*_KINDS, ("PseudoCCADD", 4, Field("branch", meanings=self._branch)))
+        return {_type_of(self.tables, name, index): field for name, index, field in kinds}
+
+    def _branch(self, number: int) -> str:
+        names = self.tables.opcode_names
+        return f"skipped if `{names[number]}` would branch" if 0 <= number < len(names) else ""
 
     def find(self, opcode: Opcode) -> Layout:
         fields = {}

@@ -9,9 +9,13 @@ from mirls_backend.rules.operands.wording import place
 from mirls_backend.tables import Opcode, OperandInfo, RegisterClass, SubregisterIndex, Subtarget
 from mirls_backend.targets import Target
 from mirls_backend.targets.amdgpu.constants import Constants
-from mirls_backend.targets.amdgpu.isa import DS, MIMG, SALU, SMEM, SPILL, Isa, isa_of
+from mirls_backend.targets.amdgpu.isa import DPP, DS, MIMG, SALU, SMEM, SPILL, Isa, isa_of
 from mirls_backend.targets.amdgpu.register_files import AGPR, SGPR, VGPR, files_at, files_of_class
-from mirls_backend.versions import AMDGPU_CHECKS_EVERY_SOURCE_SINCE, AMDGPU_CHECKS_GFX1250_SINCE
+from mirls_backend.versions import (
+    AMDGPU_CHECKS_DPP_BY_FEATURE_SINCE,
+    AMDGPU_CHECKS_EVERY_SOURCE_SINCE,
+    AMDGPU_CHECKS_GFX1250_SINCE,
+)
 
 ALIGNMENT = Rule(
     "amdgpu-register-alignment",
@@ -199,6 +203,32 @@ def check_accumulator_write(instruction: Instruction, report: Report) -> None:
         report.add(
             REGISTER_FILE, instruction.operand_span(1), message, help="copy it to a vector register first"
         )
+
+
+def _vector_only_sources(opcode: Opcode, target: Target) -> tuple[int, ...]:
+    isa = Isa.of(target)
+    is_checked = target.tables.llvm_version >= AMDGPU_CHECKS_DPP_BY_FEATURE_SINCE
+    return (
+        isa.among(opcode, "src1")
+        if is_checked and opcode.ts_flags & DPP and isa.lacks("dpp-src1-sgpr")
+        else ()
+    )
+
+
+@instruction_check(_vector_only_sources)
+def check_dpp_source(instruction: Instruction, report: Report) -> None:
+    isa = isa_of(instruction)
+    for index in _vector_only_sources(instruction.opcode, isa.target):
+        if instruction.immediate(index) is not None or files_at(instruction, index) == SGPR:
+            where = place(isa.target, instruction.opcode, index)
+            source = instruction.operands[index].text
+            message = f"on {isa.gpu}, {where} must be a vector register, and `{source}` is not"
+            report.add(
+                REGISTER_FILE,
+                instruction.operand_span(index),
+                message,
+                help="copy it to a vector register first",
+            )
 
 
 def _is_early_scalar_store(opcode: Opcode, target: Target) -> bool:

@@ -1,5 +1,7 @@
 """Instructions whose operands must agree with each other."""
 
+import re
+
 from mirls_backend.checks import form_check, instruction_check, named
 from mirls_backend.diagnostics import Report, Rule
 from mirls_backend.model import BlockOperand, Instruction, RegisterOperand
@@ -18,7 +20,7 @@ OPERAND_MISMATCH = Rule(
     """
     `V_DIV_SCALE` scales its numerator or its denominator, so its first source repeats one of the others.
     `V_MOVRELS` and `V_MOVRELD` index into a tuple, which must follow the opcode's own implicit operands. From
-    GFX12 on, packed 32-bit arithmetic cannot select the upper half of a scalar source.
+    GFX12 on, packed 32-bit and 64-bit arithmetic cannot select the upper half of a scalar source.
     """,
     """
     liveins: $vgpr1, $m0
@@ -27,7 +29,7 @@ OPERAND_MISMATCH = Rule(
     flags="-mtriple=amdgcn -mcpu=fiji",
 )
 
-_PACKED_SINGLES = ("V_PK_ADD_F32", "V_PK_MUL_F32", "V_PK_FMA_F32")
+_PACKED_WORDS = re.compile(r"V_PK_\w+_(F32|F64|U64)")
 
 
 @form_check(named("V_DIV_SCALE_F32_e64", "V_DIV_SCALE_F64_e64"))
@@ -77,7 +79,7 @@ def check_branch_target(instruction: Instruction, report: Report) -> None:
 
 def _reads_half_of_scalars(opcode: Opcode, target: Target) -> bool:
     is_checked = target.tables.llvm_version >= AMDGPU_CHECKS_GFX1250_SINCE
-    return is_checked and opcode.name in _PACKED_SINGLES and Isa.of(target).generation >= 12
+    return is_checked and bool(_PACKED_WORDS.fullmatch(opcode.name)) and Isa.of(target).generation >= 12
 
 
 @instruction_check(_reads_half_of_scalars)
