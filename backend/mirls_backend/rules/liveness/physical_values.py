@@ -15,6 +15,7 @@ from mirls_backend.model import Block, Function, analysis
 from mirls_backend.rules.liveness.repairs import MOST_RELATED, also_read, live_in_span
 from mirls_backend.rules.liveness.rules import UNDECLARED_INPUT, UNDEFINED_VALUE
 from mirls_backend.tables import Register
+from mirls_backend.targets.common.conventions import Conventions
 from mirls_backend.targets.common.reserved import Reserved
 
 _ENTERED_FROM_OUTSIDE = frozenset((
@@ -132,7 +133,7 @@ def _report(read: Read, report: Report) -> bool:
     # Other implicit operands often name a register only to keep it alive, and need no value.
     is_needed = index < instruction.form.explicit_count or register in instruction.opcode.implicit_uses
     if origins.clobbers:
-        is_needed |= instruction.opcode.is_return and not instruction.opcode.is_call
+        is_needed |= Conventions.of(function.target).passes_results(instruction.opcode)
         call = origins.clobbers[0]
         path = "" if call.block is block and call.index < instruction.index else "on a path to this block, "
         message = f"{path}{name} is clobbered by the call on {line_of(call.span)}"

@@ -4,11 +4,15 @@ from mirls_backend.analyses.compilation import (
     convention_of,
 )
 from mirls_backend.model import Function
+from mirls_backend.tables import Opcode
 from mirls_backend.targets.common.conventions import USUAL, Conventions
 
 
 class AmdgpuConventions(Conventions):
     listed = r"[sva]gpr\d+"
+
+    def passes_results(self, opcode: Opcode) -> bool:
+        return super().passes_results(opcode) and not opcode.name.startswith("S_ENDPGM")
 
     def mask_name(self, function: Function) -> str | None:
         convention = convention_of(function)

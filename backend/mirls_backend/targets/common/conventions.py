@@ -5,7 +5,7 @@ from functools import cached_property
 
 from mirls_backend.analyses.compilation import attributes_of, convention_of
 from mirls_backend.model import Function
-from mirls_backend.tables import Register, set_bits
+from mirls_backend.tables import Opcode, Register, set_bits
 from mirls_backend.targets import Facet, Target
 from mirls_grammar.calling_conventions import KNOWN_CONVENTIONS
 
@@ -36,6 +36,10 @@ class Conventions(Facet):
         for register in filter(None, map(self.tables.register, self.results)):
             units |= register.units
         return units
+
+    def passes_results(self, opcode: Opcode) -> bool:
+        """Whether the registers that it lists go back to a caller."""
+        return opcode.is_return and not opcode.is_call
 
     def callee_saved(self, function: Function) -> tuple[Register, ...] | None:
         """None when that is not known."""

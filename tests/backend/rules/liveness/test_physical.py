@@ -257,3 +257,14 @@ def test_arms_own_calling_conventions_leave_no_doubt_about_what_is_saved():
         """,
         "-mtriple=thumbv7m-none-eabi",
     )
+
+
+def test_the_end_of_a_program_returns_nothing():
+    body = """
+        tracksRegLiveness: false
+        body: |
+          bb.0:
+            $sgpr30_sgpr31 = SI_CALL undef $sgpr4_sgpr5, 0, csr_amdgpu
+            S_ENDPGM 0, implicit $vgpr0
+    """
+    check(body, "-mtriple=amdgcn -mcpu=gfx900")
