@@ -21,7 +21,9 @@ def opcode_word(words: list[Word]) -> Word | None:
         is_suffix = (
             place > 0 and words[place - 1].text in (".", ":") and words[place - 1].span.end == word.start
         )
-        if word.kind == "WORD" and depth == 0 and not is_suffix:
+        # A snippet has a word in the place of each result.
+        is_result = place + 1 < len(words) and words[place + 1].text in ("=", ",")
+        if word.kind == "WORD" and depth == 0 and not is_suffix and not is_result:
             return word
     return None
 

@@ -144,6 +144,7 @@ def test_a_snippet_has_what_the_line_lacks():
     ("snippet", "active"),
     [
         ("‸$r2l = AHI", "result:gr32bit"),
+        ("result‸ = AHI gr32bit, immediate", "result:gr32bit"),
         ("$r2l = A‸HI", None),
         ("$r2l = AHI %0(tied-def 0), ‸", "immediate"),
         ("$r2l = AHI $r2l, 1, ‸", "implicit-def $cc"),
