@@ -69,7 +69,6 @@ describe('typing in VS Code', needs('code-server', 'chromium'), () => {
     '  bb.2:',
     '    successors: %bb.2',
     '    liveins: $r2d',
-    '',
     '    Return',
     '---',
     '',

@@ -27,7 +27,7 @@ export class Typist {
   async slowly(keys: string): Promise<void> {
     for (const key of keys) {
       await this.press(key);
-      await this.code.suggestionsSettled();
+      await this.code.completions.settled();
     }
   }
 

@@ -5,14 +5,11 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { createInterface } from 'node:readline';
-import { setTimeout } from 'node:timers/promises';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 import { CompletionRequests } from './requests';
 import { EXTENSION, onPath, pathFolders, temporaryFolder } from './support';
 
 const PATIENCE_MS = 120_000;
-/** Longer than `editor.quickSuggestionsDelay`. */
-const PAUSE_MS = 12;
 const QUIET = {
   'chat.disableAIFeatures': true,
   // In a worker, nothing tells when colouring has caught up.
@@ -51,7 +48,7 @@ export class Workbench {
       args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     });
     this.page = await this.browser.newPage({ viewport });
-    this.completions = new CompletionRequests(this.page);
+    this.completions = await CompletionRequests.watch(this.page, PATIENCE_MS);
     this.page.setDefaultTimeout(PATIENCE_MS);
     const payload = JSON.stringify([['openFile', `vscode-remote://${address}${this.workspace}/${file}`]]);
     const query = new URLSearchParams({ folder: this.workspace, payload });
@@ -89,20 +86,6 @@ export class Workbench {
     await this.page.keyboard.press('Control+p');
     await this.pick(file);
     await this.page.locator('.tab.active', { hasText: file }).waitFor();
-  }
-
-  /** Until the list of suggestions is what the last key makes it, however slow the machine is. */
-  async suggestionsSettled(): Promise<void> {
-    const deadline = Date.now() + PATIENCE_MS;
-    for (;;) {
-      // The page's timers fire in order: first the one that asks for suggestions, then the one that sends that.
-      await this.page.evaluate(`new Promise((done) => setTimeout(() => setTimeout(done, 1), ${PAUSE_MS}))`);
-      if (this.completions.unanswered.size === 0) return;
-      while (this.completions.unanswered.size > 0) {
-        if (Date.now() > deadline) throw new Error('a completion request got no answer');
-        await setTimeout(2);
-      }
-    }
   }
 
   /** VS Code indents no line until it has coloured those above, which it does when it is idle. */
