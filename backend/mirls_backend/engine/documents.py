@@ -107,6 +107,10 @@ def _concluded(
     if function and not context.choice.subtarget:
         report = Report(needing_no_tables(report, function))
     found = with_suggestions(report)
+    if document.kind == "ir" and context.llvm.latitude.has_new_syntax:
+        from mirls_backend.engine.leniency import softened_ir
+
+        found = softened_ir(found, context.llvm.latitude)
     if not (function and any(diagnostic.rule.severity == "error" for diagnostic in found)):
         return _one_for_each_place(found)
     found = _one_for_each_place(_compared_with_other_versions(document, function, context, Report(found)))

@@ -11,6 +11,7 @@ from mirls_backend.engine.rules import IMPORT_ADVICE, NEWER_NAME, NEWER_OPERANDS
 from mirls_backend.header.rules import NEWER_KEY, UNKNOWN_KEY
 from mirls_backend.model import Function, Instruction
 from mirls_backend.resolve.forms import UNKNOWN_NAMES
+from mirls_backend.resolve.ir import IR_SYNTAX
 from mirls_backend.resolve.rules import NEWER_SYNTAX, SYNTAX
 from mirls_backend.rules.liveness.rules import UNDEFINED_REGISTER, UNDEFINED_VALUE
 from mirls_grammar.text import Span, line_around
@@ -35,6 +36,10 @@ def softened(diagnostics: list[Diagnostic], function: Function, latitude: Latitu
     return with_suggestions(
         each for each in found if each.rule.severity != "warning" or softener.line(each.span) not in opaque
     )
+
+
+def softened_ir(diagnostics: list[Diagnostic], latitude: Latitude) -> list[Diagnostic]:
+    return [_hint(each, NEWER_NAME, each.novelty, latitude) if each.novelty else each for each in diagnostics]
 
 
 @cache
@@ -62,10 +67,10 @@ class _Softener:
         elif latitude.has_new_syntax and rule is SYNTAX and (keywords := self._keywords(diagnostic)):
             yield from keywords
         elif latitude.has_new_names and (opcode := self._changed_opcode(diagnostic)):
-            yield self._hint(diagnostic, NEWER_OPERANDS, opcode)
+            yield _hint(diagnostic, NEWER_OPERANDS, opcode, latitude)
         elif self._may_be_new(diagnostic):
             name = diagnostic.novelty or diagnostic.span.of(self._function.text)
-            yield self._hint(diagnostic, NEWER_KEY if rule is UNKNOWN_KEY else NEWER_NAME, name)
+            yield _hint(diagnostic, NEWER_KEY if rule is UNKNOWN_KEY else NEWER_NAME, name, latitude)
         else:
             yield diagnostic
 
@@ -124,17 +129,18 @@ class _Softener:
                 f"LLVM {self._version} has no keyword `{word}`",
                 misspelling=Misspelling(word, known_keywords()),
             )
-            hints.append(self._hint(unknown, NEWER_NAME, word))
+            hints.append(_hint(unknown, NEWER_NAME, word, self._latitude))
         return hints
 
-    def _hint(self, diagnostic: Diagnostic, rule: Rule, name: str) -> Diagnostic:
-        is_in_tables = diagnostic.rule not in (SYNTAX, UNKNOWN_KEY)
-        verdict = "the opcode may have changed" if rule is NEWER_OPERANDS else "this may be right there"
-        advice = IMPORT_ADVICE if is_in_tables else f"{IMPORT_ADVICE}, though not keys or keywords"
-        return diagnostic._replace(
-            rule=rule,
-            help=f"{self._latitude.cause}, so {verdict}; {advice}",
-            fixes=tuple(fix._replace(is_safe=False) for fix in diagnostic.fixes),
-            right_in=(),
-            novelty=name,
-        )
+
+def _hint(diagnostic: Diagnostic, rule: Rule, name: str, latitude: Latitude) -> Diagnostic:
+    is_in_tables = diagnostic.rule not in (SYNTAX, IR_SYNTAX, UNKNOWN_KEY)
+    verdict = "the opcode may have changed" if rule is NEWER_OPERANDS else "this may be right there"
+    advice = IMPORT_ADVICE if is_in_tables else f"{IMPORT_ADVICE}, though not keys or keywords"
+    return diagnostic._replace(
+        rule=rule,
+        help=f"{latitude.cause}, so {verdict}; {advice}",
+        fixes=tuple(fix._replace(is_safe=False) for fix in diagnostic.fixes),
+        right_in=(),
+        novelty=name,
+    )

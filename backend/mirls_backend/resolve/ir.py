@@ -1,8 +1,11 @@
 """Reports what llc refuses in the embedded IR itself."""
 
+import re
+
 from mirls_backend.diagnostics import Report, Rule
 from mirls_backend.resolve.rules import REDEFINITION, UNDEFINED_GLOBAL, UNDEFINED_IR_NAME
 from mirls_grammar.ir import IrModule
+from mirls_grammar.ir_body import OPCODES
 from mirls_grammar.ir_outline import ir_content
 from mirls_grammar.ir_problems import problems_in
 from mirls_grammar.ir_words import comments_in
@@ -46,7 +49,18 @@ def check_ir(module: IrModule, version: int, llc_arguments: tuple[str, ...], rep
     for kind, span, message, help, known in problems_in(module):
         written = span.of(module.code)
         if kind != "undefined":
-            report.add(IR_SYNTAX if kind == "syntax" else REDEFINITION, span, message, help=help)
+            rule = IR_SYNTAX if kind == "syntax" else REDEFINITION
+            report.add(rule, span, message, help=help, novelty=_unknown_keyword(written))
         elif not (may_be_incomplete and written.startswith(("@", "!"))):
             rule = UNDEFINED_GLOBAL if written.startswith("@") else UNDEFINED_IR_NAME
             report.add_unknown_name(rule, span, message, written, known, help=help)
+
+
+def _unknown_keyword(written: str) -> str:
+    """The word that the text starts with, if a later LLVM may have such an instruction or entity."""
+    word = re.match(r"[a-z][a-z_]+(?![\w.:])", written)
+    return (
+        word[0]
+        if word and word[0] not in (*OPCODES, "target", "source_filename", "define", "declare")
+        else ""
+    )

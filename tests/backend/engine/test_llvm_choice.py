@@ -119,6 +119,20 @@ def test_what_no_llvm_accepts_stays_an_error(line, rule):
     assert [d.rule.name for d in analysis_of(line).diagnostics if d.rule.severity == "error"] == [rule]
 
 
+@pytest.mark.parametrize(
+    ("ir", "rule"),
+    [
+        ("define void @f(ptr %p) {\n    store i8 0, ptr %p\n    shiny ptr %p\n  }", "newer-name"),
+        ("define void @f() {\n    ret void\n  }\n  shiny 3", "newer-name"),
+        ("define void @f(ptr %p) {\n    store i8 0, ptr %p\n  }", "ir-syntax"),
+    ],
+)
+def test_the_ir_may_have_new_keywords_too(ir, rule):
+    snippet = f"--- |\n  {ir}\n...\n---\nname: f\n"
+    assert [name for name, _ in found(snippet)] == [rule]
+    assert [name for name, _ in found(snippet, options=Options())] == ["ir-syntax"]
+
+
 def test_a_near_miss_is_suggested_and_never_applied():
     (hint,) = analysis_of("$r2d = lghi 1").diagnostics
     assert "did you mean `LGHI`?" in hint.message
