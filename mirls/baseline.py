@@ -47,15 +47,17 @@ class Baseline:
         try:
             stored = json.loads(read_source(self._path).text)
             if stored["version"] != FORMAT_VERSION:
-                versions = f"is of version {stored['version']}, and this mirls reads version {FORMAT_VERSION}"
+                version = json.dumps(stored["version"])
+                versions = f"is of version {version}, and this mirls reads version {FORMAT_VERSION}"
                 raise UserError(f"{self._path}: this baseline {versions}")
             for row in stored["findings"]:
                 self._counts[tuple(row[field] for field in _FIELDS)] += row["count"]
-        except (ValueError, LookupError, TypeError, RecursionError) as problem:
-            place = f":{problem.lineno}" if isinstance(problem, json.JSONDecodeError) else ""
-            raise UserError(
-                f"{self._path}{place}: not a baseline; make one with `--write-baseline`"
-            ) from None
+        except json.JSONDecodeError as problem:
+            raise _refusal(f"{self._path}:{problem.lineno}", "it is not valid JSON") from None
+        except KeyError as key:
+            raise _refusal(self._path, f"the key {key} is missing") from None
+        except (ValueError, TypeError, RecursionError):
+            raise _refusal(self._path, "a value is of the wrong kind") from None
         return self
 
     def new_among(self, entries: Iterable[Entry]) -> list[Entry]:
@@ -79,3 +81,7 @@ class Baseline:
 
     def _key(self, entry: Entry) -> tuple[str, ...]:
         return portable_path(os.path.realpath(entry.path), self._folder), *entry.identity
+
+
+def _refusal(place: str, cause: str) -> UserError:
+    return UserError(f"{place}: not a baseline, since {cause}; make one with `--write-baseline`")

@@ -157,7 +157,8 @@ def test_version_1_of_the_baseline():
         ('{"version": 2}', "of version 2"),
         ("[]", "not a baseline"),
         ("\n<<<<<<<", ":2: not a baseline"),
-        ('{"version": 1, "findings": [{}]}', "not a baseline"),
+        ('{"version": 1, "findings": [{}]}', "'path' is missing"),
+        ('{"version": "1"}', 'of version "1"'),
     ],
 )
 def test_a_bad_baseline(text, message):

@@ -181,3 +181,12 @@ async def test_a_dump_can_be_simplified(editor):
     buffer = editor.open(ir + dump, is_whole=True)
     simplified = buffer.with_edits((await buffer.actions())["source.simplify"].edit)
     assert simplified.endswith("%s\n---\nname: f\nbody: |\n  bb.0:\n    %0:gr64bit = LGHI 7\n...\n")
+
+
+async def test_every_run_line_that_must_pass_is_checked(editor):
+    runs = "# RUN: llc -mtriple=s390x %s\n# RUN: llc -mtriple=x86_64 %s\n"
+    buffer = editor.open(f"{runs}---\nname: f\nbody: |\n  bb.0:\n    Return\n...\n", is_whole=True)
+    [error] = await buffer.diagnostics()
+    assert (buffer.under(error.range), "(for the `RUN:` on line 2)" in error.message) == ("Return", True)
+    buffer.replace("llc -mtriple=x86_64", "not llc -mtriple=x86_64")
+    assert await buffer.diagnostics() == []

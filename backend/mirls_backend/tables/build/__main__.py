@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 from ..model import TablesError
+from ..storage import COMMON_FILE, SUFFIX
 from .driver import build_tables
 
 
@@ -21,6 +22,9 @@ def main() -> int:
         "--target", action="append", default=[], metavar="NAME", help="only this backend; repeatable"
     )
     options = parser.parse_args()
+    others = {path.stem for path in options.output.glob(f"*{SUFFIX}") if path.name != COMMON_FILE}
+    if options.target and not others.issubset(options.target):
+        parser.error(f"{options.output} has other targets; `mirls target import` adds to a folder")
     try:
         build_tables(
             options.llvm_config,
