@@ -28,6 +28,15 @@ _PLAIN_ENTRY = re.compile(r"\s*+(?:[\w.$-]++|\"[^\"]*+\"):")
 _GIVES_NO_POINTER = re.compile(rf"(?:%{NAME}\s*+=\s*+)?(?:{_NO_POINTER})")
 _IS_NO_POINTER = re.compile(rf"\s*+{_NO_POINTER_TYPE}")
 
+_POINTER_TYPE = r"ptr\b(?: addrspace\((\d{1,8})\)|(?!\s*+addrspace))"
+_POINTER_TYPE_IN = {
+    "argument": re.compile(rf"^\s*+{_POINTER_TYPE}"),
+    "alloca": re.compile(r", addrspace\((\d{1,8})\)"),
+    "getelementptr": re.compile(rf"^[^()]*?, {_POINTER_TYPE} [%@]"),
+    **dict.fromkeys(("load", "phi"), re.compile(rf"= (?:load|phi) {_POINTER_TYPE}")),
+    **dict.fromkeys(("inttoptr", "addrspacecast"), re.compile(rf" to {_POINTER_TYPE}\Z")),
+}
+
 
 @lru_cache(maxsize=256)
 def _read_attributes(text: str) -> tuple[dict[str, str], list[str]]:
@@ -135,6 +144,12 @@ class IrFunction:
         """False if that cannot be told."""
         pattern = _IS_NO_POINTER if item.opcode == "argument" else _GIVES_NO_POINTER
         return item.opcode == "label" or pattern.match(self._code, *item.span) is not None
+
+    def address_space(self, item: Item) -> int | None:
+        """Of a pointer, if its own line shows that."""
+        pattern = _POINTER_TYPE_IN.get(item.opcode)
+        found = pattern.search(item.span.of(self._code)) if pattern else None
+        return int(found[1] or 0) if found else None
 
     def numbered_span(self, number: int) -> Span | None:
         """Where the value or block is, if its number is written out."""

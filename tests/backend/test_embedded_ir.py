@@ -5,6 +5,7 @@ from textwrap import indent
 import pytest
 
 from mirls_backend.engine import Engine, Options
+from mirls_grammar.ir import scan_ir
 from tests.support import llc_complaint
 
 F = "define void @f() { ret void }"
@@ -122,6 +123,18 @@ def test_a_memory_operand_needs_a_pointer_as_llc_counts_them(name, is_right):
 def test_a_label_needs_a_block_as_llc_counts_them(label, is_right):
     text = file_with(NUMBERED, label=label)
     assert (errors(text) == []) == (llc_complaint(text) is None) == is_right
+
+
+@pytest.mark.parametrize(("name", "space"), [("p", 1), ("q", 0), ("field", 1), ("loaded", 0), ("cast", 3)])
+def test_a_pointer_has_the_address_space_that_its_line_shows(name, space):
+    lines = (
+        "%field = getelementptr { i8, ptr }, ptr addrspace(1) %p, i64 1",
+        "%loaded = load ptr, ptr addrspace(1) %p",
+        "%cast = addrspacecast ptr %q to ptr addrspace(3)",
+        "ret void",
+    )
+    function = scan_ir(in_f(*lines, parameters="ptr addrspace(1) %p, ptr %q")).functions["f"]
+    assert function.address_space(function.local(name)) == space
 
 
 def test_a_comment_takes_no_address():

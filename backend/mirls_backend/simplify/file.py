@@ -25,6 +25,7 @@ from mirls_grammar.ir_outline import ir_content
 from mirls_grammar.ir_words import comments_in
 
 _COMMENT = re.compile(r"^[ \t]*+(#[^\r\n]*)", re.MULTILINE)
+_FOR_LIT = re.compile(r"\b(?:RUN|REQUIRES|UNSUPPORTED|XFAIL|(?:RE)?DEFINE):")
 _DIRECTIVE = re.compile(r";+ *[A-Z][\w-]*:")
 _PRINTED_BY_LLC = re.compile(
     r"/\*|; (?:ModuleID = |Function Attrs: |preds = |No predecessors!|Materializable)"
@@ -105,7 +106,7 @@ def _pieces(analysis: Analysis, ir: str, texts: dict[Function, str]) -> Iterator
         elif document.name is None:
             yield from _comments(text)
         else:
-            yield from (comment for comment in _comments(text) if "RUN:" in comment)
+            yield from (comment for comment in _comments(text) if _FOR_LIT.search(comment))
 
 
 def _comments(yaml: str) -> list[str]:

@@ -161,4 +161,8 @@ def address_space(access: MemoryOperand, function: Function) -> int | None:
     if access.address_space is not None or not access.pointee:
         return access.address_space or 0
     is_from_ir = access.pointee.startswith(("%ir.", "@"))
-    return 0 if is_from_ir and function.module and not function.module.has_address_spaces else None
+    if is_from_ir and function.module and not function.module.has_address_spaces:
+        return 0
+    ir, name = function.ir, access.pointee.removeprefix("%ir.")
+    value = ir.local(name) if ir and access.pointee.startswith("%ir.") else None
+    return ir.address_space(value) if ir and value else None
