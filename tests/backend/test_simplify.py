@@ -359,6 +359,16 @@ def test_stale_checks_are_named(tmp_path, capsys):
     assert "FileCheck lines 3, 5, 6 of the result have gone stale" in capsys.readouterr().err
 
 
+def test_a_pattern_for_a_block_name_goes_stale_with_the_name():
+    assert mirls.simplify("# CHECK: bb.1.{{[a-z]+}}:\n# CHECK: bb.{{[0-9]}}\n" + DUMP).stale_lines == (2,)
+
+
+def test_inline_assembly_loses_only_its_source_location():
+    ir = "define void @f() { ret void }\n!0 = !{i64 1}"
+    text = simplified(with_ir(ir, 'INLINEASM &"a", 1, !0\nINLINEASM &"b", 1, 13, !0'))
+    assert '&"a", 1\n' in text and '&"b", 1, 13, !0\n' in text
+
+
 def test_comments_keep_their_order():
     text = with_ir("; CHECK: one\ndefine void @f() { ret void } ; preds = %a", "; CHECK: two\nReturn")
     assert re.findall(r"CHECK: (\w+)|preds", simplified(text + "# CHECK: three\n")) == ["one", "two", "three"]

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from mirls_backend.analyses.inline_asm import groups
 from mirls_backend.diagnostics import TextEdit
 from mirls_backend.edits import apply_edits, delete_instruction
-from mirls_backend.model import Block, Function, Instruction, VirtualRegister
+from mirls_backend.model import Block, Function, Instruction, Metadata, VirtualRegister
 from mirls_backend.model.source import rest_of_line
 from mirls_backend.resolve.virtuals import annotation_of
 from mirls_backend.simplify.kept import Kept
@@ -66,10 +67,17 @@ def _in_instruction(instruction: Instruction, kept: Kept) -> Iterator[TextEdit]:
 def _dropped_parts(instruction: Instruction, kept: Kept) -> Iterator[Span]:
     """Each with what separates it from the part before."""
     trailers = _DEBUG_TRAILERS if kept.ir else (*_DEBUG_TRAILERS, "pcsections")
+    # Metadata that a flag word counts is an operand.
+    has_source_location = instruction.is_inline_asm and not any(
+        isinstance(instruction.operands[index], Metadata)
+        for group in groups(instruction)
+        for index in group.operands
+    )
     end = 0
     for node in instruction.syntax.nodes if instruction.syntax else ():
-        is_source_location = node.kind == "metadata" and instruction.is_inline_asm
-        if is_source_location or (node.kind.endswith("trailer") and node.tokens[0] in trailers):
+        if (node.kind == "metadata" and has_source_location) or (
+            node.kind.endswith("trailer") and node.tokens[0] in trailers
+        ):
             yield Span(end, node.span.end)
         elif node.kind == "memory_operand" and not kept.ir:
             yield from _ir_parts_of_access(node)

@@ -15,6 +15,7 @@ from mirls_grammar.ir_words import NAME
 _WORD = re.compile(rf"%\d++|[%@!]?{NAME}")
 _COMMENT = re.compile(r'("[^"\n]*+")|;.*|^ *+#.*', re.MULTILINE)
 _OWN_NUMBER = re.compile(r"^(%?bb|%stack|%fixed-stack)\.\d+")
+_SOME_BLOCK_NAME = re.compile(r"\bbb\.(?:\d+|\{\{[^}]*\}\})(?:\]\])?\.(?:\{\{|\[\[)")
 _LISTED_REGISTER = re.compile(r"\bid: *(\d+), *class\b")
 _FROM_DEBUG_INFORMATION = re.compile(
     r"\.(?:cv_)?loc\b|\bDW_[A-Z]+_|DEBUG_|\.debug_|!DI|callSites|debug-info-"
@@ -28,7 +29,8 @@ def lost_in_function(function: Function, body: str, kept: Kept, names: Names) ->
         if old != new:
             lost |= {f"%ir.{old}", f"%ir-block.{old}"}
     # Assembly names IR blocks in its comments.
-    return lost | {f"%{block.name}" for block in function.blocks if block.name and not kept.ir_blocks}
+    blocks = {f"%{block.name}" for block in function.blocks if block.name and not kept.ir_blocks}
+    return lost | blocks | ({_SOME_BLOCK_NAME.pattern} if blocks else set())
 
 
 def stale_lines(
@@ -46,6 +48,8 @@ def stale_lines(
 
     def is_stale(subject: str | None, pattern: str) -> bool:
         words = {*_spellings(_WORD.findall(pattern)), *(f"%{id}" for id in _LISTED_REGISTER.findall(pattern))}
+        if _SOME_BLOCK_NAME.search(pattern):
+            words.add(_SOME_BLOCK_NAME.pattern)
         return (
             subject in left_out
             or "@LINE" in words

@@ -29,10 +29,9 @@ def stub_ir(texts: dict[Function, str], module: IrModule, *, keeps_cpu: bool) ->
     addressed = {(unquote(symbol[1:]), block): None for symbol, block, _ in names if block}
     # llc wants a `blockaddress` for each block whose address is said to be taken.
     addresses = [
-        f"ptr blockaddress(@{quoted(name)}, %{block})"
-        for name, taken in blocks.items()
-        for block in taken
-        if (name, block) not in addressed
+        f"ptr blockaddress(@{quoted(function.name)}, %{block})"
+        for function, text in texts.items()
+        for block in _taken_elsewhere(function.name, text)
     ]
     for name, block in addressed:
         blocks.setdefault(name, []).append(block)
@@ -54,6 +53,11 @@ def stub_ir(texts: dict[Function, str], module: IrModule, *, keeps_cpu: bool) ->
         labels = "".join(f"\n{label}:\n  unreachable" for label in dict.fromkeys(blocks[name]))
         lines.append(f"{header} {{\n  unreachable{labels}\n}}" if labels else f"{header} {{ unreachable }}")
     return "\n".join([*lines, *metadata])
+
+
+def _taken_elsewhere(name: str, text: str) -> list[str]:
+    own = {block for symbol, block, _ in _NAMES.findall(text) if unquote(symbol[1:]) == name}
+    return [block for block in _TAKEN_BLOCK.findall(text) if block not in own]
 
 
 def _header(name: str, module: IrModule, keeps_cpu: bool) -> str:
