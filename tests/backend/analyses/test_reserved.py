@@ -147,3 +147,11 @@ def test_callee_saved(triple, definition, saved, unsaved):
 def test_flags_that_lit_fills_in_leave_the_doubt():
     body = "$rax = MOV64rr $rbp\nrenamable $rbp = MOV64ri 0\nRET64 $rax"
     assert analyze(body, "-mtriple=x86_64-linux %{more-flags}").diagnostics == []
+
+
+def test_llvm_23_writes_the_frame_pointer_policy_in_the_frame():
+    def rules(policy):
+        snippet = f"frameInfo: {{ framePointerPolicy: {policy} }}\nbody: |\n  bb.0:\n    RET64 $rbp"
+        return [found.rule.name for found in analyze(snippet, "-mtriple=x86_64-linux", 23).diagnostics]
+
+    assert (rules("all"), rules("none")) == ([], ["undefined-register"])

@@ -181,6 +181,8 @@ class Budgets(Facet):
     def _vectors(self, request: _Request, fewest: int, most: int) -> int:
         total, granule, addressable = self._vector_file(request)
         limit = min(_round_down(total // fewest, granule), addressable)
+        if self._version >= 23 and self._block_size(request):
+            limit = addressable
         if not request.vectors or request.vectors[0] == limit:
             return limit
         # With no more registers than this, another wave would fit.
@@ -204,12 +206,15 @@ class Budgets(Facet):
         else:
             total = 512 * narrow if self._generation >= 10 else _FILE_SIZE
             granule = (8 if isa.has("gfx10-3-insts") else 4) * narrow
-        block = (*request.block_size, 0)[0] if self._version >= 21 else 0
-        if block not in (16, 32):
-            block = (32 if isa.has("dynamic-vgpr-block-size-32") else 16) * isa.has("dynamic-vgpr")
-        if block:
+        if block := self._block_size(request):
             return total, block, 8 * block
         return total, granule, 512 * narrow if isa.has("1024-addressable-vgprs") else _FILE_SIZE
+
+    def _block_size(self, request: _Request) -> int:
+        """The granule in which a wave takes registers as it runs; 0 if it gets them all at its start."""
+        if self._version >= 21 and request.block_size in ((16,), (32,)):
+            return request.block_size[0]
+        return (32 if self._isa.has("dynamic-vgpr-block-size-32") else 16) * self._isa.has("dynamic-vgpr")
 
     def _split(self, request: _Request, count: int) -> Iterator[tuple[int, int]]:
         """Into vector registers and accumulators."""

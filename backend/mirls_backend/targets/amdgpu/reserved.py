@@ -1,5 +1,6 @@
 """AMDGPU reserves what `machineFunctionInfo` names, and what lies beyond a function's register budget."""
 
+from collections import defaultdict
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from operator import or_
@@ -60,7 +61,8 @@ class AmdgpuReserved(Reserved):
         return named
 
     def _has_base_pointer(self, function: Function) -> bool | None:
-        if own_value(function, BOOLEAN, "isEntryFunction") or "_cs_chain" in convention_of(function):
+        starts_stack = "_cs_chain" in convention_of(function) and self.tables.llvm_version < 23
+        if starts_stack or own_value(function, BOOLEAN, "isEntryFunction"):
             return False
         slots = function.frame.objects.values()
         if self.tables.llvm_version < 20 and not any(slot.is_fixed for slot in slots):
@@ -91,15 +93,16 @@ def _files(names: tuple[str, ...]) -> dict[str, list[int]]:
 
     From the names, since the aliases of so many registers are slow to gather.
     """
-    ending: dict[str, dict[int, int]] = {"s": {}, "v": {}, "a": {}}
+    ending: dict[str, defaultdict[int, int]] = {kind: defaultdict(int) for kind in "sva"}
     for number, name in enumerate(names, 1):
         kind, found, last = name.rpartition("gpr")
-        index, _, half = last.partition("_")
+        index, _, suffix = last.partition("_")
         # Only a vector register's upper half can be named on its own.
-        if found and index.isdecimal() and (half != "hi16" or kind == "v"):
-            file = ending[kind[-1]]
-            file[int(index)] = file.get(int(index), 0) | 1 << number
+        if found and index.isdecimal() and (suffix != "hi16" or kind == "v"):
+            # A tuple that runs past the end of its file is named by its start and its bits.
+            further = int(suffix) // 32 - 1 if suffix.isdecimal() else 0
+            ending[kind[-1]][int(index) + further] |= 1 << number
     return {
-        kind: [*accumulate((file[index] for index in sorted(file, reverse=True)), or_)][::-1]
+        kind: [*accumulate((file[index] for index in range(max(file, default=-1), -1, -1)), or_)][::-1]
         for kind, file in ending.items()
     }

@@ -56,7 +56,7 @@ class ArmReserved(ReservedByFrame):
         return (grows or call_frame > _LARGEST_CALL_FRAME) and self.is_realigned(function)
 
     def stack_alignment(self, function: Function) -> int:
-        abi = self.tables.abi
+        abi = self.tables.abi or "aapcs" * ("eabi" in self.tables.environment)
         if not abi or self.tables.os == "nacl":
             return self.tables.stack_alignment
         return 16 if abi == "aapcs16" else 8 if abi.startswith("aapcs") else 4

@@ -1,7 +1,7 @@
 """The facts about a frame that make targets keep a frame pointer or a base pointer."""
 
 from mirls_backend.analyses.compilation import attributes_of, is_switched_on, llc_flag, module_flag
-from mirls_backend.header.schema import BOOLEAN
+from mirls_backend.header.schema import BOOLEAN, TEXT
 from mirls_backend.model import Function
 from mirls_backend.targets.common.function_info import header_value
 
@@ -30,6 +30,9 @@ def has_dynamic_slot(function: Function) -> bool:
 
 
 def _frame_pointer_policy(function: Function) -> str:
+    written = header_value(function, TEXT, "frameInfo", "framePointerPolicy")
+    if written and written.value != "none":
+        return str(written.value)
     return attributes_of(function).get("frame-pointer") or llc_flag(function, "frame-pointer") or "none"
 
 

@@ -15,4 +15,5 @@ class MipsConventions(Conventions):
         if "interrupt" in attributes_of(function):
             bits = 64 if self.has("mips64") else 32
             return f"csr_interrupt_{bits}{'r6' * self.has(f'mips{bits}r6')}"
-        return "csr_singlefloatonly" if self.has("single-float") and self.tables.llvm_version < 22 else USUAL
+        # From LLVM 22, each ABI has such a list instead, and this name gives no answer.
+        return "csr_singlefloatonly" if self.has("single-float") else USUAL
