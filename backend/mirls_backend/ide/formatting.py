@@ -147,6 +147,6 @@ def _gap(before: Token, before_parent: Node, after: Token, parent: Node, grandpa
     if before == "," and before_parent.kind == "custom_mask":
         return ""
     is_suffix = parent.kind in ("subregister", "annotation") or (
-        before == ":" and before_parent.kind == "livein"
+        before == ":" and before_parent.kind in ("livein", "asm_flag")
     )
     return "" if is_suffix else " "

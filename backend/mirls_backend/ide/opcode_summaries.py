@@ -226,6 +226,7 @@ _FAMILIES = {
     r"G_CT([LT])Z_ZERO_UNDEF": "Counts the {0} zero bits; undefined for 0.",
     r"G_CT([LT])Z_ZERO_POISON": "Counts the {0} zero bits; poison for 0.",
     r"G_(GET|SET|RESET)_(FPENV|FPMODE|ROUNDING)": "{0} the floating-point {1}.",
+    r"G_STRICT_FCMPS": "Like `G_STRICT_FCMP`, but a quiet NaN raises an exception too.",
     r"G_STRICT_(\w+)": "Like `G_{0}`, but it keeps to the rounding mode and exception state.",
     r"G_INDEXED_(\w+)": "Like `G_{0}`, and also gives the address plus an offset, added before or after.",
     r"G_ATOMICRMW_XCHG": "Atomically stores a value, and gives the old one.",

@@ -3,8 +3,10 @@
 import pytest
 
 from mirls import BuildError, ModuleBuilder
+from mirls_backend.edits import apply_edits
 from mirls_backend.engine import Engine, Options
 from mirls_backend.engine.fixing import fix_all
+from mirls_backend.ide.formatting import formatting_edits
 from mirls_backend.ide.hover import hover
 from tests.support import analyze, check, function_of, source
 
@@ -253,6 +255,18 @@ def test_the_builder_takes_the_new_types(triple, cast):
     assert "%0:_(i32) = G_CONSTANT i32 1" in text
     assert f"%2:_(<2 x f32>) = {cast} %1" in text
     assert "%3:_(bf16) = G_FCONSTANT bfloat 0x3FB9A00000000000" in text
+
+
+def test_formatting_leaves_what_23_prints():
+    text = source("""
+        INLINEASM &"", sideeffect attdialect, regdef:GPR32, def %0:gpr32, reguse tiedto:$0, %1(tied-def 3)
+        %2:_(<2 x bf16>) = lr-split G_FCONSTANT float -inf, double +nan(0x1), mmra !0 :: (load (f32))
+        CFI_INSTRUCTION llvm_vector_offset $x0, 32, $x1, 64, -4
+        KILL target-flags(<unknown>) &g
+    """)
+    assert formatting_edits(text) == []
+    untidy = text.replace("regdef:", "regdef : ").replace("effect ", "effect   ")
+    assert apply_edits(untidy, formatting_edits(untidy)) == text
 
 
 def test_the_builder_says_which_version_has_a_type():

@@ -223,3 +223,19 @@ def test_the_editor_appends_a_machine_function(text):
 def test_the_editor_says_why_not():
     assert _offers(FILE, "@h")[0].refusal == "line 10: the instruction `fence` is not supported"
     assert _offers(FILE, "declare") == _offers(FILE, "RUN") == []
+
+
+@pytest.mark.parametrize(
+    ("type", "written", "double"),
+    [
+        ("float", "1.000000e-01", "0x3FB99999A0000000"),
+        ("float", "f0x3FC00000", "0x3FF8000000000000"),
+        ("float", "-inf", "0xFFF0000000000000"),
+        ("float", "+qnan", "0x7FF8000000000000"),
+        ("double", "+nan(0x5)", "0x7FF8000000000005"),
+        ("double", "-snan(0x1)", "0xFFF0000000000001"),
+    ],
+)
+def test_constants_as_llvm_23_writes_them(type, written, double):
+    ir = f"define {type} @f() {{\nret {type} {written}\n}}"
+    assert f"G_FCONSTANT {type} {double}" in selected(ir, is_generic=True)

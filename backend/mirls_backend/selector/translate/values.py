@@ -5,6 +5,7 @@ import struct
 from collections.abc import Callable
 
 from mirls_backend.builder.values import quoted
+from mirls_backend.resolve.floats import notation_of
 from mirls_backend.selector.code import Code, Type, Value
 from mirls_backend.selector.translate.layout import Layout
 from mirls_grammar.llvm_ir.module import Module
@@ -110,12 +111,20 @@ def _spelt(type: Type) -> str:
 
 
 def _float_bits(literal: str, type: Type) -> int:
-    if not literal.startswith("0x"):
-        double = int.from_bytes(struct.pack(">d", float(literal)))
-    elif re.fullmatch(r"0x[0-9A-Fa-f]{1,16}", literal):
-        double = int(literal, 16)
-    else:
-        raise IrError(f"`{literal}` is not a `float` or a `double`")
+    notation = notation_of(literal)
+    if notation == "named":
+        return _named_bits(literal, type.bits)
+    if notation == "bits" and 4 * len(literal[3:]) == type.bits:
+        return int(literal[3:], 16)
+    if notation == "decimal":
+        # LLVM 23 prints only as many digits as round to the value.
+        try:
+            return int.from_bytes(struct.pack(">d" if type.bits == 64 else ">f", float(literal)))
+        except OverflowError:
+            raise IrError(f"`{literal}` is too large for a `float`") from None
+    if not re.fullmatch(r"0x[0-9A-Fa-f]{1,16}", literal):
+        raise IrError(f"`{literal}` is not a `{'float' if type.bits == 32 else 'double'}`")
+    double = int(literal, 16)
     if type.bits == 64:
         return double
     if double >> 52 & 0x7FF == 0x7FF:
@@ -124,3 +133,15 @@ def _float_bits(literal: str, type: Type) -> int:
     if abs(number) > 3.4028234663852886e38 or struct.unpack(">f", struct.pack(">f", number)) != (number,):
         raise IrError(f"a `float` cannot hold `{literal}` exactly")
     return int.from_bytes(struct.pack(">f", number))
+
+
+def _named_bits(literal: str, bits: int) -> int:
+    """Of `+inf`, `-qnan`, `+nan(0x1)` or `+snan(0x1)`."""
+    name, _, payload = literal[1:].removesuffix(")").partition("(")
+    quiet = 1 << (51 if bits == 64 else 22)
+    fraction = int(payload or "0", 16) % quiet
+    if name != "inf":
+        # A signalling NaN with no bit set would be an infinity.
+        fraction = fraction or quiet >> 1 if name == "snan" else fraction | quiet
+    sign = 1 << bits - 1
+    return sign * (literal[0] == "-") | sign - 2 * quiet | fraction
