@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { Completions } from './completions';
 import { ControlFlowPanel } from './control-flow';
 import { keepMargins } from './margins';
 import { selectTarget } from './select-target';
@@ -11,7 +12,8 @@ let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('mirls', { log: true });
-  const server = (running = new Server(context.extensionPath, log));
+  const completions = new Completions();
+  const server = (running = new Server(context.extensionPath, log, completions));
   const controlFlow = new ControlFlowPanel(server, context.extensionUri);
   void server.restart();
 
@@ -25,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
   };
   context.subscriptions.push(
     log,
+    completions,
     controlFlow,
     keepMargins(),
     showStatus(server),

@@ -8,7 +8,7 @@ import {
   LanguageClient,
   State,
 } from 'vscode-languageclient/node';
-import { completions } from './completions';
+import type { Completions } from './completions';
 import { findLaunch, LaunchError } from './launch';
 import { type Answer, checkedAnswer, type Command } from './messages';
 import { messageOf, withoutLinks } from './text';
@@ -31,6 +31,7 @@ export class Server {
   constructor(
     private readonly extensionFolder: string,
     readonly log: vscode.LogOutputChannel,
+    private readonly completions: Completions,
   ) {}
 
   get isRunning(): boolean {
@@ -94,7 +95,7 @@ export class Server {
         {
           documentSelector: DOCUMENTS,
           outputChannel: this.log,
-          middleware: { provideCompletionItem: completions },
+          middleware: { provideCompletionItem: (...request) => this.completions.provide(...request) },
           initializationOptions: () => vscode.workspace.getConfiguration().get('mirls'),
         },
       );

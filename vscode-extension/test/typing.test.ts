@@ -56,6 +56,20 @@ describe('typing in VS Code', needs('code-server', 'chromium'), () => {
     gives(`a whole ${target} file, quickly`, meant, () => typist.quickly(keysOf(meant)));
   }
 
+  const copies = '# RUN: llc -mtriple=aarch64\nname: f\nbody: |\n  bb.0:\n    %0:gpr64common = ADDXri $x10';
+  gives('a list comes back past a whole word, also after Ctrl+Space', copies, async () => {
+    await typist.quickly(keysOf(copies.slice(0, copies.indexOf('%0'))));
+    await typist.slowly('%0:gpr64c');
+    await focused('gpr64common').waitFor();
+    await typist.slowly('⇥ = ADDXri $');
+    await code.page.keyboard.press('Escape');
+    await code.page.keyboard.press('Control+Space');
+    await focused('$').waitFor();
+    await typist.slowly('x1');
+    await focused('$').waitFor({ state: 'hidden' });
+    await typist.slowly('0');
+  });
+
   const lines = [
     'stack:',
     '  - { id: 0, type: spill-slot, size: 8, alignment: 8 }',
@@ -79,7 +93,9 @@ describe('typing in VS Code', needs('code-server', 'chromium'), () => {
     await focused('tracksRegLiveness').waitFor();
     await typist.slowly('⇥t⇥\nbo⇥\n\nbb.1');
     await code.status('Ln 9, Col 7').waitFor();
-    await typist.quickly(':\n%0:gr64bit = LGHI 1\n%10:gr64bit = LGHI 1\n');
+    await typist.slowly(':\n%0:gr6');
+    await focused('gr64bit').waitFor();
+    await typist.quickly('⇥ = LGHI 1\n%10:gr64bit = LGHI 1\n');
     await typist.slowly('AGR⇥$r2d⇥%');
     await focused('%10').waitFor();
     // The server has no time to answer between these keys.

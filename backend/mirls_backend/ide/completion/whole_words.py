@@ -32,7 +32,9 @@ def with_stems(items: list[Item], typed: str) -> list[Item]:
 
 def _stem(label: str, whole: _Trie, typed: str) -> str:
     """The longest start of the label in which no whole word can be found by leaving letters out."""
-    may_become_numbered = is_numbered(typed + "0") or re.fullmatch(r"%[a-z-]*", typed)
+    may_become_numbered = label.startswith(("%", "@")) and (
+        is_numbered(typed + "0") or re.fullmatch(r"%[a-z-]*", typed)
+    )
     reached = {id(whole): whole}
     for place, letter in enumerate(label.lower()):
         further = [node[letter] for node in reached.values() if letter in node]
