@@ -12,6 +12,8 @@ from mirls_backend.engine import Engine, Options
 from mirls_backend.snippets import complete
 
 SYSTEMZ = "-mtriple=s390x-linux-gnu -mcpu=z15"
+VERSIONS_WITH_LLC = (19, 20, 21, 22)
+"""No package has the llc of LLVM 23."""
 _EXPECTATION = re.compile(r"[ \t]*[;#] *(\^+) ([a-z0-9-]+)(?:: (.*))?")
 
 

@@ -11,7 +11,7 @@ from mirls_grammar.ir_problems.problem import LOCAL_USE, NO_TYPE, IrProblem, und
 from mirls_grammar.ir_words import NAME, STRING, blanked, closing_bracket, symbol_of, unquote
 from mirls_grammar.text import Span, line_around
 
-_CHARACTERS = f'{ascii_letters}{digits}{whitespace}_"#$%()*+,.:<=>@[\\]^{{|}}!-'
+_CHARACTERS = f'{ascii_letters}{digits}{whitespace}_"#$%(),*+.:<=>@[\\]^{{|}}!-'
 _LONE_HASH = re.compile(r"#(?!\s*+(?:\d|dbg_))")
 _STRING = re.compile(STRING)
 _WHOLE_ENTITY = {

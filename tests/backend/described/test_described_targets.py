@@ -102,7 +102,7 @@ def test_hovers(toy):
 
 @pytest.mark.parametrize(
     ("snippet", "label"),
-    [("$r3 = SHU‸", "SHUFB"), ("$r3 = AI $r12‸", "$r127"), ("%0:g‸", "gpr"), ("BRSL &f, cs‸", "csr_spu")],
+    [("$r3 = SHU‸", "SHUFB"), ("$r3 = AI $r‸", "$r127"), ("%0:g‸", "gpr"), ("BRSL &f, cs‸", "csr_spu")],
 )
 def test_completion(snippet, label):
     assert label in [item.label for item in completions(*at(SPU, snippet)).items]

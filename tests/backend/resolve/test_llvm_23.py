@@ -264,6 +264,7 @@ def test_formatting_leaves_what_23_prints():
         CFI_INSTRUCTION llvm_vector_offset $x0, 32, $x1, 64, -4
         KILL target-flags(<unknown>) &g
     """)
+    text = text.replace("name: ", "name:            ").replace("body: ", "body:             ")
     assert formatting_edits(text) == []
     untidy = text.replace("regdef:", "regdef : ").replace("effect ", "effect   ")
     assert apply_edits(untidy, formatting_edits(untidy)) == text

@@ -2,6 +2,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import pytest
@@ -48,12 +49,13 @@ if __name__ == "__main__":
 def test_a_check_leaves_nothing_behind(method):
     write("a.mir", TYPO)
     write("b.mir", TYPO)
-    os.mkdir("scratch")
     command = [sys.executable, write("script.py", LAUNCH), method, "check", "--jobs", "2"]
-    environment = os.environ | {"TMPDIR": os.path.abspath("scratch")}
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
-    assert (done.returncode, "2 files: 2 errors" in done.stdout) == (1, True)
-    assert ("Warning" in done.stderr, os.listdir("scratch")) == (False, [])
+    # A socket's path would be too long in the test's own folder.
+    with TemporaryDirectory() as scratch:
+        environment = os.environ | {"TMPDIR": scratch}
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+        assert (done.returncode, "2 files: 2 errors" in done.stdout) == (1, True)
+        assert ("Warning" in done.stderr, os.listdir(scratch)) == (False, [])
 
 
 def test_windows_gets_no_more_workers_than_it_can_wait_for():

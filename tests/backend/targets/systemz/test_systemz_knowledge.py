@@ -11,7 +11,7 @@ from mirls_backend.targets.common.features import Features
 from mirls_backend.targets.common.immediates import Immediates
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.moves import copy_opcodes
-from tests.support import function_of, require
+from tests.support import VERSIONS_WITH_LLC, function_of, require
 
 
 def systemz(cpu="z15", llvm=22):
@@ -75,7 +75,7 @@ def test_first_cpus_agree_with_the_tables():
         known = features
 
 
-@pytest.mark.parametrize("llvm", SHIPPED_VERSIONS)
+@pytest.mark.parametrize("llvm", VERSIONS_WITH_LLC)
 def test_copies_are_those_that_llc_makes(llvm):
     tables = systemz(llvm=llvm).tables
     results = ["r2l", "r3h", "r4d", "r6q", "f1h", "f20h", "f2s", "f21s", "f3d", "f22d", "f4q", "v7", "a2"]
