@@ -3,16 +3,17 @@
 import re
 from pathlib import Path
 
-from mirls_backend.actions.action import Action
-from mirls_backend.diagnostics import Rule
-from mirls_backend.discovery import members
+from mirls_backend.engine.discovery import members
+from mirls_backend.engine.plugins import folder_plugin, target_for
+from mirls_backend.facets.accesses import Accesses
+from mirls_backend.facets.branches import Branches
+from mirls_backend.facets.features import Features
+from mirls_backend.facets.immediates import Immediates
+from mirls_backend.facets.layouts import Layouts
+from mirls_backend.model import Target
+from mirls_backend.rewrites.action import Action
+from mirls_backend.source.diagnostics import Rule
 from mirls_backend.tables import shipped_tables
-from mirls_backend.targets import Target
-from mirls_backend.targets.common.accesses import Accesses
-from mirls_backend.targets.common.branches import Branches
-from mirls_backend.targets.common.features import Features
-from mirls_backend.targets.common.immediates import Immediates
-from mirls_backend.targets.common.layouts import Layouts
 
 _HEADINGS = ("Target", "Branches", "Own errors", "Ranges", "Features", "Frame", "Meanings", "Actions")
 
@@ -26,7 +27,7 @@ def _cells(target: Target) -> list[str]:
     ]
     layouts = [Layouts.of(target).layout(opcode) for opcode in opcodes]
     limits = [limit for opcode in opcodes for limit in immediates.limits(opcode).values()]
-    rules = members(f"{target.package}.rules", Rule)
+    rules = members(f"{folder_plugin(target.tables.name).package}.checks", Rule)
     has = (
         type(Branches.of(target)).analyze is not Branches.analyze,
         any(rule.severity == "error" for rule in rules) or any(limit.is_verified for limit in limits),
@@ -36,14 +37,14 @@ def _cells(target: Target) -> list[str]:
         type(immediates).meaning is not Immediates.meaning
         or any(field.meanings for layout in layouts for field in layout.fields.values()),
     )
-    own = len(members(f"{target.package}.actions", Action))
+    own = len(folder_plugin(target.tables.name).own_members("rewrites", Action))
     actions = ["branches"] * bool(Branches.of(target).plain_jump) + [f"{own} of its own"] * bool(own)
     return [tables.name, *("yes" if present else "-" for present in has), ", ".join(actions) or "-"]
 
 
 def table() -> str:
     tables = shipped_tables()
-    rows = [_cells(Target(tables.default_subtarget(name))) for name in sorted(tables.target_names)]
+    rows = [_cells(target_for(tables.default_subtarget(name))) for name in sorted(tables.target_names)]
     return "".join(f"| {' | '.join(row)} |\n" for row in [_HEADINGS, ["---"] * len(_HEADINGS), *rows])
 
 

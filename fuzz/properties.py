@@ -9,7 +9,7 @@ from mirls.rules import known_rules
 from mirls.settings import Settings
 from mirls_backend.engine import Engine
 from mirls_backend.engine.inputs import inputs_of
-from mirls_backend.snippets import complete
+from mirls_backend.source.snippets import complete
 from mirls_grammar.body import parse_line
 from mirls_grammar.documents import split_documents
 from mirls_grammar.ir import scan_ir

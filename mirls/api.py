@@ -12,16 +12,16 @@ from mirls.linter import LaterRuns, findings_of
 from mirls.reports.entries import entry_of
 from mirls.settings import Settings, SettingsFinder
 from mirls_backend import model
-from mirls_backend.actions.action import all_actions
 from mirls_backend.builder import BlockBuilder as BlockBuilder
 from mirls_backend.builder import BuildError as BuildError
 from mirls_backend.builder import FunctionBuilder as FunctionBuilder
 from mirls_backend.builder import ModuleBuilder as ModuleBuilder
 from mirls_backend.builder import Register as Register
-from mirls_backend.edits import apply_edits
-from mirls_backend.engine import Analysis, Checkout, Engine, Options, TargetFlags
+from mirls_backend.engine import CheckedFile, Checkout, Engine, Options, TargetFlags
+from mirls_backend.engine.catalogue import all_actions
 from mirls_backend.engine.fixing import rewrite
 from mirls_backend.ide.formatting import formatting_edits
+from mirls_backend.source.edits import apply_edits
 from mirls_backend.tables import TablesError
 
 
@@ -222,7 +222,7 @@ def _engine(
     )
 
 
-def _diagnostics(analysis: Analysis, options: Options) -> list[Diagnostic]:
+def _diagnostics(analysis: CheckedFile, options: Options) -> list[Diagnostic]:
     findings = findings_of(analysis, Settings(), LaterRuns(options).after(analysis))
     entries = (entry_of("", analysis, finding) for finding in findings)
     return [
@@ -241,7 +241,7 @@ def _diagnostics(analysis: Analysis, options: Options) -> list[Diagnostic]:
     ]
 
 
-def _block(block: model.Block, analysis: Analysis, offset: int) -> Block:
+def _block(block: model.Block, analysis: CheckedFile, offset: int) -> Block:
     instructions = tuple(
         Instruction(
             line=analysis.position(offset + instruction.line_start)[0] + 1,
@@ -250,7 +250,7 @@ def _block(block: model.Block, analysis: Analysis, offset: int) -> Block:
             memory_operands=tuple(map(str, instruction.memory_operands)),
             _text=instruction.span.of(block.function.text)
             if instruction.is_broken
-            else str(instruction.form),
+            else str(instruction.operation),
         )
         for instruction in block.instructions
     )

@@ -6,10 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mirls.errors import UserError, describe
+from mirls.table_builder import build_tables
+from mirls.table_builder.merging import add_targets
 from mirls.writing import Change, contents_of, write_all
 from mirls_backend.tables import TablesError, TableSet
-from mirls_backend.tables.build import build_tables
-from mirls_backend.tables.build.merging import add_targets
 from mirls_backend.tables.storage import COMMON_FILE, MAGIC, SUFFIX
 
 

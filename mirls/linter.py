@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from mirls.settings import Settings
 from mirls.suppressions import Suppressions
-from mirls_backend.diagnostics import Diagnostic, Related, Severity
-from mirls_backend.engine import Analysis, Engine, Options
+from mirls_backend.engine import CheckedFile, Engine, Options
 from mirls_backend.engine.rules import INTERNAL_ERROR, NOT_CHECKED
+from mirls_backend.source.diagnostics import Diagnostic, Related, Severity
 from mirls_grammar.lit import is_expected_to_fail
 from mirls_grammar.text import Span
 
@@ -27,7 +27,7 @@ class LaterRuns:
         self._options = options
         self._engines: list[Engine] = []
 
-    def after(self, first: Analysis) -> list[Analysis]:
+    def after(self, first: CheckedFile) -> list[CheckedFile]:
         count = max(part.run_count for part in first.parts) - 1
         del self._engines[max(count, 0) :]
         while len(self._engines) < count:
@@ -40,9 +40,9 @@ _Place = tuple[str, Span]
 
 
 def findings_of(
-    analysis: Analysis,
+    analysis: CheckedFile,
     settings: Settings,
-    later_runs: Sequence[Analysis] = (),
+    later_runs: Sequence[CheckedFile] = (),
     *,
     is_exhaustive: bool = False,
 ) -> list[Finding]:
@@ -52,7 +52,7 @@ def findings_of(
         return []
     suppressions = Suppressions(analysis)
     always_fails = analysis.mentions("XFAIL:") and is_expected_to_fail(analysis.text)
-    places: dict[_Place, dict[Analysis, list[Diagnostic]]] = {}
+    places: dict[_Place, dict[CheckedFile, list[Diagnostic]]] = {}
     for run in runs:
         for diagnostic in run.diagnostics:
             if not suppressions.hides(diagnostic):
@@ -77,13 +77,15 @@ def findings_of(
     return sorted(findings, key=lambda finding: finding.diagnostic.span)
 
 
-def fixable(analysis: Analysis, settings: Settings, later_runs: LaterRuns | None = None) -> list[Diagnostic]:
+def fixable(
+    analysis: CheckedFile, settings: Settings, later_runs: LaterRuns | None = None
+) -> list[Diagnostic]:
     """What "fix all" may repair: the mistakes in a test that is meant to fail are the test."""
     findings = findings_of(analysis, settings, later_runs.after(analysis) if later_runs else ())
     return [finding.diagnostic for finding in findings if not finding.is_expected]
 
 
-def _must_pass(run: Analysis, span: Span) -> bool:
+def _must_pass(run: CheckedFile, span: Span) -> bool:
     run_line = run.part_at(span.start).run_line
     return not (run_line and run_line.expects_failure)
 
@@ -100,7 +102,7 @@ def _safe_for_all(diagnostic: Diagnostic, of_each_run: list[list[Diagnostic]]) -
     )
 
 
-def _with_run(diagnostic: Diagnostic, run: Analysis) -> Diagnostic:
+def _with_run(diagnostic: Diagnostic, run: CheckedFile) -> Diagnostic:
     run_line = run.part_at(diagnostic.span.start).run_line
     if run_line is None or run_line.span == diagnostic.span:
         return diagnostic

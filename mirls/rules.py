@@ -3,8 +3,8 @@
 from functools import cache
 
 from mirls.errors import suggestion
-from mirls_backend.diagnostics import Rule
 from mirls_backend.engine.rules import all_rules
+from mirls_backend.source.diagnostics import Rule
 
 UNUSED_SUPPRESSION = Rule(
     "unused-suppression",

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mirls.rules import UNUSED_SUPPRESSION, known_rules, unknown_rule
-from mirls_backend.diagnostics import Diagnostic, Fix, TextEdit
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 from mirls_backend.engine.rules import INTERNAL_ERROR
+from mirls_backend.source.diagnostics import Diagnostic, Fix, TextEdit
 from mirls_grammar.comments import comment_start
 from mirls_grammar.documents import content_start
 from mirls_grammar.text import Span, line_around
@@ -31,7 +31,7 @@ class _Suppression(NamedTuple):
 
 
 class Suppressions:
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: CheckedFile) -> None:
         self._text = analysis.text
         self._all = list(_read(analysis)) if analysis.mentions("mirls:") else []
         self._used: set[tuple[str, Span]] = set()
@@ -87,7 +87,7 @@ class Suppressions:
         return TextEdit(Span(line.start + len(before), end) if before else line, "")
 
 
-def suppression_fix(analysis: Analysis, diagnostic: Diagnostic) -> Fix | None:
+def suppression_fix(analysis: CheckedFile, diagnostic: Diagnostic) -> Fix | None:
     """Hides a finding: on its line in a body, else for its function, else for the file."""
     if diagnostic.rule in (INTERNAL_ERROR, UNUSED_SUPPRESSION) or not analysis.documents:
         return None
@@ -125,7 +125,7 @@ def _comments(text: str, within: Span) -> Iterator[re.Match[str]]:
             yield match
 
 
-def _read(analysis: Analysis) -> Iterator[_Suppression]:
+def _read(analysis: CheckedFile) -> Iterator[_Suppression]:
     for match in _comments(analysis.text, Span(0, len(analysis.text))):
         comment = Span(*match.span())
         scope = _line_scope(analysis.text, comment) if match[1] == ";" else _wide_scope(analysis, comment)
@@ -141,7 +141,7 @@ def _line_scope(text: str, comment: Span) -> Span:
     return line_around(text, _end_of(_BLANKS_AND_COMMENTS, text, line_around(text, comment.start).start))
 
 
-def _wide_scope(analysis: Analysis, comment: Span) -> Span:
+def _wide_scope(analysis: CheckedFile, comment: Span) -> Span:
     """The file or part that the comment heads, or the function that it is in or above."""
     text, part = analysis.text, analysis.part_at(comment.start)
     if comment.start < _end_of(_COMMENTS, text, 0):
@@ -155,7 +155,7 @@ def _wide_scope(analysis: Analysis, comment: Span) -> Span:
     )
 
 
-def _is_in_head(analysis: Analysis, offset: int) -> bool:
+def _is_in_head(analysis: CheckedFile, offset: int) -> bool:
     start = analysis.part_at(offset).span.start
     return offset <= _end_of(_COMMENTS, analysis.text, start)
 
@@ -165,9 +165,9 @@ def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
     return match.end() if match else start
 
 
-def _document_index(analysis: Analysis, offset: int) -> int:
+def _document_index(analysis: CheckedFile, offset: int) -> int:
     return max(bisect_right(analysis.offsets, offset) - 1, 0)
 
 
-def _document_span(analysis: Analysis, index: int) -> Span:
+def _document_span(analysis: CheckedFile, index: int) -> Span:
     return Span(0, len(analysis.documents[index].text)).shifted(analysis.offsets[index])

@@ -7,9 +7,9 @@ import subprocess
 
 import pytest
 
-from mirls_backend.edits import apply_edits
 from mirls_backend.engine import Engine, Options
-from mirls_backend.snippets import complete
+from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.snippets import complete
 
 SYSTEMZ = "-mtriple=s390x-linux-gnu -mcpu=z15"
 VERSIONS_WITH_LLC = (19, 20, 21, 22)
@@ -23,7 +23,7 @@ def require(program):
 
 
 def source(snippet, flags=SYSTEMZ):
-    """A whole file from a snippet; see `mirls_backend.snippets`."""
+    """A whole file from a snippet; see `mirls_backend.source.snippets`."""
     return f"# RUN: llc {flags} -run-pass=none -o - %s\n" + complete(snippet)
 
 

@@ -61,4 +61,4 @@ def test_checking_a_file_imports_nothing_that_it_can_do_without():
 
 
 def test_listing_the_rules_leaves_out_the_table_builder_and_the_server():
-    assert not modules_after("explain") & {"pygls", "mirls_backend.tables.build", "mirls_backend.ide"}
+    assert not modules_after("explain") & {"pygls", "mirls.table_builder", "mirls_backend.ide"}

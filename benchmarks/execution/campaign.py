@@ -7,12 +7,12 @@ from random import Random
 
 from benchmarks.execution.programs import STAGES, Program, compiled_program, shaped_program
 from benchmarks.execution.toolchain import TRIPLE, Toolchain, ToolError
-from mirls_backend.actions import Offer, actions_for
-from mirls_backend.diagnostics import TextEdit
-from mirls_backend.edits import apply_edits
-from mirls_backend.engine import Analysis, Engine, Options
+from mirls_backend.engine import CheckedFile, Engine, Options
 from mirls_backend.engine.fixing import rewrite
 from mirls_backend.model import Function
+from mirls_backend.rewrites import Offer, actions_for
+from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.source.edits import apply_edits
 
 Step = tuple[str, str, tuple[TextEdit, ...]]
 """An action's name, its title, and its edits to the file."""
@@ -74,7 +74,7 @@ class Campaign:
             (self._keep / f"{label}.before.mir").write_text(program.given)
             (self._keep / f"{label}.after.mir").write_text(result.text)
 
-    def _rewrite(self, program: Program, random: Random) -> tuple[Analysis, dict[str, list[Step]]]:
+    def _rewrite(self, program: Program, random: Random) -> tuple[CheckedFile, dict[str, list[Step]]]:
         """An action is proved for one text, so each round changes each function once. Repairs come first."""
         engine = Engine(Options())
         flags = f"-mtriple={TRIPLE} -mcpu={program.cpu} -start-{program.stage.side}={program.stage.llvm_pass}"
@@ -96,7 +96,7 @@ class Campaign:
                 apply_edits(analysis.text, [e for step in steps.values() for e in step[2]])
             )
 
-    def _rewrite_throughout(self, analysis: Analysis, random: Random) -> Analysis:
+    def _rewrite_throughout(self, analysis: CheckedFile, random: Random) -> CheckedFile:
         """As `mirls rewrite` does, which makes many rewrites from one analysis."""
         engine, text = Engine(Options()), analysis.text
         names = sorted({action.name for action in actions_for(analysis.functions[0].function.target)})
@@ -121,7 +121,7 @@ class Campaign:
         return None
 
 
-def _repair(analysis: Analysis, offset: int, function: Function) -> Step | None:
+def _repair(analysis: CheckedFile, offset: int, function: Function) -> Step | None:
     for diagnostic in analysis.diagnostics:
         if diagnostic.rule.severity == "warning" and 0 <= diagnostic.span.start - offset < len(function.text):
             for fix in diagnostic.fixes:

@@ -3,8 +3,8 @@
 from contextlib import AbstractContextManager, nullcontext
 from unittest.mock import patch
 
-from mirls_backend.actions import conditions as common
-from mirls_backend.targets.systemz.actions import conditions as systemz
+from mirls_backend.rewrites import conditions as common
+from mirls_backend.targets.systemz.rewrites import conditions as systemz
 
 CONDITIONS = {
     **dict.fromkeys(("inputs_unchanged", "only_reader", "dead_afterwards", "registers_fit"), common),

@@ -8,7 +8,7 @@ from mirls.drawings import as_dot, as_mermaid
 from mirls.errors import UserError, suggestion
 from mirls.settings import SettingsFinder
 from mirls.terminal import write_verbatim
-from mirls_backend.engine import Analysis, Engine
+from mirls_backend.engine import CheckedFile, Engine
 from mirls_backend.engine.rules import INTERNAL_ERROR, NOT_CHECKED, NOT_MIR, YAML_SYNTAX
 
 _FORMATS = {"dot": as_dot, "mermaid": as_mermaid}
@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _refuse_to_drop_a_function(analysis: Analysis, path: str, name: str | None) -> None:
+def _refuse_to_drop_a_function(analysis: CheckedFile, path: str, name: str | None) -> None:
     """What cannot be read may be a function, or hold the one that is wanted."""
     if name is not None and any(function.name == name for _, function in analysis.functions):
         return

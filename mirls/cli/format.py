@@ -11,8 +11,8 @@ from mirls.batch.tasks import Task, plan_tasks
 from mirls.cli.options import positive
 from mirls.errors import UserError
 from mirls.terminal import complain, counted, printable, write_verbatim
-from mirls_backend.edits import apply_edits
 from mirls_backend.ide.formatting import formatting_edits
+from mirls_backend.source.edits import apply_edits
 
 
 class _Outcome(NamedTuple):

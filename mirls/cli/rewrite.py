@@ -11,8 +11,8 @@ from mirls.batch.tasks import Task
 from mirls.cli.options import add_batch_arguments, planned, positive
 from mirls.errors import UserError, suggestion
 from mirls.terminal import complain, counted, printable, write_verbatim
-from mirls_backend.actions.action import all_actions
 from mirls_backend.engine import Engine
+from mirls_backend.engine.catalogue import all_actions
 from mirls_backend.engine.fixing import Changed, rewrite
 from mirls_backend.tables import TablesError
 

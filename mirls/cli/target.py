@@ -9,11 +9,11 @@ from mirls.batch.files import read_source
 from mirls.cli.options import add_llvm_arguments
 from mirls.settings import FILE_NAME, SettingsFinder
 from mirls.terminal import counted, printable
-from mirls_backend.discovery import optional_module
+from mirls_backend.described.description import description_of
 from mirls_backend.engine import Engine
 from mirls_backend.engine.llvm_choice import choose_llvm
+from mirls_backend.engine.plugins import folder_plugin
 from mirls_backend.tables import SHIPPED_VERSIONS, TableSet
-from mirls_backend.targets import target_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -77,8 +77,8 @@ def _list(arguments: argparse.Namespace) -> None:
 
 def _row(tables: TableSet, name: str) -> tuple[str, str, str, str]:
     subtarget = tables.default_subtarget(name)
-    depth = "tables and own rules" if optional_module(target_for(subtarget).package) else "tables"
-    if description := subtarget.description:
+    depth = "tables and own rules" if folder_plugin(subtarget.name).has_folder else "tables"
+    if description := description_of(subtarget):
         from mirls_backend.selector.description.selection import selection_for
 
         # Checking a file leaves the selection data unread, so this is where its mistakes show.

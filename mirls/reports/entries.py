@@ -8,9 +8,9 @@ from typing import NamedTuple
 from mirls.linter import Finding
 from mirls.paths import portable_path
 from mirls.terminal import printable
-from mirls_backend.diagnostics import Severity
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 from mirls_backend.engine.rules import INTERNAL_ERROR
+from mirls_backend.source.diagnostics import Severity
 from mirls_grammar.comments import comment_start
 from mirls_grammar.text import Span, line_around
 
@@ -19,7 +19,7 @@ _EXCERPT_LENGTH = 200
 _EXCERPT_LEAD = 80
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     """From 1, in code points; the end is exclusive."""
 
     line: int
@@ -33,14 +33,14 @@ class Place(NamedTuple):
 
 class Entry(NamedTuple):
     path: str
-    place: Place
+    place: Position
     severity: Severity
     rule: str
     summary: str
     """Of the rule."""
     message: str
     help: str = ""
-    related: tuple[tuple[Place, str], ...] = ()
+    related: tuple[tuple[Position, str], ...] = ()
     safe_fix: str = ""
     """The title of what `--fix` would do."""
     is_expected: bool = False
@@ -64,7 +64,7 @@ class Report(NamedTuple):
     """The severities that fail the run."""
 
 
-def entry_of(path: str, analysis: Analysis, finding: Finding) -> Entry:
+def entry_of(path: str, analysis: CheckedFile, finding: Finding) -> Entry:
     diagnostic = finding.diagnostic
     index = bisect_right(analysis.offsets, diagnostic.span.start) - 1
     place = _place(analysis, diagnostic.span)
@@ -84,7 +84,7 @@ def entry_of(path: str, analysis: Analysis, finding: Finding) -> Entry:
     )
 
 
-def _statement(text: str, offset: int, place: Place) -> str:
+def _statement(text: str, offset: int, place: Position) -> str:
     if ";" not in place.excerpt:
         return place.excerpt
     comment = max(comment_start(line_around(text, offset).of(text)) + 1 - place.excerpt_column, 0)
@@ -94,17 +94,17 @@ def _statement(text: str, offset: int, place: Place) -> str:
 
 
 def failure_entry(path: str, message: str) -> Entry:
-    return Entry(path, Place(1, 1, 1, 1), "error", INTERNAL_ERROR.name, INTERNAL_ERROR.summary, message)
+    return Entry(path, Position(1, 1, 1, 1), "error", INTERNAL_ERROR.name, INTERNAL_ERROR.summary, message)
 
 
-def _place(analysis: Analysis, span: Span) -> Place:
+def _place(analysis: CheckedFile, span: Span) -> Position:
     (line, column), (end_line, end_column) = analysis.position(span.start), analysis.position(span.end)
     skipped = column - _EXCERPT_LEAD if column > _EXCERPT_LENGTH - _EXCERPT_LEAD // 2 else 0
     start = span.start - column + skipped
     excerpt = analysis.text[start : start + _EXCERPT_LENGTH + 2].partition("\n")[0].removesuffix("\r")
     if len(excerpt) > _EXCERPT_LENGTH:
         excerpt = excerpt[:_EXCERPT_LENGTH] + "..."
-    return Place(line + 1, column + 1, end_line + 1, end_column + 1, excerpt, skipped + 1)
+    return Position(line + 1, column + 1, end_line + 1, end_column + 1, excerpt, skipped + 1)
 
 
 def fingerprints(entries: Iterable[Entry]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import json
 from typing import TextIO
 
-from mirls.reports.entries import Entry, Place, Report
+from mirls.reports.entries import Entry, Position, Report
 
 
 def write(report: Report, stream: TextIO) -> None:
@@ -25,7 +25,7 @@ def _row(entry: Entry) -> dict[str, object]:
     }
 
 
-def _range(place: Place) -> dict[str, int]:
+def _range(place: Position) -> dict[str, int]:
     return {
         "line": place.line,
         "column": place.column,

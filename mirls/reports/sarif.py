@@ -12,11 +12,11 @@ from urllib.parse import quote
 
 from mirls import __version__
 from mirls.manual import rule_section
-from mirls.reports.entries import Entry, Place, Report, fingerprints, full_message, repository_path
+from mirls.reports.entries import Entry, Position, Report, fingerprints, full_message, repository_path
 from mirls.reports.line_hashes import line_hashes
 from mirls.rules import known_rules
-from mirls_backend.diagnostics import Rule
 from mirls_backend.ide.markdown import plain_text
+from mirls_backend.source.diagnostics import Rule
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {"error": "error", "warning": "warning", "hint": "note"}
@@ -88,7 +88,7 @@ def _message(text: str) -> dict[str, str]:
     return {"text": re.sub(r"[][]", r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")}
 
 
-def _location(path: str, place: Place) -> dict[str, object]:
+def _location(path: str, place: Position) -> dict[str, object]:
     region = {
         "startLine": place.line,
         "startColumn": place.column,

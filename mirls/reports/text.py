@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TextIO
 from unicodedata import category, east_asian_width
 
-from mirls.reports.entries import Entry, Place, Report
+from mirls.reports.entries import Entry, Position, Report
 from mirls.terminal import Painter, printable
 
 _TAB = "    "
@@ -25,7 +25,7 @@ def _lines(entry: Entry, paint: Painter) -> Iterator[str]:
     )
     yield f"{margin}{paint('frame', '-->')} {printable(entry.path)}:{entry.place.line}:{entry.place.column}"
     yield bar
-    previous: Place | None = None
+    previous: Position | None = None
     for place, label in marks:
         before, marked, after = _pieces(place)
         if previous and place.line > previous.line + 1:
@@ -43,7 +43,7 @@ def _lines(entry: Entry, paint: Painter) -> Iterator[str]:
             yield f"{margin} {paint('frame', '=')} {paint('strong', title)}: {printable(words)}"
 
 
-def _pieces(place: Place) -> tuple[str, ...]:
+def _pieces(place: Position) -> tuple[str, ...]:
     """The excerpt as it is shown: before the place, in it, and after it."""
     text, start = place.excerpt, place.column - place.excerpt_column
     end = place.end_column - place.excerpt_column if place.end_line == place.line else len(text)

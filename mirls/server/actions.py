@@ -10,13 +10,13 @@ from mirls.server.diagnostics import converted
 from mirls.server.documents import Document
 from mirls.server.llvm_version import version_actions
 from mirls.suppressions import suppression_fix
-from mirls_backend.diagnostics import Fix
 from mirls_backend.engine.fixing import fix_all
 from mirls_backend.ide.live_ins import recomputed_live_ins
 from mirls_backend.ide.renumber import renumberings
 from mirls_backend.ide.rewrites import Rewrite, edits_between, rewrites_at
 from mirls_backend.ide.selecting import selections_at
 from mirls_backend.ide.simplifying import simplifications
+from mirls_backend.source.diagnostics import Fix
 from mirls_grammar.text import Span, line_around
 
 _FIX_ALL = "source.fixAll.mirls"

@@ -11,8 +11,8 @@ from lsprotocol import types
 
 from mirls.server.core import Server, handles
 from mirls.server.documents import Document
-from mirls_backend.diagnostics import TextEdit
 from mirls_backend.ide.completion import Item, Spot, completions
+from mirls_backend.source.diagnostics import TextEdit
 
 _ITEM_KINDS = {
     "opcode": types.CompletionItemKind.Function,

@@ -18,8 +18,8 @@ from mirls.server.protocol import Protocol
 from mirls.server.settings import EditorSettings, Fault
 from mirls.server.workspace import WorkspaceFiles
 from mirls.settings.salvage import ForgivingFinder
-from mirls_backend.diagnostics import TextEdit
 from mirls_backend.ide.markdown import plain_text
+from mirls_backend.source.diagnostics import TextEdit
 
 
 class Server(LanguageServer):

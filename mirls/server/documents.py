@@ -11,9 +11,9 @@ from mirls.linter import Finding, LaterRuns, findings_of
 from mirls.server.settings import Choice, Fault
 from mirls.server.text import Text
 from mirls.settings import Settings
-from mirls_backend.diagnostics import TextEdit
-from mirls_backend.engine import Analysis, Engine
+from mirls_backend.engine import CheckedFile, Engine
 from mirls_backend.ide.llc_output import Complaint
+from mirls_backend.source.diagnostics import TextEdit
 from mirls_grammar.text import Span
 
 _LARGE = 300_000
@@ -56,7 +56,7 @@ class Document:
             self.__dict__.pop(name, None)
 
     @cached_property
-    def analysis(self) -> Analysis:
+    def analysis(self) -> CheckedFile:
         is_slow, self.is_cold = self.is_slow, False
         analysis = self._engine.analyze(self.text.string)
         if is_slow:

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 
 from mirls.errors import UserError
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.llc_flags import llc_arguments
 from mirls_backend.ide.llc_output import Complaint, complaints, is_from_verifier, marked_text
 
@@ -14,7 +14,7 @@ _PATIENCE_SECONDS = 120
 
 
 async def verdict_of_llc(
-    setting: str, runs: list[Analysis], offset: int
+    setting: str, runs: list[CheckedFile], offset: int
 ) -> tuple[str | None, list[Complaint]]:
     """The first refusal of that part, under the first `RUN:` line and each other that must pass."""
     analysis = runs[0]
@@ -29,7 +29,7 @@ async def verdict_of_llc(
     return None, []
 
 
-def _must_fail(run: Analysis, offset: int) -> bool:
+def _must_fail(run: CheckedFile, offset: int) -> bool:
     run_line = run.part_at(offset).run_line
     return run_line is not None and run_line.expects_failure
 

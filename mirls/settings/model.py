@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from mirls.errors import UserError
-from mirls_backend.diagnostics import Rule, Severity
 from mirls_backend.engine import Options
 from mirls_backend.engine.rules import INTERNAL_ERROR
+from mirls_backend.source.diagnostics import Rule, Severity
 
 Level = Severity | Literal["off"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "hint")

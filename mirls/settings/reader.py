@@ -12,9 +12,9 @@ from mirls.paths import portable_path
 from mirls.patterns import Patterns
 from mirls.rules import known_rules, unknown_rule
 from mirls.settings.model import SEVERITIES, Level, Settings, SettingsError
-from mirls_backend.diagnostics import one_of
 from mirls_backend.engine import Options, TargetFlags
 from mirls_backend.engine.options import NAMEABLE_VERSIONS
+from mirls_backend.source.diagnostics import one_of
 from mirls_backend.tables import TablesError
 
 FORMAT_VERSION = 1

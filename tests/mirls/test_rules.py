@@ -8,11 +8,11 @@ from mirls.linter import findings_of
 from mirls.manual import rules_page
 from mirls.rules import known_rules
 from mirls.settings import Settings
-from mirls_backend.diagnostics import Rule
-from mirls_backend.discovery import members
 from mirls_backend.engine import Engine
+from mirls_backend.engine.discovery import members
 from mirls_backend.engine.rules import all_rules
-from mirls_backend.snippets import complete
+from mirls_backend.source.diagnostics import Rule
+from mirls_backend.source.snippets import complete
 from tests.support import llc_complaint
 
 WITH_EXAMPLES = [pytest.param(rule, id=rule.name) for rule in known_rules().values() if rule.example]

@@ -14,11 +14,11 @@ from mirls_backend.analyses.special_registers import (
     reserved_registers,
     saved_registers,
 )
-from mirls_backend.analyses.terminators import named_blocks, terminators
-from mirls_backend.model import Block, Form, Function, Instruction, RegisterMaskOperand, analysis
+from mirls_backend.facets.register_ranges import RegisterRanges
+from mirls_backend.model import Block, Function, Instruction, Operation, RegisterMaskOperand, analysis
+from mirls_backend.model.terminators import named_blocks, terminators
 from mirls_backend.tables import Register, RegisterClass, Subtarget
 from mirls_backend.tables.model import set_bits
-from mirls_backend.targets.common.register_ranges import RegisterRanges
 
 EVERYTHING = -1
 
@@ -82,9 +82,9 @@ def free_register(instruction: Instruction, register_class: RegisterClass) -> Re
     return None
 
 
-def masks_of(form: Form) -> list[int]:
+def masks_of(operation: Operation) -> list[int]:
     """What each of its register masks preserves."""
-    return [operand.preserved for operand in form.operands if type(operand) is RegisterMaskOperand]
+    return [operand.preserved for operand in operation.operands if type(operand) is RegisterMaskOperand]
 
 
 @lru_cache(maxsize=256)
@@ -102,7 +102,7 @@ def is_conditional(instruction: Instruction) -> bool:
         return True
     return opcode.is_predicable and any(
         index < len(opcode.operands) and opcode.operands[index].is_predicate
-        for index, _ in instruction.form.physicals
+        for index, _ in instruction.operation.physicals
     )
 
 
@@ -131,7 +131,7 @@ def _effect(instruction: Instruction) -> _Effect:
     in_range = reduce(or_, map(parts_of, RegisterRanges.of(target).members(instruction)), 0)
     read, written = (0, in_range) if opcode.num_defs else (in_range, 0)
     flagged = kept = 0
-    for _, operand in instruction.form.physicals:
+    for _, operand in instruction.operation.physicals:
         parts = parts_of(operand.physical) if operand.physical else 0
         if operand.reads:
             read |= parts
@@ -141,7 +141,7 @@ def _effect(instruction: Instruction) -> _Effect:
             flagged |= parts
         elif operand.is_def:
             kept |= parts
-    masks = masks_of(instruction.form)
+    masks = masks_of(instruction.operation)
     for preserved in masks:
         written |= ~preserved
     # Where liveness is not tracked, a call or a trap to the system need not name its arguments.

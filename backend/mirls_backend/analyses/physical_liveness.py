@@ -35,7 +35,7 @@ def physical_liveness(function: Function) -> PhysicalLiveness:
                 if live & register.bit:
                     continue
                 reserved = reserved or reserved_registers(function).maybe
-                if reserved & register.bit or is_covered(instruction.form, register):
+                if reserved & register.bit or is_covered(instruction.operation, register):
                     continue
                 if live & register.with_subregisters:
                     result.partial.append((Read(instruction, index, register), live))

@@ -35,11 +35,11 @@ def _search(start: Block, end: int, register: Register) -> Origins:
         block, end, units = pending.pop()
         for instruction in reversed(block.instructions[:end]):
             written = 0
-            for index, operand in instruction.form.physicals:
+            for index, operand in instruction.operation.physicals:
                 if operand.is_def and operand.physical and operand.physical.units & units:
                     definitions[instruction, index] = None
                     written |= operand.physical.units
-            if any(not mask & register.with_subregisters for mask in masks_of(instruction.form)):
+            if any(not mask & register.with_subregisters for mask in masks_of(instruction.operation)):
                 if not written:
                     clobbers[instruction] = None
                 written = units

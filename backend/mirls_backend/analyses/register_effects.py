@@ -9,7 +9,7 @@ from operator import and_
 from typing import NamedTuple
 
 from mirls_backend.analyses.live_registers import masks_of
-from mirls_backend.model import Block, Form, Function, Instruction, RegisterOperand, analysis
+from mirls_backend.model import Block, Function, Instruction, Operation, RegisterOperand, analysis
 from mirls_backend.tables import Register
 
 
@@ -42,7 +42,7 @@ def _steps_of(block: Block) -> list[Step]:
     found: list[Step] = []
     bundle_start = 0
     for instruction in block.instructions:
-        effect = _UNKNOWN if instruction.is_broken else effect_of(instruction.form)
+        effect = _UNKNOWN if instruction.is_broken else effect_of(instruction.operation)
         if not instruction.is_inside_bundle:
             bundle_start = len(found)
         if effect is _NOTHING:
@@ -60,22 +60,25 @@ def _steps_of(block: Block) -> list[Step]:
     return found
 
 
-def effect_of(form: Form) -> Effect:
-    effect = form.pattern.effect
+def effect_of(operation: Operation) -> Effect:
+    effect = operation.template.effect
     if effect is None:
-        effect = form.pattern.effect = _effect_of(form)
+        effect = operation.template.effect = _effect_of(operation)
     return effect
 
 
-def _effect_of(form: Form) -> Effect:
-    opcode = form.opcode
+def _effect_of(operation: Operation) -> Effect:
+    opcode = operation.opcode
     if not (
-        form.physicals or opcode.implicit_defs or opcode.is_call or form.explicit_count > len(opcode.operands)
+        operation.physicals
+        or opcode.implicit_defs
+        or opcode.is_call
+        or operation.explicit_count > len(opcode.operands)
     ):
         return _NOTHING
     reads = []
     ended = live = written = renamable = 0
-    for index, operand in form.physicals:
+    for index, operand in operation.physicals:
         register = operand.physical
         assert register is not None
         if operand.is_def:
@@ -88,32 +91,32 @@ def _effect_of(form: Form) -> Effect:
             reads.append((index, register))
             if operand.is_killed:
                 ended |= register.with_subregisters
-        if operand.flags and is_renamable(form, operand):
+        if operand.flags and is_renamable(operation, operand):
             renamable |= register.bit
     if opcode.is_debug:
         return Effect(renamable=renamable)
     # Leaving one of these out is an error of its own, for which later readers are not to blame.
-    for register in () if form.opcode.is_call else form.opcode.implicit_defs:
+    for register in () if operation.opcode.is_call else operation.opcode.implicit_defs:
         if not register.bit & written:
             live |= register.with_subregisters
             written |= register.with_subregisters
-    preserved = reduce(and_, masks_of(form), -1)
+    preserved = reduce(and_, masks_of(operation), -1)
     # Control passes a conditional tail call only when the call is not made, though llc applies its mask.
-    really_preserved = -1 if form.opcode.is_return and not form.opcode.is_barrier else preserved
+    really_preserved = -1 if operation.opcode.is_return and not operation.opcode.is_barrier else preserved
     return Effect(tuple(reads), preserved & ~ended, live, really_preserved, written, renamable)
 
 
-def is_renamable(form: Form, operand: RegisterOperand) -> bool:
+def is_renamable(operation: Operation, operand: RegisterOperand) -> bool:
     """llc ignores the flag on opcodes that are particular about registers, as all are on some targets."""
-    opcode = form.opcode
+    opcode = operation.opcode
     return "renamable" in operand.flags and not (
         opcode.has_extra_def_alloc_requirement if operand.is_def else opcode.has_extra_src_alloc_requirement
     )
 
 
-def is_covered(form: Form, register: Register) -> bool:
+def is_covered(operation: Operation, register: Register) -> bool:
     """Whether an implicit operand names a larger register, which then answers for this one."""
-    for _, operand in form.physicals:
+    for _, operand in operation.physicals:
         other = operand.physical
         if operand.is_implicit and other and other is not register and not register.units & ~other.units:
             return True

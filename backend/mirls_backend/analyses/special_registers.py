@@ -1,9 +1,9 @@
 """The registers that hold a value without any instruction of the function having written them."""
 
+from mirls_backend.facets.conventions import Conventions
+from mirls_backend.facets.reserved import Bounds, Reserved
 from mirls_backend.model import Function, analysis
 from mirls_backend.tables import Register
-from mirls_backend.targets.common.conventions import Conventions
-from mirls_backend.targets.common.reserved import Bounds, Reserved
 
 
 @analysis

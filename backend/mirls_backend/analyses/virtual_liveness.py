@@ -44,7 +44,7 @@ class BlockSummary:
                     live.add(defined.pop())
             if instruction.opcode.is_debug:
                 continue
-            for index, operand in instruction.form.virtuals:
+            for index, operand in instruction.operation.virtuals:
                 name = operand.text
                 if operand.reads and name not in live:
                     if name in killed:

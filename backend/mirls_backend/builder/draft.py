@@ -5,13 +5,21 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from mirls_backend.builder.values import BuildError
-from mirls_backend.diagnostics import LINE_MARK, Diagnostic, Report, with_suggestions
+from mirls_backend.checks.operands.classes import check_classes_of
 from mirls_backend.engine.runner import runner_for
-from mirls_backend.model import NO_BANK, Block, Form, Function, Instruction, LowLevelType, VirtualRegister
-from mirls_backend.resolve.lines import LineReader
-from mirls_backend.resolve.references import References
-from mirls_backend.resolve.virtuals import annotate, record_mentions
-from mirls_backend.rules.operands.classes import check_classes_of
+from mirls_backend.model import (
+    NO_BANK,
+    Block,
+    Function,
+    Instruction,
+    LowLevelType,
+    Operation,
+    VirtualRegister,
+)
+from mirls_backend.readers.body.lines import LineReader
+from mirls_backend.readers.body.references import References
+from mirls_backend.readers.body.virtuals import annotate, record_mentions
+from mirls_backend.source.diagnostics import LINE_MARK, Diagnostic, Report, with_suggestions
 from mirls_grammar.body import parse_line, parse_piece
 
 _ON_A_LINE = re.compile(f" on line {LINE_MARK}-?[0-9]+{LINE_MARK}")
@@ -70,25 +78,25 @@ class Draft:
     def type_named(self, kind: str) -> LowLevelType | None:
         return self.describe(kind).type
 
-    def read(self, line: str) -> Form:
+    def read(self, line: str) -> Operation:
         statements, diagnostics = LineReader.of(self.function.target).read(line)
-        form = statements[0] if len(statements) == 1 else None
+        operation = statements[0] if len(statements) == 1 else None
         problems = [found for found in diagnostics if found.rule.name != "missing-implicit-operand"]
         if problems:
             raise _error(problems[0], line, _operand_at(line, problems[0].span.start))
-        if not isinstance(form, Form):
+        if not isinstance(operation, Operation):
             raise BuildError(f"`{line}` is not one instruction")
-        return form
+        return operation
 
-    def append(self, block: Block, form: Form) -> None:
-        function, line = self.function, str(form)
-        for index, operand in form.virtuals:
+    def append(self, block: Block, operation: Operation) -> None:
+        function, line = self.function, str(operation)
+        for index, operand in operation.virtuals:
             if operand.text not in function.virtuals:
                 raise BuildError(
                     f"operand {index}: this function has no register `{operand.text}`", None, index
                 )
         # For the length of the check the instruction has a text, so that a finding's span names its operand.
-        instruction = Instruction(form, block, len(block.instructions), line_start=0)
+        instruction = Instruction(operation, block, len(block.instructions), line_start=0)
         with self.atomically():
             block.instructions.append(instruction)
             self.on_failure(lambda: self._remove(instruction))
@@ -104,7 +112,7 @@ class Draft:
         function, report = self.function, Report()
         record_mentions(instruction, function, report)
         references = References(function, report)
-        for reference in instruction.form.references:
+        for reference in instruction.operation.references:
             references.check_on_line(reference, 0)
         if not report:
             runner_for(function.target).check_instruction(instruction, report)
@@ -115,7 +123,7 @@ class Draft:
         block = instruction.block
         block.instructions.pop()
         block.has_broken_instruction = block.has_broken_successors = False
-        for _, operand in instruction.form.virtuals:
+        for _, operand in instruction.operation.virtuals:
             virtual = self.function.virtuals[operand.text]
             virtual.is_broken = False
             for sites in (virtual.definitions, virtual.uses):

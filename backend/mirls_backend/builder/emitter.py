@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from mirls_backend.builder.draft import Draft
 from mirls_backend.builder.values import BuildError, Input, Register, Result
-from mirls_backend.model import Block, Form, LiveIn, RegisterOperand, VirtualRegister
-from mirls_backend.resolve.forms import unlisted_implicit_operands
-from mirls_backend.resolve.virtuals import annotation_of
+from mirls_backend.model import Block, LiveIn, Operation, RegisterOperand, VirtualRegister
+from mirls_backend.readers.body.operations import unlisted_implicit_operands
+from mirls_backend.readers.body.virtuals import annotation_of
 from mirls_grammar.body import Piece, parse_piece, tokens_of
 
 
@@ -130,7 +130,9 @@ def _as_result(result: VirtualRegister | str) -> str:
     return str(RegisterOperand(result.name, annotation=annotation_of(result), type=result.type))
 
 
-def _with_implicit_operands(form: Form) -> Form:
+def _with_implicit_operands(operation: Operation) -> Operation:
     """Reading has added those that llc insists on; a call's and a return's are added here."""
-    operands = [*form.operands, *unlisted_implicit_operands(form)]
-    return Form(form.opcode, operands, form.memory_operands, form.flags, form.trailers)
+    operands = [*operation.operands, *unlisted_implicit_operands(operation)]
+    return Operation(
+        operation.opcode, operands, operation.memory_operands, operation.flags, operation.trailers
+    )

@@ -8,7 +8,7 @@ from mirls_backend.builder.values import BuildError, quoted
 from mirls_backend.engine import Engine, Options, TargetFlags
 from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.model import Function
-from mirls_backend.model.printer import print_function
+from mirls_backend.source.printer import print_function
 from mirls_backend.tables import DEFAULT_VERSION, TablesError
 from mirls_grammar.ir import scan_ir
 
@@ -108,7 +108,7 @@ class ModuleBuilder:
 
 
 def _names_the_ir(function: Function) -> bool:
-    references = (reference for each in function.instructions() for reference in each.form.references)
+    references = (reference for each in function.instructions() for reference in each.operation.references)
     return any(reference.kind in ("GLOBAL", "IR_BLOCK") for reference in references)
 
 

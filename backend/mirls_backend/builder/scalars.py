@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from mirls_backend.builder.emitter import Emitter
 from mirls_backend.builder.values import BuildError, Register, Result, of_type
+from mirls_backend.facets.generic_types import GenericTypes
 from mirls_backend.model import LowLevelType
-from mirls_backend.resolve.floats import FORMATS
-from mirls_backend.targets.common.generic_types import GenericTypes
+from mirls_backend.readers.body.floats import FORMATS
 
 
 class ScalarHelpers(Emitter):

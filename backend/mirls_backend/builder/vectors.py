@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from mirls_backend.builder.scalars import ScalarHelpers
 from mirls_backend.builder.values import BuildError, Register, Result, of_type
+from mirls_backend.facets.generic_types import GenericTypes
 from mirls_backend.model import ShuffleMask
-from mirls_backend.targets.common.generic_types import GenericTypes
 
 
 class VectorHelpers(ScalarHelpers):

@@ -2,18 +2,12 @@
 
 import tomllib
 from pathlib import Path
-from typing import TypeVar
 
-from mirls_backend.described.facets import REFINEMENTS
 from mirls_backend.described.opcodes import DescribedOpcode, read_extended_opcodes
+from mirls_backend.described.toml_table import DescriptionError, Table
 from mirls_backend.tables import Subtarget
-from mirls_backend.targets import Facet
-from mirls_backend.targets.common.branches import Branches, PairedBranches
-from mirls_backend.toml_table import DescriptionError, Table
 
 FORMAT = 1
-
-AnyFacet = TypeVar("AnyFacet", bound=Facet)
 
 
 def read_file(path: Path) -> Table:
@@ -46,11 +40,6 @@ class Description:
     def extending(cls, file: Table, tables: Subtarget) -> "Description":
         return cls(file, read_extended_opcodes(file, tables), is_extension=True)
 
-    def refined(self, facet: type[AnyFacet], implementation: type[AnyFacet]) -> type[AnyFacet]:
-        """A class that answers from the description, and leaves the rest to `implementation`."""
-        if facet not in REFINEMENTS:
-            return implementation
-        fallback: type = implementation
-        if fallback is Branches and any(opcode.branch for opcode in self.opcodes.values()):
-            fallback = PairedBranches
-        return type(facet.__name__, (REFINEMENTS[facet], fallback), {})
+
+def description_of(tables: Subtarget) -> Description | None:
+    return tables.description if isinstance(tables.description, Description) else None

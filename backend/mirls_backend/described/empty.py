@@ -1,9 +1,9 @@
 """A target of which nothing is known: it has no name, no register and no opcode of its own."""
 
 from mirls_backend.described.sections import sections_of
+from mirls_backend.described.toml_table import Table
 from mirls_backend.tables import Subtarget, TableSet
 from mirls_backend.tables.target import Target
-from mirls_backend.toml_table import Table
 
 _DESCRIPTION = {"data_layout": "e", "stack_alignment": 1, "classes": {}}
 

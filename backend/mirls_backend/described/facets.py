@@ -1,22 +1,24 @@
 """The facets' answers from a description. Each passes on to the target's own what the description omits."""
 
+from mirls_backend.described.description import description_of
 from mirls_backend.described.opcodes import DescribedOpcode
 from mirls_backend.described.operands import DescribedOperand
-from mirls_backend.model import FrameIndex, Instruction
+from mirls_backend.facets import Facet
+from mirls_backend.facets.accesses import Access, Accesses
+from mirls_backend.facets.branches import Branches, Kind, Opposite
+from mirls_backend.facets.descriptions import Descriptions
+from mirls_backend.facets.immediates import Immediates, Limit, limit_of
+from mirls_backend.facets.roles import Roles
+from mirls_backend.model import FrameIndex, Instruction, Target
 from mirls_backend.tables import ImmediateRange, Opcode
-from mirls_backend.targets import Facet, Target
-from mirls_backend.targets.common.accesses import Access, Accesses
-from mirls_backend.targets.common.branches import Branches, Kind, Opposite
-from mirls_backend.targets.common.descriptions import Descriptions
-from mirls_backend.targets.common.immediates import Immediates, Limit, limit_of
-from mirls_backend.targets.common.roles import Roles
 
 _SILENT = DescribedOpcode()
 
 
 def _opcodes(facet: Facet) -> dict[str, DescribedOpcode]:
-    assert facet.tables.description
-    return facet.tables.description.opcodes
+    description = description_of(facet.tables)
+    assert description
+    return description.opcodes
 
 
 def _said(facet: Facet, opcode: Opcode) -> DescribedOpcode:
@@ -111,7 +113,7 @@ class _Branches(Branches):
         return Opposite(opcode=name) if name else super().opposite(branch)
 
 
-REFINEMENTS: dict[type[Facet], type[Facet]] = {
+REFINEMENTS: dict[type, type[Facet]] = {
     Descriptions: _Descriptions,
     Roles: _Roles,
     Immediates: _Immediates,

@@ -1,15 +1,15 @@
 """A folder's descriptions, laid over the tables that it has or else over the shipped ones."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from mirls_backend.described.description import Description, read_file
 from mirls_backend.described.sections import sections_of
-from mirls_backend.discovery import optional_module
+from mirls_backend.described.toml_table import Table, unknown
 from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS, Subtarget, TableSet, shipped_tables
 from mirls_backend.tables.storage import COMMON_FILE
 from mirls_backend.tables.target import Target
-from mirls_backend.toml_table import Table, unknown
 
 
 class DescribedTables(TableSet):
@@ -17,6 +17,8 @@ class DescribedTables(TableSet):
         files = [read_file(folder / name) for name in names]
         self._llvm = _tables_under(folder, files)
         super().__init__(self._llvm.folder)
+        self.descriptions: dict[str, Description] = {}
+        """By the target that each describes or extends."""
         for file in files:
             if "extends" in file.data:
                 self._extend(file)
@@ -38,7 +40,7 @@ class DescribedTables(TableSet):
         sections, opcodes = sections_of(file, self._llvm.default_subtarget(self._llvm.target_names[0]))
         name = file.word("name", r"[A-Za-z]\w*", "letters and digits")
         taken = [each.lower() for each in self.default_triples]
-        if name.lower() in taken or optional_module(f"mirls_backend.targets.{name.lower()}"):
+        if name.lower() in taken or find_spec(f"mirls_backend.targets.{name.lower()}"):
             raise file.error("name", f"`{name}` is taken; to add to a target of LLVM, name it in `extends`")
         triple = file.word("triple", r"[a-z]\w*(-[\w.]+){0,3}", "a triple, such as `toy` or `toy-none-elf`")
         architecture = triple.partition("-")[0]

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from mirls_backend.described.operands import DescribedOperand, Kinds
-from mirls_backend.diagnostics import one_of
+from mirls_backend.described.toml_table import Table, unknown
+from mirls_backend.source.diagnostics import one_of
 from mirls_backend.tables import Opcode, Subtarget
-from mirls_backend.toml_table import Table, unknown
 
 KEYS = ("like", "summary", "operands", "branch", "opposite", "loads", "stores", "spill")
 _NOT_INHERITED = ("like", "summary", "assembly", "opposite")

@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from mirls_backend.diagnostics import Diagnostic, Report, with_suggestions
 from mirls_backend.engine.llvm_choice import LlvmChoice, Sign, choose_llvm
 from mirls_backend.engine.no_target import needing_no_tables, no_target
 from mirls_backend.engine.options import Options
+from mirls_backend.engine.plugins import target_for
 from mirls_backend.engine.quoted_body import QuotedBody
 from mirls_backend.engine.rules import INTERNAL_ERROR, YAML_SYNTAX
 from mirls_backend.engine.runner import runner_for
@@ -17,12 +17,13 @@ from mirls_backend.engine.screening import refusal_of
 from mirls_backend.engine.signs import sign_among
 from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.engine.yaml_problems import report_yaml_problem
+from mirls_backend.facets.variants import Variants
 from mirls_backend.model import NOWHERE, Function
 from mirls_backend.model.command import Command
-from mirls_backend.resolve.function import resolve_function
-from mirls_backend.resolve.ir import check_ir
+from mirls_backend.readers.body.function import resolve_function
+from mirls_backend.readers.body.ir import check_ir
+from mirls_backend.source.diagnostics import Diagnostic, Report, with_suggestions
 from mirls_backend.tables import TablesError
-from mirls_backend.targets.common.variants import Variants
 from mirls_grammar.documents import Document, content_start
 from mirls_grammar.ir import IrModule
 from mirls_grammar.ir_function import IrFunction
@@ -166,7 +167,9 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
     ir = module.functions.get(ir_name) if module and context.choice.may_vary_in(module) else None
     llvm = _llvm_of(ir, context)
     target = context.choice.target_of(ir, llvm.tables, has_new_names=llvm.latitude.has_new_names)
-    target = target and Variants.of(target).under(context.llc_arguments)
+    if target:
+        tables = Variants.of(target).under(context.llc_arguments)
+        target = target_for(tables, is_cpu_known=target.is_cpu_known)
     function = Function(ir_name, target or no_target(llvm.tables), text, module)
     function.name_span = checked.name_span
     function.earlier_functions = context.earlier_functions
@@ -187,7 +190,7 @@ def _check(document: Document, checked: CheckedDocument, context: Context, repor
 def _compared_with_other_versions(
     document: Document, function: Function, context: Context, report: Report
 ) -> list[Diagnostic]:
-    from mirls_backend.migration import advise
+    from mirls_backend.rewrites.migration import advise
 
     def recheck(version: int) -> Report:
         llvm, found = choose_llvm(Options(version)), Report()

@@ -2,8 +2,7 @@
 
 import re
 
-from mirls_backend.diagnostics import Diagnostic
-from mirls_backend.engine.analysis import Analysis, Part
+from mirls_backend.engine.checked_file import CheckedFile, Part
 from mirls_backend.engine.cohort import Cohort
 from mirls_backend.engine.documents import CheckedDocument, Context
 from mirls_backend.engine.inputs import Input, inputs_of
@@ -14,6 +13,7 @@ from mirls_backend.engine.screening import refusal_of_file
 from mirls_backend.engine.signs import early_sign
 from mirls_backend.engine.target_choice import choose_target, sign_of_a_forks_tool
 from mirls_backend.model.command import Command, commands_of
+from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.documents import Document, split_documents
 from mirls_grammar.ir import IrModule, scan_ir
 from mirls_grammar.ir_function import NAME, unquote
@@ -35,7 +35,7 @@ class Engine:
         self._modules: dict[str, IrModule] = {}
         self._checked: _Results = {}
 
-    def analyze(self, text: str, run: int = 0) -> Analysis:
+    def analyze(self, text: str, run: int = 0) -> CheckedFile:
         """`run` chooses among the targets of the `RUN:` lines; a part that has fewer takes its last."""
         refusal = refusal_of_file(text)
         run_lines = [] if refusal else read_run_lines(text)
@@ -53,7 +53,7 @@ class Engine:
         if done < len(text):
             documents.append(CheckedDocument(text[done:]))
         self._modules = {part.module.text: part.module for part in parts if part.module}
-        analysis = Analysis(text, documents, parts, run_lines)
+        analysis = CheckedFile(text, documents, parts, run_lines)
         diagnostics: list[Diagnostic] = [refusal] if refusal else []
         for part in parts:
             diagnostics += diagnostics_of(analysis, part)

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
-from mirls_backend.diagnostics import UPGRADE, Diagnostic, Fix, TextEdit
-from mirls_backend.edits import Movement, apply_edits
-from mirls_backend.engine.analysis import Analysis
+from mirls_backend.engine.checked_file import CheckedFile
 from mirls_backend.engine.engine import Engine
 from mirls_backend.engine.rounds import Round
 from mirls_backend.engine.rules import YAML_SYNTAX
-from mirls_backend.resolve.rules import SYNTAX
+from mirls_backend.readers.body.rules import SYNTAX
+from mirls_backend.source.diagnostics import UPGRADE, Diagnostic, Fix, TextEdit
+from mirls_backend.source.edits import Movement, apply_edits
 from mirls_grammar.text import Span, line_around
 
 _MAX_ROUNDS = 200
@@ -41,7 +41,9 @@ class _Candidate(NamedTuple):
 
 
 def fix_all(
-    engine: Engine, text: str, wanted: Callable[[Analysis], Iterable[Diagnostic]] = attrgetter("diagnostics")
+    engine: Engine,
+    text: str,
+    wanted: Callable[[CheckedFile], Iterable[Diagnostic]] = attrgetter("diagnostics"),
 ) -> Changed:
     """Applies the safe fixes of the `wanted` diagnostics, and then of those that this uncovers.
 
@@ -102,7 +104,7 @@ def _overlaps(taken: list[Span], span: Span) -> bool:
 
 
 def _failures(
-    chosen: list[_Candidate], before: Analysis, after: Analysis, movement: Movement
+    chosen: list[_Candidate], before: CheckedFile, after: CheckedFile, movement: Movement
 ) -> list[_Candidate]:
     """Where an error comes that no fix on its line explains, all those in its function are suspect."""
 
@@ -131,7 +133,7 @@ def _failures(
     ]
 
 
-def _errors(analysis: Analysis) -> list[Diagnostic]:
+def _errors(analysis: CheckedFile) -> list[Diagnostic]:
     return [diagnostic for diagnostic in analysis.diagnostics if diagnostic.rule.severity == "error"]
 
 

@@ -1,19 +1,18 @@
 """Turns the errors that may only come from a newer LLVM or a fork into hints."""
 
 from collections.abc import Iterator
-from functools import cache
 
-from mirls_backend.diagnostics import Diagnostic, Misspelling, Rule, with_suggestions
-from mirls_backend.discovery import members
+from mirls_backend.checks.liveness.rules import UNDEFINED_REGISTER, UNDEFINED_VALUE
 from mirls_backend.engine.llvm_choice import Latitude
 from mirls_backend.engine.new_keywords import known_keywords, new_keywords
+from mirls_backend.engine.plugins import folder_plugin
 from mirls_backend.engine.rules import IMPORT_ADVICE, NEWER_NAME, NEWER_OPERANDS
-from mirls_backend.header.rules import NEWER_KEY, UNKNOWN_KEY
 from mirls_backend.model import Function, Instruction
-from mirls_backend.resolve.forms import UNKNOWN_NAMES
-from mirls_backend.resolve.ir import IR_SYNTAX
-from mirls_backend.resolve.rules import NEWER_SYNTAX, SYNTAX
-from mirls_backend.rules.liveness.rules import UNDEFINED_REGISTER, UNDEFINED_VALUE
+from mirls_backend.readers.body.ir import IR_SYNTAX
+from mirls_backend.readers.body.operations import UNKNOWN_NAMES
+from mirls_backend.readers.body.rules import NEWER_SYNTAX, SYNTAX
+from mirls_backend.readers.header.rules import NEWER_KEY, UNKNOWN_KEY
+from mirls_backend.source.diagnostics import Diagnostic, Misspelling, Rule, with_suggestions
 from mirls_grammar.text import Span, line_around
 
 _RULES_OF_CLASSES = ("register-class", "subregister-index", "subregister-part")
@@ -40,12 +39,6 @@ def softened(diagnostics: list[Diagnostic], function: Function, latitude: Latitu
 
 def softened_ir(diagnostics: list[Diagnostic], latitude: Latitude) -> list[Diagnostic]:
     return [_hint(each, NEWER_NAME, each.novelty, latitude) if each.novelty else each for each in diagnostics]
-
-
-@cache
-def _own_rules(target_package: str) -> frozenset[Rule]:
-    own = members(f"{target_package}.rules", Rule)
-    return frozenset(own).difference(members("mirls_backend.rules", Rule))
 
 
 class _Softener:
@@ -89,7 +82,7 @@ class _Softener:
             return self._reader_of_a_new_register(diagnostic.span)
         # A target's own rules hold from release to release, unless an unknown CPU or feature lifts them.
         if rule.name not in _RULES_OF_OPCODES and (
-            target.is_cpu_known or rule not in _own_rules(target.package)
+            target.is_cpu_known or rule not in folder_plugin(target.tables.name).own_members("checks", Rule)
         ):
             return None
         # A register of the wrong class may be reported at its definition, with the user beside it.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mirls_backend.engine.options import Options
 from mirls_backend.tables import TableSet, shipped_tables
-from mirls_backend.versions import NEWEST_KNOWN
+from mirls_backend.tables.versions import NEWEST_KNOWN
 
 _NAMED_BY = {
     "flags": "a flag names it",

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from mirls_backend.diagnostics import Diagnostic
-from mirls_backend.model import Function, Instruction
-from mirls_backend.resolve.forms import UNKNOWN_NAMES
-from mirls_backend.resolve.rules import INVALID_OPERAND
+from mirls_backend.engine.plugins import target_for
+from mirls_backend.model import Function, Instruction, Target
+from mirls_backend.readers.body.operations import UNKNOWN_NAMES
+from mirls_backend.readers.body.rules import INVALID_OPERAND
+from mirls_backend.source.diagnostics import Diagnostic
 from mirls_backend.tables import TableSet
-from mirls_backend.targets import Target, target_for
 
 _RULES_OF_SIZES = ("constant-width", "copy-size", "generic-memory", "generic-type", "memory-operand-mismatch")
 
@@ -34,7 +34,7 @@ def _needs_tables(diagnostic: Diagnostic, function: Function) -> bool:
 
 def _may_depend_on_pointer_size(instruction: Instruction) -> bool:
     """The index of a vector's lane is as wide as a pointer, on most targets."""
-    types = (instruction.function.type_of(operand) for _, operand in instruction.form.virtuals)
+    types = (instruction.function.type_of(operand) for _, operand in instruction.operation.virtuals)
     return (
         bool(instruction.memory_operands)
         or instruction.opcode.name.endswith("_VECTOR_ELT")

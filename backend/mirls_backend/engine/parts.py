@@ -1,17 +1,17 @@
 """Gathers the findings of one input's documents, and adds those about the input as a whole."""
 
-from mirls_backend.diagnostics import Diagnostic, Related, Report, Rule
-from mirls_backend.engine.analysis import Analysis, Part
+from mirls_backend.engine.checked_file import CheckedFile, Part
 from mirls_backend.engine.documents import CheckedDocument
 from mirls_backend.engine.rules import INTERNAL_ERROR, TEMPLATE
 from mirls_backend.engine.target_notices import target_notices
-from mirls_backend.resolve.rules import REDEFINITION
+from mirls_backend.readers.body.rules import REDEFINITION
+from mirls_backend.source.diagnostics import Diagnostic, Related, Report, Rule
 from mirls_grammar.text import Span
 
 _Placed = list[tuple[int, CheckedDocument]]
 
 
-def diagnostics_of(analysis: Analysis, part: Part) -> list[Diagnostic]:
+def diagnostics_of(analysis: CheckedFile, part: Part) -> list[Diagnostic]:
     placed = [(analysis.offsets[index], analysis.documents[index]) for index in part.documents]
     diagnostics: list[Diagnostic] = _redefined_functions(analysis, placed)
     for offset, document in placed:
@@ -30,7 +30,7 @@ def diagnostics_of(analysis: Analysis, part: Part) -> list[Diagnostic]:
     return diagnostics
 
 
-def _redefined_functions(analysis: Analysis, placed: _Placed) -> Report:
+def _redefined_functions(analysis: CheckedFile, placed: _Placed) -> Report:
     report = Report()
     first_spans: dict[str, Span] = {}
     for offset, document in placed:

@@ -3,7 +3,7 @@
 import re
 from textwrap import indent
 
-from mirls_backend.diagnostics import LINE_MARK, Diagnostic, Related, TextEdit
+from mirls_backend.source.diagnostics import LINE_MARK, Diagnostic, Related, TextEdit
 from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Scalar
 

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from mirls_backend.actions import Offer, Offers
-from mirls_backend.actions.rewrite import Rewrite
-from mirls_backend.diagnostics import TextEdit
-from mirls_backend.engine.analysis import Analysis
+from mirls_backend.engine.checked_file import CheckedFile
 from mirls_backend.model import Instruction
+from mirls_backend.rewrites import Offer, Offers
+from mirls_backend.rewrites.rewrite import Rewrite
+from mirls_backend.source.diagnostics import TextEdit
 
 
-class Place(NamedTuple):
+class InstructionAddress(NamedTuple):
     """An instruction, in terms that outlast a new analysis."""
 
     line_start: int
@@ -18,21 +18,24 @@ class Place(NamedTuple):
 
 
 class Round:
-    def __init__(self, analysis: Analysis, action_name: str) -> None:
+    def __init__(self, analysis: CheckedFile, action_name: str) -> None:
         self._analysis = analysis
         self._action_name = action_name
-        self.instructions: dict[Place, tuple[Instruction, Offers]] = {}
+        self.instructions: dict[InstructionAddress, tuple[Instruction, Offers]] = {}
         for offset, document in zip(analysis.offsets, analysis.documents, strict=True):
             if document.function:
                 offers = Offers(document.function, document.diagnostics)
                 for each in document.function.instructions():
-                    self.instructions[Place(offset + each.line_start, each.place_in_line)] = each, offers
+                    self.instructions[InstructionAddress(offset + each.line_start, each.place_in_line)] = (
+                        each,
+                        offers,
+                    )
         self.count = 0
         self.edits: list[TextEdit] = []
-        self.waiting: list[Place] = []
+        self.waiting: list[InstructionAddress] = []
         self.refusals: list[tuple[int, str]] = []
 
-    def take(self, places: list[Place]) -> None:
+    def take(self, places: list[InstructionAddress]) -> None:
         batches: dict[int, Rewrite] = {}
         seen: set[object] = set()
         for place in filter(self.instructions.__contains__, places):
@@ -53,7 +56,7 @@ class Round:
             self.edits += self._analysis.place_edits(batch.edits(), offset)
         self.waiting = [place for place in self.waiting if self._survives(place, batches)]
 
-    def _survives(self, place: Place, batches: dict[int, Rewrite]) -> bool:
+    def _survives(self, place: InstructionAddress, batches: dict[int, Rewrite]) -> bool:
         instruction, _ = self.instructions[place]
         return not batches[place.line_start - instruction.line_start].replaces(instruction)
 

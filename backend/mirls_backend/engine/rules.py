@@ -1,9 +1,9 @@
 """Findings about a file as a whole, and the list of all rules."""
 
-from mirls_backend.diagnostics import Rule
-from mirls_backend.discovery import members
+from mirls_backend.engine.discovery import members
+from mirls_backend.source.diagnostics import Rule
 
-_RULE_PACKAGES = ("engine", "header", "resolve", "rules", "targets")
+_RULE_PACKAGES = ("engine", "readers", "checks", "targets")
 
 YAML_SYNTAX = Rule(
     "yaml-syntax",

@@ -2,13 +2,13 @@
 
 from functools import cache, lru_cache
 
-from mirls_backend.checks import FunctionCheck, InstructionCheck, InstructionRun, named
-from mirls_backend.diagnostics import Report
-from mirls_backend.discovery import members
-from mirls_backend.model import Function, Instruction
-from mirls_backend.rules.operands.shape import check_shape
+from mirls_backend.checks.kinds import FunctionCheck, InstructionCheck, InstructionRun, named
+from mirls_backend.checks.operands.shape import check_shape
+from mirls_backend.engine.discovery import members
+from mirls_backend.engine.plugins import folder_plugin
+from mirls_backend.model import Function, Instruction, Target
+from mirls_backend.source.diagnostics import Report
 from mirls_backend.tables import Opcode
-from mirls_backend.targets import Target
 
 _Runs = tuple[list[InstructionRun], list[InstructionCheck]]
 """An opcode's form checks, and those that need the function too."""
@@ -22,7 +22,7 @@ def _checks_in(package: str) -> tuple[list[InstructionCheck], list[FunctionCheck
 @cache
 def _checks_of(package: str) -> tuple[list[InstructionCheck], list[FunctionCheck]]:
     """The common ones, and then those of a target's package."""
-    common, own = _checks_in("mirls_backend.rules"), _checks_in(f"{package}.rules")
+    common, own = _checks_in("mirls_backend.checks"), _checks_in(f"{package}.checks")
     return common[0] + own[0], common[1] + own[1]
 
 
@@ -43,17 +43,19 @@ class Runner:
     def __init__(self, target: Target) -> None:
         self.target = target
         self._runs: dict[Opcode, _Runs] = {}
-        self._function_runs = [check.run for check in _checks_of(target.package)[1]]
+        self._function_runs = [
+            check.run for check in _checks_of(folder_plugin(target.tables.name).package)[1]
+        ]
 
     def check_instructions(self, function: Function, report: Report) -> None:
         # Every shape is settled first, because a check may look at other instructions.
         for block in function.blocks:
             for instruction in block.instructions:
-                if instruction.form.pattern.passed_by is not self:
+                if instruction.operation.template.passed_by is not self:
                     self._check_shape(instruction, report)
         for block in function.blocks:
             for instruction in block.instructions:
-                pattern = instruction.form.pattern
+                pattern = instruction.operation.template
                 if pattern.passed_by is not self or pattern.remaining_checks:
                     self._check_content(instruction, report)
 
@@ -74,8 +76,8 @@ class Runner:
     def _check_content(self, instruction: Instruction, report: Report) -> None:
         if instruction.is_broken:
             return
-        form = instruction.form
-        pattern = form.pattern
+        operation = instruction.operation
+        pattern = operation.template
         if pattern.passed_by is self:
             later_runs = pattern.remaining_checks
         else:
@@ -87,7 +89,7 @@ class Runner:
                     return
             later_runs = []
             for run, _, _, suspects in later_checks:
-                if suspects is None or suspects(form):
+                if suspects is None or suspects(operation):
                     later_runs.append(run)
             if len(report) == count:
                 pattern.passed_by, pattern.remaining_checks = self, later_runs
@@ -100,8 +102,8 @@ class Runner:
     def _choose_runs(self, opcode: Opcode) -> _Runs:
         target = self.target
         runs: _Runs = [], []
-        name = opcode.name if opcode.name in _named_opcodes(target.package) else ""
-        for check in _candidates(target.package, name):
+        name = opcode.name if opcode.name in _named_opcodes(folder_plugin(target.tables.name).package) else ""
+        for check in _candidates(folder_plugin(target.tables.name).package, name):
             if not check.applies(opcode, target):
                 continue
             if check.needs_function:

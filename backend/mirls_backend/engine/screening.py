@@ -2,8 +2,8 @@
 
 import re
 
-from mirls_backend.diagnostics import Diagnostic
 from mirls_backend.engine.rules import NOT_CHECKED, NOT_MIR
+from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.body.parser import MAX_NESTING, parse_line
 from mirls_grammar.documents import Document
 from mirls_grammar.text import Span, line_around

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from mirls_backend.diagnostics import Diagnostic
+from mirls_backend.checks.operands.classes import REGISTER_CLASS
+from mirls_backend.checks.operands.shape import OPERAND_KIND
 from mirls_backend.engine.llvm_choice import Sign
 from mirls_backend.engine.strangers import strangers_in
 from mirls_backend.engine.target_choice import TargetChoice
-from mirls_backend.header.keys import FUNCTION
-from mirls_backend.header.schema import Record
-from mirls_backend.resolve.rules import MISSING_IMPLICIT_OPERAND
-from mirls_backend.rules.operands.classes import REGISTER_CLASS
-from mirls_backend.rules.operands.shape import OPERAND_KIND
+from mirls_backend.readers.body.rules import MISSING_IMPLICIT_OPERAND
+from mirls_backend.readers.header.keys import FUNCTION
+from mirls_backend.readers.header.schema import Record
+from mirls_backend.source.diagnostics import Diagnostic
 from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS, shipped_tables
 from mirls_grammar.run_lines import RunLine
 

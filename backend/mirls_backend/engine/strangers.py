@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from mirls_backend.diagnostics import similar_names
 from mirls_backend.engine.options import TargetFlags
+from mirls_backend.engine.plugins import target_for
+from mirls_backend.facets.spelling import Spelling
+from mirls_backend.source.diagnostics import similar_names
 from mirls_backend.tables import SHIPPED_VERSIONS, Subtarget, TableSet, shipped_tables
-from mirls_backend.targets import target_for
-from mirls_backend.targets.common.spelling import Spelling
 
 _LLCS_OWN_WORDS = ("", "generic", "native", "help", "cpuhelp")
 _EXPERIMENTAL_ARCHITECTURES = ("arc", "csky", "dxil", "m68k", "xtensa")

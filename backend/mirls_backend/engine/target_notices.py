@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from mirls_backend.diagnostics import Diagnostic, Fix, TextEdit, one_of
-from mirls_backend.engine.analysis import Analysis, Part
+from mirls_backend.engine.checked_file import CheckedFile, Part
 from mirls_backend.engine.rules import IMPORT_ADVICE, MISSPELT_TARGET, TEMPLATE, UNKNOWN_TARGET
 from mirls_backend.engine.strangers import Stranger, strange_architecture, strangers_in
+from mirls_backend.source.diagnostics import Diagnostic, Fix, TextEdit, one_of
 from mirls_grammar.text import Span
 
 _NAMING_ADVICE = (
@@ -15,7 +15,7 @@ _NAMING_ADVICE = (
 _UNCHECKED = "so opcodes, physical registers and classes are not checked"
 
 
-def target_notices(analysis: Analysis, part: Part, first_name: Span) -> Iterator[Diagnostic]:
+def target_notices(analysis: CheckedFile, part: Part, first_name: Span) -> Iterator[Diagnostic]:
     """`first_name` is that of the first function, and stands in where no `RUN:` line is at fault."""
     flags, origin, subtarget = part.choice
     span = part.run_line.span if origin == "run-line" and part.run_line else first_name
@@ -45,7 +45,9 @@ def target_notices(analysis: Analysis, part: Part, first_name: Span) -> Iterator
             yield _notice(analysis, part, stranger, span, message)
 
 
-def _notice(analysis: Analysis, part: Part, stranger: Stranger, fallback: Span, message: str) -> Diagnostic:
+def _notice(
+    analysis: CheckedFile, part: Part, stranger: Stranger, fallback: Span, message: str
+) -> Diagnostic:
     own = _place(analysis.text, part, stranger.name)
     if not stranger.meant:
         help = f"if it is from a fork or a newer LLVM, {IMPORT_ADVICE}"

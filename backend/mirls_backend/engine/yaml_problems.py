@@ -2,8 +2,8 @@
 
 import re
 
-from mirls_backend.diagnostics import Fix, Report, Rule, TextEdit
 from mirls_backend.engine.rules import YAML_SYNTAX
+from mirls_backend.source.diagnostics import Fix, Report, Rule, TextEdit
 from mirls_grammar.text import Span, SyntaxProblem, line_around
 
 IGNORED_TEXT = Rule(

@@ -1,1 +1,1 @@
-"""What an editor asks, as plain functions: an `Analysis` and offsets go in, and plain data comes out."""
+"""What an editor asks, as plain functions: an `CheckedFile` and offsets go in, and plain data comes out."""

@@ -2,16 +2,16 @@
 
 from functools import cached_property
 
-from mirls_backend.engine import Analysis
-from mirls_backend.ide.words import Word, words_of
+from mirls_backend.engine import CheckedFile
 from mirls_backend.model import Function, Instruction
+from mirls_backend.source.words import Word, words_of
 from mirls_grammar.text import Span, line_around
 
 
 class Cursor:
     """Its offset and spans are relative to the function, which starts at `base` in the file."""
 
-    def __init__(self, analysis: Analysis, base: int, function: Function, offset: int) -> None:
+    def __init__(self, analysis: CheckedFile, base: int, function: Function, offset: int) -> None:
         self.analysis = analysis
         self.base = base
         self.function = function
@@ -56,7 +56,7 @@ class Cursor:
         return self.analysis.position(self.base + offset)[0] + 1
 
 
-def cursor_at(analysis: Analysis, offset: int) -> Cursor | None:
+def cursor_at(analysis: CheckedFile, offset: int) -> Cursor | None:
     """None outside the functions."""
     placed = analysis.function_at(offset)
     return Cursor(analysis, placed.offset, placed.function, offset - placed.offset) if placed else None

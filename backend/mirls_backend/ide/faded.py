@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mirls_backend.analyses.dominators import reachable
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.outline import block_extent
 from mirls_backend.model import Block, Function, Site, analysis
 from mirls_grammar.text import Span
@@ -16,7 +16,7 @@ class Faded(NamedTuple):
     message: str
 
 
-def faded(file: Analysis) -> list[Faded]:
+def faded(file: CheckedFile) -> list[Faded]:
     return [
         Faded(span.shifted(base), message)
         for base, function in file.functions
@@ -58,7 +58,7 @@ def _dead_definitions(function: Function) -> set[Site]:
     dead = {
         (instruction, index)
         for instruction in function.instructions()
-        for index, operand in (*instruction.form.physicals, *instruction.form.virtuals)
+        for index, operand in (*instruction.operation.physicals, *instruction.operation.virtuals)
         if operand.is_dead
     }
     for virtual in function.virtuals.values():

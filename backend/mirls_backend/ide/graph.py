@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from mirls_backend.facets.branches import Branches
 from mirls_backend.ide.outline import block_extent, block_title
 from mirls_backend.model import Block, BlockOperand, Function, Instruction
-from mirls_backend.targets.common.branches import Branches
 from mirls_grammar.text import Span
 
 

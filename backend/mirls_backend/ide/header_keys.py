@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from mirls_backend.header.keys import FUNCTION
-from mirls_backend.header.schema import Key, Kind, ListOf, OrNone, Record
 from mirls_backend.ide.cursor import Cursor
+from mirls_backend.model import Target
+from mirls_backend.readers.header.function_info import FunctionInfo
+from mirls_backend.readers.header.keys import FUNCTION
+from mirls_backend.readers.header.schema import Key, Kind, ListOf, OrNone, Record
 from mirls_backend.tables import DEFAULT_VERSION
-from mirls_backend.targets import Target
-from mirls_backend.targets.common.function_info import FunctionInfo
 from mirls_grammar.text import Span
 
 Path = tuple[str, ...]
@@ -16,14 +16,14 @@ Path = tuple[str, ...]
 _PART = re.compile(r"""(?m)'[^'\n]*'|"[^"\n]*"|(?:^|(?<=\s))#.*|(?P<key>[\w-]+):(?=\s|$)|[{}\[\],\n]""")
 
 
-class Place(NamedTuple):
+class KeyContext(NamedTuple):
     path: Path
     """The keys around it, outermost first."""
     is_value: bool
     """Whether it is the value of the last of them, and not a key inside that."""
 
 
-def place_of(text: str, offset: int) -> Place:
+def place_of(text: str, offset: int) -> KeyContext:
     """Read from indentation and brackets alone, since the line being typed is seldom YAML yet."""
     keys: list[tuple[int, str]] = []
     """Each with its column, or with -1 inside braces."""
@@ -50,7 +50,7 @@ def place_of(text: str, offset: int) -> Place:
     if not (is_value or brackets):
         line = text[text.rfind("\n", 0, offset) + 1 : offset]
         keys = [key for key in keys if key[0] < len(line) - len(line.lstrip(" -"))]
-    return Place(tuple(name for _, name in keys), is_value)
+    return KeyContext(tuple(name for _, name in keys), is_value)
 
 
 def version_of(target: Target | None) -> int:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mirls_backend.ide.statement import opcode_word
-from mirls_backend.ide.words import Word, body_lines, words_of, written_words
 from mirls_backend.model import Function
+from mirls_backend.source.words import Word, body_lines, words_of, written_words
 from mirls_grammar.text import Span
 
 _KINDS = {

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
+from mirls_backend.facets.branches import Branches
+from mirls_backend.facets.roles import Roles
 from mirls_backend.ide.hover.numbers import meaning
 from mirls_backend.model import Instruction
-from mirls_backend.targets.common.branches import Branches
-from mirls_backend.targets.common.roles import Roles
 from mirls_grammar.text import Span
 
 _CONDITION_ROLES = ("condition", "predicate", "CC mask")
@@ -21,7 +21,7 @@ class InlayHint(NamedTuple):
     """A role stands before its operand, and a meaning after it."""
 
 
-def inlay_hints(analysis: Analysis, within: Span) -> list[InlayHint]:
+def inlay_hints(analysis: CheckedFile, within: Span) -> list[InlayHint]:
     hints: list[InlayHint] = []
     for base, function in analysis.functions:
         if base > within.end or base + len(function.text) < within.start:
@@ -36,7 +36,7 @@ def inlay_hints(analysis: Analysis, within: Span) -> list[InlayHint]:
 def _hints(instruction: Instruction) -> Iterator[InlayHint]:
     opcode, target = instruction.opcode, instruction.function.target
     condition = Branches.of(target).condition_index(opcode) if opcode.is_branch else None
-    for index, role in enumerate(Roles.of(target).roles(opcode)[: instruction.form.explicit_count]):
+    for index, role in enumerate(Roles.of(target).roles(opcode)[: instruction.operation.explicit_count]):
         if role and index >= opcode.num_defs:
             yield InlayHint(instruction.operand_span(index).start, f"{role}:", is_role=True)
         if index == condition or role in _CONDITION_ROLES:

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from mirls_backend.analyses.computed_live_ins import computed_live_ins, outermost
 from mirls_backend.analyses.special_registers import reserved_registers
-from mirls_backend.diagnostics import TextEdit
-from mirls_backend.edits import delete_line, insert_line_after
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.rewrites import Rewrite
 from mirls_backend.model import Block
-from mirls_backend.model.source import rest_of_line
+from mirls_backend.readers.body.text import rest_of_line
+from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.source.edits import delete_line, insert_line_after
 from mirls_backend.tables import Register
 from mirls_grammar.body import parse_line
 
 
-def recomputed_live_ins(analysis: Analysis, offset: int) -> list[Rewrite]:
+def recomputed_live_ins(analysis: CheckedFile, offset: int) -> list[Rewrite]:
     """For the function at `offset`; none if its lists are right already."""
     placed = analysis.function_at(offset)
     if placed is None or not placed.function.tracks_liveness:

@@ -7,7 +7,7 @@ that are listed here are taken from a `RUN:` line: those that bear on what llc a
 from collections.abc import Iterator
 from itertools import pairwise
 
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 
 _TARGET_FLAGS = ("mtriple", "march", "mcpu", "mattr", "target-abi")
 _SWITCHES = frozenset((
@@ -31,7 +31,7 @@ _SETTINGS = frozenset((
 ))  # fmt: skip
 
 
-def llc_arguments(analysis: Analysis, offset: int) -> tuple[str, ...]:
+def llc_arguments(analysis: CheckedFile, offset: int) -> tuple[str, ...]:
     """For checking that part of the file on standard input."""
     part = analysis.part_at(offset)
     target = (

@@ -4,11 +4,11 @@ import re
 from itertools import chain
 from typing import NamedTuple
 
-from mirls_backend.diagnostics import TextEdit
-from mirls_backend.edits import apply_edits
-from mirls_backend.engine import Analysis, PlacedFunction
-from mirls_backend.ide.words import words_of
+from mirls_backend.engine import CheckedFile, PlacedFunction
 from mirls_backend.model import Block, Function, Instruction
+from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.words import words_of
 from mirls_grammar.text import LineIndex, Span
 
 _LOCATED = re.compile(r"^.*?(?:<stdin>|YAML):(\d+):(\d+): (?:error: )?(.*)\n(.*)", re.MULTILINE)
@@ -32,7 +32,7 @@ def is_from_verifier(output: str) -> bool:
     return _BAD_CODE.search(_with_plain_line_ends(output)) is not None
 
 
-def marked_text(analysis: Analysis, part: Span, output: str) -> str | None:
+def marked_text(analysis: CheckedFile, part: Span, output: str) -> str | None:
     """That part of the file, with a label on each instruction of the blocks where the verifier finds fault.
 
     It shows an instruction only as text, which equal instructions share. Given this, it shows the label too.
@@ -67,7 +67,7 @@ def _mark(instruction: Instruction) -> TextEdit | None:
     return TextEdit(Span(last.span.end, last.span.end), f"{',' if needs_comma else ''} {mark}")
 
 
-def complaints(analysis: Analysis, part: Span, output: str) -> list[Complaint]:
+def complaints(analysis: CheckedFile, part: Span, output: str) -> list[Complaint]:
     """`output` is what llc wrote to standard error as it refused that part of the file, marked or not."""
     output = _with_plain_line_ends(output)
     if found := [_in_machine_code(analysis, part, bad) for bad in _BAD_CODE.finditer(output)]:
@@ -94,7 +94,7 @@ def _with_plain_line_ends(output: str) -> str:
     return output.replace("\r\n", "\n")
 
 
-def _in_ir(analysis: Analysis, part: Span, lines: list[str]) -> Complaint:
+def _in_ir(analysis: CheckedFile, part: Span, lines: list[str]) -> Complaint:
     """The IR's verifier gives its reason, and then prints the values that are at fault."""
     reason, *values = (line.strip() for line in lines if "warning:" not in line)
     module, text = analysis.part_at(part.start).module, part.of(analysis.text)
@@ -110,11 +110,11 @@ def _in_ir(analysis: Analysis, part: Span, lines: list[str]) -> Complaint:
     return Complaint(Span(*marker.span()).shifted(start) if marker else _first_line(analysis, part), reason)
 
 
-def _first_line(analysis: Analysis, part: Span) -> Span:
+def _first_line(analysis: CheckedFile, part: Span) -> Span:
     return LineIndex(part.of(analysis.text)).line_span(0).shifted(part.start)
 
 
-def _located(analysis: Analysis, part: Span, located: re.Match[str]) -> Span:
+def _located(analysis: CheckedFile, part: Span, located: re.Match[str]) -> Span:
     text = part.of(analysis.text)
     line = LineIndex(text).line_span(max(min(int(located[1]) - 1, text.count("\n")), 0))
     content = line.of(text).rstrip()
@@ -124,7 +124,7 @@ def _located(analysis: Analysis, part: Span, located: re.Match[str]) -> Span:
     return Span(column, word.end() if word else column).shifted(part.start + line.start)
 
 
-def _in_machine_code(analysis: Analysis, part: Span, bad: re.Match[str]) -> Complaint:
+def _in_machine_code(analysis: CheckedFile, part: Span, bad: re.Match[str]) -> Complaint:
     details = _details(bad)
     notes = [line for line in bad[2].partition("LLVM ERROR")[0].splitlines() if not line.startswith("- ")]
     message = _PRINTED_MARK.sub("", ". ".join([bad[1].rstrip("."), *notes[:1]]))
@@ -144,7 +144,7 @@ def _details(bad: re.Match[str]) -> _Details:
     return {detail[1]: detail for detail in _DETAIL.finditer(bad[2])}
 
 
-def _function(analysis: Analysis, part: Span, details: _Details) -> PlacedFunction | None:
+def _function(analysis: CheckedFile, part: Span, details: _Details) -> PlacedFunction | None:
     name = details["function"][3].strip() if "function" in details else ""
     named = (each for each in analysis.functions if each.function.name == name and part.touches(each.offset))
     return next(named, None)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import Cursor, cursor_at
-from mirls_backend.ide.ir_mentions import ir_mentions_of, ir_mentions_on
-from mirls_backend.ide.mentions import Access, Mention, Symbol, mentions
 from mirls_backend.ide.reaching import Touch, readers, writers
+from mirls_backend.source.ir_mentions import ir_mentions_of, ir_mentions_on
+from mirls_backend.source.mentions import Access, Mention, Symbol, mentions
 from mirls_backend.tables import Register
 from mirls_grammar.ir import IrModule
 from mirls_grammar.text import Span, line_around
@@ -21,7 +21,7 @@ class Occurrence(NamedTuple):
     access: Access
 
 
-def mention_at(analysis: Analysis, offset: int) -> Mention | None:
+def mention_at(analysis: CheckedFile, offset: int) -> Mention | None:
     if placed := analysis.function_at(offset):
         base, candidates = placed.offset, mentions(placed.function)
     else:
@@ -32,7 +32,7 @@ def mention_at(analysis: Analysis, offset: int) -> Mention | None:
     return next((m.shifted(base) for m in candidates if m.span.touches(offset - base)), None)
 
 
-def mentions_of(analysis: Analysis, symbol: Symbol, offset: int) -> Iterator[Mention]:
+def mentions_of(analysis: CheckedFile, symbol: Symbol, offset: int) -> Iterator[Mention]:
     """In order. `offset` is in the function that has the symbol, unless the whole file shares it."""
     own = analysis.function_at(offset)
     is_local = symbol.kind not in _FILE_WIDE_KINDS or (
@@ -52,13 +52,13 @@ def mentions_of(analysis: Analysis, symbol: Symbol, offset: int) -> Iterator[Men
             yield from (mention.shifted(base) for mention in mentions(function) if mention.symbol == symbol)
 
 
-def _ir_at(analysis: Analysis, offset: int) -> tuple[int, IrModule | None]:
+def _ir_at(analysis: CheckedFile, offset: int) -> tuple[int, IrModule | None]:
     """Where the IR for this part of the file starts, and the IR."""
     part = analysis.part_at(offset)
     return (analysis.text.find(part.module.text, part.span.start) if part.module else 0), part.module
 
 
-def occurrences(analysis: Analysis, offset: int) -> list[Occurrence]:
+def occurrences(analysis: CheckedFile, offset: int) -> list[Occurrence]:
     """For a physical register: the definitions that reach it, and the uses that they reach."""
     if mention := mention_at(analysis, offset):
         return [Occurrence(m.span, m.access) for m in mentions_of(analysis, mention.symbol, offset)]
@@ -72,7 +72,7 @@ def occurrences(analysis: Analysis, offset: int) -> list[Occurrence]:
     return sorted(Occurrence(cursor.placed(span), access) for span, access in accesses.items())
 
 
-def definitions(analysis: Analysis, offset: int) -> list[Span]:
+def definitions(analysis: CheckedFile, offset: int) -> list[Span]:
     """What writes a register, and otherwise what declares the name."""
     found = occurrences(analysis, offset)
     written = [span for span, access in found if access == "write"]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import cursor_at
 from mirls_backend.model import Block, Function
-from mirls_backend.model.source import rest_of_line
+from mirls_backend.readers.body.text import rest_of_line
 from mirls_grammar import yaml
 from mirls_grammar.body import parse_line, span_of
 from mirls_grammar.text import Span
@@ -31,7 +31,7 @@ class Fold(NamedTuple):
     is_comment: bool = False
 
 
-def outline(analysis: Analysis) -> list[Entry]:
+def outline(analysis: CheckedFile) -> list[Entry]:
     entries = []
     for base, document in zip(analysis.offsets, analysis.documents, strict=True):
         if document.name:
@@ -83,7 +83,7 @@ def _trimmed(text: str, span: Span) -> Span:
     return Span(span.start, span.start + len(span.of(text).rstrip()))
 
 
-def folds(analysis: Analysis) -> list[Fold]:
+def folds(analysis: CheckedFile) -> list[Fold]:
     """Some are of one line only."""
     spans = []
     modules = {part.module.text for part in analysis.parts if part.module}
@@ -107,7 +107,7 @@ def _function_folds(function: Function) -> Iterator[Span]:
                 yield Span(instruction.line_start, function.line_span(instruction.bundle[-1].line_start).end)
 
 
-def selections(analysis: Analysis, offset: int) -> list[Span]:
+def selections(analysis: CheckedFile, offset: int) -> list[Span]:
     """From the whole file inwards, each inside the one before."""
     chain = [Span(0, len(analysis.text))]
     if cursor := cursor_at(analysis, offset):

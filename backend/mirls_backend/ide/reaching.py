@@ -54,7 +54,7 @@ def readers(writer: Touch) -> list[Touch]:
     while pending:
         block, start, units = pending.pop()
         for instruction in block.instructions[start:]:
-            for index, operand in instruction.form.physicals:
+            for index, operand in instruction.operation.physicals:
                 is_read = not (operand.is_def or operand.is_undef)
                 if is_read and operand.physical and operand.physical.units & units:
                     found[Touch(block, instruction, index, operand.physical.units)] = None
@@ -73,7 +73,7 @@ def _writes(instruction: Instruction) -> Iterator[Touch]:
     if instruction.opcode.name == "BUNDLE" and instruction.is_bundled:
         return
     defined = 0
-    for index, operand in instruction.form.physicals:
+    for index, operand in instruction.operation.physicals:
         if operand.is_def and operand.physical:
             defined |= operand.physical.units
             yield Touch(instruction.block, instruction, index, operand.physical.units)

@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
-from mirls_backend.diagnostics import TextEdit
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import cursor_at
-from mirls_backend.ide.file_check import stale_checks_note
-from mirls_backend.ide.mentions import NUMBERED_KINDS, Mention, Symbol
 from mirls_backend.ide.navigation import mention_at, mentions_of
-from mirls_backend.ide.words import words_of
+from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.source.file_check import stale_checks_note
+from mirls_backend.source.mentions import NUMBERED_KINDS, Mention, Symbol
+from mirls_backend.source.words import words_of
 from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Scalar, Sequence
 
@@ -30,7 +30,7 @@ class Renaming(NamedTuple):
     """What the user still has to change; empty if nothing."""
 
 
-def renamable_at(analysis: Analysis, offset: int) -> Mention | None:
+def renamable_at(analysis: CheckedFile, offset: int) -> Mention | None:
     mention = mention_at(analysis, offset)
     if mention is None:
         return None
@@ -48,7 +48,7 @@ def renamable_at(analysis: Analysis, offset: int) -> Mention | None:
     return mention
 
 
-def rename(analysis: Analysis, offset: int, written: str) -> Renaming:
+def rename(analysis: CheckedFile, offset: int, written: str) -> Renaming:
     """`written` is the new name, with or without its sigil."""
     mention = renamable_at(analysis, offset)
     if mention is None:
@@ -87,7 +87,7 @@ def _bare_name(old: Symbol, written: str) -> str:
     return name
 
 
-def _move_class_to_body(analysis: Analysis, found: list[Mention]) -> list[TextEdit]:
+def _move_class_to_body(analysis: CheckedFile, found: list[Mention]) -> list[TextEdit]:
     """`registers:` takes only numbers, so a register that gets a name leaves that list."""
     text, declared = analysis.text, found[0]
     placed = analysis.function_at(declared.span.start)

@@ -1,18 +1,18 @@
 """Numbers a function's registers, blocks or slots from 0, in the order that they are defined."""
 
-from mirls_backend.diagnostics import TextEdit
-from mirls_backend.engine import Analysis
-from mirls_backend.ide.file_check import stale_checks_note
-from mirls_backend.ide.mentions import Mention, Symbol, mentions
+from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.rewrites import Rewrite
-from mirls_backend.ide.words import body_lines
 from mirls_backend.model import Function
+from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.source.file_check import stale_checks_note
+from mirls_backend.source.mentions import Mention, Symbol, mentions
+from mirls_backend.source.words import body_lines
 from mirls_grammar.body import parse_line
 
 _KINDS = {"registers": ("%",), "blocks": ("%bb",), "slots": ("%stack", "%fixed-stack")}
 
 
-def renumberings(analysis: Analysis, offset: int) -> list[Rewrite]:
+def renumberings(analysis: CheckedFile, offset: int) -> list[Rewrite]:
     """For the function at `offset`; none for what is in order already."""
     placed = analysis.function_at(offset)
     if placed is None:

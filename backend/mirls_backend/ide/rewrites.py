@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from mirls_backend.actions import Offer, Offers
-from mirls_backend.diagnostics import TextEdit
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
+from mirls_backend.rewrites import Offer, Offers
+from mirls_backend.source.diagnostics import TextEdit
 from mirls_grammar.text import Span
 
 
@@ -20,7 +20,7 @@ class Rewrite(NamedTuple):
     """Why it cannot be applied; empty when it can."""
 
 
-def rewrites_at(analysis: Analysis, offset: int) -> list[Rewrite]:
+def rewrites_at(analysis: CheckedFile, offset: int) -> list[Rewrite]:
     placed = analysis.function_at(offset)
     instruction = placed and placed.function.instruction_at(offset - placed.offset)
     if placed is None or not instruction:

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from mirls_backend.engine import Analysis
+from mirls_backend.checks.operands.wording import operand_names, signature
+from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import cursor_at
 from mirls_backend.ide.hover.opcodes import operand_row, summary_of
 from mirls_backend.ide.statement import call_at
-from mirls_backend.rules.operands.wording import operand_names, signature
 from mirls_backend.tables import Opcode
 from mirls_grammar.text import Span
 
@@ -31,7 +31,7 @@ def implicit_operands(opcode: Opcode) -> list[str]:
     ]
 
 
-def signature_at(analysis: Analysis, offset: int) -> Signature | None:
+def signature_at(analysis: CheckedFile, offset: int) -> Signature | None:
     cursor = cursor_at(analysis, offset)
     call = call_at(cursor) if cursor else None
     if cursor is None or call is None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 
-from mirls_backend.engine import Analysis, Options
+from mirls_backend.engine import CheckedFile, Options
 from mirls_backend.ide.rewrites import Rewrite, edits_between
 from mirls_backend.simplify import NotSimplifiedError, simplify
 
 
 def simplifications(
-    analysis: Analysis, options: Options, offset: int, is_wanted: Callable[[str], bool]
+    analysis: CheckedFile, options: Options, offset: int, is_wanted: Callable[[str], bool]
 ) -> Iterator[Rewrite]:
     """Those whose names are wanted. None for a file that is as short as it can be."""
     offers: list[tuple[str, str, str | None, bool]] = [("simplify", "Simplify this test", None, False)]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mirls_backend.ide.cursor import Cursor
-from mirls_backend.ide.words import Word
+from mirls_backend.source.words import Word
 from mirls_backend.tables import Opcode
 
 

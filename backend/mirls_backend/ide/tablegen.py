@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import NamedTuple
 
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import cursor_at
 from mirls_backend.ide.statement import opcode_word
 from mirls_grammar.text import Span
@@ -24,7 +24,7 @@ class Record(NamedTuple):
         return self.owner in path.parts or path.name.startswith(self.owner)
 
 
-def record_at(analysis: Analysis, offset: int) -> Record | None:
+def record_at(analysis: CheckedFile, offset: int) -> Record | None:
     cursor = cursor_at(analysis, offset)
     if cursor is None or cursor.word is None or cursor.word != opcode_word(cursor.words):
         return None

@@ -1,7 +1,6 @@
 """Functions, blocks, instructions and operands, with their names resolved."""
 
 from mirls_backend.model.block import Block, LiveIn
-from mirls_backend.model.form import Form, Pattern
 from mirls_backend.model.frame import Frame, StackObject
 from mirls_backend.model.function import Function, JumpTable, Site, VirtualRegister, analysis
 from mirls_backend.model.instruction import Instruction
@@ -40,8 +39,10 @@ from mirls_backend.model.operands import (
     UnknownClass,
     Unresolved,
 )
-from mirls_backend.model.source import NOWHERE
+from mirls_backend.model.operation import Operation, Template
+from mirls_backend.model.target import Target
 from mirls_backend.model.types import LowLevelType
+from mirls_backend.readers.body.text import NOWHERE
 
 __all__ = [
     "NOWHERE",
@@ -53,7 +54,6 @@ __all__ = [
     "ConstantIndex",
     "ExternalSymbol",
     "FloatImmediate",
-    "Form",
     "Frame",
     "FrameIndex",
     "Function",
@@ -74,7 +74,7 @@ __all__ = [
     "Mnemonic",
     "NoBank",
     "Operand",
-    "Pattern",
+    "Operation",
     "Predicate",
     "Reference",
     "RegisterMaskOperand",
@@ -84,7 +84,9 @@ __all__ = [
     "StackObject",
     "SubregisterIndexOperand",
     "Symbolic",
+    "Target",
     "TargetIndex",
+    "Template",
     "Trailer",
     "TypedImmediate",
     "UnknownClass",

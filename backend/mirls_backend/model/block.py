@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from mirls_backend.model.instruction import Instruction
-from mirls_backend.model.source import statement_at
+from mirls_backend.readers.body.text import statement_at
 from mirls_backend.tables import Register
 from mirls_grammar.body import span_of
 from mirls_grammar.text import Span

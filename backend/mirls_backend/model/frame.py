@@ -1,6 +1,6 @@
 """A function's stack frame."""
 
-from mirls_backend.model.source import NOWHERE
+from mirls_backend.readers.body.text import NOWHERE
 from mirls_backend.tables import Register
 from mirls_grammar.text import Span
 

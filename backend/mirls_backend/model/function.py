@@ -2,23 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from mirls_backend.model.block import Block
 from mirls_backend.model.command import Command
 from mirls_backend.model.frame import Frame
 from mirls_backend.model.instruction import Instruction
 from mirls_backend.model.operands import RegisterOperand, UnknownClass
-from mirls_backend.model.source import NOWHERE, rest_of_line, without_comment
+from mirls_backend.model.target import Target
 from mirls_backend.model.types import LowLevelType
+from mirls_backend.readers.body.text import NOWHERE, rest_of_line, without_comment
 from mirls_backend.tables import Register, RegisterBank, RegisterClass
 from mirls_grammar.ir import IrModule
 from mirls_grammar.ir_function import IrFunction
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import Mapping
-
-if TYPE_CHECKING:
-    from mirls_backend.targets import Target
 
 Site = tuple[Instruction, int]
 """An operand: its instruction and its index there."""
@@ -64,7 +62,7 @@ class VirtualRegister:
 
 
 class Function:
-    def __init__(self, name: str, target: "Target", text: str = "", module: IrModule | None = None) -> None:
+    def __init__(self, name: str, target: Target, text: str = "", module: IrModule | None = None) -> None:
         self.name = name
         self.target = target
         self.text = text

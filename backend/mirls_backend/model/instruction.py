@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from mirls_backend.model.form import Form
 from mirls_backend.model.memory import MemoryOperand
 from mirls_backend.model.operands import Immediate, Mnemonic, RegisterOperand
-from mirls_backend.model.source import NOWHERE, statement_at
+from mirls_backend.model.operation import Operation
+from mirls_backend.readers.body.text import NOWHERE, statement_at
 from mirls_grammar.body import Node, span_of
 from mirls_grammar.text import Span
 
@@ -19,7 +19,6 @@ _NOT_OPERANDS = frozenset({"head", "trailer", "count_trailer", "memory_operand"}
 class Instruction:
     __slots__ = (
         "block",
-        "form",
         "function",
         "has_broken_register",
         "index",
@@ -28,13 +27,14 @@ class Instruction:
         "line_start",
         "opcode",
         "operands",
+        "operation",
         "place_in_line",
     )
 
-    def __init__(self, form: Form, block: "Block", index: int, line_start: int = -1) -> None:
-        self.form = form
-        self.opcode = form.opcode
-        self.operands = form.operands
+    def __init__(self, operation: Operation, block: "Block", index: int, line_start: int = -1) -> None:
+        self.operation = operation
+        self.opcode = operation.opcode
+        self.operands = operation.operands
         self.block = block
         self.function: Function = block.function
         self.index = index
@@ -44,23 +44,23 @@ class Instruction:
         self.place_in_line = 0
         self.is_inside_bundle = False
         """Whether it is bundled with the instruction before it."""
-        self.is_broken = form.is_broken
+        self.is_broken = operation.is_broken
         """It has an error, and its opcode, operands or their order cannot be trusted. Its register
         operands are still a fair guess at what it reads and writes."""
         self.has_broken_register = False
         """It names a virtual register whose class or type is in error."""
 
     def __repr__(self) -> str:
-        return f"<{self.form}>"
+        return f"<{self.operation}>"
 
     @property
     def memory_operands(self) -> tuple[MemoryOperand, ...]:
-        return self.form.memory_operands
+        return self.operation.memory_operands
 
     @property
     def is_garbled(self) -> bool:
         """Broken in such a way that it may not define and read the virtual registers that it seems to."""
-        return self.is_broken and not self.form.is_opaque
+        return self.is_broken and not self.operation.is_opaque
 
     @property
     def is_debug(self) -> bool:
@@ -121,7 +121,7 @@ class Instruction:
         return span_of(head.children[-1]).shifted(self.line_start) if head else self.span
 
     def operand_syntax(self, index: int) -> Node | None:
-        syntax, order = self.syntax, self.form.written_order
+        syntax, order = self.syntax, self.operation.written_order
         nodes = [node for node in syntax.nodes if node.kind not in _NOT_OPERANDS] if syntax else []
         return nodes[order[index] if order else index] if index < len(nodes) else None
 

@@ -91,7 +91,7 @@ class RegisterOperand(Operand):
         self.type = type
         """As written here."""
         self.tied_def = tied_def
-        """As written here. `Form.ties` has every tie."""
+        """As written here. `Operation.ties` has every tie."""
         self.flags = flags
         """Some of `REGISTER_FLAGS`."""
         self.is_dead = "dead" in flags

@@ -1,11 +1,11 @@
 """Rewrites generic instructions into those that the target has patterns for."""
 
+from mirls_backend.described.toml_table import DescriptionError
 from mirls_backend.selector.code import Access, Code, Node, Type, Value, common_alignment
 from mirls_backend.selector.description.convention import Passed
 from mirls_backend.selector.description.selection import Selection
 from mirls_backend.selector.description.templates import CALL
 from mirls_backend.selector.promotion import PROMOTABLE, promote
-from mirls_backend.toml_table import DescriptionError
 from mirls_grammar.llvm_ir.syntax import IrError
 
 _AS_INTEGERS = {"G_PTR_ADD": "G_ADD", "G_PTRMASK": "G_AND", "G_PTRTOINT": "COPY", "G_INTTOPTR": "COPY"}

@@ -2,15 +2,16 @@
 
 from mirls_backend.builder import BuildError, ModuleBuilder
 from mirls_backend.builder.function import FunctionBuilder
+from mirls_backend.described.folder import DescribedTables
 from mirls_backend.engine import Options, TargetFlags
 from mirls_backend.model import Function
-from mirls_backend.model.printer import print_function
 from mirls_backend.selector.build import build
 from mirls_backend.selector.code import Routine
 from mirls_backend.selector.description.selection import selection_for, shipped_file
 from mirls_backend.selector.select import select
 from mirls_backend.selector.stubs import stub_module
 from mirls_backend.selector.translate.function import translate
+from mirls_backend.source.printer import print_function
 from mirls_backend.tables import TablesError
 from mirls_grammar.llvm_ir.module import Entity, Module
 from mirls_grammar.llvm_ir.syntax import IrError
@@ -85,7 +86,8 @@ def select_function(text: str, name: str, options: Options, first_line: int = 1)
 def _target(module: Module, options: Options) -> tuple[TargetFlags, bool]:
     """The flags to select with, and whether the CPU that each function names still holds."""
     tables, given, settings = options.tables(), options.target, options.default_target
-    selectable = [name for name, described in tables.descriptions.items() if described.selection]
+    descriptions = tables.descriptions if isinstance(tables, DescribedTables) else {}
+    selectable = [name for name, described in descriptions.items() if described.selection]
     selectable += [name for name in tables.target_names if shipped_file(name) and name not in selectable]
     layers = [given, TargetFlags(module.triple), settings]
     named = next((each for each in layers if each.triple or each.march), None)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from mirls_backend.described.toml_table import DescriptionError
 from mirls_backend.selector.code import Access, Node, Operand, Routine, Use, Value
 from mirls_backend.selector.description.selection import Selection
 from mirls_backend.selector.legalize import legalize
-from mirls_backend.toml_table import DescriptionError
 from mirls_grammar.llvm_ir.syntax import IrError
 
 _DEEPEST = 40

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from mirls_backend.analyses.inline_asm import groups
-from mirls_backend.diagnostics import TextEdit
-from mirls_backend.edits import apply_edits, delete_instruction
 from mirls_backend.model import Block, Function, Instruction, Metadata, VirtualRegister
-from mirls_backend.model.source import rest_of_line
-from mirls_backend.resolve.virtuals import annotation_of
+from mirls_backend.readers.body.text import rest_of_line
+from mirls_backend.readers.body.virtuals import annotation_of
 from mirls_backend.simplify.kept import Kept
 from mirls_backend.simplify.names import Names
+from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.source.edits import apply_edits, delete_instruction
 from mirls_grammar.body import Node, parse_line, span_of
 from mirls_grammar.text import Span
 
@@ -57,7 +57,7 @@ def _in_instruction(instruction: Instruction, kept: Kept) -> Iterator[TextEdit]:
         return
     loses_pointers = instruction.memory_operands and not kept.ir
     if kept.debug_information or not (
-        loses_pointers or instruction.form.trailers or instruction.is_inline_asm
+        loses_pointers or instruction.operation.trailers or instruction.is_inline_asm
     ):
         return
     for span in _dropped_parts(instruction, kept):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from mirls_backend.diagnostics import Diagnostic, one_of, similar_names
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 from mirls_backend.engine.rules import NEWER_NAME, NEWER_OPERANDS
-from mirls_backend.header.rules import NEWER_KEY
 from mirls_backend.model import Function
+from mirls_backend.readers.header.rules import NEWER_KEY
+from mirls_backend.source.diagnostics import Diagnostic, one_of, similar_names
 from mirls_grammar.documents import split_documents
 from mirls_grammar.text import Span
 
@@ -15,7 +15,7 @@ class NotSimplifiedError(Exception):
     """The message says why, for the user."""
 
 
-def chosen_functions(analysis: Analysis, name: str | None) -> list[Function]:
+def chosen_functions(analysis: CheckedFile, name: str | None) -> list[Function]:
     if len(analysis.parts) > 1:
         raise NotSimplifiedError("a file that `split-file` cuts up cannot be simplified; take one part out")
     functions = [placed.function for placed in analysis.functions]
@@ -41,15 +41,15 @@ def chosen_functions(analysis: Analysis, name: str | None) -> list[Function]:
     return chosen
 
 
-def first_error(analysis: Analysis, findings: Iterable[Diagnostic]) -> str:
+def first_error(analysis: CheckedFile, findings: Iterable[Diagnostic]) -> str:
     return next((_described(analysis, found) for found in findings if found.rule.severity == "error"), "")
 
 
-def _described(analysis: Analysis, found: Diagnostic) -> str:
+def _described(analysis: CheckedFile, found: Diagnostic) -> str:
     return f"line {analysis.position(found.span.start)[0] + 1}: {found.message}"
 
 
-def _places_of(analysis: Analysis, name: str) -> list[Span]:
+def _places_of(analysis: CheckedFile, name: str) -> list[Span]:
     """A function's documents and its IR. Whether the rest of the IR matters shows in the result."""
     places = [
         Span(offset, offset + len(document.text) - 1)
@@ -60,7 +60,7 @@ def _places_of(analysis: Analysis, name: str) -> list[Span]:
     return [*places, ir.definition.shifted(analysis.module_offset)] if ir and places else places
 
 
-def _refuse_opaque(analysis: Analysis, functions: list[Function]) -> None:
+def _refuse_opaque(analysis: CheckedFile, functions: list[Function]) -> None:
     """Without tables there is no telling which successors, keys or live-ins may go."""
     if analysis.choice.subtarget is None:
         raise NotSimplifiedError("the target is not known; name it with `--triple`, or import its tables")
@@ -72,7 +72,7 @@ def _refuse_opaque(analysis: Analysis, functions: list[Function]) -> None:
                 raise NotSimplifiedError(f"the function is beyond the tables at hand: {problem}")
 
 
-def _refuse_unread(analysis: Analysis) -> None:
+def _refuse_unread(analysis: CheckedFile) -> None:
     """A function that was not read cannot be written again."""
     for offset, text, kind in split_documents(analysis.text):
         if kind == "function" and analysis.function_at(offset) is None:

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from textwrap import indent
 from typing import NamedTuple
 
-from mirls_backend.edits import apply_edits
-from mirls_backend.engine import Analysis, Engine, Options, TargetFlags
-from mirls_backend.header.slot_places import SLOT_PLACE
+from mirls_backend.engine import CheckedFile, Engine, Options, TargetFlags
 from mirls_backend.ide.markdown import listed
 from mirls_backend.model import Function
+from mirls_backend.readers.header.slot_places import SLOT_PLACE
 from mirls_backend.simplify.body import simplified_body
 from mirls_backend.simplify.choice import NotSimplifiedError as NotSimplifiedError
 from mirls_backend.simplify.choice import chosen_functions, first_error
@@ -20,6 +19,7 @@ from mirls_backend.simplify.names import Names
 from mirls_backend.simplify.run_line import flags_without_ir, with_run_line
 from mirls_backend.simplify.stale import lost_in_function, stale_lines
 from mirls_backend.simplify.stubs import stub_ir
+from mirls_backend.source.edits import apply_edits
 from mirls_grammar.ir import IrModule, scan_ir
 from mirls_grammar.ir_outline import ir_content
 from mirls_grammar.ir_words import comments_in
@@ -46,7 +46,7 @@ class Simplified(NamedTuple):
 
 
 def simplify(
-    analysis: Analysis, options: Options, function_name: str | None = None, *, drops_ir: bool = False
+    analysis: CheckedFile, options: Options, function_name: str | None = None, *, drops_ir: bool = False
 ) -> Simplified:
     """The whole file, or one function of it. Comments stay, in their order."""
     analysis = _with_slot_places_mended(analysis, options)
@@ -76,7 +76,7 @@ def simplify(
     )
 
 
-def _with_slot_places_mended(analysis: Analysis, options: Options) -> Analysis:
+def _with_slot_places_mended(analysis: CheckedFile, options: Options) -> CheckedFile:
     """This error is in what llc itself writes."""
     fixes = [fix for found in analysis.diagnostics for fix in found.fixes if fix.name == SLOT_PLACE]
     edits = [edit for fix in fixes for edit in fix.edits]
@@ -91,7 +91,7 @@ def _simplified_function(function: Function, kept: Kept) -> tuple[str, set[str]]
     return f"{text}...\n", lost_in_function(function, body, kept, names)
 
 
-def _pieces(analysis: Analysis, ir: str, texts: dict[Function, str]) -> Iterator[str]:
+def _pieces(analysis: CheckedFile, ir: str, texts: dict[Function, str]) -> Iterator[str]:
     """The IR goes before the first function."""
     ir_document = f"--- |\n{indent(ir, '  ')}\n...\n" if ir else ""
     for document in analysis.documents:

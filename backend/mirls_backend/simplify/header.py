@@ -2,13 +2,13 @@
 
 import re
 
-from mirls_backend.header.schema import OrNone
 from mirls_backend.model import Function
-from mirls_backend.resolve.literals import number
-from mirls_backend.resolve.properties import has_no_phis, has_no_virtuals, is_ssa
+from mirls_backend.readers.body.literals import number
+from mirls_backend.readers.body.properties import has_no_phis, has_no_virtuals, is_ssa
+from mirls_backend.readers.header.function_info import FunctionInfo
+from mirls_backend.readers.header.schema import OrNone
 from mirls_backend.simplify.kept import Kept
 from mirls_backend.simplify.names import Names, entry_name
-from mirls_backend.targets.common.function_info import FunctionInfo
 from mirls_grammar.ir_words import NAME
 from mirls_grammar.yaml import Mapping, Node, Scalar, Sequence
 

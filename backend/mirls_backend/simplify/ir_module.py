@@ -157,7 +157,7 @@ def _global(name: str) -> str:
 
 def _values_named_by(function: Function) -> Iterator[str]:
     for instruction in function.instructions():
-        for kind, text, _ in instruction.form.references:
+        for kind, text, _ in instruction.operation.references:
             if kind == "IR_VALUE":
                 yield symbol_of(f"%{text.removeprefix('%ir.')}")
     for slot in function.frame.objects.values():

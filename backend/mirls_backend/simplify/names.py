@@ -6,13 +6,13 @@ is their order that has to survive, and only `registers:` can state one that dif
 
 from collections.abc import Iterable, Iterator
 
-from mirls_backend.diagnostics import TextEdit
-from mirls_backend.edits import apply_edits
-from mirls_backend.ide.words import Word, words_of
 from mirls_backend.model import Function, Instruction, RegisterOperand
-from mirls_backend.resolve.literals import number, numbered_name
-from mirls_backend.resolve.registers import virtual_name
+from mirls_backend.readers.body.literals import number, numbered_name
+from mirls_backend.readers.body.registers import virtual_name
 from mirls_backend.simplify.kept import Kept
+from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.words import Word, words_of
 from mirls_grammar.yaml import Mapping, Node, Scalar, Sequence
 
 

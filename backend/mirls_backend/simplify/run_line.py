@@ -2,7 +2,7 @@
 
 import re
 
-from mirls_backend.engine import Analysis, TargetFlags
+from mirls_backend.engine import CheckedFile, TargetFlags
 from mirls_backend.model import Function
 from mirls_backend.simplify.choice import NotSimplifiedError
 from mirls_backend.simplify.stubs import CPU_ATTRIBUTES
@@ -13,7 +13,7 @@ _LLC_FLAGS = ("-mtriple", "-march", "-mcpu", "-mattr", "-target-abi")
 
 
 def flags_without_ir(
-    analysis: Analysis, functions: list[Function], tables: TableSet
+    analysis: CheckedFile, functions: list[Function], tables: TableSet
 ) -> tuple[TargetFlags, bool]:
     """The flags for the RUN line, and whether the CPU has to stay in the IR all the same."""
     flags, run_line = analysis.choice.flags, analysis.parts[0].run_line
@@ -40,7 +40,7 @@ def flags_without_ir(
     return with_features(own), False
 
 
-def with_run_line(text: str, flags: TargetFlags, analysis: Analysis) -> str:
+def with_run_line(text: str, flags: TargetFlags, analysis: CheckedFile) -> str:
     run_line = analysis.parts[0].run_line
     added = []
     for flag, field, value in zip(_LLC_FLAGS, TargetFlags._fields, flags, strict=True):

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterable
 
-from mirls_backend.engine import Analysis
-from mirls_backend.ide.file_check import check_lines
+from mirls_backend.engine import CheckedFile
 from mirls_backend.model import Function
 from mirls_backend.simplify.kept import Kept
 from mirls_backend.simplify.names import Names
+from mirls_backend.source.file_check import check_lines
 from mirls_grammar.ir import IrModule
 from mirls_grammar.ir_outline import ir_code
 from mirls_grammar.ir_words import NAME
@@ -34,7 +34,7 @@ def lost_in_function(function: Function, body: str, kept: Kept, names: Names) ->
 
 
 def stale_lines(
-    result: Analysis, lost: dict[str, set[str]], left_out: Collection[str], old_ir: IrModule | None
+    result: CheckedFile, lost: dict[str, set[str]], left_out: Collection[str], old_ir: IrModule | None
 ) -> tuple[int, ...]:
     """Counted from 1 in the result. `lost` is by the name of each function that is in it."""
     checks = list(check_lines(result, {*lost, *left_out}))

@@ -13,7 +13,7 @@ from .model import (
 )
 from .opcode import Opcode, OperandInfo
 from .subtarget import Subtarget
-from .table_set import DEFAULT_VERSION, SHIPPED_VERSIONS, TableSet, open_tables, shipped_tables
+from .table_set import DEFAULT_VERSION, SHIPPED_VERSIONS, TableSet, shipped_tables
 
 __all__ = [
     "DEFAULT_VERSION",
@@ -30,7 +30,6 @@ __all__ = [
     "Subtarget",
     "TableSet",
     "TablesError",
-    "open_tables",
     "set_bits",
     "shipped_tables",
 ]

@@ -12,8 +12,6 @@ from .target import decide
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from mirls_backend.described.description import Description
-
     from .features import FeatureTable
     from .intrinsics import IntrinsicTable
     from .model import (
@@ -44,7 +42,7 @@ class Subtarget:
         abi: str,
     ) -> None:
         self.name = target.name
-        self.description: Description | None = None  # What the user has written about the target.
+        self.description: object = None  # What the user has written about the target, if anything.
         self.llvm_version = llvm_version
         self.triple = triple.text
         self.arch = triple.arch

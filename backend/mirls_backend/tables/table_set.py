@@ -6,7 +6,6 @@ import os
 import re
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from .features import FeatureTable
 from .intrinsics import IntrinsicTable
@@ -15,9 +14,6 @@ from .storage import COMMON_FILE, SUFFIX, TableFile
 from .subtarget import Subtarget
 from .target import Target
 from .triples import Triple, TripleReader
-
-if TYPE_CHECKING:
-    from mirls_backend.described.description import Description
 
 DESCRIPTION_SUFFIX = ".target.toml"
 _SHIPPED = Path(__file__).with_name("data")
@@ -40,7 +36,6 @@ class TableSet:
         self.target_names: tuple[str, ...] = tuple(self.default_triples)
         self._triples = TripleReader(common.section("spellings"))
         self._intrinsics = IntrinsicTable(common)
-        self.descriptions: dict[str, Description] = {}  # By the target that each describes or extends.
         self._targets: dict[str, Target] = {}
         self._feature_tables: dict[str, FeatureTable] = {}
         self._remembered_subtarget = lru_cache(maxsize=1024)(self._new_subtarget)
@@ -118,26 +113,6 @@ def _status(path: Path) -> os.stat_result:
 def _is_description(name: str) -> bool:
     # Editors keep locks and drafts in hidden files beside the one that is open.
     return name.endswith(DESCRIPTION_SUFFIX) and not name.startswith(".")
-
-
-def open_tables(folder: Path, stamp: Stamp = ()) -> TableSet:
-    """Opens imported tables, descriptions or both. The result is the same object for the same stamp."""
-    stamp = stamp or stamp_of(folder)
-    if not stamp:
-        raise TablesError(
-            f"there are no target tables in {folder}; `mirls target import` writes them, "
-            f"and a description is named `NAME{DESCRIPTION_SUFFIX}`"
-        )
-    return _open(folder, stamp)
-
-
-@lru_cache(maxsize=16)
-def _open(folder: Path, stamp: Stamp) -> TableSet:
-    if descriptions := [name for name, *_ in stamp if name != COMMON_FILE]:
-        from mirls_backend.described.folder import DescribedTables
-
-        return DescribedTables(folder, descriptions)
-    return TableSet(folder)
 
 
 def shipped_tables(llvm_version: int = DEFAULT_VERSION) -> TableSet:

@@ -1,7 +1,1 @@
-"""What mirls knows about each target beyond its tables. `common/` holds the questions, and each
-other folder one target's answers.
-"""
-
-from mirls_backend.targets.target import Facet, Target, target_for
-
-__all__ = ["Facet", "Target", "target_for"]
+"""What mirls knows of each target beyond its tables: answers to the facets, checks and rewrites."""

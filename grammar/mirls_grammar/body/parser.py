@@ -14,7 +14,7 @@ from mirls_grammar.body.loading import Piece, grammar
 from mirls_grammar.body.problems import describe_failure
 from mirls_grammar.body.scanner import UNKNOWN, scan, scan_unplaced
 from mirls_grammar.body.token import Token
-from mirls_grammar.body.tree import Node, Shape, span_of
+from mirls_grammar.body.tree import Node, TreeLayout, span_of
 from mirls_grammar.text import SyntaxProblem
 
 _TYPE = attrgetter("type")
@@ -42,13 +42,13 @@ def parse_line(text: str) -> ParsedLine:
     if _is_too_deep(tokens):
         return _unread(SyntaxProblem(span_of(tokens[0]), TOO_DEEP, "too-deep"))
     outcome = _parse_types("line", tuple(map(_TYPE, tokens)))
-    if isinstance(outcome, Shape):
+    if isinstance(outcome, TreeLayout):
         return ParsedLine(Node(outcome, tokens), None)
     return _unread(describe_failure(text, tokens, *outcome))
 
 
 def _unread(problem: SyntaxProblem) -> ParsedLine:
-    return ParsedLine(Node(Shape("line", (), slice(0)), []), problem)
+    return ParsedLine(Node(TreeLayout("line", (), slice(0)), []), problem)
 
 
 def _is_too_deep(tokens: list[Token]) -> bool:
@@ -61,11 +61,11 @@ def parse_piece(kind: Piece, text: str, *, has_spans: bool = True) -> Node | Non
     if _is_too_deep(tokens):
         return None
     outcome = _parse_types(kind, tuple(map(_TYPE, tokens)))
-    return Node(outcome, tokens) if isinstance(outcome, Shape) else None
+    return Node(outcome, tokens) if isinstance(outcome, TreeLayout) else None
 
 
 @lru_cache(maxsize=4096)
-def _parse_types(start: str, types: tuple[str, ...]) -> Shape | _Failure:
+def _parse_types(start: str, types: tuple[str, ...]) -> TreeLayout | _Failure:
     parser = grammar().parse_interactive("", start)
     position = 0
     try:
@@ -93,8 +93,8 @@ def _accepted(start: str, types: tuple[str, ...]) -> frozenset[str]:
     return frozenset(spellings.get(name, name) for name in parser.accepts())  # type: ignore[no-untyped-call]
 
 
-def _shape(tree: lark.ParseTree, first: int) -> Shape:
-    children: list[Shape | int] = []
+def _shape(tree: lark.ParseTree, first: int) -> TreeLayout:
+    children: list[TreeLayout | int] = []
     end = first
     for child in tree.children:
         if isinstance(child, lark.Tree):
@@ -103,4 +103,4 @@ def _shape(tree: lark.ParseTree, first: int) -> Shape:
         else:
             children.append(end)
             end += 1
-    return Shape(str(tree.data), children, slice(first, end))
+    return TreeLayout(str(tree.data), children, slice(first, end))

@@ -6,23 +6,23 @@ from mirls_grammar.body.token import Token
 from mirls_grammar.text import Span
 
 
-class Shape:
+class TreeLayout:
     """A tree with each token replaced by its index, which serves every text with tokens of those types."""
 
     __slots__ = ("children", "extent", "kind", "nodes", "tokens")
 
-    def __init__(self, kind: str, children: Sequence["Shape | int"], extent: slice) -> None:
+    def __init__(self, kind: str, children: Sequence["TreeLayout | int"], extent: slice) -> None:
         self.kind = kind
         self.children = children
         self.extent = extent
-        self.nodes = [child for child in children if isinstance(child, Shape)]
+        self.nodes = [child for child in children if isinstance(child, TreeLayout)]
         self.tokens = [child for child in children if isinstance(child, int)]
 
 
 class Node:
     __slots__ = ("_line", "_shape", "kind", "nodes", "tokens")
 
-    def __init__(self, shape: Shape, line: list[Token]) -> None:
+    def __init__(self, shape: TreeLayout, line: list[Token]) -> None:
         self.kind = shape.kind
         self._shape = shape
         self._line = line

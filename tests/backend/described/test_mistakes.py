@@ -6,9 +6,10 @@ import re
 import pytest
 
 from mirls_backend.engine import Engine
+from mirls_backend.engine.table_folders import open_tables
 from mirls_backend.ide.hover import hover
 from mirls_backend.selector import IrError, select_module
-from mirls_backend.tables import TablesError, open_tables
+from mirls_backend.tables import TablesError
 from tests.backend.described.support import TOY, TUTORIAL, files_in, options_for, rules
 
 LANAI = 'format = 1\nextends = "Lanai"\n'
@@ -33,7 +34,6 @@ def complaint(folder, description):
             'name = "x86"',
             "name: `x86` is taken; to add to a target of LLVM, name it in `extends`",
         ),
-        ('name = "Toy"', 'name = "Common"', "name: `Common` is taken"),
         ('name = "Toy"', "", "name: this key is required"),
         ('name = "Toy"', 'name = "Toy"\nllvm_version = 3', "llvm_version: expected 19 to"),
         ('"toy"', '"arm64-apple"', "triple: `arm64` already means AArch64"),

@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 
-from mirls_backend.edits import apply_edits
 from mirls_backend.engine import Engine
 from mirls_backend.ide.faded import faded
 from mirls_backend.ide.live_ins import recomputed_live_ins
@@ -10,6 +9,7 @@ from mirls_backend.ide.navigation import definitions, occurrences
 from mirls_backend.ide.rename import CannotRename, rename
 from mirls_backend.ide.renumber import renumberings
 from mirls_backend.ide.tablegen import find_record
+from mirls_backend.source.edits import apply_edits
 from mirls_grammar.text import line_around
 from tests.backend.ide.support import at, in_example
 from tests.support import llc_complaint, source

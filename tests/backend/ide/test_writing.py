@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from mirls_backend.edits import apply_edits
 from mirls_backend.engine import Engine
-from mirls_backend.header.keys import FUNCTION
 from mirls_backend.ide.completion import completions
 from mirls_backend.ide.formatting import formatting_edits
 from mirls_backend.ide.signature import signature_at
+from mirls_backend.readers.header.keys import FUNCTION
+from mirls_backend.source.edits import apply_edits
 from mirls_backend.tables import SHIPPED_VERSIONS
 from tests.backend.ide.support import at
 from tests.support import SYSTEMZ

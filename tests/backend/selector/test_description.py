@@ -2,13 +2,13 @@ import tomllib
 
 import pytest
 
+from mirls_backend.described.toml_table import Table
 from mirls_backend.engine import Options
 from mirls_backend.selector import DescriptionError
 from mirls_backend.selector.description.expressions import compile_expression
 from mirls_backend.selector.description.selection import Selection
 from mirls_backend.selector.select import select
 from mirls_backend.selector.translate.function import translate
-from mirls_backend.toml_table import Table
 from mirls_grammar.llvm_ir.module import Module
 
 BASE = """

@@ -1,9 +1,10 @@
 import pytest
 
-from mirls_backend.tables import TablesError, open_tables, shipped_tables
-from mirls_backend.tables.build import build_tables
-from mirls_backend.tables.build.decisions import Learner
-from mirls_backend.tables.build.syntax import template
+from mirls.table_builder import build_tables
+from mirls.table_builder.decisions import Learner
+from mirls.table_builder.syntax import template
+from mirls_backend.engine.table_folders import open_tables
+from mirls_backend.tables import TablesError, shipped_tables
 from mirls_backend.tables.target import decide
 from tests.support import require
 

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from mirls_backend.tables import open_tables, shipped_tables
+from mirls_backend.engine.table_folders import open_tables
+from mirls_backend.tables import shipped_tables
 from mirls_backend.tables.storage import TableFile
 from tests.support import require
 
 
 def build(library, output, *targets):
-    command = [sys.executable, "-m", "mirls_backend.tables.build.headerless", library, output, *targets]
+    command = [sys.executable, "-m", "mirls.table_builder.headerless", library, output, *targets]
     return subprocess.run(command, capture_output=True, text=True)
 
 

@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from mirls_backend.tables import TablesError, open_tables, shipped_tables, storage
+from mirls_backend.engine.table_folders import open_tables
+from mirls_backend.tables import TablesError, shipped_tables, storage
 
 
 @pytest.fixture

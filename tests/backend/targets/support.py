@@ -2,8 +2,8 @@
 
 import shutil
 
-from mirls_backend.targets.common.accesses import Accesses
-from mirls_backend.targets.common.immediates import Immediates
+from mirls_backend.facets.accesses import Accesses
+from mirls_backend.facets.immediates import Immediates
 from tests.support import analyze, llc_complaint
 
 _FILE = """\

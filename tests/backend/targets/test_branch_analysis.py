@@ -2,7 +2,7 @@
 
 import pytest
 
-from mirls_backend.targets.common.branches import Branches
+from mirls_backend.facets.branches import Branches
 from tests.support import check, function_of
 
 # The flags, a conditional branch to %bb.2, a jump, and a terminator that llc's analysis gives up on.

@@ -1,6 +1,6 @@
 import pytest
 
-from mirls_backend.targets.common.immediates import Immediates
+from mirls_backend.facets.immediates import Immediates
 from tests.support import check, function_of
 
 FLAGS = "-mtriple=hexagon -mcpu=hexagonv60 -mattr=+hvxv60,+hvx-length128b"

@@ -2,8 +2,8 @@
 
 import pytest
 
+from mirls_backend.facets.immediates import Immediates
 from mirls_backend.tables import shipped_tables
-from mirls_backend.targets.common.immediates import Immediates
 from tests.backend.targets.support import finding
 from tests.support import check, function_of
 

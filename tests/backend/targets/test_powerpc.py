@@ -1,6 +1,6 @@
 import pytest
 
-from mirls_backend.targets.common.immediates import Immediates
+from mirls_backend.facets.immediates import Immediates
 from tests.support import check, function_of
 
 FLAGS = "-mtriple=powerpc64le-linux-gnu -mcpu=pwr10"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.completion.body import MOST_OPCODES, in_body
 from mirls_backend.ide.completion.header import in_header
 from mirls_backend.ide.completion.items import Item
@@ -23,7 +23,7 @@ class Completions(NamedTuple):
     """Whether more fit, so that one must ask again as the word grows."""
 
 
-def completions(analysis: Analysis, offset: int) -> Completions:
+def completions(analysis: CheckedFile, offset: int) -> Completions:
     """Nothing once the word is whole: a key that takes a suggestion must then do what it always does."""
     spot = spot_at(analysis, offset)
     if is_numbered(spot.typed):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from mirls_backend.checks.operands.wording import operand_names, signature
+from mirls_backend.facets.roles import Roles
 from mirls_backend.ide import glossary
 from mirls_backend.ide.completion import items
 from mirls_backend.ide.completion.items import Item, keywords, plain
@@ -11,10 +13,8 @@ from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.hover.opcodes import summary_of
 from mirls_backend.ide.signature import implicit_operands
 from mirls_backend.ide.statement import Call, call_at, opcode_word
-from mirls_backend.resolve.operands import FLOAT_PREDICATES, INTEGER_PREDICATES
-from mirls_backend.rules.operands.wording import operand_names, signature
+from mirls_backend.readers.body.operands import FLOAT_PREDICATES, INTEGER_PREDICATES
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.roles import Roles
 
 MOST_OPCODES = 100
 _OPEN_BRACKET = re.compile(r"([\w-]+)\([^()]*$")

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from mirls_backend.header.schema import BOOLEAN, Choice, FrameIndex, PhysicalRegister
 from mirls_backend.ide.completion import items
 from mirls_backend.ide.completion.items import Item, plain
 from mirls_backend.ide.completion.spots import Spot
 from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.glossary import key_meaning
 from mirls_backend.ide.header_keys import Path, is_list, keys_under, kind_at, place_of, version_of
+from mirls_backend.readers.header.schema import BOOLEAN, Choice, FrameIndex, PhysicalRegister
 
 _BEFORE_KEY = re.compile(r"^(?:\s*|\s*(?:- +)+)$|[{,]\s*$")
 _BEFORE_VALUE = re.compile(r"""(?:: |[\[,])\s*['"]?$""")

@@ -4,12 +4,12 @@ import re
 from bisect import bisect_right
 from typing import Literal, NamedTuple
 
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import Cursor, cursor_at
 from mirls_backend.ide.header_keys import place_of
 from mirls_backend.ide.statement import opcode_word
-from mirls_backend.ide.words import words_of
-from mirls_backend.targets import Target
+from mirls_backend.model import Target
+from mirls_backend.source.words import words_of
 from mirls_grammar.documents import content_start
 from mirls_grammar.text import Span, line_around
 
@@ -89,7 +89,7 @@ class Spot(NamedTuple):
         return Span(min(start + len(labels[-1]), end) if labels else end, end)
 
 
-def spot_at(analysis: Analysis, offset: int) -> Spot:
+def spot_at(analysis: CheckedFile, offset: int) -> Spot:
     text = analysis.text
     line = line_around(text, offset)
     found = _TYPED.search(text, max(offset - _LONGEST_WORD, line.start), offset)
@@ -109,7 +109,7 @@ def spot_at(analysis: Analysis, offset: int) -> Spot:
     return Spot(span, span.of(text), before, text[offset : line.end], above, region, is_file_begun, cursor)
 
 
-def _start_of_document(analysis: Analysis, offset: int) -> int:
+def _start_of_document(analysis: CheckedFile, offset: int) -> int:
     index = bisect_right(analysis.offsets, offset) - 1
     if index < 0:
         return 0

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mirls_backend.engine import Analysis
+from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import Cursor, cursor_at
 from mirls_backend.ide.glossary import KEYWORDS, key_meaning
 from mirls_backend.ide.header_keys import key_at
@@ -14,7 +14,7 @@ from mirls_backend.ide.hover.values import describe_float, describe_type
 from mirls_backend.ide.markdown import code, facts, paragraphs
 from mirls_backend.ide.navigation import mention_at
 from mirls_backend.ide.statement import opcode_word
-from mirls_backend.ide.words import Word
+from mirls_backend.source.words import Word
 from mirls_grammar.text import Span
 
 __all__ = ["Hover", "hover"]
@@ -25,7 +25,7 @@ class Hover(NamedTuple):
     markdown: str
 
 
-def hover(analysis: Analysis, offset: int) -> Hover | None:
+def hover(analysis: CheckedFile, offset: int) -> Hover | None:
     cursor = cursor_at(analysis, offset)
     if cursor is None:
         return None

@@ -1,15 +1,15 @@
 """What a number means where it stands."""
 
 from mirls_backend.analyses import inline_asm
+from mirls_backend.checks.operands.wording import place
+from mirls_backend.facets.immediates import Immediates
 from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.hover.opcodes import range_words
 from mirls_backend.ide.markdown import code, codes, counted, facts, paragraphs
-from mirls_backend.ide.words import Word
 from mirls_backend.model import Instruction
 from mirls_backend.model.inline_asm import AsmFlag
-from mirls_backend.resolve.literals import number
-from mirls_backend.rules.operands.wording import place
-from mirls_backend.targets.common.immediates import Immediates
+from mirls_backend.readers.body.literals import number
+from mirls_backend.source.words import Word
 
 _ENDING_IN_AN_INDEX = ("EXTRACT_SUBREG", "INSERT_SUBREG", "SUBREG_TO_REG")
 _GROUP_KINDS = {

@@ -2,14 +2,14 @@
 
 import re
 
+from mirls_backend.checks.operands.wording import signature
+from mirls_backend.facets.descriptions import Descriptions
+from mirls_backend.facets.immediates import Immediates
+from mirls_backend.facets.roles import Roles
 from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, paragraphs, table
 from mirls_backend.ide.opcode_summaries import common_summary
-from mirls_backend.rules.operands.wording import signature
+from mirls_backend.model import Target
 from mirls_backend.tables import ImmediateRange, Opcode
-from mirls_backend.targets import Target
-from mirls_backend.targets.common.descriptions import Descriptions
-from mirls_backend.targets.common.immediates import Immediates
-from mirls_backend.targets.common.roles import Roles
 
 _PROPERTIES = {
     "is_pseudo": "pseudo",

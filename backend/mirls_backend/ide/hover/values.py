@@ -2,15 +2,15 @@
 
 import re
 
-from mirls_backend.diagnostics import Report
+from mirls_backend.facets.generic_types import GenericTypes
 from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.markdown import code, counted, facts, paragraphs
-from mirls_backend.ide.words import Word
 from mirls_backend.model import FloatImmediate, LowLevelType
-from mirls_backend.resolve.floats import FORMATS, value_of
-from mirls_backend.resolve.literals import read_type
-from mirls_backend.targets.common.generic_types import GenericTypes
-from mirls_backend.versions import TYPES_HAVE_KINDS_SINCE
+from mirls_backend.readers.body.floats import FORMATS, value_of
+from mirls_backend.readers.body.literals import read_type
+from mirls_backend.source.diagnostics import Report
+from mirls_backend.source.words import Word
+from mirls_backend.tables.versions import TYPES_HAVE_KINDS_SINCE
 from mirls_grammar.body import parse_piece
 
 _ELEMENTS = {"s": "scalar", "i": "integer", "f": "floating-point number", "bf": "bfloat number"}

@@ -5,8 +5,8 @@ import operator
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
+from mirls_backend.described.toml_table import DescriptionError, unknown
 from mirls_backend.selector.code import signed
-from mirls_backend.toml_table import DescriptionError, unknown
 
 Names = Mapping[str, Any]
 Expression = Callable[[Names], Any]

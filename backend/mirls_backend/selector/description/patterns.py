@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
+from mirls_backend.described.toml_table import DescriptionError, Table, unknown
 from mirls_backend.selector.code import Code, Node, Operand, Type, Value
 from mirls_backend.selector.description.expressions import compile_expression
 from mirls_backend.selector.description.lines import Line, integer_of, lines_of, mention_of
 from mirls_backend.selector.description.templates import Bindings, Template
 from mirls_backend.tables import Subtarget
-from mirls_backend.toml_table import DescriptionError, Table, unknown
 
 _BUILT_IN = ("bits", "size", "align", "memory")
 _DEEPEST = 6

@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from mirls_backend import targets
+from mirls_backend.described.description import description_of
+from mirls_backend.described.toml_table import DescriptionError, Table, unknown
 from mirls_backend.selector.code import Type
 from mirls_backend.selector.description.convention import Convention, read_type
 from mirls_backend.selector.description.patterns import (
@@ -18,7 +20,6 @@ from mirls_backend.selector.description.patterns import (
 )
 from mirls_backend.selector.promotion import PROMOTABLE
 from mirls_backend.tables import RegisterClass, Subtarget
-from mirls_backend.toml_table import DescriptionError, Table, unknown
 
 FORMAT = 1
 
@@ -117,7 +118,7 @@ def shipped_file(target_name: str) -> Path | None:
 @lru_cache(maxsize=16)
 def selection_for(tables: Subtarget) -> Selection | None:
     """None for a target that has no selection data."""
-    if tables.description and tables.description.selection:
-        return Selection(tables.description.selection, tables)
+    if (description := description_of(tables)) and description.selection:
+        return Selection(description.selection, tables)
     path = shipped_file(tables.name)
     return Selection(_file(path).table("selection", is_required=True), tables) if path else None

@@ -1,12 +1,12 @@
 """The instructions that neither branch nor call."""
 
+from mirls_backend.engine.plugins import target_for
+from mirls_backend.facets.generic_types import GenericTypes
 from mirls_backend.selector.attributes import check_flags
 from mirls_backend.selector.code import BOOLEAN, Code, Routine, Type, Value
 from mirls_backend.selector.description.selection import Selection
 from mirls_backend.selector.translate.layout import Layout
 from mirls_backend.selector.translate.values import Values
-from mirls_backend.targets import target_for
-from mirls_backend.targets.common.generic_types import GenericTypes
 from mirls_grammar.llvm_ir.module import Module
 from mirls_grammar.llvm_ir.syntax import IrError, IrInstruction, IrValue
 

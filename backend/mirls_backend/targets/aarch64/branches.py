@@ -2,9 +2,9 @@
 
 import re
 
+from mirls_backend.facets.branches import Exit, Opposite, PairedBranches
 from mirls_backend.model import Instruction
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.branches import Exit, Opposite, PairedBranches
 
 _COMPARE_PSEUDOS = "CB[WX]Pr[ir]|CB[BH]AssertExt"
 _ALWAYS = 14

@@ -1,12 +1,12 @@
 """What each of AArch64's calling conventions saves."""
 
-from mirls_backend.analyses.compilation import (
+from mirls_backend.facets.arm_family import is_darwin
+from mirls_backend.facets.conventions import USUAL, Conventions
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
     convention_of,
     has_swift_error,
 )
-from mirls_backend.model import Function
-from mirls_backend.targets.common.arm_family import is_darwin
-from mirls_backend.targets.common.conventions import USUAL, Conventions
 from mirls_grammar.calling_conventions import ARM64EC_THUNK
 
 _ON_EVERY_SYSTEM = {

@@ -1,7 +1,7 @@
 """What AArch64 adds to a function's header."""
 
-from mirls_backend.header.schema import BOOLEAN, UINT64, Key, OrNone, Record
-from mirls_backend.targets.common.function_info import FunctionInfo
+from mirls_backend.readers.header.function_info import FunctionInfo
+from mirls_backend.readers.header.schema import BOOLEAN, UINT64, Key, OrNone, Record
 
 
 class AArch64FunctionInfo(FunctionInfo):

@@ -1,6 +1,6 @@
 """The width of a vector index, which here is not tied to that of a pointer."""
 
-from mirls_backend.targets.common.generic_types import GenericTypes
+from mirls_backend.facets.generic_types import GenericTypes
 
 
 class AArch64GenericTypes(GenericTypes):

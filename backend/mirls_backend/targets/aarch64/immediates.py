@@ -1,11 +1,11 @@
 """Help with the two usual slips on AArch64: a mask that is not encoded, and an offset in bytes."""
 
-from mirls_backend import edits
-from mirls_backend.diagnostics import Fix
+from mirls_backend.facets.immediates import Advice, Immediates, Limit
 from mirls_backend.model import FrameIndex, Instruction
+from mirls_backend.source import edits
+from mirls_backend.source.diagnostics import Fix
 from mirls_backend.targets.aarch64 import logical
 from mirls_backend.targets.aarch64.addresses import transfer
-from mirls_backend.targets.common.immediates import Advice, Immediates, Limit
 
 
 class AArch64Immediates(Immediates):

@@ -1,11 +1,8 @@
 """AArch64's kinds of operand. The tables know the plain ranges; what is packed or scattered is here."""
 
-from mirls_backend.tables import Opcode
-from mirls_backend.targets.aarch64 import logical
-from mirls_backend.targets.aarch64.addresses import base_position, transfer
-from mirls_backend.targets.common.arm_family import SMALL_FLOAT, condition_name, scaled
-from mirls_backend.targets.common.immediates import Limit, among
-from mirls_backend.targets.common.layouts import (
+from mirls_backend.facets.arm_family import SMALL_FLOAT, condition_name, scaled
+from mirls_backend.facets.immediates import Limit, among
+from mirls_backend.facets.layouts import (
     BASE,
     INDEX,
     Address,
@@ -19,6 +16,9 @@ from mirls_backend.targets.common.layouts import (
     in_order,
     names,
 )
+from mirls_backend.tables import Opcode
+from mirls_backend.targets.aarch64 import logical
+from mirls_backend.targets.aarch64.addresses import base_position, transfer
 
 _SHIFTS = ("lsl", "lsr", "asr", "ror")
 _EXTENDS = ("uxtb", "uxth", "uxtw", "uxtx", "sxtb", "sxth", "sxtw", "sxtx")

@@ -1,6 +1,6 @@
 """The masks of `AND`, `ORR` and `EOR`, which MIR holds in their encoded form."""
 
-from mirls_backend.targets.common.arm_family import rotate_right
+from mirls_backend.facets.arm_family import rotate_right
 
 
 def decode(encoded: int, bits: int) -> int | None:

@@ -2,25 +2,25 @@
 
 import re
 
-from mirls_backend.analyses.compilation import (
-    attributes_of,
-    convention_of,
-    exception_model,
-    is_switched_on,
-    llc_flag,
-)
-from mirls_backend.header.schema import BOOLEAN, UINT64
-from mirls_backend.model import Function
-from mirls_backend.targets.common.arm_family import is_darwin
-from mirls_backend.targets.common.frames import (
+from mirls_backend.facets.arm_family import is_darwin
+from mirls_backend.facets.frames import (
     asks_to_spare_frame_register,
     frame_number,
     has_dynamic_slot,
     has_flag,
     largest_call_frame,
 )
-from mirls_backend.targets.common.function_info import own_value
-from mirls_backend.targets.common.reserved import Reservations, ReservedByFrame
+from mirls_backend.facets.reserved import Reservations, ReservedByFrame
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
+    attributes_of,
+    convention_of,
+    exception_model,
+    is_switched_on,
+    llc_flag,
+)
+from mirls_backend.readers.header.function_info import own_value
+from mirls_backend.readers.header.schema import BOOLEAN, UINT64
 from mirls_grammar.ir import IrMetadata
 
 _FARTHEST_SAFE_OFFSET = 255

@@ -2,9 +2,9 @@
 
 import re
 
+from mirls_backend.facets.accesses import Access, Accesses
 from mirls_backend.model import FrameIndex, Instruction
 from mirls_backend.targets.amdgpu.isa import MUBUF, SCRATCH, SPILL, Isa
-from mirls_backend.targets.common.accesses import Access, Accesses
 
 _SPILL = re.compile(r"SI_SPILL_[A-Z_]+?(\d+)_(?:SAVE|RESTORE)")
 _TRANSFER = re.compile(r"(?:BUFFER|SCRATCH)_(?:LOAD|STORE)_[SU]?(BYTE|SHORT|DWORD)(?:X(\d))?(?:_|$)(?!.*LDS)")

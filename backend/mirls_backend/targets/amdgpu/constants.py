@@ -7,8 +7,9 @@ import struct
 from functools import cache
 from typing import Literal, NamedTuple
 
+from mirls_backend.facets import Facet
+from mirls_backend.model import Target
 from mirls_backend.tables import Opcode, OperandInfo
-from mirls_backend.targets import Facet, Target
 from mirls_backend.targets.amdgpu.isa import Isa
 
 Takes = Literal["literal", "inline", "only-inline", "only-literal", "constant"]

@@ -1,11 +1,11 @@
 """What each of AMDGPU's calling conventions saves. Kernels and shaders save nothing."""
 
-from mirls_backend.analyses.compilation import (
+from mirls_backend.facets.conventions import USUAL, Conventions
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
     convention_of,
 )
-from mirls_backend.model import Function
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.conventions import USUAL, Conventions
 
 
 class AmdgpuConventions(Conventions):

@@ -1,8 +1,8 @@
 """An AMDGPU opcode's encoding, which decides what its operands may be."""
 
+from mirls_backend.facets.descriptions import Descriptions
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.amdgpu import isa
-from mirls_backend.targets.common.descriptions import Descriptions
 
 _ENCODINGS = {
     isa.SPILL: "a spill pseudo, which frame lowering replaces",

@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
+from mirls_backend.facets.features import Features
+from mirls_backend.facets.layouts import by_name
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.amdgpu import isa
-from mirls_backend.targets.common.features import Features
-from mirls_backend.targets.common.layouts import by_name
 
 _BY_ENCODING = {
     isa.MATRIX: "mai-insts",

@@ -1,6 +1,7 @@
 """What AMDGPU adds to a function's header."""
 
-from mirls_backend.header.schema import (
+from mirls_backend.readers.header.function_info import FunctionInfo
+from mirls_backend.readers.header.schema import (
     BOOLEAN,
     NONZERO_ALIGNMENT,
     OPTIONAL_REGISTER,
@@ -18,7 +19,6 @@ from mirls_backend.header.schema import (
     Record,
     booleans,
 )
-from mirls_backend.targets.common.function_info import FunctionInfo
 from mirls_grammar.yaml import Mapping, Node
 
 _MASK = Key("mask", OrNone(UINT32))

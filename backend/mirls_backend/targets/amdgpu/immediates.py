@@ -1,15 +1,14 @@
 """The values that each kind of AMDGPU operand can encode."""
 
-from mirls_backend.model import Instruction
+from mirls_backend.facets.immediates import Immediates, Limit, limit_of
+from mirls_backend.model import Instruction, Target
 from mirls_backend.tables import ImmediateRange, Opcode
-from mirls_backend.targets import Target
+from mirls_backend.tables.versions import AMDGPU_CHECKS_WIDE_LITERALS_SINCE
 from mirls_backend.targets.amdgpu import isa as encodings
 from mirls_backend.targets.amdgpu.constants import Constants, Source
 from mirls_backend.targets.amdgpu.fields import DIMENSIONS, SCALE_OFFSET, SDWA_PARTS
 from mirls_backend.targets.amdgpu.isa import Isa
 from mirls_backend.targets.amdgpu.verified_limits import sopk_range, verified_limit
-from mirls_backend.targets.common.immediates import Immediates, Limit, limit_of
-from mirls_backend.versions import AMDGPU_CHECKS_WIDE_LITERALS_SINCE
 
 _Bounds = tuple[int, int]
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from mirls_backend.model import Instruction
+from mirls_backend.facets import Facet
+from mirls_backend.model import Instruction, Target
 from mirls_backend.tables import Opcode
-from mirls_backend.targets import Facet, Target
 
 # Bits of an opcode's TSFlags. Those that tell an encoding are the same in every release.
 SALU, VALU, SOP1, SOP2, SOPC, SOPK, SOPP, VOP1, VOP2, VOPC, VOP3 = (1 << bit for bit in range(11))

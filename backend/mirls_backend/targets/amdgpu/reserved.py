@@ -5,19 +5,19 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from operator import or_
 
-from mirls_backend.analyses.compilation import (
+from mirls_backend.facets.frames import (
+    needs_realignment,
+)
+from mirls_backend.facets.reserved import Reservations, Reserved
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
     attributes_of,
     convention_of,
 )
-from mirls_backend.header.schema import BOOLEAN, OPTIONAL_REGISTER, REGISTER, ListOf
-from mirls_backend.model import Function
+from mirls_backend.readers.header.function_info import own_value
+from mirls_backend.readers.header.schema import BOOLEAN, OPTIONAL_REGISTER, REGISTER, ListOf
 from mirls_backend.targets.amdgpu.budgets import Budgets
 from mirls_backend.targets.amdgpu.isa import Isa
-from mirls_backend.targets.common.frames import (
-    needs_realignment,
-)
-from mirls_backend.targets.common.function_info import own_value
-from mirls_backend.targets.common.reserved import Reservations, Reserved
 
 _PLACEHOLDERS = {
     "scratchRSrcReg": "private_rsrc_reg",

@@ -1,8 +1,8 @@
 """AMDGPU's operands go by LLVM's own names, which its backend's authors know."""
 
+from mirls_backend.facets.roles import Roles
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.amdgpu.isa import Isa
-from mirls_backend.targets.common.roles import Roles
 
 
 class AmdgpuRoles(Roles):

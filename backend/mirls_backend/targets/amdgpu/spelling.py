@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from mirls_backend.targets.common.spelling import Spelling
+from mirls_backend.facets.spelling import Spelling
 
 
 class AmdgpuSpelling(Spelling):

@@ -1,6 +1,6 @@
 """AMDGPU's stack."""
 
-from mirls_backend.targets.common.stack import Stack
+from mirls_backend.facets.stack import Stack
 
 
 class AmdgpuStack(Stack):

@@ -2,7 +2,13 @@
 
 from collections.abc import Callable
 
+from mirls_backend.facets.immediates import Limit, limit_of
 from mirls_backend.tables import ImmediateRange, Opcode
+from mirls_backend.tables.versions import (
+    AMDGPU_CHECKS_DPP_BY_FEATURE_SINCE,
+    AMDGPU_CHECKS_GFX1250_SINCE,
+    AMDGPU_CHECKS_SDWA_SELECTIONS_SINCE,
+)
 from mirls_backend.targets.amdgpu.fields import (
     ABS,
     DIMENSIONS,
@@ -14,12 +20,6 @@ from mirls_backend.targets.amdgpu.fields import (
 )
 from mirls_backend.targets.amdgpu.isa import DS, FLAT, SCRATCH, SDWA, SMEM, SOPK, Isa
 from mirls_backend.targets.amdgpu.register_files import VGPR, files_of_class
-from mirls_backend.targets.common.immediates import Limit, limit_of
-from mirls_backend.versions import (
-    AMDGPU_CHECKS_DPP_BY_FEATURE_SINCE,
-    AMDGPU_CHECKS_GFX1250_SINCE,
-    AMDGPU_CHECKS_SDWA_SELECTIONS_SINCE,
-)
 
 _BYTE_CONVERSIONS = tuple(f"V_CVT_{to}F32_{byte}_sdwa" for to in ("", "PK_") for byte in ("FP8", "BF8"))
 _WIDE_MULTIPLIES = ("V_MUL_LO_U32_e64", "V_MUL_HI_U32_e64", "V_MUL_HI_I32_e64", "V_MAD_U32_e64")

@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
+from mirls_backend.facets.accesses import Access, Accesses
 from mirls_backend.model import Instruction
 from mirls_backend.targets.arm.addresses import address_parts, mode_of
-from mirls_backend.targets.common.accesses import Access, Accesses
 
 _BYTES = {"": 4, "B": 1, "SB": 1, "H": 2, "SH": 2, "D": 8, "S": 4}
 _QUADWORDS = frozenset({"VLD1q64", "VST1q64", "MVE_VLDRWU32", "MVE_VSTRWU32"})

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.analyses.terminators import is_terminator
+from mirls_backend.facets.branches import Branches, Exit, Kind
 from mirls_backend.model import Block, Instruction
+from mirls_backend.model.terminators import is_terminator
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.branches import Branches, Exit, Kind
 
 _ALWAYS = 14
 _PIPELINED_CPUS = ("cortex-m7", "cortex-m52", "cortex-m55", "cortex-m85")

@@ -1,14 +1,14 @@
 """What each of ARM's calling conventions and interrupt handlers saves."""
 
-from mirls_backend.analyses.compilation import (
+from mirls_backend.facets.arm_family import is_darwin
+from mirls_backend.facets.conventions import USUAL, Conventions
+from mirls_backend.facets.frames import has_dynamic_slot, needs_realignment
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
     attributes_of,
     convention_of,
     has_swift_error,
 )
-from mirls_backend.model import Function
-from mirls_backend.targets.common.arm_family import is_darwin
-from mirls_backend.targets.common.conventions import USUAL, Conventions
-from mirls_backend.targets.common.frames import has_dynamic_slot, needs_realignment
 
 
 class ArmConventions(Conventions):

@@ -1,7 +1,7 @@
 """Which CPU features an ARM opcode needs."""
 
+from mirls_backend.facets.features import Features
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.features import Features
 
 _UNSTATED = frozenset({"thumb-mode", "v4t"})
 """Hand-written files return with `BX_RET` and mix in Thumb code, whatever architecture they name."""

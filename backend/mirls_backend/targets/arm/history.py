@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from mirls_backend.targets.common.history import History
+from mirls_backend.facets.history import History
 
 
 class ArmHistory(History):

@@ -1,9 +1,6 @@
 """Which operand of an ARM opcode is of which kind."""
 
-from mirls_backend.tables import Opcode
-from mirls_backend.targets.arm.addresses import address_parts, mode_of
-from mirls_backend.targets.arm.operations import CONDITION, immediates_of
-from mirls_backend.targets.common.layouts import (
+from mirls_backend.facets.layouts import (
     BASE,
     Field,
     Layout,
@@ -11,6 +8,9 @@ from mirls_backend.targets.common.layouts import (
     between,
     names,
 )
+from mirls_backend.tables import Opcode
+from mirls_backend.targets.arm.addresses import address_parts, mode_of
+from mirls_backend.targets.arm.operations import CONDITION, immediates_of
 
 _FLAGS_READ = Field("predicate", may_be_absent=True)
 _FLAGS_SET = Field("flags set", may_be_absent=True)

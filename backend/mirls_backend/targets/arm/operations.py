@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable
 
-from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.arm_family import SMALL_FLOAT, condition_name, rotate_right
-from mirls_backend.targets.common.immediates import Limit
-from mirls_backend.targets.common.layouts import (
+from mirls_backend.facets.arm_family import SMALL_FLOAT, condition_name, rotate_right
+from mirls_backend.facets.immediates import Limit
+from mirls_backend.facets.layouts import (
     Field,
     between,
     bit_pattern,
     by_name,
     names,
 )
+from mirls_backend.tables import Opcode
 
 SHIFTS = ("", "asr", "lsl", "lsr", "ror", "rrx")
 _WORD = 0xFFFFFFFF

@@ -1,18 +1,18 @@
 """What ARM reserves for some functions only."""
 
-from mirls_backend.analyses.compilation import (
-    is_switched_on,
-    llc_flag,
-)
-from mirls_backend.model import Function
-from mirls_backend.targets.common.arm_family import is_darwin
-from mirls_backend.targets.common.frames import (
+from mirls_backend.facets.arm_family import is_darwin
+from mirls_backend.facets.frames import (
     asks_to_spare_frame_register,
     frame_number,
     has_dynamic_slot,
     largest_call_frame,
 )
-from mirls_backend.targets.common.reserved import Reservations, ReservedByFrame
+from mirls_backend.facets.reserved import Reservations, ReservedByFrame
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
+    is_switched_on,
+    llc_flag,
+)
 
 _LARGEST_CALL_FRAME = 2046
 _LARGEST_THUMB1_CALL_FRAME = 509

@@ -1,6 +1,6 @@
 """AVR's branches. llc does not know `JMPk`, or the branches on a single status bit."""
 
-from mirls_backend.targets.common.branches import PairedBranches
+from mirls_backend.facets.branches import PairedBranches
 
 
 class AvrBranches(PairedBranches):

@@ -1,6 +1,6 @@
 """BPF's branches. llc gives up on every conditional one."""
 
-from mirls_backend.targets.common.branches import ChainedBranches
+from mirls_backend.facets.branches import ChainedBranches
 
 
 class BpfBranches(ChainedBranches):

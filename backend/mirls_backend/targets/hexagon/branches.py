@@ -1,9 +1,9 @@
 """Hexagon's branches. llc looks inside packets here, and gives up on a block with an `EH_LABEL`."""
 
-from mirls_backend.analyses.terminators import is_terminator
+from mirls_backend.facets.branches import Exit, Kind, PairedBranches
 from mirls_backend.model import Block, Instruction
+from mirls_backend.model.terminators import is_terminator
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.branches import Exit, Kind, PairedBranches
 
 # In TSFlags.
 _PREDICATED = 1 << 10

@@ -1,8 +1,8 @@
 """Constant extenders: a word before an instruction, with what does not fit its one extendable operand."""
 
+from mirls_backend.facets.layouts import bit_pattern, signed, unsigned
 from mirls_backend.model import Instruction
 from mirls_backend.tables import ImmediateRange, Opcode
-from mirls_backend.targets.common.layouts import bit_pattern, signed, unsigned
 
 WORD = bit_pattern(32)
 

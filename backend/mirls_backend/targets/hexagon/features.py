@@ -1,8 +1,8 @@
 """The architecture versions and coprocessors that Hexagon's opcodes need."""
 
+from mirls_backend.facets.features import Features
+from mirls_backend.facets.layouts import by_name
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.features import Features
-from mirls_backend.targets.common.layouts import by_name
 
 # Of the vector opcodes it is known only that they need HVX, not which version of it.
 _NEEDS = (

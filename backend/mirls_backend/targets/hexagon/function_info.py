@@ -1,7 +1,7 @@
 """What Hexagon adds to a function's header."""
 
-from mirls_backend.header.schema import OPTIONAL_REGISTER, Key, Record
-from mirls_backend.targets.common.function_info import FunctionInfo
+from mirls_backend.readers.header.function_info import FunctionInfo
+from mirls_backend.readers.header.schema import OPTIONAL_REGISTER, Key, Record
 
 
 class HexagonFunctionInfo(FunctionInfo):

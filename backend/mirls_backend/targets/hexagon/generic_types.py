@@ -1,6 +1,6 @@
 """What true looks like in a wide register."""
 
-from mirls_backend.targets.common.generic_types import GenericTypes
+from mirls_backend.facets.generic_types import GenericTypes
 
 
 class HexagonGenericTypes(GenericTypes):

@@ -1,7 +1,7 @@
 """What an extender does to a Hexagon immediate."""
 
+from mirls_backend.facets.immediates import Immediates, Limit, limit_of
 from mirls_backend.model import Instruction
-from mirls_backend.targets.common.immediates import Immediates, Limit, limit_of
 from mirls_backend.targets.hexagon.extenders import (
     WORD,
     extendable_operand,

@@ -2,9 +2,8 @@
 
 import re
 
-from mirls_backend.tables import ImmediateRange, Opcode
-from mirls_backend.targets.common.immediates import Limit
-from mirls_backend.targets.common.layouts import (
+from mirls_backend.facets.immediates import Limit
+from mirls_backend.facets.layouts import (
     BASE,
     INDEX,
     Address,
@@ -18,6 +17,7 @@ from mirls_backend.targets.common.layouts import (
     signed,
     unsigned,
 )
+from mirls_backend.tables import ImmediateRange, Opcode
 from mirls_backend.targets.hexagon.extenders import WORD, extendable_operand, flag, short_range
 
 # Addressing modes, as numbered in TSFlags.

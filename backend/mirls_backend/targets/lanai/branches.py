@@ -1,8 +1,8 @@
 """Lanai's branches."""
 
+from mirls_backend.facets.branches import ChainedBranches, Exit, Join
 from mirls_backend.model import Instruction
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.branches import ChainedBranches, Exit, Join
 
 
 class LanaiBranches(ChainedBranches):

@@ -1,6 +1,6 @@
 """LoongArch's branches."""
 
-from mirls_backend.targets.common.branches import PairedBranches
+from mirls_backend.facets.branches import PairedBranches
 
 
 class LoongArchBranches(PairedBranches):

@@ -1,10 +1,10 @@
 """What each of LoongArch's calling conventions saves."""
 
-from mirls_backend.analyses.compilation import (
+from mirls_backend.facets.conventions import USUAL, Conventions
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
     convention_of,
 )
-from mirls_backend.model import Function
-from mirls_backend.targets.common.conventions import USUAL, Conventions
 
 
 class LoongArchConventions(Conventions):

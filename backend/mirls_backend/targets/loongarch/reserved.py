@@ -1,6 +1,6 @@
 """What LoongArch reserves for some functions only."""
 
-from mirls_backend.targets.common.reserved import ReservedByFrame
+from mirls_backend.facets.reserved import ReservedByFrame
 
 
 class LoongArchReserved(ReservedByFrame):

@@ -1,6 +1,6 @@
 """A LoongArch module may name its ABI."""
 
-from mirls_backend.targets.common.variants import Variants
+from mirls_backend.facets.variants import Variants
 
 
 class LoongArchVariants(Variants):

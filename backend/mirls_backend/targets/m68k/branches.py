@@ -1,7 +1,7 @@
 """M68k's branches. llc knows the conditional ones only in their short form."""
 
+from mirls_backend.facets.branches import ChainedBranches, Exit, Join
 from mirls_backend.model import Instruction
-from mirls_backend.targets.common.branches import ChainedBranches, Exit, Join
 
 
 class M68kBranches(ChainedBranches):

@@ -2,8 +2,8 @@
 
 import re
 
+from mirls_backend.facets.branches import Kind, PairedBranches
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.branches import Kind, PairedBranches
 
 _STANDARD = """(?x) [BJ](_MM)? | BC(_MMR6)? | B(EQ|NE)(64|_MM)? | B[GL][TE]Z(64)? | BC1[TF] | BBIT[01](32)?
     | B(EQ|NE)ZC_MM | B((EQ|NE)Z? | (LT|GE)[UZ]? | GTZ | LEZ)C(64|_MMR6)?"""

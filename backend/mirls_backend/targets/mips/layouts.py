@@ -2,8 +2,7 @@
 
 import re
 
-from mirls_backend.tables import ImmediateRange, Opcode
-from mirls_backend.targets.common.layouts import (
+from mirls_backend.facets.layouts import (
     BASE,
     INDEX,
     Address,
@@ -17,6 +16,7 @@ from mirls_backend.targets.common.layouts import (
     signed,
     unsigned,
 )
+from mirls_backend.tables import ImmediateRange, Opcode
 from mirls_backend.targets.mips.bit_fields import BIT_FIELDS
 
 _COMPARISONS = (

@@ -1,14 +1,14 @@
 """What Mips reserves for some functions only."""
 
-from mirls_backend.analyses.compilation import (
+from mirls_backend.facets.frames import (
+    overriding_alignment,
+)
+from mirls_backend.facets.reserved import Reservations, ReservedByFrame
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
     attributes_of,
     llc_flag,
 )
-from mirls_backend.model import Function
-from mirls_backend.targets.common.frames import (
-    overriding_alignment,
-)
-from mirls_backend.targets.common.reserved import Reservations, ReservedByFrame
 
 
 class MipsReserved(ReservedByFrame):

@@ -1,6 +1,6 @@
 """A Mips function may choose its own instruction set."""
 
-from mirls_backend.targets.common.variants import Variants
+from mirls_backend.facets.variants import Variants
 
 
 class MipsVariants(Variants):

@@ -1,7 +1,7 @@
 """MSP430's branches."""
 
+from mirls_backend.facets.branches import ChainedBranches
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.branches import ChainedBranches
 
 
 class Msp430Branches(ChainedBranches):

@@ -1,11 +1,11 @@
 """An MSP430 interrupt handler saves every register."""
 
-from mirls_backend.analyses.compilation import (
+from mirls_backend.facets.conventions import USUAL, Conventions
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
     convention_of,
 )
-from mirls_backend.model import Function
 from mirls_backend.tables import Register
-from mirls_backend.targets.common.conventions import USUAL, Conventions
 
 
 class Msp430Conventions(Conventions):

@@ -2,9 +2,8 @@
 
 import re
 
-from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.immediates import Limit
-from mirls_backend.targets.common.layouts import (
+from mirls_backend.facets.immediates import Limit
+from mirls_backend.facets.layouts import (
     BASE,
     Address,
     Field,
@@ -15,6 +14,7 @@ from mirls_backend.targets.common.layouts import (
     by_name,
     immediate_positions,
 )
+from mirls_backend.tables import Opcode
 
 _CONDITIONS = (
     "equal", "not equal", "carry set (unsigned greater or equal)", "carry clear (unsigned less)",

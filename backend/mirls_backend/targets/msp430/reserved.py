@@ -1,6 +1,6 @@
 """MSP430 never realigns its stack."""
 
-from mirls_backend.targets.common.reserved import ReservedByFrame
+from mirls_backend.facets.reserved import ReservedByFrame
 
 
 class Msp430Reserved(ReservedByFrame):

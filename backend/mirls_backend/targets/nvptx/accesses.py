@@ -1,8 +1,8 @@
 """How many bytes an NVPTX load or store moves: an operand says, not the opcode."""
 
+from mirls_backend.facets.accesses import Access, Accesses
+from mirls_backend.facets.roles import Roles
 from mirls_backend.model import Instruction
-from mirls_backend.targets.common.accesses import Access, Accesses
-from mirls_backend.targets.common.roles import Roles
 from mirls_backend.targets.nvptx.layouts import register_count
 
 

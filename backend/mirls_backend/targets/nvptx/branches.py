@@ -1,7 +1,7 @@
 """NVPTX's branches."""
 
+from mirls_backend.facets.branches import PairedBranches
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.branches import PairedBranches
 
 
 class NvptxBranches(PairedBranches):

@@ -2,9 +2,9 @@
 
 import re
 
+from mirls_backend.facets.features import Features
+from mirls_backend.facets.layouts import by_name
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.features import Features
-from mirls_backend.targets.common.layouts import by_name
 
 _FIRST_GENERATIONS = (
     (r"TCGEN05_\w+", "sm_100"),

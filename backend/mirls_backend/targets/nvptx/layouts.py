@@ -2,9 +2,8 @@
 
 import re
 
-from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.immediates import Limit
-from mirls_backend.targets.common.layouts import (
+from mirls_backend.facets.immediates import Limit
+from mirls_backend.facets.layouts import (
     BASE,
     Address,
     Field,
@@ -15,6 +14,7 @@ from mirls_backend.targets.common.layouts import (
     immediate_positions,
     signed,
 )
+from mirls_backend.tables import Opcode
 
 
 def _choice(role: str, names: dict[int, str]) -> Field:

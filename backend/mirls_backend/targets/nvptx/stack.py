@@ -1,6 +1,6 @@
 """NVPTX's stack."""
 
-from mirls_backend.targets.common.stack import Stack
+from mirls_backend.facets.stack import Stack
 
 
 class NvptxStack(Stack):

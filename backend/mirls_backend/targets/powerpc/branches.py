@@ -1,8 +1,8 @@
 """PowerPC's branches."""
 
+from mirls_backend.facets.branches import Kind, PairedBranches
 from mirls_backend.model import Instruction
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.branches import Kind, PairedBranches
 
 
 class PowerPcBranches(PairedBranches):

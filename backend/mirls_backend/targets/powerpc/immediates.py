@@ -1,9 +1,9 @@
 """What PowerPC's layouts cannot say of its immediates."""
 
+from mirls_backend.facets.immediates import Immediates, Limit
+from mirls_backend.facets.roles import Roles
 from mirls_backend.model import Instruction
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.immediates import Immediates, Limit
-from mirls_backend.targets.common.roles import Roles
 
 LOW_HALF_OPCODES = ("ORI", "ORI8")
 

@@ -1,12 +1,12 @@
 """What PowerPC reserves for some functions only."""
 
-from mirls_backend.analyses.compilation import (
+from mirls_backend.facets.reserved import Reservations, ReservedByFrame
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
     attributes_of,
     is_switched_on,
     llc_flag,
 )
-from mirls_backend.model import Function
-from mirls_backend.targets.common.reserved import Reservations, ReservedByFrame
 
 
 class PowerPcReserved(ReservedByFrame):

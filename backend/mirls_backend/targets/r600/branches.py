@@ -2,8 +2,8 @@
 
 from itertools import takewhile
 
+from mirls_backend.facets.branches import Exit, PairedBranches
 from mirls_backend.model import Instruction
-from mirls_backend.targets.common.branches import Exit, PairedBranches
 
 
 class R600Branches(PairedBranches):

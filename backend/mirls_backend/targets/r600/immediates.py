@@ -2,10 +2,10 @@
 
 import struct
 
+from mirls_backend.facets.immediates import Immediates
+from mirls_backend.facets.roles import Roles
 from mirls_backend.model import Instruction
 from mirls_backend.tables import ImmediateRange, Opcode
-from mirls_backend.targets.common.immediates import Immediates
-from mirls_backend.targets.common.roles import Roles
 
 _FIELDS = {
     role: ImmediateRange(least, most, 1, False)

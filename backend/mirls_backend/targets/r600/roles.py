@@ -1,7 +1,7 @@
 """R600's operands: LLVM names those of ALU instructions, and the rest follow their family's layout."""
 
+from mirls_backend.facets.roles import Roles
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.roles import Roles
 
 _SWIZZLE = "swizzle " * 4
 _LAYOUTS = {

@@ -1,6 +1,6 @@
 """R600's stack."""
 
-from mirls_backend.targets.common.stack import Stack
+from mirls_backend.facets.stack import Stack
 
 
 class R600Stack(Stack):

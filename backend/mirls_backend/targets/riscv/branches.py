@@ -2,9 +2,9 @@
 
 import re
 
+from mirls_backend.facets.branches import Kind, Opposite, PairedBranches
 from mirls_backend.model import Instruction
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.branches import Kind, Opposite, PairedBranches
 
 _OPPOSITES = {"BEQ": "BNE", "BNE": "BEQ", "BLT": "BGE", "BGE": "BLT", "BBC": "BBS", "BBS": "BBC"}
 

@@ -1,11 +1,11 @@
 """What each of RISC-V's calling conventions and interrupt handlers saves."""
 
-from mirls_backend.analyses.compilation import (
+from mirls_backend.facets.conventions import USUAL, Conventions
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
     attributes_of,
     convention_of,
 )
-from mirls_backend.model import Function
-from mirls_backend.targets.common.conventions import USUAL, Conventions
 
 
 class RiscvConventions(Conventions):

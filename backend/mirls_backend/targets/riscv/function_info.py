@@ -1,7 +1,7 @@
 """What RISC-V adds to a function's header."""
 
-from mirls_backend.header.schema import INT32, Key, Record
-from mirls_backend.targets.common.function_info import FunctionInfo
+from mirls_backend.readers.header.function_info import FunctionInfo
+from mirls_backend.readers.header.schema import INT32, Key, Record
 
 
 class RiscvFunctionInfo(FunctionInfo):

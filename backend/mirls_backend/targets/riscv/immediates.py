@@ -1,7 +1,7 @@
 """When a RISC-V immediate is held to its limit."""
 
+from mirls_backend.facets.immediates import Immediates, Limit
 from mirls_backend.model import Instruction
-from mirls_backend.targets.common.immediates import Immediates, Limit
 
 
 class RiscvImmediates(Immediates):

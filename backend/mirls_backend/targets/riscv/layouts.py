@@ -3,9 +3,8 @@
 import re
 from functools import cached_property
 
-from mirls_backend.tables import Opcode, OperandInfo, Subtarget
-from mirls_backend.targets.common.immediates import Limit, among, limit_of
-from mirls_backend.targets.common.layouts import (
+from mirls_backend.facets.immediates import Limit, among, limit_of
+from mirls_backend.facets.layouts import (
     BASE,
     Address,
     Field,
@@ -14,7 +13,8 @@ from mirls_backend.targets.common.layouts import (
     between,
     names,
 )
-from mirls_backend.versions import RISCV_TYPES_VECTOR_OPERANDS_SINCE
+from mirls_backend.tables import Opcode, OperandInfo, Subtarget
+from mirls_backend.tables.versions import RISCV_TYPES_VECTOR_OPERANDS_SINCE
 
 DYNAMIC_ROUNDING = 7
 _GROUPS = ("m1", "m2", "m4", "m8", "reserved", "mf8", "mf4", "mf2")

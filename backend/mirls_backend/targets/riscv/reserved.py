@@ -1,14 +1,14 @@
 """What RISC-V reserves for some functions only."""
 
-from mirls_backend.analyses.compilation import (
-    convention_of,
-)
-from mirls_backend.model import Function
-from mirls_backend.targets.common.frames import (
+from mirls_backend.facets.frames import (
     has_dynamic_slot,
     largest_call_frame,
 )
-from mirls_backend.targets.common.reserved import Reservations, ReservedByFrame
+from mirls_backend.facets.reserved import Reservations, ReservedByFrame
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
+    convention_of,
+)
 
 _EMBEDDED_ALIGNMENTS = {"ilp32e": 4, "lp64e": 8}
 

@@ -1,7 +1,7 @@
 """Sparc's branches."""
 
+from mirls_backend.facets.branches import PairedBranches
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.branches import PairedBranches
 
 
 class SparcBranches(PairedBranches):

@@ -2,9 +2,8 @@
 
 import re
 
-from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.immediates import Limit
-from mirls_backend.targets.common.layouts import (
+from mirls_backend.facets.immediates import Limit
+from mirls_backend.facets.layouts import (
     BASE,
     INDEX,
     Address,
@@ -17,6 +16,7 @@ from mirls_backend.targets.common.layouts import (
     signed,
     unsigned,
 )
+from mirls_backend.tables import Opcode
 
 # In the order of their encodings. The second half of each list negates the first.
 _INTEGER = (

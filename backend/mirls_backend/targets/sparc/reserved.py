@@ -1,10 +1,10 @@
 """Sparc always reserves its frame pointer, and on request the registers of the application."""
 
-from mirls_backend.analyses.compilation import (
+from mirls_backend.facets.reserved import Reservations, Reserved
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
     is_switched_on,
 )
-from mirls_backend.model import Function
-from mirls_backend.targets.common.reserved import Reservations, Reserved
 
 
 class SparcReserved(Reserved):

@@ -1,7 +1,7 @@
 """What SystemZ instructions read and write."""
 
+from mirls_backend.facets.accesses import Access, Accesses
 from mirls_backend.model import Instruction
-from mirls_backend.targets.common.accesses import Access, Accesses
 from mirls_backend.targets.systemz.addresses import access_size, addresses_of
 from mirls_backend.targets.systemz.moves import plain_load_size, plain_store_size
 

@@ -1,8 +1,8 @@
 """SystemZ's branches. llc's analysis gives up on fused compares and count branches."""
 
+from mirls_backend.facets.branches import ChainedBranches, Exit, Join, Kind, Opposite
 from mirls_backend.model import Instruction
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.branches import ChainedBranches, Exit, Join, Kind, Opposite
 from mirls_backend.targets.systemz.condition_codes import (
     ANY_VALUE,
     INTEGER_COMPARISON,

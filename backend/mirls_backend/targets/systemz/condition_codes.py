@@ -163,9 +163,9 @@ def _either(words: list[str]) -> str:
 
 
 def writes_cc(instruction: Instruction) -> bool:
-    return any(operand.is_def and operand.text == "$cc" for _, operand in instruction.form.physicals) or any(
-        isinstance(operand, RegisterMaskOperand) for operand in instruction.operands
-    )
+    return any(
+        operand.is_def and operand.text == "$cc" for _, operand in instruction.operation.physicals
+    ) or any(isinstance(operand, RegisterMaskOperand) for operand in instruction.operands)
 
 
 def restores_cc(instruction: Instruction) -> bool:

@@ -1,11 +1,11 @@
 """What each of SystemZ's calling conventions saves."""
 
-from mirls_backend.analyses.compilation import (
+from mirls_backend.facets.conventions import USUAL, Conventions
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
     convention_of,
     has_swift_error,
 )
-from mirls_backend.model import Function
-from mirls_backend.targets.common.conventions import USUAL, Conventions
 
 
 class SystemZConventions(Conventions):

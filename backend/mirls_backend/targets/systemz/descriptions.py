@@ -1,9 +1,9 @@
 """The hover text of a SystemZ opcode."""
 
-from mirls_backend.diagnostics import one_of
+from mirls_backend.facets.descriptions import Descriptions
+from mirls_backend.facets.immediates import Immediates
+from mirls_backend.source.diagnostics import one_of
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.descriptions import Descriptions
-from mirls_backend.targets.common.immediates import Immediates
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.condition_codes import outcomes_of
 from mirls_backend.targets.systemz.moves import HALVES, MIXED_WORD_CHOICES, WORD_CHOICES

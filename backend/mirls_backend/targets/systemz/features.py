@@ -1,7 +1,7 @@
 """The facilities that SystemZ opcodes need."""
 
+from mirls_backend.facets.features import Features
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.features import Features
 from mirls_backend.targets.systemz.pseudos import real_opcode
 
 _FEATURES_BY_FIRST_CPU = {

@@ -2,10 +2,10 @@
 
 from typing import ClassVar
 
-from mirls_backend import edits
-from mirls_backend.diagnostics import Fix, upgrade
+from mirls_backend.facets.history import History
 from mirls_backend.model import Function, Instruction
-from mirls_backend.targets.common.history import History
+from mirls_backend.source import edits
+from mirls_backend.source.diagnostics import Fix, upgrade
 from mirls_backend.targets.systemz.condition_codes import (
     ANY_VALUE,
     INTEGER_COMPARISON,
@@ -40,7 +40,7 @@ class SystemZHistory(History):
     def with_new_operands(self, instruction: Instruction) -> Fix | None:
         """A branch with one mask, as in assembly, gets the mask of the values that CC can have."""
         mask = instruction.immediate(0)
-        if instruction.opcode.name not in ("BRC", "BRCL") or instruction.form.explicit_count != 2:
+        if instruction.opcode.name not in ("BRC", "BRCL") or instruction.operation.explicit_count != 2:
             return None
         if mask is None or not 0 <= mask <= ANY_VALUE or instruction.immediate(1) is not None:
             return None

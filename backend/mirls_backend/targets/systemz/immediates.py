@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
-from mirls_backend import edits
-from mirls_backend.diagnostics import Fix, TextEdit
+from mirls_backend.facets.immediates import Advice, Immediates, Limit, limit_of
+from mirls_backend.facets.roles import Roles
 from mirls_backend.model import FrameIndex, Instruction
+from mirls_backend.source import edits
+from mirls_backend.source.diagnostics import Fix, TextEdit
 from mirls_backend.tables import ImmediateRange, Opcode
-from mirls_backend.targets.common.immediates import Advice, Immediates, Limit, limit_of
-from mirls_backend.targets.common.roles import Roles
 from mirls_backend.targets.systemz.addresses import Address, addresses_of, opcode_for_offset
 from mirls_backend.targets.systemz.pseudos import real_opcode
 

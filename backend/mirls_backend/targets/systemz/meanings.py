@@ -2,9 +2,9 @@
 
 import re
 
+from mirls_backend.facets.accesses import Accesses
+from mirls_backend.facets.roles import Roles
 from mirls_backend.model import FrameIndex, Instruction
-from mirls_backend.targets.common.accesses import Accesses
-from mirls_backend.targets.common.roles import Roles
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.condition_codes import (
     COMPARISON,

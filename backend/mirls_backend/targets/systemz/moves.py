@@ -4,8 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mirls_backend.tables import Opcode, Register, RegisterClass, Subtarget
+from mirls_backend.tables.versions import SYSTEMZ_COPIES_BETWEEN_GR64_AND_FP64_SINCE
 from mirls_backend.targets.systemz.addresses import addresses_of
-from mirls_backend.versions import SYSTEMZ_COPIES_BETWEEN_GR64_AND_FP64_SINCE
 
 _IS_PLAIN_LOAD = 1 << 0
 _IS_PLAIN_STORE = 1 << 1

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from mirls_backend.targets.common.passes import Passes
+from mirls_backend.facets.passes import Passes
 
 
 class SystemZPasses(Passes):

@@ -1,7 +1,7 @@
 """The values that the condition code may have where it is tested, over every path that leads there."""
 
-from mirls_backend.analyses.terminators import named_blocks
 from mirls_backend.model import Block, Function, Instruction, analysis
+from mirls_backend.model.terminators import named_blocks
 from mirls_backend.targets.systemz.condition_codes import (
     ANY_VALUE,
     condition_of,

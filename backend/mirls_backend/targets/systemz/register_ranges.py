@@ -1,8 +1,8 @@
 """LMG, STMG and their like, whose ranges may wrap round from the last register to the first."""
 
+from mirls_backend.facets.register_ranges import RegisterRanges
 from mirls_backend.model import Instruction
 from mirls_backend.tables import Register
-from mirls_backend.targets.common.register_ranges import RegisterRanges
 
 _OPCODES = frozenset((
     "LM", "LMY", "LMG", "LMH", "LMD", "LAM", "LAMY", "LCTL", "LCTLG", "VLM", "VLMAlign",

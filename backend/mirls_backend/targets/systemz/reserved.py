@@ -1,10 +1,10 @@
 """SystemZ keeps a frame pointer only when asked to, and has no base pointer."""
 
-from mirls_backend.model import Function
-from mirls_backend.targets.common.frames import (
+from mirls_backend.facets.frames import (
     has_dynamic_slot,
 )
-from mirls_backend.targets.common.reserved import ReservedByFrame
+from mirls_backend.facets.reserved import ReservedByFrame
+from mirls_backend.model import Function
 
 
 class SystemZReserved(ReservedByFrame):

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
+from mirls_backend.facets.roles import Roles
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.roles import Roles
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.condition_codes import condition_of
 

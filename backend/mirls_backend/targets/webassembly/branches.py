@@ -1,7 +1,7 @@
 """WebAssembly's branches, which name blocks only until the control flow has been made structured."""
 
+from mirls_backend.facets.branches import Exit, PairedBranches
 from mirls_backend.model import Block
-from mirls_backend.targets.common.branches import Exit, PairedBranches
 from mirls_grammar.yaml import Mapping, Scalar
 
 

@@ -1,7 +1,7 @@
 """What WebAssembly adds to a function's header."""
 
-from mirls_backend.header.schema import BOOLEAN, INT32, AnyKeys, Choice, Key, ListOf, Record
-from mirls_backend.targets.common.function_info import FunctionInfo
+from mirls_backend.readers.header.function_info import FunctionInfo
+from mirls_backend.readers.header.schema import BOOLEAN, INT32, AnyKeys, Choice, Key, ListOf, Record
 
 _VALUE_TYPES = ListOf(
     Choice(

@@ -1,6 +1,6 @@
 """Integers and floating-point numbers have types of their own."""
 
-from mirls_backend.targets.common.generic_types import GenericTypes
+from mirls_backend.facets.generic_types import GenericTypes
 
 
 class WebAssemblyGenericTypes(GenericTypes):

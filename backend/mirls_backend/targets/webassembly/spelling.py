@@ -1,6 +1,6 @@
 """WebAssembly's own names."""
 
-from mirls_backend.targets.common.spelling import Spelling
+from mirls_backend.facets.spelling import Spelling
 
 
 class WebAssemblySpelling(Spelling):

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
+from mirls_backend.facets.accesses import Access, Accesses
 from mirls_backend.model import Instruction
-from mirls_backend.targets.common.accesses import Access, Accesses
 from mirls_backend.targets.x86 import encoding
 from mirls_backend.targets.x86.immediates import has_index
 

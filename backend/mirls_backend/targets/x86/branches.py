@@ -1,8 +1,8 @@
 """X86's branches. A floating-point test for equality takes two of them."""
 
+from mirls_backend.facets.branches import ChainedBranches, Exit, Join, Kind, Opposite
 from mirls_backend.model import Block, Instruction
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.branches import ChainedBranches, Exit, Join, Kind, Opposite
 
 _EQUAL, _NOT_EQUAL, _PARITY, _NO_PARITY = 4, 5, 10, 11
 _CONDITIONS = range(16)
@@ -18,7 +18,9 @@ class X86Branches(ChainedBranches):
         kind = super().kind(instruction)
         if kind != "conditional":
             return kind
-        flags = next((o for _, o in instruction.form.physicals if o.text == "$eflags" and not o.is_def), None)
+        flags = next(
+            (o for _, o in instruction.operation.physicals if o.text == "$eflags" and not o.is_def), None
+        )
         is_invalid = self.condition(instruction) == 18
         return None if flags is None or flags.is_undef or is_invalid else kind
 

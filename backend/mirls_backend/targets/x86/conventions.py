@@ -1,14 +1,14 @@
 """What each of X86's calling conventions saves."""
 
-from mirls_backend.analyses.compilation import (
+from mirls_backend.facets.conventions import USUAL, Conventions
+from mirls_backend.facets.frames import (
+    has_flag,
+)
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
     attributes_of,
     convention_of,
     has_swift_error,
-)
-from mirls_backend.model import Function
-from mirls_backend.targets.common.conventions import USUAL, Conventions
-from mirls_backend.targets.common.frames import (
-    has_flag,
 )
 from mirls_grammar.calling_conventions import HIPE
 

@@ -1,7 +1,7 @@
 """What X86 adds to a function's header."""
 
-from mirls_backend.header.schema import Choice, Key, Record
-from mirls_backend.targets.common.function_info import FunctionInfo
+from mirls_backend.readers.header.function_info import FunctionInfo
+from mirls_backend.readers.header.schema import Choice, Key, Record
 
 
 class X86FunctionInfo(FunctionInfo):

@@ -1,7 +1,7 @@
 """When the parts of an X86 address are held to their limits, and by whom."""
 
+from mirls_backend.facets.immediates import Advice, Immediates, Limit
 from mirls_backend.model import Instruction
-from mirls_backend.targets.common.immediates import Advice, Immediates, Limit
 from mirls_backend.targets.x86 import encoding
 
 _NEGATIVE_BYTES = range(2**32 - 128, 2**32)

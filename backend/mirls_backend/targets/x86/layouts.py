@@ -2,9 +2,8 @@
 
 import re
 
-from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.immediates import Limit, among
-from mirls_backend.targets.common.layouts import (
+from mirls_backend.facets.immediates import Limit, among
+from mirls_backend.facets.layouts import (
     BASE,
     Field,
     Layout,
@@ -14,6 +13,7 @@ from mirls_backend.targets.common.layouts import (
     by_name,
     names,
 )
+from mirls_backend.tables import Opcode
 from mirls_backend.targets.x86 import encoding
 
 _CONDITION = Field(

@@ -1,17 +1,17 @@
 """What X86 reserves for some functions only."""
 
-from mirls_backend.analyses.compilation import (
-    convention_of,
-    is_switched_on,
-)
-from mirls_backend.model import Function
-from mirls_backend.targets.common.frames import (
+from mirls_backend.facets.frames import (
     asks_to_spare_frame_register,
     has_dynamic_slot,
     has_flag,
     overriding_alignment,
 )
-from mirls_backend.targets.common.reserved import Reservations, ReservedByFrame
+from mirls_backend.facets.reserved import Reservations, ReservedByFrame
+from mirls_backend.model import Function
+from mirls_backend.model.compilation import (
+    convention_of,
+    is_switched_on,
+)
 
 
 class X86Reserved(ReservedByFrame):

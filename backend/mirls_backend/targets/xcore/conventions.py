@@ -1,6 +1,6 @@
 """XCore saves the same registers in every function."""
 
-from mirls_backend.targets.common.conventions import SingleConvention
+from mirls_backend.facets.conventions import SingleConvention
 
 
 class XCoreConventions(SingleConvention):

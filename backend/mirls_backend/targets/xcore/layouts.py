@@ -1,8 +1,7 @@
 """XCore's operands. An opcode's name ends in its format, which says how wide the immediate is."""
 
-from mirls_backend.tables import Opcode
-from mirls_backend.targets.common.immediates import Limit
-from mirls_backend.targets.common.layouts import (
+from mirls_backend.facets.immediates import Limit
+from mirls_backend.facets.layouts import (
     BASE,
     INDEX,
     Address,
@@ -14,6 +13,7 @@ from mirls_backend.targets.common.layouts import (
     in_order,
     unsigned,
 )
+from mirls_backend.tables import Opcode
 
 _BIT_COUNTS = Limit((*range(1, 9), 16, 24, 32).__contains__, "from 1 to 8, 16, 24 or 32")
 _SMALL = between(0, 11)

@@ -1,6 +1,6 @@
 """XCore keeps a frame pointer only when asked to, or for a slot of variable size."""
 
-from mirls_backend.targets.common.reserved import ReservedByFrame
+from mirls_backend.facets.reserved import ReservedByFrame
 
 
 class XCoreReserved(ReservedByFrame):

@@ -1,7 +1,7 @@
 """Xtensa's branches. llc reads any conditional ones as one, if they lead to the same block."""
 
+from mirls_backend.facets.branches import ChainedBranches, Exit, Join
 from mirls_backend.model import Instruction
-from mirls_backend.targets.common.branches import ChainedBranches, Exit, Join
 
 
 class XtensaBranches(ChainedBranches):

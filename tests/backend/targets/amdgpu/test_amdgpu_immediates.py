@@ -1,7 +1,7 @@
 import pytest
 
-from mirls_backend.targets.common.accesses import Accesses
-from mirls_backend.targets.common.immediates import Immediates
+from mirls_backend.facets.accesses import Accesses
+from mirls_backend.facets.immediates import Immediates
 from tests.support import analyze, function_of
 
 EXEC = "implicit $exec"

@@ -4,11 +4,11 @@ from itertools import product
 
 import pytest
 
+from mirls_backend.engine.plugins import target_for
+from mirls_backend.facets.descriptions import Descriptions
+from mirls_backend.facets.features import Features
+from mirls_backend.facets.immediates import Immediates
 from mirls_backend.tables import SHIPPED_VERSIONS, shipped_tables
-from mirls_backend.targets import target_for
-from mirls_backend.targets.common.descriptions import Descriptions
-from mirls_backend.targets.common.features import Features
-from mirls_backend.targets.common.immediates import Immediates
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.moves import copy_opcodes
 from tests.support import VERSIONS_WITH_LLC, function_of, require

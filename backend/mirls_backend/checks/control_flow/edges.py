@@ -1,0 +1,101 @@
+"""Where a block's instructions can send control, to be held against its `successors:`."""
+
+from operator import attrgetter
+from typing import NamedTuple
+
+from mirls_backend.analyses.opcodes import opcode_names
+from mirls_backend.facets.branches import Branches, Exit
+from mirls_backend.model import Block, Instruction, JumpTableIndex
+from mirls_backend.model.terminators import is_barrier, members, named_blocks, terminators
+
+_IS_BRANCH = attrgetter("opcode.is_branch")
+
+
+class Edge(NamedTuple):
+    """One that must be listed."""
+
+    source: Instruction
+    operand: int | None
+    """The index of the one that leads there; None when control falls through."""
+    is_verified: bool
+
+
+class Edges(NamedTuple):
+    needed: dict[Block, Edge]
+    optional: Block | None
+    """The next block, if no branch comes first: a call before the end might never return."""
+    is_complete: bool
+    """Whether control can go nowhere else, unwinding aside."""
+
+    def allows(self, block: Block) -> bool:
+        return (
+            block in self.needed
+            or block is self.optional
+            or not self.is_complete
+            or block.is_landing_pad
+            or block.has_broken_label
+            or "inlineasm-br-indirect-target" in block.attributes
+        )
+
+
+def edges_of(block: Block, found: Exit | None) -> Edges:
+    """`found` is what llc's analysis makes of the block. Where it gives up, operands still tell a lot."""
+    return _visible_edges(block) if found is None else _analysed_edges(block, found)
+
+
+def may_branch(block: Block, found: Exit | None) -> bool:
+    """False where no edge can be needed, as in the one block of most tests."""
+    if found is not None:
+        return found.taken is not None
+    return any(map(_IS_BRANCH, block.instructions))
+
+
+def asm_goto_edges(block: Block) -> dict[Block, Edge]:
+    if "INLINEASM_BR" not in opcode_names(block.function):
+        return {}
+    return {
+        destination: Edge(instruction, index, True)
+        for instruction in block.instructions
+        if instruction.opcode.name == "INLINEASM_BR" and not instruction.is_broken
+        for index, destination in named_blocks(instruction)
+    }
+
+
+def _analysed_edges(block: Block, found: Exit) -> Edges:
+    if found.taken is None:
+        return Edges({}, block.next, True)
+    branches = Branches.of(block.function.target)
+    needed = {}
+    for branch in (found.taken, found.otherwise):
+        if branch and (destination := branches.destination(branch)):
+            needed[destination] = Edge(branch, branches.destination_index(branch.opcode), True)
+    if found.falls_through and block.next:
+        needed.setdefault(block.next, Edge(found.taken, None, True))
+    return Edges(needed, None, True)
+
+
+def _visible_edges(block: Block) -> Edges:
+    needed: dict[Block, Edge] = {}
+    ending = terminators(block)
+    branches = [member for head in ending for member in members(head) if member.opcode.is_terminator]
+    is_complete = bool(branches)
+    for branch in branches:
+        destinations = _destinations(branch) if branch.opcode.is_branch else []
+        is_complete &= bool(destinations) and not branch.opcode.is_indirect_branch
+        for index, destination in destinations:
+            needed.setdefault(destination, Edge(branch, index, False))
+        if branch.opcode.is_barrier:
+            return Edges(needed, None, is_complete and branch is branches[-1])
+    if is_complete and block.next and not is_barrier(ending[-1]):
+        needed.setdefault(block.next, Edge(branches[-1], None, False))
+    return Edges(needed, None, is_complete)
+
+
+def _destinations(branch: Instruction) -> list[tuple[int, Block]]:
+    function = branch.function
+    found = named_blocks(branch)
+    for index, operand in enumerate(branch.operands):
+        if isinstance(operand, JumpTableIndex) and (table := function.jump_tables.get(operand.name)):
+            blocks = map(function.blocks_by_number.get, table.block_numbers)
+            found += [(index, block) for block in blocks if block]
+    return found

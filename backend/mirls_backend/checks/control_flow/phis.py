@@ -1,0 +1,156 @@
+"""Where PHIs stand, how their operands pair up, and which blocks they name."""
+
+from mirls_backend.analyses.dominators import reachable
+from mirls_backend.checks.kinds import function_check, instruction_check, named, operation_check
+from mirls_backend.model import Block, BlockOperand, Function, Instruction, RegisterOperand
+from mirls_backend.model.terminators import named_blocks
+from mirls_backend.source.diagnostics import Related, Report, Rule, line_of
+
+PHI_STRUCTURE = Rule(
+    "phi-structure",
+    "error",
+    "A PHI is misplaced, or its operands are not pairs of a register and a block.",
+    """
+    PHIs come before every other instruction of their block, debug instructions included. Each defines a
+    virtual register, and then has a register and a block for each way into the block.
+    """,
+    """
+    bb.0:
+    bb.1:
+      %0:gr64bit = PHI 0, %bb.0
+    """,
+)
+PHI_PREDECESSORS = Rule(
+    "phi-predecessors",
+    "error",
+    "The blocks that a PHI names are not the predecessors of its block.",
+    """
+    A PHI has a value for each block that has this one among its successors, and for no other. Where the value
+    does not matter, an `undef` register will do.
+    """,
+    """
+    bb.0:
+      %0:gr64bit = LGHI 0
+    bb.1:
+      %1:gr64bit = PHI %0, %bb.0
+      J %bb.1
+    """,
+)
+
+_PHIS = named("PHI", "G_PHI")
+
+
+def phis_of(block: Block) -> list[Instruction]:
+    """The sound PHIs at its start."""
+    phis = []
+    for instruction in block.instructions:
+        if not instruction.is_broken:
+            if not instruction.is_phi:
+                break
+            phis.append(instruction)
+    return phis
+
+
+def phis_expect(block: Block, predecessor: Block) -> bool:
+    """Whether a PHI of `block` is wrong without that edge."""
+    return any(_names(phi, predecessor) for phi in phis_of(block))
+
+
+def phis_reject(block: Block, predecessor: Block) -> bool:
+    """Whether a PHI of `block` is wrong with that edge."""
+    is_reached = not reachable(block.function).isdisjoint((block, predecessor))
+    return is_reached and not all(_names(phi, predecessor) for phi in phis_of(block))
+
+
+def _names(phi: Instruction, predecessor: Block) -> bool:
+    return any(source is predecessor for _, source in named_blocks(phi))
+
+
+@operation_check(_PHIS)
+def check_pairs(phi: Instruction, report: Report) -> None:
+    if problem := _first_problem(phi):
+        help = f"the form is `%result = {phi.opcode.name} %value, %bb.N, %value, %bb.N, ...`"
+        report.add(PHI_STRUCTURE, phi.operand_span(problem[0]), problem[1], help=help)
+        phi.is_broken = True
+
+
+def _first_problem(phi: Instruction) -> tuple[int, str] | None:
+    operands = phi.operands
+    for index, operand in enumerate(operands):
+        if isinstance(operand, RegisterOperand) and (flag := _foreign_flag(operand)):
+            return index, f"a PHI's operand cannot be `{flag}`"
+    result = phi.register(0)
+    if result is None or not result.is_def or result.virtual is None:
+        return 0, "a PHI must define a virtual register"
+    for index in range(1, len(operands), 2):
+        value = operands[index]
+        if isinstance(value, BlockOperand):
+            return index, f"`{value}` has no value before it"
+        if not isinstance(value, RegisterOperand):
+            return index, f"a PHI's values are registers, but `{value}` is {value.noun}"
+        if index + 1 == len(operands) or isinstance(operands[index + 1], RegisterOperand):
+            return index, f"`{value.text}` has no block after it"
+        if not isinstance(operands[index + 1], BlockOperand):
+            return (
+                index + 1,
+                f"expected the block that `{value.text}` comes from, not `{operands[index + 1]}`",
+            )
+    return None
+
+
+def _foreign_flag(operand: RegisterOperand) -> str | None:
+    if operand.is_implicit:
+        return "implicit"
+    if operand.tied_def is not None:
+        return "tied-def"
+    return next((flag for flag in ("internal", "early-clobber", "debug-use") if flag in operand.flags), None)
+
+
+@instruction_check(_PHIS)
+def check_position(phi: Instruction, report: Report) -> None:
+    previous = phi.block.instructions[phi.index - 1] if phi.index else None
+    if previous and not (previous.is_phi or previous.is_broken):
+        where = f"`{previous.opcode.name}` on {line_of(previous.span)}"
+        message = f"PHIs come first in their block, but this one follows {where}"
+        report.add(PHI_STRUCTURE, phi.opcode_span, message, related=[Related(previous.span, "not a PHI")])
+
+
+@function_check
+def check_predecessors(function: Function, report: Report) -> None:
+    if function.has_no_phis:
+        return
+    for block in function.blocks:
+        if not block.has_broken_label and (phis := phis_of(block)):
+            numbers = {predecessor.number for predecessor in block.predecessors}
+            for phi in phis:
+                if {o.number for o in phi.operands if isinstance(o, BlockOperand)} != numbers:
+                    _report_mismatch(phi, report)
+
+
+def _report_mismatch(phi: Instruction, report: Report) -> None:
+    block, sources = phi.block, named_blocks(phi)
+    mentioned = {source for _, source in sources}
+    foreign = [
+        (index, source)
+        for index, source in sources
+        if source not in block.predecessors and not source.has_broken_successors
+    ]
+    missing = [
+        other for other in block.predecessors if not (other in mentioned or other.has_broken_successors)
+    ]
+    related = [Related(other.span, f"leads to `{block}`") for other in missing]
+    if foreign:
+        index, source = foreign[0]
+        message = f"`{source}` is not a predecessor of `{block}`"
+        if missing:
+            message += f"; `{missing[0]}` is, and has no value here"
+        related.append(Related(source.span, f"does not lead to `{block}`"))
+        report.add(PHI_PREDECESSORS, phi.operand_span(index), message, related=related)
+    elif missing and block in reachable(block.function):
+        message = "this PHI has no value for " + " or ".join(f"`{other}`" for other in missing)
+        message += f", which {'leads' if len(missing) == 1 else 'lead'} here"
+        report.add(PHI_PREDECESSORS, phi.opcode_span, message, related=related)
+    else:
+        return
+    # Its pairs no longer say where each value must be live.
+    phi.is_broken = True

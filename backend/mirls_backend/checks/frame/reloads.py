@@ -1,0 +1,179 @@
+"""Reloads of spill slots that have not been stored."""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import and_, attrgetter, or_
+
+from mirls_backend.analyses.dominators import reverse_post_order
+from mirls_backend.analyses.live_registers import masks_of, may_be_live_after
+from mirls_backend.checks.frame.slot_uses import slot_uses
+from mirls_backend.checks.kinds import function_check
+from mirls_backend.facets.accesses import SlotAccess
+from mirls_backend.model import Block, Function, Instruction, analysis
+from mirls_backend.source.diagnostics import Related, Report, Rule, line_of
+
+UNSTORED_SLOT = Rule(
+    "unstored-slot",
+    "warning",
+    "A spill slot is read, and no path to the read has stored it.",
+    "The value is whatever the stack held. The spill is missing, comes too late, or goes to another slot.",
+    """
+    stack:
+      - { id: 0, type: spill-slot, size: 8, alignment: 8 }
+    body: |
+      bb.0:
+        $r2d = LG %stack.0, 0, $noreg
+    """,
+)
+PARTLY_STORED_SLOT = Rule(
+    "partly-stored-slot",
+    "hint",
+    "A spill slot is read, and some path to the read leaves some of its bytes unstored.",
+    "That is right only if the value is undefined on that path, or those bytes do not matter.",
+    """
+    stack:
+      - { id: 0, type: spill-slot, size: 8, alignment: 8 }
+    body: |
+      bb.0:
+        liveins: $r2l
+        ST $r2l, %stack.0, 4, $noreg
+        $r2d = LG %stack.0, 0, $noreg
+    """,
+)
+
+_LARGEST_SLOT = 1024
+
+_Event = tuple[Instruction, SlotAccess, int, int]
+"""An access, a bit for each byte that it may touch, and their shift: shifted, each would be frame-sized."""
+
+
+@function_check
+def check_reloads(function: Function, report: Report) -> None:
+    events = _events(function) if function.frame.objects else None
+    if not events or not _is_flow_known(function):
+        return
+    stores = {
+        block: reduce(or_, (mask << shift for _, use, mask, shift in found if use.access.is_store), 0)
+        for block, found in events.items()
+    }
+    on_some_path, on_every_path = _stored(function, stores, or_, 0), _stored(function, stores, and_, -1)
+    hides_stores: bool | None = None
+    for block in reverse_post_order(function):
+        maybe, surely = on_some_path[block], on_every_path[block]
+        for instruction, use, mask, shift in events.get(block, ()):
+            bits = mask << shift
+            is_unstored = not bits & maybe
+            if use.access.is_load and (is_unstored or (bits & ~surely and use.offset is not None)):
+                if hides_stores is None:
+                    hides_stores = _hides_stores(function)
+                if not (use.is_lowered and hides_stores):
+                    _report(instruction, use, report, is_unstored=is_unstored)
+                    maybe, surely = maybe | bits, surely | bits
+            if use.access.is_store:
+                maybe, surely = maybe | bits, surely | bits
+
+
+def _events(function: Function) -> dict[Block, list[_Event]]:
+    uses = slot_uses(function)
+    events: dict[Block, list[_Event]] = {}
+    first_bits: dict[str, int] = {}
+    bit_count = 0
+    for instruction, accesses in uses.accesses.items():
+        # An instruction reads before it writes.
+        for use in sorted(accesses, key=lambda use: use.access.is_store) if accesses[1:] else accesses:
+            slot, offset, size = use.slot, use.offset, use.access.size
+            is_tracked = slot.is_spill_slot and not slot.is_fixed and 0 < slot.size <= _LARGEST_SLOT
+            if not is_tracked or slot.slot in uses.escaped:
+                continue
+            if slot.slot not in first_bits:
+                first_bits[slot.slot] = bit_count
+                bit_count += slot.size
+            if offset is None or size is None or not 0 <= offset < offset + size <= slot.size:
+                use, offset, size = use._replace(offset=None), 0, slot.size
+            mask, shift = (1 << size) - 1, first_bits[slot.slot] + offset
+            events.setdefault(instruction.block, []).append((instruction, use, mask, shift))
+    return events
+
+
+def _is_flow_known(function: Function) -> bool:
+    return not function.frame.is_broken and not any(
+        block.has_broken_instruction
+        or block.has_broken_successors
+        or block.has_broken_label
+        or any(map(attrgetter("is_broken"), block.instructions))
+        for block in function.blocks
+    )
+
+
+def _hides_stores(function: Function) -> bool:
+    """Once the frame is lowered, a store with no memory operand may be to any slot. So may a call with no
+    mask, which goes to code that has been outlined from the function.
+    """
+    return any(
+        (instruction.opcode.is_call and not masks_of(instruction.operation))
+        or (
+            instruction.opcode.may_store
+            and not instruction.memory_operands
+            and "frame-setup" not in instruction.operation.flags
+        )
+        for instruction in function.instructions()
+    )
+
+
+def _stored(
+    function: Function, stores: dict[Block, int], meet: Callable[[int, int], int], neutral: int
+) -> dict[Block, int]:
+    """The bytes that are stored on entry to each reachable block."""
+    order = reverse_post_order(function)
+    entering = dict.fromkeys(order, neutral)
+    is_settled = False
+    while not is_settled:
+        is_settled = True
+        for block in order:
+            bits = neutral if block.index else 0
+            for source in block.predecessors:
+                if source in entering:
+                    bits = meet(bits, entering[source] | stores.get(source, 0))
+            if bits != entering[block]:
+                entering[block], is_settled = bits, False
+    return entering
+
+
+@analysis
+def _first_stores(function: Function) -> dict[str, Instruction]:
+    return {
+        use.slot.slot: instruction
+        for instruction, accesses in reversed(slot_uses(function).accesses.items())
+        for use in accesses
+        if use.access.is_store
+    }
+
+
+@analysis
+def _drops_undefined_value(function: Function) -> bool:
+    """The fast register allocator reloads such a value without ever spilling it."""
+    undefined = (i for i in function.instructions() if i.opcode.name == "IMPLICIT_DEF")
+    return any(
+        operand.physical and not operand.is_dead and not may_be_live_after(instruction, operand.physical)
+        for instruction in undefined
+        for _, operand in instruction.operation.physicals
+    )
+
+
+def _report(instruction: Instruction, use: SlotAccess, report: Report, *, is_unstored: bool) -> None:
+    slot = use.slot.slot
+    store = _first_stores(instruction.function).get(slot)
+    if store is None:
+        is_unstored = not _drops_undefined_value(instruction.function)
+        message = f"`{slot}` is read here, but nothing ever stores to it"
+    elif is_unstored:
+        message = f"no path stores these bytes of `{slot}` before they are read"
+    else:
+        message = f"some path gets here without storing all the bytes of `{slot}` that are read"
+    report.add(
+        UNSTORED_SLOT if is_unstored else PARTLY_STORED_SLOT,
+        instruction.memory_operand_span(0) if use.is_lowered else instruction.operand_span(use.access.base),
+        message,
+        help=f"the slot's first store is on {line_of(store.span)}" if store else "",
+        related=[Related(store.span, f"`{slot}` is stored here")] if store else [],
+    )

@@ -1,0 +1,76 @@
+"""Immediates against the values that their place can hold."""
+
+from mirls_backend.checks.kinds import operation_check
+from mirls_backend.checks.operands.wording import place
+from mirls_backend.facets.immediates import Immediates, Limit
+from mirls_backend.model import FrameIndex, Instruction
+from mirls_backend.source.diagnostics import Report, Rule
+
+IMMEDIATE_RANGE = Rule(
+    "immediate-range",
+    "warning",
+    "An immediate, offset, mask or length does not fit its place, and llc's verifier does not notice.",
+    """
+    A release build of llc cuts the value down to the bits of its field, or prints assembly that no assembler
+    takes. The offset from a stack slot is free, because frame lowering finds a way to reach it.
+    """,
+    """
+    liveins: $r2l
+    $r2l = AHI $r2l, 70000, implicit-def dead $cc
+    """,
+)
+INVALID_IMMEDIATE = Rule(
+    "invalid-immediate",
+    "error",
+    "An immediate has a value that the target's verifier rejects.",
+    "The hover on the number shows the values that its place takes.",
+    "$x10 = ADDI $x0, 4096",
+    flags="-mtriple=riscv64",
+)
+MISPLACED_SLOT = Rule(
+    "misplaced-slot",
+    "warning",
+    "A stack slot stands in a field that holds only a small number.",
+    """
+    Frame lowering turns a slot into a register and an offset, so it belongs where an address's base does.
+    Anywhere else, the operands are probably out of order.
+    """,
+    """
+    stack:
+      - { id: 0, size: 8 }
+    body: |
+      bb.0:
+        $r2d = LGHI %stack.0
+    """,
+)
+
+
+@operation_check(lambda opcode, target: Immediates.of(target).limits(opcode))
+def check_immediates(instruction: Instruction, report: Report) -> None:
+    target = instruction.function.target
+    immediates = Immediates.of(target)
+    for index, usual in immediates.limits(instruction.opcode).items():
+        value = instruction.immediate(index)
+        if value is None:
+            _check_for_slot(instruction, index, usual, report)
+            continue
+        limit = immediates.limit_in(instruction, index, usual)
+        if limit is None or limit.accepts(value):
+            continue
+        effect, help, fixes = immediates.advice(instruction, index)
+        message = f"{place(target, instruction.opcode, index)} must be {limit.words}, but is {value}"
+        report.add(
+            INVALID_IMMEDIATE if limit.is_verified else IMMEDIATE_RANGE,
+            instruction.operand_span(index),
+            f"{message}: {effect}" if effect else message,
+            help=help,
+            fixes=fixes,
+        )
+
+
+def _check_for_slot(instruction: Instruction, index: int, limit: Limit, report: Report) -> None:
+    opcode, operand = instruction.opcode, instruction.operands[index]
+    if isinstance(operand, FrameIndex) and opcode.operands[index].register_class is None:
+        where = place(instruction.function.target, opcode, index)
+        message = f"{where} must be {limit.words}, but `{operand.text}` is a stack slot"
+        report.add(MISPLACED_SLOT, instruction.operand_span(index), message)

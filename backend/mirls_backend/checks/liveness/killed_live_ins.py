@@ -1,0 +1,79 @@
+"""Live-ins whose value a predecessor's flags have ended, which llc does not notice."""
+
+from mirls_backend.analyses.physical_liveness import physical_liveness
+from mirls_backend.analyses.register_effects import has_broken_edges, listed_live_ins, steps
+from mirls_backend.analyses.special_registers import reserved_registers
+from mirls_backend.checks.kinds import function_check
+from mirls_backend.checks.liveness.repairs import ending_flag, live_in_span, remove_ending_flags, span_at
+from mirls_backend.model import Block, Function, Site
+from mirls_backend.source.diagnostics import Related, Report, Rule, line_of
+from mirls_backend.tables import Register
+
+KILLED_LIVE_IN = Rule(
+    "killed-live-in",
+    "hint",
+    "A block lists a live-in that a predecessor marks `killed` or `dead`.",
+    """
+    The flag and the list contradict each other, and llc believes both. If the block needs the value, a
+    pass that trusts the flag may reuse the register, so remove the flag. Otherwise remove the live-in.
+    """,
+    """
+    bb.0:
+      liveins: $r3d, $r4d
+      STG killed $r3d, $r4d, 0, $noreg
+    bb.1:
+      liveins: $r3d
+      $r2d = LGR $r3d
+      Return implicit $r2d
+    """,
+)
+
+
+@function_check
+def check_killed_live_ins(function: Function, report: Report) -> None:
+    if not function.tracks_liveness or len(function.blocks) < 2:
+        return
+    endings: dict[Block, dict[Register, Site]] = {}
+    for block in function.blocks:
+        if not block.live_ins or block.is_landing_pad or block.has_broken_live_ins:
+            continue
+        live_out, listed = physical_liveness(function).live_out, listed_live_ins(block)
+        pending = dict.fromkeys(register for register, _ in block.live_ins)
+        for predecessor in block.predecessors:
+            live = live_out[predecessor.index]
+            if not listed & ~live or has_broken_edges(function):
+                continue
+            for register in [r for r in pending if r.is_allocatable and not r.with_subregisters & live]:
+                if predecessor not in endings:
+                    endings[predecessor] = _endings(predecessor)
+                site = endings[predecessor].get(register)
+                if site and not register.bit & reserved_registers(function).maybe:
+                    del pending[register]
+                    _report(block, register, site, report)
+
+
+def _endings(block: Block) -> dict[Register, Site]:
+    """The flagged operands that are their register's last mention in the block."""
+    endings: dict[Register, Site] = {}
+    later = 0
+    for instruction, _ in reversed(steps(block.function)[block.index]):
+        mentioned = 0
+        for index, operand in instruction.operation.physicals:
+            if operand.physical and not operand.physical.units & later:
+                mentioned |= operand.physical.units
+                if operand.is_dead or (operand.is_killed and operand.reads):
+                    endings.setdefault(operand.physical, (instruction, index))
+        later |= mentioned
+    return endings
+
+
+def _report(block: Block, register: Register, site: Site, report: Report) -> None:
+    flag, place = ending_flag(site), span_at(site)
+    report.add(
+        KILLED_LIVE_IN,
+        live_in_span(block, register),
+        f"`${register.name}` is a live-in, but the predecessor `{site[0].block}` "
+        f"marks it `{flag}` on {line_of(place)}",
+        related=[Related(place, f"`{flag}` ends its value here")],
+        fixes=[remove_ending_flags([site])._replace(is_safe=False)],
+    )

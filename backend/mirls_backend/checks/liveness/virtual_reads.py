@@ -1,0 +1,315 @@
+"""Reads of virtual registers that have no value. Each register gets one diagnostic, for the root cause."""
+
+from collections import deque
+from itertools import islice
+
+from mirls_backend.analyses.dominators import reachable
+from mirls_backend.analyses.register_effects import has_broken_edges
+from mirls_backend.analyses.virtual_liveness import PhiInput, crossings, phi_inputs, summaries
+from mirls_backend.checks.kinds import function_check
+from mirls_backend.checks.liveness.repairs import (
+    MOST_RELATED,
+    also_read,
+    ending_flag,
+    operand_at,
+    remove_ending_flags,
+    span_at,
+)
+from mirls_backend.checks.liveness.rules import (
+    PHI_WITHOUT_LIVENESS,
+    UNDECLARED_INPUT,
+    UNDEFINED_REGISTER,
+    UNDEFINED_VALUE,
+    USE_AFTER_KILL,
+)
+from mirls_backend.model import Block, Function, Instruction, Site, VirtualRegister, analysis
+from mirls_backend.source.diagnostics import Fix, Related, Report, Rule, TextEdit, line_of
+from mirls_grammar.text import Span
+
+_MOST_SEARCHES = 100
+"""Finding a cause walks the function, so only this many registers get one."""
+
+
+@function_check
+def check_virtual_reads(function: Function, report: Report) -> None:
+    if not function.virtuals or not function.blocks:
+        return
+    reporter = _Reporter(function, report)
+    has_edges = any(block.successors for block in function.blocks) and not has_broken_edges(function)
+    if function.tracks_liveness:
+        reporter.never_defined()
+        reporter.read_after_kill()
+        if has_edges:
+            reporter.lost_between_blocks()
+    elif not function.has_broken_header:
+        reporter.undeclared()
+        if has_edges:
+            _check_untracked_phis(function, report)
+            reporter.bypassed_unnoticed()
+    reporter.read_too_early()
+
+
+def _check_untracked_phis(function: Function, report: Report) -> None:
+    phi_input = next((i for i in phi_inputs(function) if i.predecessor in reachable(function)), None)
+    if phi_input is None or function.header is None:
+        return
+    if value := function.header.get("tracksRegLiveness"):
+        edit = TextEdit(value.span, "true")
+    else:
+        start = function.text.rfind("\nbody:", 0, function.body_span.start) + 1
+        edit = TextEdit(Span(start, start), "tracksRegLiveness: true\n")
+    phi = phi_input.site[0]
+    report.add(
+        PHI_WITHOUT_LIVENESS,
+        phi.opcode_span,
+        f"a function with a `{phi.opcode.name}` needs `tracksRegLiveness: true`",
+        fixes=[Fix("track-liveness", "Set `tracksRegLiveness: true`", (edit,))] if edit.span.start else [],
+    )
+
+
+def _place(site: Site) -> tuple[int, int]:
+    return site[0].block.index, site[0].index
+
+
+def _reads(virtual: VirtualRegister) -> list[Site]:
+    return [site for site in virtual.uses if operand_at(site).reads and not site[0].is_debug]
+
+
+def _computes_with(read: Site) -> bool:
+    """Not so an instruction that only annotates a register, which may come before the definition."""
+    instruction, opcode = read[0], read[0].opcode
+    has_effect = (
+        opcode.num_defs or opcode.implicit_defs or opcode.may_store or opcode.is_terminator or opcode.is_call
+    )
+    return bool(has_effect) and not operand_at(read).is_def and not instruction.is_inside_bundle
+
+
+def _may_hide_definition(instruction: Instruction) -> bool:
+    """Whether it is too broken to tell which virtual register it was meant to define."""
+    function, form = instruction.function, instruction.operation
+    return (
+        form.is_broken
+        and not form.is_opaque
+        and not any(operand.is_def and function.virtuals[operand.text].uses for _, operand in form.virtuals)
+        and not any(operand.is_def and not operand.is_implicit for _, operand in form.physicals)
+    )
+
+
+def _garbled_instructions(function: Function) -> list[Instruction]:
+    return [i for b in function.blocks if b.has_broken_instruction for i in b.instructions if i.is_garbled]
+
+
+def _is_in_doubt(virtual: VirtualRegister) -> bool:
+    return virtual.is_broken and not virtual.unknown_class
+
+
+@analysis
+def _may_lack_definitions(function: Function) -> bool:
+    # A result with the wrong number shows as a register that has two definitions and two classes.
+    return any(map(_may_hide_definition, _garbled_instructions(function))) or any(
+        _is_in_doubt(virtual) and len(virtual.definitions) > 1 for virtual in function.virtuals.values()
+    )
+
+
+class _Reporter:
+    def __init__(self, function: Function, report: Report) -> None:
+        self.function = function
+        self.report = report
+        self.summaries = summaries(function)
+        self.settled: set[str] = set()
+        """The registers that have been reported, or that a reported mistake may account for."""
+        self.reported: set[tuple[str, Instruction]] = set()
+        self.bypassed: set[Block] = set()
+        for instruction in _garbled_instructions(function):
+            self.settled.update(operand.text for _, operand in instruction.operation.virtuals)
+
+    @property
+    def may_lack_definitions(self) -> bool:
+        return _may_lack_definitions(self.function)
+
+    def claim(self, name: str) -> VirtualRegister | None:
+        """The register, if nothing has been said of it yet."""
+        virtual = self.function.virtuals.get(name)
+        if virtual is None or _is_in_doubt(virtual) or name in self.settled:
+            return None
+        self.settled.add(name)
+        return virtual
+
+    def undefined(self) -> list[VirtualRegister]:
+        claimed = [
+            virtual
+            for virtual in self.function.virtuals.values()
+            if not virtual.definitions and virtual.uses and _reads(virtual) and self.claim(virtual.name)
+        ]
+        return [] if not claimed or self.may_lack_definitions else claimed
+
+    def never_defined(self) -> None:
+        for virtual in self.undefined():
+            first, *others = _reads(virtual)
+            self.reported.add((virtual.name, first[0]))
+            self.report.add(
+                UNDEFINED_REGISTER,
+                span_at(first),
+                f"`{virtual.name}` is read, but no instruction defines it",
+                help="define it, or mark the operand `undef` if its value does not matter",
+                related=also_read(others),
+            )
+
+    def undeclared(self) -> None:
+        if undefined := self.undefined():
+            firsts = sorted((_reads(virtual)[0] for virtual in undefined), key=_place)
+            message = f"`{operand_at(firsts[0]).text}` is read, but no instruction defines it"
+            self.report.add(UNDECLARED_INPUT, span_at(firsts[0]), message, related=also_read(firsts[1:]))
+
+    def read_after_kill(self) -> None:
+        by_cause: dict[Site, list[Site]] = {}
+        for summary in self.summaries:
+            for read, cause in summary.read_after_kill:
+                by_cause.setdefault(cause, []).append(read)
+        for cause, (first, *others) in by_cause.items():
+            name, flag = operand_at(cause).text, ending_flag(cause)
+            if not self.claim(name):
+                continue
+            self.reported.add((name, first[0]))
+            ended = "killed" if flag == "killed" else "marked `dead`"
+            flagged = [(cause[0], i) for i, operand in cause[0].operation.virtuals if operand.text == name]
+            self.report.add(
+                USE_AFTER_KILL,
+                span_at(first),
+                f"`{name}` was {ended} on {line_of(span_at(cause))}",
+                related=[Related(span_at(cause), f"`{flag}` ends its value here"), *also_read(others)],
+                fixes=[remove_ending_flags([site for site in flagged if flag in operand_at(site).flags])],
+            )
+
+    def lost_between_blocks(self) -> None:
+        flow = crossings(self.function)
+        lacking_inputs = flow.lacking_phi_inputs()
+        names = (*flow.lacking_at_entry(), *flow.killed_too_early())
+        for virtual in islice(filter(None, map(self.claim, names)), _MOST_SEARCHES):
+            if read := self.read_without_definition(virtual):
+                self.report_bypass(UNDEFINED_REGISTER, virtual, read)
+            else:
+                self.report_flags(virtual)
+        # Either the PHI names the wrong register or the cause is elsewhere, so it is pointed out as well.
+        explained = {name for name, _ in self.reported}
+        for phi_input in lacking_inputs:
+            name = phi_input.name
+            is_open = name in explained or name == "$noreg" or self.claim(name)
+            explained.discard(name)
+            if is_open and (name, phi_input.site[0]) not in self.reported:
+                self.report_phi_input(phi_input)
+
+    def report_phi_input(self, phi_input: PhiInput) -> None:
+        site, name, predecessor = phi_input
+        message = f"`{name}` has no value at the end of `{predecessor}`, where this PHI takes it from"
+        self.report.add(UNDEFINED_REGISTER, span_at(site), message)
+
+    def bypassed_unnoticed(self) -> None:
+        names = crossings(self.function).lacking_at_entry()
+        for virtual in islice(filter(None, map(self.claim, names)), _MOST_SEARCHES):
+            if read := self.read_without_definition(virtual):
+                self.report_bypass(UNDEFINED_VALUE, virtual, read)
+
+    def read_without_definition(self, virtual: VirtualRegister) -> Site | None:
+        """A read that a path out of the entry block reaches without meeting a definition."""
+        first_definitions: dict[Block, int] = {}
+        for instruction, _ in virtual.definitions:
+            first_definitions.setdefault(instruction.block, instruction.index)
+        by_phi = {i.predecessor: i.site for i in phi_inputs(self.function) if i.name == virtual.name}
+        pending, seen = deque(self.function.blocks[:1]), set()
+        while pending:
+            block = pending.popleft()
+            if block in first_definitions:
+                continue
+            if block in by_phi:
+                return by_phi[block]
+            for successor in block.successors:
+                read = self.summaries[successor.index].exposed.get(virtual.name)
+                if read and read[0].index <= first_definitions.get(successor, read[0].index):
+                    return read
+                if successor not in seen:
+                    seen.add(successor)
+                    pending.append(successor)
+        return None
+
+    def report_bypass(self, rule: Rule, virtual: VirtualRegister, read: Site) -> None:
+        definition = virtual.definitions[0]
+        home = definition[0].block
+        # One wrong edge bypasses every definition in a block.
+        if (self.may_lack_definitions and len(virtual.definitions) > 1) or home in self.bypassed:
+            return
+        self.bypassed.add(home)
+        self.reported.add((virtual.name, read[0]))
+        where = line_of(span_at(definition))
+        if operand_at(read).is_def:
+            message = (
+                f"writing part of `{virtual.name}` keeps the rest, which has no value on some path to here"
+            )
+            advice = "mark the operand `undef` if this is the first part to be written"
+        elif len(virtual.definitions) > 1:
+            message, advice = f"a path from the entry reaches here without defining `{virtual.name}`", ""
+        elif home is read[0].block and not read[0].is_phi:
+            message, advice = f"`{virtual.name}` is read before its definition on {where}", ""
+        else:
+            message = f"a path from the entry reaches here without passing the definition of `{virtual.name}`"
+            message, advice = f"{message} on {where}", "define it in a block that every path passes"
+        related = [Related(span_at(site), "defined here") for site in virtual.definitions[:MOST_RELATED]]
+        self.report.add(rule, span_at(read), message, help=advice, related=related)
+
+    def report_flags(self, virtual: VirtualRegister) -> None:
+        """Every path defines it, so the flags that end it too soon are at fault."""
+        name, flow = virtual.name, crossings(self.function)
+        flagged: list[Site] = []
+        readers: list[Site] = []
+        for block, summary in zip(self.function.blocks, self.summaries, strict=True):
+            if name in summary.ended and flow.is_required(name, block):
+                flagged.append(summary.ended[name])
+            if read := summary.exposed.get(name):
+                readers.append(read)
+                flagged += self.dead_before(virtual, read)
+        flagged = [site for site in flagged if operand_at(site).is_dead] or flagged
+        if not flagged:
+            return
+        readers += [phi_input.site for phi_input in phi_inputs(self.function) if phi_input.name == name]
+        cause = flagged[0]
+        reader = next((site for site in readers if _place(site) > _place(cause)), readers[0])
+        again = (
+            ""
+            if _place(reader) > _place(cause) or reader[0].block is not cause[0].block
+            else " in the next round"
+        )
+        self.reported.add((name, cause[0]))
+        self.report.add(
+            USE_AFTER_KILL,
+            span_at(cause),
+            f"`{name}` is marked `{ending_flag(cause)}`, but {line_of(span_at(reader))} reads it{again}",
+            related=[Related(span_at(reader), "read here")],
+            fixes=[remove_ending_flags(flagged)],
+        )
+
+    def dead_before(self, virtual: VirtualRegister, read: Site) -> list[Site]:
+        """The last definition before an exposed read in its own block, which can only be a dead one."""
+        earlier = [
+            s for s in virtual.definitions if s[0].block is read[0].block and s[0].index < read[0].index
+        ]
+        return [site for site in earlier[-1:] if operand_at(site).is_dead]
+
+    def read_too_early(self) -> None:
+        """llc takes whatever the entry block reads before defining it for a live-in."""
+        for name, read in self.summaries[0].exposed.items():
+            if not _computes_with(read) or not (virtual := self.claim(name)):
+                continue
+            if dead := self.dead_before(virtual, read):
+                self.report.add(
+                    UNDEFINED_VALUE,
+                    span_at(read),
+                    f"`{name}` is marked `dead` on {line_of(span_at(dead[0]))}, so a pass may drop its value",
+                    related=[Related(span_at(dead[0]), "`dead` ends its value here")],
+                    fixes=[remove_ending_flags(dead)],
+                )
+            elif virtual.definitions and not self.may_lack_definitions:
+                place = span_at(virtual.definitions[0])
+                message = f"`{name}` is read before its definition on {line_of(place)}"
+                self.report.add(
+                    UNDEFINED_VALUE, span_at(read), message, related=[Related(place, "defined here")]
+                )

@@ -1,0 +1,192 @@
+"""Registers against the class that their place demands."""
+
+from mirls_backend.checks.kinds import function_check, operation_check
+from mirls_backend.checks.operands.wording import place
+from mirls_backend.model import Function, Instruction, RegisterOperand, Site, VirtualRegister, analysis
+from mirls_backend.source.declared_classes import declared_class_span
+from mirls_backend.source.diagnostics import Fix, Related, Report, Rule, TextEdit, line_of
+from mirls_backend.tables import Register, RegisterClass, SubregisterIndex, Subtarget
+from mirls_backend.tables.versions import SUBREGISTERS_FIT_BY_OWN_CLASS_SINCE
+from mirls_grammar.body import span_of
+
+REGISTER_CLASS = Rule(
+    "register-class",
+    "error",
+    "A register is not in the class that its operand needs.",
+    """
+    A physical register must be a member of the operand's class. A virtual register's own class must be
+    that class or a subclass of it, so that whatever the allocator picks will fit.
+    """,
+    """
+    %0:gr64bit = LGHI 0
+    $r2d = LG %0, 0, $noreg
+    """,
+)
+SUBREGISTER_INDEX = Rule(
+    "subregister-index",
+    "error",
+    "A virtual register's class does not have this subregister.",
+    "Every register in the class must have the subregister. Generic registers have none.",
+    """
+    %0:gr32bit = LHI 0
+    $r2l = COPY %0.subreg_l32
+    """,
+)
+
+
+@operation_check(lambda opcode, _: any(operand.register_class for operand in opcode.operands))
+def check_physical_classes(instruction: Instruction, report: Report) -> None:
+    described = instruction.opcode.operands
+    for index, operand in instruction.operation.physicals:
+        wanted = described[index].register_class if index < len(described) else None
+        if wanted and operand.physical and not wanted.members & operand.physical.bit:
+            _report_physical(instruction, index, operand.physical, wanted, report)
+
+
+def _report_physical(
+    instruction: Instruction, index: int, register: Register, wanted: RegisterClass, report: Report
+) -> None:
+    where = place(instruction.function.target, instruction.opcode, index)
+    names = [f"`${member.name}`" for member in wanted.registers]
+    shown = names if len(names) <= 4 else [*names[:3], f"and {len(names) - 3} more"]
+    overlapping = [f"`${member.name}`" for member in wanted.registers if member.units & register.units]
+    help = f"`{wanted.name}` has {', '.join(shown)}"
+    if 0 < len(overlapping) <= 2:
+        help = f"{' or '.join(overlapping)} is in that class, and overlaps it"
+    message = f"{where} must be in class `{wanted.name}`, and `${register.name}` is not"
+    report.add(REGISTER_CLASS, instruction.operand_span(index), message, help=help)
+
+
+@function_check
+def check_virtual_classes(function: Function, report: Report) -> None:
+    for virtual in function.virtuals.values():
+        if virtual.definitions or virtual.uses:
+            _check_sites(virtual, virtual.definitions + virtual.uses, report)
+
+
+def check_classes_of(instruction: Instruction, report: Report) -> None:
+    """The same check, for a function that grows an instruction at a time."""
+    for index, operand in instruction.operation.virtuals:
+        _check_sites(instruction.function.virtuals[operand.text], [(instruction, index)], report)
+
+
+def _check_sites(virtual: VirtualRegister, sites: list[Site], report: Report) -> None:
+    own = virtual.register_class
+    misfits: list[Site] = []
+    for site in sites:
+        instruction, index = site
+        operand, described = instruction.operands[index], instruction.opcode.operands
+        assert isinstance(operand, RegisterOperand)
+        wanted = described[index].register_class if index < len(described) else None
+        if operand.subregister is None and (
+            wanted is None or wanted is own or (own and wanted.subclasses >> own.number & 1)
+        ):
+            continue
+        if instruction.is_broken or virtual.is_broken:
+            continue
+        if operand.subregister and not _check_subregister(virtual, site, operand.subregister, report):
+            continue
+        if wanted and not _fits(instruction.block.function.target.tables, virtual, site, wanted):
+            misfits.append(site)
+    if misfits:
+        _report_misfits(virtual, misfits, report)
+
+
+def _check_subregister(virtual: VirtualRegister, site: Site, index: SubregisterIndex, report: Report) -> bool:
+    own, (instruction, position) = virtual.register_class, site
+    supporting = own and own.subclass_with(index)
+    if own and supporting is own:
+        return True
+    if own is None:
+        message = f"`{virtual}` is generic, so it has no subregisters"
+    else:
+        message = f"`{virtual}` is `{own.name}`, and {'not all' if supporting else 'none'} of that class's"
+        message += f" registers have a `{index.name}`"
+    fixes = narrowing_fixes(virtual, (instruction, position), supporting)
+    report.add(SUBREGISTER_INDEX, instruction.operand_span(position), message, fixes=fixes)
+    return False
+
+
+def _needed_class(tables: Subtarget, own: RegisterClass, site: Site) -> RegisterClass | None:
+    """What the whole register must be in, for the part that the operand names to fit."""
+    instruction, index = site
+    wanted, operand = instruction.opcode.operands[index].register_class, instruction.register(index)
+    if wanted and operand and operand.subregister:
+        if tables.llvm_version < SUBREGISTERS_FIT_BY_OWN_CLASS_SINCE:
+            own = tables.largest_legal_superclass(own)
+        return tables.matching_super_class(own, wanted, operand.subregister)
+    return wanted
+
+
+def _fits(tables: Subtarget, virtual: VirtualRegister, site: Site, wanted: RegisterClass) -> bool:
+    own = virtual.register_class
+    if own is None:
+        return site[0].opcode.is_generic
+    needed = _needed_class(tables, own, site)
+    return needed is not None and needed.has_subclass(own)
+
+
+def _report_misfits(virtual: VirtualRegister, misfits: list[Site], report: Report) -> None:
+    """If the definition objects, or several uses want one other class, the register is the one mistake."""
+    function = misfits[0][0].function
+    own = virtual.register_class
+    own_name = f"`{own.name}`" if own else "generic"
+    definition = virtual.definitions[0] if virtual.definitions else None
+    origin = definition[0].operand_span(definition[1]) if definition else virtual.declaration
+    fixes = narrowing_fixes(virtual, misfits[0], _narrowed(function.target.tables, own, misfits))
+    requirements = {site[0].opcode.operands[site[1]].register_class for site in misfits}
+    uses_agree = len(requirements) == 1 and len({site[0] for site in misfits}) > 1
+    if origin and own and (misfits[0] == definition or uses_agree):
+        related = [
+            Related(site[0].operand_span(site[1]), _demand(site)) for site in misfits if site != definition
+        ]
+        elsewhere = "" if misfits[0] == definition else f" on {line_of(related[0].span)},"
+        message = f"`{virtual}` is {own_name}, but{elsewhere} {_demand(misfits[0])}"
+        report.add(REGISTER_CLASS, origin, message, related=related, fixes=fixes)
+        return
+    for site in misfits:
+        is_elsewhere = origin and site != definition
+        defined = f"defined as {own_name} on {line_of(origin)}" if origin and is_elsewhere else own_name
+        report.add(
+            REGISTER_CLASS,
+            site[0].operand_span(site[1]),
+            f"{_demand(site)}, but `{virtual}` is {defined}",
+            related=[Related(origin, f"`{virtual}` is {own_name}")] if origin and is_elsewhere else [],
+            fixes=fixes,
+        )
+
+
+def _demand(site: Site) -> str:
+    instruction, index = site
+    wanted, operand = instruction.opcode.operands[index].register_class, instruction.register(index)
+    assert wanted and operand
+    part = f" from `.{operand.subregister.name}`" if operand.subregister else ""
+    return f"{place(instruction.function.target, instruction.opcode, index)} needs `{wanted.name}`{part}"
+
+
+def _narrowed(tables: Subtarget, own: RegisterClass | None, misfits: list[Site]) -> RegisterClass | None:
+    for site in misfits:
+        needed = own and _needed_class(tables, own, site)
+        own = tables.common_subclass(own, needed) if own and needed else None
+    return own
+
+
+def narrowing_fixes(virtual: VirtualRegister, misfit: Site, narrower: RegisterClass | None) -> list[Fix]:
+    """Whatever accepted the register's class accepts a subclass, so every mention can change at once."""
+    if narrower is None or not narrower.is_allocatable:
+        return []
+    function = misfit[0].function
+    spans = [declared] if (declared := declared_class_span(function, virtual)) else []
+    for instruction, index in virtual.definitions + virtual.uses:
+        operand = instruction.operand_syntax(index)
+        if annotation := operand and operand.child("annotation"):
+            spans.append(span_of(annotation.children[1]).shifted(instruction.line_start))
+    changes = tuple(TextEdit(span, narrower.name) for span in spans)
+    # A use may be a slip for another register, which has the right class.
+    is_safe = virtual.definitions == [misfit] or not any(map(narrower.has_subclass, _classes_in(function)))
+    return [Fix("narrow-class", f"Make `{virtual}` `{narrower.name}`", changes, is_safe)]
+
+
+@analysis
+def _classes_in(function: Function) -> set[RegisterClass]:
+    return {virtual.register_class for virtual in function.virtuals.values() if virtual.register_class}

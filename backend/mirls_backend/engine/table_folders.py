@@ -1,0 +1,28 @@
+"""Opens a folder of imported tables, descriptions or both."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from mirls_backend.tables import TablesError, TableSet
+from mirls_backend.tables.storage import COMMON_FILE
+from mirls_backend.tables.table_set import DESCRIPTION_SUFFIX, Stamp, stamp_of
+
+
+def open_tables(folder: Path, stamp: Stamp = ()) -> TableSet:
+    """The result is the same object for the same stamp."""
+    stamp = stamp or stamp_of(folder)
+    if not stamp:
+        raise TablesError(
+            f"there are no target tables in {folder}; `mirls target import` writes them, "
+            f"and a description is named `NAME{DESCRIPTION_SUFFIX}`"
+        )
+    return _open(folder, stamp)
+
+
+@lru_cache(maxsize=16)
+def _open(folder: Path, stamp: Stamp) -> TableSet:
+    if descriptions := [name for name, *_ in stamp if name != COMMON_FILE]:
+        from mirls_backend.described.folder import DescribedTables
+
+        return DescribedTables(folder, descriptions)
+    return TableSet(folder)

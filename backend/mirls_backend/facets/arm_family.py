@@ -1,0 +1,45 @@
+"""Encodings that ARM and AArch64 share."""
+
+from mirls_backend.facets.layouts import Field, between, names
+from mirls_backend.tables import Subtarget
+
+condition_name = names(
+    "`eq`: equal",
+    "`ne`: not equal",
+    "`hs`: unsigned higher or same",
+    "`lo`: unsigned lower",
+    "`mi`: negative",
+    "`pl`: positive or zero",
+    "`vs`: overflow",
+    "`vc`: no overflow",
+    "`hi`: unsigned higher",
+    "`ls`: unsigned lower or same",
+    "`ge`: signed greater or equal",
+    "`lt`: signed less",
+    "`gt`: signed greater",
+    "`le`: signed less or equal",
+    "`al`: always",
+    "`nv`: always",
+)
+
+
+def _small_float(value: int) -> str:
+    exponent = (value >> 4 & 7 ^ 4) - 3
+    return f"the number {(-1 if value >> 7 else 1) * (16 + (value & 15)) / 16 * 2.0**exponent}"
+
+
+SMALL_FLOAT = Field("encoded float", between(0, 255), _small_float)
+
+
+def rotate_right(value: int, distance: int, bits: int) -> int:
+    return (value >> distance | value << bits - distance) & (1 << bits) - 1
+
+
+def scaled(unit: int, allowed: tuple[int, int] | None = None) -> Field:
+    """A displacement that counts units of so many bytes."""
+    field = Field("displacement", between(*allowed) if allowed else None)
+    return field if unit == 1 else field._replace(meanings=lambda n: f"{n * unit} bytes, in units of {unit}")
+
+
+def is_darwin(tables: Subtarget) -> bool:
+    return tables.os in ("darwin", "macosx", "ios", "tvos", "watchos", "xros", "bridgeos", "driverkit")

@@ -1,8 +1,0 @@
-"""Tells errors that are only a matter of LLVM's version from the rest, and upgrades what is certain.
-
-It works on the finished report of a function that has errors, so a correct file never imports it.
-"""
-
-from mirls_backend.migration.advice import advise
-
-__all__ = ["advise"]

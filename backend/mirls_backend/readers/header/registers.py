@@ -1,0 +1,125 @@
+"""`registers`, `liveins` and `calleeSavedRegisters`."""
+
+from mirls_backend.facets import Facet
+from mirls_backend.model import Target, VirtualRegister
+from mirls_backend.readers.body.registers import class_or_bank, virtual_name
+from mirls_backend.readers.body.virtuals import Annotation, annotate, annotation_of
+from mirls_backend.readers.header.entries import numbered_entries
+from mirls_backend.readers.header.function_info import FunctionInfo
+from mirls_backend.readers.header.keys import VIRTUAL_REGISTER
+from mirls_backend.readers.header.rules import INVALID_VALUE
+from mirls_backend.readers.header.schema import REGISTER, Fields, Reading
+from mirls_backend.readers.header.schema.registers import mir_in
+from mirls_backend.tables import RegisterClass
+from mirls_grammar.yaml import NumberedRows, Scalar
+
+_MOST_KNOWN_ROWS = 4096
+
+
+def read_registers(header: Fields, reading: Reading) -> None:
+    function = reading.function
+    virtuals = header.get("registers")
+    if isinstance(virtuals, NumberedRows):
+        _read_rows(virtuals, reading)
+    elif "registers" in header:
+        for name, span, entry in numbered_entries(header, "registers", "%", reading):
+            function.virtual(name).declared_at = span
+            _read_entry(function.virtuals[name], entry, reading)
+    for live_in in header.get("liveins") or ():
+        copy = live_in.get("virtual-reg")
+        virtual = _read_virtual(copy, reading) if copy and copy.value else None
+        if register := live_in.get("reg"):
+            function.live_ins.append((register, virtual.name if virtual else None))
+    if (callee_saved := header.get("calleeSavedRegisters")) is not None:
+        function.callee_saved = tuple(callee_saved)
+
+
+class _KnownRows(Facet):
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        self.meanings: dict[str, tuple[Annotation, str]] = {}
+        """By the text after the id of a row that is right: its class, and the virtual register
+        that it prefers, if any."""
+
+
+def _read_rows(rows: NumberedRows, reading: Reading) -> None:
+    virtuals, known = reading.function.virtuals, _KnownRows.of(reading.function.target).meanings
+    if len(known) > _MOST_KNOWN_ROWS:
+        known.clear()
+    others = []
+    for start, digits, rest in rows.rows:
+        name = "%" + digits
+        virtual = virtuals[name] = VirtualRegister(name)
+        virtual.declared_at = start, start + len(digits)
+        meaning = known.get(rest)
+        if meaning and type(meaning[0]) is RegisterClass and not meaning[1]:
+            virtual.register_class = meaning[0]
+        else:
+            others.append((virtual, start, rest))
+    # A row may prefer the register of a later one.
+    for virtual, start, rest in others:
+        meaning = known.get(rest)
+        if meaning and (not meaning[1] or meaning[1] in virtuals):
+            annotate(virtual, meaning[0])
+            continue
+        problems_before = len(reading.report)
+        entry = VIRTUAL_REGISTER.read(rows.item(start), reading)
+        assert entry is not None
+        _read_entry(virtual, entry, reading)
+        preferred, annotation = entry.get("preferred-register"), annotation_of(virtual)
+        if annotation and len(reading.report) == problems_before and not _relatives(entry):
+            known[rest] = annotation, preferred.value if preferred and "%" in preferred.value else ""
+
+
+def _read_entry(virtual: VirtualRegister, entry: Fields, reading: Reading) -> None:
+    written = entry.get("class")
+    annotation = written and class_or_bank(written.value, written.value_span, reading.tables, reading.report)
+    if annotation is None:
+        virtual.is_broken = True
+    else:
+        annotate(virtual, annotation)
+    preferred = entry.get("preferred-register")
+    if preferred and preferred.value:
+        _read_preference(virtual, preferred, reading)
+    for flag in entry.get("flags") or ():
+        _check_flag(flag, reading)
+    for written in _relatives(entry):
+        is_origin = written is entry.get("split-from")
+        if _read_virtual(written, reading) is virtual and is_origin:
+            reading.report.add(INVALID_VALUE, written.span, f"`{virtual}` cannot be split from itself")
+
+
+def _relatives(entry: Fields) -> list[Scalar]:
+    """The other virtual registers that the allocator's notes name."""
+    named = [entry.get("split-from"), *(entry.get("anti-hints") or ())]
+    return [scalar for scalar in named if scalar and scalar.value]
+
+
+def _read_preference(virtual: VirtualRegister, preferred: Scalar, reading: Reading) -> None:
+    if virtual.is_generic:
+        message = f"`{virtual}` is generic, and only a register with a class can have a preferred one"
+        reading.report.add(INVALID_VALUE, preferred.span, message)
+    elif preferred.value.lstrip().startswith("%"):
+        _read_virtual(preferred, reading)
+    else:
+        REGISTER.read(preferred, reading)
+
+
+def _read_virtual(scalar: Scalar, reading: Reading) -> VirtualRegister | None:
+    written = mir_in(scalar)
+    if not (written.startswith("%") and written.isascii() and written[1:].isdigit()):
+        message = "expected a numbered virtual register, such as `'%0'`"
+        reading.report.add(INVALID_VALUE, scalar.span, message)
+        return None
+    virtual = reading.function.virtual(virtual_name(written))
+    virtual.declared_at = virtual.declared_at or scalar.value_span
+    return virtual
+
+
+def _check_flag(flag: Scalar, reading: Reading) -> None:
+    info = FunctionInfo.of(reading.function.target)
+    if info.is_known and flag.value not in info.register_flags:
+        message = f"{reading.tables.name} has no register flag `{flag.value}`"
+        reading.report.add_unknown_name(
+            INVALID_VALUE, flag.value_span, message, flag.value, info.register_flags, novelty=flag.value
+        )

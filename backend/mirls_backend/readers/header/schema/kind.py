@@ -1,0 +1,57 @@
+"""What every kind of value has in common."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from mirls_backend.model import Function
+from mirls_backend.readers.header.rules import INVALID_VALUE
+from mirls_backend.source.diagnostics import Report
+from mirls_grammar.text import Span, line_around
+from mirls_grammar.yaml import Mapping, Node, Null, Sequence
+
+
+class Reading:
+    """The reading of one function's header."""
+
+    def __init__(self, function: Function, report: Report) -> None:
+        self.function = function
+        self.tables = function.target.tables
+        self.version = self.tables.llvm_version
+        self.report = report
+
+    def first_line(self, node: Node) -> Span:
+        """Enough of a node to point at. A value that is left out is shown by its key's colon."""
+        if node.start == node.end:
+            return Span(max(node.start - 1, 0), node.end)
+        line = Span(node.start, min(node.end, line_around(self.function.text, node.start).end))
+        return Span(node.start, node.start + len(line.of(self.function.text).rstrip()))
+
+
+class Kind(ABC):
+    noun = "a value"
+
+    @abstractmethod
+    def read(self, node: Node, reading: Reading) -> Any:
+        """The node's value, or None once it has been reported."""
+
+    def refuse(self, node: Node, reading: Reading) -> None:
+        """Reports a node that has the wrong shape."""
+        span = reading.first_line(node)
+        written = span.of(reading.function.text)
+        help = ""
+        if isinstance(node, Null):
+            found = "nothing"
+            if written.startswith(("!", "&")):
+                help = f"YAML skips a word that starts with `{written[0]}`; put the value in single quotes"
+        elif isinstance(node, Mapping | Sequence):
+            found = "a list" if isinstance(node, Sequence) else "keys"
+        else:
+            found = f"`{written}`"
+        reading.report.add(INVALID_VALUE, span, f"expected {self.noun}, found {found}", help=help)
+
+
+class Unread(Kind):
+    """A value that is read later, once more is known."""
+
+    def read(self, node: Node, reading: Reading) -> Node:
+        return node

@@ -1,0 +1,38 @@
+"""Runs the parts of the migration, and words what they have found."""
+
+from mirls_backend.model import Function
+from mirls_backend.rewrites.migration.instructions import ChangedInstructions, Recheck
+from mirls_backend.rewrites.migration.keys import reshaped_value
+from mirls_backend.rewrites.migration.names import changed_name
+from mirls_backend.rewrites.migration.sigils import old_sigil, with_old_sigils
+from mirls_backend.source.diagnostics import UPGRADE, Diagnostic, Report
+
+
+def advise(function: Function, report: Report, recheck: Recheck, *, may_upgrade: bool) -> list[Diagnostic]:
+    """The same findings, with what other versions make of them."""
+    instructions = ChangedInstructions(function, recheck)
+    advised = []
+    for diagnostic in with_old_sigils(function, report):
+        if diagnostic.rule.severity == "error":
+            for explain in (reshaped_value, changed_name, old_sigil, instructions.explain):
+                diagnostic = explain(diagnostic, function) or diagnostic
+            if diagnostic.right_in or any(fix.name == UPGRADE for fix in diagnostic.fixes):
+                diagnostic = _worded(diagnostic, function.target.tables.llvm_version, may_upgrade)
+        advised.append(diagnostic)
+    return advised
+
+
+def _worded(diagnostic: Diagnostic, version: int, may_upgrade: bool) -> Diagnostic:
+    advice, right_in = [diagnostic.help], diagnostic.right_in
+    if right_in:
+        nearest = min(right_in, key=lambda other: abs(other - version))
+        first, last = right_in[0], right_in[-1]
+        listed = f"{', '.join(map(str, right_in[:-1]))} and {last}" if first != last else str(last)
+        setting = f"`--llvm-version {nearest}`, or `llvm-version = {nearest}` in mirls.toml"
+        advice.append(f"this is right in LLVM {listed}: choose it with {setting}")
+    if not may_upgrade:
+        # The file may be right as it is, for the LLVM that its author uses.
+        if any(fix.is_safe for fix in diagnostic.fixes):
+            advice.append(f"`--fix --llvm-version {version}` upgrades it")
+        diagnostic = diagnostic._replace(fixes=tuple(fix._replace(is_safe=False) for fix in diagnostic.fixes))
+    return diagnostic._replace(help="; ".join(filter(None, advice)))

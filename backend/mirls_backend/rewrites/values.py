@@ -1,0 +1,83 @@
+"""Follows the value in a register, virtual or physical, through one block."""
+
+from mirls_backend.analyses import live_registers
+from mirls_backend.model import Instruction, RegisterOperand
+
+REACH = 48
+"""How far apart two instructions may be and still count as a pair. It keeps a scan of a block linear."""
+
+
+def overlap(first: RegisterOperand, second: RegisterOperand) -> bool:
+    if first.physical and second.physical:
+        return first.physical.units & second.physical.units != 0
+    return first.virtual is not None and first.virtual == second.virtual
+
+
+def is_same(first: RegisterOperand, second: RegisterOperand) -> bool:
+    return first.text == second.text and first.subregister is second.subregister
+
+
+def mentions(instruction: Instruction, value: RegisterOperand) -> list[tuple[int, RegisterOperand]]:
+    """The operands that overlap the value, each with its index."""
+    if value.physical is None:
+        found = []
+        for site in instruction.operation.virtuals:
+            if site[1].virtual == value.virtual:
+                found.append(site)
+        return found
+    units = value.physical.units
+    return [
+        site
+        for site in instruction.operation.physicals
+        if site[1].physical and site[1].physical.units & units
+    ]
+
+
+def read_at(instruction: Instruction, value: RegisterOperand) -> list[int]:
+    return [index for index, operand in mentions(instruction, value) if operand.reads]
+
+
+def reads(instruction: Instruction, value: RegisterOperand) -> bool:
+    """With or without an operand for it."""
+    if value.physical:
+        return live_registers.reads(instruction, value.physical)
+    return not instruction.is_debug and bool(read_at(instruction, value))
+
+
+def writes(instruction: Instruction, value: RegisterOperand) -> bool:
+    if value.physical:
+        return live_registers.writes(instruction, value.physical)
+    return any(operand.is_def for _, operand in mentions(instruction, value))
+
+
+def between(first: Instruction, last: Instruction) -> list[Instruction]:
+    return first.block.instructions[first.index + 1 : last.index]
+
+
+def is_sound(instruction: Instruction) -> bool:
+    return not (instruction.is_broken or instruction.has_broken_register)
+
+
+def next_reader(producer: Instruction, value: RegisterOperand) -> Instruction | None:
+    """The first instruction to read what `producer` puts in the register, if it is within reach."""
+    for instruction in producer.block.instructions[producer.index + 1 : producer.index + 1 + REACH]:
+        found = mentions(instruction, value)
+        if found and not instruction.is_debug:
+            is_read = any(operand.reads for _, operand in found)
+            return instruction if is_read and is_sound(instruction) else None
+    return None
+
+
+def last_writer(reader: Instruction, value: RegisterOperand) -> Instruction | None:
+    """The nearest earlier instruction that names any part of the register as a result."""
+    for instruction in reversed(reader.block.instructions[max(reader.index - REACH, 0) : reader.index]):
+        for _, operand in mentions(instruction, value):
+            if operand.is_def:
+                return instruction if is_sound(instruction) else None
+    return None
+
+
+def result_of(instruction: Instruction) -> RegisterOperand | None:
+    """Its only explicit result."""
+    result = instruction.register(0) if instruction.opcode.num_defs == 1 else None
+    return result if result and result.is_def and (result.physical or result.virtual) else None

@@ -1,1 +1,0 @@
-"""The questions that common code asks a target, each with the answer that tables alone can give."""

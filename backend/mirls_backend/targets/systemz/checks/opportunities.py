@@ -1,0 +1,130 @@
+"""Hints at the places where a fold or a fused compare is proved safe."""
+
+from collections.abc import Callable
+
+from mirls_backend.analyses.opcodes import opcode_names
+from mirls_backend.checks.frame.slot_uses import slot_uses
+from mirls_backend.checks.kinds import function_check
+from mirls_backend.model import Function, Instruction
+from mirls_backend.rewrites import Offers
+from mirls_backend.rewrites.rewrite import Rewrite, Unsafe, line
+from mirls_backend.rewrites.values import is_sound, last_writer, next_reader
+from mirls_backend.source.diagnostics import Related, Report, Rule
+from mirls_backend.targets.systemz.rewrites.fold_reload import memory_twin, plan_reload_fold
+from mirls_backend.targets.systemz.rewrites.fold_spill import plan_spill_fold, producer_for
+from mirls_backend.targets.systemz.rewrites.fold_to_mvc import is_copy, plan_mvc
+from mirls_backend.targets.systemz.rewrites.fuse_compare import STEMS, SUFFIXES, compare_for, plan_fusion
+from mirls_backend.targets.systemz.rewrites.places import Place, plain_load, plain_store
+
+FOLDABLE = Rule(
+    "systemz-foldable",
+    "hint",
+    "A spill or reload can be folded into the instruction that makes or needs its value.",
+    """
+    One instruction can do the work of both, with no register in between. The hint appears only where that is
+    proved safe, and names the action that does it: `fold-to-mvc`, `fold-reload` or `fold-spill`.
+    """,
+    """
+    stack:
+      - { id: 0, type: spill-slot, size: 8, alignment: 8 }
+    body: |
+      bb.0:
+        liveins: $r2d
+        $r0d = LG $r2d, 16, $noreg :: (load (s64))
+        STG killed $r0d, %stack.0, 0, $noreg :: (store (s64) into %stack.0)
+        Return
+    """,
+)
+FUSABLE_COMPARE = Rule(
+    "systemz-fusable-compare",
+    "hint",
+    "A compare and the instruction that tests it can be one instruction.",
+    """
+    SystemZ can compare and then branch, return, call or trap in one step; `fuse-compare` does the rewrite.
+    The hint waits until registers are allocated, because LLVM's earlier passes cannot analyse the result.
+    """,
+    """
+    bb.0:
+      liveins: $r2d, $r3d
+      CGR $r2d, $r3d, implicit-def $cc
+      CondReturn 14, 4, implicit killed $cc
+      Return
+    """,
+)
+
+_IS_PLAIN_MOVE = 3
+"""The bits of an opcode's flags that mark a plain load and a plain store."""
+
+
+@function_check
+def find_opportunities(function: Function, report: Report) -> None:
+    offers = Offers(function, report)
+    hinted: set[Instruction] = set()
+    for instruction, accesses in slot_uses(function).accesses.items():
+        is_plain_move = instruction.opcode.ts_flags & _IS_PLAIN_MOVE
+        is_trusted = not instruction.block.has_broken_instruction and is_sound(instruction)
+        if is_plain_move and is_trusted and accesses[0].slot.is_spill_slot:
+            _check_move(instruction, offers, hinted, report)
+    if function.has_no_virtuals and not opcode_names(function).isdisjoint(SUFFIXES):
+        for instruction in function.instructions():
+            if instruction.opcode.name in SUFFIXES and not instruction.block.has_broken_instruction:
+                _check_test(instruction, offers, report)
+
+
+def _check_test(test: Instruction, offers: Offers, report: Report) -> None:
+    compare = compare_for(test)
+    if compare and compare.opcode.name in STEMS and _holds(offers, plan_fusion, compare, test):
+        message = f"this compare can be fused with the `{test.opcode.name}` on {line(test)}"
+        _add(report, FUSABLE_COMPARE, compare, test, message, "fuse-compare")
+
+
+def _check_move(move: Instruction, offers: Offers, hinted: set[Instruction], report: Report) -> None:
+    """`hinted` keeps a copy from one slot to another at one hint."""
+    place = plain_load(move) or plain_store(move)
+    if place is None or not place.is_spill_slot or move in hinted:
+        return
+    found = _fold_of_reload(place, offers) if move.opcode.may_load else _fold_of_spill(place, offers)
+    if found:
+        other, action = found
+        hinted.add(other)
+        kind = "reload" if move.opcode.may_load else "spill"
+        outcome = "one `MVC`" if action == "fold-to-mvc" else "one instruction"
+        message = f"this {kind} and the `{other.opcode.name}` on {line(other)} can be {outcome}"
+        _add(report, FOLDABLE, move, other, message, action)
+
+
+def _fold_of_reload(slot: Place, offers: Offers) -> tuple[Instruction, str] | None:
+    reload, value = slot.instruction, slot.instruction.register(0)
+    reader = next_reader(reload, value) if value else None
+    if reader is None:
+        return None
+    if is_copy(reload, reader):
+        return (reader, "fold-to-mvc") if _holds(offers, plan_mvc, reload, reader) else None
+    has_twin = memory_twin(reload.function.target.tables, reader.opcode)
+    return (reader, "fold-reload") if has_twin and _holds(offers, plan_reload_fold, slot, reader) else None
+
+
+def _fold_of_spill(slot: Place, offers: Offers) -> tuple[Instruction, str] | None:
+    spill, value = slot.instruction, slot.instruction.register(0)
+    writer = last_writer(spill, value) if value else None
+    if writer is None:
+        return None
+    if is_copy(writer, spill):
+        return (writer, "fold-to-mvc") if _holds(offers, plan_mvc, writer, spill) else None
+    producer = producer_for(slot)
+    return (producer, "fold-spill") if producer and _holds(offers, plan_spill_fold, producer, slot) else None
+
+
+def _holds(offers: Offers, plan: Callable[..., Rewrite], *arguments: Instruction | Place) -> bool:
+    try:
+        return not offers.obstacle_to(plan(*arguments))
+    except Unsafe:
+        return False
+
+
+def _add(
+    report: Report, rule: Rule, here: Instruction, other: Instruction, message: str, action: str
+) -> None:
+    span_of = here.function.line_span
+    related = [Related(span_of(other.line_start), "the other instruction")]
+    report.add(rule, span_of(here.line_start), message, help=f"apply the action `{action}`", related=related)

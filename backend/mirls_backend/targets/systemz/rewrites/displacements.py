@@ -1,0 +1,111 @@
+"""Gives a displacement a shorter opcode, or moves the part that no opcode holds into a register."""
+
+from collections.abc import Iterator
+
+from mirls_backend.analyses.live_registers import free_register
+from mirls_backend.model import Immediate, Instruction, Operand, RegisterOperand
+from mirls_backend.rewrites import Offer, Refusal, action, attempt, conditions
+from mirls_backend.rewrites.operations import (
+    NO_REGISTER,
+    build_beside,
+    build_like,
+    define,
+    explicit_operands,
+    use,
+    without_kill,
+)
+from mirls_backend.rewrites.rewrite import Rewrite, Unsafe, line
+from mirls_backend.rewrites.stages import Milestone, command_past
+from mirls_backend.rewrites.values import read_at
+from mirls_backend.targets.systemz.addresses import (
+    LONG_DISPLACEMENTS,
+    SHORT_DISPLACEMENTS,
+    Address,
+    addresses_of,
+    opcode_for_offset,
+)
+from mirls_backend.targets.systemz.rewrites.load_immediate import Step, constant_steps
+
+
+@action("short-displacement", "Uses the opcode with a 12-bit displacement, which is two bytes shorter.")
+def short_displacement(instruction: Instruction) -> Iterator[Offer | Refusal]:
+    twin = instruction.function.target.tables.related(instruction.opcode, "short-displacement")
+    if twin and twin is not instruction.opcode:
+        title = f"Use the short form {twin.name}"
+        displacement = instruction.immediate(addresses_of(twin)[0].displacement)
+        if displacement is not None and displacement in SHORT_DISPLACEMENTS:
+            rewrite = Rewrite(instruction.function, title)
+            rewrite.set_opcode(instruction, twin.name)
+            yield Offer(rewrite)
+        else:
+            yield Refusal(title, f"`{twin.name}` takes displacements from 0 to 4095")
+
+
+@action(
+    "address-register",
+    "Moves the part of a displacement that is out of range into a register.",
+    mends="immediate-range",
+)
+def address_register(instruction: Instruction) -> Iterator[Offer | Refusal]:
+    opcode, tables = instruction.opcode, instruction.function.target.tables
+    if opcode.uses_custom_inserter or opcode.name == "ADJDYNALLOC":
+        return
+    for address in addresses_of(opcode):
+        displacement = instruction.immediate(address.displacement)
+        if displacement is None or address.is_number or instruction.register(address.base) is None:
+            continue
+        if displacement not in address.displacements and not opcode_for_offset(tables, opcode, displacement):
+            title = f"Put most of the displacement {displacement} in a register"
+            yield attempt(title, _plan, title, instruction, address, displacement)
+
+
+def _plan(title: str, instruction: Instruction, address: Address, displacement: int) -> Rewrite:
+    function, opcode = instruction.function, instruction.opcode
+    conditions.not_bundled(instruction)
+    if instruction.index and instruction.block.instructions[instruction.index - 1].opcode.is_terminator:
+        raise Unsafe(f"no instruction may stand between the terminators on and above {line(instruction)}")
+    kept = displacement & 0xFFFF
+    while not (reaching := opcode_for_offset(function.target.tables, opcode, kept)):
+        kept &= (1 << kept.bit_length() - 1) - 1
+    if len(addresses_of(opcode)) > 1:
+        reaching = opcode
+    excess = displacement - kept
+
+    rewrite = Rewrite(function, title)
+    scratch = _scratch_register(rewrite, instruction)
+    operands = explicit_operands(instruction)
+    operands[address.displacement] = Immediate(kept)
+    if address.index is not None and operands[address.index].text == "$noreg":
+        steps, position = constant_steps(rewrite, scratch, excess), address.index
+    else:
+        steps, position = _nearer_base(rewrite, instruction, address, scratch, excess), address.base
+    operands[position] = use(scratch.physical or scratch.virtual, "killed")
+    forms = [build_beside(instruction, *step) for step in steps]
+    rewrite.replace(instruction, *forms, build_like(instruction, reaching, operands))
+    return rewrite
+
+
+def _scratch_register(rewrite: Rewrite, instruction: Instruction) -> RegisterOperand:
+    addresses = rewrite.function.target.tables.register_class("addr64bit")
+    assert addresses is not None
+    if not (rewrite.function.has_no_virtuals or command_past(rewrite.function, Milestone.ALLOCATION)):
+        conditions.no_errors(rewrite.function)
+        return rewrite.new_register(addresses)
+    register = free_register(instruction, addresses)
+    if register is None:
+        raise Unsafe(f"no address register is known to be free at {line(instruction)}")
+    return define(register)
+
+
+def _nearer_base(
+    rewrite: Rewrite, instruction: Instruction, address: Address, scratch: RegisterOperand, excess: int
+) -> list[Step]:
+    old_base = instruction.register(address.base)
+    assert old_base is not None
+    base: Operand = old_base if len(read_at(instruction, old_base)) == 1 else without_kill(old_base)
+    if excess in LONG_DISPLACEMENTS:
+        name = "LA" if excess in SHORT_DISPLACEMENTS else "LAY"
+        return [(name, [scratch, base, Immediate(excess), NO_REGISTER])]
+    distance = _scratch_register(rewrite, instruction) if scratch.virtual else scratch
+    total = [scratch, base, Immediate(0), use(distance.physical or distance.virtual, "killed")]
+    return [*constant_steps(rewrite, distance, excess), ("LA", total)]
