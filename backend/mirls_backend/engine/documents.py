@@ -26,7 +26,7 @@ from mirls_backend.source.diagnostics import Diagnostic, Report, with_suggestion
 from mirls_backend.tables import TablesError
 from mirls_grammar.documents import Document, content_start
 from mirls_grammar.ir import IrModule
-from mirls_grammar.ir_function import IrFunction
+from mirls_grammar.ir.function import IrFunction
 from mirls_grammar.text import LineIndex, Span, line_around
 from mirls_grammar.yaml import Mapping, Null, Scalar, read_yaml
 

@@ -16,7 +16,7 @@ from mirls_backend.model.command import Command, commands_of
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.documents import Document, split_documents
 from mirls_grammar.ir import IrModule, scan_ir
-from mirls_grammar.ir_function import NAME, unquote
+from mirls_grammar.ir.words import NAME, unquote
 from mirls_grammar.run_lines import read_run_lines
 from mirls_grammar.text import Span
 

@@ -13,7 +13,7 @@ from mirls_backend.facets.variants import Variants
 from mirls_backend.model import Target
 from mirls_backend.tables import Subtarget, TableSet
 from mirls_grammar.ir import IrModule
-from mirls_grammar.ir_function import IrFunction
+from mirls_grammar.ir.function import IrFunction
 from mirls_grammar.run_lines import RunLine
 
 _FLAGS_OF = attrgetter(*TargetFlags._fields)

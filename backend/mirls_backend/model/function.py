@@ -14,7 +14,7 @@ from mirls_backend.model.types import LowLevelType
 from mirls_backend.readers.body.text import NOWHERE, rest_of_line, without_comment
 from mirls_backend.tables import Register, RegisterBank, RegisterClass
 from mirls_grammar.ir import IrModule
-from mirls_grammar.ir_function import IrFunction
+from mirls_grammar.ir.function import IrFunction
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import Mapping
 

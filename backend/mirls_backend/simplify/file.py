@@ -21,8 +21,8 @@ from mirls_backend.simplify.stale import lost_in_function, stale_lines
 from mirls_backend.simplify.stubs import stub_ir
 from mirls_backend.source.edits import apply_edits
 from mirls_grammar.ir import IrModule, scan_ir
-from mirls_grammar.ir_outline import ir_content
-from mirls_grammar.ir_words import comments_in
+from mirls_grammar.ir.outline import ir_content
+from mirls_grammar.ir.words import comments_in
 
 _COMMENT = re.compile(r"^[ \t]*+(#[^\r\n]*)", re.MULTILINE)
 _FOR_LIT = re.compile(r"\b(?:RUN|REQUIRES|UNSUPPORTED|XFAIL|(?:RE)?DEFINE):")

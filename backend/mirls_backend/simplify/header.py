@@ -9,7 +9,7 @@ from mirls_backend.readers.header.function_info import FunctionInfo
 from mirls_backend.readers.header.schema import OrNone
 from mirls_backend.simplify.kept import Kept
 from mirls_backend.simplify.names import Names, entry_name
-from mirls_grammar.ir_words import NAME
+from mirls_grammar.ir.words import NAME
 from mirls_grammar.yaml import Mapping, Node, Scalar, Sequence
 
 Value = str | list["Value"] | dict[str, "Value"]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from mirls_grammar.ir_words import STRING, closing_bracket
+from mirls_grammar.ir.words import STRING, closing_bracket
 
 DEBUG_LISTS = ("!llvm.dbg.cu", "!llvm.debugify", "!llvm.mir.debugify", "!llvm.gcov")
 

@@ -10,8 +10,8 @@ from mirls_backend.simplify import ir_debug
 from mirls_backend.simplify.ir_slice import IrDefinition, Others, Slice
 from mirls_backend.simplify.kept import Kept
 from mirls_grammar.ir import IrModule
-from mirls_grammar.ir_outline import Entity, entities_of, ir_content
-from mirls_grammar.ir_words import NAME, STRING, symbol_of, symbols_in, without_comments
+from mirls_grammar.ir.outline import Entity, entities_of, ir_content
+from mirls_grammar.ir.words import NAME, STRING, symbol_of, symbols_in, without_comments
 
 _ONLY_INFORMS = ("!llvm.ident", "!llvm.commandline")
 _LOOKED_UP_BY_NAME = re.compile(r"@llvm\.(?!used|compiler\.used|global[._]).*|@__\w+")

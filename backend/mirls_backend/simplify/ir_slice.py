@@ -10,9 +10,9 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from mirls_backend.simplify.ir_debug import without_debug_attachments
-from mirls_grammar.ir_body import TERMINATORS, Item, items_of, parameters_of
-from mirls_grammar.ir_outline import Entity
-from mirls_grammar.ir_words import NAME, STRING, symbol_of, symbols_in
+from mirls_grammar.ir.body import TERMINATORS, Item, items_of, parameters_of
+from mirls_grammar.ir.outline import Entity
+from mirls_grammar.ir.words import NAME, STRING, symbol_of, symbols_in
 
 _PLAIN_TERMINATORS = ("br", "switch", "ret", "unreachable")
 _PADS = ("landingpad", "catchpad", "cleanuppad")

@@ -9,8 +9,8 @@ from mirls_backend.simplify.kept import Kept
 from mirls_backend.simplify.names import Names
 from mirls_backend.source.file_check import check_lines
 from mirls_grammar.ir import IrModule
-from mirls_grammar.ir_outline import ir_code
-from mirls_grammar.ir_words import NAME
+from mirls_grammar.ir.outline import ir_code
+from mirls_grammar.ir.words import NAME
 
 _WORD = re.compile(rf"%\d++|[%@!]?{NAME}")
 _COMMENT = re.compile(r'("[^"\n]*+")|;.*|^ *+#.*', re.MULTILINE)

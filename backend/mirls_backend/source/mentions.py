@@ -7,7 +7,7 @@ from mirls_backend.model import Function, analysis
 from mirls_backend.readers.body.literals import number
 from mirls_backend.readers.body.registers import virtual_name
 from mirls_backend.source.words import Word, body_lines, words_of, written_words
-from mirls_grammar.ir_function import unquote
+from mirls_grammar.ir.words import unquote
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import Mapping, Node, Scalar, Sequence
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mirls_grammar.ir_function import unquote
+from mirls_grammar.ir.words import unquote
 from mirls_grammar.llvm_ir.parser import parse_header, parse_instruction, parse_type
 from mirls_grammar.llvm_ir.syntax import IrBlock, IrError, IrHeader, IrType, Statement
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
-from mirls_grammar.ir_function import unquote
+from mirls_grammar.ir.words import unquote
 from mirls_grammar.lark_loading import load_grammar
 from mirls_grammar.llvm_ir.syntax import (
     POINTER,

@@ -7,7 +7,7 @@ from mirls_backend.model import BlockAddress, Function
 from mirls_backend.source.diagnostics import Report, Rule
 from mirls_grammar.comments import comment_start
 from mirls_grammar.ir import BLOCK_ADDRESS
-from mirls_grammar.ir_words import symbol_of, unquote
+from mirls_grammar.ir.words import symbol_of, unquote
 
 ADDRESS_TAKEN = Rule(
     "address-taken",

@@ -5,10 +5,9 @@ import re
 from mirls_backend.readers.body.rules import REDEFINITION, UNDEFINED_GLOBAL, UNDEFINED_IR_NAME
 from mirls_backend.source.diagnostics import Report, Rule
 from mirls_grammar.ir import IrModule
-from mirls_grammar.ir_body import OPCODES
-from mirls_grammar.ir_outline import ir_content
-from mirls_grammar.ir_problems import problems_in
-from mirls_grammar.ir_words import comments_in
+from mirls_grammar.ir.body import OPCODES
+from mirls_grammar.ir.problems import problems_in
+from mirls_grammar.ir.words import comments_in, has_block_comment_opener
 from mirls_grammar.text import Span
 
 IR_SYNTAX = Rule(
@@ -37,8 +36,8 @@ _FIRST_WITH_BLOCK_COMMENTS = 20
 
 
 def check_ir(module: IrModule, version: int, llc_arguments: tuple[str, ...], report: Report) -> None:
-    if version < _FIRST_WITH_BLOCK_COMMENTS and "/*" in module.text:
-        start, end = ir_content(module.text)
+    if version < _FIRST_WITH_BLOCK_COMMENTS and has_block_comment_opener(module.text):
+        start, end = module.document.content
         comments = (
             each for each in comments_in(module.text[start:end]) if module.text[start + each.start] == "/"
         )

@@ -22,7 +22,7 @@ from mirls_backend.readers.body.rules import (
 from mirls_backend.source.diagnostics import Report
 from mirls_backend.tables.versions import KEYWORD_SINCE, SHUFFLE_NEEDS_VECTORS_SINCE
 from mirls_grammar.body import Node, Token, span_of
-from mirls_grammar.ir_function import unquote
+from mirls_grammar.ir.words import unquote
 from mirls_grammar.text import Span
 
 INTEGER_PREDICATES = ("eq", "ne", "sgt", "sge", "slt", "sle", "ugt", "uge", "ult", "ule")

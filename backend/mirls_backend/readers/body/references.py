@@ -15,7 +15,7 @@ from mirls_backend.readers.body.rules import (
 from mirls_backend.readers.body.text import rest_of_line
 from mirls_backend.source.diagnostics import Report, Rule
 from mirls_grammar.body import span_of, tokens_of
-from mirls_grammar.ir_function import unquote
+from mirls_grammar.ir.words import unquote
 from mirls_grammar.text import Span
 
 _HEADER_KEYS = {"STACK_SLOT": "stack", "FIXED_SLOT": "fixedStack", "CONSTANT": "constants"}

@@ -1,15 +1,13 @@
 """One function of the embedded IR: its attributes, and the names and numbers of what is in it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 from mirls_grammar.calling_conventions import convention_in
-from mirls_grammar.ir_body import Item, arguments_of, items_of, parameters_of
-from mirls_grammar.ir_outline import Entity
-from mirls_grammar.ir_words import NAME as NAME
-from mirls_grammar.ir_words import symbol_of
-from mirls_grammar.ir_words import unquote as unquote
+from mirls_grammar.ir.body import Item, arguments_of, items_of, parameters_of
+from mirls_grammar.ir.outline import Entity
+from mirls_grammar.ir.words import NAME, symbol_of, unquote
 from mirls_grammar.text import Span
 
 _ATTRIBUTE = re.compile(rf'"([^"]*+)"(?:\s*=\s*"([^"]*+)")?|#(\d+)|[@!]{NAME}|(\w++)(?:\(([^)]*+)\)|=(\w+))?')
@@ -53,7 +51,7 @@ def _read_attributes(text: str) -> tuple[dict[str, str], list[str]]:
 class IrFunction:
     """`span` covers the `@name`; the spans of values and blocks cover their names, with any `%`."""
 
-    def __init__(self, code: str, entity: Entity, group: Callable[[str], str]) -> None:
+    def __init__(self, code: str, entity: Entity, groups: Mapping[str, str]) -> None:
         self.name = unquote(entity.symbol_span.of(code)[1:])
         self.span = entity.symbol_span
         self.definition = entity.span
@@ -61,7 +59,8 @@ class IrFunction:
         self.is_declaration = entity.kind == "declare"
         self._code = code
         self._body = entity.body or Span(entity.span.end, entity.span.end)
-        self._group = group
+        self._groups = groups
+        """The text of each attribute group, by its number."""
 
     @cached_property
     def attributes(self) -> dict[str, str]:
@@ -69,7 +68,7 @@ class IrFunction:
         own, groups = _read_attributes(self._trailer)
         attributes = dict(own)
         for number in groups:
-            attributes.update(_read_attributes(self._group(number))[0])
+            attributes.update(_read_attributes(self._groups.get(number, ""))[0])
         return attributes
 
     @cached_property

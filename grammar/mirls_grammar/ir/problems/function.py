@@ -2,25 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from string import digits
 
-from mirls_grammar.ir_body import CALLS, OPCODES, TERMINATORS, Item, returns_void
-from mirls_grammar.ir_function import IrFunction
-from mirls_grammar.ir_outline import Entity
-from mirls_grammar.ir_problems.problem import LOCAL_USE, NO_TYPE, IrProblem, undefined, words_from
-from mirls_grammar.ir_words import NAME, symbol_of
+from mirls_grammar.ir.body import CALLS, OPCODES, TERMINATORS, Item, returns_void
+from mirls_grammar.ir.function import IrFunction
+from mirls_grammar.ir.outline import Entity
+from mirls_grammar.ir.problems.printed import is_plainly_right
+from mirls_grammar.ir.problems.problem import LOCAL_USE, NO_TYPE, IrProblem, undefined, words_from
+from mirls_grammar.ir.words import NAME, symbol_of
 from mirls_grammar.text import Span, line_around
 
 _LABEL_USE = re.compile(rf"label\s++(%{NAME})")
-_FIRST_WORD = re.compile(r"\n *+(%?[\w.$-]++:?)")
-_UNASSIGNED_CALL = re.compile(r"call (?<!= call )(?<!= tail call )(?![^@%\n]*?void)")
-_LINE_KINDS = {
-    **dict.fromkeys(("store", "call", "tail", "fence"), "i"),
-    **dict.fromkeys(("br", "ret", "switch", "unreachable"), "t"),
-    **dict.fromkeys(("i8", "i16", "i32", "i64"), "c"),
-}
-_PLAIN_BLOCKS = re.compile(r"l?i*+tc*+(?>(?:li*+tc*+)*)")
-"""Each line is a label, an instruction, a terminator or a case."""
 _AFTER_AN_OPERAND = """
     to unwind within from cleanup catch filter syncscope unordered monotonic acquire release acq_rel seq_cst x
     addrspace null none undef poison zeroinitializer true false splat blockaddress dso_local_equivalent no_cfi
@@ -35,47 +26,17 @@ _TYPE = re.compile(r" ++(?:void|ptr|i\d++|float|double|label)\b")
 
 
 def function_problems(
-    code: str, entity: Entity, function: IrFunction, types: set[str]
+    code: str, entity: Entity, function: IrFunction, types: frozenset[str]
 ) -> Iterator[IrProblem]:
     body = entity.body
     if body is None:
         if code.find("%", *entity.span) >= 0:
             names = {each.symbol for each in function.arguments}
             yield from undefined(LOCAL_USE, code, entity.span, NO_TYPE, names, types)
-    elif not _is_plainly_right(code, entity.span, body, function, types):
+    elif not is_plainly_right(code, entity.span, body, function, types):
         items = [item for item in function.items if item.opcode != "record"]
         problems = [*_block_problems(code, entity, items), *_name_problems(code, items)]
         yield from problems[:1] or _use_problems(code, entity, items, types)
-
-
-def _is_plainly_right(code: str, whole: Span, body: Span, function: IrFunction, types: set[str]) -> bool:
-    """A few searches clear a function that is as LLVM prints it. False is no proof of the opposite."""
-    firsts = _FIRST_WORD.findall(code, *body)
-    symbols = [each.symbol for each in function.arguments]
-    labels = [f"%{word[:-1]}" for word in firsts if word[-1] == ":"]
-    if not (firsts and code.startswith("\n", body.start)):
-        return False
-    if firsts[0][-1] != ":":
-        labels.insert(0, f"%{sum(each.is_numbered for each in function.arguments)}")
-        symbols.append(labels[0])
-    symbols += (
-        word if word[0] == "%" else f"%{word[:-1]}" for word in firsts if word[0] == "%" or word[-1] == ":"
-    )
-    numbers = [symbol for symbol in symbols if symbol[1] in digits]
-    defined = set(symbols)
-    return bool(
-        len(defined) == len(symbols)
-        and numbers == [f"%{number}" for number in range(len(numbers))]
-        and _PLAIN_BLOCKS.fullmatch("".join([_LINE_KINDS.get(word) or _kind_of(word) for word in firsts]))
-        and not _UNASSIGNED_CALL.search(code, *body)
-        and code.find("= call void ", *body) < 0
-        and set(LOCAL_USE.findall(code, *whole)) - defined <= types
-        and set(_LABEL_USE.findall(code, *body)).issubset(labels[1:])
-    )
-
-
-def _kind_of(first_word: str) -> str:
-    return "i" if first_word[0] == "%" else "l" if first_word[-1] == ":" else "?"
 
 
 def _place(code: str, item: Item) -> Span:
@@ -103,6 +64,8 @@ def _block_problems(code: str, entity: Entity, items: list[Item]) -> Iterator[Ir
 
 def _stray_word(code: str, item: Item) -> re.Match[str] | None:
     """The first word of a line, where the line before is complete and the word cannot add to it."""
+    if code.find("\n", *item.span) < 0:
+        return None
     depth = 0
     for found in _WORD_AFTER_AN_OPERAND.finditer(code, *item.span):
         depth += (found[0] in "([{") - (found[0] in ")]}")
@@ -127,13 +90,14 @@ def _name_problems(code: str, items: list[Item]) -> Iterator[IrProblem]:
     seen: set[str] = set()
     following = 0
     for item in (each for each in items if each.symbol):
+        number = int(item.symbol[1:21]) if item.is_numbered else None
         if item.opcode in ("store", "fence", "br", "ret") or (
             item.opcode in CALLS and returns_void(code, item.span)
         ):
             yield IrProblem(
                 "syntax", _place(code, item), "this instruction gives no value, so it takes no name"
             )
-        elif item.is_numbered and int(item.symbol[1:21]) < following:
+        elif number is not None and number < following:
             help = (
                 "arguments, blocks and results that have no name share one count, even if it is not written"
             )
@@ -141,11 +105,11 @@ def _name_problems(code: str, items: list[Item]) -> Iterator[IrProblem]:
             yield IrProblem("syntax", _place(code, item), message, help)
         elif item.symbol in seen and item.symbol != "%":
             yield IrProblem("redefinition", _place(code, item), f"this function already has `{item.symbol}`")
-        following = int(item.symbol[1:21]) + 1 if item.is_numbered else following
+        following = following if number is None else number + 1
         seen.add(item.symbol)
 
 
-def _use_problems(code: str, entity: Entity, items: list[Item], types: set[str]) -> Iterator[IrProblem]:
+def _use_problems(code: str, entity: Entity, items: list[Item], types: frozenset[str]) -> Iterator[IrProblem]:
     labels = [item.symbol for item in items if item.opcode == "label"]
     no_block = list(undefined(_LABEL_USE, code, entity.span, "this function has no block `{}`", set(labels)))
     defined = {item.symbol for item in items if item.symbol} | {

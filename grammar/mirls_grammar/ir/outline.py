@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mirls_grammar.documents import content_start
-from mirls_grammar.ir_words import NAME, STRING, WORD_START, blanked, symbol_of, without_comments
+from mirls_grammar.ir.words import NAME, STRING, WORD_START, blanked, symbol_of, without_comments
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import BlockScalar, read_yaml
 
@@ -57,6 +57,13 @@ class Entity(NamedTuple):
         """A body that lacks its `}` runs up to what can only be the next entity."""
         return self.body is None or self.body.end < self.span.end
 
+    def shifted(self, distance: int) -> "Entity":
+        if not distance:
+            return self
+        kind, symbol, symbol_span, span, body = self
+        body = body and body.shifted(distance)
+        return Entity(kind, symbol, symbol_span.shifted(distance), span.shifted(distance), body)
+
 
 def ir_content(text: str) -> Span:
     """Where the IR is in its YAML document. Text that is no such document is all IR."""
@@ -67,8 +74,15 @@ def ir_content(text: str) -> Span:
 
 def ir_code(text: str) -> str:
     """With spaces for the comments and for the YAML around the IR."""
-    start, end = ir_content(text)
-    return blanked(text[:start]) + without_comments(text[start:end]) + blanked(text[end:])
+    return code_within(text, ir_content(text), Span(0, len(text)))
+
+
+def code_within(text: str, content: Span, part: Span) -> str:
+    """That part of `ir_code(text)`. It must not start in a string or a comment."""
+    start, end = (min(max(edge, part.start), part.end) for edge in content)
+    return (
+        blanked(text[part.start : start]) + without_comments(text[start:end]) + blanked(text[end : part.end])
+    )
 
 
 def entities_of(code: str) -> Iterator[Entity]:

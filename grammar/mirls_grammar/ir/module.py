@@ -1,20 +1,19 @@
-"""The names in embedded LLVM IR that MIR can refer to. Nothing is looked for until it is asked for."""
+"""The names in embedded LLVM IR that MIR can refer to. None is looked for until it is asked for."""
 
 import re
-from functools import cached_property
+from collections.abc import Hashable
+from functools import cached_property, lru_cache
 
-from mirls_grammar.ir_function import IrFunction
-from mirls_grammar.ir_outline import Entity, EntityKind, entities_of, ir_code
-from mirls_grammar.ir_words import NAME, STRING, closing_bracket, unquote
+from mirls_grammar.ir.cutting import CutDocument, cut
+from mirls_grammar.ir.function import IrFunction
+from mirls_grammar.ir.outline import Entity, EntityKind
+from mirls_grammar.ir.section import Section
+from mirls_grammar.ir.words import closing_bracket, unquote
 from mirls_grammar.text import Span
 
-BLOCK_ADDRESS = re.compile(rf"blockaddress\s*+\(\s*+@({NAME})\s*+,\s*+%(?:ir-block\.)?({NAME})")
-
-_INTRINSIC = re.compile(r"@(llvm\.[\w.$-]++)")
 _NODE_KIND = re.compile(r"\s*+=\s*+(?:distinct\s++)?!(\w++)")
 _TARGET = re.compile(r'target\s++(\w++)\s*+=\s*+"([^"\n]*+)"')
 _MODULE_FLAG = re.compile(r'!\{\s*+i32\s++\d++\s*+,\s*+!"([^"]*+)"\s*+,\s*+(?:!"([^"]*+)"|i\d++\s++(\w++))')
-_STRING = re.compile(STRING)
 
 
 class IrMetadata:
@@ -49,17 +48,31 @@ class IrMetadata:
 class IrModule:
     """Spans are relative to the document. That of a global covers its `@name`."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, document: CutDocument) -> None:
+        self.text = document.text
+        self.document = document
+        self.sections: list[tuple[int, Section]] = list(
+            zip(document.starts(), document.sections, strict=False)
+        )
+        """Each with its offset."""
 
     @cached_property
     def code(self) -> str:
         """With spaces for its comments and its YAML."""
-        return ir_code(self.text)
+        return "".join([section.code for _, section in self.sections])
 
     @cached_property
     def entities(self) -> list[Entity]:
-        return list(entities_of(self.code))
+        return [entity.shifted(start) for start, section in self.sections for entity in section.entities]
+
+    def facts_for(self, name: str) -> Hashable:
+        """Equal in two modules only if a machine function of that name reads the same in both.
+
+        That is its own IR function, and every answer of this class but `text`, `code`, `entities`, spans,
+        the addresses of other functions' blocks, and what other functions have besides a name and a kind.
+        """
+        addresses = tuple(self._addressed_blocks.get(name, ()))
+        return self._function_texts.get(name), addresses, self._shared_facts
 
     @property
     def triple(self) -> str:
@@ -72,15 +85,17 @@ class IrModule:
     @cached_property
     def has_target_attributes(self) -> bool:
         """Whether any function may have a `target-cpu` or `target-features`."""
-        return '"target-' in self.code
+        return any(section.has_target_attributes for _, section in self.sections)
 
     @cached_property
     def globals(self) -> dict[str, Span]:
         """Named variables, functions, aliases and ifuncs."""
         names = {unquote(name): span for name, span in self._global_definitions if not name.isdecimal()}
         # An intrinsic needs no declaration.
-        for use in _INTRINSIC.finditer(self.code):
-            names.setdefault(use[1], Span(*use.span()))
+        for start, section in self.sections:
+            for name, span in section.intrinsics.items():
+                if name not in names:
+                    names[name] = span.shifted(start)
         return names
 
     @cached_property
@@ -91,7 +106,7 @@ class IrModule:
     @cached_property
     def functions(self) -> dict[str, IrFunction]:
         entities = self._of_kind("define", "declare")
-        functions = (IrFunction(self.code, each, self._attribute_group) for each in entities if each.symbol)
+        functions = (IrFunction(self.code, each, self._attribute_groups) for each in entities if each.symbol)
         return {function.name: function for function in functions}
 
     @cached_property
@@ -110,20 +125,41 @@ class IrModule:
     @cached_property
     def block_addresses(self) -> list[tuple[str, str]]:
         """The function and block of each `blockaddress`, as they are written."""
-        return BLOCK_ADDRESS.findall(self._outside_strings("blockaddress"))
+        return [address for _, section in self.sections for address in section.block_addresses]
 
     @cached_property
     def has_address_spaces(self) -> bool:
-        return "addrspace" in self._outside_strings("addrspace")
-
-    def _outside_strings(self, word: str) -> str:
-        """Enough of the code to look for the word in."""
-        if word not in self.code:
-            return ""
-        return _STRING.sub(lambda string: '""' if word in string[0] else string[0], self.code)
+        return any(section.has_address_spaces for _, section in self.sections)
 
     def _of_kind(self, *kinds: EntityKind) -> list[Entity]:
-        return [entity for entity in self.entities if entity.kind in kinds]
+        return [
+            entity.shifted(start)
+            for start, section in self.sections
+            for entity in section.entities
+            if entity.kind in kinds
+        ]
+
+    @cached_property
+    def _function_texts(self) -> dict[str, str]:
+        return {name: text for _, section in self.sections for name, text in section.function_texts.items()}
+
+    @cached_property
+    def _addressed_blocks(self) -> dict[str, list[str]]:
+        blocks: dict[str, list[str]] = {}
+        for function, block in self.block_addresses:
+            blocks.setdefault(unquote(function), []).append(block)
+        return blocks
+
+    @cached_property
+    def _shared_facts(self) -> Hashable:
+        interface = "".join([section.interface for _, section in self.sections])
+        names = "\n".join(self.globals)
+        return (
+            _first_equal(interface),
+            _first_equal(names),
+            self.has_address_spaces,
+            self.has_target_attributes,
+        )
 
     @cached_property
     def _target(self) -> dict[str, str]:
@@ -132,17 +168,26 @@ class IrModule:
 
     @cached_property
     def _global_definitions(self) -> list[tuple[str, Span]]:
-        spans = (each.symbol_span for each in self._of_kind("variable", "define", "declare") if each.symbol)
-        return [(span.of(self.code)[1:], span) for span in spans]
+        return [
+            (name, span.shifted(start))
+            for start, section in self.sections
+            for name, span in section.global_names
+        ]
 
     @cached_property
     def _attribute_groups(self) -> dict[str, str]:
         groups = self._of_kind("attributes")
         return {group.symbol[1:]: self.code[group.symbol_span.end : group.span.end] for group in groups}
 
-    def _attribute_group(self, number: str) -> str:
-        return self._attribute_groups.get(number, "")
+
+@lru_cache(maxsize=8)
+def _first_equal(text: str) -> str:
+    """A long text is equal to itself at no cost. `sys.intern` would keep it for ever."""
+    return text
 
 
-def scan_ir(document_text: str) -> IrModule:
-    return IrModule(document_text)
+def scan_ir(text: str, earlier: IrModule | None = None) -> IrModule:
+    """`earlier` is any version of the document. It only saves work, and is not kept."""
+    if earlier and earlier.text == text:
+        return earlier
+    return IrModule(cut(text, earlier.document if earlier else None))

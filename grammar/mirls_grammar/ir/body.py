@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mirls_grammar.ir_words import NAME, STRING, WORD_START, symbol_of, top_level_separators
+from mirls_grammar.ir.words import NAME, STRING, WORD_START, symbol_of, top_level_separators
 from mirls_grammar.text import Span
 
 TERMINATORS = frozenset((
@@ -25,11 +25,17 @@ OPCODES = TERMINATORS | CALLS | _PRODUCERS | {"store", "fence"}
 _TAIL = r"(?:(?:must|no)?tail\s++)?"
 _OPERATION = r"(?:(?<=atomicrmw)(?:\s++(?:volatile|elementwise))*\s++\w++)?"
 _CONSTANT = r"(?:\s++(?:inbounds|nuw|nusw|nsw|inrange\([^()]*+\)))*\s*+\("
+_COMMON_OPERANDS = (
+    r"(?>(?:[\s,]*+(?:%[\w.$-]++(?!\s*+=)|[@!][\w.$-]++"
+    r"|(?:i?-?\d++|ptr|label|align|inbounds|n[su]w|to)(?![\w.$:-])))*)\s*+"
+)
+"""They start no statement. Taking them with the token before saves most turns of the loop."""
 _TOKEN = re.compile(
-    rf"""(?P<result>%{NAME}) \s*+ = \s*+ {_TAIL} (?P<assigned>\w*+) {_OPERATION}
+    rf"""(?: (?P<result>%{NAME}) \s*+ = \s*+ {_TAIL} (?P<assigned>\w*+) {_OPERATION}
     | {WORD_START} (?: (?P<label>{NAME}): | (?P<record>\#dbg_|uselistorder\b)
         | {_TAIL} (?P<opcode>{"|".join(sorted(OPCODES))}) (?![\w.$-]|{_CONSTANT}) {_OPERATION} )
-    | [(){{}}\[\]] | [%@!]?{STRING} | [%@!\#]?[\w.$-]++""",
+    | (?P<opening>[({{\[]) | (?P<closing>[)}}\]]) | [%@!]?{STRING} | [%@!\#]?[\w.$-]++
+    ) {_COMMON_OPERANDS}""",
     re.VERBOSE,
 )
 _ARGUMENT_NAME = re.compile(rf"(%{NAME})\s*+\Z")
@@ -117,7 +123,7 @@ def returns_void(code: str, call: Span) -> bool:
 def _starts(code: str, body: Span) -> Iterator[re.Match[str]]:
     depth = 0
     for token in _TOKEN.finditer(code, *body):
-        if token.lastgroup is None:
-            depth += (token[0] in "({[") - (token[0] in ")}]")
-        elif depth <= 0:
-            yield token
+        if group := token.lastgroup:
+            depth += (group == "opening") - (group == "closing")
+            if depth <= 0 and group not in ("opening", "closing"):
+                yield token

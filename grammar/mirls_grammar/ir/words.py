@@ -8,9 +8,11 @@ from mirls_grammar.text import Span
 NAME = r'(?:[\w.$-]++|"[^"\n]*+")'
 STRING = r'"[^"]*+"'
 WORD_START = r"(?<![\w.$%@!#^-])"
+BLOCK_ADDRESS = re.compile(rf"blockaddress\s*+\(\s*+@({NAME})\s*+,\s*+%(?:ir-block\.)?({NAME})")
 
 _BRACKET = re.compile(rf"[(){{}}\[\],]|{STRING}")
 _COMMENT = re.compile(r";[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
+_LINE_COMMENT = re.compile(r"(;[^\r\n]*+)")
 _SYMBOL = re.compile(rf"[@%]{NAME}|\${NAME}(?!:)|[!#]\d++|{STRING}")
 
 
@@ -28,9 +30,14 @@ def symbols_in(code: str) -> list[str]:
     return [symbol_of(written) for written in _SYMBOL.findall(code) if written[0] != '"']
 
 
+def has_block_comment_opener(text: str) -> bool:
+    # One character is found many times as quickly as two, and most IR lacks one of these.
+    return "*" in text and "/" in text and "/*" in text
+
+
 def comments_in(text: str) -> Iterator[Span]:
     # Searching for one character is many times as quick as searching for a choice.
-    pattern = re.compile(r";|/\*" if "/*" in text else ";")
+    pattern = re.compile(r";|/\*" if has_block_comment_opener(text) else ";")
     position = 0
     while comment := pattern.search(text, position):
         if text.count('"', position, comment.start()) % 2:
@@ -43,7 +50,12 @@ def comments_in(text: str) -> Iterator[Span]:
 
 def without_comments(text: str) -> str:
     """With spaces in their place, so that offsets and lines stay."""
-    parts: list[str] = []
+    parts = _LINE_COMMENT.split(text)
+    has_semicolon_in_string = any(part.count('"') % 2 for part in parts[::2] if '"' in part)
+    if not (has_semicolon_in_string or has_block_comment_opener(text)):
+        parts[1::2] = [" " * len(comment) for comment in parts[1::2]]
+        return "".join(parts)
+    parts = []
     done = 0
     for start, end in comments_in(text):
         parts += text[done:start], blanked(text[start:end])

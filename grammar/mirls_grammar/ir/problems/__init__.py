@@ -3,6 +3,6 @@
 Types and operands are not checked, so IR of a newer LLVM passes.
 """
 
-from mirls_grammar.ir_problems.module import problems_in
+from mirls_grammar.ir.problems.module import problems_in
 
 __all__ = ["problems_in"]

@@ -1,10 +1,10 @@
 """A problem, and the search for names that are used but not defined."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Set
 from typing import Literal, NamedTuple
 
-from mirls_grammar.ir_words import NAME, STRING, symbol_of
+from mirls_grammar.ir.words import NAME, STRING, symbol_of
 from mirls_grammar.text import Span, line_around
 
 LOCAL_USE = re.compile(rf"%{NAME}")
@@ -19,6 +19,9 @@ class IrProblem(NamedTuple):
     known: Collection[str] = ()
     """For a name that is not defined, those that are."""
 
+    def shifted(self, distance: int) -> "IrProblem":
+        return self._replace(span=self.span.shifted(distance))
+
 
 def words_from(code: str, start: int) -> Span:
     rest = code[start : line_around(code, start).end]
@@ -30,16 +33,18 @@ def undefined(
     code: str,
     within: Span,
     message: str,
-    defined: set[str],
+    defined: Set[str],
     types: Collection[str] = (),
 ) -> Iterator[IrProblem]:
     """The first use of each."""
-    if all(name in types for name in set(use.findall(code, *within)) - defined):
+    suspects = {name for name in set(use.findall(code, *within)) - defined if name not in types}
+    if not suspects:
         return
     reported = set()
     # That search also looked inside quoted names.
-    for found in re.compile(f"{use.pattern}|{STRING}").finditer(code, *within):
-        if found[0][0] == '"':
+    outside_strings = re.compile(f"{use.pattern}|{STRING}") if code.find('"', *within) >= 0 else use
+    for found in outside_strings.finditer(code, *within):
+        if found[use.groups] not in suspects:
             continue
         name = symbol_of(found[use.groups])
         if name not in defined and name not in types and name not in reported:
