@@ -5,7 +5,7 @@ PYTEST_FLAGS ?=
 NPM = npm --silent --prefix vscode-extension
 NODE_MODULES = vscode-extension/node_modules/.package-lock.json
 
-.PHONY: demo test test-python test-extension lint lint-extension docs vsix
+.PHONY: demo test test-python test-extension lint lint-extension docs grammar vsix
 
 # The examples have mistakes on purpose.
 demo: $(VENV)/.has-mirls
@@ -36,6 +36,9 @@ docs: $(VENV)/.has-mirls
 	$(BIN)/mirls explain --all > docs/rules.md
 	$(BIN)/python docs/targets.py > docs/targets.md.new
 	mv docs/targets.md.new docs/targets.md
+
+grammar: $(VENV)/.has-mirls
+	$(BIN)/python -m mirls_grammar.body.compiling
 
 vsix: $(VENV)/.has-mirls $(NODE_MODULES)
 	PYTHON="$(abspath $(BIN))/python" $(NPM) run build

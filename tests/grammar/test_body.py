@@ -1,10 +1,18 @@
+from functools import cache
+from pathlib import Path
+from typing import get_args
+
 import lark
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mirls_grammar.body import parse_line, span_of, tokens_of
-from mirls_grammar.body.loading import grammar
+from mirls_grammar.body import Piece, parse_line, parse_piece, span_of, tokens_of
+from mirls_grammar.body.automaton import Failure, parse_types
+from mirls_grammar.body.compiling import compiled_text, lark_parser
+from mirls_grammar.body.loading import COMPILED_PATH
+
+grammar = cache(lark_parser)
 
 LINES = [
     'bb.3.for.body (%ir-block."a b", align 16, landing-pad, call-frame-size 8, bb_id 1 2, bbsections Cold):',
@@ -80,7 +88,7 @@ def flattened(tree):
     st.integers(0, 3),
     st.text(' \t,:.%$!@&"<>()-+x0_#/*', max_size=2),
 )
-def test_reusing_trees_by_shape_agrees_with_lark_alone(line, place, removed, typed):
+def test_a_line_is_read_as_lark_reads_it(line, place, removed, typed):
     place %= len(line)
     line = line[:place] + typed + line[place + removed :]
     tree, problem = parse_line(line)
@@ -89,3 +97,48 @@ def test_reusing_trees_by_shape_agrees_with_lark_alone(line, place, removed, typ
         assert problem is None
     except lark.UnexpectedInput:
         assert problem is not None
+
+
+@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@given(st.sampled_from(["line", *get_args(Piece)]), st.randoms(use_true_random=False))
+def test_a_random_walk_through_the_grammar_agrees_with_lark(start, random):
+    parser, types = grammar().parse_interactive("", start), []
+    while True:
+        accepted = parser.accepts()
+        assert parse_types(start, [*types, "UNKNOWN"]).accepted_types == accepted
+        assert isinstance(parse_types(start, types), Failure) == ("$END" not in accepted)
+        if accepted == {"$END"} or len(types) == 8:
+            break
+        types.append(random.choice(sorted(accepted - {"$END"})))
+        parser.feed_token(lark.Token(types[-1], ""))
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("argument", "killed %0.sub:gr32(tied-def 0)"),
+        ("argument", "cfi-type 7"),
+        ("head", "nsw G_ADD"),
+        ("memory_operand", "(load (s32) from %ir.p + 4, align 4)"),
+        ("label", "bb.0 (align 4):"),
+    ],
+)
+def test_a_piece_is_read_as_lark_reads_it(kind, text):
+    assert flattened(parse_piece(kind, text)) == flattened(grammar().parse(text, kind))
+
+
+def test_a_failure_keeps_what_was_finished():
+    failure = parse_types("line", [token.type for token in tokens_of("%0 = L $r1, , 5")])
+    assert failure.position == 5
+    assert [getattr(each, "kind", each) for each in failure.finished] == [
+        "register",
+        1,
+        "head",
+        "register",
+        4,
+    ]
+    assert {"INTEGER", "killed"} <= failure.accepted
+
+
+def test_the_compiled_grammar_is_current():
+    assert Path(COMPILED_PATH).read_text(encoding="utf-8") == compiled_text(grammar()), "run `make grammar`"

@@ -25,7 +25,7 @@ class _Trial(NamedTuple):
 
 @cache
 def known_keywords() -> tuple[str, ...]:
-    return tuple(t.pattern.value for t in grammar().terminals if _KEYWORD.fullmatch(t.pattern.value))
+    return tuple(filter(_KEYWORD.fullmatch, grammar().quoted))
 
 
 def new_keywords(line: str, tables: Subtarget) -> list[Span]:

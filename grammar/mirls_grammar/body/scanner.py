@@ -1,4 +1,4 @@
-"""Matches the grammar's terminals in Lark's order, without the cost of Lark's own token objects."""
+"""Cuts a text into tokens, as Lark would with the grammar's terminals."""
 
 import re
 from functools import cache
@@ -15,18 +15,11 @@ class _Scanner(dict[str, Token]):
     """A token's type follows from its spelling alone, so each spelling is looked at once."""
 
     def __init__(self) -> None:
-        terminals = grammar().terminals
         # Quoted words are matched as names, and told from them afterwards.
-        self._words = {
-            t.pattern.value: t.name for t in terminals if re.fullmatch(r"!?\w[\w.-]*", t.pattern.value)
-        }
-        ordered = sorted(
-            (t for t in terminals if t.pattern.value not in self._words),
-            key=lambda t: (-t.priority, -t.pattern.max_width, -len(t.pattern.value)),
-        )
+        self._words = grammar().quoted
         # An unclosed comment takes the rest, or each further `/*` would search to the end again.
-        patterns = {t.name: t.pattern.to_regexp() for t in ordered} | {UNKNOWN: r"(?s:/\*.*|.)"}
-        skipped = "|".join(patterns.pop(name) for name in grammar().lexer_conf.ignore)
+        patterns = grammar().patterns | {UNKNOWN: r"(?s:/\*.*|.)"}
+        skipped = "|".join(grammar().skipped)
         self._typed = re.compile("|".join(f"(?P<{name}>{each})" for name, each in patterns.items()), re.ASCII)
         self.spellings = re.compile(f"(?>(?:{skipped})*)({'|'.join(patterns.values())}|$)", re.ASCII)
 

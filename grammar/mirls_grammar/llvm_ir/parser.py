@@ -8,7 +8,6 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
 from mirls_grammar.ir_function import unquote
-from mirls_grammar.lark_loading import load_grammar
 from mirls_grammar.llvm_ir.syntax import (
     POINTER,
     VOID,
@@ -206,8 +205,14 @@ class _Statements(_Values):
 
 @cache
 def _grammar() -> Lark:
-    start = ["header", "statement", "type"]
-    return load_grammar(Path(__file__).with_name("ir.lark"), start, transformer=_Statements())
+    return Lark.open(
+        str(Path(__file__).with_name("ir.lark")),
+        parser="lalr",
+        lexer="basic",
+        start=["header", "statement", "type"],
+        g_regex_flags=re.ASCII,
+        transformer=_Statements(),
+    )
 
 
 def _parse(statement: Statement, start: str) -> Any:
