@@ -34,6 +34,7 @@ lint: $(VENV)/.has-tools lint-extension
 
 docs: $(VENV)/.has-mirls
 	$(BIN)/mirls explain --all > docs/rules.md
+	$(BIN)/python -c 'from mirls.rules import known_rules; print(*known_rules(), sep="\n")' > mirls/rule_names.txt
 	$(BIN)/python docs/targets.py > docs/targets.md.new
 	mv docs/targets.md.new docs/targets.md
 

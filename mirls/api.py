@@ -9,7 +9,7 @@ from typing import Literal
 from mirls.batch.files import read_source
 from mirls.errors import UserError, suggestion
 from mirls.linter import LaterRuns, findings_of
-from mirls.reports.entries import entry_of
+from mirls.reports.placing import entry_of
 from mirls.settings import Settings, SettingsFinder
 from mirls_backend import model
 from mirls_backend.builder import BlockBuilder as BlockBuilder

@@ -1,10 +1,12 @@
 """Every rule that a user can name."""
 
+import os
 from functools import cache
 
 from mirls.errors import suggestion
-from mirls_backend.engine.rules import all_rules
 from mirls_backend.source.diagnostics import Rule
+
+INTERNAL_ERROR_NAME = "internal-error"
 
 UNUSED_SUPPRESSION = Rule(
     "unused-suppression",
@@ -18,6 +20,17 @@ UNUSED_SUPPRESSION = Rule(
 )
 
 
+def is_rule(name: str) -> bool:
+    return name in listed_names() or name in known_rules()
+
+
+@cache
+def listed_names() -> frozenset[str]:
+    """Those of `known_rules`, without its imports. `make docs` writes the list."""
+    with open(os.path.join(os.path.dirname(__file__), "rule_names.txt"), encoding="utf-8") as file:
+        return frozenset(file.read().split())
+
+
 def unknown_rule(name: str) -> str:
     return f"there is no rule `{name}`" + (suggestion(name, known_rules()) or "; `mirls explain` lists them")
 
@@ -25,6 +38,8 @@ def unknown_rule(name: str) -> str:
 @cache
 def known_rules() -> dict[str, Rule]:
     """By name, in order. It imports every target's rules, so a plain check does without it."""
+    from mirls_backend.engine.rules import all_rules
+
     return {
         rule.name: rule for rule in sorted([*all_rules(), UNUSED_SUPPRESSION], key=lambda rule: rule.name)
     }

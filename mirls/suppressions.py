@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mirls.rules import UNUSED_SUPPRESSION, known_rules, unknown_rule
+from mirls.rules import UNUSED_SUPPRESSION, is_rule, unknown_rule
 from mirls_backend.engine import CheckedFile
 from mirls_backend.engine.rules import INTERNAL_ERROR
 from mirls_backend.source.diagnostics import Diagnostic, Fix, TextEdit
@@ -62,7 +62,7 @@ class Suppressions:
                 continue
             if not each.rule:
                 message = "this comment names no rule; write `mirls: ignore[rule]`"
-            elif each.rule not in known_rules():
+            elif not is_rule(each.rule):
                 message = unknown_rule(each.rule)
             elif is_checked:
                 message = f"there is no `{each.rule}` to ignore here"

@@ -1,11 +1,21 @@
-"""With `MIRLS_NO_SKIPS=1`, as in CI, a test that would be skipped for want of a tool fails instead."""
+"""What holds for every test."""
 
 import os
 
 import pytest
 
 
+@pytest.fixture(scope="session", autouse=True)
+def without_the_users_cache(tmp_path_factory):
+    """A test of the cache turns it on."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MIRLS_NO_CACHE", "1")
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 def _fail_if_skipped(report):
+    """With `MIRLS_NO_SKIPS=1`, as in CI, a test that would be skipped for want of a tool fails instead."""
     if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("MIRLS_NO_SKIPS"):
         report.outcome = "failed"
         report.longrepr = f"MIRLS_NO_SKIPS is set, and this would be skipped: {report.longrepr[-1]}"

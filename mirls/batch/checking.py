@@ -1,14 +1,11 @@
-"""Checks, one file, perhaps as it would be once fixed."""
+"""Checks one file, whatever goes wrong with it."""
 
-from functools import partial
 from typing import NamedTuple
 
-from mirls.batch.changes import Delivery, delivery_of
+from mirls.batch.changes import Delivery
 from mirls.batch.tasks import Task
 from mirls.errors import UserError
-from mirls.linter import LaterRuns, findings_of, fixable
-from mirls.reports.entries import Entry, entry_of, failure_entry
-from mirls_backend.engine import Engine
+from mirls.reports.entries import Entry, Position
 from mirls_backend.tables import TablesError
 
 
@@ -22,36 +19,22 @@ class Outcome(NamedTuple):
 
 def check_file(task: Task, *, all_runs: bool, fix: bool, as_diff: bool) -> Outcome:
     try:
-        return _check(task, all_runs, fix, as_diff)
+        # A run that the cache answers does without the engine.
+        from mirls.batch.linting import lint
+
+        entries, delivery, edit_count = lint(task, all_runs, fix, as_diff)
     except UserError as problem:
         return Outcome([], str(problem))
     except TablesError as problem:
         return Outcome([], f"{task.path}: {problem}")
     except Exception as bug:
         return failed(task, f"{type(bug).__name__}: {bug}")
+    return Outcome(entries, "", delivery, edit_count)
 
 
 def failed(task: Task, cause: str) -> Outcome:
-    return Outcome([failure_entry(task.path, f"mirls failed on this file: {cause}")])
+    from mirls_backend.engine.rules import INTERNAL_ERROR
 
-
-def _check(task: Task, all_runs: bool, fix: bool, as_diff: bool) -> Outcome:
-    source, settings = task.read(), task.settings
-    engine = Engine(settings.options, keeps_functions=False)
-    later_runs = LaterRuns(settings.options) if all_runs else None
-    text, outcome = source.text, Outcome([])
-    if settings.is_excluded:
-        return Outcome([], "", delivery_of(task, source, text, as_diff=as_diff) if fix else Delivery())
-    if fix:
-        from mirls_backend.engine.fixing import fix_all
-
-        changed = fix_all(engine, text, partial(fixable, settings=settings, later_runs=later_runs))
-        text = changed.text
-        outcome = Outcome([], "", delivery_of(task, source, text, as_diff=as_diff), changed.edit_count)
-    analysis = engine.analyze(text)
-    findings = findings_of(
-        analysis, settings, later_runs.after(analysis) if later_runs else (), is_exhaustive=True
-    )
-    entries = [entry_of(task.path, analysis, finding) for finding in findings]
-    # A fix that is still on offer after fixing has been tried, and taken back.
-    return outcome._replace(entries=[entry._replace(safe_fix="") for entry in entries] if fix else entries)
+    name, summary = INTERNAL_ERROR.name, INTERNAL_ERROR.summary
+    message = f"mirls failed on this file: {cause}"
+    return Outcome([Entry(task.path, Position(1, 1, 1, 1), "error", name, summary, message)])

@@ -6,7 +6,7 @@ import sys
 from typing import NamedTuple
 
 from mirls.errors import UserError, describe
-from mirls_backend.engine.screening import MAX_FILE_SIZE, too_large_message
+from mirls_backend.options.limits import MAX_FILE_SIZE, TOO_LARGE
 
 
 class Source(NamedTuple):
@@ -32,7 +32,7 @@ def read_standard_input(name: str) -> Source:
 
 def _decode(data: bytes, name: str) -> Source:
     if len(data) > MAX_FILE_SIZE:
-        raise UserError(f"{name}: {too_large_message()}")
+        raise UserError(f"{name}: {TOO_LARGE}")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
         raise UserError(f"{name}: this is UTF-16 or UTF-32 text, which llc cannot read; save it as UTF-8")
     if b"\0" in data:

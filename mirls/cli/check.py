@@ -2,7 +2,9 @@
 
 import argparse
 import gc
+import os
 import sys
+import time
 from functools import partial
 from importlib import import_module
 from typing import TextIO
@@ -17,11 +19,10 @@ from mirls.errors import UserError
 from mirls.reports import FORMATS
 from mirls.reports.entries import Entry, Report
 from mirls.reports.summary import write_statistics, write_summary
-from mirls.rules import known_rules, unknown_rule
+from mirls.rules import is_rule, unknown_rule
 from mirls.settings.model import SEVERITIES
 from mirls.terminal import complain, counted, printable, write_verbatim
 from mirls.writing import Output
-from mirls_backend.engine.rules import INTERNAL_ERROR
 
 _FOR_PEOPLE = ("text", "concise")
 
@@ -55,10 +56,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--statistics", action="store_true", help="count the findings of each rule instead of listing them")
     add("--fail-on", choices=SEVERITIES, default="warning", help="the mildest that fails (default: warning)")
     add("--exit-zero", action="store_true", help="let no finding fail the run")
+    parser.add_argument("--no-cache", action="store_true", help="neither use nor keep stored results")
     add_batch_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    started_ns = time.time_ns()
     _refuse_clashes(arguments)
     collect_garbage_rarely()
     baseline = Baseline(arguments.baseline).read() if arguments.baseline else None
@@ -67,15 +70,14 @@ def run(arguments: argparse.Namespace) -> int:
     if not problems and all(task.settings.is_excluded for task in tasks):
         places = ", ".join(arguments.paths[:3]) + ", ..." * (len(arguments.paths) > 3)
         complain(f"no file is checked: there is no `.mir` file in {places}, or each is ignored or excluded")
-    check = partial(check_file, all_runs=arguments.all_runs, as_diff=arguments.diff)
-    outcomes = run_tasks(partial(check, fix=arguments.fix or arguments.diff), tasks, arguments.jobs, failed)
+    outcomes = _outcomes(arguments, tasks, started_ns)
     problems += [outcome.problem for outcome in outcomes if outcome.problem]
     if output:
         baseline = _write_baseline(arguments, output, outcomes, problems)
     elif not write_unless_failed(changes_in(outcome.delivery for outcome in outcomes), problems):
         # The report is of the files as they are.
         unfixed = [task for task, each in zip(tasks, outcomes, strict=True) if each.delivery.change]
-        again = iter(run_tasks(partial(check, fix=False), unfixed, arguments.jobs, failed))
+        again = iter(_check(arguments, unfixed, fix=False))
         outcomes = [next(again) if outcome.delivery.change else outcome for outcome in outcomes]
     gc.freeze()  # Spares the interpreter a last pass over the memos.
     for problem in problems:
@@ -94,6 +96,23 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         fails = _conclude(arguments, report, baseline, sum(outcome.edit_count for outcome in outcomes))
     return 2 if problems else int(fails and not arguments.exit_zero)
+
+
+def _outcomes(arguments: argparse.Namespace, tasks: list[Task], started_ns: int) -> list[Outcome]:
+    fix = arguments.fix or arguments.diff
+    if tasks and not (fix or arguments.no_cache) and os.environ.get("MIRLS_NO_CACHE", "") in ("", "0"):
+        from mirls.cache.results import check_with_cache
+
+        if outcomes := check_with_cache(
+            tasks, arguments.jobs, all_runs=arguments.all_runs, started_ns=started_ns
+        ):
+            return outcomes
+    return _check(arguments, tasks, fix=fix)
+
+
+def _check(arguments: argparse.Namespace, tasks: list[Task], *, fix: bool) -> list[Outcome]:
+    check = partial(check_file, all_runs=arguments.all_runs, fix=fix, as_diff=arguments.diff)
+    return run_tasks(check, tasks, arguments.jobs, failed)
 
 
 def _write_baseline(
@@ -122,7 +141,7 @@ def _stream(arguments: argparse.Namespace) -> TextIO:
 
 
 def _bugs(entries: list[Entry]) -> list[str]:
-    return [f"{entry.path}: {entry.message}" for entry in entries if entry.rule == INTERNAL_ERROR.name]
+    return [f"{entry.path}: {entry.message}" for entry in entries if entry.is_bug]
 
 
 def _refuse_clashes(arguments: argparse.Namespace) -> None:
@@ -148,7 +167,7 @@ def _tasks(arguments: argparse.Namespace) -> tuple[list[Task], list[str]]:
 def _rule_names(lists: list[str] | None) -> frozenset[str]:
     names = [name for written in lists or () for name in written.replace(",", " ").split()]
     for name in names:
-        if name not in SEVERITIES and name not in known_rules():
+        if name not in SEVERITIES and not is_rule(name):
             raise UserError(unknown_rule(name))
     return frozenset(names)
 

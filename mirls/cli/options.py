@@ -5,8 +5,7 @@ import os
 
 from mirls.batch.tasks import Plan, plan_tasks
 from mirls.errors import UserError
-from mirls_backend.engine import Options, TargetFlags
-from mirls_backend.engine.options import NAMEABLE_VERSIONS
+from mirls_backend.options import NAMEABLE_VERSIONS, Options, TargetFlags
 from mirls_backend.tables import DEFAULT_VERSION
 
 # For each field of `TargetFlags`: llc's name for it, and its help.

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from mirls.errors import UserError
 from mirls_backend.engine import Options, TargetFlags
-from mirls_backend.engine.options import NAMEABLE_VERSIONS
+from mirls_backend.options import NAMEABLE_VERSIONS
 
 SECTION = "mirls"
 

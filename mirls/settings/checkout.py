@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from mirls.errors import UserError
-from mirls_backend.engine import Checkout
+from mirls_backend.options import Checkout
 
 VERSION_FILE = os.path.join("cmake", "Modules", "LLVMVersion.cmake")
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from mirls.settings.checkout import VERSION_FILE, read_checkout
 from mirls.settings.model import Settings
-from mirls_backend.engine import Checkout
+from mirls_backend.options import Checkout
 
 if TYPE_CHECKING:
     from mirls.settings.reader import SettingsFile

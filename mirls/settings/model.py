@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from mirls.errors import UserError
-from mirls_backend.engine import Options
-from mirls_backend.engine.rules import INTERNAL_ERROR
+from mirls.rules import INTERNAL_ERROR_NAME
+from mirls_backend.options import Options
 from mirls_backend.source.diagnostics import Rule, Severity
 
 Level = Severity | Literal["off"]
@@ -32,7 +32,7 @@ class Settings(NamedTuple):
 
     def severity_of(self, rule: Rule) -> Severity | None:
         """None if the rule is off. A bug in mirls is always told, since it leaves something unchecked."""
-        if rule is INTERNAL_ERROR:
+        if rule.name == INTERNAL_ERROR_NAME:
             return rule.severity
         level = self.levels.get(rule.name, rule.severity)
         if rule.name in self.ignored:

@@ -10,10 +10,9 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 from mirls.errors import suggestion
 from mirls.paths import portable_path
 from mirls.patterns import Patterns
-from mirls.rules import known_rules, unknown_rule
+from mirls.rules import is_rule, unknown_rule
 from mirls.settings.model import SEVERITIES, Level, Settings, SettingsError
-from mirls_backend.engine import Options, TargetFlags
-from mirls_backend.engine.options import NAMEABLE_VERSIONS
+from mirls_backend.options import NAMEABLE_VERSIONS, Options, TargetFlags
 from mirls_backend.source.diagnostics import one_of
 from mirls_backend.tables import TablesError
 
@@ -122,7 +121,7 @@ class SettingsFile:
     def _levels(self, value: object, keys: _Keys) -> dict[str, Level]:
         levels: dict[str, Level] = self._expect(value, dict, keys)
         for name, level in levels.items():
-            if name not in known_rules():
+            if not is_rule(name):
                 self._fail((*keys, name), unknown_rule(name))
             if level not in _LEVELS:
                 self._fail((*keys, name), f"`{name}` must be {one_of(_LEVELS)}")

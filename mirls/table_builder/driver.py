@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mirls_backend.engine.table_folders import open_tables
+from mirls_backend.options.table_folders import open_tables
 from mirls_backend.tables.model import TablesError
 from mirls_backend.tables.storage import COMMON_FILE, SUFFIX, TableWriter
 from mirls_backend.tables.table_set import DESCRIPTION_SUFFIX

@@ -6,7 +6,7 @@ import pytest
 
 from mirls.linter import findings_of
 from mirls.manual import rules_page
-from mirls.rules import known_rules
+from mirls.rules import known_rules, listed_names
 from mirls.settings import Settings
 from mirls_backend.engine import Engine
 from mirls_backend.engine.discovery import members
@@ -23,6 +23,10 @@ def test_names_are_unique_and_in_kebab_case():
     assert sorted({name for name in names if names.count(name) > 1}) == []
     assert [name for name in known_rules() if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name)] == []
     assert not set(names) & {"error", "warning", "hint"}
+
+
+def test_the_list_of_names_is_current():
+    assert listed_names() == set(known_rules()), "run `make docs`"
 
 
 def test_no_rule_is_out_of_the_list():

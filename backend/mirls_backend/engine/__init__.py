@@ -2,6 +2,6 @@
 
 from mirls_backend.engine.checked_file import CheckedFile, PlacedFunction
 from mirls_backend.engine.engine import Engine
-from mirls_backend.engine.options import Checkout, Options, TargetFlags
+from mirls_backend.options import Checkout, Options, TargetFlags
 
 __all__ = ["CheckedFile", "Checkout", "Engine", "Options", "PlacedFunction", "TargetFlags"]

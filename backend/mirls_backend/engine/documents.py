@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from mirls_backend.engine.llvm_choice import LlvmChoice, Sign, choose_llvm
 from mirls_backend.engine.no_target import needing_no_tables, no_target
-from mirls_backend.engine.options import Options
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.engine.quoted_body import QuotedBody
 from mirls_backend.engine.rules import INTERNAL_ERROR, YAML_SYNTAX
@@ -20,6 +19,7 @@ from mirls_backend.engine.yaml_problems import report_yaml_problem
 from mirls_backend.facets.variants import Variants
 from mirls_backend.model import NOWHERE, Function
 from mirls_backend.model.command import Command
+from mirls_backend.options import Options
 from mirls_backend.readers.body.function import resolve_function
 from mirls_backend.readers.body.ir import check_ir
 from mirls_backend.source.diagnostics import Diagnostic, Report, with_suggestions

@@ -7,12 +7,12 @@ from mirls_backend.engine.cohort import Cohort
 from mirls_backend.engine.documents import CheckedDocument, Context
 from mirls_backend.engine.inputs import Input, inputs_of
 from mirls_backend.engine.llvm_choice import LlvmChoice, choose_llvm, shown_by
-from mirls_backend.engine.options import Options
 from mirls_backend.engine.parts import diagnostics_of
 from mirls_backend.engine.screening import refusal_of_file
 from mirls_backend.engine.signs import early_sign
 from mirls_backend.engine.target_choice import choose_target, sign_of_a_forks_tool
 from mirls_backend.model.command import Command, commands_of
+from mirls_backend.options import Options
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.documents import Document, split_documents
 from mirls_grammar.ir import IrModule, scan_ir

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from mirls_backend.engine.options import Options
+from mirls_backend.options import Options
 from mirls_backend.tables import TableSet, shipped_tables
 from mirls_backend.tables.versions import NEWEST_KNOWN
 

@@ -3,12 +3,11 @@
 import re
 
 from mirls_backend.engine.rules import NOT_CHECKED, NOT_MIR
+from mirls_backend.options.limits import MAX_FILE_SIZE, TOO_LARGE
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.body.parser import MAX_NESTING, parse_line
 from mirls_grammar.documents import Document
 from mirls_grammar.text import Span, line_around
-
-MAX_FILE_SIZE = 64 * 1024 * 1024
 
 _DUMP_HELP = "have llc write MIR: `llc -stop-after=PASS -o file.mir`"
 _DUMP = "this is llc's debug listing (from `-print-after-all` or the like), which llc cannot read back"
@@ -25,15 +24,11 @@ _KINDS = (
 
 def refusal_of_file(text: str) -> Diagnostic | None:
     if len(text) > MAX_FILE_SIZE:
-        return Diagnostic(NOT_CHECKED, Span(0, 0), too_large_message())
+        return Diagnostic(NOT_CHECKED, Span(0, 0), TOO_LARGE)
     if _BARE_RETURN.match(text):
         message = "the lines end in a bare carriage return, so the file is not checked"
         return Diagnostic(NOT_CHECKED, Span(0, 0), message, "save it with LF or CRLF line ends")
     return None
-
-
-def too_large_message() -> str:
-    return f"the file is larger than {MAX_FILE_SIZE >> 20} MiB, so it is not checked"
 
 
 def refusal_of(document: Document) -> Diagnostic | None:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from mirls_backend.engine.options import TargetFlags
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.facets.spelling import Spelling
+from mirls_backend.options import TargetFlags
 from mirls_backend.source.diagnostics import similar_names
 from mirls_backend.tables import SHIPPED_VERSIONS, Subtarget, TableSet, shipped_tables
 

@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from mirls_backend.engine.options import Options, TargetFlags
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.engine.strangers import strangers_in
 from mirls_backend.facets.variants import Variants
 from mirls_backend.model import Target
+from mirls_backend.options import Options, TargetFlags
 from mirls_backend.tables import Subtarget, TableSet
 from mirls_grammar.ir import IrModule
 from mirls_grammar.ir_function import IrFunction

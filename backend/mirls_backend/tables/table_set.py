@@ -98,7 +98,7 @@ class TableSet:
 def stamp_of(folder: Path) -> Stamp:
     """It changes when the folder's tables are imported again, or a description is saved."""
     try:
-        names = sorted(name for name in os.listdir(folder) if name == COMMON_FILE or _is_description(name))
+        names = sorted(name for name in os.listdir(folder) if name == COMMON_FILE or is_description(name))
         statuses = [(name, _status(folder / name)) for name in names]
     except (OSError, ValueError):
         return ()
@@ -110,7 +110,7 @@ def _status(path: Path) -> os.stat_result:
     return path.stat() if path.exists() else path.lstat()
 
 
-def _is_description(name: str) -> bool:
+def is_description(name: str) -> bool:
     # Editors keep locks and drafts in hidden files beside the one that is open.
     return name.endswith(DESCRIPTION_SUFFIX) and not name.startswith(".")
 

@@ -7,9 +7,9 @@ from itertools import product
 import pytest
 
 from mirls_backend.engine import Engine, Options, TargetFlags
-from mirls_backend.engine.table_folders import open_tables
 from mirls_backend.ide.completion import completions
 from mirls_backend.ide.hover import hover
+from mirls_backend.options.table_folders import open_tables
 from mirls_backend.selector import select_module
 from mirls_backend.tables import set_bits, shipped_tables
 from tests.backend.described.support import PAGE, ROOT, TOY, at, files_in, options_for, rules

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from mirls_backend.engine import Engine
-from mirls_backend.engine.table_folders import open_tables
 from mirls_backend.ide.hover import hover
+from mirls_backend.options.table_folders import open_tables
 from mirls_backend.selector import IrError, select_module
 from mirls_backend.tables import TablesError
 from tests.backend.described.support import TOY, TUTORIAL, files_in, options_for, rules

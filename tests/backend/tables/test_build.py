@@ -3,7 +3,7 @@ import pytest
 from mirls.table_builder import build_tables
 from mirls.table_builder.decisions import Learner
 from mirls.table_builder.syntax import template
-from mirls_backend.engine.table_folders import open_tables
+from mirls_backend.options.table_folders import open_tables
 from mirls_backend.tables import TablesError, shipped_tables
 from mirls_backend.tables.target import decide
 from tests.support import require

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mirls_backend.engine.table_folders import open_tables
+from mirls_backend.options.table_folders import open_tables
 from mirls_backend.tables import shipped_tables
 from mirls_backend.tables.storage import TableFile
 from tests.support import require

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from mirls_backend.engine.table_folders import open_tables
+from mirls_backend.options.table_folders import open_tables
 from mirls_backend.tables import TablesError, shipped_tables, storage
 
 

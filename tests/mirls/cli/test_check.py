@@ -173,7 +173,7 @@ def test_an_interrupt_is_quiet(monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("mirls.batch.checking._check", interrupt)
+    monkeypatch.setattr("mirls.batch.linting.lint", interrupt)
     assert mirls("check", "-", stdin=CLEAN) == (130, "", "")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from mirls import importing, paths, writing
-from mirls.batch import checking
+from mirls.batch import linting
 from mirls.batch.diffs import unified_diff
 from mirls.errors import UserError
 from mirls.writing import Change, write_all
@@ -60,14 +60,14 @@ def test_a_failed_run_changes_no_file(command):
 
 def test_a_save_during_a_fix_is_kept(monkeypatch):
     saved, other = write("b.mir", TYPO), write("a.mir", TYPO)
-    delivery_of = checking.delivery_of
+    delivery_of = linting.delivery_of
 
     def save_meanwhile(task, *given, **named):
         if task.path == "b.mir":
             saved.write_text(f"{TYPO}# saved\n")
         return delivery_of(task, *given, **named)
 
-    monkeypatch.setattr(checking, "delivery_of", save_meanwhile)
+    monkeypatch.setattr(linting, "delivery_of", save_meanwhile)
     done = mirls("check", "--fix")
     assert (done.status, "b.mir: it has changed since it was read" in done.err) == (2, True)
     assert (saved.read_text(), other.read_text()) == (f"{TYPO}# saved\n", TYPO)

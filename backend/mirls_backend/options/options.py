@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from mirls_backend.engine.table_folders import open_tables
+from mirls_backend.options.table_folders import open_tables
 from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS, TableSet, shipped_tables
 from mirls_backend.tables.table_set import Stamp, stamp_of
 

@@ -1,0 +1,1 @@
+"""The results of `mirls check`, kept in the user's cache folder between runs."""
