@@ -1,17 +1,11 @@
-vim.filetype.add({ extension = { mir = 'mir' } })
+-- Plugin managers look only at the top of a repository. The plugin is in neovim/.
+local script = vim.fn.fnamemodify(debug.getinfo(1, 'S').source:sub(2), ':p')
+local plugin = vim.fs.normalize(vim.fn.fnamemodify(script, ':h:h') .. '/neovim')
 
-if vim.fn.has('nvim-0.11') == 1 and vim.g.mirls_enable ~= false then
-  vim.lsp.enable('mirls')
+-- Where plugins go: after the user's own files, and before Neovim's and every after/ folder.
+local folders = vim.opt.runtimepath:get()
+if not vim.tbl_contains(folders, plugin) then
+  table.insert(folders, math.max(vim.fn.index(folders, vim.env.VIMRUNTIME), 0) + 1, plugin)
+  vim.opt.runtimepath = folders
 end
-
--- Neovim does not watch files on every system, so it tells the server of those that it saves.
-vim.api.nvim_create_autocmd('BufWritePost', {
-  group = vim.api.nvim_create_augroup('mirls_settings', {}),
-  pattern = { 'mirls.toml', '*.target.toml' },
-  callback = function(event)
-    local saved = { uri = vim.uri_from_bufnr(event.buf), type = vim.lsp.protocol.FileChangeType.Changed }
-    for _, client in ipairs(vim.lsp.get_clients({ name = 'mirls' })) do
-      client:notify('workspace/didChangeWatchedFiles', { changes = { saved } })
-    end
-  end,
-})
+dofile(plugin .. '/plugin/mirls.lua')
