@@ -5,11 +5,11 @@ from textwrap import dedent, indent
 import pytest
 
 import mirls
-from benchmarks.differential.dumps import MACHINES, make_dump
-from benchmarks.simplification import difference, emitted_code
 from mirls.cli import main
 from mirls_backend.engine import Engine, Options
 from mirls_backend.simplify import NotSimplifiedError, simplify
+from tests.campaigns.differential.dumps import MACHINES, make_dump
+from tests.campaigns.simplification import difference, emitted_code
 from tests.support import llc_complaint, require
 
 DUMP = dedent("""\

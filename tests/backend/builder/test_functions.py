@@ -1,7 +1,7 @@
 import pytest
 
-from benchmarks.builder_programs import random_module
 from mirls import BuildError, ModuleBuilder
+from tests.campaigns.builder_programs import random_module
 from tests.support import SYSTEMZ, llc_complaint
 
 

@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from benchmarks.execution.toolchain import TOOLS, TRIPLE, Toolchain
-from benchmarks.selection.campaign import run_tool
 from mirls_backend.engine import Options, TargetFlags
 from mirls_backend.selector import select_module
+from tests.campaigns.execution.toolchain import TOOLS, TRIPLE, Toolchain
+from tests.campaigns.selection.campaign import run_tool
 from tests.support import require
 
 BINARY = [f"%r = {op} T %x, Y" for op in ("add", "sub", "mul", "and", "or", "xor")]

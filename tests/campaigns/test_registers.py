@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from benchmarks.registers.__main__ import compare
-from benchmarks.registers.functions import MACHINES, make_case
+from tests.campaigns.registers.__main__ import compare
+from tests.campaigns.registers.functions import MACHINES, make_case
 from tests.support import require
 
 

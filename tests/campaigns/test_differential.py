@@ -1,5 +1,5 @@
-from benchmarks.differential.dumps import MACHINES
-from benchmarks.differential.run import trials
+from tests.campaigns.differential.dumps import MACHINES
+from tests.campaigns.differential.run import trials
 from tests.support import require
 
 

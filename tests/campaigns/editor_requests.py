@@ -1,6 +1,6 @@
 """Asks the server everything at seeded positions in whole and truncated files, and counts the errors.
 
-python benchmarks/editor_requests.py FOLDER [--positions 2000] [--seed 0]
+python -m tests.campaigns.editor_requests FOLDER [--positions 2000] [--seed 0]
 """
 
 import argparse
@@ -135,7 +135,9 @@ async def run(paths, count):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
+    parser = argparse.ArgumentParser(
+        prog="python -m tests.campaigns.editor_requests", description=__doc__.split("\n")[0]
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--positions", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=0)

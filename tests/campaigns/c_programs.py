@@ -1,6 +1,6 @@
 """Seeded C programs for any target: freestanding, deterministic and free of undefined behaviour.
 
-    python -m benchmarks.c_programs --seed 7 --count 3 > sample.c
+    python -m tests.campaigns.c_programs --seed 7 --count 3 > sample.c
 
 Every function is `u64 NAME(u64 a, u64 b, struct memory *m)`, ends after a few hundred steps, and depends on
 nothing but its arguments. Integer arithmetic is unsigned and at least 32 bits wide, so `int` may have 16.

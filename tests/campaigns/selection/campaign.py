@@ -7,10 +7,10 @@ from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
 
-from benchmarks.execution.toolchain import TRIPLE, Toolchain, ToolError
-from benchmarks.selection import programs
-from benchmarks.selection.constructs import count_constructs
 from mirls.cli import main
+from tests.campaigns.execution.toolchain import TRIPLE, Toolchain, ToolError
+from tests.campaigns.selection import programs
+from tests.campaigns.selection.constructs import count_constructs
 
 LEVELS = ("-O0", "-O1")
 _CPUS = ("z10", "z196", "z13", "z15")

@@ -1,8 +1,8 @@
 import pytest
 
-from benchmarks.execution.campaign import Campaign
-from benchmarks.execution.switches import switched_off
-from benchmarks.execution.toolchain import TOOLS
+from tests.campaigns.execution.campaign import Campaign
+from tests.campaigns.execution.switches import switched_off
+from tests.campaigns.execution.toolchain import TOOLS
 from tests.support import require
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from benchmarks.execution.toolchain import TOOLS
-from benchmarks.selection import campaign
-from benchmarks.selection.constructs import count_constructs
+from tests.campaigns.execution.toolchain import TOOLS
+from tests.campaigns.selection import campaign
+from tests.campaigns.selection.constructs import count_constructs
 from tests.support import require
 
 

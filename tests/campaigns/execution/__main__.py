@@ -1,18 +1,18 @@
-"""python -m benchmarks.execution --seed 1 --count 2000"""
+"""python -m tests.campaigns.execution --seed 1 --count 2000"""
 
 import argparse
 import shutil
 import sys
 from pathlib import Path
 
-from benchmarks.execution.campaign import Campaign
-from benchmarks.execution.switches import CONDITIONS, switched_off
-from benchmarks.execution.toolchain import TOOLS
+from tests.campaigns.execution.campaign import Campaign
+from tests.campaigns.execution.switches import CONDITIONS, switched_off
+from tests.campaigns.execution.toolchain import TOOLS
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
-        prog="python -m benchmarks.execution",
+        prog="python -m tests.campaigns.execution",
         description="Apply SystemZ's code actions to random programs, and run those before and after.",
     )
     parser.add_argument("--seed", type=int, default=1)

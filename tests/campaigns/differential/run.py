@@ -5,9 +5,9 @@ from itertools import count, cycle
 from random import Random
 from typing import NamedTuple
 
-from benchmarks.differential.dumps import MACHINES, Dump, complaint, make_dump
-from benchmarks.differential.mistakes import Mistake, make_mistake, with_mistake
 from mirls_backend.engine import Engine, Options
+from tests.campaigns.differential.dumps import MACHINES, Dump, complaint, make_dump
+from tests.campaigns.differential.mistakes import Mistake, make_mistake, with_mistake
 
 _MOST_FAILED_DUMPS = 40
 

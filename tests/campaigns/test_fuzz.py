@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from fuzz.properties import PROPERTIES
+from tests.campaigns.fuzz.properties import PROPERTIES
 
 ODD_PIECES = [*"\n\r\t\\'\"{}[]()<>|:,-#;%$@!&*?", "\ufeff", "\u2028", "é", "²", "---", "...", "9" * 30, ""]
 

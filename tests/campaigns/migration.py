@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from benchmarks.differential.dumps import MACHINES, Machine, complaint, make_dump
+from tests.campaigns.differential.dumps import MACHINES, Machine, complaint, make_dump
 
 # NVPTX renames most of its opcodes in every release.
 _TARGETS = [name for name in dict.fromkeys(machine.name for machine in MACHINES) if name != "NVPTX"]
@@ -67,7 +67,7 @@ def _measure(args: argparse.Namespace, folder: Path) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.migration", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tests.campaigns.migration", description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=200, help="how many dumps")
     parser.add_argument("--old", type=int, default=19, help="the LLVM that writes them")

@@ -17,8 +17,8 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.differential.dumps import MACHINES, Machine, compile_ir
 from mirls_backend.engine import Engine, Options
+from tests.campaigns.differential.dumps import MACHINES, Machine, compile_ir
 
 _R600 = Machine("R600", "r600", "redwood")
 _MACHINES = [machine for machine in (*MACHINES, _R600) if machine.name not in ("NVPTX", "XCore")]
@@ -186,7 +186,7 @@ def _is_reported(engine: Engine, mistake: Mistake) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.immediates", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tests.campaigns.immediates", description=__doc__)
     parser.add_argument("--target", required=True, choices=sorted({machine.name for machine in _MACHINES}))
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=100, help="how many wrong immediates")

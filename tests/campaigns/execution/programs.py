@@ -4,10 +4,18 @@ import re
 from random import Random
 from typing import NamedTuple
 
-from benchmarks.c_programs import program
-from benchmarks.execution.scaffold import function_text
-from benchmarks.execution.shapes import Shapes
-from benchmarks.execution.toolchain import ALLOCATED, EXPANDED, LAID_OUT, SSA, TWO_ADDRESS, Stage, Toolchain
+from tests.campaigns.c_programs import program
+from tests.campaigns.execution.scaffold import function_text
+from tests.campaigns.execution.shapes import Shapes
+from tests.campaigns.execution.toolchain import (
+    ALLOCATED,
+    EXPANDED,
+    LAID_OUT,
+    SSA,
+    TWO_ADDRESS,
+    Stage,
+    Toolchain,
+)
 
 STAGES = (ALLOCATED, SSA, LAID_OUT, TWO_ADDRESS, EXPANDED)
 

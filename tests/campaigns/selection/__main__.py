@@ -1,4 +1,4 @@
-"""python -m benchmarks.selection --seed 1 --count 300"""
+"""python -m tests.campaigns.selection --seed 1 --count 300"""
 
 import argparse
 import shutil
@@ -7,14 +7,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import fill
 
-from benchmarks.execution.toolchain import TOOLS
-from benchmarks.selection.campaign import LEVELS, Campaign
-from benchmarks.selection.constructs import CONSTRUCTS
+from tests.campaigns.execution.toolchain import TOOLS
+from tests.campaigns.selection.campaign import LEVELS, Campaign
+from tests.campaigns.selection.constructs import CONSTRUCTS
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
-        prog="python -m benchmarks.selection",
+        prog="python -m tests.campaigns.selection",
         description="Select seeded C functions for SystemZ, and run them against clang's own build.",
     )
     parser.add_argument("--seed", type=int, default=1)

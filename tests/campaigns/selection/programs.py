@@ -1,9 +1,8 @@
 """Seeded C with what `c_programs` lacks: narrow and signed arithmetic, structs, casts, idioms and calls."""
 
-# ruff: noqa: E501
 from random import Random
 
-from benchmarks import c_programs
+from tests.campaigns import c_programs
 
 _PARAMETERS = "s8 a, double b, u16 c, float d, s32 e, double f, u64 g, float h, u8 i, float j, s16 k, double l, u32 n, _Bool o"
 _SUM = "a + 3ul * c + 5ul * e + 7 * g + 11 * i + 13ul * k + 17ul * n + o + (s64)(b + 2 * d + 3 * f + 5 * h + 7 * j + 9 * l)"

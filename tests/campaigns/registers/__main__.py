@@ -8,9 +8,9 @@ import sys
 from collections import Counter
 from random import Random
 
-from benchmarks.registers.functions import MACHINES, Case, make_case
 from mirls_backend.analyses.special_registers import pristine_registers, reserved_registers
 from mirls_backend.engine import Engine, Options
+from tests.campaigns.registers.functions import MACHINES, Case, make_case
 
 _FINDING = re.compile(r"Bad machine code: (.*) \*\*\*\n(?:- .*\n)*?- operand \d+: .*\$(\w+)")
 
@@ -52,7 +52,7 @@ def compare(case: Case, llvm: int) -> dict[str, list[str]] | None:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.registers", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tests.campaigns.registers", description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=100, help="how many functions for each target")
     parser.add_argument("--llvm-version", type=int, default=22)

@@ -84,7 +84,7 @@ def random_module(seeds: Iterable[int]) -> tuple[ModuleBuilder, int, int]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.builder_programs", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tests.campaigns.builder_programs", description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="of the first program")
     parser.add_argument("--count", type=int, default=1000)
     args = parser.parse_args()

@@ -10,10 +10,10 @@ from itertools import count, islice
 from pathlib import Path
 from random import Random
 
-from benchmarks.differential.dumps import MACHINES, make_dump
 from mirls_backend.engine import Engine, Options
 from mirls_backend.simplify import NotSimplifiedError, simplify
 from mirls_grammar.run_lines import read_run_lines
+from tests.campaigns.differential.dumps import MACHINES, make_dump
 
 # What dropping the IR may change, as llc prints it. This knows nothing of how mirls finds these parts.
 _DROPPED = re.compile(
@@ -87,7 +87,7 @@ def _dumps(folder: Path | None, seed: int, llvm: int) -> Iterator[tuple[str, str
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.simplification", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tests.campaigns.simplification", description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?", help="of NAME.PASS.mir files (default: generated C)")
     parser.add_argument("--count", type=int, default=200, help="how many dumps, at most")
     parser.add_argument("--seed", type=int, default=1)

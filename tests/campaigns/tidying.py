@@ -1,6 +1,6 @@
 """Holds formatting, renumbering and recomputed live-ins to llc, on a seeded sample of files that it accepts.
 
-python benchmarks/tidying.py FOLDER [--llvm-version 22] [--files 500] [--seed 0]
+python -m tests.campaigns.tidying FOLDER [--llvm-version 22] [--files 500] [--seed 0]
 
 No change may make llc refuse a file. Formatting must also leave what llc prints as it is, be idempotent, and
 find nothing to change in what llc prints.
@@ -52,7 +52,9 @@ def failures(analysis, command, printed, tally):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
+    parser = argparse.ArgumentParser(
+        prog="python -m tests.campaigns.tidying", description=__doc__.split("\n")[0]
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--llvm-version", type=int, default=22, help="llc-N must be on PATH")
     parser.add_argument("--files", type=int, default=500)

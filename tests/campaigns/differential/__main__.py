@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.differential.run import Trial, trials
+from tests.campaigns.differential.run import Trial, trials
 
 
 def _describe(trial: Trial) -> str:
@@ -16,7 +16,7 @@ def _describe(trial: Trial) -> str:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.differential", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tests.campaigns.differential", description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=2000, help="how many mistakes")
     parser.add_argument("--per-dump", type=int, default=10, help="how many mistakes to make in each dump")

@@ -6,7 +6,7 @@ import subprocess
 from random import Random
 from typing import NamedTuple
 
-from benchmarks.c_programs import FEATURES, program
+from tests.campaigns.c_programs import FEATURES, program
 
 
 class Machine(NamedTuple):

@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing, with `pip install atheris`:
 
-    python fuzz/run.py grammar|yaml|run-lines|whole-file [libFuzzer's flags, such as -max_total_time=600]
+    python -m tests.campaigns.fuzz grammar|yaml|run-lines|whole-file [libFuzzer's flags, such as -max_total_time=600]
 
 The corpus grows in build/fuzz/NAME. An input that fails is saved beside it; give its path in place of the
 flags to run it again, and make it a test.
@@ -12,9 +12,8 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["mirls", "mirls_backend", "mirls_grammar", "lark"]):
-    from properties import PROPERTIES
-
     from mirls.rules import known_rules
+    from tests.campaigns.fuzz.properties import PROPERTIES
 
     known_rules()  # Imports the rules, which would otherwise come too late to be instrumented.
 
@@ -24,7 +23,7 @@ def main() -> None:
         sys.exit(__doc__)
     name, *arguments = sys.argv[1:]
     check, seeds = PROPERTIES[name]
-    corpus = Path(__file__).parent.parent / "build" / "fuzz" / name
+    corpus = Path(__file__).parents[3] / "build" / "fuzz" / name
     corpus.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds()):
         (corpus / f"seed-{number}").write_text(seed, encoding="utf-8")

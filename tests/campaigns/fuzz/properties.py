@@ -1,4 +1,4 @@
-"""What must hold for any text whatever. `run.py` fuzzes these, and the tests try seeded mutations."""
+"""What must hold for any text whatever. The fuzzer tries these, and so do seeded mutations."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -61,7 +61,7 @@ def whole_file(text: str) -> None:
 
 
 def _files() -> list[str]:
-    examples = sorted((Path(__file__).parent.parent / "examples").glob("*.mir"))
+    examples = sorted((Path(__file__).parents[3] / "examples").glob("*.mir"))
     rules = (rule for rule in known_rules().values() if rule.example)
     return [
         *(path.read_text(encoding="utf-8") for path in examples),

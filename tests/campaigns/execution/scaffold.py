@@ -4,7 +4,7 @@ import re
 from itertools import count
 from textwrap import indent
 
-from benchmarks.execution.shapes import Shape
+from tests.campaigns.execution.shapes import Shape
 
 _SLOT_SIZES = (8, 8, 4, 16, 8, 4)
 _START = """\
