@@ -1,31 +1,20 @@
 """Reads and validates one `mirls.toml`."""
 
 import os
-import re
-import tomllib
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import NamedTuple
 
-from mirls.errors import suggestion
 from mirls.paths import portable_path
 from mirls.patterns import Patterns
-from mirls.rules import known_rules, unknown_rule
 from mirls.settings.model import SEVERITIES, Level, Settings, SettingsError
-from mirls_backend.engine import Options, TargetFlags
-from mirls_backend.engine.options import NAMEABLE_VERSIONS
-from mirls_backend.source.diagnostics import one_of
+from mirls_backend.engine.options import NAMEABLE_VERSIONS, Options, TargetFlags
 from mirls_backend.tables import TablesError
+from mirls_backend.toml.file import Keys, TomlFile
+from mirls_backend.toml.table import Table
 
 FORMAT_VERSION = 1
 
 _LAYER_KEYS = ("llvm-version", "tables", "target", "rules")
-_LEVELS = (*SEVERITIES, "off")
-_KINDS = {int: "a number", str: "a string", list: "a list", dict: "a table"}
-
-_Value = TypeVar("_Value")
-_Keys = tuple[str | int, ...]
-"""The way to a value from the top of the file."""
+_LEVELS: tuple[Level, ...] = (*SEVERITIES, "off")
 
 
 class _Layer(NamedTuple):
@@ -37,28 +26,30 @@ class _Layer(NamedTuple):
     levels: dict[str, Level]
 
 
-class SettingsFile:
+class SettingsFile(TomlFile):
     def __init__(self, path: str, text: str | None = None) -> None:
         """`text` stands in for what the file holds."""
-        self.path = path
-        top = self._load(text)
-        version = self._expect(top.get("version", FORMAT_VERSION), int, ("version",))
+        super().__init__(path)
+        top = Table(self.read(text), self)
+        version = top.get("version", int, FORMAT_VERSION)
         if version != FORMAT_VERSION:
-            problem = (
-                f"these settings are of version {version}, and this mirls reads version {FORMAT_VERSION}"
-            )
-            self._fail(("version",), problem)
-        self._table(top, (), ("version", "exclude", "overrides", *_LAYER_KEYS))
-        self._excluded = self._patterns(top.get("exclude", []), ("exclude",))
-        self._layers: list[_Layer] = []
-        self._layers.append(self._layer(top, (), None))
-        for index, override in enumerate(self._expect(top.get("overrides", []), list, ("overrides",))):
-            keys = "overrides", index
-            if "paths" not in self._table(override, keys, ("paths", *_LAYER_KEYS)):
-                self._fail(keys, "an override needs `paths`, the files that it is for")
-            self._layers.append(
-                self._layer(override, keys, self._patterns(override["paths"], (*keys, "paths")))
-            )
+            cause = f"these settings are of version {version}, and this mirls reads version {FORMAT_VERSION}"
+            raise top.error("version", cause)
+        top.allow("version", "exclude", "overrides", *_LAYER_KEYS)
+        self._excluded = _patterns(top, "exclude")
+        base = _layer(top, None, Options())
+        self._layers = [base]
+        for override in top.tables("overrides"):
+            override.allow("paths", *_LAYER_KEYS)
+            if "paths" not in override.data:
+                raise override.error("", "an override needs `paths`, the files that it is for")
+            self._layers.append(_layer(override, _patterns(override, "paths"), base.llvm or Options()))
+
+    def wrong_value(self, keys: Keys, cause: str) -> SettingsError:
+        return SettingsError(self.path, self.line_of(keys), cause)
+
+    def unreadable(self, line: int | None, cause: str) -> SettingsError:
+        return SettingsError(self.path, line or 1, cause)
 
     def settings_for(self, path: str, is_folder: bool) -> Settings:
         relative = portable_path(path, os.path.dirname(self.path))
@@ -69,106 +60,59 @@ class SettingsFile:
                 levels.update(own_levels)
         return Settings(options, levels, self._excluded.excludes(relative, is_folder))
 
-    def _load(self, text: str | None) -> dict[str, Any]:
+
+def _layer(table: Table, paths: Patterns | None, inherited_llvm: Options) -> _Layer:
+    llvm = _llvm(table)
+    target = _target(table.table("target"), llvm or inherited_llvm) if "target" in table.data else None
+    return _Layer(paths, llvm, target, _levels(table.table("rules")) if "rules" in table.data else {})
+
+
+def _llvm(table: Table) -> Options | None:
+    if "tables" in table.data:
+        if "llvm-version" in table.data:
+            cause = "`tables` record their own version, so `llvm-version` cannot be beside them"
+            raise table.error("tables", cause)
+        folder = os.path.join(os.path.dirname(table.file.path), table.get("tables", str))
         try:
-            self._text = Path(self.path).read_text(encoding="utf-8-sig") if text is None else text
-            return tomllib.loads(self._text)
-        except OSError as problem:
-            raise SettingsError(self.path, 1, str(problem.strerror).lower()) from None
-        except UnicodeError:
-            raise SettingsError(self.path, 1, "the file is not UTF-8 text") from None
-        except RecursionError:
-            raise SettingsError(self.path, 1, "lists and tables are nested too deeply") from None
-        except ValueError as problem:
-            place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", str(problem))
-            line = int(place[1]) if place and place[1] else self._text.rstrip().count("\n") + 1
-            words = str(problem)[: place.start() if place else None]
-            raise SettingsError(self.path, line, f"not valid TOML: {words}") from None
-
-    def _layer(self, table: dict[str, Any], keys: _Keys, paths: Patterns | None) -> _Layer:
-        llvm = self._llvm(table, keys)
-        in_force = llvm or (self._layers and self._layers[0].llvm) or Options()
-        target = self._target(table["target"], (*keys, "target"), in_force) if "target" in table else None
-        return _Layer(paths, llvm, target, self._levels(table.get("rules", {}), (*keys, "rules")))
-
-    def _llvm(self, table: dict[str, Any], keys: _Keys) -> Options | None:
-        if "tables" in table:
-            keys = (*keys, "tables")
-            if "llvm-version" in table:
-                self._fail(keys, "`tables` record their own version, so `llvm-version` cannot be beside them")
-            folder = os.path.join(os.path.dirname(self.path), self._expect(table["tables"], str, keys))
-            try:
-                return Options().with_llvm(None, os.path.abspath(folder))
-            except TablesError as problem:
-                self._fail(keys, str(problem))
-        version = table.get("llvm-version")
-        keys = (*keys, "llvm-version")
-        if version is not None and self._expect(version, int, keys) not in NAMEABLE_VERSIONS:
-            self._fail(keys, f"`llvm-version` must be a major version from {NAMEABLE_VERSIONS[0]} up")
-        return Options().with_llvm(version) if version else None
-
-    def _target(self, value: object, keys: _Keys, llvm: Options) -> TargetFlags:
-        table = self._table(value, keys, TargetFlags._fields)
-        flags = TargetFlags(**{name: self._expect(flag, str, (*keys, name)) for name, flag in table.items()})
-        try:
-            is_known = llvm.may_have(flags)
-        except TablesError as damage:
-            self._fail(keys, str(damage))
-        if (flags.triple or flags.march) and not is_known:
-            problem = f"`{flags.march or flags.triple}` is not a target that mirls knows"
-            self._fail((*keys, "march" if flags.march else "triple"), problem)
-        return flags
-
-    def _levels(self, value: object, keys: _Keys) -> dict[str, Level]:
-        levels: dict[str, Level] = self._expect(value, dict, keys)
-        for name, level in levels.items():
-            if name not in known_rules():
-                self._fail((*keys, name), unknown_rule(name))
-            if level not in _LEVELS:
-                self._fail((*keys, name), f"`{name}` must be {one_of(_LEVELS)}")
-        return levels
-
-    def _patterns(self, value: object, keys: _Keys) -> Patterns:
-        patterns = self._expect(value, list, keys)
-        if not all(isinstance(pattern, str) for pattern in patterns):
-            self._fail(keys, f"`{keys[-1]}` must be a list of strings")
-        read = Patterns(patterns)
-        if read.malformed:
-            self._fail(keys, f"`{keys[-1]}` has a bad pattern: `{read.malformed[0]}`")
-        return read
-
-    def _table(self, value: object, keys: _Keys, known: Iterable[str]) -> dict[str, Any]:
-        table: dict[str, Any] = self._expect(value, dict, keys)
-        known = list(known)
-        for name in table:
-            if name not in known:
-                advice = suggestion(name, known) or f"; here it can be {one_of(known)}"
-                self._fail((*keys, name), f"unknown key `{name}`{advice}")
-        return table
-
-    def _expect(self, value: object, kind: type[_Value], keys: _Keys) -> _Value:
-        if not isinstance(value, kind) or isinstance(value, bool):
-            name = f"`{keys[-1]}`" if isinstance(keys[-1], str) else f"each of `{keys[-2]}`"
-            self._fail(keys, f"{name} must be {_KINDS[kind]}")
-        return value
-
-    def _fail(self, keys: _Keys, problem: str) -> NoReturn:
-        raise SettingsError(self.path, _line_of(self._text, keys), problem)
+            return Options().with_llvm(None, os.path.abspath(folder))
+        except TablesError as problem:
+            raise table.error("tables", str(problem)) from None
+    if "llvm-version" not in table.data:
+        return None
+    version = table.get("llvm-version", int)
+    if version not in NAMEABLE_VERSIONS:
+        cause = f"`llvm-version` must be a major version from {NAMEABLE_VERSIONS[0]} up"
+        raise table.error("llvm-version", cause)
+    return Options().with_llvm(version)
 
 
-def _line_of(text: str, keys: _Keys) -> int:
-    """`tomllib` keeps no places, so this finds the shortest start of the file that holds the value."""
-    lines = text.split("\n")
-    first = 1
-    for count in range(1, len(lines) + 1):
-        try:
-            value: Any = tomllib.loads("\n".join(lines[:count]))
-            for key in keys:
-                value = value[key]
-        except tomllib.TOMLDecodeError:
-            continue
-        except LookupError:
-            first = count + 1
-        else:
-            return next((n for n in range(first, count + 1) if str(keys[-1]) in lines[n - 1]), first)
-    return 1
+def _target(table: Table, llvm: Options) -> TargetFlags:
+    table.allow(*TargetFlags._fields)
+    flags = TargetFlags(**{name: table.get(name, str) for name in table.data})
+    try:
+        is_known = llvm.may_have(flags)
+    except TablesError as damage:
+        raise table.error("", str(damage)) from None
+    if (flags.triple or flags.march) and not is_known:
+        cause = f"`{flags.march or flags.triple}` is not a target that mirls knows"
+        raise table.error("march" if flags.march else "triple", cause)
+    return flags
+
+
+def _levels(table: Table) -> dict[str, Level]:
+    # This brings in the checks, which settings that name no rule can do without.
+    from mirls.rules import known_rules, unknown_rule
+
+    levels = {}
+    for name in table.data:
+        if name not in known_rules():
+            raise table.error(name, unknown_rule(name))
+        levels[name] = table.choice(name, _LEVELS)
+    return levels
+
+
+def _patterns(table: Table, key: str) -> Patterns:
+    patterns = Patterns(table.strings(key, []))
+    if patterns.malformed:
+        raise table.error(key, f"`{key}` has a bad pattern: `{patterns.malformed[0]}`")
+    return patterns

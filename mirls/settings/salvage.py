@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
@@ -11,6 +10,7 @@ from mirls.errors import UserError
 from mirls.settings.finder import SettingsFinder
 from mirls.settings.model import Settings, SettingsError
 from mirls.settings.reader import SettingsFile
+from mirls_backend.toml.file import values_in
 
 _MOST_FAULTS = 20
 _STATEMENT_START = re.compile(r"""^(?=[ \t]*(?:\[|[\w"'. -]+=|[\w-]+[ \t]*$))""", re.MULTILINE)
@@ -57,7 +57,7 @@ def _without_statement(text: str, line: int) -> str:
     statements = [each for each in _STATEMENT_START.split(text) if each]
     last_lines = accumulate(statement.count("\n") for statement in statements)
     # A list that is left open is noticed only on a later line.
-    wrong = (i for i, last in enumerate(last_lines) if last >= line or not _is_toml(statements[i]))
+    wrong = (i for i, last in enumerate(last_lines) if last >= line or values_in(statements[i]) is None)
     index = next(wrong, len(statements) - 1)
     end = index + 1
     if statements and _is_heading(statements[index]):
@@ -67,14 +67,6 @@ def _without_statement(text: str, line: int) -> str:
 
 def _is_heading(statement: str) -> bool:
     return statement.lstrip().startswith("[")
-
-
-def _is_toml(statement: str) -> bool:
-    try:
-        tomllib.loads(statement)
-    except (ValueError, RecursionError):
-        return False
-    return True
 
 
 def _laid_over(settings: Settings, earlier: Settings) -> Settings:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from mirls_backend.described.description import Description, read_file
+from mirls_backend.described.description import Description
+from mirls_backend.described.file import read_file
 from mirls_backend.described.sections import sections_of
-from mirls_backend.described.toml_table import Table, unknown
 from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS, Subtarget, TableSet, shipped_tables
 from mirls_backend.tables.storage import COMMON_FILE
 from mirls_backend.tables.target import Target
+from mirls_backend.toml.table import Table, unknown
 
 
 class DescribedTables(TableSet):
@@ -68,7 +69,7 @@ def _tables_under(folder: Path, files: list[Table]) -> TableSet:
         raise asking[0][0].error("llvm_version", f"expected {SHIPPED_VERSIONS[0]} to {SHIPPED_VERSIONS[-1]}")
     else:
         tables = shipped_tables(asking[0][1] if asking else DEFAULT_VERSION)
-        origin = f"{asking[0][0].file} asks for" if asking else ""
+        origin = f"{asking[0][0].file.path} asks for" if asking else ""
     for file, version in asking:
         if version != tables.llvm_version:
             raise file.error("llvm_version", f"{origin} LLVM {tables.llvm_version}")

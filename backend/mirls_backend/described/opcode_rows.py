@@ -14,8 +14,8 @@ from mirls_backend.described.opcodes import (
 )
 from mirls_backend.described.operands import LABEL, Kinds
 from mirls_backend.described.registers import Registers
-from mirls_backend.described.toml_table import Table, unknown
 from mirls_backend.tables import Opcode, Subtarget
+from mirls_backend.toml.table import Table, unknown
 
 _CALL_FRAME = {"opens_call_frame": "call_frame_setup", "closes_call_frame": "call_frame_destroy"}
 _PROPERTIES = {

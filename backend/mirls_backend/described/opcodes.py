@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from mirls_backend.described.operands import DescribedOperand, Kinds
-from mirls_backend.described.toml_table import Table, unknown
 from mirls_backend.source.diagnostics import one_of
 from mirls_backend.tables import Opcode, Subtarget
+from mirls_backend.toml.table import Table, unknown
 
 KEYS = ("like", "summary", "operands", "branch", "opposite", "loads", "stores", "spill")
 _NOT_INHERITED = ("like", "summary", "assembly", "opposite")
@@ -45,7 +45,7 @@ def entries_of(file: Table) -> dict[str, Table]:
             inherited = {
                 key: value for key, value in entries[model].data.items() if key not in _NOT_INHERITED
             }
-            entry = Table({**inherited, **entry.data}, entry.file, entry.key)
+            entry = entry.holding({**inherited, **entry.data})
         entries[name] = entry
     return entries
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from mirls_backend.described.toml_table import Table, unknown
 from mirls_backend.facets.layouts import signed, unsigned
 from mirls_backend.tables import ImmediateRange
+from mirls_backend.toml.table import Table, unknown
 
 LABEL = "label"
 _ANY = "imm"

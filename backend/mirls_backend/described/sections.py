@@ -6,10 +6,10 @@ from typing import Any
 from mirls_backend.described.opcode_rows import OpcodeRows
 from mirls_backend.described.opcodes import DescribedOpcode
 from mirls_backend.described.registers import NAME, Registers
-from mirls_backend.described.toml_table import Table
 from mirls_backend.tables import Subtarget
 from mirls_backend.tables.registers import REGISTER_FACETS
 from mirls_backend.tables.storage import TableFile
+from mirls_backend.toml.table import Table
 
 _KEYS = """
     format llvm_version name triple extends data_layout stack_pointer frame_pointer stack_alignment reserved

@@ -3,7 +3,7 @@
 import struct
 
 from mirls_backend.builder import BlockBuilder, BuildError, FunctionBuilder, Register
-from mirls_backend.described.toml_table import DescriptionError
+from mirls_backend.described.file import DescriptionError
 from mirls_backend.selector.code import Node, Operand, Routine, Type, Use, Value
 from mirls_grammar.llvm_ir.syntax import IrError
 

@@ -1,6 +1,6 @@
 """Rewrites generic instructions into those that the target has patterns for."""
 
-from mirls_backend.described.toml_table import DescriptionError
+from mirls_backend.described.file import DescriptionError
 from mirls_backend.selector.code import Access, Code, Node, Type, Value, common_alignment
 from mirls_backend.selector.description.convention import Passed
 from mirls_backend.selector.description.selection import Selection

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.described.toml_table import DescriptionError
+from mirls_backend.described.file import DescriptionError
 from mirls_backend.selector.code import Access, Node, Operand, Routine, Use, Value
 from mirls_backend.selector.description.selection import Selection
 from mirls_backend.selector.legalize import legalize

@@ -28,7 +28,6 @@ def complaint(folder, description):
     [
         ("format = 1\n", "", "format: a description starts with `format = 1`"),
         ("format = 1", "format = 2\nfuture = 1", "format: this mirls reads format 1"),
-        ('name = "Toy"', "name = Toy", "not valid TOML: Invalid value (at line 3"),
         (
             'name = "Toy"',
             'name = "x86"',
@@ -58,14 +57,14 @@ def complaint(folder, description):
             "registers[1].names: `R0` is not allowed here: expected lower-case",
         ),
         ('names = ["r0..r7"]', 'names = ["r0..r7", "r3"]', "registers[1].names: the name `r3` is taken"),
-        ('names = ["r0..r7"]', 'names = "r0..r7"', "registers[1].names: expected an array"),
+        ('names = ["r0..r7"]', 'names = "r0..r7"', "registers[1].names: `names` must be an array"),
         (
             'names = ["r0..r7"]',
             'names = ["r0"]\nsubregisters.lo = []',
             "registers[1].subregisters.lo: there is no subregister index",
         ),
         ("[classes.gpr]", "[classes.s32]", "classes.s32: `s32` is not allowed here"),
-        ("bits = 32", "bits = 0", "classes.gpr.bits: expected a number from 1 to"),
+        ("bits = 32", "bits = 0", "classes.gpr.bits: `bits` must be a number from 1 to"),
         ("bits = 32", 'bits = 32\ntypes = ["int"]', "classes.gpr.types: `int` is not allowed here"),
         ("max = 124", "max = 125", "immediates.word_offset.max: 125 is not reached from 0 in steps of 4"),
         (
@@ -188,6 +187,11 @@ def test_a_file_as_people_save_it(tmp_path):
     (tmp_path / ".#own.target.toml").symlink_to("an editor's lock")
     options = options_for(tmp_path, "\ufeff" + TOY.replace("Loads", "Lädt").replace("\n", "\r\n").rstrip())
     assert rules(options, "$r0 = LI 128") == ["immediate-range"]
+
+
+def test_what_is_not_toml_is_told_with_its_line(tmp_path):
+    with pytest.raises(TablesError, match=r"own\.target\.toml:3: not valid TOML: Invalid value$"):
+        options_for(tmp_path, TOY.replace('name = "Toy"', "name = Toy"))
 
 
 def test_selection_data_is_read_when_it_is_needed(tmp_path):

@@ -2,13 +2,14 @@ import tomllib
 
 import pytest
 
-from mirls_backend.described.toml_table import Table
+from mirls_backend.described.file import DescriptionFile
 from mirls_backend.engine import Options
 from mirls_backend.selector import DescriptionError
 from mirls_backend.selector.description.expressions import compile_expression
 from mirls_backend.selector.description.selection import Selection
 from mirls_backend.selector.select import select
 from mirls_backend.selector.translate.function import translate
+from mirls_backend.toml.table import Table
 from mirls_grammar.llvm_ir.module import Module
 
 BASE = """
@@ -26,7 +27,9 @@ values = [
 
 def described(more):
     tables = Options().tables().subtarget("s390x-linux-gnu", None, "z13")
-    return Selection(Table(tomllib.loads(BASE + more), "toy.toml").table("selection"), tables)
+    return Selection(
+        Table(tomllib.loads(BASE + more), DescriptionFile("toy.toml")).table("selection"), tables
+    )
 
 
 def pattern(match, emit, more=""):
@@ -73,7 +76,7 @@ ADD = "%d:i64 = G_ADD %a, %b"
     ("more", "message"),
     [
         ("varidic = true", "convention.varidic: there is no key `varidic`; did you mean `variadic`?"),
-        ("variadic = 1", "convention.variadic: expected true or false"),
+        ("variadic = 1", "convention.variadic: `variadic` must be true or false"),
         ('stack = { pointer = "sp" }', "convention.stack.pointer: there is no register `sp`"),
         (pattern(ADD, "%d = AGRR %a, %b"), "patterns[1].emit: there is no opcode `AGRR`"),
         (pattern(ADD, "%d = AGR %a"), "patterns[1].emit: `AGR` has 3 operands, not 2"),

@@ -93,6 +93,16 @@ def test_fixing_upgrades_only_when_the_version_is_chosen(settings, is_upgraded):
         ("[rules]\r\n", "llvm-version = 19\r\n[rules]\r\n"),
         ("\ufeffllvm-version=22 # ours\n", "\ufeffllvm-version=19 # ours\n"),
         ("[[overrides]]\nllvm-version = 21", "llvm-version = 19\n[[overrides]]\nllvm-version = 21"),
+        ("", "llvm-version = 19\n"),
+        ("\ufeff# Ours\n[rules]\n", "\ufeffllvm-version = 19\n# Ours\n[rules]\n"),
+        *(
+            (layout.replace("NN", "21"), layout.replace("NN", "19"))
+            for layout in [
+                "# Ours\r\n  'llvm-version'  =  NN\r\n\r\n[[overrides]]\r\n[rules]\r\n[[overrides]]\r\n",
+                "exclude = ['''\n[a]\nllvm-version = 20''']\nllvm-version = NN",
+                "target.cpu = 'z15'\nllvm-version = NN\ntarget.triple = 's390x'\n",
+            ]
+        ),
     ],
 )
 def test_writing_the_version_keeps_the_rest(before, after):
@@ -101,7 +111,7 @@ def test_writing_the_version_keeps_the_rest(before, after):
     assert path.read_bytes().decode() == after
 
 
-@pytest.mark.parametrize("text", ["[", 'tables = "x"'])
+@pytest.mark.parametrize("text", ["[", 'tables = "x"', "[llvm-version]"])
 def test_settings_that_cannot_take_a_version_are_left(text):
     path = write("mirls.toml", text)
     with pytest.raises(UserError):

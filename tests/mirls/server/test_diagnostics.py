@@ -113,7 +113,7 @@ async def test_a_broken_settings_file_shows_until_it_is_mended_and_is_not_droppe
     buffer = editor.open("NOPE", uri=(tmp_path / "a.mir").as_uri())
     assert await save("llvm-version = 20\n") == (20, [])
     version, [(line, message)] = await save('llvm-verison = 20\n[rules]\nunknown-opcode = "off"\n')
-    assert (version, line) == (20, 0) and message.startswith("unknown key")
+    assert (version, line) == (20, 0) and message.startswith("there is no key")
     assert "mirls.toml:1" in messages[-1].message
     assert not errors(await buffer.diagnostics())
     later = editor.open("NOPE", uri=(tmp_path / "b.mir").as_uri())

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mirls_backend.described.toml_table import Table, unknown
 from mirls_backend.selector.code import Code, Routine, Type, Value, common_alignment
 from mirls_backend.selector.description.patterns import has_features
 from mirls_backend.selector.description.templates import Template
 from mirls_backend.tables import Register, Subtarget
+from mirls_backend.toml.table import Table, unknown
 from mirls_grammar.llvm_ir.syntax import IrError
 
 _TEMPLATES = {

@@ -5,8 +5,9 @@ import operator
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from mirls_backend.described.toml_table import DescriptionError, unknown
+from mirls_backend.described.file import DescriptionError
 from mirls_backend.selector.code import signed
+from mirls_backend.toml.table import unknown
 
 Names = Mapping[str, Any]
 Expression = Callable[[Names], Any]

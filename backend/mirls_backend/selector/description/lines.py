@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mirls_backend.described.toml_table import DescriptionError
+from mirls_backend.described.file import DescriptionError
 
 _LINE = re.compile(r"(?:([%$][^={}]*?)\s*=\s*)?([A-Za-z_]\w*)(?:\s+(.*?))??(?:\s*::\s*(.+))?", re.ASCII)
 _REGISTER = re.compile(r"((?:[a-z-]+ +)*)%(?!subreg\.)([A-Za-z_]\w*)(\.\w+)?(?::(\w+))?", re.ASCII)

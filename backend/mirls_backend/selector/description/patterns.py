@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
-from mirls_backend.described.toml_table import DescriptionError, Table, unknown
+from mirls_backend.described.file import DescriptionError
 from mirls_backend.selector.code import Code, Node, Operand, Type, Value
 from mirls_backend.selector.description.expressions import compile_expression
 from mirls_backend.selector.description.lines import Line, integer_of, lines_of, mention_of
 from mirls_backend.selector.description.templates import Bindings, Template
 from mirls_backend.tables import Subtarget
+from mirls_backend.toml.table import Table, unknown
 
 _BUILT_IN = ("bits", "size", "align", "memory")
 _DEEPEST = 6
@@ -232,7 +233,7 @@ def read_patterns(kind: type[_Kind], table: Table, key: str, vocabulary: Vocabul
 
 def _rows(entry: Table, keys: Collection[str]) -> Iterator[Table]:
     """The entry once for each row of `each`, with `<name>` filled in."""
-    for row in list(entry.tables("each")) or [Table({}, entry.file, entry.key)]:
+    for row in list(entry.tables("each")) or [entry.holding({})]:
         texts = {key: entry.get(key, str) for key in keys if key in entry.data}
         for name, value in row.data.items():
             if not isinstance(value, str | int):
@@ -241,4 +242,4 @@ def _rows(entry: Table, keys: Collection[str]) -> Iterator[Table]:
         for key, text in texts.items():
             if missing := re.search(r"<\w+>", text):
                 raise row.error("", f"`{key}` uses `{missing[0]}`, which `each` does not give")
-        yield Table(texts, entry.file, entry.key)
+        yield entry.holding(texts)

@@ -1,6 +1,5 @@
 """All that the selector knows of a target."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from mirls_backend import targets
 from mirls_backend.described.description import description_of
-from mirls_backend.described.toml_table import DescriptionError, Table, unknown
+from mirls_backend.described.file import read_file
 from mirls_backend.selector.code import Type
 from mirls_backend.selector.description.convention import Convention, read_type
 from mirls_backend.selector.description.patterns import (
@@ -20,8 +19,7 @@ from mirls_backend.selector.description.patterns import (
 )
 from mirls_backend.selector.promotion import PROMOTABLE
 from mirls_backend.tables import RegisterClass, Subtarget
-
-FORMAT = 1
+from mirls_backend.toml.table import Table, unknown
 
 
 class Selection:
@@ -33,7 +31,7 @@ class Selection:
         self.classes = dict(self._read_classes(table.table("types", is_required=True)))
         self.convention = Convention(table.table("convention", is_required=True), tables)
 
-        common, bare = _file(Path(__file__).with_name("common.toml")), Vocabulary(tables, {}, {})
+        common, bare = _read_once(Path(__file__).with_name("common.toml")), Vocabulary(tables, {}, {})
         self.expansions = _by_opcode(read_patterns(Pattern, common, "expansions", bare))
         self.promoted: dict[tuple[str, str], Type] = {}
         for entry in table.tables("promote"):
@@ -98,16 +96,7 @@ def _by_opcode(patterns: Iterable[Pattern]) -> dict[str, list[Pattern]]:
     return dict(grouped)
 
 
-@cache
-def _file(path: Path) -> Table:
-    name = f"{path.parent.name}/{path.name}"
-    try:
-        table = Table(tomllib.loads(path.read_text(encoding="utf-8")), name)
-    except tomllib.TOMLDecodeError as error:
-        raise DescriptionError(f"{name}: {error}") from None
-    if table.get("format", int) != FORMAT:
-        raise table.error("format", f"this mirls reads format {FORMAT}")
-    return table
+_read_once = cache(read_file)
 
 
 def shipped_file(target_name: str) -> Path | None:
@@ -121,4 +110,4 @@ def selection_for(tables: Subtarget) -> Selection | None:
     if (description := description_of(tables)) and description.selection:
         return Selection(description.selection, tables)
     path = shipped_file(tables.name)
-    return Selection(_file(path).table("selection", is_required=True), tables) if path else None
+    return Selection(_read_once(path).table("selection", is_required=True), tables) if path else None

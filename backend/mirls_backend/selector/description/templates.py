@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
-from mirls_backend.described.toml_table import DescriptionError, unknown
+from mirls_backend.described.file import DescriptionError
 from mirls_backend.selector.code import UNTYPED, Access, Code, Node, Operand, Type, Use, Value, signed
 from mirls_backend.selector.description.expressions import Expression, compile_expression
 from mirls_backend.selector.description.lines import Line, integer_of, items_of, lines_of, mention_of
 from mirls_backend.tables import Opcode, Subtarget
+from mirls_backend.toml.table import unknown
 
 CALL = "CALL_LIBRARY"
 """Not an opcode: a call of a named function, which the calling convention lowers."""

@@ -1,20 +1,22 @@
-"""Reads a TOML table so that every mistake is reported with its file, key and cause."""
+"""Takes values from a TOML table, and reports each mistake with its key and cause."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from mirls_backend.source.diagnostics import one_of, similar_names
-from mirls_backend.tables import TablesError
+from mirls_backend.toml.file import Keys, TomlFile
 
 Kind = TypeVar("Kind")
+Word = TypeVar("Word", bound=str)
 _NOUNS = {str: "a string", int: "an integer", bool: "true or false", list: "an array", dict: "a table"}
 _RANGE = re.compile(r"(\w*?)([0-9]{1,9})([A-Za-z_]*)\.\.\1([0-9]{1,9})\3", re.ASCII)
 _LONGEST_RANGE = 4096
 
 
-class DescriptionError(TablesError):
-    """A mistake in a target's data. The message starts with the file and the key."""
+def dotted(keys: Keys) -> str:
+    """Such as `registers[1].names`. Entries of an array are counted from 1."""
+    return "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in keys).removeprefix(".")
 
 
 def unknown(what: str, name: str, known: Collection[str]) -> str:
@@ -23,24 +25,30 @@ def unknown(what: str, name: str, known: Collection[str]) -> str:
 
 
 class Table:
-    def __init__(self, data: Mapping[str, object], file: str, key: str = "") -> None:
+    def __init__(self, data: Mapping[str, object], file: TomlFile, keys: Keys = ()) -> None:
         self.data = data
         self.file = file
-        self.key = key
+        self._keys = keys
 
-    def _path(self, key: str) -> str:
-        return ".".join(filter(None, (self.key, key)))
+    def holding(self, data: Mapping[str, object]) -> "Table":
+        """Other values, whose mistakes are reported as this table's."""
+        return Table(data, self.file, self._keys)
+
+    def _keys_to(self, key: str) -> Keys:
+        return (*self._keys, key) if key or key in self.data else self._keys
 
     def place(self, key: str = "") -> str:
-        return f"{self.file}: {self._path(key)}"
+        return f"{self.file.path}: {dotted(self._keys_to(key))}"
 
-    def error(self, key: str, cause: str) -> DescriptionError:
-        return DescriptionError(f"{self.place(key)}: {cause}")
+    def error(self, key: str, cause: str) -> Exception:
+        """An empty key stands for the table itself."""
+        return self.file.wrong_value(self._keys_to(key), cause)
 
     def allow(self, *keys: str) -> None:
         for key in self.data:
             if key not in keys:
-                raise self.error(key, unknown("key", key, keys))
+                advice = "" if similar_names(key, keys) else f"; here it can be {one_of(keys)}"
+                raise self.error(key, unknown("key", key, keys) + advice)
 
     def get(self, key: str, kind: type[Kind], default: Kind | None = None) -> Kind:
         """Without a default, the key is required."""
@@ -48,20 +56,26 @@ class Table:
         if value is None:
             raise self.error(key, "this key is required")
         if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
-            raise self.error(key, f"expected {_NOUNS[kind]}")
+            raise self.error(key, f"`{key}` must be {_NOUNS[kind]}")
         return value
 
     def strings(self, key: str, default: list[str] | None = None) -> list[str]:
         values = self.get(key, list, default)
         if not all(isinstance(value, str) for value in values):
-            raise self.error(key, "expected an array of strings")
+            raise self.error(key, f"`{key}` must be an array of strings")
         return values
 
     def number(self, key: str, most: int, default: int | None = None, *, least: int = 1) -> int:
         value = self.get(key, int, default)
         if not least <= value <= most:
-            raise self.error(key, f"expected a number from {least} to {most}")
+            raise self.error(key, f"`{key}` must be a number from {least} to {most}")
         return value
+
+    def choice(self, key: str, choices: Sequence[Word]) -> Word:
+        for choice in choices:
+            if self.data.get(key) == choice:
+                return choice
+        raise self.error(key, f"`{key}` must be {one_of(choices)}")
 
     def names(self, key: str, default: list[str] | None = None) -> list[str]:
         """An array of strings, in which `r0..r3` stands for four."""
@@ -89,11 +103,11 @@ class Table:
         return [self.check_word(key, key, pattern, expected) for key in self.data]
 
     def table(self, key: str, *, is_required: bool = False) -> "Table":
-        return Table(self.get(key, dict, None if is_required else {}), self.file, self._path(key))
+        return Table(self.get(key, dict, None if is_required else {}), self.file, (*self._keys, key))
 
     def tables(self, key: str) -> Iterator["Table"]:
-        """They are counted from 1 in messages."""
-        for number, entry in enumerate(self.get(key, list, []), 1):
+        for index, entry in enumerate(self.get(key, list, [])):
+            keys = (*self._keys, key, index)
             if not isinstance(entry, dict):
-                raise self.error(f"{key}[{number}]", "expected a table")
-            yield Table(entry, self.file, self._path(f"{key}[{number}]"))
+                raise self.file.wrong_value(keys, f"each of `{key}` must be a table")
+            yield Table(entry, self.file, keys)

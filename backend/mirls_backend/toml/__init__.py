@@ -1,0 +1,1 @@
+"""Reads and validates TOML: `mirls.toml`, target descriptions and selection data."""
