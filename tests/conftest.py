@@ -1,8 +1,10 @@
-"""With `MIRLS_NO_SKIPS=1`, as in CI, a test that would be skipped for want of a tool fails instead."""
+"""A test that lacks a tool is skipped. With `MIRLS_NO_SKIPS=1`, as in CI, it fails instead."""
 
 import os
 
 import pytest
+
+from tests.skips import forget_missing_tools, skip_if_a_tool_was_missing
 
 
 def _fail_if_skipped(report):
@@ -10,6 +12,17 @@ def _fail_if_skipped(report):
         report.outcome = "failed"
         report.longrepr = f"MIRLS_NO_SKIPS is set, and this would be skipped: {report.longrepr[-1]}"
     return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    result = yield
+    skip_if_a_tool_was_missing()
+    return result
+
+
+def pytest_runtest_logfinish():
+    forget_missing_tools()
 
 
 @pytest.hookimpl(wrapper=True)

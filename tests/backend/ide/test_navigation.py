@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from mirls_backend.engine import Engine
@@ -12,7 +10,7 @@ from mirls_backend.ide.tablegen import find_record
 from mirls_backend.source.edits import apply_edits
 from mirls_grammar.text import line_around
 from tests.backend.ide.support import at, in_example
-from tests.support import llc_complaint, source
+from tests.support import can_ask_llc, llc_complaint, source
 
 
 def lines_of(analysis, spans):
@@ -21,7 +19,7 @@ def lines_of(analysis, spans):
 
 def assert_valid(text):
     assert [d for d in Engine().analyze(text).diagnostics if d.rule.severity == "error"] == []
-    assert not shutil.which("llc-22") or llc_complaint(text) is None
+    assert not can_ask_llc() or llc_complaint(text) is None
 
 
 @pytest.mark.parametrize(

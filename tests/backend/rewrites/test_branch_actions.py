@@ -1,10 +1,8 @@
-import shutil
-
 import pytest
 
 from mirls_backend.rewrites import Offer, Offers, Refusal
 from mirls_backend.source.edits import apply_edits
-from tests.support import SYSTEMZ, function_of, llc_complaint
+from tests.support import SYSTEMZ, can_ask_llc, function_of, llc_complaint
 
 X86, AARCH64, RISCV = "-mtriple=x86_64", "-mtriple=aarch64", "-mtriple=riscv64"
 CC, FLAGS = "implicit $cc", "implicit $eflags"
@@ -23,7 +21,7 @@ def outcome(name, lines, flags, label="bb.1:"):
         return found.reason
     assert isinstance(found, Offer)
     text = apply_edits(function.text, found.edits)
-    if shutil.which("llc-22"):
+    if can_ask_llc():
         assert llc_complaint(text, flags) is None
     return [line.strip() for line in text.partition("bb.0:\n")[2].partition("  bb.1")[0].splitlines()]
 

@@ -1,10 +1,8 @@
 """Tests of one line, in a function that tracks no liveness and has an 8-byte slot."""
 
-import shutil
-
 from mirls_backend.facets.accesses import Accesses
 from mirls_backend.facets.immediates import Immediates
-from tests.support import analyze, llc_complaint
+from tests.support import analyze, can_ask_llc, llc_complaint
 
 _FILE = """\
 name: f
@@ -26,7 +24,7 @@ def finding(line, flags, llvm=22):
     analysis = analyze(_FILE.format(line=line, kind="default"), flags, llvm)
     found = [d for d in analysis.diagnostics if d.rule.severity != "hint"]
     assert len(found) <= 1, found
-    if shutil.which(f"llc-{llvm}"):
+    if can_ask_llc(llvm):
         complaint = llc_complaint(analysis.text, flags, llvm)
         assert any(d.rule.severity == "error" for d in found) == (complaint is not None), (found, complaint)
     return (found[0].rule.name, found[0].message) if found else None

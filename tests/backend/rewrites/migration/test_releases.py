@@ -3,7 +3,7 @@
 import pytest
 
 from mirls_backend.tables import SHIPPED_VERSIONS
-from tests.support import VERSIONS_WITH_LLC, analyze, llc_complaint
+from tests.support import analyze, can_ask_llc, llc_complaint
 
 AARCH64, RISCV = "-mtriple=aarch64", "-mtriple=riscv64 -mattr=+v"
 VECTORS = "%0:_(<8 x s32>) = G_IMPLICIT_DEF\n%1:_(<2 x s32>) = G_IMPLICIT_DEF\n"
@@ -29,5 +29,5 @@ WORD = "%0:_(s32) = G_IMPLICIT_DEF\n"
 def test_a_verdict(snippet, flags, accepted_by, llvm):
     analysis = analyze(snippet, flags, llvm)
     assert all(d.rule.severity != "error" for d in analysis.diagnostics) == (llvm in accepted_by)
-    if llvm in VERSIONS_WITH_LLC:
+    if can_ask_llc(llvm):
         assert (llc_complaint(analysis.text, flags, llvm) is None) == (llvm in accepted_by)
