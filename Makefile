@@ -31,6 +31,7 @@ lint: $(VENV)/.has-tools lint-extension
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 docs: $(VENV)/.has-mirls
 	$(BIN)/mirls explain --all > docs/rules.md

@@ -1,39 +1,10 @@
-"""The import rules of docs/architecture.md."""
+"""What a command leaves unloaded, to start quickly. `make lint` holds the layers."""
 
-import ast
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).parent.parent
-
-
-def imports_under(folder):
-    paths = sorted((ROOT / folder).rglob("*.py"))
-    assert paths
-    for path in paths:
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            if isinstance(node, ast.ImportFrom) and not node.level:
-                names = [node.module]
-            for name in names:
-                yield path.relative_to(ROOT).as_posix(), name.partition(".")[0]
-
-
-@pytest.mark.parametrize(
-    ("folder", "forbidden", "but"),
-    [
-        ("grammar", {"mirls", "mirls_backend", "pygls", "lsprotocol"}, ()),
-        ("backend", {"mirls", "pygls", "lsprotocol"}, ()),
-        ("mirls", {"pygls", "lsprotocol"}, ("mirls/server/",)),
-    ],
-)
-def test_imports_point_one_way(folder, forbidden, but):
-    assert [
-        (path, name) for path, name in imports_under(folder) if name in forbidden and not path.startswith(but)
-    ] == []
 
 
 def modules_after(*arguments):
@@ -58,6 +29,14 @@ def test_checking_a_file_imports_nothing_that_it_can_do_without():
         "mirls_backend.described",
         "mirls_backend.targets.x86",
     }
+
+
+def test_reading_settings_imports_neither_the_writer_nor_descriptions(tmp_path):
+    (tmp_path / "mirls.toml").write_text("llvm-version = 22\ntarget.triple = 's390x'\n")
+    (tmp_path / "a.mir").write_bytes((ROOT / "examples/systemz-spill.mir").read_bytes())
+    modules = modules_after("check", tmp_path / "a.mir")
+    assert "tomllib" in modules
+    assert not modules & {"tomlkit", "mirls_backend.described"}
 
 
 def test_listing_the_rules_leaves_out_the_table_builder_and_the_server():
