@@ -17,7 +17,7 @@ from pathlib import Path
 from mirls_backend.engine import Engine, Options
 from mirls_backend.ide.formatting import formatting_edits
 from mirls_backend.ide.live_ins import recomputed_live_ins
-from mirls_backend.ide.llc_output import llc_arguments
+from mirls_backend.ide.llc_flags import llc_arguments
 from mirls_backend.ide.renumber import renumberings
 from mirls_backend.source.edits import apply_edits
 

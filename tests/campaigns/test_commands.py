@@ -1,0 +1,56 @@
+"""Each campaign's command, as docs/campaigns.md gives it, at a size that takes seconds."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.campaigns.execution.toolchain import TOOLS
+from tests.support import require, source
+
+ROOT = Path(__file__).parents[2]
+COMPILERS = ("clang-22", "llc-22")
+UNTIDY = """
+tracksRegLiveness: true
+body: |
+  bb.0:
+    liveins: $r2d, $r3d
+    %7:gr64bit   =   COPY $r2d
+    $r2d = COPY %7
+    Return implicit $r2d
+"""
+RUNS = [
+    ("builder_programs --count 5", ["llc-22"], "llc verifies all 5 programs"),
+    ("differential --count 4 --per-dump 2", COMPILERS, "4 mistakes, .* agrees on 100"),
+    ("editor_requests FOLDER --positions 20", [], r"20 positions; .* 0 errors"),
+    ("execution --count 5", TOOLS, r"[1-9]\d* applied .*\nno failure"),
+    (
+        "immediates --target SystemZ --count 3",
+        [*COMPILERS, "llvm-mc-22", "llvm-objdump-22"],
+        "reports 3 of 3",
+    ),
+    ("migration --count 2", [*COMPILERS, "llc-19"], "Of 2 dumps, .* 2 after --fix"),
+    ("registers --count 2 --target X86", ["llc-22"], r"[1-9]\d* exact, .* 0 with a false error"),
+    ("selection --count 1", TOOLS, "-O1: 1 of 1 selected"),
+    ("simplification --count 2", COMPILERS, "2 are simplified"),
+    ("tidying FOLDER", ["llc-22"], r"1 files, 1 formatted, 1 renumbered, \d given new live-ins, 0 failures"),
+]
+
+
+@pytest.mark.parametrize(("command", "tools", "summary"), RUNS, ids=[run[0].split()[0] for run in RUNS])
+def test_a_short_run_passes(tmp_path, command, tools, summary):
+    for tool in tools:
+        require(tool)
+    (tmp_path / "untidy.mir").write_text(source(UNTIDY))
+    name, *arguments = (str(tmp_path) if word == "FOLDER" else word for word in command.split())
+    done = subprocess.run(
+        [sys.executable, "-m", f"tests.campaigns.{name}", *arguments],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert re.search(summary, done.stdout), done.stdout
