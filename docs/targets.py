@@ -11,8 +11,8 @@ from mirls_backend.facets.features import Features
 from mirls_backend.facets.immediates import Immediates
 from mirls_backend.facets.layouts import Layouts
 from mirls_backend.model import Target
+from mirls_backend.model.rule import Rule
 from mirls_backend.rewrites.action import Action
-from mirls_backend.source.diagnostics import Rule
 from mirls_backend.tables import shipped_tables
 
 _HEADINGS = ("Target", "Branches", "Own errors", "Ranges", "Features", "Frame", "Meanings", "Actions")

@@ -19,9 +19,9 @@ from mirls_backend.builder import ModuleBuilder as ModuleBuilder
 from mirls_backend.builder import Register as Register
 from mirls_backend.engine import CheckedFile, Checkout, Engine, Options, TargetFlags
 from mirls_backend.engine.catalogue import all_actions
-from mirls_backend.engine.fixing import rewrite
+from mirls_backend.engine.rewriting import rewrite
 from mirls_backend.ide.formatting import formatting_edits
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.text_edits import apply_edits
 from mirls_backend.tables import TablesError
 
 

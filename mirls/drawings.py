@@ -6,19 +6,22 @@ from collections.abc import Sequence
 from mirls.terminal import printable
 from mirls_backend.ide.graph import edges_of, vertices_of
 from mirls_backend.model import Function
+from mirls_backend.source.map import SourceMap
 
 
-def as_dot(functions: Sequence[Function]) -> str:
+def as_dot(source: SourceMap, functions: Sequence[Function]) -> str:
     lines = ["digraph {", '  node [shape=box, fontname="monospace"];']
     for number, function in enumerate(functions):
         lines += [f"  subgraph cluster_{number} {{", f'    label="{_in_dot(function.name)}";']
-        for block, title, _, instructions in vertices_of(function):
+        for block, title, _, instructions in vertices_of(source):
             rows = [f"{title}:", *(f"  {text}" for text, _ in instructions)]
             label = "".join(f"{_in_dot(row)}\\l" for row in rows)
-            lines.append(f'    f{number}b{block.index} [label="{label}"];')
-        for edge in (edge for block in function.blocks for edge in edges_of(block)):
+            lines.append(f'    f{number}b{function.positions[block]} [label="{label}"];')
+        for edge in (edge for block in function.blocks for edge in edges_of(source, block)):
             label = f' [label="{_in_dot(edge.label)}"]' if edge.label else ""
-            lines.append(f"    f{number}b{edge.source.index} -> f{number}b{edge.target.index}{label};")
+            lines.append(
+                f"    f{number}b{function.positions[edge.source]} -> f{number}b{function.positions[edge.target]}{label};"
+            )
         lines.append("  }")
     return "\n".join([*lines, "}", ""])
 
@@ -27,16 +30,18 @@ def _in_dot(text: str) -> str:
     return printable(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
 
 
-def as_mermaid(functions: Sequence[Function]) -> str:
+def as_mermaid(source: SourceMap, functions: Sequence[Function]) -> str:
     lines = ["flowchart TD", "  classDef default text-align:left,font-family:monospace"]
     for number, function in enumerate(functions):
         lines.append(f'  subgraph f{number}["{_in_mermaid(function.name) or " "}"]')
-        for block, title, _, instructions in vertices_of(function):
+        for block, title, _, instructions in vertices_of(source):
             label = "<br>".join(map(_in_mermaid, [f"{title}:", *(text for text, _ in instructions)]))
-            lines.append(f'    f{number}b{block.index}["{label}"]')
-        for edge in (edge for block in function.blocks for edge in edges_of(block)):
+            lines.append(f'    f{number}b{function.positions[block]}["{label}"]')
+        for edge in (edge for block in function.blocks for edge in edges_of(source, block)):
             label = f'|"{_in_mermaid(edge.label)}"|' if edge.label else ""
-            lines.append(f"    f{number}b{edge.source.index} -->{label} f{number}b{edge.target.index}")
+            lines.append(
+                f"    f{number}b{function.positions[edge.source]} -->{label} f{number}b{function.positions[edge.target]}"
+            )
         lines.append("  end")
     return "\n".join([*lines, ""])
 

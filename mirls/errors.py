@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mirls_backend.source.diagnostics import one_of, similar_names
+from mirls_backend.model.spelling import one_of, similar_names
 
 
 class UserError(Exception):

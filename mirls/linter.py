@@ -7,7 +7,8 @@ from mirls.settings import Settings
 from mirls.suppressions import Suppressions
 from mirls_backend.engine import CheckedFile, Engine, Options
 from mirls_backend.engine.rules import INTERNAL_ERROR, NOT_CHECKED
-from mirls_backend.source.diagnostics import Diagnostic, Related, Severity
+from mirls_backend.model.rule import Severity
+from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
 from mirls_grammar.lit import is_expected_to_fail
 from mirls_grammar.text import Span
 
@@ -109,5 +110,5 @@ def _with_run(diagnostic: Diagnostic, run: CheckedFile) -> Diagnostic:
     line = run.position(run_line.span.start)[0] + 1
     return diagnostic._replace(
         message=f"{diagnostic.message} (for the `RUN:` on line {line})",
-        related=(*diagnostic.related, Related(run_line.span, "for this command")),
+        related=(*diagnostic.related, RelatedSpan(run_line.span, "for this command")),
     )

@@ -4,7 +4,7 @@ from inspect import cleandoc
 from textwrap import dedent
 
 from mirls.rules import known_rules
-from mirls_backend.source.diagnostics import Rule
+from mirls_backend.model.rule import Rule
 
 _INTRODUCTION = """\
 # Rules

@@ -4,7 +4,7 @@ import os
 from functools import cache
 
 from mirls.errors import suggestion
-from mirls_backend.source.diagnostics import Rule
+from mirls_backend.model.rule import Rule
 
 INTERNAL_ERROR_NAME = "internal-error"
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from mirls.rules import UNUSED_SUPPRESSION, is_rule, unknown_rule
 from mirls_backend.engine import CheckedFile
 from mirls_backend.engine.rules import INTERNAL_ERROR
-from mirls_backend.source.diagnostics import Diagnostic, Fix, TextEdit
+from mirls_backend.source.diagnostics import Diagnostic, QuickFix
+from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.comments import comment_start
 from mirls_grammar.documents import content_start
 from mirls_grammar.text import Span, line_around
@@ -68,7 +69,7 @@ class Suppressions:
                 message = f"there is no `{each.rule}` to ignore here"
             else:
                 continue
-            fix = Fix("remove-suppression", "Remove the unused suppression", (self._removal(each),))
+            fix = QuickFix("remove-suppression", "Remove the unused suppression", (self._removal(each),))
             diagnostic = Diagnostic(UNUSED_SUPPRESSION, each.span, message, fixes=(fix,))
             if not self.hides(diagnostic):
                 yield diagnostic
@@ -87,7 +88,7 @@ class Suppressions:
         return TextEdit(Span(line.start + len(before), end) if before else line, "")
 
 
-def suppression_fix(analysis: CheckedFile, diagnostic: Diagnostic) -> Fix | None:
+def suppression_fix(analysis: CheckedFile, diagnostic: Diagnostic) -> QuickFix | None:
     """Hides a finding: on its line in a body, else for its function, else for the file."""
     if diagnostic.rule in (INTERNAL_ERROR, UNUSED_SUPPRESSION) or not analysis.documents:
         return None
@@ -106,7 +107,7 @@ def suppression_fix(analysis: CheckedFile, diagnostic: Diagnostic) -> Fix | None
         start = line_around(text, keys).start if is_in_function else int(text.startswith("\ufeff"))
         reach = "in this file" if _is_in_head(analysis, start) else "in this function"
         edit = TextEdit(Span(start, start), f"# mirls: ignore[{name}]\n")
-    return Fix("ignore", f"Ignore `{name}` {reach}", analysis.place_edits((edit,), 0))
+    return QuickFix("ignore", f"Ignore `{name}` {reach}", analysis.place_edits((edit,), 0))
 
 
 def _is_in_body(text: str, document: Span, line: Span) -> bool:

@@ -8,8 +8,8 @@ import subprocess
 import pytest
 
 from mirls_backend.engine import Engine, Options
-from mirls_backend.source.edits import apply_edits
 from mirls_backend.source.snippets import complete
+from mirls_backend.source.text_edits import apply_edits
 from tests.skips import is_installed
 
 SYSTEMZ = "-mtriple=s390x-linux-gnu -mcpu=z15"

@@ -50,3 +50,28 @@ def line_around(text: str, offset: int) -> Span:
     """The line that holds `offset`, with its line end."""
     end = text.find("\n", offset)
     return Span(text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end + 1)
+
+
+def common_prefix(first: str, second: str) -> int:
+    """How many characters they start with alike. Halving lets slices do the comparing, in linear time."""
+    same, step = 0, 1 << 16
+    while step:
+        piece = first[same : same + step]
+        if len(piece) == step and second.startswith(piece, same):
+            same += step
+        else:
+            step //= 2
+    return same
+
+
+def common_suffix(first: str, second: str) -> int:
+    same, step = 0, 1 << 16
+    while step:
+        fits = same + step <= min(len(first), len(second))
+        if fits and second.endswith(
+            first[len(first) - same - step : len(first) - same], 0, len(second) - same
+        ):
+            same += step
+        else:
+            step //= 2
+    return same

@@ -9,7 +9,8 @@ from mirls.errors import UserError, suggestion
 from mirls.settings import SettingsFinder
 from mirls.terminal import write_verbatim
 from mirls_backend.engine import CheckedFile, Engine
-from mirls_backend.engine.rules import INTERNAL_ERROR, NOT_CHECKED, NOT_MIR, YAML_SYNTAX
+from mirls_backend.engine.rules import INTERNAL_ERROR, NOT_CHECKED, NOT_MIR
+from mirls_backend.readers.yaml_problems import YAML_SYNTAX
 
 _FORMATS = {"dot": as_dot, "mermaid": as_mermaid}
 

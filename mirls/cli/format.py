@@ -12,7 +12,7 @@ from mirls.cli.options import positive
 from mirls.errors import UserError
 from mirls.terminal import complain, counted, printable, write_verbatim
 from mirls_backend.ide.formatting import formatting_edits
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.text_edits import apply_edits
 
 
 class _Outcome(NamedTuple):

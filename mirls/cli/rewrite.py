@@ -13,7 +13,8 @@ from mirls.errors import UserError, suggestion
 from mirls.terminal import complain, counted, printable, write_verbatim
 from mirls_backend.engine import Engine
 from mirls_backend.engine.catalogue import all_actions
-from mirls_backend.engine.fixing import Changed, rewrite
+from mirls_backend.engine.fixing import Changed
+from mirls_backend.engine.rewriting import rewrite
 from mirls_backend.tables import TablesError
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mirls.paths import portable_path
 from mirls.rules import INTERNAL_ERROR_NAME
 from mirls.terminal import printable
-from mirls_backend.source.diagnostics import Severity
+from mirls_backend.model.rule import Severity
 
 
 class Position(NamedTuple):

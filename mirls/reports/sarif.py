@@ -16,7 +16,7 @@ from mirls.reports.entries import Entry, Position, Report, fingerprints, full_me
 from mirls.reports.line_hashes import line_hashes
 from mirls.rules import known_rules
 from mirls_backend.ide.markdown import plain_text
-from mirls_backend.source.diagnostics import Rule
+from mirls_backend.model.rule import Rule
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {"error": "error", "warning": "warning", "hint": "note"}

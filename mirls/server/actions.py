@@ -16,7 +16,7 @@ from mirls_backend.ide.renumber import renumberings
 from mirls_backend.ide.rewrites import Rewrite, edits_between, rewrites_at
 from mirls_backend.ide.selecting import selections_at
 from mirls_backend.ide.simplifying import simplifications
-from mirls_backend.source.diagnostics import Fix
+from mirls_backend.source.diagnostics import QuickFix
 from mirls_grammar.text import Span, line_around
 
 _FIX_ALL = "source.fixAll.mirls"
@@ -76,7 +76,7 @@ def _findings_near(document: Document, span: Span) -> list[Finding]:
     return near[:_MOST_FINDINGS]
 
 
-def _quick_fix(server: Server, document: Document, finding: Finding, fix: Fix) -> types.CodeAction:
+def _quick_fix(server: Server, document: Document, finding: Finding, fix: QuickFix) -> types.CodeAction:
     return types.CodeAction(
         title=fix.title,
         kind=f"quickfix.{fix.name}",

@@ -88,7 +88,7 @@ def control_flow_graph(server: Server, argument: Json) -> Json | None:
     if placed is None:
         return None
     base, function = placed
-    here, range_of = function.block_at(offset - base), document.text.range
+    here, range_of = placed.source.block_at(offset - base), document.text.range
     blocks = [
         {
             "name": title,
@@ -97,17 +97,22 @@ def control_flow_graph(server: Server, argument: Json) -> Json | None:
                 {"text": text, "range": range_of(at.shifted(base))} for text, at in instructions
             ],
         }
-        for _, title, span, instructions in vertices_of(function)
+        for _, title, span, instructions in vertices_of(placed.source)
     ]
     edges = [
-        {"from": source.index, "to": destination.index, "condition": condition, "probability": probability}
+        {
+            "from": function.positions[source],
+            "to": function.positions[destination],
+            "condition": condition,
+            "probability": probability,
+        }
         for block in function.blocks
-        for source, destination, condition, probability in edges_of(block)
+        for source, destination, condition, probability in edges_of(placed.source, block)
     ]
     return {
         "function": function.name,
         "version": document.version,
-        "current": here and here.index,
+        "current": here and function.positions[here],
         "blocks": blocks,
         "edges": edges,
     }

@@ -19,7 +19,7 @@ from mirls.server.settings import EditorSettings, Fault
 from mirls.server.workspace import WorkspaceFiles
 from mirls.settings.salvage import ForgivingFinder
 from mirls_backend.ide.markdown import plain_text
-from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.source.text_edits import TextEdit
 
 
 class Server(LanguageServer):

@@ -13,7 +13,7 @@ from mirls.server.text import Text
 from mirls.settings import Settings
 from mirls_backend.engine import CheckedFile, Engine
 from mirls_backend.ide.llc_output import Complaint
-from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.text import Span
 
 _LARGE = 300_000

@@ -10,7 +10,7 @@ from mirls.server.core import Server, handles
 from mirls.server.documents import Document
 from mirls.server.text import Text
 from mirls_backend.ide.highlighting import highlights
-from mirls_backend.model import Function
+from mirls_backend.source.map import SourceMap
 from mirls_grammar.text import Span
 
 _TYPES = {
@@ -33,19 +33,19 @@ _FIELDS = 5
 
 
 @handles(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
-def all_tokens(server: Server, params: Any) -> types.SemanticTokens:
+def all_tokens(source: SourceMap, server: Server, params: Any) -> types.SemanticTokens:
     document = server.document(params.text_document.uri)
-    document.sent_tokens = result_id, runs = str(uuid4()), _runs(server, document)
+    document.sent_tokens = result_id, runs = str(uuid4()), _runs(source, server, document)
     return types.SemanticTokens(list(chain(*runs)), result_id)
 
 
 @handles(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA, _LEGEND)
 def changed_tokens(
-    server: Server, params: types.SemanticTokensDeltaParams
+    source: SourceMap, server: Server, params: types.SemanticTokensDeltaParams
 ) -> types.SemanticTokens | types.SemanticTokensDelta:
     document = server.document(params.text_document.uri)
     old_id, old = document.sent_tokens
-    document.sent_tokens = result_id, new = str(uuid4()), _runs(server, document)
+    document.sent_tokens = result_id, new = str(uuid4()), _runs(source, server, document)
     if old_id != params.previous_result_id:
         return types.SemanticTokens(list(chain(*new)), result_id)
     same = _common_count(old, new)
@@ -56,9 +56,13 @@ def changed_tokens(
 
 
 @handles(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND)
-def tokens_in_range(server: Server, params: types.SemanticTokensRangeParams) -> types.SemanticTokens:
+def tokens_in_range(
+    source: SourceMap, server: Server, params: types.SemanticTokensRangeParams
+) -> types.SemanticTokens:
     document = server.document(params.text_document.uri)
-    return types.SemanticTokens(list(chain(*_runs(server, document, document.text.span(params.range)))))
+    return types.SemanticTokens(
+        list(chain(*_runs(source, server, document, document.text.span(params.range))))
+    )
 
 
 def _common_count(first: list[list[int]], second: list[list[int]]) -> int:
@@ -66,16 +70,18 @@ def _common_count(first: list[list[int]], second: list[list[int]]) -> int:
     return next((index for index, (one, other) in pairs if one != other), min(len(first), len(second)))
 
 
-def _runs(server: Server, document: Document, within: Span | None = None) -> list[list[int]]:
+def _runs(
+    source: SourceMap, server: Server, document: Document, within: Span | None = None
+) -> list[list[int]]:
     """Two for each function: its first token, which counts lines from the function before, and the rest."""
     runs, previous_line = [], 0
     for base, function in document.analysis.functions:
         if within is None:
             if _encoded not in function.results:
-                function.results[_encoded] = _encoded(function, server.encoding, None)
+                function.results[_encoded] = _encoded(source, server.encoding, None)
             encoded: Any = function.results[_encoded]
-        elif within.start <= base + len(function.text) and base <= within.end:
-            encoded = _encoded(function, server.encoding, within.shifted(-base))
+        elif within.start <= base + len(source.text) and base <= within.end:
+            encoded = _encoded(source, server.encoding, within.shifted(-base))
         else:
             continue
         first, rest, last_line = encoded
@@ -86,17 +92,17 @@ def _runs(server: Server, document: Document, within: Span | None = None) -> lis
     return runs
 
 
-def _encoded(function: Function, encoding: str, within: Span | None) -> tuple[list[int], list[int], int]:
+def _encoded(source: SourceMap, encoding: str, within: Span | None) -> tuple[list[int], list[int], int]:
     """The first token, the others, and the line of the last, all counted from the function's start."""
-    text, data = Text.of(function.text, encoding), []
+    text, data = Text.of(source.text, encoding), []
     last_line = last_character = 0
-    for span, kind, is_definition in highlights(function, within):
+    for span, kind, is_definition in highlights(source, within):
         line, character = text.line_and_character(span.start)
         step = character - last_character if line == last_line else character
         data += [
             line - last_line,
             step,
-            text.width(span.of(function.text)),
+            text.width(span.of(source.text)),
             _NUMBERS[kind],
             int(is_definition),
         ]

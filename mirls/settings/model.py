@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from mirls.errors import UserError
 from mirls.rules import INTERNAL_ERROR_NAME
+from mirls_backend.model.rule import Rule, Severity
 from mirls_backend.options import Options
-from mirls_backend.source.diagnostics import Rule, Severity
 
 Level = Severity | Literal["off"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "hint")

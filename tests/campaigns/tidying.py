@@ -19,7 +19,7 @@ from mirls_backend.ide.formatting import formatting_edits
 from mirls_backend.ide.live_ins import recomputed_live_ins
 from mirls_backend.ide.llc_flags import llc_arguments
 from mirls_backend.ide.renumber import renumberings
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.text_edits import apply_edits
 
 
 def printed_by(command, text):

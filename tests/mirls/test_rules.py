@@ -11,7 +11,7 @@ from mirls.settings import Settings
 from mirls_backend.engine import Engine
 from mirls_backend.engine.discovery import members
 from mirls_backend.engine.rules import all_rules
-from mirls_backend.source.diagnostics import Rule
+from mirls_backend.model.rule import Rule
 from mirls_backend.source.snippets import complete
 from tests.support import llc_complaint
 

@@ -1,10 +1,12 @@
 """The `liveins:` lists that a function's instructions call for."""
 
 from collections.abc import Iterable
+from operator import or_
 
+from mirls_backend.analyses.dataflow import solve_backward
 from mirls_backend.analyses.register_effects import Step, steps
 from mirls_backend.analyses.special_registers import reserved_registers
-from mirls_backend.model import Block, Function, analysis
+from mirls_backend.model import Block, Function, Target, analysis
 from mirls_backend.tables import Register
 from mirls_backend.tables.model import set_bits
 
@@ -15,28 +17,26 @@ def computed_live_ins(function: Function) -> dict[Block, list[Register]] | None:
 
     None if a broken instruction or list leaves that in doubt.
     """
-    if any(block.has_broken_instruction or block.has_broken_successors for block in function.blocks):
+    if function.broken.blocks or function.broken.successors:
         return None
-    needed = dict.fromkeys(function.blocks, 0)
-    pending = dict.fromkeys(function.blocks)
-    while pending:
-        block, _ = pending.popitem()
-        live = 0
-        for successor in block.successors:
-            live |= needed[successor]
-        live = _needed_before(steps(function)[block.index], live)
-        if live != needed[block]:
-            needed[block] = live
-            pending.update(dict.fromkeys(block.predecessors))
+    needed: dict[Block, int] = {}
+
+    def transfer(block: Block, live: int) -> int:
+        needed[block] = _needed_before(function.target, steps(function)[block], live)
+        return needed[block]
+
+    solve_backward(function, dict.fromkeys(function.blocks, 0), transfer, or_)
     register_at, reserved = function.target.tables.register_at, reserved_registers(function).surely
-    return {block: outermost(map(register_at, set_bits(live & ~reserved))) for block, live in needed.items()}
+    return {
+        block: outermost(map(register_at, set_bits(needed[block] & ~reserved))) for block in function.blocks
+    }
 
 
-def _needed_before(block_steps: list[Step], live: int) -> int:
+def _needed_before(target: Target, block_steps: list[Step], live: int) -> int:
     """Unlike other sets, this one holds only the registers as they are named, without their subregisters."""
-    for instruction, effect in reversed(block_steps):
+    for _, effect in reversed(block_steps):
         if effect.written or effect.preserved != -1:
-            register_at = instruction.function.target.tables.register_at
+            register_at = target.tables.register_at
             lost = effect.written | ~effect.preserved
             for register in map(register_at, set_bits(live)):
                 if register.with_subregisters & lost:

@@ -1,5 +1,6 @@
 """Block order, reachability and dominance. Nothing here recurses, so depth is no limit."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mirls_backend.model import Block, Function, Instruction, analysis
@@ -14,9 +15,9 @@ class DepthFirst(NamedTuple):
 @analysis
 def depth_first(function: Function) -> DepthFirst:
     """A walk from the entry that takes successors in their listed order."""
-    walk = DepthFirst(function.blocks[:1], [], {})
+    walk = DepthFirst([*function.blocks[:1]], [], {})
     seen = set(walk.preorder)
-    stack = [(block, iter(block.successors)) for block in walk.preorder]
+    stack = [(block, iter(function.successors[block])) for block in walk.preorder]
     while stack:
         block, successors = stack[-1]
         for successor in successors:
@@ -24,7 +25,7 @@ def depth_first(function: Function) -> DepthFirst:
                 seen.add(successor)
                 walk.preorder.append(successor)
                 walk.parents[successor] = block
-                stack.append((successor, iter(successor.successors)))
+                stack.append((successor, iter(function.successors[successor])))
                 break
         else:
             walk.postorder.append(stack.pop()[0])
@@ -42,22 +43,24 @@ def reachable(function: Function) -> frozenset[Block]:
     return frozenset(depth_first(function).preorder)
 
 
-def reached_avoiding(avoided: Block, starts: list[Block], *, backwards: bool = False) -> frozenset[Block]:
+def reached_avoiding(
+    function: Function, avoided: Block, starts: Sequence[Block], *, backwards: bool = False
+) -> frozenset[Block]:
     """The blocks on the paths from `starts`, each of which stops short of `avoided`."""
     seen, work = {avoided}, list(starts)
     while work:
         block = work.pop()
         if block not in seen:
             seen.add(block)
-            work += block.predecessors if backwards else block.successors
+            work += function.predecessors[block] if backwards else function.successors[block]
     return frozenset(seen - {avoided})
 
 
 class Dominators:
     __slots__ = ("_extents", "immediate")
 
-    def __init__(self, walk: DepthFirst) -> None:
-        self.immediate = _immediate_dominators(walk)
+    def __init__(self, function: Function, walk: DepthFirst) -> None:
+        self.immediate = _immediate_dominators(function, walk)
         """For each reachable block but the entry."""
         sizes = dict.fromkeys(walk.preorder, 1)
         for block in walk.preorder[:0:-1]:
@@ -87,10 +90,10 @@ class Dominators:
 
 @analysis
 def dominators(function: Function) -> Dominators:
-    return Dominators(depth_first(function))
+    return Dominators(function, depth_first(function))
 
 
-def _immediate_dominators(walk: DepthFirst) -> dict[Block, Block]:
+def _immediate_dominators(function: Function, walk: DepthFirst) -> dict[Block, Block]:
     """Lengauer and Tarjan's algorithm with path compression, on preorder numbers."""
     blocks = walk.preorder
     numbers = {block: number for number, block in enumerate(blocks)}
@@ -112,7 +115,7 @@ def _immediate_dominators(walk: DepthFirst) -> dict[Block, Block]:
         return best[start]
 
     for vertex in range(len(blocks) - 1, 0, -1):
-        for predecessor in blocks[vertex].predecessors:
+        for predecessor in function.predecessors[blocks[vertex]]:
             if predecessor in numbers:
                 semi[vertex] = min(semi[vertex], semi[lowest(numbers[predecessor])])
         waiting[semi[vertex]].append(vertex)

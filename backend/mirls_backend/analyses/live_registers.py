@@ -8,6 +8,7 @@ from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
+from mirls_backend.analyses.dataflow import solve_backward
 from mirls_backend.analyses.special_registers import (
     callee_saved_registers,
     pristine_registers,
@@ -34,35 +35,42 @@ def parts_of(register: Register) -> int:
     return reduce(or_, map(parts_of, inner), register.bit if has_own_piece else 0)
 
 
-def reads(instruction: Instruction, register: Register) -> bool:
+def reads(function: Function, instruction: Instruction, register: Register) -> bool:
     """Whether it may read any part of the register."""
-    effect = _effect(instruction)
+    effect = _effect(function, instruction)
     return (effect.reads | effect.may_read) & parts_of(register) != 0
 
 
-def writes(instruction: Instruction, register: Register) -> bool:
+def writes(function: Function, instruction: Instruction, register: Register) -> bool:
     """Whether it may change any part of the register."""
-    return _effect(instruction).may_write & parts_of(register) != 0
+    return _effect(function, instruction).may_write & parts_of(register) != 0
 
 
-def may_be_live_after(instruction: Instruction, register: Register, *, but: int = 0) -> bool:
+def may_be_live_after(
+    function: Function, instruction: Instruction, register: Register, *, but: int = 0
+) -> bool:
     """`but` holds parts of the register that do not count."""
-    if instruction.is_broken or instruction.is_bundled or _is_always_live(instruction.function, register):
+    if (
+        instruction in function.broken.instructions
+        or instruction.is_bundled
+        or _is_always_live(function, register)
+    ):
         return True
-    return _liveness(instruction.function).around(instruction)[1] & parts_of(register) & ~but != 0
+    return _liveness(function).around(instruction)[1] & parts_of(register) & ~but != 0
 
 
-def may_be_live_before(instruction: Instruction, register: Register) -> bool:
-    if _is_always_live(instruction.function, register):
+def may_be_live_before(function: Function, instruction: Instruction, register: Register) -> bool:
+    if _is_always_live(function, register):
         return True
-    return _liveness(instruction.function).around(instruction)[0] & parts_of(register) != 0
+    return _liveness(function).around(instruction)[0] & parts_of(register) != 0
 
 
-def free_register(instruction: Instruction, register_class: RegisterClass) -> Register | None:
+def free_register(
+    function: Function, instruction: Instruction, register_class: RegisterClass
+) -> Register | None:
     """A register of the class that may be overwritten just before the instruction, and holds that value
     until just after it.
     """
-    function = instruction.function
     callee_saved = callee_saved_registers(function)
     if callee_saved is None:
         return None
@@ -74,9 +82,9 @@ def free_register(instruction: Instruction, register_class: RegisterClass) -> Re
         if (
             register.is_allocatable
             and not register.units & unsaved
-            and not may_be_live_before(instruction, register)
-            and not may_be_live_after(instruction, register)
-            and not writes(instruction, register)
+            and not may_be_live_before(function, instruction, register)
+            and not may_be_live_after(function, instruction, register)
+            and not writes(function, instruction, register)
         ):
             return register
     return None
@@ -122,12 +130,12 @@ class _Effect(NamedTuple):
     """What its `killed` and `dead` flags say is not needed afterwards."""
 
 
-def _effect(instruction: Instruction) -> _Effect:
-    if instruction.is_broken or instruction.is_bundled:
+def _effect(function: Function, instruction: Instruction) -> _Effect:
+    if instruction in function.broken.instructions or instruction.is_bundled:
         return _Effect(reads=EVERYTHING, may_write=EVERYTHING)
     if instruction.is_debug:
         return _Effect()
-    opcode, target = instruction.opcode, instruction.function.target
+    opcode, target = instruction.opcode, function.target
     in_range = reduce(or_, map(parts_of, RegisterRanges.of(target).members(instruction)), 0)
     read, written = (0, in_range) if opcode.num_defs else (in_range, 0)
     flagged = kept = 0
@@ -145,7 +153,7 @@ def _effect(instruction: Instruction) -> _Effect:
     for preserved in masks:
         written |= ~preserved
     # Where liveness is not tracked, a call or a trap to the system need not name its arguments.
-    hides_arguments = (opcode.is_call or opcode.has_side_effects) and not instruction.function.tracks_liveness
+    hides_arguments = (opcode.is_call or opcode.has_side_effects) and not function.tracks_liveness
     return _Effect(
         read,
         _allocatable_parts(target.tables) if hides_arguments else 0,
@@ -162,40 +170,46 @@ class _Needs(NamedTuple):
     """What the caller or a callee may want. Only here do flags have a say."""
 
 
+class _Wanted(NamedTuple):
+    """At the end of a block."""
+
+    normally: _Needs = _Needs(0, 0)
+    on_unwinding: _Needs = _Needs(0, 0)
+
+    def joined(self, other: "_Wanted") -> "_Wanted":
+        return _Wanted(
+            *(_Needs(a.seen | b.seen, a.assumed | b.assumed) for a, b in zip(self, other, strict=True))
+        )
+
+
 class _Liveness:
     def __init__(self, function: Function) -> None:
-        self._effects = [[_effect(i) for i in block.instructions] for block in function.blocks]
+        self._function = function
+        self._effects = {
+            block: [_effect(function, i) for i in block.instructions] for block in function.blocks
+        }
         self._at_exit = _wanted_by_caller(function)
-        self._at_start = [_Needs(0, 0)] * len(function.blocks)
-        self._around: list[list[tuple[int, int]]] = [[] for _ in function.blocks]
-        pending = dict.fromkeys(function.blocks)
-        while pending:
-            block, _ = pending.popitem()
-            needs = self._walk(block)
-            if needs != self._at_start[block.index]:
-                self._at_start[block.index] = needs
-                pending.update(dict.fromkeys(block.predecessors))
+        self._around: dict[Block, list[tuple[int, int]]] = {}
+        solve_backward(
+            function, {block: self._at_end(block) for block in function.blocks}, self._walk, _Wanted.joined
+        )
 
     def around(self, instruction: Instruction) -> tuple[int, int]:
         """The parts that may be live before it, and after it."""
-        return self._around[instruction.block.index][~instruction.index]
+        return self._around[instruction.block][~instruction.index]
 
-    def _needs_of(self, blocks: list[Block]) -> _Needs:
-        seen = assumed = 0
-        for block in blocks:
-            seen |= self._at_start[block.index].seen
-            assumed |= self._at_start[block.index].assumed
-        return _Needs(seen, assumed)
+    def _at_end(self, block: Block) -> _Wanted:
+        function = self._function
+        if block in function.broken.successors or _may_hide_edge(function, block):
+            return _Wanted(_Needs(EVERYTHING, EVERYTHING))
+        return _Wanted() if function.successors[block] else _Wanted(_Needs(0, self._at_exit))
 
-    def _walk(self, block: Block) -> _Needs:
-        at_end = self._needs_of(block.successors) if block.successors else _Needs(0, self._at_exit)
-        if block.has_broken_successors or _may_hide_edge(block):
-            at_end = _Needs(EVERYTHING, EVERYTHING)
-        at_throw = self._needs_of([successor for successor in block.successors if successor.is_landing_pad])
+    def _walk(self, block: Block, wanted: _Wanted) -> _Wanted:
+        at_end, at_throw = wanted
         seen, assumed = at_end
-        around = self._around[block.index] = []
-        for instruction in reversed(block.instructions):
-            opcode, effect = instruction.opcode, self._effects[block.index][instruction.index]
+        around = self._around[block] = []
+        for instruction, effect in zip(block.instructions[::-1], self._effects[block][::-1], strict=True):
+            opcode = instruction.opcode
             if opcode.is_branch or opcode.name == "INLINEASM_BR":
                 seen, assumed = seen | at_end.seen, assumed | at_end.assumed
             elif opcode.is_call:
@@ -209,20 +223,25 @@ class _Liveness:
             around.append((seen | assumed, after))
         for live_in in block.live_ins:
             seen |= parts_of(live_in.register)
-        return _Needs(EVERYTHING if block.has_broken_live_ins else seen, assumed)
+        needs = _Needs(EVERYTHING if block in self._function.broken.live_ins else seen, assumed)
+        return _Wanted(needs, needs) if block.is_landing_pad else _Wanted(needs)
 
 
 _liveness = analysis(_Liveness)
 
 
-def _may_hide_edge(block: Block) -> bool:
+def _may_hide_edge(function: Function, block: Block) -> bool:
     """llc does not check the successors of a block whose branches it cannot analyse."""
     branches = [each for each in terminators(block) if each.opcode.is_branch]
-    destinations = {to for branch in branches for _, to in named_blocks(branch)}
-    if branches and not block.instructions[-1].opcode.is_barrier and block.next:
-        destinations.add(block.next)
-    is_unlisted = not block.successor_lines and any(branch.opcode.is_indirect_branch for branch in branches)
-    return is_unlisted or not destinations.issubset(block.successors)
+    destinations = {to for branch in branches for _, to in named_blocks(function, branch)}
+    if (
+        branches
+        and not block.instructions[-1].opcode.is_barrier
+        and (following := function.block_after(block))
+    ):
+        destinations.add(following)
+    is_unlisted = not block.lists_successors and any(branch.opcode.is_indirect_branch for branch in branches)
+    return is_unlisted or not destinations.issubset(function.successors[block])
 
 
 def _wanted_by_caller(function: Function) -> int:

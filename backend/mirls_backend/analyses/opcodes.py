@@ -1,8 +1,13 @@
 """Lets a check that is about a few opcodes pass over the functions that have none of them."""
 
-from mirls_backend.model import Function, analysis
+from mirls_backend.model import Block, Function, analysis
 
 
 @analysis
 def opcode_names(function: Function) -> set[str]:
-    return {instruction.opcode.name for block in function.blocks for instruction in block.instructions}
+    return set[str]().union(*map(opcode_names_in, function.blocks))
+
+
+@analysis
+def opcode_names_in(block: Block) -> set[str]:
+    return {instruction.opcode.name for instruction in block.instructions}

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mirls_backend.analyses.register_effects import is_covered, listed_live_ins, steps
 from mirls_backend.analyses.special_registers import pristine_registers, reserved_registers
-from mirls_backend.model import Function, Instruction, analysis
+from mirls_backend.model import Block, Function, Instruction, analysis
 from mirls_backend.tables import Register
 
 
@@ -15,8 +15,7 @@ class Read(NamedTuple):
 
 
 class PhysicalLiveness(NamedTuple):
-    live_out: list[int]
-    """By block index."""
+    live_out: dict[Block, int]
     undefined: list[Read]
     """No part of the register is live. In the order of the text."""
     partial: list[tuple[Read, int]]
@@ -25,11 +24,11 @@ class PhysicalLiveness(NamedTuple):
 
 @analysis
 def physical_liveness(function: Function) -> PhysicalLiveness:
-    result = PhysicalLiveness([], [], [])
+    result = PhysicalLiveness({}, [], [])
     pristine = pristine_registers(function)
     reserved = 0
-    for block, block_steps in zip(function.blocks, steps(function), strict=True):
-        live = listed_live_ins(block) | pristine
+    for block, block_steps in steps(function).items():
+        live = listed_live_ins(function, block) | pristine
         for instruction, (reads, stays_live, becomes_live, _, _, _) in block_steps:
             for index, register in reads:
                 if live & register.bit:
@@ -45,5 +44,5 @@ def physical_liveness(function: Function) -> PhysicalLiveness:
                 live &= stays_live
             if becomes_live:
                 live |= becomes_live
-        result.live_out.append(live)
+        result.live_out[block] = live
     return result

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mirls_backend.analyses.live_registers import is_conditional, masks_of
-from mirls_backend.model import Block, Instruction, Site
+from mirls_backend.model import Block, Function, Instruction, Site
 from mirls_backend.tables import Register
 
 
@@ -16,16 +16,16 @@ class Origins(NamedTuple):
     """The blocks with no predecessor, or the entry, whose start some part of it comes from."""
 
 
-def reaching_definitions(instruction: Instruction, register: Register) -> Origins:
+def reaching_definitions(function: Function, instruction: Instruction, register: Register) -> Origins:
     """Of the value that the register has just before the instruction."""
-    return _search(instruction.block, instruction.index, register)
+    return _search(function, instruction.block, instruction.index, register)
 
 
-def definitions_reaching_start(block: Block, register: Register) -> Origins:
-    return _search(block, 0, register)
+def definitions_reaching_start(function: Function, block: Block, register: Register) -> Origins:
+    return _search(function, block, 0, register)
 
 
-def _search(start: Block, end: int, register: Register) -> Origins:
+def _search(function: Function, start: Block, end: int, register: Register) -> Origins:
     definitions: dict[Site, None] = {}
     clobbers: dict[Instruction, None] = {}
     entries: dict[Block, None] = {}
@@ -47,12 +47,14 @@ def _search(start: Block, end: int, register: Register) -> Origins:
                 units &= ~written
                 if not units:
                     break
-        if units and (block.index == 0 or not block.predecessors):
+        if units and (function.positions[block] == 0 or not function.predecessors[block]):
             entries[block] = None
-        for predecessor in block.predecessors:
+        for predecessor in function.predecessors[block]:
             if new := units & ~searched.get(predecessor, 0):
                 searched[predecessor] = searched.get(predecessor, 0) | new
                 pending.append((predecessor, len(predecessor.instructions), new))
     return Origins(
-        sorted(definitions, key=lambda site: (site[0].block.index, site[0].index)), [*clobbers], [*entries]
+        sorted(definitions, key=lambda site: (function.positions[site[0].block], site[0].index)),
+        [*clobbers],
+        [*entries],
     )

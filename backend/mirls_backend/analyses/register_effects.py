@@ -4,12 +4,13 @@ A set that holds a register holds its subregisters too, and a register counts as
 That is how llc's verifier sees them.
 """
 
+from collections.abc import Container
 from functools import reduce
 from operator import and_
 from typing import NamedTuple
 
 from mirls_backend.analyses.live_registers import masks_of
-from mirls_backend.model import Block, Function, Instruction, Operation, RegisterOperand, analysis
+from mirls_backend.model import Block, Function, Instruction, Operation, RegisterOperand, Template, analysis
 from mirls_backend.tables import Register
 
 
@@ -28,21 +29,31 @@ class Effect(NamedTuple):
 
 Step = tuple[Instruction, Effect]
 
+_EFFECTS: dict[Template, Effect] = {}
+_MOST_EFFECTS = 50_000
 _NOTHING = Effect()
 _UNKNOWN = Effect(becomes_live=-1, written=-1)
 
 
 @analysis
-def steps(function: Function) -> list[list[Step]]:
-    """By block index, the instructions that have an effect. A bundle changes registers only at its end."""
-    return [*map(_steps_of, function.blocks)]
+def steps(function: Function) -> dict[Block, list[Step]]:
+    """The instructions that have an effect. A bundle changes registers only at its end."""
+    found = dict(zip(function.blocks, map(_sound_steps, function.blocks), strict=True))
+    for block in function.broken.blocks:
+        found[block] = _steps_of(block, function.broken.instructions)
+    return found
 
 
-def _steps_of(block: Block) -> list[Step]:
+@analysis
+def _sound_steps(block: Block) -> list[Step]:
+    return _steps_of(block, ())
+
+
+def _steps_of(block: Block, broken: Container[Instruction]) -> list[Step]:
     found: list[Step] = []
     bundle_start = 0
     for instruction in block.instructions:
-        effect = _UNKNOWN if instruction.is_broken else effect_of(instruction.operation)
+        effect = _UNKNOWN if instruction in broken else effect_of(instruction.operation)
         if not instruction.is_inside_bundle:
             bundle_start = len(found)
         if effect is _NOTHING:
@@ -61,9 +72,11 @@ def _steps_of(block: Block) -> list[Step]:
 
 
 def effect_of(operation: Operation) -> Effect:
-    effect = operation.template.effect
+    effect = _EFFECTS.get(operation.template)
     if effect is None:
-        effect = operation.template.effect = _effect_of(operation)
+        if len(_EFFECTS) > _MOST_EFFECTS:
+            _EFFECTS.clear()
+        effect = _EFFECTS[operation.template] = _effect_of(operation)
     return effect
 
 
@@ -123,8 +136,8 @@ def is_covered(operation: Operation, register: Register) -> bool:
     return False
 
 
-def listed_live_ins(block: Block) -> int:
-    if block.has_broken_live_ins or block.has_broken_label:
+def listed_live_ins(function: Function, block: Block) -> int:
+    if block in function.broken.live_ins or block in function.broken.labels:
         return -1
     listed = 0
     for live_in in block.live_ins:
@@ -135,17 +148,16 @@ def listed_live_ins(block: Block) -> int:
 @analysis
 def has_broken_edges(function: Function) -> bool:
     """Whether a reported mistake may have added or hidden an edge between blocks."""
-    for block in function.blocks:
-        if block.has_broken_successors or block.has_broken_label:
-            return True
-        if block.has_broken_instruction and not block.successor_lines and _has_broken_end(block):
-            return True
-    return False
+    broken = function.broken
+    return bool(broken.successors or broken.labels) or any(
+        not block.lists_successors and _has_broken_end(function, block) for block in broken.blocks
+    )
 
 
-def _has_broken_end(block: Block) -> bool:
+def _has_broken_end(function: Function, block: Block) -> bool:
     """Successors that are not listed come from the last instruction and the branches before it."""
-    return len(block.function.blocks) > 1 and any(
-        i.is_broken and (i.opcode.is_terminator or i.index + 2 >= len(block.instructions))
+    return len(function.blocks) > 1 and any(
+        i in function.broken.instructions
+        and (i.opcode.is_terminator or i.index + 2 >= len(block.instructions))
         for i in block.instructions
     )

@@ -37,7 +37,7 @@ def pristine_registers(function: Function) -> int:
     """The callee-saved registers that the prologue leaves alone, with their subregisters: they keep the
     caller's value throughout. Where that is in doubt, every register that may be one.
     """
-    if function.frame.is_broken or function.has_broken_header:
+    if function.broken.frame or function.broken.header:
         return -1
     if not (function.frame.objects or function.frame.info) or not has_prologue(function):
         return 0

@@ -1,9 +1,10 @@
 """Virtual registers followed through the function by their flags, as llc's verifier does."""
 
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+from operator import or_
 from typing import NamedTuple
 
+from mirls_backend.analyses.dataflow import solve_backward
 from mirls_backend.analyses.dominators import reachable, reverse_post_order
 from mirls_backend.model import Block, BlockOperand, Function, Instruction, RegisterOperand, Site, analysis
 
@@ -67,10 +68,12 @@ class BlockSummary:
         ends.clear()
 
 
+_summary = analysis(BlockSummary)
+
+
 @analysis
-def summaries(function: Function) -> list[BlockSummary]:
-    """By block index."""
-    return [*map(BlockSummary, function.blocks)]
+def summaries(function: Function) -> dict[Block, BlockSummary]:
+    return dict(zip(function.blocks, map(_summary, function.blocks), strict=True))
 
 
 @analysis
@@ -80,11 +83,11 @@ def phi_inputs(function: Function) -> list[PhiInput]:
     for block in function.blocks:
         if not (block.instructions and block.instructions[0].opcode.is_phi):
             continue
-        predecessors = {predecessor.number: predecessor for predecessor in block.predecessors}
+        predecessors = {predecessor.number: predecessor for predecessor in function.predecessors[block]}
         for instruction in block.instructions:
             if not instruction.is_phi:
                 break
-            if not instruction.is_broken:
+            if instruction not in function.broken.instructions:
                 inputs += _inputs_of(instruction, predecessors)
     return inputs
 
@@ -102,74 +105,58 @@ class Crossings:
 
     def __init__(self, function: Function) -> None:
         self._function = function
-        self._summaries = summaries(function)
-        wanted = [name for summary in self._summaries for name in summary.exposed]
-        wanted += [phi_input.name for phi_input in phi_inputs(function)]
-        self._names = list(dict.fromkeys(wanted))
-        self._numbers = {name: number for number, name in enumerate(self._names)}
-        self._live_out = [self._bits(summary.live_out) for summary in self._summaries]
-        self._killed = [self._bits(summary.killed) for summary in self._summaries]
-        self._required = self._find_required()
+        blocks, inputs = summaries(function), phi_inputs(function)
+        wanted = [name for summary in blocks.values() for name in summary.exposed]
+        self._names = list(dict.fromkeys(wanted + [phi_input.name for phi_input in inputs]))
+        self._bit_of = bit_of = {name: 1 << number for number, name in enumerate(self._names)}
+        self._live_out = live_out = {block: self._bits(each.live_out) for block, each in blocks.items()}
+        self._killed = {block: self._bits(each.killed) for block, each in blocks.items() if each.killed}
+        exposed = {block: self._bits(each.exposed) for block, each in blocks.items()}
+        by_phis = dict.fromkeys(blocks, 0)
+        for _, name, predecessor in inputs:
+            by_phis[predecessor] |= bit_of[name]
+        self._wanted = solve_backward(
+            function, by_phis, lambda block, bits: bits & ~live_out[block] | exposed[block], or_
+        )
+        """At the end of each block."""
 
     def is_required(self, name: str, block: Block) -> bool:
         """Whether a later block needs the register, and this one does not leave a value of its own in it."""
-        return name in self._numbers and self._required[block.index] >> self._numbers[name] & 1 == 1
+        return self._required(block) & self._bit_of.get(name, 0) != 0
 
     def lacking_at_entry(self) -> list[str]:
-        return self._names_in(self._required[0])
+        return self._names_in(self._required(self._function.blocks[0]))
 
     def killed_too_early(self) -> list[str]:
         bits = 0
-        for required, killed in zip(self._required, self._killed, strict=True):
-            bits |= required & killed
+        for block, killed in self._killed.items():
+            bits |= self._required(block) & killed
         return self._names_in(bits)
 
     def lacking_phi_inputs(self) -> list[PhiInput]:
         """Those that no path brings to the end of their predecessor."""
-        inputs = phi_inputs(self._function)
+        function, inputs = self._function, phi_inputs(self._function)
         if not inputs:
             return []
-        leaving = self._live_out.copy()
+        leaving, reached = self._live_out.copy(), reachable(function)
         # llc makes a single pass, so what only goes round a back edge does not count.
-        for block in reverse_post_order(self._function):
+        for block in reverse_post_order(function):
             arriving = 0
-            for predecessor in block.predecessors:
-                if predecessor in reachable(self._function):
-                    arriving |= leaving[predecessor.index]
-            leaving[block.index] |= arriving & ~self._killed[block.index]
+            for predecessor in function.predecessors[block]:
+                if predecessor in reached:
+                    arriving |= leaving[predecessor]
+            leaving[block] |= arriving & ~self._killed.get(block, 0)
         return [
-            phi_input
-            for phi_input in inputs
-            if not leaving[phi_input.predecessor.index] >> self._numbers[phi_input.name] & 1
-            and phi_input.predecessor in reachable(self._function)
+            each
+            for each in inputs
+            if not leaving[each.predecessor] & self._bit_of[each.name] and each.predecessor in reached
         ]
 
-    def _find_required(self) -> list[int]:
-        blocks, live_out = self._function.blocks, self._live_out
-        required = [0] * len(blocks)
-        for _, name, predecessor in phi_inputs(self._function):
-            if name not in self._summaries[predecessor.index].live_out:
-                required[predecessor.index] |= 1 << self._numbers[name]
-        order = reverse_post_order(self._function)[::-1]
-        order += filterfalse(reachable(self._function).__contains__, reversed(blocks))
-        stale = set(order)
-        while stale:
-            for block in filter(stale.__contains__, order):
-                stale.remove(block)
-                wanted = required[block.index] | self._bits(self._summaries[block.index].exposed)
-                for predecessor in block.predecessors:
-                    index = predecessor.index
-                    if new := wanted & ~(live_out[index] | required[index]):
-                        required[index] |= new
-                        stale.add(predecessor)
-        return required
+    def _required(self, block: Block) -> int:
+        return self._wanted[block] & ~self._live_out[block]
 
     def _bits(self, names: Iterable[str]) -> int:
-        bits, numbers = 0, self._numbers
-        for name in names:
-            if name in numbers:
-                bits |= 1 << numbers[name]
-        return bits
+        return sum(filter(None, map(self._bit_of.get, names)))
 
     def _names_in(self, bits: int) -> list[str]:
         return [name for number, name in enumerate(self._names) if bits >> number & 1] if bits else []

@@ -16,10 +16,12 @@ from mirls_backend.model import (
     Operation,
     VirtualRegister,
 )
+from mirls_backend.model.findings import Report
+from mirls_backend.model.place import LINE_MARK
 from mirls_backend.readers.body.lines import LineReader
 from mirls_backend.readers.body.references import References
-from mirls_backend.readers.body.virtuals import annotate, record_mentions
-from mirls_backend.source.diagnostics import LINE_MARK, Diagnostic, Report, with_suggestions
+from mirls_backend.readers.body.virtuals import annotate
+from mirls_backend.source.diagnostics import Diagnostic, with_suggestions
 from mirls_grammar.body import parse_line, parse_piece
 
 _ON_A_LINE = re.compile(f" on line {LINE_MARK}-?[0-9]+{LINE_MARK}")

@@ -6,7 +6,6 @@ from mirls_backend.builder.draft import Draft
 from mirls_backend.builder.values import BuildError, Input, Register, Result
 from mirls_backend.model import Block, LiveIn, Operation, RegisterOperand, VirtualRegister
 from mirls_backend.readers.body.operations import unlisted_implicit_operands
-from mirls_backend.readers.body.virtuals import annotation_of
 from mirls_grammar.body import Piece, parse_piece, tokens_of
 
 
@@ -127,12 +126,12 @@ def _one(kind: Piece, text: str) -> str:
 def _as_result(result: VirtualRegister | str) -> str:
     if isinstance(result, str):
         return result
-    return str(RegisterOperand(result.name, annotation=annotation_of(result), type=result.type))
+    return str(RegisterOperand(result.name, annotation=result.annotation, type=result.type))
 
 
 def _with_implicit_operands(operation: Operation) -> Operation:
     """Reading has added those that llc insists on; a call's and a return's are added here."""
     operands = [*operation.operands, *unlisted_implicit_operands(operation)]
-    return Operation(
+    return Operation.of(
         operation.opcode, operands, operation.memory_operands, operation.flags, operation.trailers
     )

@@ -3,7 +3,10 @@
 from mirls_backend.checks.kinds import instruction_check
 from mirls_backend.facets.features import Features
 from mirls_backend.model import Function, Instruction, Target, analysis
-from mirls_backend.source.diagnostics import Report, Rule, one_of
+from mirls_backend.model.findings import Report
+from mirls_backend.model.place import at_opcode
+from mirls_backend.model.rule import Rule
+from mirls_backend.model.spelling import one_of
 from mirls_backend.tables import Opcode
 
 MISSING_FEATURE = Rule(
@@ -26,16 +29,17 @@ def _is_missing(opcode: Opcode, target: Target) -> bool:
 
 
 @analysis
-def _reported(function: Function) -> set[Opcode]:
-    return set()
+def _firsts(function: Function) -> dict[Opcode, Instruction]:
+    """Of the sound instructions with each opcode."""
+    instructions = [each for each in function.instructions() if function.is_sound(each)]
+    return {instruction.opcode: instruction for instruction in reversed(instructions)}
 
 
-@instruction_check(_is_missing)
-def check_features(instruction: Instruction, report: Report) -> None:
-    function, opcode = instruction.function, instruction.opcode
-    if opcode in _reported(function):
+@instruction_check(_is_missing, reads_other_blocks=True)
+def check_features(function: Function, instruction: Instruction, report: Report) -> None:
+    opcode = instruction.opcode
+    if _firsts(function)[opcode] is not instruction:
         return
-    _reported(function).add(opcode)
     features, cpu = Features.of(function.target), function.target.tables.cpu
     missing = features.missing(opcode)
     names = " and ".join(one_of(need.split(" or ")) for need in missing)
@@ -44,4 +48,4 @@ def check_features(instruction: Instruction, report: Report) -> None:
     help = f"enable it with `-mattr={','.join('+' + need.split()[0] for need in missing)}`"
     if len(missing) == 1 and (first := features.first_cpu(missing[0])):
         help = f"`{first}` is the first CPU with it; or {help}"
-    report.add(MISSING_FEATURE, instruction.opcode_span, message, help=help)
+    report.add(MISSING_FEATURE, at_opcode(instruction), message, help=help)

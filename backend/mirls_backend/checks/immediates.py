@@ -3,8 +3,9 @@
 from mirls_backend.checks.kinds import operation_check
 from mirls_backend.checks.operands.wording import place
 from mirls_backend.facets.immediates import Immediates, Limit
-from mirls_backend.model import FrameIndex, Instruction
-from mirls_backend.source.diagnostics import Report, Rule
+from mirls_backend.model import FrameIndex, Instruction, Target
+from mirls_backend.model.findings import Report
+from mirls_backend.model.rule import Rule
 
 IMMEDIATE_RANGE = Rule(
     "immediate-range",
@@ -46,13 +47,12 @@ MISPLACED_SLOT = Rule(
 
 
 @operation_check(lambda opcode, target: Immediates.of(target).limits(opcode))
-def check_immediates(instruction: Instruction, report: Report) -> None:
-    target = instruction.function.target
+def check_immediates(target: Target, instruction: Instruction, report: Report) -> None:
     immediates = Immediates.of(target)
     for index, usual in immediates.limits(instruction.opcode).items():
         value = instruction.immediate(index)
         if value is None:
-            _check_for_slot(instruction, index, usual, report)
+            _check_for_slot(target, instruction, index, usual, report)
             continue
         limit = immediates.limit_in(instruction, index, usual)
         if limit is None or limit.accepts(value):
@@ -61,16 +61,18 @@ def check_immediates(instruction: Instruction, report: Report) -> None:
         message = f"{place(target, instruction.opcode, index)} must be {limit.words}, but is {value}"
         report.add(
             INVALID_IMMEDIATE if limit.is_verified else IMMEDIATE_RANGE,
-            instruction.operand_span(index),
+            (instruction, index),
             f"{message}: {effect}" if effect else message,
             help=help,
             fixes=fixes,
         )
 
 
-def _check_for_slot(instruction: Instruction, index: int, limit: Limit, report: Report) -> None:
+def _check_for_slot(
+    target: Target, instruction: Instruction, index: int, limit: Limit, report: Report
+) -> None:
     opcode, operand = instruction.opcode, instruction.operands[index]
     if isinstance(operand, FrameIndex) and opcode.operands[index].register_class is None:
-        where = place(instruction.function.target, opcode, index)
+        where = place(target, opcode, index)
         message = f"{where} must be {limit.words}, but `{operand.text}` is a stack slot"
-        report.add(MISPLACED_SLOT, instruction.operand_span(index), message)
+        report.add(MISPLACED_SLOT, (instruction, index), message)

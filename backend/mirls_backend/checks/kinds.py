@@ -1,52 +1,109 @@
-"""The kinds of check. A module under `rules/`, or a target's `rules/`, is found by its place alone."""
+"""The kinds of check, and the phases that they run in.
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+A check under `checks/`, or under a target's `checks/`, is found by its place alone. The less of a function
+its kind may read, the more seldom it has to run again.
+"""
 
-from mirls_backend.model import Function, Instruction, Operation
-from mirls_backend.source.diagnostics import Report
+from collections.abc import Callable, Collection
+from enum import IntEnum
+from typing import NamedTuple
+
+from mirls_backend.model import Block, Function, Instruction, Operation, Target, VirtualRegister
+from mirls_backend.model.findings import Report
 from mirls_backend.tables import Opcode
 
-if TYPE_CHECKING:
-    from mirls_backend.model import Target
 
-InstructionRun = Callable[[Instruction, Report], None]
-Applies = Callable[[Opcode, "Target"], object]
+class Phase(IntEnum):
+    """From the plainest cause to the remotest effect. A check sees the damage that earlier phases have
+    reported, and nothing of its own phase, so the order within a phase does not matter.
+    """
+
+    SHAPE = 0
+    """The operands line up with the opcode's. Later checks of an instruction rely on that."""
+    STRUCTURE = 1
+    OPERANDS = 2
+    TYPES = 3
+    BLOCK_ENDS = 4
+    JOINS = 5
+    FLOW = 6
+    ADVICE = 7
+    """Opportunities, which are no use where something is wrong."""
+
+
+Applies = Callable[[Opcode, Target], object]
+OperationRun = Callable[[Target, Instruction, Report], None]
+InstructionRun = Callable[[Function, Instruction, Report], None]
+FunctionRun = Callable[[Function, Report], None]
+BlocksRun = Callable[[Function, Collection[Block], Report], None]
+VirtualsRun = Callable[[Function, Collection[VirtualRegister], Report], None]
+
+
+class OperationCheck(NamedTuple):
+    run: OperationRun
+    applies: Applies
+    phase: Phase
 
 
 class InstructionCheck(NamedTuple):
     run: InstructionRun
     applies: Applies
-    needs_function: bool
-    suspects: Callable[[Operation], object] | None = None
+    suspects: Callable[[Operation], object] | None
+    reads_other_blocks: bool
+
+
+class Subjects(NamedTuple):
+    """The parts of a function that may have findings. The others passed before the last edit."""
+
+    blocks: Collection[Block]
+    virtuals: Collection[VirtualRegister]
 
 
 class FunctionCheck(NamedTuple):
-    run: Callable[[Function, Report], None]
+    run: Callable[[Function, Subjects, Report], None]
+    phase: Phase
 
 
-def operation_check(applies: Applies) -> Callable[[InstructionRun], InstructionCheck]:
-    """For a check that reads only the instruction's own line and the target: once a line passes, no line of
-    its `Template` is checked again, in any function. `applies` is asked once for each opcode.
+def operation_check(
+    applies: Applies, phase: Phase = Phase.OPERANDS
+) -> Callable[[OperationRun], OperationCheck]:
+    """Reads only the instruction's operation: once that passes, none with its `Template` is checked again,
+    in any function. `applies` is asked once for each opcode.
     """
-    return lambda run: InstructionCheck(run, applies, needs_function=False)
+    return lambda run: OperationCheck(run, applies, phase)
 
 
 def instruction_check(
-    applies: Applies, suspects: Callable[[Operation], object] | None = None
+    applies: Applies,
+    suspects: Callable[[Operation], object] | None = None,
+    *,
+    reads_other_blocks: bool = False,
 ) -> Callable[[InstructionRun], InstructionCheck]:
-    """For a check that also reads the function: a register's class or type, a slot, a property.
-    `suspects` may clear a line by itself, once for its whole pattern.
+    """Runs in `TYPES`, on instructions whose operands are sound. It may read their block, the header, and
+    the virtual registers that they name. `suspects` may clear an operation by itself, once for its template.
     """
-    return lambda run: InstructionCheck(run, applies, needs_function=True, suspects=suspects)
+    return lambda run: InstructionCheck(run, applies, suspects, reads_other_blocks)
 
 
-def function_check(run: Callable[[Function, Report], None]) -> FunctionCheck:
-    """Runs last, and must itself pass over whatever is broken, so that one mistake gives one finding."""
-    return FunctionCheck(run)
+def blocks_check(phase: Phase) -> Callable[[BlocksRun], FunctionCheck]:
+    """Whether a block passes may depend only on itself, the header and the labels. Its findings are in it."""
+    return lambda run: FunctionCheck(
+        lambda function, subjects, report: run(function, subjects.blocks, report), phase
+    )
 
 
-def any_opcode(opcode: Opcode, target: "Target") -> bool:
+def virtuals_check(run: VirtualsRun) -> FunctionCheck:
+    """Whether a register passes may depend only on the header and the instructions that name it."""
+    return FunctionCheck(
+        lambda function, subjects, report: run(function, subjects.virtuals, report), Phase.FLOW
+    )
+
+
+def function_check(phase: Phase) -> Callable[[FunctionRun], FunctionCheck]:
+    """May read everything, and must itself pass over whatever is in `function.broken`."""
+    return lambda run: FunctionCheck(lambda function, _, report: run(function, report), phase)
+
+
+def any_opcode(opcode: Opcode, target: Target) -> bool:
     return True
 
 
@@ -56,5 +113,5 @@ class named(frozenset[str]):
     def __new__(cls, *names: str) -> "named":
         return super().__new__(cls, names)
 
-    def __call__(self, opcode: Opcode, target: "Target") -> bool:
+    def __call__(self, opcode: Opcode, target: Target) -> bool:
         return opcode.name in self

@@ -9,7 +9,7 @@ from mirls_backend.facets.branches import Branches, Kind, Opposite
 from mirls_backend.facets.descriptions import Descriptions
 from mirls_backend.facets.immediates import Immediates, Limit, limit_of
 from mirls_backend.facets.roles import Roles
-from mirls_backend.model import FrameIndex, Instruction, Target
+from mirls_backend.model import FrameIndex, Function, Instruction, Target
 from mirls_backend.tables import ImmediateRange, Opcode
 
 _SILENT = DescribedOpcode()
@@ -63,11 +63,13 @@ class _Immediates(Immediates):
         may_be_offset = _said(self, instruction.opcode).position("displacement") in (index, None)
         return None if has_slot and may_be_offset else limit
 
-    def meaning(self, instruction: Instruction, index: int) -> str:
+    def meaning(self, function: Function, instruction: Instruction, index: int) -> str:
         meanings = _operand(self, instruction.opcode, index).values.meanings
         value = instruction.immediate(index)
         return (
-            meanings.get(value, "") if meanings and value is not None else super().meaning(instruction, index)
+            meanings.get(value, "")
+            if meanings and value is not None
+            else super().meaning(function, instruction, index)
         )
 
 
@@ -108,9 +110,9 @@ class _Branches(Branches):
         is_immediate = index is not None and opcode.operands[index].register_class is None
         return index if is_immediate else super().condition_index(opcode)
 
-    def opposite(self, branch: Instruction) -> Opposite | str:
+    def opposite(self, function: Function, branch: Instruction) -> Opposite | str:
         name = _said(self, branch.opcode).opposite
-        return Opposite(opcode=name) if name else super().opposite(branch)
+        return Opposite(opcode=name) if name else super().opposite(function, branch)
 
 
 REFINEMENTS: dict[type, type[Facet]] = {

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from mirls_backend.described.operands import DescribedOperand, Kinds
-from mirls_backend.source.diagnostics import one_of
+from mirls_backend.model.spelling import one_of
 from mirls_backend.tables import Opcode, Subtarget
 from mirls_backend.toml.table import Table, unknown
 

@@ -9,8 +9,11 @@ from typing import NamedTuple
 from mirls_backend.engine.documents import CheckedDocument
 from mirls_backend.engine.llvm_choice import LlvmChoice
 from mirls_backend.engine.target_choice import TargetChoice
-from mirls_backend.model import Function
-from mirls_backend.source.diagnostics import LINE_MARK, Diagnostic, Fix, Related, TextEdit, shifted
+from mirls_backend.model import FilePart, Function, MirFile
+from mirls_backend.model.place import LINE_MARK
+from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
+from mirls_backend.source.map import SourceMap
+from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.ir import IrModule
 from mirls_grammar.run_lines import RunLine
 from mirls_grammar.text import Span
@@ -22,7 +25,11 @@ _SMALL_FILE = 100_000
 class PlacedFunction(NamedTuple):
     offset: int
     """Add this to a span in the function to get its place in the file."""
-    function: Function
+    source: SourceMap
+
+    @property
+    def function(self) -> Function:
+        return self.source.function
 
 
 class Part(NamedTuple):
@@ -59,7 +66,17 @@ class CheckedFile:
     @cached_property
     def functions(self) -> list[PlacedFunction]:
         placed = zip(self.offsets, self.documents, strict=True)
-        return [PlacedFunction(offset, document.function) for offset, document in placed if document.function]
+        return [PlacedFunction(offset, each.checked.source) for offset, each in placed if each.checked]
+
+    @cached_property
+    def model(self) -> MirFile:
+        def functions(part: Part) -> list[Function]:
+            documents = map(self.documents.__getitem__, part.documents)
+            return [document.checked.source.function for document in documents if document.checked]
+
+        return MirFile(
+            self.run_lines, [FilePart(part.run_line, part.module, functions(part)) for part in self.parts]
+        )
 
     @cached_property
     def module_offset(self) -> int:
@@ -77,8 +94,8 @@ class CheckedFile:
 
     def function_at(self, offset: int) -> PlacedFunction | None:
         index = bisect_right(self.offsets, offset) - 1
-        function = self.documents[index].function if index >= 0 else None
-        return PlacedFunction(self.offsets[index], function) if function else None
+        checked = self.documents[index].checked if index >= 0 else None
+        return PlacedFunction(self.offsets[index], checked.source) if checked else None
 
     @cached_property
     def _first_lines(self) -> list[int]:
@@ -105,18 +122,18 @@ class CheckedFile:
         return tuple(TextEdit(span.shifted(offset), text.replace("\n", line_end)) for span, text in edits)
 
     def place(self, diagnostic: Diagnostic, offset: int) -> Diagnostic:
-        moved = shifted(diagnostic, offset)
-        return moved._replace(
-            message=self.place_words(moved.message, offset),
-            help=self.place_words(moved.help, offset),
-            related=tuple(Related(span, self.place_words(words, offset)) for span, words in moved.related),
-            fixes=tuple(
-                Fix(
-                    fix.name,
-                    self.place_words(fix.title, offset),
-                    self.place_edits(fix.edits, offset),
-                    fix.is_safe,
-                )
-                for fix in diagnostic.fixes
-            ),
+        related = (
+            RelatedSpan(span.shifted(offset), self.place_words(words, offset))
+            for span, words in diagnostic.related
+        )
+        fixes = (
+            fix._replace(title=self.place_words(fix.title, offset), edits=self.place_edits(fix.edits, offset))
+            for fix in diagnostic.fixes
+        )
+        return diagnostic._replace(
+            span=diagnostic.span.shifted(offset),
+            message=self.place_words(diagnostic.message, offset),
+            help=self.place_words(diagnostic.help, offset),
+            related=tuple(related),
+            fixes=tuple(fixes),
         )

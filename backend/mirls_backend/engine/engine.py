@@ -3,11 +3,13 @@
 import re
 
 from mirls_backend.engine.checked_file import CheckedFile, Part
-from mirls_backend.engine.cohort import Cohort
-from mirls_backend.engine.documents import CheckedDocument, Context
+from mirls_backend.engine.context import Context
+from mirls_backend.engine.documents import CheckedDocument, Interrupted
+from mirls_backend.engine.functions import Job, Pause
 from mirls_backend.engine.inputs import Input, inputs_of
 from mirls_backend.engine.llvm_choice import LlvmChoice, choose_llvm, shown_by
 from mirls_backend.engine.parts import diagnostics_of
+from mirls_backend.engine.results import Results
 from mirls_backend.engine.screening import refusal_of_file
 from mirls_backend.engine.signs import early_sign
 from mirls_backend.engine.target_choice import choose_target, sign_of_a_forks_tool
@@ -17,13 +19,10 @@ from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.documents import Document, split_documents
 from mirls_grammar.ir import IrModule, scan_ir
 from mirls_grammar.ir.words import NAME, unquote
-from mirls_grammar.run_lines import read_run_lines
+from mirls_grammar.run_lines import RunLine, read_run_lines
 from mirls_grammar.text import Span
 
 _GLOBAL = re.compile(f"(?:@|callee: *'?)({NAME})")
-_Results = dict[tuple[int, str, str, Context], CheckedDocument]
-"""By length, start, kind and context, which is far less to hash than the whole text."""
-_KEY_LENGTH = 100
 
 
 class Engine:
@@ -32,98 +31,101 @@ class Engine:
     def __init__(self, options: Options = Options(), *, keeps_functions: bool = True) -> None:  # noqa: B008
         self.options = options
         self._keeps_functions = keeps_functions
-        self._modules: dict[str, IrModule] = {}
-        self._checked: _Results = {}
+        self._modules: list[IrModule | None] = []
+        self._earlier = self._latest = Results()
 
-    def analyze(self, text: str, run: int = 0) -> CheckedFile:
+    def analyze(self, text: str, run: int = 0, pause: Pause = lambda: None) -> CheckedFile:
         """`run` chooses among the targets of the `RUN:` lines; a part that has fewer takes its last."""
+        self._latest = Results()
+        try:
+            checked = self._check_file(text, run, pause)
+        except Interrupted:
+            self._earlier = self._earlier.with_those_of(self._latest)
+            raise
+        self._earlier, self._modules = self._latest, [part.module for part in checked.parts]
+        return checked
+
+    def _check_file(self, text: str, run: int, pause: Pause) -> CheckedFile:
         refusal = refusal_of_file(text)
         run_lines = [] if refusal else read_run_lines(text)
         inputs = [] if refusal else inputs_of(text, run_lines)
         commands = commands_of(run_lines)
-        earlier, self._checked = self._checked, {}
         documents: list[CheckedDocument] = []
         parts: list[Part] = []
         done = 0
         for given in inputs or [Input(Span(0, 0), [])]:
             if done < given.span.start:
                 documents.append(CheckedDocument(text[done : given.span.start]))
-            parts.append(self._check_input(text, given, run, commands, earlier, documents))
+            run_line = given.runs[min(run, len(given.runs) - 1)] if given.runs else None
+            own = split_documents(given.span.of(text), self._earlier.texts())
+            module = self._module_of(own, len(parts))
+            context, checked = self._check_input(own, module, run_line, commands, pause)
+            indices = range(len(documents), len(documents) + len(checked))
+            parts.append(
+                Part(given.span, indices, context.llvm, context.choice, module, run_line, len(given.runs))
+            )
+            documents += checked
             done = given.span.end
         if done < len(text):
             documents.append(CheckedDocument(text[done:]))
-        self._modules = {part.module.text: part.module for part in parts if part.module}
-        analysis = CheckedFile(text, documents, parts, run_lines)
+        file = CheckedFile(text, documents, parts, run_lines)
         diagnostics: list[Diagnostic] = [refusal] if refusal else []
         for part in parts:
-            diagnostics += diagnostics_of(analysis, part)
-        analysis.diagnostics = sorted(dict.fromkeys(diagnostics), key=lambda diagnostic: diagnostic.span)
-        return analysis
+            diagnostics += diagnostics_of(file, part)
+        file.diagnostics = sorted(dict.fromkeys(diagnostics), key=lambda diagnostic: diagnostic.span)
+        return file
+
+    def _module_of(self, documents: list[Document], part: int) -> IrModule | None:
+        ir = next((document.text for document in documents if document.kind == "ir"), None)
+        earlier = self._modules[part] if part < len(self._modules) else None
+        if ir is None:
+            return None
+        return earlier if earlier and earlier.text == ir else scan_ir(ir, earlier)
 
     def _check_input(
         self,
-        text: str,
-        given: Input,
-        run: int,
+        documents: list[Document],
+        module: IrModule | None,
+        run_line: RunLine | None,
         commands: tuple[Command, ...],
-        earlier: _Results,
-        results: list[CheckedDocument],
-    ) -> Part:
-        documents = split_documents(given.span.of(text), (known.text for known in earlier.values()))
-        ir = next((document.text for document in documents if document.kind == "ir"), None)
-        module = None if ir is None else self._modules.get(ir) or scan_ir(ir)
-        run_line = given.runs[min(run, len(given.runs) - 1)] if given.runs else None
+        pause: Pause,
+    ) -> tuple[Context, list[CheckedDocument]]:
         functions = [document.text for document in documents if document.kind == "function"]
 
         def context_for(llvm: LlvmChoice) -> Context:
             choice = choose_target(llvm.tables, self.options, run_line, module, functions)
             sign = choice.sign_of_a_fork() or sign_of_a_forks_tool(run_line)
             arguments = run_line.arguments if run_line else ()
-            return Context(llvm.in_a_fork(sign) if sign else llvm, choice, module, arguments, commands)
+            return Context(llvm.in_a_fork(sign) if sign else llvm, choice, arguments, commands)
 
         context = context_for(choose_llvm(self.options))
         if context.llvm.origin == "default" and (
             sign := early_sign(context.choice, run_line, "".join(functions[:1]))
         ):
             context = context_for(shown_by(sign))
-        checked = self._check_documents(documents, context, earlier)
+        checked = self._check_documents(documents, context, module, pause)
         if context.llvm.origin == "default" and (signs := [each.sign for each in checked if each.sign]):
             context = context_for(shown_by(max(signs, key=lambda sign: sign.version)))
-            checked = self._check_documents(documents, context, earlier)
-        first = len(results)
-        results += checked
-        return Part(
-            given.span,
-            range(first, len(results)),
-            context.llvm,
-            context.choice,
-            module,
-            run_line,
-            len(given.runs),
-        )
+            checked = self._check_documents(documents, context, module, pause)
+        return context, checked
 
     def _check_documents(
-        self, documents: list[Document], context: Context, earlier: _Results
+        self, documents: list[Document], context: Context, module: IrModule | None, pause: Pause
     ) -> list[CheckedDocument]:
         results: list[CheckedDocument] = []
         names: set[str] = set()
-        cohort = Cohort(keeps_functions=self._keeps_functions)
-        by_key: _Results = {}
         for document in documents:
-            own_context = context
-            if context.module is None and ("@" in document.text or "callee:" in document.text):
-                mentioned = map(unquote, _GLOBAL.findall(document.text))
-                own_context = context._replace(earlier_functions=frozenset(names.intersection(mentioned)))
-            key = len(document.text), document.text[:_KEY_LENGTH], document.kind, own_context
-            checked = earlier.get(key)
-            if checked is None or checked.text != document.text:
-                checked = cohort.start(document, own_context)
-            by_key[key] = checked
+            job = Job(document.text, context, module, pause)
+            if module is None and ("@" in document.text or "callee:" in document.text):
+                mentioned = names.intersection(map(unquote, _GLOBAL.findall(document.text)))
+                job = job._replace(context=context._replace(earlier_functions=frozenset(mentioned)))
+            checked = self._earlier.check(document, job)
+            if not self._keeps_functions:
+                checked.checked = None
+            self._latest.add(document, job, checked)
             if checked.name is not None:
                 names.add(checked.name)
             if checked.name == "":
                 context = context._replace(earlier_unnamed=context.earlier_unnamed + 1)
             results.append(checked)
-        cohort.finish()
-        self._checked |= by_key
         return results

@@ -1,4 +1,4 @@
-"""Changes a whole text by its safe quick fixes or by one action, until nothing is left to do."""
+"""Changes a whole text by its safe quick fixes, until nothing is left to do."""
 
 from bisect import bisect_left, bisect_right, insort
 from collections import Counter
@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from mirls_backend.engine.checked_file import CheckedFile
 from mirls_backend.engine.engine import Engine
-from mirls_backend.engine.rounds import Round
-from mirls_backend.engine.rules import YAML_SYNTAX
+from mirls_backend.model.findings import UPGRADE
 from mirls_backend.readers.body.rules import SYNTAX
-from mirls_backend.source.diagnostics import UPGRADE, Diagnostic, Fix, TextEdit
-from mirls_backend.source.edits import Movement, apply_edits
+from mirls_backend.readers.yaml_problems import YAML_SYNTAX
+from mirls_backend.source.diagnostics import Diagnostic, QuickFix
+from mirls_backend.source.text_edits import Movement, TextEdit, apply_edits
 from mirls_grammar.text import Span, line_around
 
 _MAX_ROUNDS = 200
@@ -28,7 +28,7 @@ class Changed(NamedTuple):
 
 class _Candidate(NamedTuple):
     diagnostic: Diagnostic
-    fix: Fix
+    fix: QuickFix
 
     @property
     def key(self) -> tuple[int, str]:
@@ -135,24 +135,3 @@ def _failures(
 
 def _errors(analysis: CheckedFile) -> list[Diagnostic]:
     return [diagnostic for diagnostic in analysis.diagnostics if diagnostic.rule.severity == "error"]
-
-
-def rewrite(engine: Engine, text: str, action_name: str, line: int | None = None) -> Changed:
-    """Applies an action once at each place where `text` is offered it, or at one zero-based line.
-
-    A rewrite may be offered again on its own result, so only the original places count. Rewrites that keep
-    clear of each other are made together. The others wait for a new analysis, which may refuse them.
-    """
-    analysis = engine.analyze(text)
-    first = Round(analysis, action_name)
-    first.take([each for each in first.instructions if line in (None, analysis.position(each.line_start)[0])])
-    latest, count = first, first.count
-    while latest.edits:
-        text, movement = apply_edits(text, latest.edits), Movement(latest.edits)
-        waiting = [place._replace(line_start=movement.of(place.line_start)) for place in latest.waiting]
-        if not waiting:
-            break
-        latest = Round(engine.analyze(text), action_name)
-        latest.take(waiting)
-        count += latest.count
-    return Changed(text, count, tuple(first.refusals))

@@ -7,12 +7,15 @@ from mirls_backend.engine.llvm_choice import Latitude
 from mirls_backend.engine.new_keywords import known_keywords, new_keywords
 from mirls_backend.engine.plugins import folder_plugin
 from mirls_backend.engine.rules import IMPORT_ADVICE, NEWER_NAME, NEWER_OPERANDS
-from mirls_backend.model import Function, Instruction
+from mirls_backend.model import Instruction
+from mirls_backend.model.rule import Rule
+from mirls_backend.model.spelling import Misspelling
 from mirls_backend.readers.body.ir import IR_SYNTAX
 from mirls_backend.readers.body.operations import UNKNOWN_NAMES
 from mirls_backend.readers.body.rules import NEWER_SYNTAX, SYNTAX
 from mirls_backend.readers.header.rules import NEWER_KEY, UNKNOWN_KEY
-from mirls_backend.source.diagnostics import Diagnostic, Misspelling, Rule, with_suggestions
+from mirls_backend.source.diagnostics import Diagnostic, with_suggestions
+from mirls_backend.source.map import SourceMap
 from mirls_grammar.text import Span, line_around
 
 _RULES_OF_CLASSES = ("register-class", "subregister-index", "subregister-part")
@@ -26,9 +29,9 @@ _UNCHANGING_OPCODES = ("COPY", "PHI", "IMPLICIT_DEF", "REG_SEQUENCE")
 """Like the generic opcodes, these have the same operands in every LLVM."""
 
 
-def softened(diagnostics: list[Diagnostic], function: Function, latitude: Latitude) -> list[Diagnostic]:
+def softened(diagnostics: list[Diagnostic], source: SourceMap, latitude: Latitude) -> list[Diagnostic]:
     """Each hint has its `novelty`, by which the file keeps only the first for a name."""
-    softener = _Softener(function, latitude)
+    softener = _Softener(source, latitude)
     found = [soft for diagnostic in diagnostics for soft in softener.soften(diagnostic)]
     # A warning about an instruction whose form has changed rests on the old form.
     opaque = {softener.line(each.span) for each in found if each.rule is NEWER_OPERANDS}
@@ -42,14 +45,14 @@ def softened_ir(diagnostics: list[Diagnostic], latitude: Latitude) -> list[Diagn
 
 
 class _Softener:
-    def __init__(self, function: Function, latitude: Latitude) -> None:
-        self._function = function
+    def __init__(self, source: SourceMap, latitude: Latitude) -> None:
+        self._source = source
+        self._function = function = source.function
         self._latitude = latitude
         self._version = function.target.tables.llvm_version
-        self._by_line: dict[int, Instruction] = {}
 
     def line(self, span: Span) -> int:
-        return line_around(self._function.text, span.start).start
+        return line_around(self._source.text, span.start).start
 
     def soften(self, diagnostic: Diagnostic) -> Iterator[Diagnostic]:
         latitude, rule = self._latitude, diagnostic.rule
@@ -62,7 +65,7 @@ class _Softener:
         elif latitude.has_new_names and (opcode := self._changed_opcode(diagnostic)):
             yield _hint(diagnostic, NEWER_OPERANDS, opcode, latitude)
         elif self._may_be_new(diagnostic):
-            name = diagnostic.novelty or diagnostic.span.of(self._function.text)
+            name = diagnostic.novelty or diagnostic.span.of(self._source.text)
             yield _hint(diagnostic, NEWER_KEY if rule is UNKNOWN_KEY else NEWER_NAME, name, latitude)
         else:
             yield diagnostic
@@ -96,7 +99,7 @@ class _Softener:
     def _reader_of_a_new_register(self, span: Span) -> str | None:
         """When opcodes come to read a control register, that register is reserved along with it."""
         instruction = self._instruction(span)
-        index = instruction.operand_at(span.start) if instruction else None
+        index = self._source.operand_at(instruction, span.start) if instruction else None
         operand = instruction.register(index) if instruction and index is not None else None
         if instruction and operand and operand.is_implicit and (register := operand.physical):
             is_new = not register.is_allocatable and register not in instruction.opcode.implicit_uses
@@ -104,13 +107,11 @@ class _Softener:
         return None
 
     def _instruction(self, span: Span) -> Instruction | None:
-        if not self._by_line:
-            for instruction in self._function.instructions():
-                self._by_line[self.line(Span(instruction.line_start, instruction.line_start))] = instruction
-        return self._by_line.get(self.line(span))
+        found = self._source.instructions_on_line(span.start)
+        return found[-1] if found else None
 
     def _keywords(self, diagnostic: Diagnostic) -> list[Diagnostic]:
-        text = self._function.text
+        text = self._source.text
         whole = line_around(text, diagnostic.span.start)
         line = whole.of(text).lstrip()
         hints = []

@@ -4,8 +4,9 @@ from mirls_backend.engine.checked_file import CheckedFile, Part
 from mirls_backend.engine.documents import CheckedDocument
 from mirls_backend.engine.rules import INTERNAL_ERROR, TEMPLATE
 from mirls_backend.engine.target_notices import target_notices
+from mirls_backend.model.rule import Rule
 from mirls_backend.readers.body.rules import REDEFINITION
-from mirls_backend.source.diagnostics import Diagnostic, Related, Report, Rule
+from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
 from mirls_grammar.text import Span
 
 _Placed = list[tuple[int, CheckedDocument]]
@@ -30,8 +31,8 @@ def diagnostics_of(analysis: CheckedFile, part: Part) -> list[Diagnostic]:
     return diagnostics
 
 
-def _redefined_functions(analysis: CheckedFile, placed: _Placed) -> Report:
-    report = Report()
+def _redefined_functions(analysis: CheckedFile, placed: _Placed) -> list[Diagnostic]:
+    found = []
     first_spans: dict[str, Span] = {}
     for offset, document in placed:
         if document.name:
@@ -40,8 +41,10 @@ def _redefined_functions(analysis: CheckedFile, placed: _Placed) -> Report:
             if first is not span:
                 line = analysis.position(first.start)[0] + 1
                 message = f"`{document.name}` is already defined on line {line}"
-                report.add(REDEFINITION, span, message, related=[Related(first, "the first")])
-    return report
+                found.append(
+                    Diagnostic(REDEFINITION, span, message, related=(RelatedSpan(first, "the first"),))
+                )
+    return found
 
 
 def _once_for_each_novelty(diagnostics: list[Diagnostic]) -> list[Diagnostic]:

@@ -3,7 +3,9 @@
 import re
 from textwrap import indent
 
-from mirls_backend.source.diagnostics import LINE_MARK, Diagnostic, Related, TextEdit
+from mirls_backend.model.place import LINE_MARK
+from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
+from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Scalar
 
@@ -41,7 +43,7 @@ class QuotedBody:
             span=self._place(found.span),
             message=self._worded(found.message),
             help=self._worded(found.help),
-            related=tuple(Related(self._place(span), self._worded(text)) for span, text in found.related),
+            related=tuple(RelatedSpan(self._place(span), self._worded(text)) for span, text in found.related),
             fixes=tuple(fixes),
         )
 

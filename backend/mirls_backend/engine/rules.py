@@ -1,25 +1,10 @@
 """Findings about a file as a whole, and the list of all rules."""
 
 from mirls_backend.engine.discovery import members
-from mirls_backend.source.diagnostics import Rule
+from mirls_backend.model.rule import Rule
 
 _RULE_PACKAGES = ("engine", "readers", "checks", "targets")
 
-YAML_SYNTAX = Rule(
-    "yaml-syntax",
-    "error",
-    "The YAML around the function bodies cannot be read.",
-    """
-    A file is a series of YAML documents between `---` and `...`: the IR first, if there is any, and
-    then one for each function. Indent with spaces, and keep a body's lines under its `body: |`.
-    """,
-    """
-    name: f
-    stack: [ { id: 0, size: 8
-    body: |
-      bb.0:
-    """,
-)
 IMPORT_ADVICE = "`mirls target import --llvm-config PATH --output DIR` reads its exact tables"
 
 UNKNOWN_TARGET = Rule(

@@ -1,119 +1,126 @@
-"""Runs a target's checks on a resolved function."""
+"""Runs a target's checks on a function, a phase at a time."""
 
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
 
-from mirls_backend.checks.kinds import FunctionCheck, InstructionCheck, InstructionRun, named
-from mirls_backend.checks.operands.shape import check_shape
-from mirls_backend.engine.discovery import members
-from mirls_backend.engine.plugins import folder_plugin
-from mirls_backend.model import Function, Instruction, Target
-from mirls_backend.source.diagnostics import Report
+from mirls_backend.checks.kinds import InstructionCheck, OperationCheck, Phase, Subjects
+from mirls_backend.engine.check_index import CheckIndex, index_for
+from mirls_backend.model import Block, Function, Instruction, Target, Template
+from mirls_backend.model.findings import Finding, Report
 from mirls_backend.tables import Opcode
 
-_Runs = tuple[list[InstructionRun], list[InstructionCheck]]
-"""An opcode's form checks, and those that need the function too."""
+_MOST_TEMPLATES = 50_000
 
 
-@cache
-def _checks_in(package: str) -> tuple[list[InstructionCheck], list[FunctionCheck]]:
-    return members(package, InstructionCheck), members(package, FunctionCheck)
-
-
-@cache
-def _checks_of(package: str) -> tuple[list[InstructionCheck], list[FunctionCheck]]:
-    """The common ones, and then those of a target's package."""
-    common, own = _checks_in("mirls_backend.checks"), _checks_in(f"{package}.checks")
-    return common[0] + own[0], common[1] + own[1]
-
-
-@cache
-def _named_opcodes(package: str) -> frozenset[str]:
-    checks = _checks_of(package)[0]
-    return frozenset().union(*(check.applies for check in checks if isinstance(check.applies, named)))
-
-
-@cache
-def _candidates(package: str, opcode_name: str) -> list[InstructionCheck]:
-    """The empty name stands for every opcode that no check names."""
-    checks = _checks_of(package)[0]
-    return [check for check in checks if not isinstance(check.applies, named) or opcode_name in check.applies]
+class Verdict(NamedTuple):
+    function: Function
+    """With the damage of every phase."""
+    findings: list[Finding]
+    far_reaching: set[Block]
+    """Where a check has read other blocks."""
 
 
 class Runner:
-    def __init__(self, target: Target) -> None:
-        self.target = target
-        self._runs: dict[Opcode, _Runs] = {}
-        self._function_runs = [
-            check.run for check in _checks_of(folder_plugin(target.tables.name).package)[1]
-        ]
+    def __init__(self, target: Target, checks: CheckIndex) -> None:
+        self._target = target
+        self._checks = checks
+        self._by_opcode: dict[Opcode, tuple[list[OperationCheck], list[InstructionCheck]]] = {}
+        self._passed: dict[Template, Sequence[InstructionCheck]] = {}
+        """Those in which the operation checks found nothing, each with the checks that remain."""
 
-    def check_instructions(self, function: Function, report: Report) -> None:
-        # Every shape is settled first, because a check may look at other instructions.
-        for block in function.blocks:
-            for instruction in block.instructions:
-                if instruction.operation.template.passed_by is not self:
-                    self._check_shape(instruction, report)
-        for block in function.blocks:
-            for instruction in block.instructions:
-                pattern = instruction.operation.template
-                if pattern.passed_by is not self or pattern.remaining_checks:
-                    self._check_content(instruction, report)
+    def check(
+        self, function: Function, subjects: Subjects, read: Sequence[Finding], pause: Callable[[], None]
+    ) -> Verdict:
+        """`read` is what its reader found."""
+        verdict = self.check_instructions(
+            function, [each for block in subjects.blocks for each in block.instructions]
+        )
+        function, findings = verdict.function, [*read, *verdict.findings]
+        report = Report(findings)
+        for checks in self._checks.phases:
+            pause()
+            for run, _ in checks:
+                run(function, subjects, report)
+            if report or report.damages:
+                function = _conclude(function, report, findings)
+        return Verdict(function, findings, verdict.far_reaching)
 
-    def check_function(self, function: Function, report: Report) -> None:
-        """After `check_instructions`."""
-        for run in self._function_runs:
-            run(function, report)
+    def check_instructions(self, function: Function, instructions: Iterable[Instruction]) -> Verdict:
+        """The phases up to `TYPES`."""
+        report = Report()
+        findings: list[Finding] = []
+        far_reaching: set[Block] = set()
+        passed, broken = self._passed, function.broken.instructions
+        if len(passed) > _MOST_TEMPLATES:
+            passed.clear()
+        pending = []
+        for instruction in (each for each in instructions if each not in broken) if broken else instructions:
+            checks = passed.get(instruction.operation.template)
+            if checks is None:
+                checks = self._check_operation(instruction, report, findings)
+            if checks:
+                pending.append((instruction, checks))
+        function = _conclude(function, report, findings)
+        for instruction, checks in pending:
+            if not (function.broken.virtuals and function.names_broken_virtual(instruction)):
+                for run, _, _, reads_other_blocks in checks:
+                    run(function, instruction, report)
+                    if reads_other_blocks:
+                        far_reaching.add(instruction.block)
+        return Verdict(_conclude(function, report, findings), findings, far_reaching)
 
-    def check_instruction(self, instruction: Instruction, report: Report) -> None:
-        """The checks that need no more of the function than the registers and slots that it names."""
-        self._check_shape(instruction, report)
-        self._check_content(instruction, report)
+    def _check_operation(
+        self, instruction: Instruction, report: Report, findings: list[Finding]
+    ) -> Sequence[InstructionCheck]:
+        """Gives the checks that remain. No other instruction matters here, so each goes through all these phases."""
+        operation, target, damage_count = instruction.operation, self._target, len(report.damages)
+        own_checks, later_checks = self._by_opcode.get(operation.opcode) or self._choose(operation.opcode)
+        has_passed, current = True, Phase.SHAPE
+        for run, _, phase in own_checks:
+            if report and phase is not current:
+                has_passed = False
+                _move(report, findings)
+                if len(report.damages) > damage_count:
+                    return ()
+            current = phase
+            run(target, instruction, report)
+        if report:
+            has_passed = False
+            _move(report, findings)
+        if len(report.damages) > damage_count:
+            return ()
+        remaining = [check for check in later_checks if check.suspects is None or check.suspects(operation)]
+        if has_passed:
+            self._passed[operation.template] = remaining
+        return remaining
 
-    def _check_shape(self, instruction: Instruction, report: Report) -> None:
-        if not instruction.is_broken and not check_shape(instruction, report):
-            instruction.is_broken = instruction.block.has_broken_instruction = True
+    def _choose(self, opcode: Opcode) -> tuple[list[OperationCheck], list[InstructionCheck]]:
+        own, later = self._checks.candidates(opcode)
+        target = self._target
+        chosen = self._by_opcode[opcode] = (
+            [check for check in own if check.applies(opcode, target)],
+            [check for check in later if check.applies(opcode, target)],
+        )
+        return chosen
 
-    def _check_content(self, instruction: Instruction, report: Report) -> None:
-        if instruction.is_broken:
-            return
-        operation = instruction.operation
-        pattern = operation.template
-        if pattern.passed_by is self:
-            later_runs = pattern.remaining_checks
-        else:
-            count, opcode = len(report), instruction.opcode
-            form_runs, later_checks = self._runs.get(opcode) or self._choose_runs(opcode)
-            for run in form_runs:
-                run(instruction, report)
-                if instruction.is_broken:
-                    return
-            later_runs = []
-            for run, _, _, suspects in later_checks:
-                if suspects is None or suspects(operation):
-                    later_runs.append(run)
-            if len(report) == count:
-                pattern.passed_by, pattern.remaining_checks = self, later_runs
-        if not instruction.has_broken_register:
-            for run in later_runs:
-                run(instruction, report)
-                if instruction.is_broken:
-                    return
 
-    def _choose_runs(self, opcode: Opcode) -> _Runs:
-        target = self.target
-        runs: _Runs = [], []
-        name = opcode.name if opcode.name in _named_opcodes(folder_plugin(target.tables.name).package) else ""
-        for check in _candidates(folder_plugin(target.tables.name).package, name):
-            if not check.applies(opcode, target):
-                continue
-            if check.needs_function:
-                runs[1].append(check)
-            else:
-                runs[0].append(check.run)
-        self._runs[opcode] = runs
-        return runs
+def _move(report: Report, findings: list[Finding]) -> None:
+    """Ends a phase. Where two of its findings are at one place, their order must not be that of their checks."""
+    findings += sorted(report, key=attrgetter("rule.name", "message"))
+    report.clear()
+
+
+def _conclude(function: Function, report: Report, findings: list[Finding]) -> Function:
+    if report:
+        _move(report, findings)
+    if report.damages:
+        function = function.with_damage(report.damages)
+        report.damages.clear()
+    return function
 
 
 @lru_cache(maxsize=512)
 def runner_for(target: Target) -> Runner:
-    return Runner(target)
+    return Runner(target, index_for(target.plugin))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.facets.spelling import Spelling
+from mirls_backend.model.spelling import similar_names
 from mirls_backend.options import TargetFlags
-from mirls_backend.source.diagnostics import similar_names
 from mirls_backend.tables import SHIPPED_VERSIONS, Subtarget, TableSet, shipped_tables
 
 _LLCS_OWN_WORDS = ("", "generic", "native", "help", "cpuhelp")

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from mirls_backend.engine.checked_file import CheckedFile, Part
 from mirls_backend.engine.rules import IMPORT_ADVICE, MISSPELT_TARGET, TEMPLATE, UNKNOWN_TARGET
 from mirls_backend.engine.strangers import Stranger, strange_architecture, strangers_in
-from mirls_backend.source.diagnostics import Diagnostic, Fix, TextEdit, one_of
+from mirls_backend.model.spelling import one_of
+from mirls_backend.source.diagnostics import Diagnostic, QuickFix
+from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.text import Span
 
 _NAMING_ADVICE = (
@@ -56,7 +58,7 @@ def _notice(
         return Diagnostic(UNKNOWN_TARGET, own or fallback, message, help)
     message += f"; did you mean {one_of(stranger.meant)}?"
     fixes = tuple(
-        Fix("spelling", f"Change to `{name}`", (TextEdit(own, name),)) for name in stranger.meant if own
+        QuickFix("spelling", f"Change to `{name}`", (TextEdit(own, name),)) for name in stranger.meant if own
     )
     if part.llvm.latitude.has_new_names:
         help = f"{part.llvm.latitude.cause}, so this may be right there; {IMPORT_ADVICE}"

@@ -1,10 +1,10 @@
 """Which bytes an instruction reads and writes, and whether that is a spill or a reload."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from mirls_backend.facets import Facet
 from mirls_backend.facets.layouts import Address, Layouts
-from mirls_backend.model import FrameIndex, Instruction, StackObject, Target, Template
+from mirls_backend.model import FrameIndex, Function, Instruction, StackObject, Target, Template
 
 _MEMO_SIZE = 50_000
 
@@ -67,18 +67,26 @@ class Accesses(Facet):
 
     module = "accesses"
 
+    register_saves: ClassVar[tuple[str, ...]] = ()
+    """The opcodes with which a prologue stores the stack pointer among other registers."""
+
     def __init__(self, target: Target) -> None:
         super().__init__(target)
         self._memo: dict[Template, tuple[Access, ...]] = {}
 
     def find(self, instruction: Instruction) -> tuple[Access, ...]:
-        """Asked once for each pattern that is not broken and may load or store."""
+        """Asked once for each template that is not broken and may load or store."""
         addresses = Layouts.of(self.target).layout(instruction.opcode).addresses
         return tuple(_at(instruction, place) for place in addresses if place.base < len(instruction.operands))
 
+    def bases(self, instruction: Instruction) -> list[int]:
+        """The position of the base of each address that it has."""
+        return [access.base for access in self.accesses(instruction)]
+
     def accesses(self, instruction: Instruction) -> tuple[Access, ...]:
+        """Of an instruction that is not broken."""
         opcode = instruction.opcode
-        if instruction.is_broken or not (opcode.may_load or opcode.may_store):
+        if not (opcode.may_load or opcode.may_store):
             return ()
         found = self._memo.get(instruction.operation.template)
         if found is None:
@@ -87,10 +95,10 @@ class Accesses(Facet):
             found = self._memo[instruction.operation.template] = self.find(instruction)
         return found
 
-    def slot_accesses(self, instruction: Instruction) -> list[SlotAccess]:
+    def slot_accesses(self, function: Function, instruction: Instruction) -> list[SlotAccess]:
         """The accesses that are known to be to the frame, before or after frame lowering."""
-        objects, found = instruction.function.frame.objects, []
-        accesses = self.accesses(instruction)
+        objects, found = function.frame.objects, []
+        accesses = () if instruction in function.broken.instructions else self.accesses(instruction)
         for access in accesses:
             base = instruction.operands[access.base]
             if isinstance(base, FrameIndex):

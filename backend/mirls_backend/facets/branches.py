@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from mirls_backend.facets import Facet
 from mirls_backend.facets.immediates import Immediates
-from mirls_backend.model import Block, BlockOperand, Instruction, Target
+from mirls_backend.model import Block, BlockOperand, Function, Instruction, Target
 from mirls_backend.model.terminators import terminators
 from mirls_backend.tables import Opcode
 
@@ -59,11 +59,11 @@ class Branches(Facet):
         super().__init__(target)
         self._kinds: dict[Opcode, Kind | None] = {}
 
-    def analyze(self, block: Block) -> Exit | None:
+    def analyze(self, function: Function, block: Block) -> Exit | None:
         """None where llc gives up. The block's terminators must be sound, and last."""
         return None
 
-    def kind(self, instruction: Instruction) -> Kind | None:
+    def kind(self, function: Function, instruction: Instruction) -> Kind | None:
         """None for an instruction that the analysis does not know."""
         opcode = instruction.opcode
         if opcode not in self._kinds:
@@ -78,13 +78,13 @@ class Branches(Facet):
     def destination_index(self, opcode: Opcode) -> int:
         return 0 if self.is_destination_first else len(opcode.operands) - 1
 
-    def destination(self, branch: Instruction) -> Block | None:
+    def destination(self, function: Function, branch: Instruction) -> Block | None:
         """None if something else stands in the block's place."""
         index = self.destination_index(branch.opcode)
         operand = branch.operands[index] if 0 <= index < len(branch.operands) else None
         if not isinstance(operand, BlockOperand):
             return None
-        return branch.function.blocks_by_number.get(operand.number)
+        return function.blocks_by_number.get(operand.number)
 
     def is_predicated(self, instruction: Instruction) -> bool:
         return False
@@ -97,14 +97,17 @@ class Branches(Facet):
         index = self.condition_index(branch.opcode)
         return None if index is None else branch.immediate(index)
 
-    def condition_text(self, branch: Instruction) -> str:
+    def condition_text(self, function: Function, branch: Instruction) -> str:
         """A few words for when it is taken, such as "less or equal" or "bnez"; empty for a jump."""
         if branch.opcode.is_barrier or not branch.opcode.is_branch:
             return ""
         index = self.condition_index(branch.opcode)
         if index is None:
             return branch.opcode.mnemonic or branch.opcode.name
-        return Immediates.of(self.target).meaning(branch, index) or f"condition {branch.operands[index]}"
+        return (
+            Immediates.of(self.target).meaning(function, branch, index)
+            or f"condition {branch.operands[index]}"
+        )
 
     def reach(self, opcode: Opcode) -> int | None:
         """How many bytes a conditional branch spans either way, if that is fewer than the plain jump does."""
@@ -114,7 +117,7 @@ class Branches(Facet):
         """The jump that reaches as far as this conditional branch."""
         return self.plain_jump
 
-    def opposite(self, branch: Instruction) -> Opposite | str:
+    def opposite(self, function: Function, branch: Instruction) -> Opposite | str:
         """A string is the reason why there is none."""
         return f"`{branch.opcode.name}` has no form with the opposite condition"
 
@@ -125,12 +128,12 @@ class PairedBranches(Branches):
     allows_second_jump: ClassVar[bool] = True
     """Whether a jump after a jump is passed over."""
 
-    def analyze(self, block: Block) -> Exit | None:
+    def analyze(self, function: Function, block: Block) -> Exit | None:
         ending = terminators(block)
-        return self.read(ending) if ending else _NO_BRANCH
+        return self.read(function, ending) if ending else _NO_BRANCH
 
-    def read(self, ending: list[Instruction]) -> Exit | None:
-        match [*map(self.kind, ending)]:
+    def read(self, function: Function, ending: list[Instruction]) -> Exit | None:
+        match [self.kind(function, branch) for branch in ending]:
             case []:
                 return _NO_BRANCH
             case ["jump"]:
@@ -147,11 +150,11 @@ class PairedBranches(Branches):
 class ChainedBranches(Branches):
     """For targets that read any number of branches from the last one up, if they form one condition."""
 
-    def analyze(self, block: Block) -> Exit | None:
+    def analyze(self, function: Function, block: Block) -> Exit | None:
         found = _NO_BRANCH
         later: list[Instruction] = []
         for branch in reversed(terminators(block)):
-            kind = self.kind(branch)
+            kind = self.kind(function, branch)
             if kind is None:
                 return None
             if kind == "jump":
@@ -159,15 +162,17 @@ class ChainedBranches(Branches):
                 continue
             if not later:
                 found = Exit(branch, True, found.taken)
-            elif (outcome := self.join(branch, later, found)) != "read on":
+            elif (outcome := self.join(function, branch, later, found)) != "read on":
                 return found if outcome == "stop" else None
             later.append(branch)
         return found
 
-    def join(self, branch: Instruction, later: list[Instruction], found: Exit) -> Join:
+    def join(self, function: Function, branch: Instruction, later: list[Instruction], found: Exit) -> Join:
         """What to make of a conditional branch above those in `later`, which holds the last one first."""
         is_repeat = self.condition(branch) == self.condition(later[0])
-        return "read on" if is_repeat and self.shares_destination(branch, found) else "give up"
+        return "read on" if is_repeat and self.shares_destination(function, branch, found) else "give up"
 
-    def shares_destination(self, branch: Instruction, found: Exit) -> bool:
-        return found.taken is not None and self.destination(branch) is self.destination(found.taken)
+    def shares_destination(self, function: Function, branch: Instruction, found: Exit) -> bool:
+        return found.taken is not None and self.destination(function, branch) is self.destination(
+            function, found.taken
+        )

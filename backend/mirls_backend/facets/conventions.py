@@ -43,8 +43,8 @@ class Conventions(Facet):
 
     def callee_saved(self, function: Function) -> tuple[Register, ...] | None:
         """None when that is not known."""
-        if function.callee_saved is not None:
-            return function.callee_saved
+        if function.header.callee_saved is not None:
+            return function.header.callee_saved
         name = self.mask_name(function) if convention_of(function) in KNOWN_CONVENTIONS else None
         # Without the CPU, the choice among a convention's lists would be a guess.
         if name is None or (name != USUAL and not self.target.is_cpu_known):

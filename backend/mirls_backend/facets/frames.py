@@ -2,8 +2,6 @@
 
 from mirls_backend.model import Function
 from mirls_backend.model.compilation import attributes_of, is_switched_on, llc_flag, module_flag
-from mirls_backend.readers.header.function_info import header_value
-from mirls_backend.readers.header.schema import BOOLEAN, TEXT
 
 _NOT_COMPUTED = 2**32 - 1
 _ON_THE_STACK = ("default", "scalable-vector", "scalable-predicate-vector")
@@ -11,7 +9,7 @@ _ON_THE_STACK = ("default", "scalable-vector", "scalable-predicate-vector")
 
 def has_flag(function: Function, *keys: str) -> bool:
     """Whether the header or its `frameInfo` sets any of these."""
-    return any(function.frame.info.get(key) or header_value(function, BOOLEAN, key) for key in keys)
+    return any(function.frame.info.get(key) or function.says(key) for key in keys)
 
 
 def frame_number(function: Function, key: str) -> int:
@@ -30,9 +28,9 @@ def has_dynamic_slot(function: Function) -> bool:
 
 
 def _frame_pointer_policy(function: Function) -> str:
-    written = header_value(function, TEXT, "frameInfo", "framePointerPolicy")
-    if written and written.value != "none":
-        return str(written.value)
+    written = function.frame.info.get("framePointerPolicy", "none")
+    if written != "none":
+        return str(written)
     return attributes_of(function).get("frame-pointer") or llc_flag(function, "frame-pointer") or "none"
 
 

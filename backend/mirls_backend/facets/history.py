@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from mirls_backend.facets import Facet
 from mirls_backend.model import Function, Instruction
-from mirls_backend.source.diagnostics import Fix
+from mirls_backend.model.findings import Fix
 
 
 class History(Facet):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from mirls_backend.facets import Facet
 from mirls_backend.facets.layouts import Layouts
-from mirls_backend.model import FrameIndex, Instruction, Target
-from mirls_backend.source.diagnostics import Fix
+from mirls_backend.model import FrameIndex, Function, Instruction, Target
+from mirls_backend.model.findings import Fix
 from mirls_backend.tables import ImmediateRange, Opcode
 
 
@@ -84,7 +84,7 @@ class Immediates(Facet):
     def advice(self, instruction: Instruction, index: int) -> Advice:
         return Advice()
 
-    def meaning(self, instruction: Instruction, index: int) -> str:
+    def meaning(self, function: Function, instruction: Instruction, index: int) -> str:
         """A few words of Markdown for the value in this place, such as "less or equal"; or empty."""
         value = instruction.immediate(index)
         meanings = self._layouts.field(instruction.opcode, index).meanings

@@ -41,7 +41,7 @@ class Reserved(Facet):
         tables = self.tables
         surely = maybe = self.always_reserved(function)
         are_settings_known = self.target.is_cpu_known and not has_hidden_flags(function.llc_arguments)
-        is_known = are_settings_known and not (function.has_broken_header or function.frame.is_broken)
+        is_known = are_settings_known and not (function.broken.header or function.broken.frame)
         for registers, is_reserved in self.reservations(function):
             if is_reserved and is_known:
                 surely |= registers

@@ -18,12 +18,12 @@ class Cursor:
         self.offset = offset
         self.target = function.target
         self.tables = function.target.tables
-        self.line = line_around(function.text, offset)
+        self.line = line_around(self.source.text, offset)
 
     @cached_property
     def is_in_body(self) -> bool:
         """An indented line just after the body counts, since the next instruction is typed there."""
-        body, text = self.function.body_span, self.function.text
+        body, text = self.source.body_span, self.source.text
         if not body.start or self.offset < body.start:
             return False
         is_indented = text.startswith((" ", "\t"), self.line.start)
@@ -32,7 +32,7 @@ class Cursor:
     @cached_property
     def words(self) -> list[Word]:
         """Of its line, if that is in the body."""
-        line = self.line.of(self.function.text)
+        line = self.line.of(self.source.text)
         return words_of(line, self.line.start) if self.is_in_body else []
 
     @cached_property
@@ -42,11 +42,11 @@ class Cursor:
 
     @cached_property
     def instruction(self) -> Instruction | None:
-        return self.function.instruction_at(self.offset)
+        return self.source.instruction_at(self.offset)
 
     @cached_property
     def operand_index(self) -> int | None:
-        return self.instruction.operand_at(self.offset) if self.instruction else None
+        return self.source.operand_at(self.instruction, self.offset) if self.instruction else None
 
     def placed(self, span: Span) -> Span:
         return span.shifted(self.base)

@@ -6,6 +6,7 @@ from mirls_backend.analyses.dominators import reachable
 from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.outline import block_extent
 from mirls_backend.model import Block, Function, Site, analysis
+from mirls_backend.source.map import SourceMap
 from mirls_grammar.text import Span
 
 _OTHER_WAYS_IN = ("landing-pad", "machine-block-address-taken", "ir-block-address-taken")
@@ -16,29 +17,31 @@ class Faded(NamedTuple):
     message: str
 
 
-def faded(file: CheckedFile) -> list[Faded]:
+def faded(source: SourceMap, file: CheckedFile) -> list[Faded]:
     return [
         Faded(span.shifted(base), message)
         for base, function in file.functions
-        for span, message in _faded(function)
+        for span, message in _faded(source)
     ]
 
 
 @analysis
-def _faded(function: Function) -> list[Faded]:
+def _faded(source: SourceMap) -> list[Faded]:
     """Nothing while a broken line may be the missing use or branch."""
+    function = source.function
     blocks = function.blocks
-    if any(block.has_broken_instruction or block.has_broken_successors for block in blocks):
+    if any(block in function.broken.blocks or block in function.broken.successors for block in blocks):
         return []
     unreachable = _unreachable(function)
     found = [
-        Faded(block_extent(block), f"no path from the entry leads to `{block}`") for block in unreachable
+        Faded(block_extent(source, block), f"no path from the entry leads to `{block}`")
+        for block in unreachable
     ]
     for instruction, index in _dead_definitions(function):
         operand = instruction.register(index)
         if operand and not operand.is_implicit and instruction.block not in unreachable:
             found.append(
-                Faded(instruction.operand_span(index), f"nothing reads this value of `{operand.text}`")
+                Faded(source.span((instruction, index)), f"nothing reads this value of `{operand.text}`")
             )
     return sorted(found)
 
@@ -50,7 +53,7 @@ def _unreachable(function: Function) -> set[Block]:
         block = pending.pop()
         if block in unreachable:
             unreachable.remove(block)
-            pending += block.successors
+            pending += function.successors[block]
     return unreachable
 
 

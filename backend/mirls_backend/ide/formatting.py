@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from itertools import pairwise
 
 from mirls_backend.ide.pinned_lines import PinnedLines
-from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar import yaml
 from mirls_grammar.body import Node, Token, parse_line, span_of
 from mirls_grammar.documents import split_documents

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from mirls_backend.facets.branches import Branches
 from mirls_backend.ide.outline import block_extent, block_title
 from mirls_backend.model import Block, BlockOperand, Function, Instruction
+from mirls_backend.source.map import SourceMap
 from mirls_grammar.text import Span
 
 
@@ -30,24 +31,25 @@ class Vertex(NamedTuple):
     """As written."""
 
 
-def vertices_of(function: Function) -> list[Vertex]:
+def vertices_of(source: SourceMap) -> list[Vertex]:
     """Spans are relative to the function."""
+    function = source.function
     vertices = []
     for block in function.blocks:
-        spans = dict.fromkeys(function.line_span(i.line_start) for i in block.instructions)
-        lines = [(span.of(function.text), span) for span in spans]
-        vertices.append(Vertex(block, block_title(block), block_extent(block), lines))
+        spans = dict.fromkeys(source.line_span(source.line_start(i)) for i in block.instructions)
+        lines = [(span.of(source.text), span) for span in spans]
+        vertices.append(Vertex(block, block_title(block), block_extent(source, block), lines))
     return vertices
 
 
-def edges_of(block: Block) -> list[Edge]:
+def edges_of(source: SourceMap, block: Block) -> list[Edge]:
     """One for each distinct successor."""
     weights = [weight for weight in block.weights if weight is not None]
-    total = sum(weights) if len(weights) == len(block.successors) else 0
+    total = sum(weights) if len(weights) == len(source.function.successors[block]) else 0
     shares: dict[Block, float] = {}
-    for successor, weight in zip(block.successors, weights if total else (), strict=False):
+    for successor, weight in zip(source.function.successors[block], weights if total else (), strict=False):
         shares[successor] = shares.get(successor, 0) + weight / total
-    conditions = _conditions(block)
+    conditions = _conditions(source, block)
     return [
         Edge(
             block,
@@ -55,37 +57,40 @@ def edges_of(block: Block) -> list[Edge]:
             "exception" if later.is_landing_pad else conditions.get(later, ""),
             shares.get(later),
         )
-        for later in dict.fromkeys(block.successors)
+        for later in dict.fromkeys(source.function.successors[block])
     ]
 
 
-def _conditions(block: Block) -> dict[Block, str]:
-    branches = Branches.of(block.function.target)
+def _conditions(source: SourceMap, block: Block) -> dict[Block, str]:
+    branches = Branches.of(source.function.target)
     conditions: dict[Block, list[str]] = {}
-    last = block.next
+    last = source.function.block_after(block)
     for instruction in block.instructions:
-        if instruction.is_broken or not instruction.opcode.is_branch:
+        if instruction in source.function.broken.instructions or not instruction.opcode.is_branch:
             continue
-        named = _named_blocks(instruction)
-        if not (words := branches.condition_text(instruction).replace("`", "")):
+        named = _named_blocks(source.function, instruction)
+        if not (words := branches.condition_text(source.function, instruction).replace("`", "")):
             last = named[0] if named else None
             break
         for destination in named:
             conditions.setdefault(destination, []).append(words)
     if conditions and last:
         conditions.setdefault(last, []).append("otherwise")
-    if block.next and _may_not_fall_through(block):
-        conditions.setdefault(block.next, ["if it falls through"])
+    if source.function.block_after(block) and _may_not_fall_through(source, block):
+        conditions.setdefault(source.function.block_after(block), ["if it falls through"])
     return {destination: " or ".join(words) for destination, words in conditions.items()}
 
 
-def _may_not_fall_through(block: Block) -> bool:
+def _may_not_fall_through(source: SourceMap, block: Block) -> bool:
     """With no `successors:`, the edge to the next block depends on whether the last opcode is a barrier."""
-    if block.successor_lines or not block.instructions or block.instructions[-1].opcode.name:
+    if source.successor_lines(block) or not block.instructions or block.instructions[-1].opcode.name:
         return False
-    return all(block.next not in _named_blocks(instruction) for instruction in block.instructions)
+    return all(
+        source.function.block_after(block) not in _named_blocks(source.function, instruction)
+        for instruction in block.instructions
+    )
 
 
-def _named_blocks(branch: Instruction) -> list[Block]:
-    blocks = branch.function.blocks_by_number
+def _named_blocks(function: Function, branch: Instruction) -> list[Block]:
+    blocks = function.blocks_by_number
     return [blocks[o.number] for o in branch.operands if isinstance(o, BlockOperand) and o.number in blocks]

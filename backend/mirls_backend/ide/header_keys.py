@@ -83,7 +83,7 @@ def _own_kind(target: Target | None, path: Path) -> Kind | None:
 
 
 def key_at(cursor: Cursor) -> tuple[Path, Key, Span] | None:
-    text = cursor.function.text
+    text = cursor.source.text
     for part in _PART.finditer(text, *cursor.line):
         if part["key"] and (span := Span(*part.span("key"))).touches(cursor.offset):
             path = place_of(text, span.start).path

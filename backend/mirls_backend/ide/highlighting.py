@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mirls_backend.ide.statement import opcode_word
-from mirls_backend.model import Function
+from mirls_backend.source.map import SourceMap
 from mirls_backend.source.words import Word, body_lines, words_of, written_words
 from mirls_grammar.text import Span
 
@@ -30,9 +30,9 @@ class Highlight(NamedTuple):
     is_definition: bool
 
 
-def highlights(function: Function, within: Span | None = None) -> Iterator[Highlight]:
+def highlights(source: SourceMap, within: Span | None = None) -> Iterator[Highlight]:
     """In order, with spans relative to the function. None crosses a line's end."""
-    for start, line in body_lines(function):
+    for start, line in body_lines(source):
         if within and (start + len(line) < within.start or start >= within.end):
             continue
         words = words_of(line, start)

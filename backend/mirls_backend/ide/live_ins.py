@@ -6,10 +6,11 @@ from mirls_backend.analyses.computed_live_ins import computed_live_ins, outermos
 from mirls_backend.analyses.special_registers import reserved_registers
 from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.rewrites import Rewrite
-from mirls_backend.model import Block
+from mirls_backend.model import Block, Function
 from mirls_backend.readers.body.text import rest_of_line
-from mirls_backend.source.diagnostics import TextEdit
 from mirls_backend.source.edits import delete_line, insert_line_after
+from mirls_backend.source.map import SourceMap
+from mirls_backend.source.text_edits import TextEdit
 from mirls_backend.tables import Register
 from mirls_grammar.body import parse_line
 
@@ -23,27 +24,32 @@ def recomputed_live_ins(analysis: CheckedFile, offset: int) -> list[Rewrite]:
     rewrite = Rewrite("recompute-live-ins", "Recompute live-ins", is_repair=True)
     needed = computed_live_ins(function)
     if needed is None or any(
-        block.has_broken_live_ins or block.has_broken_label for block in function.blocks
+        block in function.broken.live_ins or block in function.broken.labels for block in function.blocks
     ):
         return [rewrite._replace(refusal="the function has an error that hides what it reads")]
     if any(live_in.lane_mask is not None for block in function.blocks for live_in in block.live_ins):
         return [rewrite._replace(refusal="the lists have lane masks, which would be lost")]
     changed = {
-        block: wanted for block in function.blocks if (wanted := _wanted(block, needed[block])) is not None
+        block: wanted
+        for block in function.blocks
+        if (wanted := _wanted(function, block, needed[block])) is not None
     }
     if any(
-        len(parse_line(rest_of_line(function.text, block.line_start)).tree.children) > 1 for block in changed
+        len(parse_line(rest_of_line(placed.source.text, placed.source.line_start(block))).tree.children) > 1
+        for block in changed
     ):
         return [rewrite._replace(refusal="a block's label shares its line with something else")]
-    edits = tuple(edit for block, wanted in changed.items() for edit in _edits(block, wanted))
+    edits = tuple(edit for block, wanted in changed.items() for edit in _edits(placed.source, block, wanted))
     return [rewrite._replace(edits=analysis.place_edits(edits, base))] if edits else []
 
 
-def _wanted(block: Block, needed: list[Register]) -> list[Register] | None:
+def _wanted(function: Function, block: Block, needed: list[Register]) -> list[Register] | None:
     """None if the list is right. What arrives from outside the function stays listed, read or not."""
     listed = [live_in.register for live_in in block.live_ins]
-    is_entered = block.index == 0 or block.is_landing_pad or "ehfunclet-entry" in block.attributes
-    reserved = reserved_registers(block.function).maybe
+    is_entered = (
+        function.positions[block] == 0 or block.is_landing_pad or "ehfunclet-entry" in block.attributes
+    )
+    reserved = reserved_registers(function).maybe
     parts = 0
     for register in needed:
         parts |= register.with_superregisters
@@ -55,13 +61,13 @@ def _wanted(block: Block, needed: list[Register]) -> list[Register] | None:
     return outermost([*kept, *added]) if added or kept != listed else None
 
 
-def _edits(block: Block, wanted: list[Register]) -> Iterator[TextEdit]:
-    function, lines = block.function, block.live_in_lines
+def _edits(source: SourceMap, block: Block, wanted: list[Register]) -> Iterator[TextEdit]:
+    lines = source.live_in_lines(block)
     line = "liveins: " + ", ".join(f"${register.name}" for register in wanted)
     if wanted and lines:
-        yield TextEdit(function.line_span(lines[0]), line)
-    elif wanted and block.successor_lines:
-        yield insert_line_after(function, block.successor_lines[-1], line)
+        yield TextEdit(source.line_span(lines[0]), line)
+    elif wanted and source.successor_lines(block):
+        yield insert_line_after(function, source.successor_lines(block)[-1], line)
     elif wanted:
-        yield insert_line_after(function, block.line_start, f"  {line}")
+        yield insert_line_after(function, source.line_start(block), f"  {line}")
     yield from (delete_line(function, start) for start in lines[bool(wanted) :])

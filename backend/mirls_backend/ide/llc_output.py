@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from mirls_backend.engine import CheckedFile, PlacedFunction
 from mirls_backend.model import Block, Function, Instruction
-from mirls_backend.source.diagnostics import TextEdit
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.model.place import at_opcode
+from mirls_backend.source.map import SourceMap
+from mirls_backend.source.text_edits import TextEdit, apply_edits
 from mirls_backend.source.words import words_of
 from mirls_grammar.text import LineIndex, Span
 
@@ -43,18 +44,18 @@ def marked_text(analysis: CheckedFile, part: Span, output: str) -> str | None:
         details = _details(bad)
         placed = _function(analysis, part, details)
         block = _block(placed.function, details) if placed and "instruction" in details else None
-        if placed and block and (placed.offset, block.index) not in edits:
-            edits[placed.offset, block.index] = [
+        if placed and block and (placed.offset, placed.function.positions[block]) not in edits:
+            edits[placed.offset, placed.function.positions[block]] = [
                 TextEdit(span.shifted(placed.offset - part.start), mark)
                 for span, mark in filter(None, map(_mark, block.instructions))
             ]
     return apply_edits(part.of(analysis.text), [*chain(*edits.values())]) if edits else None
 
 
-def _mark(instruction: Instruction) -> TextEdit | None:
+def _mark(source: SourceMap, instruction: Instruction) -> TextEdit | None:
     """The label must come right after the operands. None if the instruction has one of its own."""
-    span, mark = instruction.span, f"pre-instr-symbol <mcsymbol {_MARK}{instruction.index}>"
-    words = words_of(span.of(instruction.block.function.text), span.start)
+    span, mark = source.span(instruction), f"pre-instr-symbol <mcsymbol {_MARK}{instruction.index}>"
+    words = words_of(span.of(source.text), span.start)
     after = next((word for word in words if word.text in _AFTER_OPERANDS), None)
     if after and after.text != "::":
         return (
@@ -63,11 +64,11 @@ def _mark(instruction: Instruction) -> TextEdit | None:
             else TextEdit(Span(after.start, after.start), f"{mark}, ")
         )
     last = [word for word in words if not after or word.start < after.start][-1]
-    needs_comma = last.text != "," and last.span != instruction.opcode_span
+    needs_comma = last.text != "," and last.span != source.span(at_opcode(instruction))
     return TextEdit(Span(last.span.end, last.span.end), f"{',' if needs_comma else ''} {mark}")
 
 
-def complaints(analysis: CheckedFile, part: Span, output: str) -> list[Complaint]:
+def complaints(source: SourceMap, analysis: CheckedFile, part: Span, output: str) -> list[Complaint]:
     """`output` is what llc wrote to standard error as it refused that part of the file, marked or not."""
     output = _with_plain_line_ends(output)
     if found := [_in_machine_code(analysis, part, bad) for bad in _BAD_CODE.finditer(output)]:
@@ -82,7 +83,7 @@ def complaints(analysis: CheckedFile, part: Span, output: str) -> list[Complaint
         "llc crashed" if "Stack dump" in output else lines[0] or "llc failed, and said nothing"
     )
     named = (
-        f.name_span.shifted(base)
+        source.name_span.shifted(base)
         for base, f in analysis.functions
         if part.touches(base)
         and re.search(f"['@]{re.escape(f.name)}'|<stdin>: {re.escape(f.name)} call", output)
@@ -131,12 +132,18 @@ def _in_machine_code(analysis: CheckedFile, part: Span, bad: re.Match[str]) -> C
     placed = _function(analysis, part, details)
     if placed is None:
         return Complaint(_first_line(analysis, part), message)
-    span = placed.function.name_span
+    span = placed.source.name_span
     if block := _block(placed.function, details):
-        span = block.span
-        if "instruction" in details and (instruction := _instruction(block, details["instruction"][3])):
+        span = placed.source.span(block)
+        if "instruction" in details and (
+            instruction := _instruction(placed.source, block, details["instruction"][3])
+        ):
             operand = details.get("operand")
-            span = instruction.operand_span(int(operand[2])) if operand and operand[2] else instruction.span
+            span = (
+                placed.source.span((instruction, int(operand[2])))
+                if operand and operand[2]
+                else placed.source.span(instruction)
+            )
     return Complaint(span.shifted(placed.offset), message)
 
 
@@ -156,10 +163,10 @@ def _block(function: Function, details: _Details) -> Block | None:
     return function.blocks[int(number[1])] if number and int(number[1]) < len(function.blocks) else None
 
 
-def _instruction(block: Block, printed: str) -> Instruction | None:
+def _instruction(source: SourceMap, block: Block, printed: str) -> Instruction | None:
     if (mark := _PRINTED_MARK.search(printed)) and int(mark[1]) < len(block.instructions):
         return block.instructions[int(mark[1])]
     own_label = re.search(r"pre-instr-symbol (<.*?>)|$", printed)
     alike = (each for each in block.instructions if each.opcode.name in printed.split())
     wanted = (own_label and own_label[1]) or ""
-    return next((each for each in alike if wanted in each.span.of(block.function.text)), None)
+    return next((each for each in alike if wanted in source.span(each).of(source.text)), None)

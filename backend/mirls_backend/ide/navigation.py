@@ -8,6 +8,7 @@ from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import Cursor, cursor_at
 from mirls_backend.ide.reaching import Touch, readers, writers
 from mirls_backend.source.ir_mentions import ir_mentions_of, ir_mentions_on
+from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions import Access, Mention, Symbol, mentions
 from mirls_backend.tables import Register
 from mirls_grammar.ir import IrModule
@@ -23,7 +24,7 @@ class Occurrence(NamedTuple):
 
 def mention_at(analysis: CheckedFile, offset: int) -> Mention | None:
     if placed := analysis.function_at(offset):
-        base, candidates = placed.offset, mentions(placed.function)
+        base, candidates = placed.offset, mentions(placed.source)
     else:
         base, module = _ir_at(analysis, offset)
         if module is None or not 0 <= offset - base < len(module.text):
@@ -32,15 +33,15 @@ def mention_at(analysis: CheckedFile, offset: int) -> Mention | None:
     return next((m.shifted(base) for m in candidates if m.span.touches(offset - base)), None)
 
 
-def mentions_of(analysis: CheckedFile, symbol: Symbol, offset: int) -> Iterator[Mention]:
+def mentions_of(source: SourceMap, analysis: CheckedFile, symbol: Symbol, offset: int) -> Iterator[Mention]:
     """In order. `offset` is in the function that has the symbol, unless the whole file shares it."""
     own = analysis.function_at(offset)
     is_local = symbol.kind not in _FILE_WIDE_KINDS or (
-        symbol.kind == "!" and own is not None and int(symbol.name) in own.function.metadata
+        symbol.kind == "!" and own is not None and int(symbol.name) in own.function.header.metadata
     )
     if is_local:
         if own:
-            yield from (m.shifted(own.offset) for m in mentions(own.function) if m.symbol == symbol)
+            yield from (m.shifted(own.offset) for m in mentions(source) if m.symbol == symbol)
         return
     ir_offset, module = _ir_at(analysis, offset)
     if module:
@@ -48,8 +49,8 @@ def mentions_of(analysis: CheckedFile, symbol: Symbol, offset: int) -> Iterator[
     needle, part = symbol.scope or symbol.name, analysis.part_at(offset).span
     likely = re.compile(rf'{re.escape(needle)}(?![\w.$-])|@"[^"]*\\')
     for base, function in analysis.functions:
-        if part.start <= base < part.end and (likely.search(function.text) or function.name == needle):
-            yield from (mention.shifted(base) for mention in mentions(function) if mention.symbol == symbol)
+        if part.start <= base < part.end and (likely.search(source.text) or function.name == needle):
+            yield from (mention.shifted(base) for mention in mentions(source) if mention.symbol == symbol)
 
 
 def _ir_at(analysis: CheckedFile, offset: int) -> tuple[int, IrModule | None]:
@@ -61,13 +62,17 @@ def _ir_at(analysis: CheckedFile, offset: int) -> tuple[int, IrModule | None]:
 def occurrences(analysis: CheckedFile, offset: int) -> list[Occurrence]:
     """For a physical register: the definitions that reach it, and the uses that they reach."""
     if mention := mention_at(analysis, offset):
-        return [Occurrence(m.span, m.access) for m in mentions_of(analysis, mention.symbol, offset)]
+        return [
+            Occurrence(m.span, m.access) for m in mentions_of(cursor.source, analysis, mention.symbol, offset)
+        ]
     cursor = cursor_at(analysis, offset)
     if cursor is None or cursor.word is None or physical_at(cursor) is None:
         return []
     sources = sources_at(cursor)
     accesses: dict[Span, Access] = {cursor.word.span: "read"}
-    accesses.update((reader.span, "read") for source in sources for reader in readers(source))
+    accesses.update(
+        (reader.span, "read") for source in sources for reader in readers(cursor.function, source)
+    )
     accesses.update((source.span, "write") for source in sources)
     return sorted(Occurrence(cursor.placed(span), access) for span, access in accesses.items())
 
@@ -86,7 +91,7 @@ def physical_at(cursor: Cursor) -> Register | None:
 
 def sources_at(cursor: Cursor) -> list[Touch]:
     """The definitions of the physical register's value under the cursor."""
-    register, block = physical_at(cursor), cursor.function.block_at(cursor.offset)
+    register, block = physical_at(cursor), cursor.source.block_at(cursor.offset)
     if register is None or block is None:
         return []
     instruction, index = cursor.instruction, cursor.operand_index
@@ -95,4 +100,4 @@ def sources_at(cursor: Cursor) -> list[Touch]:
         return [Touch(block, instruction, index, register.units)]
     if operand and operand.is_undef:
         return []
-    return writers(instruction or block, register)
+    return writers(cursor.function, instruction or block, register)

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import cursor_at
-from mirls_backend.model import Block, Function
+from mirls_backend.model import Block
+from mirls_backend.model.place import at_declaration
 from mirls_backend.readers.body.text import rest_of_line
+from mirls_backend.source.map import SourceMap
 from mirls_grammar import yaml
 from mirls_grammar.body import parse_line, span_of
 from mirls_grammar.text import Span
@@ -31,11 +33,11 @@ class Fold(NamedTuple):
     is_comment: bool = False
 
 
-def outline(analysis: CheckedFile) -> list[Entry]:
+def outline(source: SourceMap, analysis: CheckedFile) -> list[Entry]:
     entries = []
     for base, document in zip(analysis.offsets, analysis.documents, strict=True):
         if document.name:
-            parts = _parts(document.function, base) if document.function else ()
+            parts = _parts(source, base) if document.function else ()
             span = _trimmed(analysis.text, Span(base, base + len(document.text)))
             entries.append(
                 Entry("function", document.name, "", span, document.name_span.shifted(base), tuple(parts))
@@ -48,11 +50,15 @@ def function_names(text: str) -> list[tuple[str, Span]]:
     return [(name[1], Span(*name.span(1))) for name in _FUNCTION_NAME.finditer(text)]
 
 
-def _parts(function: Function, base: int) -> Iterator[Entry]:
+def _parts(source: SourceMap, base: int) -> Iterator[Entry]:
+    function = source.function
     declared = [
-        *(("slot", s.slot, f"{s.size} bytes", s.span) for s in function.frame.objects.values()),
-        *(("constant", name, "", span) for name, span in function.constants.items()),
-        *(("jump-table", name, "", table.span) for name, table in function.jump_tables.items()),
+        *(
+            ("slot", s.slot, f"{s.size} bytes", source.span(at_declaration(s.slot)))
+            for s in function.frame.objects.values()
+        ),
+        *(("constant", name, "", span) for name, span in function.header.constants.items()),
+        *(("jump-table", name, "", table.span) for name, table in function.header.jump_tables.items()),
     ]
     for kind, name, detail, span in sorted(declared, key=lambda row: row[3]):
         yield Entry(kind, name, detail, span.shifted(base), span.shifted(base))
@@ -63,8 +69,8 @@ def _parts(function: Function, base: int) -> Iterator[Entry]:
                 "block",
                 block_title(block),
                 detail,
-                block_extent(block).shifted(base),
-                block.span.shifted(base),
+                block_extent(source, block).shifted(base),
+                source.span(block).shifted(base),
             )
 
 
@@ -72,18 +78,22 @@ def block_title(block: Block) -> str:
     return f"bb.{max(block.number, 0)}" + (f".{block.name}" if block.name else "")
 
 
-def block_extent(block: Block) -> Span:
+def block_extent(source: SourceMap, block: Block) -> Span:
     """From its label to the end of its last line."""
-    function = block.function
-    end = block.next.line_start if block.next else function.body_span.end
-    return _trimmed(function.text, Span(block.line_start, end))
+    function = source.function
+    end = (
+        source.line_start(function.block_after(block))
+        if function.block_after(block)
+        else source.body_span.end
+    )
+    return _trimmed(source.text, Span(source.line_start(block), end))
 
 
 def _trimmed(text: str, span: Span) -> Span:
     return Span(span.start, span.start + len(span.of(text).rstrip()))
 
 
-def folds(analysis: CheckedFile) -> list[Fold]:
+def folds(source: SourceMap, analysis: CheckedFile) -> list[Fold]:
     """Some are of one line only."""
     spans = []
     modules = {part.module.text for part in analysis.parts if part.module}
@@ -91,20 +101,24 @@ def folds(analysis: CheckedFile) -> list[Fold]:
         if document.name is not None or document.text in modules:
             spans.append(Span(base, base + len(document.text)))
         if document.function:
-            spans += (span.shifted(base) for span in _function_folds(document.function))
+            spans += (span.shifted(base) for span in _function_folds(source))
     text = analysis.text
     comments = [Fold(_trimmed(text, Span(*run.span())), is_comment=True) for run in _COMMENTS.finditer(text)]
     return sorted([*(Fold(_trimmed(text, span)) for span in spans), *comments])
 
 
-def _function_folds(function: Function) -> Iterator[Span]:
-    for key, value in function.header.entries if function.header else ():
+def _function_folds(source: SourceMap) -> Iterator[Span]:
+    function = source.function
+    for key, value in source.header.entries if source.header else ():
         yield Span(key.start, max(key.end, value.end))
     for block in function.blocks:
-        yield block_extent(block)
+        yield block_extent(source, block)
         for instruction in block.instructions:
             if not instruction.is_inside_bundle and instruction.is_bundled:
-                yield Span(instruction.line_start, function.line_span(instruction.bundle[-1].line_start).end)
+                yield Span(
+                    source.line_start(instruction),
+                    source.line_span(source.line_start(instruction.bundle[-1])).end,
+                )
 
 
 def selections(analysis: CheckedFile, offset: int) -> list[Span]:
@@ -112,11 +126,14 @@ def selections(analysis: CheckedFile, offset: int) -> list[Span]:
     chain = [Span(0, len(analysis.text))]
     if cursor := cursor_at(analysis, offset):
         function = cursor.function
-        inner = [Span(0, len(function.text)), *_yaml_path(function.header, cursor.offset)]
-        if block := function.block_at(cursor.offset):
-            line = rest_of_line(function.text, cursor.line.start)
+        inner = [Span(0, len(cursor.source.text)), *_yaml_path(cursor.source.header, cursor.offset)]
+        if block := cursor.source.block_at(cursor.offset):
+            line = rest_of_line(cursor.source.text, cursor.line.start)
             path = parse_line(line).tree.path_to(cursor.offset - cursor.line.start)
-            inner += [block_extent(block), *(span_of(part).shifted(cursor.line.start) for part in path)]
+            inner += [
+                block_extent(cursor.source, block),
+                *(span_of(part).shifted(cursor.line.start) for part in path),
+            ]
         if cursor.word:
             inner.append(cursor.word.span)
         for span in map(cursor.placed, inner):

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from mirls_backend.analyses.live_registers import is_conditional, units_of
 from mirls_backend.analyses.reaching_definitions import definitions_reaching_start, reaching_definitions
-from mirls_backend.model import Block, Instruction, RegisterMaskOperand
+from mirls_backend.model import Block, Function, Instruction, RegisterMaskOperand, Target
+from mirls_backend.source.map import SourceMap
 from mirls_backend.tables import Register
 from mirls_grammar.text import Span
 
@@ -19,25 +20,38 @@ class Touch(NamedTuple):
     units: int
 
     @property
-    def span(self) -> Span:
+    def span(self, source: SourceMap) -> Span:
         """Of the register's name, without flags."""
         if self.instruction is None:
             spelt = f"${self.block.live_ins[self.position].register.name}"
-            return next((span for name, span in self.block.live_in_spans() if name == spelt), self.block.span)
-        span = self.instruction.operand_span(self.position)
+            return next(
+                (span for name, span in source.live_in_spans(self.block) if name == spelt),
+                source.span(self.block),
+            )
+        span = source.span((self.instruction, self.position))
         name = self.instruction.operands[self.position].text
-        start = self.block.function.text.find(name, *span)
+        start = source.text.find(name, *span)
         return Span(start, start + len(name)) if start >= 0 else span
 
 
-def writers(place: Instruction | Block, register: Register) -> list[Touch]:
+def writers(function: Function, place: Instruction | Block, register: Register) -> list[Touch]:
     """What may have put the value there that the register has before an instruction or a block."""
     if isinstance(place, Block):
-        definitions, clobbers, entries = definitions_reaching_start(place, register)
+        definitions, clobbers, entries = definitions_reaching_start(function, place, register)
     else:
-        definitions, clobbers, entries = reaching_definitions(place, register)
-    masks = [touch for call in clobbers for touch in _writes(call) if call.register(touch.position) is None]
-    written = [touch for each, index in definitions for touch in _writes(each) if touch.position == index]
+        definitions, clobbers, entries = reaching_definitions(function, place, register)
+    masks = [
+        touch
+        for call in clobbers
+        for touch in _writes(function.target, call)
+        if call.register(touch.position) is None
+    ]
+    written = [
+        touch
+        for each, index in definitions
+        for touch in _writes(function.target, each)
+        if touch.position == index
+    ]
     live_ins = [
         Touch(block, None, index, live_in.register.units)
         for block in entries
@@ -47,7 +61,7 @@ def writers(place: Instruction | Block, register: Register) -> list[Touch]:
     return [touch for touch in found if touch.units]
 
 
-def readers(writer: Touch) -> list[Touch]:
+def readers(function: Function, writer: Touch) -> list[Touch]:
     found: dict[Touch, None] = {}
     visited: dict[Block, int] = {}
     pending = [(writer.block, writer.instruction.index + 1 if writer.instruction else 0, writer.units)]
@@ -58,17 +72,17 @@ def readers(writer: Touch) -> list[Touch]:
                 is_read = not (operand.is_def or operand.is_undef)
                 if is_read and operand.physical and operand.physical.units & units:
                     found[Touch(block, instruction, index, operand.physical.units)] = None
-            units &= ~_overwritten(instruction)
+            units &= ~_overwritten(function.target, instruction)
             if not units:
                 break
-        for later in block.successors:
+        for later in function.successors[block]:
             if fresh := units & ~visited.get(later, 0):
                 visited[later] = visited.get(later, 0) | fresh
                 pending.append((later, 0, fresh))
     return list(found)
 
 
-def _writes(instruction: Instruction) -> Iterator[Touch]:
+def _writes(target: Target, instruction: Instruction) -> Iterator[Touch]:
     """A bundle's head only repeats what its members write. A call's mask writes what the call does not."""
     if instruction.opcode.name == "BUNDLE" and instruction.is_bundled:
         return
@@ -79,12 +93,12 @@ def _writes(instruction: Instruction) -> Iterator[Touch]:
             yield Touch(instruction.block, instruction, index, operand.physical.units)
     for index, mask in enumerate(instruction.operands):
         if isinstance(mask, RegisterMaskOperand):
-            clobbered = ~units_of(instruction.function.target.tables, mask.preserved)
+            clobbered = ~units_of(target.tables, mask.preserved)
             yield Touch(instruction.block, instruction, index, clobbered & ~defined)
 
 
-def _overwritten(instruction: Instruction) -> int:
+def _overwritten(target: Target, instruction: Instruction) -> int:
     units = 0
-    for touch in () if is_conditional(instruction) else _writes(instruction):
+    for touch in () if is_conditional(instruction) else _writes(target, instruction):
         units |= touch.units
     return units

@@ -2,10 +2,10 @@
 
 from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.rewrites import Rewrite
-from mirls_backend.model import Function
-from mirls_backend.source.diagnostics import TextEdit
 from mirls_backend.source.file_check import stale_checks_note
+from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions import Mention, Symbol, mentions
+from mirls_backend.source.text_edits import TextEdit
 from mirls_backend.source.words import body_lines
 from mirls_grammar.body import parse_line
 
@@ -20,13 +20,13 @@ def renumberings(analysis: CheckedFile, offset: int) -> list[Rewrite]:
     base, function = placed
     rewrites = []
     for noun, kinds in _KINDS.items():
-        found = [m for m in mentions(function) if m.symbol.kind in kinds and m.symbol.name.isdecimal()]
-        numbers = _new_numbers(function, found)
+        found = [m for m in mentions(placed.source) if m.symbol.kind in kinds and m.symbol.name.isdecimal()]
+        numbers = _new_numbers(placed.source, found)
         changed = {symbol: number for symbol, number in numbers.items() if symbol.name != number}
         if not changed:
             continue
         rewrite = Rewrite(f"renumber-{noun}", f"Renumber {noun}", is_repair=False)
-        if refusal := _obstacle(function, found, numbers):
+        if refusal := _obstacle(placed.source, found, numbers):
             rewrites.append(rewrite._replace(refusal=refusal))
             continue
         edits = tuple(
@@ -37,9 +37,9 @@ def renumberings(analysis: CheckedFile, offset: int) -> list[Rewrite]:
     return rewrites
 
 
-def _new_numbers(function: Function, found: list[Mention]) -> dict[Symbol, str]:
+def _new_numbers(source: SourceMap, found: list[Mention]) -> dict[Symbol, str]:
     if found and found[0].symbol.kind == "%":
-        in_body = [mention for mention in found if function.body_span.touches(mention.span.start)]
+        in_body = [mention for mention in found if source.body_span.touches(mention.span.start)]
         order = [*(mention for mention in in_body if mention.access == "write"), *in_body, *found]
     else:
         order = [mention for mention in found if mention.access == "declaration"]
@@ -49,8 +49,9 @@ def _new_numbers(function: Function, found: list[Mention]) -> dict[Symbol, str]:
     return {symbol: str(number) for symbols in by_kind.values() for number, symbol in enumerate(symbols)}
 
 
-def _obstacle(function: Function, found: list[Mention], numbers: dict[Symbol, str]) -> str:
+def _obstacle(source: SourceMap, found: list[Mention], numbers: dict[Symbol, str]) -> str:
     """A new number could otherwise give a meaning to a name that has none, or hide a mistake."""
+    function = source.function
     declared: set[Symbol] = set()
     for symbol, _, _, access in found:
         if symbol not in numbers:
@@ -59,9 +60,11 @@ def _obstacle(function: Function, found: list[Mention], numbers: dict[Symbol, st
             if symbol in declared:
                 return f"{symbol} is defined twice"
             declared.add(symbol)
-    is_suspect = any(block.has_broken_instruction or block.has_broken_successors for block in function.blocks)
-    if function.has_broken_header or (
-        is_suspect and any(parse_line(line).problem for _, line in body_lines(function))
+    is_suspect = any(
+        block in function.broken.blocks or block in function.broken.successors for block in function.blocks
+    )
+    if function.broken.header or (
+        is_suspect and any(parse_line(line).problem for _, line in body_lines(source))
     ):
         return "the function has a syntax error"
     return ""

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from mirls_backend.engine import CheckedFile
 from mirls_backend.rewrites import Offer, Offers
-from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.text import Span
 
 
@@ -22,7 +22,7 @@ class Rewrite(NamedTuple):
 
 def rewrites_at(analysis: CheckedFile, offset: int) -> list[Rewrite]:
     placed = analysis.function_at(offset)
-    instruction = placed and placed.function.instruction_at(offset - placed.offset)
+    instruction = placed and placed.source.instruction_at(offset - placed.offset)
     if placed is None or not instruction:
         return []
     document = next(each for each in analysis.documents if each.function is placed.function)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from mirls_backend.engine import CheckedFile, Options
 from mirls_backend.ide.rewrites import Rewrite
-from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.text import Span
 
 _OFFER = Rewrite("select-to-mir", "Select to MIR", is_repair=False)

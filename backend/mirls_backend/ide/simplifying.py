@@ -19,7 +19,7 @@ def simplifications(
         offers.append(("simplify-drop-ir", "Simplify, and drop the IR", None, True))
     for name, title, function, drops_ir in (offer for offer in offers if is_wanted(offer[0])):
         try:
-            result = simplify(analysis, options, function, drops_ir=drops_ir)
+            result = simplify(placed.source, analysis, options, function, drops_ir=drops_ir)
         except NotSimplifiedError as refusal:
             yield Rewrite(name, title, is_repair=False, refusal=str(refusal))
             continue

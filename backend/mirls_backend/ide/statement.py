@@ -5,6 +5,8 @@ from typing import NamedTuple
 from mirls_backend.ide.cursor import Cursor
 from mirls_backend.source.words import Word
 from mirls_backend.tables import Opcode
+from mirls_grammar.body import PartialLine, span_of
+from mirls_grammar.body.roles import roles_of
 
 
 class Call(NamedTuple):
@@ -14,31 +16,14 @@ class Call(NamedTuple):
 
 
 def opcode_word(words: list[Word]) -> Word | None:
-    """The first name that is no part of a register, a type, a label or a list."""
-    depth = 0
-    for place, word in enumerate(words):
-        depth += (word.text == "(") - (word.text == ")")
-        is_suffix = (
-            place > 0 and words[place - 1].text in (".", ":") and words[place - 1].span.end == word.start
-        )
-        # A snippet has a word in the place of each result.
-        is_result = place + 1 < len(words) and words[place + 1].text in ("=", ",")
-        if word.kind == "WORD" and depth == 0 and not is_suffix and not is_result:
-            return word
-    return None
+    index = roles_of([word.text for word in words]).opcode
+    return None if index is None else words[index]
 
 
 def call_at(cursor: Cursor) -> Call | None:
-    name = opcode_word(cursor.words)
-    opcode = cursor.tables.opcode(name.text) if name else None
+    line = PartialLine(cursor.line.of(cursor.function.text).rstrip() if cursor.is_in_body else "")
+    name, column = line.opcode, cursor.offset - cursor.line.start
+    opcode = cursor.tables.opcode(name) if name else None
     if name is None or opcode is None:
         return None
-    commas = depth = 0
-    for word in cursor.words:
-        if word.span.end > cursor.offset:
-            break
-        depth += (word.text == "(") - (word.text == ")")
-        commas += depth == 0 and word.text in (",", "=")
-        if word.text == "::":
-            return Call(opcode, None)
-    return Call(opcode, None if name.span.touches(cursor.offset) else commas)
+    return Call(opcode, None if span_of(name).touches(column) else line.position_at(column))

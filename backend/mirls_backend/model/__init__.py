@@ -1,9 +1,14 @@
-"""Functions, blocks, instructions and operands, with their names resolved."""
+"""Files, functions, blocks, instructions and operands, with their names resolved, and findings about them.
 
-from mirls_backend.model.block import Block, LiveIn
+Nothing changes a model once it is read, and it holds no text or offsets.
+"""
+
+from mirls_backend.model.block import Block, Instruction, Label, LiveIn, Site, Successor
+from mirls_backend.model.damage import NO_DAMAGE, Damage
+from mirls_backend.model.file import FilePart, MirFile
 from mirls_backend.model.frame import Frame, StackObject
-from mirls_backend.model.function import Function, JumpTable, Site, VirtualRegister, analysis
-from mirls_backend.model.instruction import Instruction
+from mirls_backend.model.function import Body, Function, Graph, Header, Properties, Surroundings
+from mirls_backend.model.memo import analysis
 from mirls_backend.model.memory import MemoryOperand
 from mirls_backend.model.operands import (
     NO_BANK,
@@ -42,55 +47,65 @@ from mirls_backend.model.operands import (
 from mirls_backend.model.operation import Operation, Template
 from mirls_backend.model.target import Target
 from mirls_backend.model.types import LowLevelType
-from mirls_backend.readers.body.text import NOWHERE
+from mirls_backend.model.virtuals import Annotation, VirtualRegister
 
 __all__ = [
-    "NOWHERE",
-    "NO_BANK",
     "Block",
+    "Instruction",
+    "Label",
+    "LiveIn",
+    "Site",
+    "Successor",
+    "NO_DAMAGE",
+    "Damage",
+    "FilePart",
+    "MirFile",
+    "Frame",
+    "StackObject",
+    "Body",
+    "Function",
+    "Graph",
+    "Header",
+    "Properties",
+    "Surroundings",
+    "analysis",
+    "MemoryOperand",
+    "NO_BANK",
     "BlockAddress",
     "BlockOperand",
     "Cfi",
     "ConstantIndex",
     "ExternalSymbol",
     "FloatImmediate",
-    "Frame",
     "FrameIndex",
-    "Function",
     "GlobalAddress",
     "Immediate",
-    "Instruction",
     "InstructionReference",
     "IntrinsicOperand",
-    "JumpTable",
     "JumpTableIndex",
     "LaneMask",
-    "LiveIn",
     "LiveOut",
-    "LowLevelType",
     "McSymbol",
-    "MemoryOperand",
     "Metadata",
     "Mnemonic",
     "NoBank",
     "Operand",
-    "Operation",
     "Predicate",
     "Reference",
     "RegisterMaskOperand",
     "RegisterOperand",
     "ShuffleMask",
-    "Site",
-    "StackObject",
     "SubregisterIndexOperand",
     "Symbolic",
-    "Target",
     "TargetIndex",
-    "Template",
     "Trailer",
     "TypedImmediate",
     "UnknownClass",
     "Unresolved",
+    "Operation",
+    "Template",
+    "Target",
+    "LowLevelType",
+    "Annotation",
     "VirtualRegister",
-    "analysis",
 ]

@@ -1,15 +1,14 @@
-"""Basic blocks."""
+"""Basic blocks and their instructions. A block knows nothing of its function, so it outlasts edits elsewhere."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping, Sequence, Set
+from itertools import count, repeat
+from typing import Final, NamedTuple
 
-from mirls_backend.model.instruction import Instruction
-from mirls_backend.readers.body.text import statement_at
+from mirls_backend.model.memo import Memo
+from mirls_backend.model.memory import MemoryOperand
+from mirls_backend.model.operands import Immediate, Mnemonic, RegisterOperand
+from mirls_backend.model.operation import Operation
 from mirls_backend.tables import Register
-from mirls_grammar.body import span_of
-from mirls_grammar.text import Span
-
-if TYPE_CHECKING:
-    from mirls_backend.model.function import Function
 
 
 class LiveIn(NamedTuple):
@@ -17,88 +16,132 @@ class LiveIn(NamedTuple):
     lane_mask: int | None = None
 
 
+class Successor(NamedTuple):
+    number: int
+    weight: int | None = None
+
+
+class Label(NamedTuple):
+    number: int
+    """As written in `bb.3`."""
+    name: str = ""
+    """Of its IR block, if it names one."""
+    attributes: tuple[tuple[str, str], ...] = ()
+
+
+_NO_ATTRIBUTES: Mapping[str, str] = {}
+
+
 class Block:
     __slots__ = (
         "attributes",
-        "function",
-        "has_broken_instruction",
-        "has_broken_label",
-        "has_broken_live_ins",
-        "has_broken_successors",
-        "index",
         "instructions",
-        "line_start",
-        "live_in_lines",
+        "label",
+        "listed_successors",
         "live_ins",
+        "memo",
         "name",
         "number",
-        "predecessors",
-        "successor_lines",
-        "successors",
-        "weights",
     )
 
-    def __init__(self, function: "Function", number: int, name: str = "", line_start: int = -1) -> None:
-        self.function = function
-        self.number = number
-        """As written in `bb.3`."""
-        self.index = len(function.blocks)
-        """Its place in `function.blocks`."""
-        self.name = name
-        """Of its IR block, if it names one."""
-        self.attributes: dict[str, str] = {}
+    def __init__(
+        self,
+        label: Label,
+        operations: Sequence[Operation],
+        bundled: Set[int] = frozenset(),
+        live_ins: Sequence[LiveIn] = (),
+        listed_successors: Sequence[Successor] | None = None,
+    ) -> None:
+        """`bundled` has the index of each operation that is bundled with the one before it."""
+        self.label: Final = label
+        self.number: Final = label.number
+        self.name: Final = label.name
+        self.attributes: Final = dict(label.attributes) if label.attributes else _NO_ATTRIBUTES
         """What the label has in brackets: `{"align": "16", "landing-pad": "", "ir-block": "%ir-block.2"}`."""
-        self.instructions: list[Instruction] = []
+        insides = map(bundled.__contains__, count()) if bundled else repeat(False)
+        self.instructions: Final[Sequence[Instruction]] = (
+            *map(Instruction, operations, repeat(self), count(), insides),
+        )
         """Those inside bundles too."""
-        self.live_ins: list[LiveIn] = []
-        self.successors: list[Block] = []
-        """As listed, repeats included, or as llc infers them when there is no list."""
-        self.weights: list[int | None] = []
-        """As written, one for each listed successor."""
-        self.predecessors: list[Block] = []
-        self.line_start = line_start
-        self.successor_lines: list[int] = []
-        """Where each `successors:` line's first word is. Empty when the successors are inferred."""
-        self.live_in_lines: list[int] = []
-        # Each of these says that an error has been reported, and that the part cannot be trusted.
-        self.has_broken_instruction = False
-        self.has_broken_label = False
-        self.has_broken_live_ins = False
-        self.has_broken_successors = False
+        self.live_ins: Final = live_ins
+        self.listed_successors: Final = listed_successors
+        """None if it has no list, so that llc infers them. `Function.successors` has the outcome."""
+        self.memo: Final[Memo] = {}
 
     def __repr__(self) -> str:
         return f"%bb.{self.number}"
 
     @property
-    def next(self) -> "Block | None":
-        """The block that it would fall through to."""
-        blocks = self.function.blocks
-        return blocks[self.index + 1] if self.index + 1 < len(blocks) else None
+    def lists_successors(self) -> bool:
+        return self.listed_successors is not None
+
+    @property
+    def weights(self) -> list[int | None]:
+        return [successor.weight for successor in self.listed_successors or ()]
 
     @property
     def is_landing_pad(self) -> bool:
         return "landing-pad" in self.attributes
 
+
+class Instruction:
+    """An operation in its block."""
+
+    __slots__ = ("block", "index", "is_inside_bundle", "opcode", "operands", "operation")
+
+    def __init__(self, operation: Operation, block: Block, index: int, is_inside_bundle: bool) -> None:
+        self.operation: Final = operation
+        self.opcode: Final = operation.opcode
+        self.operands: Final = operation.operands
+        self.block: Final = block
+        self.index: Final = index
+        """Its place in `block.instructions`."""
+        self.is_inside_bundle: Final = is_inside_bundle
+        """Whether it is bundled with the instruction before it."""
+
+    def __repr__(self) -> str:
+        return f"<{self.operation}>"
+
     @property
-    def span(self) -> Span:
-        """Of `bb.3.name` in its label."""
-        label = statement_at(self.function.text, self.line_start, "label")
-        if label is None:
-            return self.function.line_span(self.line_start)
-        return span_of(label.children[0]).shifted(self.line_start)
+    def memory_operands(self) -> tuple[MemoryOperand, ...]:
+        return self.operation.memory_operands
 
-    def successor_spans(self) -> list[tuple[str, Span]]:
-        """Each listed block as it is spelt, and the span of its item."""
-        return self._items(self.successor_lines, "successors")
+    @property
+    def is_debug(self) -> bool:
+        return self.opcode.is_debug
 
-    def live_in_spans(self) -> list[tuple[str, Span]]:
-        return self._items(self.live_in_lines, "liveins")
+    @property
+    def is_phi(self) -> bool:
+        return self.opcode.is_phi
 
-    def _items(self, lines: list[int], kind: str) -> list[tuple[str, Span]]:
-        lists = [(start, statement_at(self.function.text, start, kind)) for start in lines]
-        return [
-            (str(item.children[0]), item.span.shifted(start))
-            for start, node in lists
-            if node
-            for item in node.nodes
-        ]
+    @property
+    def is_inline_asm(self) -> bool:
+        return self.opcode.name in ("INLINEASM", "INLINEASM_BR")
+
+    @property
+    def bundle(self) -> Sequence["Instruction"]:
+        """This instruction and those bundled after it."""
+        instructions, end = self.block.instructions, self.index + 1
+        while end < len(instructions) and instructions[end].is_inside_bundle:
+            end += 1
+        return instructions[self.index : end]
+
+    @property
+    def is_bundled(self) -> bool:
+        instructions, following = self.block.instructions, self.index + 1
+        return self.is_inside_bundle or (
+            following < len(instructions) and instructions[following].is_inside_bundle
+        )
+
+    def register(self, index: int) -> RegisterOperand | None:
+        """Operand `index`, if there is one and it is a register."""
+        operand = self.operands[index] if index < len(self.operands) else None
+        return operand if isinstance(operand, RegisterOperand) else None
+
+    def immediate(self, index: int) -> int | None:
+        operand = self.operands[index] if index < len(self.operands) else None
+        return operand.value if isinstance(operand, Immediate) and not isinstance(operand, Mnemonic) else None
+
+
+Site = tuple[Instruction, int]
+"""An operand: its instruction and its index there."""

@@ -103,6 +103,10 @@ class RegisterOperand(Operand):
     def with_flags(self, *, add: tuple[str, ...] = (), remove: tuple[str, ...] = ()) -> "RegisterOperand":
         return self._with(self.virtual or self.physical, self.flags.union(add).difference(remove))
 
+    def is_same(self, other: "RegisterOperand") -> bool:
+        """Whether they name the same register and part, whatever their flags."""
+        return self.text == other.text and self.subregister is other.subregister
+
     def copy(self) -> "RegisterOperand":
         """For changing, before anything shares it."""
         return self._with(self.virtual or self.physical, self.flags)

@@ -1,149 +1,129 @@
-"""What an instruction says, apart from where it stands. Equal lines share one form."""
+"""What an instruction says, apart from where it stands. Equal lines share one operation."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Final, Self
 
 from mirls_backend.model.memory import MemoryOperand
 from mirls_backend.model.operands import Operand, Reference, RegisterOperand, Trailer
 from mirls_backend.tables import Opcode
 
-if TYPE_CHECKING:
-    from mirls_backend.analyses.register_effects import Effect
-    from mirls_backend.checks.kinds import InstructionRun
+Registers = Sequence[tuple[int, RegisterOperand]]
+"""Operands, each with its index."""
 
 _NO_TIES: dict[int, int] = {}
 
 
 class Template:
-    """Shared by the forms that differ only in how they number virtual registers, blocks, slots and IR values.
-
-    It holds what has been worked out for one of them, and is true of them all.
+    """What operations share if they differ only in how they number virtual registers, blocks, slots and IR
+    values. Whatever holds for one of them by itself holds for all, so this is the key to such facts.
     """
 
-    __slots__ = ("effect", "passed_by", "remaining_checks")
-
-    def __init__(self) -> None:
-        self.passed_by: object = None
-        """The last runner whose form checks found nothing."""
-        self.remaining_checks: Sequence[InstructionRun] = ()
-        """Those of that runner which need the function too."""
-        self.effect: Effect | None = None
-
-
-class Operation:
     __slots__ = (
-        "explicit_count",
-        "flags",
-        "is_broken",
-        "is_opaque",
-        "memory_operands",
-        "opcode",
-        "operands",
-        "physicals",
-        "references",
-        "template",
-        "ties",
-        "trailers",
-        "virtuals",
-        "written_order",
-    )
+        "explicit_count", "flags", "has_references", "opcode", "physicals", "ties", "trailers",
+        "virtual_indices", "written_order",
+    )  # fmt: skip
 
     def __init__(
         self,
         opcode: Opcode,
         operands: Sequence[Operand],
+        flags: Sequence[str],
+        trailers: Sequence[Trailer],
+        written_order: Sequence[int] | None,
+        has_references: bool,
+    ) -> None:
+        virtual_indices: list[int] = []
+        physicals: list[tuple[int, RegisterOperand]] = []
+        ties, described, explicit_count = _NO_TIES, opcode.operands, len(operands)
+        for index, operand in enumerate(operands):
+            if type(operand) is not RegisterOperand:
+                has_references = has_references or bool(operand.references)
+                continue
+            if operand.virtual is not None:
+                virtual_indices.append(index)
+            elif operand.physical is not None:
+                physicals.append((index, operand))
+            tied = operand.tied_def
+            if operand.is_implicit:
+                explicit_count -= 1
+            elif tied is None and not operand.is_def and index < len(described):
+                tied = described[index].tied_to
+            if tied is not None:
+                ties = {**ties, index: tied}
+        self.opcode: Final = opcode
+        self.flags: Final = flags
+        self.trailers: Final = trailers
+        self.written_order: Final = written_order
+        """For each operand, its place in the text; None when that is its own index."""
+        self.virtual_indices: Final[Sequence[int]] = virtual_indices
+        self.physicals: Final[Registers] = physicals
+        self.ties: Final[Mapping[int, int]] = ties
+        self.explicit_count: Final = explicit_count
+        self.has_references: Final = has_references
+
+
+class Operation:
+    __slots__ = (
+        "explicit_count", "memory_operands", "opcode", "operands", "physicals", "references", "template",
+        "virtuals",
+    )  # fmt: skip
+    is_unread: ClassVar[bool] = False
+    is_opaque: ClassVar[bool] = False
+
+    def __init__(
+        self, template: Template, operands: Sequence[Operand], memory_operands: Sequence[MemoryOperand]
+    ) -> None:
+        virtuals = []
+        for index in template.virtual_indices:
+            virtuals.append((index, operands[index]))
+        references: tuple[Reference, ...] = ()
+        if template.has_references:
+            for part in (*operands, *memory_operands, *template.trailers):
+                references += part.references  # type: ignore[attr-defined]
+        self.template: Final = template
+        self.opcode: Final = template.opcode
+        self.operands: Final = tuple(operands)
+        """In llc's order: results, the other explicit operands, implicit registers."""
+        self.memory_operands: Final = tuple(memory_operands)
+        self.virtuals: Final[Registers] = virtuals  # type: ignore[assignment]
+        self.physicals: Final = template.physicals
+        """`$noreg` aside."""
+        self.explicit_count: Final = template.explicit_count
+        """How many operands are not implicit registers."""
+        self.references: Final = references
+
+    @classmethod
+    def of(
+        cls,
+        opcode: Opcode,
+        operands: Sequence[Operand],
         memory_operands: Sequence[MemoryOperand] = (),
         flags: Sequence[str] = (),
         trailers: Sequence[Trailer] = (),
-        like: "Operation | None" = None,
-    ) -> None:
-        """`like` is a form of the same pattern, with its operands in the written order."""
-        self.opcode = opcode
-        self.operands = tuple(operands)
-        """In llc's order: results, the other explicit operands, implicit registers."""
-        self.memory_operands = tuple(memory_operands)
-        self.flags = tuple(flags)
+    ) -> Self:
+        """One with a template of its own, from operands in the order in which they are written."""
+        has_references = bool(memory_operands or trailers)
+        template = Template(opcode, operands, flags, trailers, None, has_references)
+        implicit = operands[template.explicit_count :]
+        if implicit and not all(map(_is_implicit, implicit)) and not opcode.name.startswith("INLINEASM"):
+            order = sorted(range(len(operands)), key=lambda index: _is_implicit(operands[index]))
+            operands = [operands[index] for index in order]
+            template = Template(opcode, operands, flags, trailers, order, has_references)
+        return cls(template, operands, memory_operands)
+
+    @property
+    def flags(self) -> Sequence[str]:
         """`frame-setup`, `nsw` and the like."""
-        self.trailers = tuple(trailers)
-        self.is_broken = False
-        self.is_opaque = False
-        """It is broken only by names that the tables lack, so its virtual registers are as written."""
-        self.written_order: list[int] | None = None
-        """For each operand, its place in the text; None when that is its own index."""
-        if like is not None:
-            self._index_like(like)
-            return
-        self.template = Template()
-        if not self._index() and not opcode.name.startswith("INLINEASM"):
-            self._move_implicit_operands_last()
+        return self.template.flags
 
-    def _move_implicit_operands_last(self) -> None:
-        written = self.operands
-        order = self.written_order = sorted(range(len(written)), key=lambda i: _is_implicit(written[i]))
-        self.operands = tuple(written[index] for index in order)
-        self._index()
+    @property
+    def trailers(self) -> Sequence[Trailer]:
+        return self.template.trailers
 
-    def _index(self) -> bool:
-        """Sorts the operands by kind, and tells whether all the implicit ones come last."""
-        virtuals: list[tuple[int, RegisterOperand]] = []
-        physicals: list[tuple[int, RegisterOperand]] = []
-        references: tuple[Reference, ...] = ()
-        ties = _NO_TIES
-        described = self.opcode.operands
-        explicit_count = 0
-        is_in_order = True
-        for index, operand in enumerate(self.operands):
-            if isinstance(operand, RegisterOperand):
-                if operand.virtual is not None:
-                    virtuals.append((index, operand))
-                elif operand.physical is not None:
-                    physicals.append((index, operand))
-                tied = operand.tied_def
-                if tied is None and index < len(described) and not (operand.is_def or operand.is_implicit):
-                    tied = described[index].tied_to
-                if tied is not None:
-                    ties = {**ties, index: tied}
-                if operand.is_implicit:
-                    continue
-            elif operand.references:
-                references += operand.references
-            if explicit_count != index:
-                is_in_order = False
-            explicit_count += 1
-        for memory_operand in self.memory_operands:
-            references += memory_operand.references
-        for trailer in self.trailers:
-            references += trailer.references
-        self.virtuals = virtuals
-        """The virtual register operands, each with its index."""
-        self.physicals = physicals
-        """Likewise for physical registers, `$noreg` aside."""
-        self.references = references
-        self.ties = ties
+    @property
+    def ties(self) -> Mapping[int, int]:
         """From the index of each tied use to that of its definition."""
-        self.explicit_count = explicit_count
-        """How many operands are not implicit registers."""
-        return is_in_order
-
-    def _index_like(self, like: "Operation") -> None:
-        self.template = like.template
-        self.physicals = like.physicals
-        self.ties = like.ties
-        self.explicit_count = like.explicit_count
-        self.virtuals = []
-        for index, _ in like.virtuals:
-            operand = self.operands[index]
-            assert isinstance(operand, RegisterOperand)
-            self.virtuals.append((index, operand))
-        references: tuple[Reference, ...] = ()
-        if like.references:
-            for operand in self.operands:
-                references += operand.references
-            for memory_operand in self.memory_operands:
-                references += memory_operand.references
-            for trailer in self.trailers:
-                references += trailer.references
-        self.references = references
+        return self.template.ties
 
     def trailer(self, keyword: str) -> str | None:
         return next((trailer.value for trailer in self.trailers if trailer.keyword == keyword), None)
@@ -162,5 +142,19 @@ class Operation:
         return " ".join(filter(None, words))
 
 
+class UnreadOperation(Operation):
+    """The best guess at a line that has an error."""
+
+    __slots__ = ()
+    is_unread = True
+
+
+class OpaqueOperation(UnreadOperation):
+    """Its only errors are names that the tables lack, so its virtual registers are as written."""
+
+    __slots__ = ()
+    is_opaque = True
+
+
 def _is_implicit(operand: Operand) -> bool:
-    return isinstance(operand, RegisterOperand) and operand.is_implicit
+    return type(operand) is RegisterOperand and operand.is_implicit

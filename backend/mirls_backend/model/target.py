@@ -1,5 +1,6 @@
 """A target, as the functions that are compiled for it see it."""
 
+from collections.abc import Hashable
 from typing import Final, Protocol, TypeVar
 
 from mirls_backend.tables import Subtarget
@@ -7,7 +8,7 @@ from mirls_backend.tables import Subtarget
 Member = TypeVar("Member")
 
 
-class Plugin(Protocol):
+class Plugin(Hashable, Protocol):
     """What is known of a target beyond its tables. The engine assembles it from the target's folder."""
 
     def refined(self, facet: type[Member]) -> type[Member]:

@@ -1,9 +1,12 @@
 """The end of a block, where a bundle counts as one instruction with the properties of all its members."""
 
+from collections.abc import Sequence
+
 from mirls_backend.model import Block, BlockOperand, Instruction
+from mirls_backend.model.function import Function
 
 
-def members(instruction: Instruction) -> list[Instruction]:
+def members(instruction: Instruction) -> Sequence[Instruction]:
     """The instructions that it speaks for: its bundle if it is the head of one."""
     return [instruction] if instruction.is_inside_bundle else instruction.bundle
 
@@ -44,11 +47,11 @@ def terminators(block: Block) -> list[Instruction]:
     return found[::-1]
 
 
-def has_broken_end(block: Block) -> bool:
+def has_broken_end(function: Function, block: Block) -> bool:
     """Whether an instruction that is in error may be one of the terminators."""
     is_head = False
     for instruction in reversed(block.instructions):
-        if instruction.is_broken:
+        if instruction in function.broken.instructions:
             return True
         ends_block = instruction.opcode.is_terminator or (is_head and is_terminator(instruction))
         if not (ends_block or instruction.is_inside_bundle):
@@ -57,9 +60,9 @@ def has_broken_end(block: Block) -> bool:
     return False
 
 
-def named_blocks(instruction: Instruction) -> list[tuple[int, Block]]:
+def named_blocks(function: Function, instruction: Instruction) -> list[tuple[int, Block]]:
     """The blocks among its operands, each with its index."""
-    blocks = instruction.function.blocks_by_number
+    blocks = function.blocks_by_number
     return [
         (index, blocks[operand.number])
         for index, operand in enumerate(instruction.operands)

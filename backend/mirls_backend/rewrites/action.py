@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple, ParamSpec
 
-from mirls_backend.model import Instruction, Target
+from mirls_backend.model import Function, Instruction, Target
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
-from mirls_backend.source.diagnostics import TextEdit
 
 Arguments = ParamSpec("Arguments")
 
@@ -18,10 +17,6 @@ class Offer(NamedTuple):
     def title(self) -> str:
         return self.rewrite.title
 
-    @property
-    def edits(self) -> tuple[TextEdit, ...]:
-        return self.rewrite.edits()
-
 
 class Refusal(NamedTuple):
     """The instruction has the right shape, but the rewrite cannot be proved safe."""
@@ -30,7 +25,7 @@ class Refusal(NamedTuple):
     reason: str
 
 
-Finder = Callable[[Instruction], Iterable[Offer | Refusal]]
+Finder = Callable[[Function, Instruction], Iterable[Offer | Refusal]]
 
 
 class Action(NamedTuple):

@@ -3,38 +3,38 @@
 from collections.abc import Iterator
 
 from mirls_backend.facets.branches import Branches
-from mirls_backend.model import Block, BlockOperand, Immediate, Instruction
+from mirls_backend.model import Block, BlockOperand, Function, Immediate, Instruction
+from mirls_backend.model.place import line_of
 from mirls_backend.model.terminators import has_broken_end, is_barrier, named_blocks, terminators
 from mirls_backend.rewrites.action import Offer, Refusal, action, attempt
 from mirls_backend.rewrites.distances import may_be_out_of_reach
 from mirls_backend.rewrites.operations import build, opcode_named
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
-from mirls_backend.source.diagnostics import line_of
 
 _REMOVE = "Remove the jump to the next block"
 _REVERSE = "Reverse the branch"
 
 
 @action("remove-jump", "Deletes a jump to the block that comes next anyway.")
-def remove_jump(jump: Instruction) -> Iterator[Offer | Refusal]:
-    branches = Branches.of(jump.function.target)
-    if not (branches.plain_jump and jump.opcode.is_barrier and branches.kind(jump) == "jump"):
+def remove_jump(function: Function, jump: Instruction) -> Iterator[Offer | Refusal]:
+    branches = Branches.of(function.target)
+    if not (branches.plain_jump and jump.opcode.is_barrier and branches.kind(function, jump) == "jump"):
         return
-    destination = branches.destination(jump)
-    if destination is not jump.block.next:
+    destination = branches.destination(function, jump)
+    if destination is not function.block_after(jump.block):
         yield Refusal(_REMOVE, f"`{destination}` is not the next block in the file")
-    elif obstacle := obstacle_to_removal(jump, terminators(jump.block)):
+    elif obstacle := obstacle_to_removal(function, jump, terminators(jump.block)):
         yield Refusal(_REMOVE, obstacle)
     else:
-        rewrite = Rewrite(jump.function, _REMOVE)
+        rewrite = Rewrite(function, _REMOVE)
         rewrite.replace(jump)
         yield Offer(rewrite)
 
 
-def obstacle_to_removal(jump: Instruction, ending: list[Instruction]) -> str | None:
+def obstacle_to_removal(function: Function, jump: Instruction, ending: list[Instruction]) -> str | None:
     """Why the block cannot fall through instead of ending in `jump`."""
-    block, branches = jump.block, Branches.of(jump.function.target)
-    if obstacle := _obstacle_to_rewriting(block, ending) or _obstacle_to_falling(block):
+    block, branches = jump.block, Branches.of(function.target)
+    if obstacle := _obstacle_to_rewriting(function, block, ending) or _obstacle_to_falling(function, block):
         return obstacle
     if jump is not block.instructions[-1]:
         return "other instructions follow the jump"
@@ -43,21 +43,21 @@ def obstacle_to_removal(jump: Instruction, ending: list[Instruction]) -> str | N
     ):
         return "the jump has operands or symbols that would be lost"
     for earlier in ending[:-1] or block.instructions[-2:-1]:
-        if is_barrier(earlier) or branches.kind(earlier) == "jump":
-            return f"control cannot fall past `{earlier.opcode.name}` on {line_of(earlier.span)}"
+        if is_barrier(earlier) or branches.kind(function, earlier) == "jump":
+            return f"control cannot fall past `{earlier.opcode.name}` on {line_of(earlier)}"
     return None
 
 
-def _obstacle_to_rewriting(block: Block, ending: list[Instruction]) -> str | None:
-    if block.has_broken_successors or has_broken_end(block):
+def _obstacle_to_rewriting(function: Function, block: Block, ending: list[Instruction]) -> str | None:
+    if block in function.broken.successors or has_broken_end(function, block):
         return "the block's branches or successors have an error"
     if any(instruction.is_bundled for instruction in ending):
         return "the block ends in a bundle"
     return None
 
 
-def _obstacle_to_falling(block: Block) -> str | None:
-    following = block.next
+def _obstacle_to_falling(function: Function, block: Block) -> str | None:
+    following = function.block_after(block)
     if following is None:
         return "no block follows this one"
     if _section(following) != _section(block):
@@ -72,30 +72,37 @@ def _section(block: Block) -> str:
 
 
 @action("reverse-branch", "Tests the opposite condition, and exchanges the two destinations.")
-def reverse_branch(instruction: Instruction) -> Iterator[Offer | Refusal]:
-    opcode, branches = instruction.opcode, Branches.of(instruction.function.target)
+def reverse_branch(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
+    opcode, branches = instruction.opcode, Branches.of(function.target)
     is_conditional = opcode.is_branch and not (opcode.is_barrier or opcode.is_pre_isel)
-    if branches.plain_jump and is_conditional and named_blocks(instruction):
-        yield attempt(_REVERSE, _plan_reversal, instruction, branches)
+    if branches.plain_jump and is_conditional and named_blocks(function, instruction):
+        yield attempt(_REVERSE, _plan_reversal, function, instruction, branches)
 
 
-def _plan_reversal(instruction: Instruction, branches: Branches) -> Rewrite:
+def _plan_reversal(function: Function, instruction: Instruction, branches: Branches) -> Rewrite:
     block = instruction.block
-    branch, jump = _last_test_and_jump(instruction, branches)
-    opposite = branches.opposite(branch)
+    branch, jump = _last_test_and_jump(function, instruction, branches)
+    opposite = branches.opposite(function, branch)
     if isinstance(opposite, str):
         raise Unsafe(opposite)
-    taken, otherwise = branches.destination(branch), branches.destination(jump) if jump else block.next
+    taken, otherwise = (
+        branches.destination(function, branch),
+        branches.destination(function, jump) if jump else function.block_after(block),
+    )
     if taken is None or otherwise is None:
         raise Unsafe("the branch does not choose between two blocks")
     if taken is otherwise:
         raise Unsafe(f"both ways lead to `{taken}`")
     if _section(otherwise) != _section(block):
         raise Unsafe(f"`{otherwise}` is in another section, which the branch may not reach")
-    if jump and (reach := branches.reach(branch.opcode)) and may_be_out_of_reach(block, otherwise, reach):
+    if (
+        jump
+        and (reach := branches.reach(branch.opcode))
+        and may_be_out_of_reach(function, block, otherwise, reach)
+    ):
         raise Unsafe(f"`{otherwise}` may be too far away for `{branch.opcode.name}`")
 
-    rewrite = Rewrite(block.function, _REVERSE)
+    rewrite = Rewrite(function, _REVERSE)
     if opposite.opcode:
         rewrite.set_opcode(branch, opposite.opcode)
     index = branches.condition_index(branch.opcode)
@@ -107,11 +114,11 @@ def _plan_reversal(instruction: Instruction, branches: Branches) -> Rewrite:
 
 
 def _last_test_and_jump(
-    instruction: Instruction, branches: Branches
+    function: Function, instruction: Instruction, branches: Branches
 ) -> tuple[Instruction, Instruction | None]:
     block = instruction.block
     ending = terminators(block)
-    if obstacle := _obstacle_to_rewriting(block, ending):
+    if obstacle := _obstacle_to_rewriting(function, block, ending):
         raise Unsafe(obstacle)
     if instruction not in ending or ending[-1] is not block.instructions[-1]:
         raise Unsafe("other instructions follow the branch")
@@ -121,7 +128,7 @@ def _last_test_and_jump(
     if any(is_barrier(test) for test in tests):
         raise Unsafe(f"only `{branches.plain_jump}` may follow the branch")
     # Where several branches form one condition, reversing the last of them reverses the whole.
-    if len(tests) > 1 and branches.analyze(block) is None:
+    if len(tests) > 1 and branches.analyze(function, block) is None:
         raise Unsafe("the block's branches do not form one condition")
     return tests[-1], jump
 
@@ -130,13 +137,15 @@ def _lead_other_way(
     rewrite: Rewrite, branch: Instruction, jump: Instruction | None, destination: Block
 ) -> None:
     name, operand = (
-        Branches.of(branch.function.target).jump_like(branch.opcode),
+        Branches.of(rewrite.function.target).jump_like(branch.opcode),
         BlockOperand(destination.number),
     )
     assert name is not None
     if jump is None:
-        rewrite.insert_after(branch, build(opcode_named(branch.function, name), [operand]))
-    elif destination is jump.block.next and not obstacle_to_removal(jump, terminators(jump.block)):
+        rewrite.insert_after(branch, build(opcode_named(rewrite.function, name), [operand]))
+    elif destination is rewrite.function.block_after(jump.block) and not obstacle_to_removal(
+        rewrite.function, jump, terminators(jump.block)
+    ):
         rewrite.replace(jump)
     else:
         rewrite.set_operand(jump, 0, operand)

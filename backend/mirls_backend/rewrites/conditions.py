@@ -8,10 +8,11 @@ from collections.abc import Iterable, Sequence
 from mirls_backend.analyses.live_registers import may_be_live_after, parts_of
 from mirls_backend.analyses.special_registers import reserved_registers
 from mirls_backend.model import Function, Instruction, Operand, Operation, RegisterOperand, analysis
+from mirls_backend.model.place import line_of
 from mirls_backend.rewrites.operations import extra_operands
-from mirls_backend.rewrites.rewrite import Rewrite, Unsafe, line
+from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.stages import Milestone, command_past
-from mirls_backend.rewrites.values import between, is_same, is_sound, mentions, read_at, reads, writes
+from mirls_backend.rewrites.values import between, mentions, read_at, reads, writes
 from mirls_backend.tables import RegisterClass
 
 _LABELS = frozenset({"EH_LABEL", "GC_LABEL", "ANNOTATION_LABEL", "CFI_INSTRUCTION", "INLINEASM_BR"})
@@ -19,116 +20,126 @@ _LABELS = frozenset({"EH_LABEL", "GC_LABEL", "ANNOTATION_LABEL", "CFI_INSTRUCTIO
 
 def not_bundled(instruction: Instruction) -> None:
     if instruction.is_bundled:
-        raise Unsafe(f"{line(instruction)} is in a bundle")
+        raise Unsafe(f"{line_of(instruction)} is in a bundle")
 
 
-def straight_line(first: Instruction, last: Instruction) -> None:
+def straight_line(function: Function, first: Instruction, last: Instruction) -> None:
     """Whenever `first` runs, `last` runs next but for plain instructions, and the other way round."""
     not_bundled(first)
     not_bundled(last)
     for instruction in between(first, last):
-        if not is_sound(instruction):
-            raise Unsafe(f"{line(instruction)} has an error")
+        if not function.is_sound(instruction):
+            raise Unsafe(f"{line_of(instruction)} has an error")
         if instruction.is_inside_bundle:
-            raise Unsafe(f"{line(instruction)} is in a bundle")
+            raise Unsafe(f"{line_of(instruction)} is in a bundle")
         has_symbol = any(trailer.keyword.endswith("symbol") for trailer in instruction.operation.trailers)
         if has_symbol or instruction.opcode.name in _LABELS:
-            raise Unsafe(f"the label on {line(instruction)} is in between")
+            raise Unsafe(f"the label on {line_of(instruction)} is in between")
         if instruction.opcode.is_terminator:
-            raise Unsafe(f"{line(instruction)} may leave the block in between")
+            raise Unsafe(f"{line_of(instruction)} may leave the block in between")
 
 
 def only_location_attached(instruction: Instruction) -> None:
     """It has nothing that names it as one instruction."""
     for trailer in instruction.operation.trailers:
         if trailer.keyword != "debug-location":
-            raise Unsafe(f"the `{trailer.keyword}` on {line(instruction)} would be lost")
+            raise Unsafe(f"the `{trailer.keyword}` on {line_of(instruction)} would be lost")
 
 
 def removable(instruction: Instruction) -> None:
     """It carries nothing but its result."""
     only_location_attached(instruction)
     for operand in extra_operands(instruction):
-        raise Unsafe(f"`{operand}` on {line(instruction)} would be lost")
+        raise Unsafe(f"`{operand}` on {line_of(instruction)} would be lost")
     if any(flag.startswith("frame-") for flag in instruction.operation.flags):
-        raise Unsafe(f"{line(instruction)} is part of the prologue or epilogue")
+        raise Unsafe(f"{line_of(instruction)} is part of the prologue or epilogue")
 
 
-def inputs_unchanged(first: Instruction, last: Instruction, inputs: Iterable[Operand]) -> None:
+def inputs_unchanged(
+    function: Function, first: Instruction, last: Instruction, inputs: Iterable[Operand]
+) -> None:
     """The registers that `first` reads hold the same at `last`."""
     for operand in inputs:
         if isinstance(operand, RegisterOperand):
             for instruction in between(first, last):
-                if writes(instruction, operand):
-                    raise Unsafe(f"{line(instruction)} changes `{operand.text}` in between")
+                if writes(function, instruction, operand):
+                    raise Unsafe(f"{line_of(instruction)} changes `{operand.text}` in between")
 
 
-def only_reader(producer: Instruction, reader: Instruction, index: int) -> None:
+def only_reader(function: Function, producer: Instruction, reader: Instruction, index: int) -> None:
     """Up to `reader`, nothing but its operand `index` needs the result of `producer`."""
     value = producer.register(0)
     assert value is not None
     if value.subregister:
-        raise Unsafe(f"{line(producer)} writes only a part of `{value.text}`")
+        raise Unsafe(f"{line_of(producer)} writes only a part of `{value.text}`")
     if read_at(reader, value) != [index]:
-        raise Unsafe(f"{line(reader)} needs `{value.text}` more than once")
+        raise Unsafe(f"{line_of(reader)} needs `{value.text}` more than once")
     for instruction in between(producer, reader):
-        if reads(instruction, value):
-            raise Unsafe(f"{line(instruction)} reads `{value.text}` too")
-        if writes(instruction, value):
-            raise Unsafe(f"{line(instruction)} changes `{value.text}` in between")
+        if reads(function, instruction, value):
+            raise Unsafe(f"{line_of(instruction)} reads `{value.text}` too")
+        if writes(function, instruction, value):
+            raise Unsafe(f"{line_of(instruction)} changes `{value.text}` in between")
 
 
-def no_debug_reader(producer: Instruction) -> None:
+def no_debug_reader(function: Function, producer: Instruction) -> None:
     value = producer.register(0)
     assert value is not None
-    if not _has_debug_values(producer.function):
+    if not _has_debug_values(function):
         return
+    readers: Sequence[Instruction]
     if value.virtual:
-        readers = _debug_readers(producer.function).get(value.virtual, [])
+        readers = _debug_readers(function).get(value.virtual, [])
     else:
         readers = _until_overwritten(producer, value)
     for instruction in readers:
         if instruction.is_debug and mentions(instruction, value):
-            raise Unsafe(f"the `{instruction.opcode.name}` on {line(instruction)} needs `{value.text}`")
+            raise Unsafe(f"the `{instruction.opcode.name}` on {line_of(instruction)} needs `{value.text}`")
 
 
-def dead_afterwards(producer: Instruction, reader: Instruction, group: Sequence[Instruction] = ()) -> None:
+def dead_afterwards(
+    function: Function, producer: Instruction, reader: Instruction, group: Sequence[Instruction] = ()
+) -> None:
     """Nothing needs the result of `producer` after `reader`. `group` is all that goes with the two."""
-    value, function = producer.register(0), producer.function
+    value = producer.register(0)
     assert value is not None
     if value.virtual:
         _unnamed_elsewhere(function, value.virtual, (producer, reader, *group))
     elif value.physical:
         if value.physical.bit & reserved_registers(function).maybe:
             raise Unsafe(f"`{value.text}` may be reserved")
-        if may_be_live_after(reader, value.physical, but=_parts_of_results(reader)):
-            raise Unsafe(f"`{value.text}` may still be needed after {line(reader)}")
+        if may_be_live_after(function, reader, value.physical, but=_parts_of_results(reader)):
+            raise Unsafe(f"`{value.text}` may still be needed after {line_of(reader)}")
 
 
-def available(form: Operation, *originals: Instruction) -> None:
+def available(function: Function, operation: Operation, *originals: Instruction) -> None:
     """The CPU has the opcode: it is known to, or the instructions that it replaces need as much."""
-    function = originals[0].function
     target = function.target
-    is_cpu_known = target.is_cpu_known and len({command.processor for command in function.commands}) < 2
-    for feature in target.tables.required_features(form.opcode):
+    is_cpu_known = (
+        target.is_cpu_known and len({command.processor for command in function.surroundings.commands}) < 2
+    )
+    for feature in target.tables.required_features(operation.opcode):
         is_shown = any(feature in target.tables.required_features(each.opcode) for each in originals)
         if not is_shown and not (is_cpu_known and feature in target.tables.features):
             lack = "the CPU lacks" if is_cpu_known else "the CPU may lack"
-            raise Unsafe(f"`{form.opcode.name}` needs `{feature}`, which {lack}")
+            raise Unsafe(f"`{operation.opcode.name}` needs `{feature}`, which {lack}")
 
 
-def registers_fit(form: Operation, rewrite: Rewrite) -> None:
+def registers_fit(operation: Operation, rewrite: Rewrite) -> None:
     """Its opcode can name its registers. A virtual register's class is narrowed if that is enough."""
-    for index, operand in (*form.physicals, *form.virtuals):
-        wanted = form.opcode.operands[index].register_class if index < len(form.opcode.operands) else None
+    for index, operand in (*operation.physicals, *operation.virtuals):
+        wanted = (
+            operation.opcode.operands[index].register_class
+            if index < len(operation.opcode.operands)
+            else None
+        )
         if wanted and not operand.is_implicit and not _make_fit(operand, wanted, rewrite):
-            raise Unsafe(f"`{form.opcode.name}` cannot name `{operand.text}`")
-    for used, defined in form.ties.items():
-        source, result = form.operands[used], form.operands[defined]
+            raise Unsafe(f"`{operation.opcode.name}` cannot name `{operand.text}`")
+    for used, defined in operation.ties.items():
+        source, result = operation.operands[used], operation.operands[defined]
         assert isinstance(source, RegisterOperand) and isinstance(result, RegisterOperand)
-        if is_same(source, result):
+        if source.is_same(result):
             continue
-        problem = f"`{form.opcode.name}` overwrites `{source.text}`, but the result is `{result.text}`"
+        problem = f"`{operation.opcode.name}` overwrites `{source.text}`, but the result is `{result.text}`"
         if not (rewrite.function.is_ssa and source.virtual and result.virtual):
             raise Unsafe(problem)
         still_to_come(rewrite.function, Milestone.TWO_ADDRESS, f"{problem}, and no pass may tie them")
@@ -167,9 +178,9 @@ def _unnamed_elsewhere(function: Function, name: str, group: Sequence[Instructio
     for verb, sites in (("reads", virtual.uses), ("writes", virtual.definitions)):
         for instruction, _ in sites:
             if instruction not in group:
-                raise Unsafe(f"{line(instruction)} {verb} `{name}` too")
-    # An entry under `registers:` is a bare number, and keeps the class when the body no longer gives it.
-    if virtual.declaration and function.text.startswith("%", virtual.declaration.start):
+                raise Unsafe(f"{line_of(instruction)} {verb} `{name}` too")
+    # An entry under `registers:` keeps the class when the body no longer gives it.
+    if name in function.header.virtuals and function.header.virtuals[name] is None:
         raise Unsafe(f"the header names `{name}`")
     no_errors(function)
 
@@ -182,7 +193,7 @@ def _parts_of_results(instruction: Instruction) -> int:
     return parts
 
 
-def _until_overwritten(producer: Instruction, value: RegisterOperand) -> list[Instruction]:
+def _until_overwritten(producer: Instruction, value: RegisterOperand) -> Sequence[Instruction]:
     assert value.physical is not None
     instructions, left = producer.block.instructions, parts_of(value.physical)
     end = producer.index + 1
@@ -209,4 +220,4 @@ def _debug_readers(function: Function) -> dict[str, list[Instruction]]:
 
 @analysis
 def has_errors(function: Function) -> bool:
-    return function.has_broken_header or any(block.has_broken_instruction for block in function.blocks)
+    return function.broken.header or bool(function.broken.blocks)

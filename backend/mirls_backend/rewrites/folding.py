@@ -13,19 +13,19 @@ def drop_producer(
     rewrite: Rewrite, producer: Instruction, reader: Instruction, index: int, *group: Instruction
 ) -> None:
     """Deletes an instruction whose result only operand `index` of `reader` needs."""
-    conditions.straight_line(producer, reader)
+    conditions.straight_line(rewrite.function, producer, reader)
     conditions.removable(producer)
-    conditions.only_reader(producer, reader, index)
-    conditions.no_debug_reader(producer)
-    conditions.dead_afterwards(producer, reader, group)
+    conditions.only_reader(rewrite.function, producer, reader, index)
+    conditions.no_debug_reader(rewrite.function, producer)
+    conditions.dead_afterwards(rewrite.function, producer, reader, group)
     rewrite.replace(producer)
 
 
 def delay_inputs(rewrite: Rewrite, first: Instruction, last: Instruction, inputs: Iterable[Operand]) -> None:
     """Lets `last` read registers that `first` read, so they are not killed in between any more."""
     registers = [operand for operand in inputs if isinstance(operand, RegisterOperand)]
-    conditions.straight_line(first, last)
-    conditions.inputs_unchanged(first, last, registers)
+    conditions.straight_line(rewrite.function, first, last)
+    conditions.inputs_unchanged(rewrite.function, first, last, registers)
     for instruction in between(first, last):
         for register in registers:
             for index, operand in mentions(instruction, register):
@@ -35,10 +35,10 @@ def delay_inputs(rewrite: Rewrite, first: Instruction, last: Instruction, inputs
 
 def put_folded(rewrite: Rewrite, form: Operation, last: Instruction, *earlier: Instruction) -> None:
     """Puts `form` in the place of `last`, with an earlier instruction's location if it has none."""
-    conditions.available(form, last, *earlier)
+    conditions.available(rewrite.function, form, last, *earlier)
     conditions.registers_fit(form, rewrite)
     if not location_of(last) and (location := location_of(*earlier)):
-        form = Operation(
+        form = Operation.of(
             form.opcode, form.operands, form.memory_operands, form.flags, [*form.trailers, *location]
         )
     rewrite.replace(last, form)

@@ -84,7 +84,7 @@ def build(
                 own[place] = operand
                 given.remove(operand)
                 break
-    return Operation(opcode, [*explicit, *own, *given], memory_operands, flags, trailers)
+    return Operation.of(opcode, [*explicit, *own, *given], memory_operands, flags, trailers)
 
 
 def build_like(
@@ -102,6 +102,7 @@ def build_like(
 
 
 def build_beside(
+    function: Function,
     original: Instruction,
     name: str,
     operands: Sequence[Operand],
@@ -109,7 +110,7 @@ def build_beside(
 ) -> Operation:
     """A further instruction that does a part of `original`'s job, and so shares its location."""
     flags = [flag for flag in original.operation.flags if flag.startswith("frame-")]
-    opcode = opcode_named(original.function, name)
+    opcode = opcode_named(function, name)
     return build(opcode, operands, memory_operands, flags, location_of(original))
 
 

@@ -74,7 +74,7 @@ def may_need_ssa(function: Function) -> bool:
 @analysis
 def _starts(function: Function) -> list[_Start]:
     """Of the commands that run a pass on it."""
-    return [start for command in function.commands if (start := _start_of(command, function))]
+    return [start for command in function.surroundings.commands if (start := _start_of(command, function))]
 
 
 def _start_of(command: Command, function: Function) -> _Start | None:
@@ -101,7 +101,7 @@ def _shown_by_body(function: Function) -> int:
     has_open_tie = any(
         each.operands[used].text != each.operands[defined].text
         for each in function.instructions()
-        if not each.is_broken
+        if each not in function.broken.instructions
         for used, defined in each.operation.ties.items()
     )
     is_early = has_open_tie or not function.has_no_phis or _claims_ssa(function)
@@ -110,4 +110,4 @@ def _shown_by_body(function: Function) -> int:
 
 def _claims_ssa(function: Function) -> bool:
     """Whether the header has `isSSA: true`. A function that says `false` is not taken for SSA."""
-    return function.is_ssa and function.header is not None and function.header.get("isSSA") is not None
+    return function.is_ssa and function.says("isSSA") is not None

@@ -1,7 +1,9 @@
 """Follows the value in a register, virtual or physical, through one block."""
 
+from collections.abc import Sequence
+
 from mirls_backend.analyses import live_registers
-from mirls_backend.model import Instruction, RegisterOperand
+from mirls_backend.model import Function, Instruction, RegisterOperand
 
 REACH = 48
 """How far apart two instructions may be and still count as a pair. It keeps a scan of a block linear."""
@@ -11,10 +13,6 @@ def overlap(first: RegisterOperand, second: RegisterOperand) -> bool:
     if first.physical and second.physical:
         return first.physical.units & second.physical.units != 0
     return first.virtual is not None and first.virtual == second.virtual
-
-
-def is_same(first: RegisterOperand, second: RegisterOperand) -> bool:
-    return first.text == second.text and first.subregister is second.subregister
 
 
 def mentions(instruction: Instruction, value: RegisterOperand) -> list[tuple[int, RegisterOperand]]:
@@ -37,43 +35,39 @@ def read_at(instruction: Instruction, value: RegisterOperand) -> list[int]:
     return [index for index, operand in mentions(instruction, value) if operand.reads]
 
 
-def reads(instruction: Instruction, value: RegisterOperand) -> bool:
+def reads(function: Function, instruction: Instruction, value: RegisterOperand) -> bool:
     """With or without an operand for it."""
     if value.physical:
-        return live_registers.reads(instruction, value.physical)
+        return live_registers.reads(function, instruction, value.physical)
     return not instruction.is_debug and bool(read_at(instruction, value))
 
 
-def writes(instruction: Instruction, value: RegisterOperand) -> bool:
+def writes(function: Function, instruction: Instruction, value: RegisterOperand) -> bool:
     if value.physical:
-        return live_registers.writes(instruction, value.physical)
+        return live_registers.writes(function, instruction, value.physical)
     return any(operand.is_def for _, operand in mentions(instruction, value))
 
 
-def between(first: Instruction, last: Instruction) -> list[Instruction]:
+def between(first: Instruction, last: Instruction) -> Sequence[Instruction]:
     return first.block.instructions[first.index + 1 : last.index]
 
 
-def is_sound(instruction: Instruction) -> bool:
-    return not (instruction.is_broken or instruction.has_broken_register)
-
-
-def next_reader(producer: Instruction, value: RegisterOperand) -> Instruction | None:
+def next_reader(function: Function, producer: Instruction, value: RegisterOperand) -> Instruction | None:
     """The first instruction to read what `producer` puts in the register, if it is within reach."""
     for instruction in producer.block.instructions[producer.index + 1 : producer.index + 1 + REACH]:
         found = mentions(instruction, value)
         if found and not instruction.is_debug:
             is_read = any(operand.reads for _, operand in found)
-            return instruction if is_read and is_sound(instruction) else None
+            return instruction if is_read and function.is_sound(instruction) else None
     return None
 
 
-def last_writer(reader: Instruction, value: RegisterOperand) -> Instruction | None:
+def last_writer(function: Function, reader: Instruction, value: RegisterOperand) -> Instruction | None:
     """The nearest earlier instruction that names any part of the register as a result."""
     for instruction in reversed(reader.block.instructions[max(reader.index - REACH, 0) : reader.index]):
         for _, operand in mentions(instruction, value):
             if operand.is_def:
-                return instruction if is_sound(instruction) else None
+                return instruction if function.is_sound(instruction) else None
     return None
 
 

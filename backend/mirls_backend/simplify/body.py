@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from mirls_backend.analyses.inline_asm import groups
-from mirls_backend.model import Block, Function, Instruction, Metadata, VirtualRegister
+from mirls_backend.model import Block, Instruction, Metadata, VirtualRegister
 from mirls_backend.readers.body.text import rest_of_line
-from mirls_backend.readers.body.virtuals import annotation_of
 from mirls_backend.simplify.kept import Kept
 from mirls_backend.simplify.names import Names
-from mirls_backend.source.diagnostics import TextEdit
-from mirls_backend.source.edits import apply_edits, delete_instruction
+from mirls_backend.source.edits import delete_instruction
+from mirls_backend.source.map import SourceMap
+from mirls_backend.source.text_edits import TextEdit, apply_edits
 from mirls_grammar.body import Node, parse_line, span_of
 from mirls_grammar.text import Span
 
@@ -18,40 +18,41 @@ _DEBUG_TRAILERS = ("debug-location", "debug-instr-number", "heap-alloc-marker")
 _IR_POINTEES = ("IR_VALUE", "GLOBAL", "IR_CONSTANT")
 
 
-def simplified_body(function: Function, kept: Kept, names: Names) -> str:
+def simplified_body(source: SourceMap, kept: Kept, names: Names) -> str:
     """Whole lines, with their comments and indentation."""
+    function = source.function
     edits: list[TextEdit] = []
     for block in function.blocks:
         if not kept.ir_blocks:
-            edits.append(_label_without_ir_block(block))
+            edits.append(_label_without_ir_block(source, block))
         for instruction in block.instructions:
-            edits += _in_instruction(instruction, kept)
-    edits += (edit for virtual in function.virtuals.values() for edit in _annotation(virtual, kept))
-    start = function.body_span.start
+            edits += _in_instruction(source, instruction, kept)
+    edits += (edit for virtual in function.virtuals.values() for edit in _annotation(source, virtual, kept))
+    start = source.body_span.start
     moved = (TextEdit(span.shifted(-start), text) for span, text in edits)
-    body = apply_edits(function.body_span.of(function.text), moved).replace("\r\n", "\n")
+    body = apply_edits(source.body_span.of(source.text), moved).replace("\r\n", "\n")
     lines = re.sub(r"\n(?:[ \t]*\n)+", "\n\n", body).rstrip().split("\n")
     return "\n".join(map(names.renamed, lines))
 
 
-def _annotation(virtual: VirtualRegister, kept: Kept) -> Iterator[TextEdit]:
+def _annotation(source: SourceMap, virtual: VirtualRegister, kept: Kept) -> Iterator[TextEdit]:
     """Its class goes at its first definition, or else its first use."""
     site = next((site for site in virtual.definitions + virtual.uses if not kept.drops(site[0])), None)
-    annotation = annotation_of(virtual)
-    node = site and site[0].operand_syntax(site[1])
+    annotation = virtual.annotation
+    node = site and source.operand_syntax(site[0], site[1])
     if site and node and annotation and not node.child("annotation"):
-        end = span_of(node.child("subregister") or node.tokens[-1]).end + site[0].line_start
+        end = span_of(node.child("subregister") or node.tokens[-1]).end + source.line_start(site[0])
         yield TextEdit(Span(end, end), f":{annotation.name}")
 
 
-def _label_without_ir_block(block: Block) -> TextEdit:
-    label = parse_line(rest_of_line(block.function.text, block.line_start)).tree.nodes[0]
+def _label_without_ir_block(source: SourceMap, block: Block) -> TextEdit:
+    label = parse_line(rest_of_line(source.text, source.line_start(block))).tree.nodes[0]
     attributes = [f"{key} {value}".strip() for key, value in block.attributes.items() if key != "ir-block"]
     brackets = f" ({', '.join(attributes)})" if attributes else ""
-    return TextEdit(label.span.shifted(block.line_start), f"bb.{block.number}{brackets}:")
+    return TextEdit(label.span.shifted(source.line_start(block)), f"bb.{block.number}{brackets}:")
 
 
-def _in_instruction(instruction: Instruction, kept: Kept) -> Iterator[TextEdit]:
+def _in_instruction(source: SourceMap, instruction: Instruction, kept: Kept) -> Iterator[TextEdit]:
     if kept.drops(instruction):
         yield delete_instruction(instruction)
         return
@@ -60,11 +61,11 @@ def _in_instruction(instruction: Instruction, kept: Kept) -> Iterator[TextEdit]:
         loses_pointers or instruction.operation.trailers or instruction.is_inline_asm
     ):
         return
-    for span in _dropped_parts(instruction, kept):
-        yield TextEdit(span.shifted(instruction.line_start), "")
+    for span in _dropped_parts(source, instruction, kept):
+        yield TextEdit(span.shifted(source.line_start(instruction)), "")
 
 
-def _dropped_parts(instruction: Instruction, kept: Kept) -> Iterator[Span]:
+def _dropped_parts(source: SourceMap, instruction: Instruction, kept: Kept) -> Iterator[Span]:
     """Each with what separates it from the part before."""
     trailers = _DEBUG_TRAILERS if kept.ir else (*_DEBUG_TRAILERS, "pcsections")
     # Metadata that a flag word counts is an operand.
@@ -74,7 +75,7 @@ def _dropped_parts(instruction: Instruction, kept: Kept) -> Iterator[Span]:
         for index in group.operands
     )
     end = 0
-    for node in instruction.syntax.nodes if instruction.syntax else ():
+    for node in source.syntax(instruction).nodes if source.syntax(instruction) else ():
         if (node.kind == "metadata" and has_source_location) or (
             node.kind.endswith("trailer") and node.tokens[0] in trailers
         ):

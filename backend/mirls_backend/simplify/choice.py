@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from mirls_backend.engine import CheckedFile
 from mirls_backend.engine.rules import NEWER_NAME, NEWER_OPERANDS
 from mirls_backend.model import Function
+from mirls_backend.model.spelling import one_of, similar_names
 from mirls_backend.readers.header.rules import NEWER_KEY
-from mirls_backend.source.diagnostics import Diagnostic, one_of, similar_names
+from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.documents import split_documents
 from mirls_grammar.text import Span
 

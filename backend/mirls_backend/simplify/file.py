@@ -19,7 +19,8 @@ from mirls_backend.simplify.names import Names
 from mirls_backend.simplify.run_line import flags_without_ir, with_run_line
 from mirls_backend.simplify.stale import lost_in_function, stale_lines
 from mirls_backend.simplify.stubs import stub_ir
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.map import SourceMap
+from mirls_backend.source.text_edits import apply_edits
 from mirls_grammar.ir import IrModule, scan_ir
 from mirls_grammar.ir.outline import ir_content
 from mirls_grammar.ir.words import comments_in
@@ -46,24 +47,31 @@ class Simplified(NamedTuple):
 
 
 def simplify(
-    analysis: CheckedFile, options: Options, function_name: str | None = None, *, drops_ir: bool = False
+    source: SourceMap,
+    analysis: CheckedFile,
+    options: Options,
+    function_name: str | None = None,
+    *,
+    drops_ir: bool = False,
 ) -> Simplified:
     """The whole file, or one function of it. Comments stay, in their order."""
     analysis = _with_slot_places_mended(analysis, options)
     functions, module = chosen_functions(analysis, function_name), analysis.module
     kept_ir = (
-        KeptIr(module, functions, keeps_others=function_name is None) if module and not drops_ir else None
+        KeptIr(source, module, functions, keeps_others=function_name is None)
+        if module and not drops_ir
+        else None
     )
     texts, lost = {}, {}
     for function in functions:
         kept = kept_ir.kept_by(function) if kept_ir else Kept(ir=not drops_ir)
-        texts[function], lost[function.name] = _simplified_function(function, kept)
+        texts[function], lost[function.name] = _simplified_function(source, kept)
     if kept_ir:
         flags, ir = analysis.choice.flags, kept_ir.text(texts.values())
     else:
         flags, keeps_cpu = flags_without_ir(analysis, functions, analysis.llvm.tables)
         ir = stub_ir(texts, module or scan_ir(""), keeps_cpu=keeps_cpu) if drops_ir else ""
-    text = with_run_line("".join(_pieces(analysis, ir, texts)), flags, analysis)
+    text = with_run_line("".join(_pieces(source, analysis, ir, texts)), flags, analysis)
     # What showed the version may be among the defaults that are gone.
     version = analysis.llvm.version if analysis.llvm.origin == "file" else None
     result = Engine(options.with_llvm(version)._replace(target=TargetFlags())).analyze(text)
@@ -83,15 +91,16 @@ def _with_slot_places_mended(analysis: CheckedFile, options: Options) -> Checked
     return Engine(options).analyze(apply_edits(analysis.text, edits)) if edits else analysis
 
 
-def _simplified_function(function: Function, kept: Kept) -> tuple[str, set[str]]:
+def _simplified_function(source: SourceMap, kept: Kept) -> tuple[str, set[str]]:
     """Its document, and the spellings that it has lost."""
-    names = Names(function, kept)
-    body = simplified_body(function, kept, names) if function.blocks else ""
+    function = source.function
+    names = Names(source, kept)
+    body = simplified_body(source, kept, names) if function.blocks else ""
     text = f"---\n{simplified_header(function, kept, names)}\n" + (f"body: |\n{body}\n" if body else "")
-    return f"{text}...\n", lost_in_function(function, body, kept, names)
+    return f"{text}...\n", lost_in_function(source, body, kept, names)
 
 
-def _pieces(analysis: CheckedFile, ir: str, texts: dict[Function, str]) -> Iterator[str]:
+def _pieces(source: SourceMap, analysis: CheckedFile, ir: str, texts: dict[Function, str]) -> Iterator[str]:
     """The IR goes before the first function."""
     ir_document = f"--- |\n{indent(ir, '  ')}\n...\n" if ir else ""
     for document in analysis.documents:
@@ -99,7 +108,7 @@ def _pieces(analysis: CheckedFile, ir: str, texts: dict[Function, str]) -> Itera
         if analysis.module and text == analysis.module.text:
             yield from _comments_of_ir(analysis.module)
         elif function is not None and function in texts:
-            start, end = function.body_span if function.blocks else (len(text), len(text))
+            start, end = source.body_span if function.blocks else (len(text), len(text))
             yield ir_document
             yield from (*_comments(text[:start]), texts[function], *_comments(text[end:]))
             ir_document = ""

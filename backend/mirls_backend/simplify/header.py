@@ -4,7 +4,6 @@ import re
 
 from mirls_backend.model import Function
 from mirls_backend.readers.body.literals import number
-from mirls_backend.readers.body.properties import has_no_phis, has_no_virtuals, is_ssa
 from mirls_backend.readers.header.function_info import FunctionInfo
 from mirls_backend.readers.header.schema import OrNone
 from mirls_backend.simplify.kept import Kept
@@ -47,8 +46,8 @@ class _Header:
         )
 
     def keys(self) -> dict[str, Value]:
-        assert self._function.header is not None
-        entries = (entry for entry in self._function.header.entries if entry[0].value not in self._dropped)
+        assert self._source.header is not None
+        entries = (entry for entry in self._source.header.entries if entry[0].value not in self._dropped)
         values = {key.value: self._value_of(key.value, node) for key, node in entries}
         return {key: value for key, value in values.items() if value is not None}
 
@@ -100,7 +99,7 @@ class _Header:
 
     def _plain(self, node: Node, top_key: str) -> Value:
         """Scalars keep their quotes."""
-        text = self._function.text
+        text = self._source.text
         if isinstance(node, Mapping):
             entries = ((key, value) for key, value in node.entries if key.value not in self._dropped)
             return {key.value: self._plain(value, top_key) for key, value in entries}

@@ -9,6 +9,7 @@ from mirls_backend.model import Function
 from mirls_backend.simplify import ir_debug
 from mirls_backend.simplify.ir_slice import IrDefinition, Others, Slice
 from mirls_backend.simplify.kept import Kept
+from mirls_backend.source.map import SourceMap
 from mirls_grammar.ir import IrModule
 from mirls_grammar.ir.outline import Entity, entities_of, ir_content
 from mirls_grammar.ir.words import NAME, STRING, symbol_of, symbols_in, without_comments
@@ -31,7 +32,9 @@ _IS_PLAIN = re.compile(rf"target .*|define void @{NAME}\(\) \{{ (?:ret void|unre
 
 
 class KeptIr:
-    def __init__(self, module: IrModule, chosen: list[Function], *, keeps_others: bool) -> None:
+    def __init__(
+        self, source: SourceMap, module: IrModule, chosen: list[Function], *, keeps_others: bool
+    ) -> None:
         """The others are the functions that have no machine code yet."""
         content = dedent(ir_content(module.text).of(module.text).replace("\r\n", "\n"))
         self._code = code = without_comments(content)
@@ -46,7 +49,7 @@ class KeptIr:
         self._defined = {
             e.symbol for e in self._entities if e.body and (keeps_others or e.symbol in self._chosen)
         }
-        texts = (code, *(function.text for function in chosen))
+        texts = (code, *(source.text for function in chosen))
         self._addressed = {symbol_of(name) for text in texts for name in _BLOCK_ADDRESS.findall(text)}
         self._watched = {
             symbol
@@ -83,7 +86,7 @@ class KeptIr:
             return Slice(entity.span.of(self._code))
         definition = IrDefinition(self._code, entity)
         # Until its instructions are selected, a function's IR is its code.
-        is_selected = function and function.blocks and not function.failed_selection
+        is_selected = function and function.blocks and not function.says("failedISel")
         if (
             not (function and is_selected)
             or symbol in self._addressed

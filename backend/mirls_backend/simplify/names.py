@@ -6,31 +6,32 @@ is their order that has to survive, and only `registers:` can state one that dif
 
 from collections.abc import Iterable, Iterator
 
-from mirls_backend.model import Function, Instruction, RegisterOperand
+from mirls_backend.model import Instruction, RegisterOperand
 from mirls_backend.readers.body.literals import number, numbered_name
 from mirls_backend.readers.body.registers import virtual_name
 from mirls_backend.simplify.kept import Kept
-from mirls_backend.source.diagnostics import TextEdit
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.map import SourceMap
+from mirls_backend.source.text_edits import TextEdit, apply_edits
 from mirls_backend.source.words import Word, words_of
 from mirls_grammar.yaml import Mapping, Node, Scalar, Sequence
 
 
 class Names:
-    def __init__(self, function: Function, kept: Kept) -> None:
+    def __init__(self, source: SourceMap, kept: Kept) -> None:
+        function = source.function
         self._kept = kept
-        entries = _register_entries(function)
-        on_entry = [virtual for _, virtual in function.live_ins if virtual]
+        entries = _register_entries(source)
+        on_entry = [virtual for _, virtual in function.header.live_ins if virtual]
         staying = (instruction for instruction in function.instructions() if not kept.drops(instruction))
         in_body = list(dict.fromkeys([*on_entry, *_registers_of(staying)]))
-        self.listed = _needed_entries(function, entries, in_body, keeps_order=kept.ir)
+        self.listed = _needed_entries(source, entries, in_body, keeps_order=kept.ir)
         """The registers that stay in `registers:`."""
         before = _order(entries, [*on_entry, *_registers_of(function.instructions())])
         after = _order({name: entry for name, entry in entries.items() if name in self.listed}, in_body)
         self.printed_otherwise = {f"%{old}" for name, old in before.items() if after.get(name) != old}
         """The registers, as llc printed them, that it will print with another number or not at all."""
         self._numbers = {name: new for name, new in after.items() if name[1:].isdecimal()}
-        self._numbers |= {f"%bb.{block.number}": block.index for block in function.blocks}
+        self._numbers |= {f"%bb.{block.number}": function.positions[block] for block in function.blocks}
         for is_fixed in (False, True):
             slots = (slot for slot, each in function.frame.objects.items() if each.is_fixed == is_fixed)
             self._numbers |= {slot: new for new, slot in enumerate(slots)}
@@ -68,8 +69,8 @@ def entry_name(entry: Node) -> str:
     return f"%{number(written.value)}" if isinstance(written, Scalar) and written.value.isdecimal() else ""
 
 
-def _register_entries(function: Function) -> dict[str, Mapping]:
-    listed = function.header and function.header.get("registers")
+def _register_entries(source: SourceMap) -> dict[str, Mapping]:
+    listed = source.header and source.header.get("registers")
     entries = listed.items if isinstance(listed, Sequence) else []
     return {entry_name(entry): entry for entry in entries if isinstance(entry, Mapping)}
 
@@ -98,11 +99,12 @@ def _order(entries: dict[str, Mapping], in_body: list[str]) -> dict[str, int]:
 
 
 def _needed_entries(
-    function: Function, entries: dict[str, Mapping], in_body: list[str], *, keeps_order: bool
+    source: SourceMap, entries: dict[str, Mapping], in_body: list[str], *, keeps_order: bool
 ) -> set[str]:
-    assert function.header is not None
+    function = source.function
+    assert source.header is not None
     places = {name: place for place, name in enumerate(in_body)}
-    in_header = set(_registers_in(function.header))
+    in_header = set(_registers_in(source.header))
     used = {name: entry for name, entry in entries.items() if name in places or name in in_header}
     # The body states the class of any register that an instruction has.
     in_instructions = set(_registers_of(function.instructions()))

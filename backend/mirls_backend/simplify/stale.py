@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterable
 
 from mirls_backend.engine import CheckedFile
-from mirls_backend.model import Function
 from mirls_backend.simplify.kept import Kept
 from mirls_backend.simplify.names import Names
 from mirls_backend.source.file_check import check_lines
+from mirls_backend.source.map import SourceMap
 from mirls_grammar.ir import IrModule
 from mirls_grammar.ir.outline import ir_code
 from mirls_grammar.ir.words import NAME
@@ -22,8 +22,9 @@ _FROM_DEBUG_INFORMATION = re.compile(
 )
 
 
-def lost_in_function(function: Function, body: str, kept: Kept, names: Names) -> set[str]:
-    lost = _words(function.body_span.of(function.text)) - _words(body)
+def lost_in_function(source: SourceMap, body: str, kept: Kept, names: Names) -> set[str]:
+    function = source.function
+    lost = _words(source.body_span.of(source.text)) - _words(body)
     lost = {word for word in lost if not word.lstrip("%").isdecimal()} | names.printed_otherwise
     for old, new in kept.ir_numbers.items():
         if old != new:

@@ -2,17 +2,18 @@
 
 from bisect import bisect_left
 
-from mirls_backend.model import Function, VirtualRegister
+from mirls_backend.model import VirtualRegister
+from mirls_backend.source.map import SourceMap
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import Mapping, Node, Scalar, Sequence
 from mirls_grammar.yaml.rows import NumberedRows
 
 
-def declared_class_span(function: Function, virtual: VirtualRegister) -> Span | None:
-    entries = function.header.get("registers") if function.header else None
-    if virtual.declaration is None or not isinstance(entries, Sequence):
+def declared_class_span(source: SourceMap, virtual: VirtualRegister) -> Span | None:
+    entries = source.header.get("registers")
+    if virtual.name not in source.declarations or not isinstance(entries, Sequence):
         return None
-    start = virtual.declaration.start
+    start = source.declarations[virtual.name].start
     if not entries.span.touches(start):
         return None
     if isinstance(entries, NumberedRows):

@@ -1,96 +1,139 @@
 """Minimal text edits to a function: comments, FileCheck lines and indentation survive them."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
-from itertools import accumulate
 
-from mirls_backend.model import Function, Instruction, Operand, Operation, RegisterOperand
-from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.model import Block, Instruction, Operand, Operation, RegisterOperand
+from mirls_backend.model.changes import (
+    AddLiveIns,
+    Change,
+    InsertOperands,
+    Replace,
+    SetClass,
+    SetKey,
+    SetSuccessors,
+)
+from mirls_backend.model.place import at_opcode
+from mirls_backend.source.declared_classes import declared_class_span
+from mirls_backend.source.map import SourceMap
+from mirls_backend.source.text_edits import TextEdit
+from mirls_grammar.body import span_of
 from mirls_grammar.text import Span, line_around
 
 
-def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:
-    """Insertions at one place keep their order."""
-    parts: list[str] = []
-    done = 0
-    for span, replacement in sorted(edits, key=lambda edit: edit.span):
-        parts += text[done : span.start], replacement
-        done = span.end
-    return "".join(parts) + text[done:]
+def edits_for(source: SourceMap, change: Change) -> list[TextEdit]:
+    """None at all if the text has no room for the change."""
+    match change:
+        case Replace((Instruction() as instruction, int(index)), new):
+            return [replace_operand(source, instruction, index, new)]
+        case Replace(place, new):
+            return [TextEdit(source.span(place), str(new))]
+        case InsertOperands(instruction, position, operands):
+            return [insert_operands(source, instruction, position, operands)]
+        case AddLiveIns(block, registers):
+            return [_add_live_ins(source, block, ", ".join(f"${register.name}" for register in registers))]
+        case SetSuccessors(block, weights):
+            return _set_successors(source, block, weights)
+        case SetClass(virtual, register_class):
+            return [TextEdit(span, register_class.name) for span in _class_spans(source, virtual)]
+        case SetKey(key, value):
+            return _set_key(source, key, value)
 
 
-class Movement:
-    """Where edits take the text that they leave alone."""
-
-    def __init__(self, edits: Iterable[TextEdit]) -> None:
-        ordered = sorted(edits, key=lambda edit: edit.span)
-        self._spans = [span for span, _ in ordered]
-        self._growth = [0, *accumulate(len(new) - (span.end - span.start) for span, new in ordered)]
-
-    def of(self, offset: int) -> int:
-        """It follows what is inserted there. An offset in replaced text goes to the start of the new text."""
-        done = bisect_right(self._spans, offset, key=lambda span: span.end)
-        if done < len(self._spans):
-            offset = min(offset, self._spans[done].start)
-        return offset + self._growth[done]
+def indentation(source: SourceMap, line_start: int) -> str:
+    return source.text[line_around(source.text, line_start).start : line_start]
 
 
-def indentation(function: Function, line_start: int) -> str:
-    return function.text[line_around(function.text, line_start).start : line_start]
-
-
-def insert_line_before(function: Function, line_start: int, line: str) -> TextEdit:
+def insert_line_before(source: SourceMap, line_start: int, line: str) -> TextEdit:
     """A line as deeply indented as the one whose first word is at `line_start`."""
-    return TextEdit(Span(line_start, line_start), f"{line}\n{indentation(function, line_start)}")
+    return TextEdit(Span(line_start, line_start), f"{line}\n{indentation(source, line_start)}")
 
 
-def insert_line_after(function: Function, line_start: int, line: str) -> TextEdit:
-    whole = line_around(function.text, line_start)
-    end = whole.start + len(whole.of(function.text).rstrip("\r\n"))
-    return TextEdit(Span(end, end), f"\n{indentation(function, line_start)}{line}")
+def insert_line_after(source: SourceMap, line_start: int, line: str) -> TextEdit:
+    whole = line_around(source.text, line_start)
+    end = whole.start + len(whole.of(source.text).rstrip("\r\n"))
+    return TextEdit(Span(end, end), f"\n{indentation(source, line_start)}{line}")
 
 
-def delete_line(function: Function, line_start: int) -> TextEdit:
+def delete_line(source: SourceMap, line_start: int) -> TextEdit:
     """Removes a body line, but for a comment at its end."""
-    whole, words = line_around(function.text, line_start), function.line_span(line_start)
-    comment = function.text.find(";", words.end, whole.end)
+    whole, words = line_around(source.text, line_start), source.line_span(line_start)
+    comment = source.text.find(";", words.end, whole.end)
     return TextEdit(whole if comment < 0 else Span(line_start, comment), "")
 
 
-def replace_instruction(instruction: Instruction, *replacements: Operation | str) -> TextEdit:
-    separator = "\n" + indentation(instruction.function, instruction.line_start)
-    return TextEdit(instruction.span, separator.join(map(str, replacements)))
+def replace_instruction(source: SourceMap, instruction: Instruction, *new: Operation | str) -> TextEdit:
+    separator = "\n" + indentation(source, source.line_start(instruction))
+    return TextEdit(source.span(instruction), separator.join(map(str, new)))
 
 
-def delete_instruction(instruction: Instruction) -> TextEdit:
-    span, function = instruction.span, instruction.function
-    if span == function.line_span(instruction.line_start):
-        return delete_line(function, instruction.line_start)
-    return TextEdit(span, "")
+def delete_instruction(source: SourceMap, instruction: Instruction) -> TextEdit:
+    span, line_start = source.span(instruction), source.line_start(instruction)
+    return delete_line(source, line_start) if span == source.line_span(line_start) else TextEdit(span, "")
 
 
-def replace_operand(instruction: Instruction, index: int, operand: Operand | str) -> TextEdit:
-    span = instruction.operand_span(index)
-    if isinstance(operand, RegisterOperand):
-        operand = operand.spelling(is_result=span.start < instruction.opcode_span.start)
-    return TextEdit(span, str(operand))
+def replace_operand(source: SourceMap, instruction: Instruction, index: int, new: Operand | str) -> TextEdit:
+    span = source.span((instruction, index))
+    if isinstance(new, RegisterOperand):
+        new = new.spelling(is_result=span.start < source.span(at_opcode(instruction)).start)
+    return TextEdit(span, str(new))
 
 
-def insert_operands(instruction: Instruction, index: int, operands: Iterable[Operand | str]) -> TextEdit:
-    """Puts operands after the opcode, so that the first of them becomes operand `index`."""
+def insert_operands(
+    source: SourceMap, instruction: Instruction, index: int, operands: Iterable[Operand | str]
+) -> TextEdit:
     written = ", ".join(map(str, operands))
-    opcode = instruction.opcode_span
-    previous = instruction.operand_span(index - 1) if index else opcode
+    opcode = source.span(at_opcode(instruction))
+    previous = source.span((instruction, index - 1)) if index else opcode
     if previous.start > opcode.start:
         return TextEdit(Span(previous.end, previous.end), f", {written}")
-    following = instruction.function.text[opcode.end : instruction.span.end].lstrip()
+    following = source.text[opcode.end : source.span(instruction).end].lstrip()
     comma = "," if following and not following.startswith("::") else ""
     return TextEdit(Span(opcode.end, opcode.end), f" {written}{comma}")
 
 
-def change_flags(
-    instruction: Instruction, index: int, *, add: tuple[str, ...] = (), remove: tuple[str, ...] = ()
-) -> TextEdit:
-    operand = instruction.register(index)
-    assert operand is not None
-    return replace_operand(instruction, index, operand.with_flags(add=add, remove=remove))
+def _add_live_ins(source: SourceMap, block: Block, names: str) -> TextEdit:
+    if lines := source.live_in_lines(block):
+        line = source.line_span(lines[-1])
+        comma = "" if line.of(source.text).endswith(":") else ","
+        return TextEdit(Span(line.end, line.end), f"{comma} {names}")
+    if lines := source.successor_lines(block):
+        return insert_line_after(source, lines[-1], f"liveins: {names}")
+    return insert_line_before(source, source.line_start(block.instructions[0]), f"liveins: {names}")
+
+
+def _set_successors(source: SourceMap, block: Block, weights: dict[Block, int | None]) -> list[TextEdit]:
+    """The list needs a line to itself."""
+    lines = source.successor_lines(block)
+    if not all(source.text.startswith("successors", start) for start in lines):
+        return []
+    listed = zip(source.function.successors[block], source.successor_spans(block), strict=False)
+    spellings = {to: text for to, (text, _) in listed}
+    items = (
+        spellings.get(to, str(to)) + ("" if weight is None else f"({weight:#010x})")
+        for to, weight in weights.items()
+    )
+    line = f"successors: {', '.join(items)}".rstrip()
+    if lines:
+        return [
+            TextEdit(source.line_span(lines[0]), line),
+            *(delete_line(source, each) for each in lines[1:]),
+        ]
+    first = source.line_start(block.instructions[0])
+    return [] if first == source.line_start(block) else [insert_line_before(source, first, line)]
+
+
+def _class_spans(source: SourceMap, name: str) -> list[Span]:
+    virtual = source.function.virtuals[name]
+    spans = [declared] if (declared := declared_class_span(source, virtual)) else []
+    for instruction, index in virtual.definitions + virtual.uses:
+        operand = source.operand_syntax(instruction, index)
+        if annotation := operand and operand.child("annotation"):
+            spans.append(span_of(annotation.children[1]).shifted(source.line_start(instruction)))
+    return spans
+
+
+def _set_key(source: SourceMap, key: str, value: str) -> list[TextEdit]:
+    if written := source.header.get(key):
+        return [TextEdit(written.span, value)]
+    start = source.text.rfind("\nbody:", 0, source.body_span.start) + 1
+    return [TextEdit(Span(start, start), f"{key}: {value}\n")] if start else []

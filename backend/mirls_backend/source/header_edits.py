@@ -1,16 +1,17 @@
 """Edits to the lists in a function's YAML header."""
 
-from mirls_backend.model import Block, Function, analysis
-from mirls_backend.source.diagnostics import TextEdit
+from mirls_backend.model import Block, analysis
+from mirls_backend.source.map import SourceMap
+from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Node, Scalar, Sequence
 
 
-def append_entries(function: Function, key: str, entries: list[str]) -> TextEdit:
+def append_entries(source: SourceMap, key: str, entries: list[str]) -> TextEdit:
     """Adds to a list, in the style that it is written in. A missing key goes just above `body`."""
-    assert function.header is not None
-    text = function.text
-    keys = {name.value: (name, value) for name, value in function.header.entries}
+    assert source.header is not None
+    text = source.text
+    keys = {name.value: (name, value) for name, value in source.header.entries}
     name, value = keys.get(key) or keys["body"]
     margin = text[line_around(text, name.start).start : name.start]
     lines = "".join(f"\n{margin}  - {entry}" for entry in entries)
@@ -29,11 +30,12 @@ def append_entries(function: Function, key: str, entries: list[str]) -> TextEdit
 
 
 @analysis
-def call_offsets(function: Function) -> dict[Block, list[tuple[Span, int]]]:
+def call_offsets(source: SourceMap) -> dict[Block, list[tuple[Span, int]]]:
     """Each `offset` under `callSites` and `calledGlobals` that points at an instruction, with its value."""
+    function = source.function
     found: dict[Block, list[tuple[Span, int]]] = {}
     for key in ("callSites", "calledGlobals"):
-        entries = function.header and function.header.get(key)
+        entries = source.header and source.header.get(key)
         for entry in entries.items if isinstance(entries, Sequence) else ():
             if not (isinstance(entry, Mapping) and (written := entry.get("offset"))):
                 continue

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from mirls_backend.model import Function, analysis
 from mirls_backend.readers.body.literals import number
 from mirls_backend.readers.body.registers import virtual_name
+from mirls_backend.source.map import SourceMap
 from mirls_backend.source.words import Word, body_lines, words_of, written_words
 from mirls_grammar.ir.words import unquote
 from mirls_grammar.text import Span
@@ -64,10 +65,11 @@ def ir_name(written: str) -> str:
 
 
 @analysis
-def mentions(function: Function) -> list[Mention]:
+def mentions(source: SourceMap) -> list[Mention]:
     """Those of the header and then those of the body, each in order."""
-    found = list(_in_header(function, function.header, ())) if function.header else []
-    for start, line in body_lines(function):
+    function = source.function
+    found = list(_in_header(source, source.header, ())) if source.header else []
+    for start, line in body_lines(source):
         found += _in_words(function, words_of(line, start))
     return found
 
@@ -112,18 +114,19 @@ def _numbered(function: Function, word: Word) -> Iterator[Mention]:
         yield Mention(Symbol("%ir", suffix[0], function.name), span, span)
 
 
-def _in_header(function: Function, node: Node, path: tuple[str, ...]) -> Iterator[Mention]:
+def _in_header(source: SourceMap, node: Node, path: tuple[str, ...]) -> Iterator[Mention]:
     if isinstance(node, Mapping):
         for key, value in node.entries:
-            yield from _in_header(function, value, (*path, key.value))
+            yield from _in_header(source, value, (*path, key.value))
     elif isinstance(node, Sequence):
         for item in node.items:
-            yield from _in_header(function, item, path)
+            yield from _in_header(source, item, path)
     elif isinstance(node, Scalar) and node.value:
-        yield from _in_scalar(function, node, path)
+        yield from _in_scalar(source, node, path)
 
 
-def _in_scalar(function: Function, scalar: Scalar, path: tuple[str, ...]) -> Iterator[Mention]:
+def _in_scalar(source: SourceMap, scalar: Scalar, path: tuple[str, ...]) -> Iterator[Mention]:
+    function = source.function
     value, span = scalar.value, scalar.value_span
     if path in _DECLARED_BY_ID:
         if value.isascii() and value.isdecimal():
@@ -133,9 +136,9 @@ def _in_scalar(function: Function, scalar: Scalar, path: tuple[str, ...]) -> Ite
     elif path == ("stack", "name"):
         yield Mention(Symbol("%ir", value, function.name), span, span)
     elif path == ("constants", "value"):
-        yield from _globals_in(function, span.of(function.text), span.start)
+        yield from _globals_in(function, span.of(source.text), span.start)
     elif value.startswith(("%", "!")):
-        for mention in _in_words(function, words_of(span.of(function.text), span.start)):
+        for mention in _in_words(function, words_of(span.of(source.text), span.start)):
             if path == ("machineMetadataNodes",) and mention.span.start == span.start:
                 yield mention._replace(access="declaration")
             # A target's own keys count slots by their place in the frame, whatever their ids.

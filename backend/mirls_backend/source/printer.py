@@ -44,7 +44,7 @@ def _frame_info(function: Function) -> dict[str, bool | int | str]:
     has_calls = any(opcode.is_call and not opcode.is_return for opcode in opcodes)
     has_call_frames = any(opcode.name == function.target.tables.call_frame_setup for opcode in opcodes)
     implied = {"adjustsStack": has_calls or has_call_frames, "hasCalls": has_calls}
-    return {key: True for key, holds in implied.items() if holds} | function.frame.info
+    return {key: True for key, holds in implied.items() if holds} | dict(function.frame.info)
 
 
 def _slot(slot: StackObject) -> str:
@@ -58,8 +58,10 @@ def _slot(slot: StackObject) -> str:
 def _block(block: Block) -> str:
     attributes = ", ".join(f"{key} {value}".strip() for key, value in block.attributes.items())
     lines = [f"  bb.{block.number}{f' ({attributes})' if attributes else ''}:"]
-    if block.successors or block.successor_lines:
-        lines.append(f"successors: {', '.join(map(str, block.successors))}".rstrip())
+    if block.listed_successors is not None:
+        lines.append(
+            f"successors: {', '.join(f'%bb.{to.number}' for to in block.listed_successors)}".rstrip()
+        )
     if block.live_ins:
         lines.append(f"liveins: {', '.join(f'${live_in.register.name}' for live_in in block.live_ins)}")
     return "\n    ".join([*lines, *(str(instruction.operation) for instruction in block.instructions)])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from mirls_backend.source.diagnostics import one_of, similar_names
+from mirls_backend.model.spelling import one_of, similar_names
 from mirls_backend.toml.file import Keys, TomlFile
 
 Kind = TypeVar("Kind")

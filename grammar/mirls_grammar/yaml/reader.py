@@ -34,6 +34,25 @@ def read_yaml(document_text: str) -> tuple[Node | None, list[SyntaxProblem]]:
     return root, reader.problems + _control_characters(document_text)
 
 
+def reread_last_block(document_text: str, earlier: Mapping) -> Mapping | None:
+    """For a text that is that of `earlier` up to the `|` of its last key. None unless that is still the last,
+    and has no problem.
+    """
+    reader = _BlockReader(_without_end_marker(document_text), earlier.entries[-1][0].start)
+    try:
+        rest = reader.read_document()
+    except NestedTooDeeply:
+        return None
+    if (
+        not isinstance(rest, Mapping)
+        or len(rest.entries) != 1
+        or reader.problems
+        or _control_characters(document_text)
+    ):
+        return None
+    return Mapping(earlier.start, rest.end, earlier.entries[:-1] + rest.entries)
+
+
 def _without_end_marker(text: str) -> str:
     last_line = text.rfind("\n", 0, -1) + 1
     is_marker = text[last_line : last_line + 4] in ("...\n", "...\r", "... ", "...\t")

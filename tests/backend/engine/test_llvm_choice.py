@@ -1,7 +1,8 @@
 import pytest
 
 from mirls_backend.engine import Checkout, Engine, Options, TargetFlags
-from mirls_backend.engine.fixing import fix_all, rewrite
+from mirls_backend.engine.fixing import fix_all
+from mirls_backend.engine.rewriting import rewrite
 from mirls_backend.source.snippets import complete
 from tests.support import SYSTEMZ, source
 

@@ -7,7 +7,7 @@ from mirls_backend.ide.navigation import definitions, occurrences
 from mirls_backend.ide.rename import CannotRename, rename
 from mirls_backend.ide.renumber import renumberings
 from mirls_backend.ide.tablegen import find_record
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.text_edits import apply_edits
 from mirls_grammar.text import line_around
 from tests.backend.ide.support import at, in_example
 from tests.support import can_ask_llc, llc_complaint, source

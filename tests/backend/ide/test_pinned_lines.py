@@ -1,7 +1,7 @@
 import pytest
 
 from mirls_backend.ide.formatting import formatting_edits
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.text_edits import apply_edits
 
 TEST = """\
 # RUN: not llc -mtriple=s390x-linux-gnu -run-pass=none %s 2>&1 | FileCheck %s

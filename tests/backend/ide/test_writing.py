@@ -9,7 +9,7 @@ from mirls_backend.ide.completion import completions
 from mirls_backend.ide.formatting import formatting_edits
 from mirls_backend.ide.signature import signature_at
 from mirls_backend.readers.header.keys import FUNCTION
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.text_edits import apply_edits
 from mirls_backend.tables import SHIPPED_VERSIONS
 from tests.backend.ide.support import at
 from tests.support import SYSTEMZ

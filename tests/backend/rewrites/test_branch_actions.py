@@ -1,7 +1,7 @@
 import pytest
 
 from mirls_backend.rewrites import Offer, Offers, Refusal
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.text_edits import apply_edits
 from tests.support import SYSTEMZ, can_ask_llc, function_of, llc_complaint
 
 X86, AARCH64, RISCV = "-mtriple=x86_64", "-mtriple=aarch64", "-mtriple=riscv64"

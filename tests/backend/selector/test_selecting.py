@@ -7,7 +7,7 @@ import pytest
 from mirls_backend.engine import Engine, Options, TargetFlags
 from mirls_backend.ide.selecting import selections_at
 from mirls_backend.selector import IrError, select_module
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.text_edits import apply_edits
 from tests.support import llc_complaint
 
 

@@ -6,11 +6,10 @@ from pathlib import Path
 from random import Random
 
 from mirls_backend.engine import CheckedFile, Engine, Options
-from mirls_backend.engine.fixing import rewrite
+from mirls_backend.engine.rewriting import rewrite
 from mirls_backend.model import Function
 from mirls_backend.rewrites import Offer, actions_for
-from mirls_backend.source.diagnostics import TextEdit
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.text_edits import TextEdit, apply_edits
 from tests.campaigns.execution.programs import STAGES, Program, compiled_program, shaped_program
 from tests.campaigns.execution.toolchain import TRIPLE, Toolchain, ToolError
 

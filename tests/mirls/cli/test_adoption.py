@@ -9,7 +9,7 @@ from mirls.linter import findings_of
 from mirls.settings import Settings
 from mirls.suppressions import suppression_fix
 from mirls_backend.engine import Engine
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.text_edits import apply_edits
 from tests.mirls.cli.command import CLEAN, TYPO, found, mirls, rows, write
 from tests.support import llc_complaint, source
 

@@ -5,7 +5,9 @@ import pytest
 
 from mirls_backend.engine import Engine
 from mirls_backend.engine.fixing import fix_all
-from mirls_backend.source.diagnostics import Diagnostic, Fix, TextEdit
+from mirls_backend.model.findings import Fix
+from mirls_backend.source.diagnostics import Diagnostic
+from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.text import Span
 from tests.mirls.cli.command import CLEAN, TYPO, mirls, write
 from tests.support import require, source

@@ -1,31 +1,33 @@
 """Runs the checks of each block's end in order, so that the first cause found is the only one reported."""
 
+from collections.abc import Collection
+
 from mirls_backend.checks.control_flow.successors import check_landing_pads, check_successors
 from mirls_backend.checks.control_flow.terminators import check_exit, check_order, hint_needless_jump
-from mirls_backend.checks.kinds import function_check
+from mirls_backend.checks.kinds import Phase, blocks_check
 from mirls_backend.facets.branches import Branches
 from mirls_backend.model import Block, Function
+from mirls_backend.model.damage import broken_end
+from mirls_backend.model.findings import Report
 from mirls_backend.model.terminators import has_broken_end
-from mirls_backend.source.diagnostics import Report
 
 
-@function_check
-def check_block_ends(function: Function, report: Report) -> None:
+@blocks_check(Phase.BLOCK_ENDS)
+def check_block_ends(function: Function, blocks: Collection[Block], report: Report) -> None:
     branches = Branches.of(function.target)
-    for block in function.blocks:
+    for block in blocks:
         count = len(report)
-        if not check_order(block, report) or has_broken_end(block):
-            # Successors that were inferred from such an end may not be the ones meant.
-            block.has_broken_successors |= not block.successor_lines
-        elif _is_trusted(block):
-            found = branches.analyze(block)
-            if found is None or check_exit(block, found, branches, report):
-                check_successors(block, found, report)
+        if not check_order(function, block, report) or has_broken_end(function, block):
+            report.distrust(broken_end(block))
+        elif _is_trusted(function, block):
+            found = branches.analyze(function, block)
+            if found is None or check_exit(function, block, found, branches, report):
+                check_successors(function, block, found, report)
             if len(report) == count:
-                check_landing_pads(block, report)
-                hint_needless_jump(block, branches, report)
+                check_landing_pads(function, block, report)
+                hint_needless_jump(function, block, branches, report)
 
 
-def _is_trusted(block: Block) -> bool:
-    following = block.next
-    return not (block.has_broken_successors or (following and following.has_broken_label))
+def _is_trusted(function: Function, block: Block) -> bool:
+    following = function.block_after(block)
+    return not (block in function.broken.successors or (following and following in function.broken.labels))

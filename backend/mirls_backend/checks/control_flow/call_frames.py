@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from mirls_backend.analyses.dominators import depth_first
 from mirls_backend.analyses.opcodes import opcode_names
-from mirls_backend.checks.kinds import function_check
+from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.model import Block, Function, Instruction
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import Place, at_opcode, line_of
+from mirls_backend.model.rule import Rule
 from mirls_backend.model.terminators import last_head, members
-from mirls_backend.source.diagnostics import Related, Report, Rule, line_of
 
 CALL_FRAME = Rule(
     "call-frame",
@@ -49,13 +51,13 @@ class _State(NamedTuple):
     def __str__(self) -> str:
         if self.setup is None:
             return "with no call frame open"
-        return f"inside the {self.size}-byte call frame from {line_of(self.setup.span)}"
+        return f"inside the {self.size}-byte call frame from {line_of(self.setup)}"
 
     def differs_from(self, other: "_State") -> bool:
         return self.size != other.size or (self.setup is None) != (other.setup is None)
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_call_frames(function: Function, report: Report) -> None:
     tables = function.target.tables
     pseudos = tables.call_frame_setup, tables.call_frame_destroy
@@ -80,10 +82,10 @@ class _FrameWalk:
         entries: dict[Block, _State | None] = {}
         exits: dict[Block, _State | None] = {}
         for block in walk.preorder:
-            state = exits[walk.parents[block]] if block.index else _State()
+            state = exits[walk.parents[block]] if self.function.positions[block] else _State()
             state = entries[block] = self._check_label(block, state)
             state = self._check_return(block, self._through(block, state))
-            exits[block] = None if block.has_broken_successors else state
+            exits[block] = None if block in self.function.broken.successors else state
         if self.first_pseudo:
             self._check_adjusts_stack(self.first_pseudo)
             order = {block: number for number, block in enumerate(walk.preorder)}
@@ -93,20 +95,25 @@ class _FrameWalk:
 
     def _check_label(self, block: Block, state: _State | None) -> _State | None:
         written = block.attributes.get("call-frame-size", "0")
-        if state is None or block.has_broken_label or not written.isdecimal() or int(written) == state.size:
+        if (
+            state is None
+            or block in self.function.broken.labels
+            or not written.isdecimal()
+            or int(written) == state.size
+        ):
             return state
         if "call-frame-size" in block.attributes:
             message = f"`{block}` has `call-frame-size {written}`, but is entered {state}"
         else:
             message = f"`{block}` is entered {state}, but its label has no `call-frame-size {state.size}`"
-        self.report.add(CALL_FRAME, block.span, message, related=_related(state))
+        self.report.add(CALL_FRAME, block, message, related=_related(state))
         return None
 
     def _through(self, block: Block, state: _State | None) -> _State | None:
         setup, destroy = self.setup, self.destroy
         for instruction in block.instructions:
             opcode = instruction.opcode
-            if instruction.is_broken:
+            if instruction in self.function.broken.instructions:
                 state = None
             elif (opcode is setup or opcode is destroy) and not instruction.is_inside_bundle:
                 self.first_pseudo = self.first_pseudo or instruction
@@ -115,9 +122,9 @@ class _FrameWalk:
 
     def _open(self, setup: Instruction, state: _State | None) -> _State | None:
         if state and state.setup:
-            message = f"the call frame from {line_of(state.setup.span)} is still open"
+            message = f"the call frame from {line_of(state.setup)} is still open"
             help = f"close it with `{self.function.target.tables.call_frame_destroy}` first"
-            self.report.add(CALL_FRAME, setup.opcode_span, message, help=help, related=_related(state))
+            self.report.add(CALL_FRAME, at_opcode(setup), message, help=help, related=_related(state))
         own, earlier = setup.immediate(0), setup.immediate(1)
         if own is None or earlier is None or not 0 <= own + earlier < 1 << 31:
             return None
@@ -127,10 +134,10 @@ class _FrameWalk:
         size = destroy.immediate(0)
         if state and state.setup is None:
             help = f"open one with `{self.function.target.tables.call_frame_setup}` before the call"
-            self.report.add(CALL_FRAME, destroy.opcode_span, "no call frame is open here", help=help)
+            self.report.add(CALL_FRAME, at_opcode(destroy), "no call frame is open here", help=help)
         elif state and state.setup and size is not None and size & 0xFFFFFFFF != state.size:
-            message = f"this releases {size} bytes, but {line_of(state.setup.span)} set up {state.size}"
-            self.report.add(CALL_FRAME, destroy.operand_span(0), message, related=_related(state))
+            message = f"this releases {size} bytes, but {line_of(state.setup)} set up {state.size}"
+            self.report.add(CALL_FRAME, (destroy, 0), message, related=_related(state))
         return _State()
 
     def _check_return(self, block: Block, state: _State | None) -> _State | None:
@@ -139,33 +146,34 @@ class _FrameWalk:
             return state
         help = f"close it with `{self.function.target.tables.call_frame_destroy}` first"
         message = f"the function returns {state}"
-        self.report.add(CALL_FRAME, last.opcode_span, message, help=help, related=_related(state))
+        self.report.add(CALL_FRAME, at_opcode(last), message, help=help, related=_related(state))
         return None
 
     def _check_edges(
         self, block: Block, entry: _State, exits: dict[Block, _State | None], order: dict[Block, int]
     ) -> None:
         """The end of the edge that the walk came to last is blamed, since all was well until then."""
-        for predecessor in block.predecessors:
+        for predecessor in self.function.predecessors[block]:
             state = exits.get(predecessor)
             if not (state and state.differs_from(entry)):
                 continue
-            span, message = block.span, f"`{block}` is entered {entry}, but from `{predecessor}` {state}"
+            place: Place
+            place, message = block, f"`{block}` is entered {entry}, but from `{predecessor}` {state}"
             if order[predecessor] > order[block]:
                 last = last_head(predecessor)
-                span = last.opcode_span if last else predecessor.span
+                place = at_opcode(last) if last else predecessor
                 message = f"`{predecessor}` ends {state}, but its successor `{block}` is entered {entry}"
-            self.report.add(CALL_FRAME, span, message, related=_related(entry) + _related(state))
+            self.report.add(CALL_FRAME, place, message, related=_related(entry) + _related(state))
             return
 
     def _check_adjusts_stack(self, pseudo: Instruction) -> None:
         function = self.function
-        if function.is_ssa or function.frame.info.get("adjustsStack") or function.has_broken_header:
+        if function.is_ssa or function.frame.info.get("adjustsStack") or function.broken.header:
             return
         message = f"`{pseudo.opcode.name}` needs `adjustsStack: true` in `frameInfo`"
         message += ", because the function is not in SSA form"
-        self.report.add(ADJUSTS_STACK, pseudo.opcode_span, message)
+        self.report.add(ADJUSTS_STACK, at_opcode(pseudo), message)
 
 
 def _related(state: _State) -> list[Related]:
-    return [Related(state.setup.span, "the frame is set up here")] if state.setup else []
+    return [Related(state.setup, "the frame is set up here")] if state.setup else []

@@ -2,11 +2,12 @@
 
 from mirls_backend.analyses.dominators import dominators, reachable, reached_avoiding, reverse_post_order
 from mirls_backend.analyses.opcodes import opcode_names
-from mirls_backend.checks.kinds import function_check, operation_check
-from mirls_backend.model import Block, Function, Instruction, RegisterOperand
+from mirls_backend.checks.kinds import Phase, function_check, operation_check
+from mirls_backend.model import Block, Function, Instruction, RegisterOperand, Target
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import Place, at_opcode, at_word, line_of
+from mirls_backend.model.rule import Rule
 from mirls_backend.model.terminators import members
-from mirls_backend.source.diagnostics import Related, Report, Rule, line_of
-from mirls_grammar.text import Span
 
 CONVERGENCE = Rule(
     "convergence",
@@ -29,20 +30,20 @@ _ASM_IS_CONVERGENT = 32
 
 
 @operation_check(lambda opcode, target: not opcode.is_convergent)
-def check_flag(instruction: Instruction, report: Report) -> None:
+def check_flag(target: Target, instruction: Instruction, report: Report) -> None:
     if "noconvergent" in instruction.operation.flags:
         message = f"`{instruction.opcode.name}` is not convergent, so it cannot be `noconvergent`"
-        report.add(CONVERGENCE, instruction.token_span("noconvergent"), message)
+        report.add(CONVERGENCE, at_word(instruction, "noconvergent"), message)
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_tokens(function: Function, report: Report) -> None:
     if opcode_names(function).isdisjoint(_PRODUCERS):
         return
-    if not any(instruction.is_broken for instruction in function.instructions()):
+    if not function.broken.instructions:
         checker = _Tokens(function, report)
         checker.check_operations()
-        if not any(block.has_broken_successors for block in function.blocks):
+        if not function.broken.successors:
             checker.check_regions()
 
 
@@ -65,8 +66,8 @@ class _Tokens:
         """For each operation with a token: the operand, and the token's definition."""
         self.hearts: dict[frozenset[Block], Instruction] = {}
 
-    def _add(self, span: Span, message: str, other: Instruction | None = None, note: str = "") -> None:
-        self.report.add(CONVERGENCE, span, message, related=[Related(other.span, note)] if other else [])
+    def _add(self, place: Place, message: str, other: Instruction | None = None, note: str = "") -> None:
+        self.report.add(CONVERGENCE, place, message, related=[Related(other, note)] if other else [])
 
     def check_operations(self) -> None:
         producer = next(filter(_is_producer, self.function.instructions()))
@@ -78,7 +79,7 @@ class _Tokens:
                     self._check_producer(instruction, earlier)
                 elif has_sound_tokens and _is_convergent(instruction) and instruction not in self.uses:
                     message = f"`{instruction.opcode.name}` is convergent, so it needs a token as an operand"
-                    self._add(instruction.opcode_span, message, producer, "the function has tokens")
+                    self._add(at_opcode(instruction), message, producer, "the function has tokens")
                 if earlier is None and _is_convergent(instruction):
                     earlier = instruction
 
@@ -90,30 +91,30 @@ class _Tokens:
                 tokens.append((index, definer))
         if tokens and not _is_convergent(instruction):
             message = f"`{instruction.opcode.name}` is not convergent, so it cannot use a token"
-            self._add(instruction.operand_span(tokens[0][0]), message, tokens[0][1], "the token")
+            self._add((instruction, tokens[0][0]), message, tokens[0][1], "the token")
             return False
         if len(tokens) > 1:
-            self._add(instruction.operand_span(tokens[1][0]), "an operation can use only one token")
+            self._add((instruction, tokens[1][0]), "an operation can use only one token")
             return False
         if tokens:
             self.uses[instruction] = tokens[0]
         return True
 
     def _check_producer(self, producer: Instruction, earlier: Instruction | None) -> None:
-        name, span, result = producer.opcode.name, producer.opcode_span, producer.virtual(0)
-        if name == _ENTRY and producer.block.index:
-            self._add(span, f"`{name}` belongs in the function's first block")
+        name, place, result = producer.opcode.name, at_opcode(producer), self.function.virtual_at(producer, 0)
+        if name == _ENTRY and self.function.positions[producer.block]:
+            self._add(place, f"`{name}` belongs in the function's first block")
         elif name != _ANCHOR and earlier:
-            message = f"`{name}` must come before the convergent operation on {line_of(earlier.span)}"
-            self._add(span, message, earlier, "convergent")
+            message = f"`{name}` must come before the convergent operation on {line_of(earlier)}"
+            self._add(place, message, earlier, "convergent")
         elif name == _LOOP and producer not in self.uses:
-            self._add(span, f"`{name}` needs a token as its operand")
+            self._add(place, f"`{name}` needs a token as its operand")
         elif name != _LOOP and producer in self.uses:
-            self._add(producer.operand_span(self.uses.pop(producer)[0]), f"`{name}` takes no token")
+            self._add((producer, self.uses.pop(producer)[0]), f"`{name}` takes no token")
         elif any(isinstance(o, RegisterOperand) and o.is_def and o.is_implicit for o in producer.operands):
-            self._add(span, f"`{name}` defines its token, and nothing implicitly")
+            self._add(place, f"`{name}` defines its token, and nothing implicitly")
         elif result is None or any(definer is not producer for definer, _ in result.definitions):
-            self._add(producer.operand_span(0), "a token must be a virtual register with one definition")
+            self._add((producer, 0), "a token must be a virtual register with one definition")
 
     def check_regions(self) -> None:
         """The open tokens form a stack, and a use of one ends the regions of those above it."""
@@ -126,7 +127,7 @@ class _Tokens:
                     self._check_use(instruction, stack)
                 if _is_producer(instruction):
                     stack.append(instruction)
-            for successor in block.successors:
+            for successor in self.function.successors[block]:
                 earlier = open_at.get(successor, stack)
                 open_at[successor] = [t for t in earlier if t in stack and dominates(t.block, successor)]
 
@@ -141,21 +142,24 @@ class _Tokens:
             problem = self._cycle_problem(user, token.block)
         if problem:
             message = f"the token `{user.operands[index].text}` {problem}"
-            self._add(user.operand_span(index), message, token, "defined here")
+            self._add((user, index), message, token, "defined here")
 
     def _cycle_problem(self, user: Instruction, home: Block) -> str | None:
         block = user.block
         if block is home:
             return None
-        cycle = reached_avoiding(home, block.successors) & reached_avoiding(
-            home, block.predecessors, backwards=True
+        cycle = reached_avoiding(self.function, home, self.function.successors[block]) & reached_avoiding(
+            self.function, home, self.function.predecessors[block], backwards=True
         )
         if not cycle:
             return None
         if user.opcode.name != _LOOP:
             return f"comes from outside this cycle, so only a `{_LOOP}` may use it"
         outside = reachable(self.function) - cycle
-        if any(other is not block and not outside.isdisjoint(other.predecessors) for other in cycle):
+        if any(
+            other is not block and not outside.isdisjoint(self.function.predecessors[other])
+            for other in cycle
+        ):
             return f"must enter this cycle in its only entry block, which `{block}` is not"
         heart = self.hearts.setdefault(cycle, user)
-        return None if heart is user else f"enters a cycle that has its `{_LOOP}` on {line_of(heart.span)}"
+        return None if heart is user else f"enters a cycle that has its `{_LOOP}` on {line_of(heart)}"

@@ -2,13 +2,13 @@
 
 from mirls_backend.analyses.dominators import reachable
 from mirls_backend.analyses.register_effects import has_broken_edges
-from mirls_backend.checks.kinds import function_check
+from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.facets.conventions import Conventions
-from mirls_backend.model import Block, Function, Instruction
-from mirls_backend.readers.header.function_info import header_value
-from mirls_backend.readers.header.schema import BOOLEAN
-from mirls_backend.source.diagnostics import Fix, Related, Report, Rule, line_of
-from mirls_backend.source.edits import insert_operands
+from mirls_backend.model import Block, Function, Instruction, Target
+from mirls_backend.model.changes import InsertOperands
+from mirls_backend.model.findings import Fix, Related, Report
+from mirls_backend.model.place import at_opcode, line_of
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Register
 
 FALLS_OFF_END = Rule(
@@ -39,41 +39,44 @@ UNRETURNED_RESULT = Rule(
 )
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_function_end(function: Function, report: Report) -> None:
     # A function that has other findings is likely to be unfinished.
-    if not function.tracks_liveness or report:
+    if not function.tracks_liveness or report.earlier:
         return
     # An outlined function leaves its results in whatever registers its callers expect.
-    if header_value(function, BOOLEAN, "isOutlined"):
+    if function.says("isOutlined"):
         return
     for block in function.blocks:
-        last = block.instructions[-1] if block.instructions and not block.has_broken_instruction else None
-        if last and last.opcode.is_return and not block.successors:
-            _check_result(last, report)
-        elif last and block.next is None and not last.opcode.is_terminator:
-            _check_last_block(block, report)
+        last = block.instructions[-1] if block.instructions and block not in function.broken.blocks else None
+        if last and last.opcode.is_return and not function.successors[block]:
+            _check_result(function.target, last, report)
+        elif last and function.block_after(block) is None and not last.opcode.is_terminator:
+            _check_last_block(function, block, report)
 
 
-def _check_last_block(block: Block, report: Report) -> None:
-    function = block.function
-    if block.successors or any(instruction.opcode.is_terminator for instruction in block.instructions):
+def _check_last_block(function: Function, block: Block, report: Report) -> None:
+    if function.successors[block] or any(
+        instruction.opcode.is_terminator for instruction in block.instructions
+    ):
         return
     if any(virtual.is_generic for virtual in function.virtuals.values()):
         return
-    acting = [instruction for instruction in block.instructions if not _is_bookkeeping(instruction)]
+    acting = [
+        instruction for instruction in block.instructions if not _is_bookkeeping(function.target, instruction)
+    ]
     if not acting or _may_not_come_back(acting[-1]) or (function.ir and function.ir.has_unreachable):
         return
     if block in reachable(function) and not has_broken_edges(function):
         last = next(i for i in reversed(block.instructions) if not i.opcode.is_meta or i is acting[-1])
         message = "control runs off the end of the function after this instruction"
-        report.add(FALLS_OFF_END, last.opcode_span, message, help="end the block with a return or a jump")
+        report.add(FALLS_OFF_END, at_opcode(last), message, help="end the block with a return or a jump")
 
 
-def _is_bookkeeping(instruction: Instruction) -> bool:
+def _is_bookkeeping(target: Target, instruction: Instruction) -> bool:
     """What may follow a call that never returns."""
     opcode = instruction.opcode
-    return opcode.is_meta or opcode.name in ("COPY", instruction.function.target.tables.call_frame_destroy)
+    return opcode.is_meta or opcode.name in ("COPY", target.tables.call_frame_destroy)
 
 
 def _may_not_come_back(instruction: Instruction) -> bool:
@@ -88,8 +91,8 @@ def _may_not_come_back(instruction: Instruction) -> bool:
     )
 
 
-def _check_result(leaving: Instruction, report: Report) -> None:
-    results = Conventions.of(leaving.function.target).result_units
+def _check_result(target: Target, leaving: Instruction, report: Report) -> None:
+    results = Conventions.of(target).result_units
     if not results or leaving.opcode.is_call or leaving.is_inside_bundle:
         return
     if any(
@@ -125,11 +128,11 @@ def _only_result(instruction: Instruction) -> Register | None:
 
 def _report_unreturned(leaving: Instruction, writer: Instruction, register: Register, report: Report) -> None:
     name = f"${register.name}"
-    edit = insert_operands(leaving, len(leaving.operands), [f"implicit {name}"])
+    edit = InsertOperands(leaving, len(leaving.operands), [f"implicit {name}"])
     report.add(
         UNRETURNED_RESULT,
-        leaving.opcode_span,
-        f"the return does not list `{name}`, so the value from {line_of(writer.span)} counts as dead",
-        related=[Related(writer.operand_span(0), "nothing reads this")],
+        at_opcode(leaving),
+        f"the return does not list `{name}`, so the value from {line_of(writer)} counts as dead",
+        related=[Related((writer, 0), "nothing reads this")],
         fixes=[Fix("return-result", f"Add `implicit {name}`", (edit,))],
     )

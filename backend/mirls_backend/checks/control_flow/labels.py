@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.checks.kinds import function_check
+from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.model import BlockAddress, Function
-from mirls_backend.source.diagnostics import Report, Rule
-from mirls_grammar.comments import comment_start
+from mirls_backend.model.findings import Report
+from mirls_backend.model.rule import Rule
 from mirls_grammar.ir import BLOCK_ADDRESS
 from mirls_grammar.ir.words import symbol_of, unquote
 
@@ -36,18 +36,17 @@ def _constants(function: Function) -> Iterator[str]:
     for instruction in function.instructions():
         yield from (str(operand) for operand in instruction.operands if isinstance(operand, BlockAddress))
         yield from (access.pointee or "" for access in instruction.memory_operands)
-    if function.constants:
-        # The model does not keep the values in the constant pool.
-        header = function.text[: function.body_span.start] + function.text[function.body_span.end :]
-        yield from (line[: comment_start(line)] for line in header.split("\n"))
+    yield from (value.partition(";")[0] for value in function.header.constants.values())
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_address_taken(function: Function, report: Report) -> None:
     if function.ir is None or function.module is None:
         return
     claims = [b for b in function.blocks if "ir-block-address-taken" in b.attributes]
-    if not claims or any(instruction.is_broken for instruction in function.instructions()):
+    if not claims or any(
+        instruction in function.broken.instructions for instruction in function.instructions()
+    ):
         return
     ir, in_mir = function.ir, BLOCK_ADDRESS.findall("\n".join(_constants(function)))
     # MIR and IR may number the same block differently.
@@ -58,7 +57,12 @@ def check_address_taken(function: Function, report: Report) -> None:
     for block in claims:
         written = block.attributes["ir-block-address-taken"]
         item = ir.local(written.removeprefix("%ir-block."))
-        if item and item.opcode == "label" and item.symbol not in taken and not block.has_broken_label:
+        if (
+            item
+            and item.opcode == "label"
+            and item.symbol not in taken
+            and block not in function.broken.labels
+        ):
             message = f"no `blockaddress` takes the address of `{written}`"
             help = "remove `ir-block-address-taken`, or use `machine-block-address-taken`"
-            report.add(ADDRESS_TAKEN, block.span, message, help=help)
+            report.add(ADDRESS_TAKEN, block, message, help=help)

@@ -1,10 +1,13 @@
 """Where PHIs stand, how their operands pair up, and which blocks they name."""
 
 from mirls_backend.analyses.dominators import reachable
-from mirls_backend.checks.kinds import function_check, instruction_check, named, operation_check
-from mirls_backend.model import Block, BlockOperand, Function, Instruction, RegisterOperand
+from mirls_backend.checks.kinds import Phase, function_check, instruction_check, named, operation_check
+from mirls_backend.model import Block, BlockOperand, Function, Instruction, RegisterOperand, Target
+from mirls_backend.model.damage import broken_instruction
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import at_opcode, line_of
+from mirls_backend.model.rule import Rule
 from mirls_backend.model.terminators import named_blocks
-from mirls_backend.source.diagnostics import Related, Report, Rule, line_of
 
 PHI_STRUCTURE = Rule(
     "phi-structure",
@@ -40,38 +43,38 @@ PHI_PREDECESSORS = Rule(
 _PHIS = named("PHI", "G_PHI")
 
 
-def phis_of(block: Block) -> list[Instruction]:
+def phis_of(function: Function, block: Block) -> list[Instruction]:
     """The sound PHIs at its start."""
     phis = []
     for instruction in block.instructions:
-        if not instruction.is_broken:
+        if instruction not in function.broken.instructions:
             if not instruction.is_phi:
                 break
             phis.append(instruction)
     return phis
 
 
-def phis_expect(block: Block, predecessor: Block) -> bool:
+def phis_expect(function: Function, block: Block, predecessor: Block) -> bool:
     """Whether a PHI of `block` is wrong without that edge."""
-    return any(_names(phi, predecessor) for phi in phis_of(block))
+    return any(_names(function, phi, predecessor) for phi in phis_of(function, block))
 
 
-def phis_reject(block: Block, predecessor: Block) -> bool:
+def phis_reject(function: Function, block: Block, predecessor: Block) -> bool:
     """Whether a PHI of `block` is wrong with that edge."""
-    is_reached = not reachable(block.function).isdisjoint((block, predecessor))
-    return is_reached and not all(_names(phi, predecessor) for phi in phis_of(block))
+    is_reached = not reachable(function).isdisjoint((block, predecessor))
+    return is_reached and not all(_names(function, phi, predecessor) for phi in phis_of(function, block))
 
 
-def _names(phi: Instruction, predecessor: Block) -> bool:
-    return any(source is predecessor for _, source in named_blocks(phi))
+def _names(function: Function, phi: Instruction, predecessor: Block) -> bool:
+    return any(source is predecessor for _, source in named_blocks(function, phi))
 
 
-@operation_check(_PHIS)
-def check_pairs(phi: Instruction, report: Report) -> None:
+@operation_check(_PHIS, Phase.STRUCTURE)
+def check_pairs(target: Target, phi: Instruction, report: Report) -> None:
     if problem := _first_problem(phi):
         help = f"the form is `%result = {phi.opcode.name} %value, %bb.N, %value, %bb.N, ...`"
-        report.add(PHI_STRUCTURE, phi.operand_span(problem[0]), problem[1], help=help)
-        phi.is_broken = True
+        report.add(PHI_STRUCTURE, (phi, problem[0]), problem[1], help=help)
+        report.distrust(broken_instruction(phi))
 
 
 def _first_problem(phi: Instruction) -> tuple[int, str] | None:
@@ -107,50 +110,52 @@ def _foreign_flag(operand: RegisterOperand) -> str | None:
 
 
 @instruction_check(_PHIS)
-def check_position(phi: Instruction, report: Report) -> None:
+def check_position(function: Function, phi: Instruction, report: Report) -> None:
     previous = phi.block.instructions[phi.index - 1] if phi.index else None
-    if previous and not (previous.is_phi or previous.is_broken):
-        where = f"`{previous.opcode.name}` on {line_of(previous.span)}"
+    if previous and not (previous.is_phi or previous in function.broken.instructions):
+        where = f"`{previous.opcode.name}` on {line_of(previous)}"
         message = f"PHIs come first in their block, but this one follows {where}"
-        report.add(PHI_STRUCTURE, phi.opcode_span, message, related=[Related(previous.span, "not a PHI")])
+        report.add(PHI_STRUCTURE, at_opcode(phi), message, related=[Related(previous, "not a PHI")])
 
 
-@function_check
+@function_check(Phase.JOINS)
 def check_predecessors(function: Function, report: Report) -> None:
     if function.has_no_phis:
         return
     for block in function.blocks:
-        if not block.has_broken_label and (phis := phis_of(block)):
-            numbers = {predecessor.number for predecessor in block.predecessors}
+        if block not in function.broken.labels and (phis := phis_of(function, block)):
+            numbers = {predecessor.number for predecessor in function.predecessors[block]}
             for phi in phis:
                 if {o.number for o in phi.operands if isinstance(o, BlockOperand)} != numbers:
-                    _report_mismatch(phi, report)
+                    _report_mismatch(function, phi, report)
 
 
-def _report_mismatch(phi: Instruction, report: Report) -> None:
-    block, sources = phi.block, named_blocks(phi)
+def _report_mismatch(function: Function, phi: Instruction, report: Report) -> None:
+    block, sources = phi.block, named_blocks(function, phi)
     mentioned = {source for _, source in sources}
     foreign = [
         (index, source)
         for index, source in sources
-        if source not in block.predecessors and not source.has_broken_successors
+        if source not in function.predecessors[block] and source not in function.broken.successors
     ]
     missing = [
-        other for other in block.predecessors if not (other in mentioned or other.has_broken_successors)
+        other
+        for other in function.predecessors[block]
+        if not (other in mentioned or other in function.broken.successors)
     ]
-    related = [Related(other.span, f"leads to `{block}`") for other in missing]
+    related = [Related(other, f"leads to `{block}`") for other in missing]
     if foreign:
         index, source = foreign[0]
         message = f"`{source}` is not a predecessor of `{block}`"
         if missing:
             message += f"; `{missing[0]}` is, and has no value here"
-        related.append(Related(source.span, f"does not lead to `{block}`"))
-        report.add(PHI_PREDECESSORS, phi.operand_span(index), message, related=related)
-    elif missing and block in reachable(block.function):
+        related.append(Related(source, f"does not lead to `{block}`"))
+        report.add(PHI_PREDECESSORS, (phi, index), message, related=related)
+    elif missing and block in reachable(function):
         message = "this PHI has no value for " + " or ".join(f"`{other}`" for other in missing)
         message += f", which {'leads' if len(missing) == 1 else 'lead'} here"
-        report.add(PHI_PREDECESSORS, phi.opcode_span, message, related=related)
+        report.add(PHI_PREDECESSORS, at_opcode(phi), message, related=related)
     else:
         return
     # Its pairs no longer say where each value must be live.
-    phi.is_broken = True
+    report.distrust(broken_instruction(phi))

@@ -2,10 +2,12 @@
 
 import re
 
-from mirls_backend.checks.kinds import function_check
+from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.facets.stack import Stack
 from mirls_backend.model import Function, StackObject
-from mirls_backend.source.diagnostics import Related, Report, Rule
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import at_declaration
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables.versions import STACK_PROTECTOR_IS_CHECKED_SINCE
 
 STACK_PROTECTOR = Rule(
@@ -28,10 +30,10 @@ STACK_PROTECTOR = Rule(
 )
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_stack_protector(function: Function, report: Report) -> None:
     frame = function.frame
-    if frame.is_broken or not (frame.info.get("stackProtector") and frame.info.get("stackSize")):
+    if function.broken.frame or not (frame.info.get("stackProtector") and frame.info.get("stackSize")):
         return
     slot = re.match(r"\s*(%stack\.\d+)", str(frame.info["stackProtector"]))
     guard = frame.objects.get(slot[1]) if slot else None
@@ -47,8 +49,8 @@ def check_stack_protector(function: Function, report: Report) -> None:
             message = f"the stack protector `{guard.slot}` must be nearer to the caller than `{other.slot}`"
         else:
             continue
-        related = Related(other.span, f"{other.size} bytes at offset {other.offset}")
-        report.add(STACK_PROTECTOR, guard.span, message, related=[related])
+        related = Related(at_declaration(other.slot), f"{other.size} bytes at offset {other.offset}")
+        report.add(STACK_PROTECTOR, at_declaration(guard.slot), message, related=[related])
         return
 
 

@@ -6,11 +6,12 @@ from mirls_backend.checks.control_flow.edges import Edge, Edges, asm_goto_edges,
 from mirls_backend.checks.control_flow.phis import phis_expect, phis_reject
 from mirls_backend.checks.control_flow.successor_list import list_fix
 from mirls_backend.facets.branches import Exit
-from mirls_backend.model import Block, JumpTableIndex
+from mirls_backend.model import Block, Damage, Function, JumpTableIndex
 from mirls_backend.model.compilation import exception_model
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import Place, at_successor, line_of
+from mirls_backend.model.rule import Rule
 from mirls_backend.model.terminators import named_blocks, terminators
-from mirls_backend.source.diagnostics import Related, Report, Rule, line_of
-from mirls_grammar.text import Span
 
 SUCCESSORS = Rule(
     "successors",
@@ -57,18 +58,18 @@ _SCOPED_PERSONALITIES = (
 )  # fmt: skip
 
 
-def check_successors(block: Block, found: Exit | None, report: Report) -> None:
+def check_successors(function: Function, block: Block, found: Exit | None, report: Report) -> None:
     """Gives at most one finding, as a rule on the list: the fix goes there, whichever side was changed."""
-    listed = block.successors
-    asm_gotos = asm_goto_edges(block)
+    listed = function.successors[block]
+    asm_gotos = asm_goto_edges(function, block)
     if not (listed or asm_gotos or may_branch(block, found)):
         return
-    edges = edges_of(block, found)
+    edges = edges_of(function, block, found)
     distinct = set(listed)
     if not asm_gotos and len(listed) == len(edges.needed) and edges.needed.keys() == distinct:
         return
     missing = {to: edge for to, edge in (edges.needed | asm_gotos).items() if to not in distinct}
-    extra = [to for to in listed if not edges.allows(to) and (found or to not in asm_gotos)]
+    extra = [to for to in listed if not edges.allows(function, to) and (found or to not in asm_gotos)]
     has_repeats = len(distinct) < len(listed)
     if not (missing or extra or has_repeats):
         return
@@ -76,39 +77,48 @@ def check_successors(block: Block, found: Exit | None, report: Report) -> None:
     is_error = (
         has_repeats
         or found is not None
-        or any(edge.is_verified or phis_expect(to, block) for to, edge in missing.items())
-        or bool(missing and any(phis_reject(to, block) for to in extra))
+        or any(edge.is_verified or phis_expect(function, to, block) for to, edge in missing.items())
+        or bool(missing and any(phis_reject(function, to, block) for to in extra))
     )
-    if not (is_error or (missing and block.successor_lines)):
+    if not (is_error or (missing and block.lists_successors)):
         return
     if extra and extra[0] in asm_gotos:
         source = asm_gotos[extra[0]].source
-        message = f"`{extra[0]}` is a target of the `INLINEASM_BR` on {line_of(source.span)}"
+        message = f"`{extra[0]}` is a target of the `INLINEASM_BR` on {line_of(source)}"
         help = "add `(inlineasm-br-indirect-target)` to its label"
-        related = [Related(extra[0].span, "its label")]
+        related = [Related(extra[0], "its label")]
         message += ", but is not marked as one"
-        report.add(SUCCESSORS, _place(block, extra[0]), message, help=help, related=related)
+        report.add(SUCCESSORS, _place(function, block, extra[0]), message, help=help, related=related)
     else:
-        _report_mismatch(SUCCESSORS if is_error else UNLISTED_SUCCESSOR, block, edges, missing, extra, report)
-    block.has_broken_successors = is_error
+        _report_mismatch(
+            function, SUCCESSORS if is_error else UNLISTED_SUCCESSOR, block, edges, missing, extra, report
+        )
+    if is_error:
+        report.distrust(Damage(successors={block}))
 
 
 def _report_mismatch(
-    rule: Rule, block: Block, edges: Edges, missing: dict[Block, Edge], extra: list[Block], report: Report
+    function: Function,
+    rule: Rule,
+    block: Block,
+    edges: Edges,
+    missing: dict[Block, Edge],
+    extra: list[Block],
+    report: Report,
 ) -> None:
-    listed = block.successors
+    listed = function.successors[block]
     repeated = [to for to, count in Counter(listed).items() if count > 1]
     culprit = next(iter(extra + repeated), None)
-    span, help = _place(block, culprit), ""
+    place, help = _place(function, block, culprit), ""
     if missing:
         destination, edge = next(iter(missing.items()))
         message = f"`{destination}` is missing from the successors: {_reason(edge)}"
         if extra:
             message = f"the successors have `{extra[0]}` in place of `{destination}`: {_reason(edge)}"
-        if not block.successor_lines:
-            span, help = _span(edge), "llc does not look inside bundles for successors, so list them"
+        if not block.lists_successors:
+            place, help = _source(edge), "llc does not look inside bundles for successors, so list them"
         if edge.source.is_inline_asm:
-            span = _span(edge)
+            place = _source(edge)
     elif extra:
         message = f"`{extra[0]}` is a successor, but {_dead_end(block, edges)}"
         help = "remove it, add a branch to it, or mark it `(landing-pad)` if a call unwinds to it"
@@ -117,17 +127,17 @@ def _report_mismatch(
     added = list(missing)
     if edges.optional and extra and all(to.is_landing_pad for to in set(listed).difference(extra)):
         added.append(edges.optional)
-    fix = list_fix(block, added, extra)
-    related = [Related(_span(edge), f"leads to `{to}`") for to, edge in missing.items()]
-    report.add(rule, span, message, help=help, related=related, fixes=[fix] if fix else [])
+    fix = list_fix(function, block, added, extra)
+    related = [Related(_source(edge), f"leads to `{to}`") for to, edge in missing.items()]
+    report.add(rule, place, message, help=help, related=related, fixes=[fix] if fix else [])
 
 
-def _span(edge: Edge) -> Span:
-    return edge.source.span if edge.operand is None else edge.source.operand_span(edge.operand)
+def _source(edge: Edge) -> Place:
+    return edge.source if edge.operand is None else (edge.source, edge.operand)
 
 
 def _reason(edge: Edge) -> str:
-    branch = f"`{edge.source.opcode.name}` on {line_of(edge.source.span)}"
+    branch = f"`{edge.source.opcode.name}` on {line_of(edge.source)}"
     if edge.operand is None:
         return f"control falls through to it when {branch} is not taken"
     operand = edge.source.operands[edge.operand]
@@ -143,29 +153,31 @@ def _dead_end(block: Block, edges: Edges) -> str:
     return f"{how}, and it falls through to `{edges.optional}`" if edges.optional else how
 
 
-def _place(block: Block, successor: Block | None) -> Span:
+def _place(function: Function, block: Block, successor: Block | None) -> Place:
     """The last mention of a successor; failing that, the whole list."""
-    function = block.function
-    if not block.successor_lines:
-        naming = [(i, index) for i in block.instructions for index, to in named_blocks(i) if to is successor]
-        return naming[-1][0].operand_span(naming[-1][1]) if naming else block.span
-    items = zip(block.successors, block.successor_spans(), strict=False)
-    spans = [span for listed, (_, span) in items if listed is successor]
-    return spans[-1] if spans else function.line_span(block.successor_lines[0])
+    if not block.lists_successors:
+        naming = [
+            (i, index)
+            for i in block.instructions
+            for index, to in named_blocks(function, i)
+            if to is successor
+        ]
+        return (naming[-1][0], naming[-1][1]) if naming else block
+    positions = [index for index, listed in enumerate(function.successors[block]) if listed is successor]
+    return at_successor(block, *positions[-1:])
 
 
-def check_landing_pads(block: Block, report: Report) -> None:
-    if len(block.successors) < 2:
+def check_landing_pads(function: Function, block: Block, report: Report) -> None:
+    if len(function.successors[block]) < 2:
         return
-    pads = [successor for successor in block.successors if successor.is_landing_pad]
+    pads = [successor for successor in function.successors[block] if successor.is_landing_pad]
     if len(pads) < 2:
         return
-    function = block.function
     personality = function.ir and function.ir.personality
     # With setjmp and longjmp, an IR `switch` dispatches to every pad.
     may_dispatch = exception_model(function) == "sjlj" and (block.name or "ir-block" in block.attributes)
     if not (may_dispatch or (personality or "").removeprefix("#") in _SCOPED_PERSONALITIES):
         message = f"a block unwinds to one landing pad, but `{pads[0]}` and `{pads[1]}` are both pads"
         help = "only a personality with funclets or scopes, as on Windows, allows several"
-        related = [Related(pad.span, "a landing pad") for pad in pads]
-        report.add(SUCCESSORS, _place(block, pads[1]), message, help=help, related=related)
+        related = [Related(pad, "a landing pad") for pad in pads]
+        report.add(SUCCESSORS, _place(function, block, pads[1]), message, help=help, related=related)

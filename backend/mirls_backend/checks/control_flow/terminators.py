@@ -5,10 +5,13 @@ import re
 from mirls_backend.checks.kinds import instruction_check
 from mirls_backend.checks.operands.shape import OPERAND_KIND
 from mirls_backend.facets.branches import Branches, Exit
-from mirls_backend.model import Block, Instruction
+from mirls_backend.model import Block, Function, Instruction
+from mirls_backend.model.damage import broken_end
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import at_opcode, line_of
+from mirls_backend.model.rule import Rule
 from mirls_backend.model.terminators import head_of, is_barrier, is_terminator, last_head, terminators
 from mirls_backend.rewrites.branches import obstacle_to_removal
-from mirls_backend.source.diagnostics import Related, Report, Rule, line_of
 
 TERMINATOR_ORDER = Rule(
     "terminator-order",
@@ -74,10 +77,10 @@ NEEDLESS_JUMP = Rule(
 )
 
 
-def check_order(block: Block, report: Report) -> bool:
+def check_order(function: Function, block: Block, report: Report) -> bool:
     """Whether the terminators come last."""
     for first in block.instructions:
-        if first.opcode.is_terminator and not first.is_broken:
+        if first.opcode.is_terminator and first not in function.broken.instructions:
             break
     else:
         return True
@@ -85,41 +88,45 @@ def check_order(block: Block, report: Report) -> bool:
     if first is block.instructions[-1] or head_of(first).opcode.name == "G_INVOKE_REGION_START":
         return True
     after = block.instructions[first.index + 1 :]
-    strays = [i for i in after if not (i.is_inside_bundle or i.is_broken or is_terminator(i))]
+    strays = [
+        i for i in after if not (i.is_inside_bundle or i in function.broken.instructions or is_terminator(i))
+    ]
     if not strays:
         return True
     help = "a block ends with its terminators: move the rest above them, or start a new block"
     if len(strays) == 1:
         message = f"`{strays[0].opcode.name}` follows the terminator `{first.opcode.name}`"
-        related = Related(first.span, "the block's first terminator")
-        message += f" on {line_of(first.span)}"
-        report.add(TERMINATOR_ORDER, strays[0].opcode_span, message, help=help, related=[related])
+        related = Related(first, "the block's first terminator")
+        message += f" on {line_of(first)}"
+        report.add(TERMINATOR_ORDER, at_opcode(strays[0]), message, help=help, related=[related])
     else:
         message = f"`{first.opcode.name}` is a terminator, but {len(strays)} other instructions follow it"
-        related = Related(strays[0].span, "the first of them")
-        report.add(TERMINATOR_ORDER, first.opcode_span, message, help=help, related=[related])
+        related = Related(strays[0], "the first of them")
+        report.add(TERMINATOR_ORDER, at_opcode(first), message, help=help, related=[related])
     return False
 
 
-def check_exit(block: Block, found: Exit, branches: Branches, report: Report) -> bool:
+def check_exit(function: Function, block: Block, found: Exit, branches: Branches, report: Report) -> bool:
     """Whether the branches make sense by themselves, whatever the successors are."""
     last = last_head(block)
     if last is None:
         return True
     for branch in (found.taken, found.otherwise):
-        if branch and branches.destination(branch) is None:
+        if branch and branches.destination(function, branch) is None:
             index = branches.destination_index(branch.opcode)
             message = f"`{branch.opcode.name}` must name a block here, not `{branch.operands[index]}`"
-            report.add(OPERAND_KIND, branch.operand_span(index), message)
-            block.has_broken_successors |= not block.successor_lines
+            report.add(OPERAND_KIND, (branch, index), message)
+            report.distrust(broken_end(block))
             return False
-    problem = _exit_problem(last, found, branches)
+    problem = _exit_problem(function, last, found, branches)
     if problem:
-        report.add(BLOCK_EXIT, last.opcode_span, problem[0], help=problem[1])
+        report.add(BLOCK_EXIT, at_opcode(last), problem[0], help=problem[1])
     return problem is None
 
 
-def _exit_problem(last: Instruction, found: Exit, branches: Branches) -> tuple[str, str] | None:
+def _exit_problem(
+    function: Function, last: Instruction, found: Exit, branches: Branches
+) -> tuple[str, str] | None:
     """A message and its help."""
     name, taken = last.opcode.name, found.taken
     if not found.falls_through:
@@ -129,40 +136,41 @@ def _exit_problem(last: Instruction, found: Exit, branches: Branches) -> tuple[s
         assert jump is not None
         if jump is last:
             return f"`{name}` is always taken here, but is not a barrier", "use an unconditional jump"
-        return f"`{name}` is never reached, because of the jump on {line_of(jump.span)}", "remove it"
+        return f"`{name}` is never reached, because of the jump on {line_of(jump)}", "remove it"
     if is_barrier(last) and (taken or not branches.is_predicated(last)):
         message = f"control cannot pass `{name}`, but the block's branches say that it falls through"
         return message, "end the block with a jump or a return"
-    if taken and last.block.next is None:
+    if taken and function.block_after(last.block) is None:
         message = "when this branch is not taken, control runs off the end of the function"
         return message, "add a jump after it, or another block"
     return None
 
 
-def hint_needless_jump(block: Block, branches: Branches, report: Report) -> None:
-    if not (block.instructions and block.function.has_no_virtuals):
+def hint_needless_jump(function: Function, block: Block, branches: Branches, report: Report) -> None:
+    if not (block.instructions and function.has_no_virtuals):
         return
     jump = block.instructions[-1]
     if (
         jump.opcode.name == branches.plain_jump
-        and branches.destination(jump) is block.next
-        and not obstacle_to_removal(jump, terminators(block))
+        and branches.destination(function, jump) is function.block_after(block)
+        and not obstacle_to_removal(function, jump, terminators(block))
     ):
-        span = block.function.line_span(jump.line_start)
-        report.add(NEEDLESS_JUMP, span, f"`{block.next}` comes next, so this jump is not needed")
+        report.add(
+            NEEDLESS_JUMP, jump, f"`{function.block_after(block)}` comes next, so this jump is not needed"
+        )
 
 
 @instruction_check(
     lambda opcode, target: opcode.is_terminator and re.fullmatch(Branches.of(target).unspillable, opcode.name)
 )
-def check_unspillable(instruction: Instruction, report: Report) -> None:
-    result = instruction.virtual(0)
-    if result is None or instruction.function.has_no_phis:
+def check_unspillable(function: Function, instruction: Instruction, report: Report) -> None:
+    result = function.virtual_at(instruction, 0)
+    if result is None or function.has_no_phis:
         return
     uses = [(user, index) for user, index in result.uses if not user.is_debug]
     if len(uses) > 1:
         message = (
             f"the result of `{instruction.opcode.name}` may have one use, but `{result}` has {len(uses)}"
         )
-        related = [Related(user.operand_span(index), "used here") for user, index in uses]
-        report.add(UNSPILLABLE_TERMINATOR, instruction.operand_span(0), message, related=related)
+        related = [Related((user, index), "used here") for user, index in uses]
+        report.add(UNSPILLABLE_TERMINATOR, (instruction, 0), message, related=related)

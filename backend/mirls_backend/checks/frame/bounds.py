@@ -1,10 +1,12 @@
 """Accesses that leave their stack object."""
 
-from mirls_backend.checks.frame.slot_uses import slot_uses
-from mirls_backend.checks.kinds import function_check
+from mirls_backend.analyses.slot_uses import slot_uses
+from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.facets.accesses import SlotAccess
 from mirls_backend.model import Function, Instruction, StackObject
-from mirls_backend.source.diagnostics import Related, Report, Rule
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import at_declaration
+from mirls_backend.model.rule import Rule
 
 FRAME_BOUNDS = Rule(
     "frame-bounds",
@@ -25,9 +27,9 @@ FRAME_BOUNDS = Rule(
 )
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_bounds(function: Function, report: Report) -> None:
-    if function.frame.is_broken or not function.frame.objects:
+    if function.broken.frame or not function.frame.objects:
         return
     for instruction, accesses in slot_uses(function).accesses.items():
         for use in accesses:
@@ -65,8 +67,8 @@ def _report(instruction: Instruction, use: SlotAccess, offset: int, size: int, r
         message = f"`{instruction.opcode.name}` {verb} {extent} of `{slot.slot}`, which {problem}"
         if offset and access.offset_operand is not None:
             blamed = access.offset_operand
-    related = [Related(slot.span, f"`{slot.slot}` is declared here")]
-    report.add(FRAME_BOUNDS, instruction.operand_span(blamed), message, help=help, related=related)
+    related = [Related(at_declaration(slot.slot), f"`{slot.slot}` is declared here")]
+    report.add(FRAME_BOUNDS, (instruction, blamed), message, help=help, related=related)
 
 
 def _bytes(count: int) -> str:

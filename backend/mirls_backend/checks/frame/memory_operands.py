@@ -4,7 +4,9 @@ from mirls_backend.checks.kinds import operation_check
 from mirls_backend.checks.operands.wording import signature
 from mirls_backend.facets.accesses import Access, Accesses
 from mirls_backend.model import FrameIndex, Instruction, Target
-from mirls_backend.source.diagnostics import Report, Rule
+from mirls_backend.model.findings import Report
+from mirls_backend.model.place import at_memory_operand
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Opcode
 
 MEMORY_OPERAND_MISMATCH = Rule(
@@ -27,10 +29,10 @@ def _accesses_memory(opcode: Opcode, target: Target) -> bool:
 
 
 @operation_check(_accesses_memory)
-def check_memory_operands(instruction: Instruction, report: Report) -> None:
+def check_memory_operands(target: Target, instruction: Instruction, report: Report) -> None:
     if not instruction.memory_operands:
         return
-    accesses = Accesses.of(instruction.function.target).accesses(instruction)
+    accesses = Accesses.of(target).accesses(instruction)
     for access in accesses:
         positions = [
             position
@@ -40,11 +42,16 @@ def check_memory_operands(instruction: Instruction, report: Report) -> None:
         # Nothing says which operand belongs to which of two loads.
         is_ambiguous = sum(other.is_store == access.is_store for other in accesses) > 1
         if positions and not is_ambiguous and (problem := _problem(instruction, access, positions)):
-            span = instruction.memory_operand_span(positions[0])
+            place = at_memory_operand(instruction, positions[0])
             help = (
                 "later passes go by the memory operand, and may move this past an access that it depends on"
             )
-            report.add(MEMORY_OPERAND_MISMATCH, span, problem, help=help + _layout(instruction, accesses))
+            report.add(
+                MEMORY_OPERAND_MISMATCH,
+                place,
+                problem,
+                help=help + _layout(target, instruction, accesses),
+            )
             return
 
 
@@ -63,8 +70,8 @@ def _problem(instruction: Instruction, access: Access, positions: list[int]) -> 
     return ""
 
 
-def _layout(instruction: Instruction, accesses: tuple[Access, ...]) -> str:
+def _layout(target: Target, instruction: Instruction, accesses: tuple[Access, ...]) -> str:
     """With two addresses, a likely cause is operands in the order of assembly."""
     if len(accesses) < 2:
         return ""
-    return f"; the form is `{signature(instruction.function.target, instruction.opcode)}`"
+    return f"; the form is `{signature(target, instruction.opcode)}`"

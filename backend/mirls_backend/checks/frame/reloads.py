@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from functools import reduce
-from operator import and_, attrgetter, or_
+from operator import and_, or_
 
+from mirls_backend.analyses.dataflow import solve
 from mirls_backend.analyses.dominators import reverse_post_order
 from mirls_backend.analyses.live_registers import masks_of, may_be_live_after
-from mirls_backend.checks.frame.slot_uses import slot_uses
-from mirls_backend.checks.kinds import function_check
+from mirls_backend.analyses.slot_uses import slot_uses
+from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.facets.accesses import SlotAccess
 from mirls_backend.model import Block, Function, Instruction, analysis
-from mirls_backend.source.diagnostics import Related, Report, Rule, line_of
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import at_memory_operand, line_of
+from mirls_backend.model.rule import Rule
 
 UNSTORED_SLOT = Rule(
     "unstored-slot",
@@ -47,7 +50,7 @@ _Event = tuple[Instruction, SlotAccess, int, int]
 """An access, a bit for each byte that it may touch, and their shift: shifted, each would be frame-sized."""
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_reloads(function: Function, report: Report) -> None:
     events = _events(function) if function.frame.objects else None
     if not events or not _is_flow_known(function):
@@ -67,7 +70,7 @@ def check_reloads(function: Function, report: Report) -> None:
                 if hides_stores is None:
                     hides_stores = _hides_stores(function)
                 if not (use.is_lowered and hides_stores):
-                    _report(instruction, use, report, is_unstored=is_unstored)
+                    _report(function, instruction, use, report, is_unstored=is_unstored)
                     maybe, surely = maybe | bits, surely | bits
             if use.access.is_store:
                 maybe, surely = maybe | bits, surely | bits
@@ -96,13 +99,8 @@ def _events(function: Function) -> dict[Block, list[_Event]]:
 
 
 def _is_flow_known(function: Function) -> bool:
-    return not function.frame.is_broken and not any(
-        block.has_broken_instruction
-        or block.has_broken_successors
-        or block.has_broken_label
-        or any(map(attrgetter("is_broken"), block.instructions))
-        for block in function.blocks
-    )
+    broken = function.broken
+    return not (broken.frame or broken.blocks or broken.successors or broken.labels)
 
 
 def _hides_stores(function: Function) -> bool:
@@ -125,18 +123,8 @@ def _stored(
 ) -> dict[Block, int]:
     """The bytes that are stored on entry to each reachable block."""
     order = reverse_post_order(function)
-    entering = dict.fromkeys(order, neutral)
-    is_settled = False
-    while not is_settled:
-        is_settled = True
-        for block in order:
-            bits = neutral if block.index else 0
-            for source in block.predecessors:
-                if source in entering:
-                    bits = meet(bits, entering[source] | stores.get(source, 0))
-            if bits != entering[block]:
-                entering[block], is_settled = bits, False
-    return entering
+    initial = dict.fromkeys(order, neutral) | {order[0]: 0}
+    return solve(order, function.successors, initial, lambda block, bits: bits | stores.get(block, 0), meet)
 
 
 @analysis
@@ -154,17 +142,21 @@ def _drops_undefined_value(function: Function) -> bool:
     """The fast register allocator reloads such a value without ever spilling it."""
     undefined = (i for i in function.instructions() if i.opcode.name == "IMPLICIT_DEF")
     return any(
-        operand.physical and not operand.is_dead and not may_be_live_after(instruction, operand.physical)
+        operand.physical
+        and not operand.is_dead
+        and not may_be_live_after(function, instruction, operand.physical)
         for instruction in undefined
         for _, operand in instruction.operation.physicals
     )
 
 
-def _report(instruction: Instruction, use: SlotAccess, report: Report, *, is_unstored: bool) -> None:
+def _report(
+    function: Function, instruction: Instruction, use: SlotAccess, report: Report, *, is_unstored: bool
+) -> None:
     slot = use.slot.slot
-    store = _first_stores(instruction.function).get(slot)
+    store = _first_stores(function).get(slot)
     if store is None:
-        is_unstored = not _drops_undefined_value(instruction.function)
+        is_unstored = not _drops_undefined_value(function)
         message = f"`{slot}` is read here, but nothing ever stores to it"
     elif is_unstored:
         message = f"no path stores these bytes of `{slot}` before they are read"
@@ -172,8 +164,8 @@ def _report(instruction: Instruction, use: SlotAccess, report: Report, *, is_uns
         message = f"some path gets here without storing all the bytes of `{slot}` that are read"
     report.add(
         UNSTORED_SLOT if is_unstored else PARTLY_STORED_SLOT,
-        instruction.memory_operand_span(0) if use.is_lowered else instruction.operand_span(use.access.base),
+        at_memory_operand(instruction, 0) if use.is_lowered else (instruction, use.access.base),
         message,
-        help=f"the slot's first store is on {line_of(store.span)}" if store else "",
-        related=[Related(store.span, f"`{slot}` is stored here")] if store else [],
+        help=f"the slot's first store is on {line_of(store)}" if store else "",
+        related=[Related(store, f"`{slot}` is stored here")] if store else [],
     )

@@ -8,12 +8,14 @@ from mirls_backend.checks.generic.requirements import (
     GENERIC_OPERAND,
     TypeRequirements,
     TypeRules,
-    UnmetDemandError,
+    UnmetRequirement,
 )
 from mirls_backend.checks.generic.stages import SELECTION_STAGE
 from mirls_backend.checks.kinds import instruction_check
-from mirls_backend.model import BlockOperand, Instruction, IntrinsicOperand, RegisterOperand
-from mirls_backend.source.diagnostics import Related, Report
+from mirls_backend.model import BlockOperand, Function, Instruction, IntrinsicOperand, RegisterOperand
+from mirls_backend.model.damage import broken_end, broken_instruction
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import Place, at_memory_operand, at_opcode
 from mirls_backend.tables import Opcode
 
 _RULES = TypeRules({**scalars.RULES, **vectors.RULES, **memory.RULES})
@@ -29,7 +31,7 @@ _INTRINSIC_OPCODES = {
 def _intrinsic(it: TypeRequirements) -> None:
     results = [isinstance(operand, RegisterOperand) and operand.is_def for operand in it.operands]
     index = [*results, False].index(False)
-    intrinsic = it.instruction.function.target.tables.intrinsic(it.operand(index, IntrinsicOperand).name)
+    intrinsic = it.function.target.tables.intrinsic(it.operand(index, IntrinsicOperand).name)
     if intrinsic is None:
         return
     opcode = _INTRINSIC_OPCODES[intrinsic.is_convergent, intrinsic.accesses_memory]
@@ -57,10 +59,10 @@ def _type_groups(opcode: Opcode) -> list[list[int]]:
 
 
 @instruction_check(lambda opcode, _: opcode.is_generic or opcode.is_optimization_hint)
-def check_generic_instruction(instruction: Instruction, report: Report) -> None:
-    it = TypeRequirements(instruction)
+def check_generic_instruction(function: Function, instruction: Instruction, report: Report) -> None:
+    it = TypeRequirements(function, instruction)
     try:
-        if instruction.block.function.is_selected:
+        if function.is_selected:
             it.fail(
                 None, f"`{it.name}` cannot remain in a function that is `selected: true`", SELECTION_STAGE
             )
@@ -71,28 +73,28 @@ def check_generic_instruction(instruction: Instruction, report: Report) -> None:
             it.same_type(group)
         if rule := _RULES.get(it.name):
             rule(it)
-    except UnmetDemandError as unmet:
-        _report(instruction, unmet, report)
+    except UnmetRequirement as unmet:
+        _report(function, instruction, unmet, report)
         if instruction.opcode.is_branch and unmet.rule is GENERIC_OPERAND:
-            block = instruction.block
-            instruction.is_broken = block.has_broken_instruction = True
-            block.has_broken_successors |= not block.successor_lines
+            report.distrust(broken_instruction(instruction))
+            report.distrust(broken_end(instruction.block))
 
 
-def _report(instruction: Instruction, unmet: UnmetDemandError, report: Report) -> None:
+def _report(function: Function, instruction: Instruction, unmet: UnmetRequirement, report: Report) -> None:
     indices = [unmet.other]
+    place: Place
     if unmet.index is None:
-        span = instruction.opcode_span
+        place = at_opcode(instruction)
     elif unmet.rule is GENERIC_MEMORY:
-        span = instruction.memory_operand_span(unmet.index)
+        place = at_memory_operand(instruction, unmet.index)
     else:
-        span = instruction.operand_span(unmet.index)
+        place = (instruction, unmet.index)
         indices.insert(0, unmet.index)
     related = [
-        Related(definition.operand_span(position), f"`{virtual}` is defined as `{virtual.type}`")
-        for virtual in (instruction.virtual(index) for index in indices if index is not None)
+        Related((definition, position), f"`{virtual}` is defined as `{virtual.type}`")
+        for virtual in (function.virtual_at(instruction, index) for index in indices if index is not None)
         if virtual and virtual.type
         for definition, position in virtual.definitions[:1]
         if definition is not instruction
     ]
-    report.add(unmet.rule, span, unmet.message, related=related)
+    report.add(unmet.rule, place, unmet.message, related=related)

@@ -21,7 +21,7 @@ RULES = TypeRules()
 @RULES.of("G_PTR_ADD")
 def _pointer_addition(it: TypeRequirements) -> None:
     pointer, offset = it.shape(1, POINTERS), it.shape(2, SCALARS)
-    bits = (it.instruction.function.target.tables.index_bits(pointer.address_space or 0) + 7) // 8 * 8
+    bits = (it.function.target.tables.index_bits(pointer.address_space or 0) + 7) // 8 * 8
     if offset.element_bits != bits:
         it.fail(2, f"an offset from a `{pointer.element}` has {bits} bits, but {it.shown(2)}")
 
@@ -104,7 +104,7 @@ def _load_or_store(it: TypeRequirements) -> None:
 
 
 def _check_range(it: TypeRequirements, range_id: str, accessed: LowLevelType) -> None:
-    module, value = it.instruction.function.module, it[0]
+    module, value = it.function.module, it[0]
     node = module.metadata.get(int(range_id[1:21])) if module else None
     width = re.match(r"!\{\s*i(\d{1,9})\b", node.text) if node else None
     if width is None:
@@ -146,7 +146,7 @@ def _check_access(it: TypeRequirements, index: int, *, is_store: bool) -> None:
     if (access.is_store, access.is_load) != (is_store, not is_store):
         it.fail(index, f"this memory operand must be a `{'store' if is_store else 'load'}`", GENERIC_MEMORY)
     pointer = it.shape(index, POINTER)
-    space = address_space(access, it.instruction.function)
+    space = address_space(access, it.function)
     if space not in (None, pointer.address_space):
         it.fail(
             index,

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import NoReturn, TypeVar
 
 from mirls_backend.facets.generic_types import GenericTypes
-from mirls_backend.model import Immediate, Instruction, LowLevelType, Operand, RegisterOperand
-from mirls_backend.source.diagnostics import Rule
+from mirls_backend.model import Function, Immediate, Instruction, LowLevelType, Operand, RegisterOperand
+from mirls_backend.model.rule import Rule
 
 GENERIC_TYPE = Rule(
     "generic-type",
@@ -65,7 +65,7 @@ SCALAR, POINTER, VECTOR, SCALABLE, NOT_VECTOR, NOT_POINTER, POINTERS, SCALARS = 
 Kind = TypeVar("Kind", bound=Operand)
 
 
-class UnmetDemandError(Exception):
+class UnmetRequirement(Exception):
     def __init__(self, rule: Rule, index: int | None, message: str, other: int | None = None) -> None:
         self.rule = rule
         self.index = index
@@ -81,15 +81,16 @@ def same_size(first: LowLevelType, second: LowLevelType, times: int = 1) -> bool
 
 
 class TypeRequirements:
-    """One generic instruction. `demands[i]` is the type of operand i, which must have one."""
+    """One generic instruction. `it[i]` is the type of operand i, which must have one."""
 
-    __slots__ = ("instruction", "name", "operands", "virtuals")
+    __slots__ = ("function", "instruction", "name", "operands", "virtuals")
 
-    def __init__(self, instruction: Instruction) -> None:
+    def __init__(self, function: Function, instruction: Instruction) -> None:
+        self.function = function
         self.instruction = instruction
         self.name = instruction.opcode.name
         self.operands = instruction.operands
-        self.virtuals = instruction.block.function.virtuals
+        self.virtuals = function.virtuals
 
     def __getitem__(self, index: int) -> LowLevelType:
         operand = self.operands[index]
@@ -99,16 +100,16 @@ class TypeRequirements:
             )
         hint = "; make the value with `G_CONSTANT`" if isinstance(operand, Immediate) else ""
         message = f"`{self.name}` needs a virtual register here, not `{operand.text}`{hint}"
-        raise UnmetDemandError(GENERIC_OPERAND, index, message)
+        raise UnmetRequirement(GENERIC_OPERAND, index, message)
 
     @property
     def llvm_version(self) -> int:
-        return self.instruction.function.target.tables.llvm_version
+        return self.function.target.tables.llvm_version
 
     def fail(
         self, index: int | None, message: str, rule: Rule = GENERIC_TYPE, other: int | None = None
     ) -> NoReturn:
-        raise UnmetDemandError(rule, index, message, other)
+        raise UnmetRequirement(rule, index, message, other)
 
     def shown(self, index: int) -> str:
         return f"`{self.operands[index].text}` is `{self[index]}`"
@@ -132,7 +133,7 @@ class TypeRequirements:
         self.relation(holds, index, other, "keeps the number of lanes")
 
     def agree(self, first: LowLevelType, second: LowLevelType) -> bool:
-        return first == second or GenericTypes.of(self.instruction.function.target).agree(first, second)
+        return first == second or GenericTypes.of(self.function.target).agree(first, second)
 
     def same_type(self, indices: range | list[int]) -> LowLevelType:
         """Each must agree with the first. The odd one out is blamed."""

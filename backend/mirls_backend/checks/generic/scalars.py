@@ -49,7 +49,7 @@ def _bitcast(it: TypeRequirements) -> None:
         result.is_pointer == source.is_pointer, 0, 1, "cannot turn a pointer into anything else, or back"
     )
     it.relation(same_size(result, source), 0, 1, "keeps the size")
-    if not GenericTypes.of(it.instruction.function.target).tells_kinds_apart:
+    if not GenericTypes.of(it.function.target).tells_kinds_apart:
         result, source = result.without_kind, source.without_kind
     it.relation(result != source, 0, 1, "must change the type (use `COPY`)")
 

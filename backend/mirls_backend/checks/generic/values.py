@@ -1,8 +1,9 @@
 """Generic instructions that llc accepts, though they have no meaning."""
 
 from mirls_backend.checks.kinds import instruction_check, named, operation_check
-from mirls_backend.model import Instruction, Predicate, TypedImmediate
-from mirls_backend.source.diagnostics import Report, Rule
+from mirls_backend.model import Function, Instruction, Predicate, Target, TypedImmediate
+from mirls_backend.model.findings import Report
+from mirls_backend.model.rule import Rule
 
 GENERIC_PREDICATE = Rule(
     "generic-predicate",
@@ -38,16 +39,16 @@ SHIFT_AMOUNT = Rule(
 
 
 @operation_check(named("G_ICMP", "G_FCMP"))
-def check_predicate(instruction: Instruction, report: Report) -> None:
+def check_predicate(target: Target, instruction: Instruction, report: Report) -> None:
     predicate, name = instruction.operands[1], instruction.opcode.name
     is_float = name == "G_FCMP"
     if not isinstance(predicate, Predicate) or predicate.is_float != is_float:
         wanted = "floatpred" if is_float else "intpred"
-        report.add(GENERIC_PREDICATE, instruction.operand_span(1), f"`{name}` needs `{wanted}(...)` here")
+        report.add(GENERIC_PREDICATE, (instruction, 1), f"`{name}` needs `{wanted}(...)` here")
 
 
 @operation_check(named("G_CONSTANT"))
-def check_constant_width(instruction: Instruction, report: Report) -> None:
+def check_constant_width(target: Target, instruction: Instruction, report: Report) -> None:
     constant = instruction.operands[1]
     if (
         isinstance(constant, TypedImmediate)
@@ -55,17 +56,17 @@ def check_constant_width(instruction: Instruction, report: Report) -> None:
     ):
         kept = constant.value % 2**constant.bits
         message = f"this value does not fit in {constant.bits} bits, and becomes {kept}"
-        report.add(CONSTANT_WIDTH, instruction.operand_span(1), message)
+        report.add(CONSTANT_WIDTH, (instruction, 1), message)
 
 
 @instruction_check(named("G_SHL", "G_LSHR", "G_ASHR"))
-def check_shift_amount(instruction: Instruction, report: Report) -> None:
-    value, amount = instruction.virtual(1), instruction.virtual(2)
+def check_shift_amount(function: Function, instruction: Instruction, report: Report) -> None:
+    value, amount = function.virtual_at(instruction, 1), function.virtual_at(instruction, 2)
     if not (value and value.type and amount and len(amount.definitions) == 1):
         return
     definition = amount.definitions[0][0]
     constant = definition.operands[-1]
-    is_constant = definition.opcode.name == "G_CONSTANT" and not definition.is_broken
+    is_constant = definition.opcode.name == "G_CONSTANT" and definition not in function.broken.instructions
     if is_constant and isinstance(constant, TypedImmediate) and not 0 <= constant.value < value.type.bits:
         message = f"shifting an `{value.type}` by {constant.value} gives poison"
-        report.add(SHIFT_AMOUNT, instruction.operand_span(2), message)
+        report.add(SHIFT_AMOUNT, (instruction, 2), message)

@@ -126,7 +126,7 @@ def _element_insertion(it: TypeRequirements) -> None:
 
 
 def _lane_index(it: TypeRequirements, index: int) -> None:
-    target = it.instruction.function.target
+    target = it.function.target
     bits = GenericTypes.of(target).vector_index_bits()
     if it[index].bits != bits:
         it.fail(index, f"a lane's index on {target.tables.name} is `s{bits}`, but {it.shown(index)}")

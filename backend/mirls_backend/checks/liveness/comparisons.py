@@ -3,8 +3,9 @@
 from mirls_backend.analyses.register_effects import effect_of
 from mirls_backend.checks.kinds import instruction_check
 from mirls_backend.checks.liveness.rules import OVERWRITTEN_COMPARISON
-from mirls_backend.model import Instruction, Target
-from mirls_backend.source.diagnostics import Related, Report, line_of
+from mirls_backend.model import Function, Instruction, Target
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import line_of
 from mirls_backend.tables import Opcode, Register
 
 
@@ -13,16 +14,16 @@ def _only_compares(opcode: Opcode, target: Target) -> bool:
 
 
 @instruction_check(_only_compares)
-def check_comparison(comparison: Instruction, report: Report) -> None:
+def check_comparison(function: Function, comparison: Instruction, report: Report) -> None:
     (status,) = comparison.opcode.implicit_defs
     if not effect_of(comparison.operation).becomes_live & status.bit or comparison.is_inside_bundle:
         return
-    writer = _next_to_touch(comparison, status)
+    writer = _next_to_touch(function, comparison, status)
     if writer is None or writer.opcode.is_compare or _reads(writer, status):
         return
     if not effect_of(writer.operation).becomes_live & status.bit:
         return
-    reader = _next_to_touch(writer, status)
+    reader = _next_to_touch(function, writer, status)
     if reader is None or not _reads(reader, status):
         return
     defining = (
@@ -30,10 +31,10 @@ def check_comparison(comparison: Instruction, report: Report) -> None:
     )
     report.add(
         OVERWRITTEN_COMPARISON,
-        writer.operand_span(next(defining, 0)),
-        f"this overwrites the result of the comparison on {line_of(comparison.span)}, "
-        f"so {line_of(reader.span)} tests `{writer.opcode.name}` instead",
-        related=[Related(comparison.span, "nothing reads this result"), Related(reader.span, "tested here")],
+        (writer, next(defining, 0)),
+        f"this overwrites the result of the comparison on {line_of(comparison)}, "
+        f"so {line_of(reader)} tests `{writer.opcode.name}` instead",
+        related=[Related(comparison, "nothing reads this result"), Related(reader, "tested here")],
     )
 
 
@@ -41,12 +42,16 @@ def _reads(instruction: Instruction, status: Register) -> bool:
     return any(register.units & status.units for _, register in effect_of(instruction.operation).reads)
 
 
-def _next_to_touch(start: Instruction, status: Register) -> Instruction | None:
+def _next_to_touch(function: Function, start: Instruction, status: Register) -> Instruction | None:
     """None if the block ends first, or what happens is unclear."""
     instructions = start.block.instructions
     for index in range(start.index + 1, len(instructions)):
         instruction = instructions[index]
-        if instruction.is_broken or instruction.is_inside_bundle or instruction.opcode.is_call:
+        if (
+            instruction in function.broken.instructions
+            or instruction.is_inside_bundle
+            or instruction.opcode.is_call
+        ):
             return None
         if effect_of(instruction.operation).written & status.bit or _reads(instruction, status):
             return instruction

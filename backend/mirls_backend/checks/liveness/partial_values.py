@@ -1,18 +1,18 @@
 """Reads of a part of a register that was never written."""
 
 from mirls_backend.analyses.physical_liveness import physical_liveness
-from mirls_backend.checks.kinds import function_check
-from mirls_backend.checks.liveness.repairs import operand_at, span_at
+from mirls_backend.checks.kinds import Phase, function_check
+from mirls_backend.checks.liveness.repairs import operand_at
 from mirls_backend.checks.liveness.rules import PARTLY_DEFINED_REGISTER
 from mirls_backend.model import Function, VirtualRegister
-from mirls_backend.source.diagnostics import Related, Report
+from mirls_backend.model.findings import Related, Report
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_partial_values(function: Function, report: Report) -> None:
     if function.tracks_liveness:
         _check_physical(function, report)
-    if not function.is_ssa and not any(block.has_broken_instruction for block in function.blocks):
+    if not function.is_ssa and not any(block in function.broken.blocks for block in function.blocks):
         for virtual in function.virtuals.values():
             if virtual.definitions and operand_at(virtual.definitions[0]).subregister:
                 _check_virtual(virtual, report)
@@ -36,7 +36,7 @@ def _check_physical(function: Function, report: Report) -> None:
             reported |= register.bit
             largest = max(missing, key=lambda part: part.with_subregisters.bit_count())
             message = f"`${register.name}` is read whole, but its part `${largest.name}` has no value"
-            report.add(PARTLY_DEFINED_REGISTER, instruction.operand_span(index), message)
+            report.add(PARTLY_DEFINED_REGISTER, (instruction, index), message)
 
 
 def _check_virtual(virtual: VirtualRegister, report: Report) -> None:
@@ -52,8 +52,8 @@ def _check_virtual(virtual: VirtualRegister, report: Report) -> None:
         if part and operand.reads and not part.lane_mask & written and not site[0].is_debug:
             report.add(
                 PARTLY_DEFINED_REGISTER,
-                span_at(site),
+                site,
                 f"`{virtual.name}.{part.name}` is read, but only the register's other parts are ever written",
-                related=[Related(span_at(virtual.definitions[0]), "another part is written here")],
+                related=[Related(virtual.definitions[0], "another part is written here")],
             )
             return

@@ -1,12 +1,13 @@
 """Reads of physical registers that are not live. Those with one cause share a diagnostic, on the first."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from mirls_backend.analyses.computed_live_ins import outermost
 from mirls_backend.analyses.live_registers import masks_of
 from mirls_backend.analyses.physical_liveness import Read, physical_liveness
 from mirls_backend.analyses.register_effects import effect_of, steps
-from mirls_backend.checks.kinds import function_check
+from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.checks.liveness.live_ins import may_not_be_listed
 from mirls_backend.checks.liveness.repairs import (
     add_live_ins,
@@ -14,37 +15,37 @@ from mirls_backend.checks.liveness.repairs import (
     ending_flag,
     operand_at,
     remove_ending_flags,
-    span_at,
 )
 from mirls_backend.checks.liveness.rules import UNDEFINED_REGISTER, USE_AFTER_KILL
 from mirls_backend.facets.reserved import Reserved
 from mirls_backend.model import Block, Function, Instruction, Site
+from mirls_backend.model.changes import change_flags
+from mirls_backend.model.findings import Fix, Related, Report
+from mirls_backend.model.place import at_live_in, line_of
 from mirls_backend.readers.body.dating import excuse_misprint
-from mirls_backend.source.diagnostics import Fix, Related, Report, line_of
-from mirls_backend.source.edits import change_flags
 from mirls_backend.tables import Register
 
 _Group = tuple[Instruction | None, list[Read]]
 """The instruction that ended the value, if one in the block did, and the reads that suffer from it."""
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_physical_reads(function: Function, report: Report) -> None:
     if not (function.tracks_liveness and physical_liveness(function).undefined):
         return
     for block, reads in groupby(physical_liveness(function).undefined, lambda read: read.instruction.block):
-        for ender, group in _by_cause(block, list(reads)):
-            _report(ender, group, report)
+        for ender, group in _by_cause(function, block, list(reads)):
+            _report(function, ender, group, report)
             if group[0].register.name in Reserved.of(function.target).reserved_while_compiling:
                 excuse_misprint(report, function.target.tables)
 
 
-def _by_cause(block: Block, reads: list[Read]) -> list[_Group]:
+def _by_cause(function: Function, block: Block, reads: list[Read]) -> list[_Group]:
     groups: list[_Group] = []
     by_ender: dict[Instruction | None, list[list[Read]]] = {}
     enders: dict[Register, Instruction | None] = dict.fromkeys(read.register for read in reads)
     pending = reads[::-1]
-    for instruction, effect in steps(block.function)[block.index]:
+    for instruction, effect in steps(function)[block]:
         while pending and pending[-1].instruction is instruction:
             read = pending.pop()
             ender = enders[read.register]
@@ -69,7 +70,7 @@ def _ends(instruction: Instruction, register: Register) -> bool:
     return bool(_ending_operands(instruction, register) or _clobbering_call(instruction, register))
 
 
-def _bundle_up_to(instruction: Instruction) -> list[Instruction]:
+def _bundle_up_to(instruction: Instruction) -> Sequence[Instruction]:
     instructions, start = instruction.block.instructions, instruction.index
     while start and instructions[start].is_inside_bundle:
         start -= 1
@@ -94,18 +95,16 @@ def _clobbering_call(last: Instruction, register: Register) -> Instruction | Non
     return None
 
 
-def _report(ender: Instruction | None, reads: list[Read], report: Report) -> None:
+def _report(function: Function, ender: Instruction | None, reads: list[Read], report: Report) -> None:
     instruction, index, register = reads[0]
-    span, name = instruction.operand_span(index), f"`${register.name}`"
+    place, name = (instruction, index), f"`${register.name}`"
     others = also_read((read.instruction, read.operand_index) for read in reads[1:])
     for earlier in reversed(_bundle_up_to(instruction)[:-1]):
         if (
             earlier.opcode.name != "BUNDLE"
             and effect_of(earlier.operation).written & register.with_subregisters
         ):
-            message = (
-                f"{name} is written inside this bundle, on {line_of(earlier.span)}, so it needs `internal`"
-            )
+            message = f"{name} is written inside this bundle, on {line_of(earlier)}, so it needs `internal`"
             rest = set(earlier.bundle)
             edits = tuple(
                 change_flags(read.instruction, read.operand_index, add=("internal",))
@@ -113,62 +112,66 @@ def _report(ender: Instruction | None, reads: list[Read], report: Report) -> Non
                 if read.register.units & register.units and read.instruction in rest
             )
             fix = Fix("add-internal", f"Mark {name} as `internal`", edits)
-            related = [Related(earlier.span, "written here"), *others]
-            report.add(UNDEFINED_REGISTER, span, message, related=related, fixes=[fix])
+            related = [Related(earlier, "written here"), *others]
+            report.add(UNDEFINED_REGISTER, place, message, related=related, fixes=[fix])
             return
     if ender is None:
-        _report_unlisted(reads, others, report)
+        _report_unlisted(function, reads, others, report)
         return
     flagged, call = _ending_operands(ender, register), _clobbering_call(ender, register)
     dead = [site for site in flagged if operand_at(site).is_dead]
     if call and not dead:
         report.add(
             UNDEFINED_REGISTER,
-            span,
-            f"{name} is clobbered by the call on {line_of(call.span)}",
+            place,
+            f"{name} is clobbered by the call on {line_of(call)}",
             help=f"keep the value in a register that the call preserves; if the call returns it, "
             f"add `implicit-def ${register.name}` to the call",
-            related=[Related(call.span, "this call's mask does not preserve it"), *others],
+            related=[Related(call, "this call's mask does not preserve it"), *others],
         )
         return
     cause = (dead or flagged)[0]
-    where = line_of(span_at(cause))
+    where = line_of(cause)
     through = "" if operand_at(cause).physical is register else f", as `{operand_at(cause).text}`"
     report.add(
         USE_AFTER_KILL,
-        span,
+        place,
         f"{name} was last written on {where}{through}, where it is marked `dead`"
         if dead
         else f"{name} was killed on {where}{through}",
-        related=[Related(span_at(cause), f"`{ending_flag(cause)}` ends its value here"), *others],
+        related=[Related(cause, f"`{ending_flag(cause)}` ends its value here"), *others],
         fixes=[remove_ending_flags(dead or flagged)],
     )
 
 
-def _report_unlisted(reads: list[Read], others: list[Related], report: Report) -> None:
+def _report_unlisted(function: Function, reads: list[Read], others: list[Related], report: Report) -> None:
     instruction, index, register = reads[0]
-    block, function = instruction.block, instruction.function
+    block = instruction.block
     registers = outermost(read.register for read in reads)
     live_out = physical_liveness(function).live_out
     lacking = [
         (predecessor, wanted)
-        for predecessor in block.predecessors
+        for predecessor in function.predecessors[block]
         for wanted in registers
-        if not live_out[predecessor.index] & wanted.with_subregisters and not block.is_landing_pad
+        if not live_out[predecessor] & wanted.with_subregisters and not block.is_landing_pad
     ]
-    in_header = all(any(wanted.units & own.units for own, _ in function.live_ins) for wanted in registers)
+    in_header = all(
+        any(wanted.units & own.units for own, _ in function.header.live_ins) for wanted in registers
+    )
     advice, fixes = "", []
-    if any(may_not_be_listed(block, wanted) for wanted in registers):
+    if any(may_not_be_listed(function, block, wanted) for wanted in registers):
         advice = "in a function with PHIs, pass the value from block to block in a virtual register"
     elif lacking:
         advice = f"`${lacking[0][1].name}` is not live at the end of `{lacking[0][0]}` either"
     else:
         # Only the header can vouch for a live-in: elsewhere the register may be mistyped.
-        is_safe = block.index == 0 and {own for own, _ in function.live_ins}.issuperset(registers)
+        is_safe = function.positions[block] == 0 and {own for own, _ in function.header.live_ins}.issuperset(
+            registers
+        )
         fixes = [add_live_ins(block, registers, is_safe=is_safe)]
-        if in_header and block.index == 0:
+        if in_header and function.positions[block] == 0:
             advice = "the function's own `liveins:` key does not count: the block needs a list too"
-    listing = function.line_span(block.live_in_lines[0]) if block.live_in_lines else block.span
+    listing = at_live_in(block)
     message = (
         f"`${register.name}` is not in this block's `liveins:`, and nothing before it in the block writes it"
     )
@@ -176,7 +179,7 @@ def _report_unlisted(reads: list[Read], others: list[Related], report: Report) -
         message += f"; the same goes for {', '.join(rest)}"
     report.add(
         UNDEFINED_REGISTER,
-        instruction.operand_span(index),
+        (instruction, index),
         message,
         help=advice,
         related=[Related(listing, f"the live-ins of `{block}` belong here"), *others],

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator
 from functools import lru_cache, reduce
-from operator import or_
+from operator import and_, or_
 
+from mirls_backend.analyses.dataflow import solve
 from mirls_backend.analyses.dominators import reverse_post_order
 from mirls_backend.analyses.physical_liveness import Read, physical_liveness
 from mirls_backend.analyses.reaching_definitions import reaching_definitions
 from mirls_backend.analyses.register_effects import has_broken_edges, is_covered, listed_live_ins, steps
 from mirls_backend.analyses.special_registers import callee_saved_registers, reserved_registers
-from mirls_backend.checks.kinds import function_check
-from mirls_backend.checks.liveness.repairs import MOST_RELATED, also_read, live_in_span
+from mirls_backend.checks.kinds import Phase, function_check
+from mirls_backend.checks.liveness.repairs import MOST_RELATED, also_read
 from mirls_backend.checks.liveness.rules import UNDECLARED_INPUT, UNDEFINED_VALUE
 from mirls_backend.facets.conventions import Conventions
 from mirls_backend.facets.reserved import Reserved
 from mirls_backend.model import Block, Function, analysis
-from mirls_backend.source.diagnostics import Related, Report, line_of
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import Place, at_live_in, line_of
 from mirls_backend.tables import Register
 
 _ENTERED_FROM_OUTSIDE = frozenset((
@@ -23,11 +25,11 @@ _ENTERED_FROM_OUTSIDE = frozenset((
 ))  # fmt: skip
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_physical_values(function: Function, report: Report) -> None:
     if function.tracks_liveness and not any(block.live_ins for block in function.blocks[1:]):
         return
-    if function.has_broken_header or not _reads_any(function) or has_broken_edges(function):
+    if function.broken.header or not _reads_any(function) or has_broken_edges(function):
         return
     reported = 0
     if function.tracks_liveness:
@@ -37,13 +39,13 @@ def check_physical_values(function: Function, report: Report) -> None:
     for read in _reads_without_value(function):
         if not read.register.units & reported:
             reported |= read.register.units
-            if not _report(read, report):
+            if not _report(function, read, report):
                 inputs.append(read)
     if inputs:
         (instruction, index, register), *others = inputs
         report.add(
             UNDECLARED_INPUT,
-            instruction.operand_span(index),
+            (instruction, index),
             f"`${register.name}` is read before anything writes it, and is not declared as a live-in",
             help="list it under `liveins:`, and set `tracksRegLiveness: true` to have every read checked",
             related=also_read((read.instruction, read.operand_index) for read in others),
@@ -51,7 +53,7 @@ def check_physical_values(function: Function, report: Report) -> None:
 
 
 def _reads_any(function: Function) -> bool:
-    for block_steps in steps(function):
+    for block_steps in steps(function).values():
         for _, effect in block_steps:
             if effect.reads:
                 return True
@@ -61,7 +63,7 @@ def _reads_any(function: Function) -> bool:
 def _reads_without_value(function: Function) -> Iterator[Read]:
     all_steps = steps(function)
     for block, valued in _values_at_start(function).items():
-        for instruction, (reads, _, _, preserved, written, _) in all_steps[block.index]:
+        for instruction, (reads, _, _, preserved, written, _) in all_steps[block]:
             for index, register in reads:
                 if not (
                     valued & register.with_subregisters
@@ -85,37 +87,30 @@ def _may_be_reserved(function: Function) -> int:
 
 def _values_at_start(function: Function) -> dict[Block, int]:
     """For each reachable block, the registers that every path has given a value."""
-    if not function.blocks[0].successors:
+    if not function.successors[function.blocks[0]]:
         return {function.blocks[0]: _values_at_entry(function)}
     order = reverse_post_order(function)
     preserved, written = dict.fromkeys(order, -1), dict.fromkeys(order, 0)
     for block in order:
-        for _, effect in steps(function)[block.index]:
+        for _, effect in steps(function)[block]:
             if effect.preserved != -1:
                 preserved[block] &= effect.preserved
                 written[block] &= effect.preserved
             written[block] |= effect.written
-    at_start = dict.fromkeys(order, -1)
-    at_start[order[0]] = _values_at_entry(function)
-    stale = set(order)
-    while stale:
-        for block in filter(stale.__contains__, order):
-            stale.remove(block)
-            at_end = at_start[block] & preserved[block] | written[block]
-            for successor in block.successors:
-                is_special = not _ENTERED_FROM_OUTSIDE.isdisjoint(successor.attributes)
-                if not is_special and at_start[successor] & ~at_end:
-                    at_start[successor] &= at_end
-                    stale.add(successor)
-    return at_start
+    outside = {block for block in order if not _ENTERED_FROM_OUTSIDE.isdisjoint(block.attributes)}
+    edges = {block: [to for to in function.successors[block] if to not in outside] for block in order}
+    initial = dict.fromkeys(order, -1) | {order[0]: _values_at_entry(function)}
+    return solve(
+        order, edges, initial, lambda block, valued: valued & preserved[block] | written[block], and_
+    )
 
 
 def _values_at_entry(function: Function) -> int:
     callee_saved = callee_saved_registers(function)
     if callee_saved is None:
         return -1
-    valued = listed_live_ins(function.blocks[0]) | _with_subregisters(callee_saved)
-    for register, _ in function.live_ins:
+    valued = listed_live_ins(function, function.blocks[0]) | _with_subregisters(callee_saved)
+    for register, _ in function.header.live_ins:
         valued |= register.with_subregisters
     return valued
 
@@ -125,27 +120,26 @@ def _with_subregisters(registers: tuple[Register, ...]) -> int:
     return reduce(or_, (register.with_subregisters for register in registers), 0)
 
 
-def _report(read: Read, report: Report) -> bool:
+def _report(function: Function, read: Read, report: Report) -> bool:
     """Tells whether the read is dealt with, rather than being an input that was never declared."""
     instruction, index, register = read
-    block, function, name = instruction.block, instruction.function, f"`${register.name}`"
-    origins = reaching_definitions(instruction, register)
+    block, name = (instruction.block, f"`${register.name}`")
+    origins = reaching_definitions(function, instruction, register)
     # Other implicit operands often name a register only to keep it alive, and need no value.
     is_needed = index < instruction.operation.explicit_count or register in instruction.opcode.implicit_uses
     if origins.clobbers:
         is_needed |= Conventions.of(function.target).passes_results(instruction.opcode)
         call = origins.clobbers[0]
         path = "" if call.block is block and call.index < instruction.index else "on a path to this block, "
-        message = f"{path}{name} is clobbered by the call on {line_of(call.span)}"
-        related = [Related(call.span, "this call's mask does not preserve it")]
+        message = f"{path}{name} is clobbered by the call on {line_of(call)}"
+        related = [Related(call, "this call's mask does not preserve it")]
     elif not function.tracks_liveness:
         # Copying it to a virtual register is declaration enough.
         return instruction.opcode.name == "COPY" and bool(instruction.operation.virtuals)
     elif origins.definitions:
         message = f"a path from the entry reaches this block without writing {name}"
         related = [
-            Related(i.operand_span(at), "written here, on another path")
-            for i, at in origins.definitions[:MOST_RELATED]
+            Related((i, at), "written here, on another path") for i, at in origins.definitions[:MOST_RELATED]
         ]
     else:
         message, related = (
@@ -154,9 +148,9 @@ def _report(read: Read, report: Report) -> bool:
         )
     if not is_needed:
         return True
-    span = instruction.operand_span(index)
+    place: Place = instruction, index
     listed = next((own for own, _ in block.live_ins if own.units & register.units), None)
     if listed and function.tracks_liveness:
-        span, related = live_in_span(block, listed), [*related, Related(span, "read here")]
-    report.add(UNDEFINED_VALUE, span, message, related=related)
+        place, related = at_live_in(block, listed), [*related, Related(place, "read here")]
+    report.add(UNDEFINED_VALUE, place, message, related=related)
     return True

@@ -1,12 +1,11 @@
 """A slip that quietly takes a function out of SSA form."""
 
-from mirls_backend.checks.kinds import function_check
-from mirls_backend.checks.liveness.repairs import operand_at, span_at
+from mirls_backend.checks.kinds import Phase, function_check
+from mirls_backend.checks.liveness.repairs import operand_at
 from mirls_backend.model import Function
-from mirls_backend.readers.body.properties import definition_against_ssa
-from mirls_backend.readers.header.function_info import header_value
-from mirls_backend.readers.header.schema import BOOLEAN
-from mirls_backend.source.diagnostics import Related, Report, Rule, line_of
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import line_of
+from mirls_backend.model.rule import Rule
 
 SECOND_DEFINITION = Rule(
     "second-definition",
@@ -27,16 +26,17 @@ SECOND_DEFINITION = Rule(
 )
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_second_definition(function: Function, report: Report) -> None:
-    if function.is_ssa or not function.virtuals or header_value(function, BOOLEAN, "isSSA") is not None:
+    if function.is_ssa or not function.virtuals or function.says("isSSA") is not None:
         return
-    odd = [virtual for virtual in function.virtuals.values() if definition_against_ssa(virtual)]
-    if len(odd) != 1 or len(odd[0].definitions) != 2 or odd[0].is_broken:
+    odd = [virtual for virtual in function.virtuals.values() if virtual.definition_against_ssa]
+    if len(odd) != 1 or len(odd[0].definitions) != 2 or odd[0].name in function.broken.virtuals:
         return
     (virtual,), (first, second) = odd, odd[0].definitions
     if any(
-        site[0].is_broken or site[0].is_bundled or operand_at(site).subregister for site in (first, second)
+        site[0] in function.broken.instructions or site[0].is_bundled or operand_at(site).subregister
+        for site in (first, second)
     ):
         return
     # These are the shapes that two-address instructions and the removal of PHIs leave behind.
@@ -45,8 +45,8 @@ def check_second_definition(function: Function, report: Report) -> None:
         return
     report.add(
         SECOND_DEFINITION,
-        span_at(second),
-        f"`{virtual}` is already defined on {line_of(span_at(first))}, so the function is not in SSA form",
+        second,
+        f"`{virtual}` is already defined on {line_of(first)}, so the function is not in SSA form",
         help="give this value a name of its own, or say `isSSA: false`",
-        related=[Related(span_at(first), "the first definition")],
+        related=[Related(first, "the first definition")],
     )

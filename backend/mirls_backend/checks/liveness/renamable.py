@@ -2,19 +2,19 @@
 
 from mirls_backend.analyses.register_effects import is_renamable, steps
 from mirls_backend.analyses.special_registers import reserved_registers
-from mirls_backend.checks.kinds import function_check
-from mirls_backend.checks.liveness.repairs import also_read, span_at
+from mirls_backend.checks.kinds import Phase, function_check
+from mirls_backend.checks.liveness.repairs import also_read
 from mirls_backend.checks.liveness.rules import RENAMABLE_RESERVED_REGISTER
 from mirls_backend.model import Function, Site
-from mirls_backend.source.diagnostics import Fix, Report
-from mirls_backend.source.edits import change_flags
+from mirls_backend.model.changes import change_flags
+from mirls_backend.model.findings import Fix, Report
 from mirls_backend.tables import Register
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_renamable(function: Function, report: Report) -> None:
     wrong: dict[Register, list[Site]] = {}
-    for block_steps in steps(function):
+    for block_steps in steps(function).values():
         for instruction, effect in block_steps:
             if effect.renamable and (reserved := effect.renamable & reserved_registers(function).surely):
                 for index, operand in instruction.operation.physicals:
@@ -31,7 +31,7 @@ def check_renamable(function: Function, report: Report) -> None:
         edits = tuple(change_flags(*site, remove=("renamable",)) for site in sites)
         report.add(
             RENAMABLE_RESERVED_REGISTER,
-            span_at(sites[0]),
+            sites[0],
             f"`${register.name}` is reserved {reason}, so it cannot be `renamable`",
             related=[place._replace(message="marked here too") for place in also_read(sites[1:])],
             fixes=[Fix("remove-renamable", f"Remove `renamable` from `${register.name}`", edits)],

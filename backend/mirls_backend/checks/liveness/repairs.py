@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from mirls_backend.model import Block, RegisterOperand, Site
-from mirls_backend.source.diagnostics import Fix, Related, TextEdit
-from mirls_backend.source.edits import change_flags, insert_line_after, insert_line_before
+from mirls_backend.model.changes import AddLiveIns, change_flags
+from mirls_backend.model.findings import Fix, Related
 from mirls_backend.tables import Register
-from mirls_grammar.text import Span
 
 MOST_RELATED = 8
 
@@ -18,20 +17,10 @@ def operand_at(site: Site) -> RegisterOperand:
     return operand
 
 
-def span_at(site: Site) -> Span:
-    return site[0].operand_span(site[1])
-
-
 def also_read(sites: Iterable[Site]) -> list[Related]:
     return [
-        Related(span_at(site), f"`{operand_at(site).text}` is read here too")
-        for site in islice(sites, MOST_RELATED)
+        Related(site, f"`{operand_at(site).text}` is read here too") for site in islice(sites, MOST_RELATED)
     ]
-
-
-def live_in_span(block: Block, register: Register) -> Span:
-    spelling = f"${register.name}"
-    return next((span for text, span in block.live_in_spans() if text == spelling), block.span)
 
 
 def ending_flag(site: Site) -> str:
@@ -46,15 +35,7 @@ def remove_ending_flags(sites: Sequence[Site]) -> Fix:
     return Fix(f"remove-{flags[0]}", title, edits)
 
 
-def add_live_ins(block: Block, registers: Iterable[Register], *, is_safe: bool) -> Fix:
-    function = block.function
+def add_live_ins(block: Block, registers: Sequence[Register], *, is_safe: bool) -> Fix:
     names = ", ".join(f"${register.name}" for register in registers)
-    if block.live_in_lines:
-        line = function.line_span(block.live_in_lines[-1])
-        comma = "" if line.of(function.text).endswith(":") else ","
-        edit = TextEdit(Span(line.end, line.end), f"{comma} {names}")
-    elif block.successor_lines:
-        edit = insert_line_after(function, block.successor_lines[-1], f"liveins: {names}")
-    else:
-        edit = insert_line_before(function, block.instructions[0].line_start, f"liveins: {names}")
-    return Fix("add-live-in", f"Add `{names}` to the live-ins of `{block}`", (edit,), is_safe)
+    title = f"Add `{names}` to the live-ins of `{block}`"
+    return Fix("add-live-in", title, (AddLiveIns(block, registers),), is_safe)

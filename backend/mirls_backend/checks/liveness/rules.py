@@ -1,6 +1,6 @@
 """The liveness rules. Most apply to physical and virtual registers alike."""
 
-from mirls_backend.source.diagnostics import Rule
+from mirls_backend.model.rule import Rule
 
 UNDEFINED_REGISTER = Rule(
     "undefined-register",

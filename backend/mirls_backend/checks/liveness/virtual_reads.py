@@ -1,19 +1,19 @@
 """Reads of virtual registers that have no value. Each register gets one diagnostic, for the root cause."""
 
 from collections import deque
+from functools import partial
 from itertools import islice
 
 from mirls_backend.analyses.dominators import reachable
 from mirls_backend.analyses.register_effects import has_broken_edges
 from mirls_backend.analyses.virtual_liveness import PhiInput, crossings, phi_inputs, summaries
-from mirls_backend.checks.kinds import function_check
+from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.checks.liveness.repairs import (
     MOST_RELATED,
     also_read,
     ending_flag,
     operand_at,
     remove_ending_flags,
-    span_at,
 )
 from mirls_backend.checks.liveness.rules import (
     PHI_WITHOUT_LIVENESS,
@@ -23,25 +23,29 @@ from mirls_backend.checks.liveness.rules import (
     USE_AFTER_KILL,
 )
 from mirls_backend.model import Block, Function, Instruction, Site, VirtualRegister, analysis
-from mirls_backend.source.diagnostics import Fix, Related, Report, Rule, TextEdit, line_of
-from mirls_grammar.text import Span
+from mirls_backend.model.changes import SetKey
+from mirls_backend.model.findings import Fix, Related, Report
+from mirls_backend.model.place import at_opcode, line_of
+from mirls_backend.model.rule import Rule
 
 _MOST_SEARCHES = 100
 """Finding a cause walks the function, so only this many registers get one."""
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_virtual_reads(function: Function, report: Report) -> None:
     if not function.virtuals or not function.blocks:
         return
     reporter = _Reporter(function, report)
-    has_edges = any(block.successors for block in function.blocks) and not has_broken_edges(function)
+    has_edges = any(function.successors[block] for block in function.blocks) and not has_broken_edges(
+        function
+    )
     if function.tracks_liveness:
         reporter.never_defined()
         reporter.read_after_kill()
         if has_edges:
             reporter.lost_between_blocks()
-    elif not function.has_broken_header:
+    elif not function.broken.header:
         reporter.undeclared()
         if has_edges:
             _check_untracked_phis(function, report)
@@ -51,24 +55,21 @@ def check_virtual_reads(function: Function, report: Report) -> None:
 
 def _check_untracked_phis(function: Function, report: Report) -> None:
     phi_input = next((i for i in phi_inputs(function) if i.predecessor in reachable(function)), None)
-    if phi_input is None or function.header is None:
+    if phi_input is None:
         return
-    if value := function.header.get("tracksRegLiveness"):
-        edit = TextEdit(value.span, "true")
-    else:
-        start = function.text.rfind("\nbody:", 0, function.body_span.start) + 1
-        edit = TextEdit(Span(start, start), "tracksRegLiveness: true\n")
     phi = phi_input.site[0]
     report.add(
         PHI_WITHOUT_LIVENESS,
-        phi.opcode_span,
+        at_opcode(phi),
         f"a function with a `{phi.opcode.name}` needs `tracksRegLiveness: true`",
-        fixes=[Fix("track-liveness", "Set `tracksRegLiveness: true`", (edit,))] if edit.span.start else [],
+        fixes=[
+            Fix("track-liveness", "Set `tracksRegLiveness: true`", (SetKey("tracksRegLiveness", "true"),))
+        ],
     )
 
 
-def _place(site: Site) -> tuple[int, int]:
-    return site[0].block.index, site[0].index
+def _place(function: Function, site: Site) -> tuple[int, int]:
+    return function.positions[site[0].block], site[0].index
 
 
 def _reads(virtual: VirtualRegister) -> list[Site]:
@@ -84,11 +85,11 @@ def _computes_with(read: Site) -> bool:
     return bool(has_effect) and not operand_at(read).is_def and not instruction.is_inside_bundle
 
 
-def _may_hide_definition(instruction: Instruction) -> bool:
+def _may_hide_definition(function: Function, instruction: Instruction) -> bool:
     """Whether it is too broken to tell which virtual register it was meant to define."""
-    function, form = instruction.function, instruction.operation
+    form = instruction.operation
     return (
-        form.is_broken
+        form.is_unread
         and not form.is_opaque
         and not any(operand.is_def and function.virtuals[operand.text].uses for _, operand in form.virtuals)
         and not any(operand.is_def and not operand.is_implicit for _, operand in form.physicals)
@@ -96,18 +97,19 @@ def _may_hide_definition(instruction: Instruction) -> bool:
 
 
 def _garbled_instructions(function: Function) -> list[Instruction]:
-    return [i for b in function.blocks if b.has_broken_instruction for i in b.instructions if i.is_garbled]
+    return [*filter(function.is_garbled, function.broken.instructions)]
 
 
-def _is_in_doubt(virtual: VirtualRegister) -> bool:
-    return virtual.is_broken and not virtual.unknown_class
+def _is_in_doubt(function: Function, virtual: VirtualRegister) -> bool:
+    return virtual.name in function.broken.virtuals and not virtual.unknown_class
 
 
 @analysis
 def _may_lack_definitions(function: Function) -> bool:
     # A result with the wrong number shows as a register that has two definitions and two classes.
-    return any(map(_may_hide_definition, _garbled_instructions(function))) or any(
-        _is_in_doubt(virtual) and len(virtual.definitions) > 1 for virtual in function.virtuals.values()
+    return any(_may_hide_definition(function, each) for each in _garbled_instructions(function)) or any(
+        _is_in_doubt(function, virtual) and len(virtual.definitions) > 1
+        for virtual in function.virtuals.values()
     )
 
 
@@ -130,7 +132,7 @@ class _Reporter:
     def claim(self, name: str) -> VirtualRegister | None:
         """The register, if nothing has been said of it yet."""
         virtual = self.function.virtuals.get(name)
-        if virtual is None or _is_in_doubt(virtual) or name in self.settled:
+        if virtual is None or _is_in_doubt(self.function, virtual) or name in self.settled:
             return None
         self.settled.add(name)
         return virtual
@@ -149,7 +151,7 @@ class _Reporter:
             self.reported.add((virtual.name, first[0]))
             self.report.add(
                 UNDEFINED_REGISTER,
-                span_at(first),
+                first,
                 f"`{virtual.name}` is read, but no instruction defines it",
                 help="define it, or mark the operand `undef` if its value does not matter",
                 related=also_read(others),
@@ -157,13 +159,13 @@ class _Reporter:
 
     def undeclared(self) -> None:
         if undefined := self.undefined():
-            firsts = sorted((_reads(virtual)[0] for virtual in undefined), key=_place)
+            firsts = sorted((_reads(virtual)[0] for virtual in undefined), key=partial(_place, self.function))
             message = f"`{operand_at(firsts[0]).text}` is read, but no instruction defines it"
-            self.report.add(UNDECLARED_INPUT, span_at(firsts[0]), message, related=also_read(firsts[1:]))
+            self.report.add(UNDECLARED_INPUT, firsts[0], message, related=also_read(firsts[1:]))
 
     def read_after_kill(self) -> None:
         by_cause: dict[Site, list[Site]] = {}
-        for summary in self.summaries:
+        for summary in self.summaries.values():
             for read, cause in summary.read_after_kill:
                 by_cause.setdefault(cause, []).append(read)
         for cause, (first, *others) in by_cause.items():
@@ -175,9 +177,9 @@ class _Reporter:
             flagged = [(cause[0], i) for i, operand in cause[0].operation.virtuals if operand.text == name]
             self.report.add(
                 USE_AFTER_KILL,
-                span_at(first),
-                f"`{name}` was {ended} on {line_of(span_at(cause))}",
-                related=[Related(span_at(cause), f"`{flag}` ends its value here"), *also_read(others)],
+                first,
+                f"`{name}` was {ended} on {line_of(cause)}",
+                related=[Related(cause, f"`{flag}` ends its value here"), *also_read(others)],
                 fixes=[remove_ending_flags([site for site in flagged if flag in operand_at(site).flags])],
             )
 
@@ -202,7 +204,7 @@ class _Reporter:
     def report_phi_input(self, phi_input: PhiInput) -> None:
         site, name, predecessor = phi_input
         message = f"`{name}` has no value at the end of `{predecessor}`, where this PHI takes it from"
-        self.report.add(UNDEFINED_REGISTER, span_at(site), message)
+        self.report.add(UNDEFINED_REGISTER, site, message)
 
     def bypassed_unnoticed(self) -> None:
         names = crossings(self.function).lacking_at_entry()
@@ -223,8 +225,8 @@ class _Reporter:
                 continue
             if block in by_phi:
                 return by_phi[block]
-            for successor in block.successors:
-                read = self.summaries[successor.index].exposed.get(virtual.name)
+            for successor in self.function.successors[block]:
+                read = self.summaries[successor].exposed.get(virtual.name)
                 if read and read[0].index <= first_definitions.get(successor, read[0].index):
                     return read
                 if successor not in seen:
@@ -240,7 +242,7 @@ class _Reporter:
             return
         self.bypassed.add(home)
         self.reported.add((virtual.name, read[0]))
-        where = line_of(span_at(definition))
+        where = line_of(definition)
         if operand_at(read).is_def:
             message = (
                 f"writing part of `{virtual.name}` keeps the rest, which has no value on some path to here"
@@ -253,15 +255,15 @@ class _Reporter:
         else:
             message = f"a path from the entry reaches here without passing the definition of `{virtual.name}`"
             message, advice = f"{message} on {where}", "define it in a block that every path passes"
-        related = [Related(span_at(site), "defined here") for site in virtual.definitions[:MOST_RELATED]]
-        self.report.add(rule, span_at(read), message, help=advice, related=related)
+        related = [Related(site, "defined here") for site in virtual.definitions[:MOST_RELATED]]
+        self.report.add(rule, read, message, help=advice, related=related)
 
     def report_flags(self, virtual: VirtualRegister) -> None:
         """Every path defines it, so the flags that end it too soon are at fault."""
         name, flow = virtual.name, crossings(self.function)
         flagged: list[Site] = []
         readers: list[Site] = []
-        for block, summary in zip(self.function.blocks, self.summaries, strict=True):
+        for block, summary in self.summaries.items():
             if name in summary.ended and flow.is_required(name, block):
                 flagged.append(summary.ended[name])
             if read := summary.exposed.get(name):
@@ -272,18 +274,22 @@ class _Reporter:
             return
         readers += [phi_input.site for phi_input in phi_inputs(self.function) if phi_input.name == name]
         cause = flagged[0]
-        reader = next((site for site in readers if _place(site) > _place(cause)), readers[0])
+        reader = next(
+            (site for site in readers if _place(self.function, site) > _place(self.function, cause)),
+            readers[0],
+        )
         again = (
             ""
-            if _place(reader) > _place(cause) or reader[0].block is not cause[0].block
+            if _place(self.function, reader) > _place(self.function, cause)
+            or reader[0].block is not cause[0].block
             else " in the next round"
         )
         self.reported.add((name, cause[0]))
         self.report.add(
             USE_AFTER_KILL,
-            span_at(cause),
-            f"`{name}` is marked `{ending_flag(cause)}`, but {line_of(span_at(reader))} reads it{again}",
-            related=[Related(span_at(reader), "read here")],
+            cause,
+            f"`{name}` is marked `{ending_flag(cause)}`, but {line_of(reader)} reads it{again}",
+            related=[Related(reader, "read here")],
             fixes=[remove_ending_flags(flagged)],
         )
 
@@ -296,20 +302,18 @@ class _Reporter:
 
     def read_too_early(self) -> None:
         """llc takes whatever the entry block reads before defining it for a live-in."""
-        for name, read in self.summaries[0].exposed.items():
+        for name, read in self.summaries[self.function.blocks[0]].exposed.items():
             if not _computes_with(read) or not (virtual := self.claim(name)):
                 continue
             if dead := self.dead_before(virtual, read):
                 self.report.add(
                     UNDEFINED_VALUE,
-                    span_at(read),
-                    f"`{name}` is marked `dead` on {line_of(span_at(dead[0]))}, so a pass may drop its value",
-                    related=[Related(span_at(dead[0]), "`dead` ends its value here")],
+                    read,
+                    f"`{name}` is marked `dead` on {line_of(dead[0])}, so a pass may drop its value",
+                    related=[Related(dead[0], "`dead` ends its value here")],
                     fixes=[remove_ending_flags(dead)],
                 )
             elif virtual.definitions and not self.may_lack_definitions:
-                place = span_at(virtual.definitions[0])
+                place = virtual.definitions[0]
                 message = f"`{name}` is read before its definition on {line_of(place)}"
-                self.report.add(
-                    UNDEFINED_VALUE, span_at(read), message, related=[Related(place, "defined here")]
-                )
+                self.report.add(UNDEFINED_VALUE, read, message, related=[Related(place, "defined here")])

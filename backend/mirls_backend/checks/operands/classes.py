@@ -1,13 +1,24 @@
 """Registers against the class that their place demands."""
 
-from mirls_backend.checks.kinds import function_check, operation_check
+from collections.abc import Collection
+
+from mirls_backend.checks.kinds import operation_check, virtuals_check
 from mirls_backend.checks.operands.wording import place
-from mirls_backend.model import Function, Instruction, RegisterOperand, Site, VirtualRegister, analysis
-from mirls_backend.source.declared_classes import declared_class_span
-from mirls_backend.source.diagnostics import Fix, Related, Report, Rule, TextEdit, line_of
+from mirls_backend.model import (
+    Function,
+    Instruction,
+    RegisterOperand,
+    Site,
+    Target,
+    VirtualRegister,
+    analysis,
+)
+from mirls_backend.model.changes import SetClass
+from mirls_backend.model.findings import Fix, Related, Report
+from mirls_backend.model.place import at_declaration, line_of
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Register, RegisterClass, SubregisterIndex, Subtarget
 from mirls_backend.tables.versions import SUBREGISTERS_FIT_BY_OWN_CLASS_SINCE
-from mirls_grammar.body import span_of
 
 REGISTER_CLASS = Rule(
     "register-class",
@@ -35,18 +46,23 @@ SUBREGISTER_INDEX = Rule(
 
 
 @operation_check(lambda opcode, _: any(operand.register_class for operand in opcode.operands))
-def check_physical_classes(instruction: Instruction, report: Report) -> None:
+def check_physical_classes(target: Target, instruction: Instruction, report: Report) -> None:
     described = instruction.opcode.operands
     for index, operand in instruction.operation.physicals:
         wanted = described[index].register_class if index < len(described) else None
         if wanted and operand.physical and not wanted.members & operand.physical.bit:
-            _report_physical(instruction, index, operand.physical, wanted, report)
+            _report_physical(target, instruction, index, operand.physical, wanted, report)
 
 
 def _report_physical(
-    instruction: Instruction, index: int, register: Register, wanted: RegisterClass, report: Report
+    target: Target,
+    instruction: Instruction,
+    index: int,
+    register: Register,
+    wanted: RegisterClass,
+    report: Report,
 ) -> None:
-    where = place(instruction.function.target, instruction.opcode, index)
+    where = place(target, instruction.opcode, index)
     names = [f"`${member.name}`" for member in wanted.registers]
     shown = names if len(names) <= 4 else [*names[:3], f"and {len(names) - 3} more"]
     overlapping = [f"`${member.name}`" for member in wanted.registers if member.units & register.units]
@@ -54,23 +70,23 @@ def _report_physical(
     if 0 < len(overlapping) <= 2:
         help = f"{' or '.join(overlapping)} is in that class, and overlaps it"
     message = f"{where} must be in class `{wanted.name}`, and `${register.name}` is not"
-    report.add(REGISTER_CLASS, instruction.operand_span(index), message, help=help)
+    report.add(REGISTER_CLASS, (instruction, index), message, help=help)
 
 
-@function_check
-def check_virtual_classes(function: Function, report: Report) -> None:
-    for virtual in function.virtuals.values():
+@virtuals_check
+def check_virtual_classes(function: Function, virtuals: Collection[VirtualRegister], report: Report) -> None:
+    for virtual in virtuals:
         if virtual.definitions or virtual.uses:
-            _check_sites(virtual, virtual.definitions + virtual.uses, report)
+            _check_sites(function, virtual, virtual.definitions + virtual.uses, report)
 
 
-def check_classes_of(instruction: Instruction, report: Report) -> None:
+def check_classes_of(function: Function, instruction: Instruction, report: Report) -> None:
     """The same check, for a function that grows an instruction at a time."""
     for index, operand in instruction.operation.virtuals:
-        _check_sites(instruction.function.virtuals[operand.text], [(instruction, index)], report)
+        _check_sites(function, function.virtuals[operand.text], [(instruction, index)], report)
 
 
-def _check_sites(virtual: VirtualRegister, sites: list[Site], report: Report) -> None:
+def _check_sites(function: Function, virtual: VirtualRegister, sites: list[Site], report: Report) -> None:
     own = virtual.register_class
     misfits: list[Site] = []
     for site in sites:
@@ -82,17 +98,21 @@ def _check_sites(virtual: VirtualRegister, sites: list[Site], report: Report) ->
             wanted is None or wanted is own or (own and wanted.subclasses >> own.number & 1)
         ):
             continue
-        if instruction.is_broken or virtual.is_broken:
+        if instruction in function.broken.instructions or virtual.name in function.broken.virtuals:
             continue
-        if operand.subregister and not _check_subregister(virtual, site, operand.subregister, report):
+        if operand.subregister and not _check_subregister(
+            function, virtual, site, operand.subregister, report
+        ):
             continue
-        if wanted and not _fits(instruction.block.function.target.tables, virtual, site, wanted):
+        if wanted and not _fits(function.target.tables, virtual, site):
             misfits.append(site)
     if misfits:
-        _report_misfits(virtual, misfits, report)
+        _report_misfits(function, virtual, misfits, report)
 
 
-def _check_subregister(virtual: VirtualRegister, site: Site, index: SubregisterIndex, report: Report) -> bool:
+def _check_subregister(
+    function: Function, virtual: VirtualRegister, site: Site, index: SubregisterIndex, report: Report
+) -> bool:
     own, (instruction, position) = virtual.register_class, site
     supporting = own and own.subclass_with(index)
     if own and supporting is own:
@@ -102,8 +122,8 @@ def _check_subregister(virtual: VirtualRegister, site: Site, index: SubregisterI
     else:
         message = f"`{virtual}` is `{own.name}`, and {'not all' if supporting else 'none'} of that class's"
         message += f" registers have a `{index.name}`"
-    fixes = narrowing_fixes(virtual, (instruction, position), supporting)
-    report.add(SUBREGISTER_INDEX, instruction.operand_span(position), message, fixes=fixes)
+    fixes = narrowing_fixes(function, virtual, (instruction, position), supporting)
+    report.add(SUBREGISTER_INDEX, (instruction, position), message, fixes=fixes)
     return False
 
 
@@ -118,7 +138,7 @@ def _needed_class(tables: Subtarget, own: RegisterClass, site: Site) -> Register
     return wanted
 
 
-def _fits(tables: Subtarget, virtual: VirtualRegister, site: Site, wanted: RegisterClass) -> bool:
+def _fits(tables: Subtarget, virtual: VirtualRegister, site: Site) -> bool:
     own = virtual.register_class
     if own is None:
         return site[0].opcode.is_generic
@@ -126,22 +146,23 @@ def _fits(tables: Subtarget, virtual: VirtualRegister, site: Site, wanted: Regis
     return needed is not None and needed.has_subclass(own)
 
 
-def _report_misfits(virtual: VirtualRegister, misfits: list[Site], report: Report) -> None:
+def _report_misfits(
+    function: Function, virtual: VirtualRegister, misfits: list[Site], report: Report
+) -> None:
     """If the definition objects, or several uses want one other class, the register is the one mistake."""
-    function = misfits[0][0].function
     own = virtual.register_class
     own_name = f"`{own.name}`" if own else "generic"
     definition = virtual.definitions[0] if virtual.definitions else None
-    origin = definition[0].operand_span(definition[1]) if definition else virtual.declaration
-    fixes = narrowing_fixes(virtual, misfits[0], _narrowed(function.target.tables, own, misfits))
+    origin = definition or (
+        at_declaration(virtual.name) if virtual.name in function.header.virtuals else None
+    )
+    fixes = narrowing_fixes(function, virtual, misfits[0], _narrowed(function.target.tables, own, misfits))
     requirements = {site[0].opcode.operands[site[1]].register_class for site in misfits}
     uses_agree = len(requirements) == 1 and len({site[0] for site in misfits}) > 1
     if origin and own and (misfits[0] == definition or uses_agree):
-        related = [
-            Related(site[0].operand_span(site[1]), _demand(site)) for site in misfits if site != definition
-        ]
-        elsewhere = "" if misfits[0] == definition else f" on {line_of(related[0].span)},"
-        message = f"`{virtual}` is {own_name}, but{elsewhere} {_demand(misfits[0])}"
+        related = [Related(site, _demand(function.target, site)) for site in misfits if site != definition]
+        elsewhere = "" if misfits[0] == definition else f" on {line_of(related[0].place)},"
+        message = f"`{virtual}` is {own_name}, but{elsewhere} {_demand(function.target, misfits[0])}"
         report.add(REGISTER_CLASS, origin, message, related=related, fixes=fixes)
         return
     for site in misfits:
@@ -149,19 +170,19 @@ def _report_misfits(virtual: VirtualRegister, misfits: list[Site], report: Repor
         defined = f"defined as {own_name} on {line_of(origin)}" if origin and is_elsewhere else own_name
         report.add(
             REGISTER_CLASS,
-            site[0].operand_span(site[1]),
-            f"{_demand(site)}, but `{virtual}` is {defined}",
+            site,
+            f"{_demand(function.target, site)}, but `{virtual}` is {defined}",
             related=[Related(origin, f"`{virtual}` is {own_name}")] if origin and is_elsewhere else [],
             fixes=fixes,
         )
 
 
-def _demand(site: Site) -> str:
+def _demand(target: Target, site: Site) -> str:
     instruction, index = site
     wanted, operand = instruction.opcode.operands[index].register_class, instruction.register(index)
     assert wanted and operand
     part = f" from `.{operand.subregister.name}`" if operand.subregister else ""
-    return f"{place(instruction.function.target, instruction.opcode, index)} needs `{wanted.name}`{part}"
+    return f"{place(target, instruction.opcode, index)} needs `{wanted.name}`{part}"
 
 
 def _narrowed(tables: Subtarget, own: RegisterClass | None, misfits: list[Site]) -> RegisterClass | None:
@@ -171,17 +192,13 @@ def _narrowed(tables: Subtarget, own: RegisterClass | None, misfits: list[Site])
     return own
 
 
-def narrowing_fixes(virtual: VirtualRegister, misfit: Site, narrower: RegisterClass | None) -> list[Fix]:
+def narrowing_fixes(
+    function: Function, virtual: VirtualRegister, misfit: Site, narrower: RegisterClass | None
+) -> list[Fix]:
     """Whatever accepted the register's class accepts a subclass, so every mention can change at once."""
     if narrower is None or not narrower.is_allocatable:
         return []
-    function = misfit[0].function
-    spans = [declared] if (declared := declared_class_span(function, virtual)) else []
-    for instruction, index in virtual.definitions + virtual.uses:
-        operand = instruction.operand_syntax(index)
-        if annotation := operand and operand.child("annotation"):
-            spans.append(span_of(annotation.children[1]).shifted(instruction.line_start))
-    changes = tuple(TextEdit(span, narrower.name) for span in spans)
+    changes = (SetClass(virtual.name, narrower),)
     # A use may be a slip for another register, which has the right class.
     is_safe = virtual.definitions == [misfit] or not any(map(narrower.has_subclass, _classes_in(function)))
     return [Fix("narrow-class", f"Make `{virtual}` `{narrower.name}`", changes, is_safe)]

@@ -1,5 +1,6 @@
 """The count, kind and direction of operands. No other check sees an instruction that fails these."""
 
+from mirls_backend.checks.kinds import Phase, any_opcode, operation_check
 from mirls_backend.checks.operands.wording import expectation, place, signature
 from mirls_backend.facets.roles import Roles
 from mirls_backend.model import (
@@ -10,10 +11,13 @@ from mirls_backend.model import (
     Operand,
     RegisterMaskOperand,
     RegisterOperand,
+    Target,
 )
-from mirls_backend.source import edits
-from mirls_backend.source.diagnostics import Fix, Report, Rule
-from mirls_grammar.text import Span
+from mirls_backend.model.changes import InsertOperands
+from mirls_backend.model.damage import broken_instruction
+from mirls_backend.model.findings import Fix, Report
+from mirls_backend.model.place import at_opcode, at_operands
+from mirls_backend.model.rule import Rule
 
 OPERAND_COUNT = Rule(
     "operand-count",
@@ -49,20 +53,19 @@ OPERAND_DIRECTION = Rule(
 _ALLOWED_IN_EXCESS = (RegisterMaskOperand, Metadata, McSymbol)
 
 
-def check_shape(instruction: Instruction, report: Report) -> bool:
-    """Whether the operands line up with the opcode's."""
+@operation_check(any_opcode, Phase.SHAPE)
+def check_shape(target: Target, instruction: Instruction, report: Report) -> None:
     opcode, count = instruction.opcode, instruction.operation.explicit_count
     described = len(opcode.operands)
-    if count != described and not _check_count(instruction, report):
-        return False
+    if count != described and not _check_count(target, instruction, report):
+        report.distrust(broken_instruction(instruction))
+        return
     # A variadic opcode's last described operand may be of any kind; on some targets it stands for the list.
     checked = described - (opcode.is_variadic and described > opcode.num_defs)
-    is_sound = True
     for index, operand in enumerate(instruction.operands[:checked]):
         if problem := _problem(instruction, index, operand):
-            _report_operand(instruction, index, problem, report)
-            is_sound = False
-    return is_sound
+            _report_operand(target, instruction, index, problem, report)
+            report.distrust(broken_instruction(instruction))
 
 
 def _problem(instruction: Instruction, index: int, operand: Operand) -> Rule | None:
@@ -87,8 +90,8 @@ def _may_define(instruction: Instruction, index: int) -> bool:
     return instruction.opcode.operands[index].is_optional_def or instruction.opcode.variadic_operands_are_defs
 
 
-def _report_operand(instruction: Instruction, index: int, rule: Rule, report: Report) -> None:
-    target, opcode, operand = instruction.function.target, instruction.opcode, instruction.operands[index]
+def _report_operand(target: Target, instruction: Instruction, index: int, rule: Rule, report: Report) -> None:
+    opcode, operand = (instruction.opcode, instruction.operands[index])
     where = place(target, opcode, index)
     if rule is OPERAND_KIND:
         wanted = expectation(target, opcode, index).replace("an operand", "a register")
@@ -97,27 +100,27 @@ def _report_operand(instruction: Instruction, index: int, rule: Rule, report: Re
         message = f"{where} is written to, so `{operand.text}` goes before `=`"
     else:
         message = f"{where} is an input, so `{operand.text}` cannot be defined here"
-    report.add(rule, instruction.operand_span(index), message, help=_usage(instruction))
+    report.add(rule, (instruction, index), message, help=_usage(target, instruction))
 
 
-def _usage(instruction: Instruction) -> str:
-    return f"the form is `{signature(instruction.function.target, instruction.opcode)}`"
+def _usage(target: Target, instruction: Instruction) -> str:
+    return f"the form is `{signature(target, instruction.opcode)}`"
 
 
-def _check_count(instruction: Instruction, report: Report) -> bool:
+def _check_count(target: Target, instruction: Instruction, report: Report) -> bool:
     opcode, operands = instruction.opcode, instruction.operands
     count, described = instruction.operation.explicit_count, len(opcode.operands)
     if count < described:
         has_stand_in = opcode.is_variadic and opcode.num_defs <= count == described - 1 < len(operands)
         if not has_stand_in:
-            _report_missing(instruction, report)
+            _report_missing(target, instruction, report)
         return has_stand_in
     if opcode.is_variadic:
         return True
     while count > described and isinstance(operands[count - 1], _ALLOWED_IN_EXCESS):
         count -= 1
     if count > described:
-        _report_excess(instruction, count, report)
+        _report_excess(target, instruction, count, report)
     return count == described
 
 
@@ -134,8 +137,8 @@ def _misfit(instruction: Instruction, index: int, operand: Operand) -> int:
     return int(operand.physical is not None and not wanted.contains(operand.physical))
 
 
-def _report_missing(instruction: Instruction, report: Report) -> None:
-    target, opcode = instruction.function.target, instruction.opcode
+def _report_missing(target: Target, instruction: Instruction, report: Report) -> None:
+    opcode = instruction.opcode
     written = instruction.operands[: instruction.operation.explicit_count]
     width = len(opcode.operands) - len(written)
 
@@ -150,14 +153,14 @@ def _report_missing(instruction: Instruction, report: Report) -> None:
         message = f"`{opcode.name}` has {len(written)} of its {len(opcode.operands)} operands"
     fixes = []
     if not misfit(gap) and all(Roles.of(target).may_be_absent(opcode, index) for index in missing):
-        edit = edits.insert_operands(instruction, gap, ["$noreg"] * width)
+        edit = InsertOperands(instruction, gap, ["$noreg"] * width)
         # A real register may have been forgotten, so somebody has to look.
         fixes = [Fix("add-noreg", "Add `$noreg`", (edit,))] if gap >= opcode.num_defs else []
-    span = instruction.operand_span(gap - 1) if gap > opcode.num_defs else instruction.opcode_span
-    report.add(OPERAND_COUNT, span, message, help=_usage(instruction), fixes=fixes)
+    span = (instruction, gap - 1) if gap > opcode.num_defs else at_opcode(instruction)
+    report.add(OPERAND_COUNT, span, message, help=_usage(target, instruction), fixes=fixes)
 
 
-def _report_excess(instruction: Instruction, count: int, report: Report) -> None:
+def _report_excess(target: Target, instruction: Instruction, count: int, report: Report) -> None:
     opcode, written = instruction.opcode, instruction.operands[:count]
     width = count - len(opcode.operands)
 
@@ -166,7 +169,7 @@ def _report_excess(instruction: Instruction, count: int, report: Report) -> None
         return sum(_misfit(instruction, index, operand) for index, operand in enumerate(kept))
 
     start = min(reversed(range(len(opcode.operands) + 1)), key=misfit)
-    span = Span(instruction.operand_span(start).start, instruction.operand_span(start + width - 1).end)
+    span = at_operands(instruction, start, width)
     first = written[start]
     if isinstance(first, RegisterOperand) and first.is_def and not opcode.num_defs:
         message = f"`{opcode.name}` has no result"
@@ -174,7 +177,7 @@ def _report_excess(instruction: Instruction, count: int, report: Report) -> None
         described = len(opcode.operands)
         takes = "no operands" if not described else "1 operand" if described == 1 else f"{described} operands"
         message = f"`{opcode.name}` takes {takes}, but has {count}"
-    help = _usage(instruction)
+    help = _usage(target, instruction)
     if start == len(opcode.operands) and isinstance(first, RegisterOperand) and first.text != "$noreg":
         help += "; a further register must be `implicit` or `implicit-def`"
     report.add(OPERAND_COUNT, span, message, help=help)

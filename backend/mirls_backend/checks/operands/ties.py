@@ -2,18 +2,18 @@
 
 from mirls_backend.checks.kinds import any_opcode, operation_check
 from mirls_backend.checks.operands.wording import place
-from mirls_backend.model import Instruction
+from mirls_backend.model import Instruction, Target
+from mirls_backend.model.changes import change_flags
+from mirls_backend.model.findings import Fix, Report
 from mirls_backend.readers.body.rules import INVALID_OPERAND, OPERAND_TIE
-from mirls_backend.source import edits
-from mirls_backend.source.diagnostics import Fix, Report
 
 
 @operation_check(any_opcode)
-def check_ties_and_flags(instruction: Instruction, report: Report) -> None:
+def check_ties_and_flags(target: Target, instruction: Instruction, report: Report) -> None:
     form = instruction.operation
     for use, definition in form.ties.items():
-        if message := _tie_problem(instruction, use, definition):
-            report.add(OPERAND_TIE, instruction.operand_span(use), message)
+        if message := _tie_problem(target, instruction, use, definition):
+            report.add(OPERAND_TIE, (instruction, use), message)
     for index, operand in (*form.virtuals, *form.physicals):
         if not operand.flags:
             continue
@@ -26,13 +26,13 @@ def check_ties_and_flags(instruction: Instruction, report: Report) -> None:
 
 
 def _report_flag(instruction: Instruction, index: int, flag: str, problem: str, report: Report) -> None:
-    edit = edits.change_flags(instruction, index, remove=(flag,))
+    edit = change_flags(instruction, index, remove=(flag,))
     # With `undef`, it may be the subregister index that was forgotten.
     fix = Fix("remove-flag", f"Remove `{flag}`", (edit,), is_safe=flag != "undef")
-    report.add(INVALID_OPERAND, instruction.operand_span(index), f"`{flag}` {problem}", fixes=[fix])
+    report.add(INVALID_OPERAND, (instruction, index), f"`{flag}` {problem}", fixes=[fix])
 
 
-def _tie_problem(instruction: Instruction, use: int, definition: int) -> str | None:
+def _tie_problem(target: Target, instruction: Instruction, use: int, definition: int) -> str | None:
     opcode = instruction.opcode
     read, written = instruction.register(use), instruction.register(definition)
     if read is None or written is None:
@@ -44,7 +44,7 @@ def _tie_problem(instruction: Instruction, use: int, definition: int) -> str | N
     expected = opcode.operands[use].tied_to
     if expected == definition and not (read.physical and written.physical not in (None, read.physical)):
         return None
-    where = place(instruction.function.target, opcode, use)
+    where = place(target, opcode, use)
     if expected is None:
         return f"{where} is not tied to anything"
     if expected != definition:

@@ -6,8 +6,9 @@ from functools import lru_cache
 from mirls_backend.checks.kinds import instruction_check, named, operation_check
 from mirls_backend.checks.operands.shape import OPERAND_COUNT
 from mirls_backend.facets.generic_types import GenericTypes
-from mirls_backend.model import Function, Instruction, LaneMask, LowLevelType, RegisterOperand
-from mirls_backend.source.diagnostics import Related, Report, Rule
+from mirls_backend.model import Function, Instruction, LaneMask, LowLevelType, RegisterOperand, Target
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Register, RegisterClass
 
 COPY_SIZE = Rule(
@@ -93,16 +94,16 @@ def _size(
 @operation_check(
     named("COPY", "G_MERGE_VALUES", "G_BUILD_VECTOR", "G_BUILD_VECTOR_TRUNC", "G_CONCAT_VECTORS")
 )
-def check_inputs_are_registers(instruction: Instruction, report: Report) -> None:
+def check_inputs_are_registers(target: Target, instruction: Instruction, report: Report) -> None:
     for index, operand in enumerate(instruction.operands):
         if not isinstance(operand, RegisterOperand):
             message = f"`{instruction.opcode.name}` takes registers, but `{operand.text}` is {operand.noun}"
-            report.add(NON_REGISTER_INPUT, instruction.operand_span(index), message)
+            report.add(NON_REGISTER_INPUT, (instruction, index), message)
 
 
 @instruction_check(named("COPY"))
-def check_copy(instruction: Instruction, report: Report) -> None:
-    function, (result, source) = instruction.block.function, instruction.operands[:2]
+def check_copy(function: Function, instruction: Instruction, report: Report) -> None:
+    (result, source) = instruction.operands[:2]
     if not (isinstance(result, RegisterOperand) and isinstance(source, RegisterOperand)):
         return
     result_type, source_type = function.type_of(result), function.type_of(source)
@@ -110,75 +111,73 @@ def check_copy(instruction: Instruction, report: Report) -> None:
         return
     if result_type and source_type:
         if not GenericTypes.of(function.target).agree(result_type, source_type):
-            _report_copy(instruction, f"is `{result_type}`", f"is `{source_type}`", report)
+            _report_copy(function, instruction, f"is `{result_type}`", f"is `{source_type}`", report)
     elif "$noreg" in (result.text, source.text):
-        report.add(
-            COPY_SIZE, instruction.span, "`$noreg` has no size, so it cannot be copied to or from a type"
-        )
+        report.add(COPY_SIZE, instruction, "`$noreg` has no size, so it cannot be copied to or from a type")
     elif not (result.subregister or source.subregister):
         written, read = _size(function, result, source_type), _size(function, source, result_type)
         # A scalable value may live in a physical register whose class gives only its least size.
         is_excused = (source.physical and written[1] > read[1]) or (result.physical and read[1] > written[1])
         if written != read and written[0] and read[0] and not is_excused:
             words = [f"has {'vscale x ' * scalable}{bits} bits" for bits, scalable in (written, read)]
-            _report_copy(instruction, words[0], words[1], report)
+            _report_copy(function, instruction, words[0], words[1], report)
 
 
-def _report_copy(instruction: Instruction, result: str, source: str, report: Report) -> None:
-    names, virtual = [operand.text for operand in instruction.operands], instruction.virtual(1)
+def _report_copy(
+    function: Function, instruction: Instruction, result: str, source: str, report: Report
+) -> None:
+    names, virtual = [operand.text for operand in instruction.operands], function.virtual_at(instruction, 1)
     sites = virtual.definitions[:1] if virtual else []
     report.add(
         COPY_SIZE,
-        instruction.operand_span(1),
+        (instruction, 1),
         f"`{names[1]}` {source}, but `{names[0]}` {result}",
-        related=[Related(site[0].operand_span(site[1]), f"`{names[1]}` is defined here") for site in sites],
+        related=[Related(site, f"`{names[1]}` is defined here") for site in sites],
     )
 
 
 @instruction_check(named("INSERT_SUBREG"))
-def check_insertion(instruction: Instruction, report: Report) -> None:
-    function, part, number = instruction.function, instruction.register(2), instruction.immediate(3)
+def check_insertion(function: Function, instruction: Instruction, report: Report) -> None:
+    part, number = (instruction.register(2), instruction.immediate(3))
     if part is None or part.text == "$noreg":
-        report.add(SUBREGISTER_PART, instruction.operand_span(2), "`INSERT_SUBREG` inserts a register")
+        report.add(SUBREGISTER_PART, (instruction, 2), "`INSERT_SUBREG` inserts a register")
         return
     index = function.target.tables.subregister_index_at(number) if number else None
     bits = part.subregister.size_bits if part.subregister else _size(function, part)[0]
     if index and bits > index.size_bits:
         message = f"`{part.text}` has {bits} bits, but `{index.name}` has only {index.size_bits}"
-        report.add(SUBREGISTER_PART, instruction.operand_span(2), message)
+        report.add(SUBREGISTER_PART, (instruction, 2), message)
 
 
 @operation_check(named("REG_SEQUENCE"))
-def check_sequence(instruction: Instruction, report: Report) -> None:
+def check_sequence(target: Target, instruction: Instruction, report: Report) -> None:
     operands, result = instruction.operands, instruction.register(0)
     if len(operands) % 2 == 0:
         message = "`REG_SEQUENCE` takes pairs of a register and a subregister index, and one is incomplete"
-        report.add(OPERAND_COUNT, instruction.span, message)
+        report.add(OPERAND_COUNT, instruction, message)
         return
     if result and (result.physical or result.subregister):
-        report.add(
-            SUBREGISTER_PART, instruction.operand_span(0), "`REG_SEQUENCE` defines a whole virtual register"
-        )
+        report.add(SUBREGISTER_PART, (instruction, 0), "`REG_SEQUENCE` defines a whole virtual register")
     for index in range(1, len(operands), 2):
         number = instruction.immediate(index + 1)
         if instruction.register(index) is None:
-            report.add(SUBREGISTER_PART, instruction.operand_span(index), "each pair starts with a register")
-        elif not number or number < 0 or not instruction.function.target.tables.subregister_index_at(number):
+            report.add(SUBREGISTER_PART, (instruction, index), "each pair starts with a register")
+        elif not number or number < 0 or not target.tables.subregister_index_at(number):
             message = "expected a subregister index, such as `%subreg.name`"
-            report.add(SUBREGISTER_PART, instruction.operand_span(index + 1), message)
+            report.add(SUBREGISTER_PART, (instruction, index + 1), message)
 
 
 @instruction_check(named("COPY_LANEMASK"))
-def check_lane_copy(instruction: Instruction, report: Report) -> None:
+def check_lane_copy(function: Function, instruction: Instruction, report: Report) -> None:
     result, source, lanes = instruction.register(0), instruction.register(1), instruction.operands[2]
     if result is None or source is None or not isinstance(lanes, LaneMask):
         return
     if result.subregister or source.subregister:
-        report.add(SUBREGISTER_PART, instruction.span, "`COPY_LANEMASK` takes whole registers")
+        report.add(SUBREGISTER_PART, instruction, "`COPY_LANEMASK` takes whole registers")
         return
-    virtual = instruction.virtual(1)
+    virtual = function.virtual_at(instruction, 1)
     register_class = virtual.register_class if virtual else source.physical and source.physical.minimal_class
     available = register_class.lane_mask if register_class else 0
     if available and (lanes.mask in (0, available) or lanes.mask & ~available):
         message = f"the mask must have some of the lanes of `{source.text}` (0x{available:X}), but not all"
-        report.add(SUBREGISTER_PART, instruction.operand_span(2), message)
+        report.add(SUBREGISTER_PART, (instruction, 2), message)

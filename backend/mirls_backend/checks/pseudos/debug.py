@@ -1,8 +1,12 @@
 """Debug instructions, and the numbers by which they refer to others."""
 
-from mirls_backend.checks.kinds import function_check, named, operation_check
-from mirls_backend.model import Function, Instruction
-from mirls_backend.source.diagnostics import Related, Report, Rule, line_of
+from itertools import chain
+
+from mirls_backend.checks.kinds import Phase, function_check, named, operation_check
+from mirls_backend.model import Block, Function, Instruction, Target, analysis
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import at_opcode, at_word, line_of
+from mirls_backend.model.rule import Rule
 
 DEBUG_INFO = Rule(
     "debug-info",
@@ -23,31 +27,36 @@ def _number(instruction: Instruction) -> str:
 
 
 @operation_check(named("DBG_VALUE", "DBG_VALUE_LIST"))
-def check_location(instruction: Instruction, report: Report) -> None:
+def check_location(target: Target, instruction: Instruction, report: Report) -> None:
     # llc lets tests abbreviate a debug value, and asks this only of one with all four operands.
     if len(instruction.operands) == 4 and instruction.operation.trailer("debug-location") is None:
         report.add(
-            DEBUG_INFO, instruction.opcode_span, f"`{instruction.opcode.name}` needs a `debug-location`"
+            DEBUG_INFO, at_opcode(instruction), f"`{instruction.opcode.name}` needs a `debug-location`"
         )
 
 
 @operation_check(lambda opcode, _: opcode.is_meta)
-def check_meta_number(instruction: Instruction, report: Report) -> None:
+def check_meta_number(target: Target, instruction: Instruction, report: Report) -> None:
     if _number(instruction):
         message = f"`{instruction.opcode.name}` becomes no machine code, so it cannot have a `{_NUMBER}`"
-        report.add(DEBUG_INFO, instruction.token_span(_NUMBER), message)
+        report.add(DEBUG_INFO, at_word(instruction, _NUMBER), message)
 
 
-@function_check
+@analysis
+def _numbered(block: Block) -> list[tuple[Instruction, str]]:
+    heads = (each for each in block.instructions if each.operation.trailers and not each.is_inside_bundle)
+    return [(instruction, number) for instruction in heads if (number := _number(instruction))]
+
+
+@function_check(Phase.FLOW)
 def check_numbers_differ(function: Function, report: Report) -> None:
-    if function.ir is None or _NUMBER not in function.text or function.ir.subprogram is None:
+    if function.ir is None or function.ir.subprogram is None:
         return
     owners: dict[str, Instruction] = {}
-    for instruction in function.instructions():
-        number = "" if instruction.is_inside_bundle else _number(instruction)
-        if number and owners.setdefault(number, instruction) is not instruction:
-            first = owners[number].token_span(_NUMBER)
+    for instruction, number in chain.from_iterable(map(_numbered, function.blocks)):
+        if owners.setdefault(number, instruction) is not instruction:
+            first = at_word(owners[number], _NUMBER)
             message = f"number {number} is already that of the instruction on {line_of(first)}"
             report.add(
-                DEBUG_INFO, instruction.token_span(_NUMBER), message, related=[Related(first, "the first")]
+                DEBUG_INFO, at_word(instruction, _NUMBER), message, related=[Related(first, "the first")]
             )

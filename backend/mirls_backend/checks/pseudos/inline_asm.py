@@ -2,10 +2,11 @@
 
 from mirls_backend.analyses.inline_asm import Group, groups
 from mirls_backend.checks.kinds import named, operation_check
-from mirls_backend.model import ExternalSymbol, Instruction, Metadata, RegisterOperand
+from mirls_backend.model import ExternalSymbol, Instruction, Metadata, RegisterOperand, Target
+from mirls_backend.model.findings import Report
 from mirls_backend.model.inline_asm import PROPERTIES
+from mirls_backend.model.rule import Rule
 from mirls_backend.readers.body.rules import UNREADABLE_OUTPUT
-from mirls_backend.source.diagnostics import Report, Rule
 from mirls_backend.tables.versions import ASM_MAY_UNWIND_SINCE
 
 INLINE_ASM = Rule(
@@ -22,29 +23,29 @@ INLINE_ASM = Rule(
 
 
 @operation_check(named("INLINEASM", "INLINEASM_BR"))
-def check_inline_asm(instruction: Instruction, report: Report) -> None:
+def check_inline_asm(target: Target, instruction: Instruction, report: Report) -> None:
     parsed = groups(instruction, as_parsed=True)
-    problem = _problem(instruction, parsed)
+    problem = _problem(target, instruction, parsed)
     if problem is None:
         return
     meant = groups(instruction)
-    if meant == parsed or _problem(instruction, meant):
-        report.add(INLINE_ASM, instruction.operand_span(problem[0]), problem[1])
+    if meant == parsed or _problem(target, instruction, meant):
+        report.add(INLINE_ASM, (instruction, problem[0]), problem[1])
         return
     group = next(group for group in meant if group not in parsed)
     report.add(
         UNREADABLE_OUTPUT,
-        instruction.operand_span(group.position),
+        (instruction, group.position),
         f"this group has {len(group.operands)} operands, but llc takes a flag in words to have one",
         help=f"as a number, the flag word is `{group.word}`",
     )
 
 
-def _problem(instruction: Instruction, layout: list[Group]) -> tuple[int, str] | None:
+def _problem(target: Target, instruction: Instruction, layout: list[Group]) -> tuple[int, str] | None:
     operands, word = instruction.operands, instruction.immediate(1)
     if not operands or not isinstance(operands[0], ExternalSymbol):
         return 0, 'inline assembly starts with its text, as in `&"nop"`'
-    bits = len(PROPERTIES) - (instruction.function.target.tables.llvm_version < ASM_MAY_UNWIND_SINCE)
+    bits = len(PROPERTIES) - (target.tables.llvm_version < ASM_MAY_UNWIND_SINCE)
     if word is None or not 0 <= word < 2**bits:
         return 1, f"the text must be followed by a word of properties, from 0 to {2**bits - 1}"
     end = 2

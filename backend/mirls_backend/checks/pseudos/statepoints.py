@@ -1,8 +1,9 @@
 """Statepoints: calls that also tell a garbage collector where its pointers are."""
 
 from mirls_backend.checks.kinds import named, operation_check
-from mirls_backend.model import Instruction
-from mirls_backend.source.diagnostics import Report, Rule
+from mirls_backend.model import Instruction, Target
+from mirls_backend.model.findings import Report
+from mirls_backend.model.rule import Rule
 
 STATEPOINT = Rule(
     "statepoint",
@@ -56,17 +57,17 @@ def _gc_pointers(instruction: Instruction, results: int) -> range:
 
 
 @operation_check(named("STATEPOINT"))
-def check_statepoint(instruction: Instruction, report: Report) -> None:
+def check_statepoint(target: Target, instruction: Instruction, report: Report) -> None:
     results = 0
     while (operand := instruction.register(results)) and operand.is_def and not operand.is_implicit:
         results += 1
     try:
         pointers = _gc_pointers(instruction, results)
     except _LayoutError as error:
-        report.add(STATEPOINT, instruction.operand_span(error.args[0]), error.args[1])
+        report.add(STATEPOINT, (instruction, error.args[0]), error.args[1])
         return
     uses = {definition: use for use, definition in instruction.operation.ties.items()}
     for result in range(results):
         if uses.get(result, -1) not in pointers:
             message = f"this result must be tied to one of the GC pointers, with `(tied-def {result})`"
-            report.add(STATEPOINT, instruction.operand_span(result), message)
+            report.add(STATEPOINT, (instruction, result), message)

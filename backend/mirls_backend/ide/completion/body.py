@@ -1,6 +1,5 @@
 """Completion in a function's body."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -15,37 +14,48 @@ from mirls_backend.ide.signature import implicit_operands
 from mirls_backend.ide.statement import Call, call_at, opcode_word
 from mirls_backend.readers.body.operands import FLOAT_PREDICATES, INTEGER_PREDICATES
 from mirls_backend.tables import Opcode
+from mirls_grammar.body import PartialLine, Token
 
 MOST_OPCODES = 100
-_OPEN_BRACKET = re.compile(r"([\w-]+)\([^()]*$")
-_SUFFIX = re.compile(r"(%[\w$-]+)(\.|(?:\.\w+)?:)$")
-_BEFORE_TYPE = re.compile(r"(?:%[\w$-]+(?::\w+)?|\b(?:load|store) +)\($")
 
 
 def in_body(cursor: Cursor, before: str, typed: str) -> Iterable[Item]:
     """`before` is the line up to the word that is being typed."""
-    line = before.lstrip()
-    if suffix := _SUFFIX.search(line):
-        return _subregister_indices(cursor, suffix[1]) if suffix[2] == "." else items.classes(cursor)
-    if line.endswith((".", "!", "&")) or (line.endswith(":") and not typed):
+    line = PartialLine(before)
+    tokens, bracket = line.tokens, line.open_bracket
+    if before.endswith((".", ":")) and (register := _register_ending(tokens[:-1])):
+        return _subregister_indices(cursor, register) if before[-1] == "." else items.classes(cursor)
+    if before.endswith((".", "!", "&")) or (before.endswith(":") and not typed):
         return ()
-    if line.startswith("successors:"):
-        return () if _OPEN_BRACKET.search(line) else items.blocks(cursor)
-    if line.startswith("liveins:"):
+    if line.kind == "successors":
+        return items.blocks(cursor) if bracket is None else ()
+    if line.kind == "liveins":
         return items.physical_registers(cursor)
-    if line.startswith("bb."):
-        return keywords(glossary.BLOCK_ATTRIBUTES) if line.count("(") > line.count(")") else ()
-    if _BEFORE_TYPE.search(line):
+    if line.kind == "label":
+        return () if bracket is None else keywords(glossary.BLOCK_ATTRIBUTES)
+    if bracket and bracket == len(tokens) - 1 and _takes_type(tokens[:bracket]):
         return plain(str(virtual.type) for virtual in cursor.function.virtuals.values() if virtual.type)
-    if "::" in line:
+    if line.memory_operands:
         places = (*items.slots(cursor), *items.ir_values(cursor), *items.global_names(cursor))
-        return places if re.search(r"\b(from|into|on) +$", line) else keywords(glossary.MEMORY_WORDS)
-    if bracket := _OPEN_BRACKET.search(line):
-        return _in_brackets(cursor, bracket[1])
+        return places if tokens[-1] in ("from", "into", "on") else keywords(glossary.MEMORY_WORDS)
+    if bracket:
+        return _in_brackets(cursor, tokens[bracket - 1])
     name = opcode_word(cursor.words)
     if (name and name.span.end < cursor.offset) or typed.startswith(("%", "$")):
         return _operands(cursor, call_at(cursor), line)
     return _heads(cursor, line, typed)
+
+
+def _register_ending(tokens: list[Token]) -> str | None:
+    """The virtual register that the tokens end with, perhaps with its subregister index or class."""
+    end = len(tokens)
+    while end > 2 and tokens[end - 2] in (".", ":"):
+        end -= 2
+    return str(tokens[end - 1]) if end and tokens[end - 1].type == "VIRTUAL" else None
+
+
+def _takes_type(tokens: list[Token]) -> bool:
+    return tokens[-1] in ("load", "store") or _register_ending(tokens) is not None
 
 
 def _subregister_indices(cursor: Cursor, register: str) -> Iterator[Item]:
@@ -73,18 +83,18 @@ def _in_brackets(cursor: Cursor, keyword: str) -> Iterable[Item]:
     return plain(names.get(keyword, ()))
 
 
-def _heads(cursor: Cursor, line: str, typed: str) -> Iterator[Item]:
-    is_rest_empty = not cursor.function.text[cursor.offset : cursor.line.end].partition(";")[0].strip()
-    flags = {**glossary.INSTRUCTION_FLAGS, **({} if "=" in line else glossary.REGISTER_FLAGS)}
+def _heads(cursor: Cursor, line: PartialLine, typed: str) -> Iterator[Item]:
+    is_rest_empty = not cursor.source.text[cursor.offset : cursor.line.end].partition(";")[0].strip()
+    flags = {**glossary.INSTRUCTION_FLAGS, **({} if "=" in line.tokens else glossary.REGISTER_FLAGS)}
     words = [*keywords(flags)]
-    if not line:
+    if line.kind == "empty":
         words += (
             Item(name, "keyword", "", text, (f"{name}: ",)) for name, text in glossary.BLOCK_LISTS.items()
         )
     is_keyword_likely = typed.islower() and len(typed) > 2
     yield from words if is_keyword_likely else ()
     for opcode in islice(_opcodes(cursor, typed.lower()), MOST_OPCODES):
-        pieces = _template(cursor, opcode, with_results=not line) if is_rest_empty else ()
+        pieces = _template(cursor, opcode, with_results=line.kind == "empty") if is_rest_empty else ()
         yield Item(
             opcode.name, "opcode", signature(cursor.target, opcode), summary_of(cursor.target, opcode), pieces
         )
@@ -122,12 +132,14 @@ def _template(cursor: Cursor, opcode: Opcode, *, with_results: bool) -> tuple[st
     return tuple(pieces)
 
 
-def _operands(cursor: Cursor, call: Call | None, line: str) -> Iterator[Item]:
+def _operands(cursor: Cursor, call: Call | None, line: PartialLine) -> Iterator[Item]:
     opcode, index = call or (None, None)
-    is_implicit = re.search(r"\bimplicit[^,]*$", line) is not None
+    is_implicit = any(token.startswith("implicit") for part in line.operands[-1:] for token in part.tokens)
     if opcode is None or index is None or index >= len(opcode.operands) or is_implicit:
         if opcode and not is_implicit:
-            yield from plain((each for each in implicit_operands(opcode) if each not in line), "register")
+            yield from plain(
+                (each for each in implicit_operands(opcode) if each not in line.text), "register"
+            )
         yield from _anything(cursor)
         return
     operand, roles = opcode.operands[index], Roles.of(cursor.target)

@@ -38,8 +38,11 @@ def virtual_registers(cursor: Cursor, wanted: RegisterClass | None = None) -> It
     """Those that fit the class, the one defined nearest above the cursor first."""
     found = []
     for virtual in cursor.function.virtuals.values():
-        own, starts = virtual.register_class, [site[0].line_start for site in virtual.definitions]
-        is_being_typed = not virtual.declaration and all(
+        own, starts = (
+            virtual.register_class,
+            [cursor.source.line_start(site[0]) for site in virtual.definitions],
+        )
+        is_being_typed = not cursor.source.declarations.get(virtual.name) and all(
             s >= cursor.line.start and s < cursor.line.end for s in starts
         )
         if not is_being_typed and (wanted is None or (own is not None and wanted.has_subclass(own))):
@@ -79,7 +82,7 @@ def slots(cursor: Cursor) -> Iterator[Item]:
 
 
 def pool_entries(cursor: Cursor) -> Iterator[Item]:
-    return plain([*cursor.function.constants, *cursor.function.jump_tables], "slot")
+    return plain([*cursor.function.header.constants, *cursor.function.header.jump_tables], "slot")
 
 
 def global_names(cursor: Cursor) -> Iterator[Item]:

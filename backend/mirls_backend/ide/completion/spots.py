@@ -7,9 +7,8 @@ from typing import Literal, NamedTuple
 from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import Cursor, cursor_at
 from mirls_backend.ide.header_keys import place_of
-from mirls_backend.ide.statement import opcode_word
 from mirls_backend.model import Target
-from mirls_backend.source.words import words_of
+from mirls_grammar.body import PartialLine
 from mirls_grammar.documents import content_start
 from mirls_grammar.text import Span, line_around
 
@@ -20,8 +19,6 @@ _LONGEST_WORD = 200
 _TYPED = re.compile(
     r"(?:%(?:bb|stack|fixed-stack|const|jump-table|subreg|ir|ir-block)\.[\w.$-]*|@[\w.$-]*|[%$]?[\w-]*)$"
 )
-_CLOSED = re.compile(r'"[^"]*"|`[^`]*`|/\*.*?\*/')
-_OPENS_PROSE = re.compile(r'[;"`]|/\*|^\s*#')
 _MARGIN_LINE = re.compile(r"^(?:body *:|[^\s#])", re.MULTILINE)
 
 
@@ -68,12 +65,11 @@ class Spot(NamedTuple):
         ]
 
     def _openings_in_body(self) -> list[str]:
-        line = self.before.strip()
-        if not line:
+        line = PartialLine(self.before)
+        if line.kind == "empty":
             return ["statement"]
-        is_after_operands = self.before.endswith(" ") and not line.endswith(",") and "::" not in line
-        is_instruction = opcode_word(words_of(line)) and not line.startswith(("successors", "liveins", "bb."))
-        return ["memory operand"] if is_instruction and is_after_operands else []
+        is_after_operands = self.before.endswith(" ") and not (line.unfinished or line.memory_operands)
+        return ["memory operand"] if line.opcode and is_after_operands else []
 
     @property
     def indentation(self) -> Span:
@@ -102,7 +98,7 @@ def spot_at(analysis: CheckedFile, offset: int) -> Spot:
     if _is_in_ir(above + before, before):
         region = "prose"
     elif cursor.is_in_body and before[:1].isspace() if cursor else _is_in_body(above, before):
-        region = "prose" if _OPENS_PROSE.search(_CLOSED.sub("", before)) else "body"
+        region = "prose" if PartialLine(before).ends_in_prose else "body"
     else:
         region = "prose" if re.search(r"(?<!\S)#", before) else "header"
     is_file_begun = content_start(text, 0, line.start) < line.start

@@ -6,7 +6,7 @@ from mirls_backend.facets.immediates import Immediates
 from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.hover.opcodes import range_words
 from mirls_backend.ide.markdown import code, codes, counted, facts, paragraphs
-from mirls_backend.model import Instruction
+from mirls_backend.model import Function, Instruction, Target
 from mirls_backend.model.inline_asm import AsmFlag
 from mirls_backend.readers.body.literals import number
 from mirls_backend.source.words import Word
@@ -31,7 +31,7 @@ def describe_number(cursor: Cursor, word: Word) -> str:
     value = instruction.immediate(index) if instruction and index is not None else None
     if instruction is None or index is None or value is None:
         return ""
-    opcode, is_sound = instruction.opcode, not instruction.is_broken
+    opcode, is_sound = instruction.opcode, instruction not in cursor.function.broken.instructions
     is_described = is_sound and index < len(opcode.operands)
     allowed = Immediates.of(cursor.target).range(opcode, index) if is_described else None
     limit = Immediates.of(cursor.target).limits(opcode).get(index) if is_described else None
@@ -40,7 +40,7 @@ def describe_number(cursor: Cursor, word: Word) -> str:
         ("Hexadecimal", code(f"{value:#x}") if abs(value) > 9 else ""),
     ]
     title = f"{code(value)}: {place(cursor.target, opcode, index)}" if is_sound else code(value)
-    return paragraphs(title, meaning(instruction, index), facts(rows))
+    return paragraphs(title, meaning(cursor.function, instruction, index), facts(rows))
 
 
 def describe_asm_flag(cursor: Cursor) -> str:
@@ -49,18 +49,20 @@ def describe_asm_flag(cursor: Cursor) -> str:
     if instruction is None or index is None or not isinstance(flag := instruction.operands[index], AsmFlag):
         return ""
     return paragraphs(
-        code(flag.text), meaning(instruction, index), facts([("As a number", code(flag.value))])
+        code(flag.text),
+        meaning(cursor.function, instruction, index),
+        facts([("As a number", code(flag.value))]),
     )
 
 
-def meaning(instruction: Instruction, index: int) -> str:
+def meaning(function: Function, instruction: Instruction, index: int) -> str:
     """A few words of Markdown; empty if nothing is known."""
-    value, target = instruction.immediate(index), instruction.function.target
-    if value is None or instruction.is_broken:
+    value, target = instruction.immediate(index), function.target
+    if value is None or instruction in function.broken.instructions:
         return ""
     name, tables = instruction.opcode.name, target.tables
     if instruction.is_inline_asm:
-        return _inline_asm_word(instruction, index)
+        return _inline_asm_word(function.target, instruction, index)
     is_last = index == len(instruction.opcode.operands) - 1
     if (name in _ENDING_IN_AN_INDEX and is_last) or (name == "REG_SEQUENCE" and index % 2 == 0):
         is_index = 0 < value <= len(tables.subregister_index_names)
@@ -69,16 +71,16 @@ def meaning(instruction: Instruction, index: int) -> str:
     if index == 0 and name in (tables.call_frame_setup, tables.call_frame_destroy):
         return f"a call frame of {counted(value, 'byte')}"
     is_described = index < len(instruction.opcode.operands)
-    return Immediates.of(target).meaning(instruction, index) if is_described else ""
+    return Immediates.of(target).meaning(function, instruction, index) if is_described else ""
 
 
-def _inline_asm_word(instruction: Instruction, index: int) -> str:
+def _inline_asm_word(target: Target, instruction: Instruction, index: int) -> str:
     if index == 1:
         return f"properties: {codes(sorted(inline_asm.properties(instruction))) or 'none'}"
     group = next((group for group in inline_asm.groups(instruction) if group.position == index), None)
     if group is None:
         return ""
-    tables = instruction.function.target.tables
+    tables = target.tables
     parts = [_GROUP_KINDS[group.kind]]
     if group.class_number is not None and group.class_number < len(tables.register_class_names):
         parts.append(f"class {code(tables.register_class_at(group.class_number).name)}")
@@ -90,7 +92,7 @@ def _inline_asm_word(instruction: Instruction, index: int) -> str:
 
 
 def _weight(cursor: Cursor, word: Word) -> str:
-    block = cursor.function.block_at(cursor.offset)
+    block = cursor.source.block_at(cursor.offset)
     if block is None or None in block.weights or not (total := sum(filter(None, block.weights))):
         return ""
     return f"{code(word.text)}: a probability of {number(word.text) / total:.2%}"

@@ -25,7 +25,9 @@ def describe_virtual(cursor: Cursor, virtual: VirtualRegister) -> str:
         ("Used", _lines(cursor, uses) or "nowhere"),
         ("Live into", codes(_live_in_blocks(cursor.function, virtual.name))),
     ]
-    shown = [cursor.function.line_span(i.line_start).of(cursor.function.text) for i in definitions[:3]]
+    shown = [
+        cursor.source.line_span(cursor.source.line_start(i)).of(cursor.source.text) for i in definitions[:3]
+    ]
     return paragraphs(
         f"Virtual register {code(title + (f'({virtual.type})' if virtual.type else ''))}",
         code_block("\n".join(shown)) if shown else "",
@@ -55,7 +57,9 @@ def describe_physical(cursor: Cursor, word: Word) -> str:
     }
     on_entry = "on entry" if any(source.instruction is None for source in sources) else ""
     written = _lines(cursor, [source.instruction for source in sources if source.instruction])
-    read = [reader.instruction for source in sources for reader in readers(source) if reader.instruction]
+    read = [
+        reader.instruction for source in sources for reader in readers(function, source) if reader.instruction
+    ]
     nested = register.with_subregisters | register.with_superregisters
     narrowest = register.minimal_class
     rows = [
@@ -117,5 +121,7 @@ def _names(tables: Subtarget, registers: int) -> str:
 
 
 def _lines(cursor: Cursor, instructions: list[Instruction]) -> str:
-    numbers = sorted({cursor.line_number(instruction.line_start) for instruction in instructions})
+    numbers = sorted(
+        {cursor.line_number(cursor.source.line_start(instruction)) for instruction in instructions}
+    )
     return f"on line{'s' * (len(numbers) > 1)} {listed(numbers)}" if numbers else ""

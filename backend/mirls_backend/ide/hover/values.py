@@ -6,9 +6,9 @@ from mirls_backend.facets.generic_types import GenericTypes
 from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.markdown import code, counted, facts, paragraphs
 from mirls_backend.model import FloatImmediate, LowLevelType
+from mirls_backend.model.findings import Report
 from mirls_backend.readers.body.floats import FORMATS, value_of
 from mirls_backend.readers.body.literals import read_type
-from mirls_backend.source.diagnostics import Report
 from mirls_backend.source.words import Word
 from mirls_backend.tables.versions import TYPES_HAVE_KINDS_SINCE
 from mirls_grammar.body import parse_piece
@@ -19,7 +19,7 @@ _TYPE = re.compile(r"\(\s*(<[^<>()]*>|\w+)\s*\)")
 
 def describe_type(cursor: Cursor, word: Word) -> str:
     """Empty unless the word is in a type, which stands alone between brackets."""
-    found = _TYPE.finditer(cursor.function.text, *cursor.line)
+    found = _TYPE.finditer(cursor.source.text, *cursor.line)
     written = next((match[0] for match in found if match.start() < word.start < match.end()), "")
     register, report = parse_piece("register", f"%0{written}"), Report()
     typed = register and register.child("typed")

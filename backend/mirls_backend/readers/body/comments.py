@@ -2,9 +2,9 @@
 
 import re
 
+from mirls_backend.model.findings import Report
 from mirls_backend.readers.body.dating import check_date
 from mirls_backend.readers.body.rules import SYNTAX
-from mirls_backend.source.diagnostics import Report
 from mirls_backend.tables import Subtarget
 from mirls_backend.tables.versions import COMMENTS_ALLOW_SPACE_SINCE
 from mirls_grammar.text import Span

@@ -8,10 +8,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from mirls_backend.model import FloatImmediate
+from mirls_backend.model.findings import Finding, Report
 from mirls_backend.model.operands import FLOAT_BITS
+from mirls_backend.model.rule import Rule
 from mirls_backend.readers.body.dating import check_date
 from mirls_backend.readers.body.rules import INVALID_LITERAL, UNREADABLE_OUTPUT
-from mirls_backend.source.diagnostics import Diagnostic, Report, Rule
 from mirls_backend.tables import Subtarget
 from mirls_backend.tables.versions import FLOATS_ARE_ROUNDED_SINCE, shipped_from
 from mirls_grammar.body import Node, span_of
@@ -117,7 +118,7 @@ def check_float(format: str, literal: str, span: Span, rule: Rule, tables: Subta
         help = "this LLVM never rounds a constant; write the exact value, in hexadecimal if need be"
         right_in = () if problem else shipped_from(FLOATS_ARE_ROUNDED_SINCE)
         report.append(
-            Diagnostic(rule, span, f"`{literal}` is not exactly a `{format}`", help, right_in=right_in)
+            Finding(rule, span, f"`{literal}` is not exactly a `{format}`", help, right_in=right_in)
         )
 
 

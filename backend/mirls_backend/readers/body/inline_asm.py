@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mirls_backend.model import Metadata, Operand, RegisterOperand, Target
+from mirls_backend.model.findings import Report
 from mirls_backend.model.inline_asm import (
     KINDS,
     MEMORY_CONSTRAINTS,
@@ -18,7 +19,6 @@ from mirls_backend.readers.body.rules import (
     UNKNOWN_REGISTER_CLASS,
     UNREADABLE_OUTPUT,
 )
-from mirls_backend.source.diagnostics import Report
 from mirls_backend.tables import Opcode
 from mirls_backend.tables.versions import ASM_FLAGS_ARE_WORDS_SINCE
 from mirls_grammar.body import Node, Token, span_of

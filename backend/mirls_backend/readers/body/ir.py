@@ -2,8 +2,9 @@
 
 import re
 
+from mirls_backend.model.findings import Report
+from mirls_backend.model.rule import Rule
 from mirls_backend.readers.body.rules import REDEFINITION, UNDEFINED_GLOBAL, UNDEFINED_IR_NAME
-from mirls_backend.source.diagnostics import Report, Rule
 from mirls_grammar.ir import IrModule
 from mirls_grammar.ir.body import OPCODES
 from mirls_grammar.ir.problems import problems_in

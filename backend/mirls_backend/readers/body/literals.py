@@ -1,9 +1,9 @@
 """Numbers, types and constants, with the limits that llc puts on them."""
 
 from mirls_backend.model import Immediate, LowLevelType, TypedImmediate
+from mirls_backend.model.findings import Report
 from mirls_backend.readers.body.dating import check_date
 from mirls_backend.readers.body.rules import INVALID_LITERAL
-from mirls_backend.source.diagnostics import Report
 from mirls_backend.tables import Subtarget
 from mirls_backend.tables.versions import TYPES_HAVE_KINDS_SINCE
 from mirls_grammar.body import Node, Token, span_of

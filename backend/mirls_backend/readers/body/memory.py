@@ -2,11 +2,12 @@
 
 from mirls_backend.facets.spelling import Spelling
 from mirls_backend.model import LowLevelType, MemoryOperand, Target
+from mirls_backend.model.changes import Replace
+from mirls_backend.model.findings import Fix, Report
 from mirls_backend.readers.body import literals
 from mirls_backend.readers.body.dating import check_date
 from mirls_backend.readers.body.operands import check_name, check_version, references, slot_name, spelling
 from mirls_backend.readers.body.rules import INVALID_LITERAL, INVALID_OPERAND
-from mirls_backend.source.diagnostics import Fix, Report, TextEdit
 from mirls_backend.tables.versions import POISON_POINTERS_SINCE
 from mirls_grammar.body import Node, Token, span_of
 
@@ -70,7 +71,7 @@ def _read_pointer(
     right_word = "into" if not is_load else "on" if is_store else "from"
     if word != right_word:
         access = {"into": "a store", "from": "a load", "on": "a load and store"}[right_word]
-        fix = Fix("spelling", f"Change to `{right_word}`", (TextEdit(span_of(word), right_word),))
+        fix = Fix("spelling", f"Change to `{right_word}`", (Replace(span_of(word), right_word),))
         report.add(INVALID_OPERAND, span_of(word), f"{access} is `{right_word}` its address", fixes=[fix])
     if pointee[0] == "custom":
         known = [spelt for name in Spelling.of(target).custom_pointees for spelt in (name, f'"{name}"')]

@@ -7,6 +7,7 @@ from itertools import chain
 from mirls_backend import model
 from mirls_backend.facets.spelling import Spelling
 from mirls_backend.model import Operand, Reference, Target
+from mirls_backend.model.findings import Report
 from mirls_backend.readers.body import literals
 from mirls_backend.readers.body.dating import check_date, excuse_misprint, faults_among
 from mirls_backend.readers.body.dwarf import DWARF_NAMES
@@ -19,7 +20,6 @@ from mirls_backend.readers.body.rules import (
     UNKNOWN_NAME,
     UNKNOWN_REGISTER_MASK,
 )
-from mirls_backend.source.diagnostics import Report
 from mirls_backend.tables.versions import KEYWORD_SINCE, SHUFFLE_NEEDS_VECTORS_SINCE
 from mirls_grammar.body import Node, Token, span_of
 from mirls_grammar.ir.words import unquote

@@ -5,6 +5,10 @@ from itertools import dropwhile
 
 from mirls_backend.facets.spelling import Spelling
 from mirls_backend.model import Operand, Operation, RegisterOperand, Target, Trailer
+from mirls_backend.model.changes import Replace
+from mirls_backend.model.findings import Fix, Report
+from mirls_backend.model.operation import OpaqueOperation, UnreadOperation
+from mirls_backend.model.spelling import one_of
 from mirls_backend.readers.body.dating import excuse_misprint, faults_among
 from mirls_backend.readers.body.inline_asm import settle_asm_words
 from mirls_backend.readers.body.memory import read_memory_operand
@@ -21,7 +25,6 @@ from mirls_backend.readers.body.rules import (
     UNKNOWN_REGISTER_MASK,
     UNKNOWN_SUBREGISTER_INDEX,
 )
-from mirls_backend.source.diagnostics import Fix, Report, TextEdit, one_of
 from mirls_backend.tables import Opcode
 from mirls_grammar.body import Node, span_of
 from mirls_grammar.text import Span
@@ -76,21 +79,19 @@ def read_instruction(node: Node, target: Target, report: Report) -> Operation:
     memory = [read_memory_operand(part, target, report) for part in nodes if part.kind == "memory_operand"]
     _check_written_ties(operands, operand_nodes, report)
     settle_asm_words(opcode, operands, operand_nodes, target, report)
-    operation = Operation(opcode, operands, memory, flags, trailers)
-    faults = faults_among(report[problems_before:])
-    operation.is_broken = bool(faults)
-    operation.is_opaque = operation.is_broken and all(fault.rule in UNKNOWN_NAMES for fault in faults)
-    missing = [] if operation.is_broken else missing_implicit_operands(operation)
-    if missing:
+    if faults := faults_among(report[problems_before:]):
+        kind = OpaqueOperation if all(fault.rule in UNKNOWN_NAMES for fault in faults) else UnreadOperation
+        return kind.of(opcode, operands, memory, flags, trailers)
+    operation = Operation.of(opcode, operands, memory, flags, trailers)
+    if missing := missing_implicit_operands(operation):
         _report_missing(operation, missing, nodes[head], operand_nodes[head:], bool(trailers), report)
         if all(_is_left_out_by_llvm(operand, operation, target) for operand in missing):
             excuse_misprint(report, target.tables)
             return operation
         # With these in place the other checks see what the author meant, and find only other mistakes.
-        operation = Operation(opcode, [*operands, *missing], memory, flags, trailers)
-        operation.is_broken = (
-            operation.explicit_count != len(opcode.operands) and operation.written_order is not None
-        )
+        operation = Operation.of(opcode, [*operands, *missing], memory, flags, trailers)
+        if operation.explicit_count != len(opcode.operands) and operation.template.written_order:
+            return UnreadOperation.of(opcode, [*operands, *missing], memory, flags, trailers)
     return operation
 
 
@@ -144,7 +145,7 @@ def _report_missing(
     if last := ", ".join(map(str, missing[len(edits) :])):
         end = (arguments[-1] if arguments else head).span.end
         insertion = f", {last}" if arguments else f" {last}{',' if has_trailers else ''}"
-        edits.append(TextEdit(Span(end, end), insertion))
+        edits.append(Replace(Span(end, end), insertion))
     # With other operands than the opcode's own, the opcode or an implicit register may be the mistake.
     count = len(operation.opcode.operands)
     own_implicit = len(operation.opcode.implicit_defs) + len(operation.opcode.implicit_uses)
@@ -157,13 +158,11 @@ def _report_missing(
     report.add(MISSING_IMPLICIT_OPERAND, span_of(opcode), f"`{opcode}` needs {listed}", fixes=[fix])
 
 
-def _insertions(
-    operation: Operation, missing: list[RegisterOperand], arguments: list[Node]
-) -> list[TextEdit]:
+def _insertions(operation: Operation, missing: list[RegisterOperand], arguments: list[Node]) -> list[Replace]:
     """For those that belong before a written one. Passes find an opcode's implicit operands by position."""
     order = [(register, True) for register in operation.opcode.implicit_defs]
     order += [(register, False) for register in operation.opcode.implicit_uses]
-    implicit = () if operation.written_order else operation.operands[operation.explicit_count :]
+    implicit = () if operation.template.written_order else operation.operands[operation.explicit_count :]
     starts = {
         (operand.physical, operand.is_def): node.span.start
         for operand, node in zip(reversed(implicit), reversed(arguments), strict=False)
@@ -173,7 +172,7 @@ def _insertions(
     for operand in missing:
         later = dropwhile((operand.physical, operand.is_def).__ne__, order)
         if start := next((starts[each] for each in later if each in starts), None):
-            edits.append(TextEdit(Span(start, start), f"{operand}, "))
+            edits.append(Replace(Span(start, start), f"{operand}, "))
     return edits
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from mirls_backend.model import Target
+from mirls_backend.model.findings import Report
 from mirls_backend.readers.body.plain import NO_REPORT, NeedsWholeLine
-from mirls_backend.source.diagnostics import Report
 from mirls_grammar.body import Node, Piece, parse_piece, split_at_numbers
 
 MEMO_SIZE = 20_000

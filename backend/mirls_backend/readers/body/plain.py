@@ -1,6 +1,6 @@
 """The quick route through a line is only for one that has nothing to report."""
 
-from mirls_backend.source.diagnostics import Report
+from mirls_backend.model.findings import Report
 
 
 class NeedsWholeLine(Exception):

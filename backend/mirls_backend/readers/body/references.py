@@ -1,9 +1,13 @@
 """Checks that the blocks, slots and IR names which a body mentions exist."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from mirls_backend.model import Function, Reference
+from mirls_backend.model import Block, Damage, Header, Reference, Surroundings
+from mirls_backend.model.damage import broken_instruction
+from mirls_backend.model.findings import Report
+from mirls_backend.model.place import Place, at_reference, at_word
+from mirls_backend.model.rule import Rule
 from mirls_backend.readers.body.literals import number, numbered_name
 from mirls_backend.readers.body.operands import slot_name
 from mirls_backend.readers.body.rules import (
@@ -12,9 +16,6 @@ from mirls_backend.readers.body.rules import (
     UNDEFINED_IR_NAME,
     UNDEFINED_SLOT,
 )
-from mirls_backend.readers.body.text import rest_of_line
-from mirls_backend.source.diagnostics import Report, Rule
-from mirls_grammar.body import span_of, tokens_of
 from mirls_grammar.ir.words import unquote
 from mirls_grammar.text import Span
 
@@ -34,67 +35,71 @@ class _Problem(NamedTuple):
     help: str = ""
 
 
+class Scope(NamedTuple):
+    """What a name may refer to."""
+
+    surroundings: Surroundings
+    header: Header
+    blocks_by_number: Mapping[int, Block]
+    broken: Damage
+
+
 class References:
-    def __init__(self, function: Function, report: Report) -> None:
-        self.function = function
-        self.report = report
-        self._found: set[Reference] = set()
-        self._first_tokens: dict[int, dict[str, Span]] = {}
-        """Of the last line that had a problem, since a long list may have many."""
+    def __init__(self, scope: Scope, report: Report, found: Set[Reference] = frozenset()) -> None:
+        """`found` are known to be defined in such a scope."""
+        self.found = set(found)
+        self._scope = scope
+        self._report = report
+        self._module = module = scope.surroundings.module
+        self._ir = module.functions.get(scope.surroundings.name) if module else None
 
-    def check_instructions(self) -> None:
-        found = self._found
-        for block in self.function.blocks:
-            for instruction in block.instructions:
-                for reference in instruction.operation.references:
-                    if reference not in found and not self.check_on_line(reference, instruction.line_start):
-                        instruction.is_broken = block.has_broken_instruction = True
+    def check_block(self, block: Block, own: Sequence[Reference]) -> None:
+        """`own` are those of its label and its list of successors."""
+        found = self.found
+        for reference in own:
+            if reference not in found and not self.check_in_body(
+                reference, at_reference(block, reference.text)
+            ):
+                self._report.distrust(Damage(successors={block}))
+        for instruction in block.instructions:
+            for reference in instruction.operation.references:
+                if reference in found or self._is_plainly_defined(reference):
+                    found.add(reference)
+                elif not self.check_in_body(reference, at_word(instruction, reference.text)):
+                    self._report.distrust(broken_instruction(instruction))
 
-    def check_on_line(self, reference: Reference, line_start: int) -> bool:
+    def check_in_body(self, reference: Reference, place: Place) -> bool:
         """Reports it if it is undefined, and tells whether the rest of its line can still be checked."""
-        problem = None if reference in self._found else self._problem(reference)
+        problem = None if self._is_plainly_defined(reference) else self._problem(reference)
         if problem is None:
-            self._found.add(reference)
+            self.found.add(reference)
             return True
-        function = self.function
-        is_excused = problem.rule is UNDEFINED_SLOT and (
-            function.has_broken_header or function.frame.is_broken
-        )
-        span = self._span_of(reference.text, line_start)
-        if not is_excused:
-            rule, message, known, help = problem
-            self.report.add_unknown_name(rule, span, message, reference.text, known, help=help)
-        return problem.rule in (UNDEFINED_GLOBAL, UNDEFINED_IR_NAME)
-
-    def _span_of(self, text: str, line_start: int) -> Span:
-        if line_start not in self._first_tokens:
-            tokens = tokens_of(rest_of_line(self.function.text, line_start))
-            self._first_tokens = {line_start: {str(token): span_of(token) for token in reversed(tokens)}}
-        span = self._first_tokens[line_start].get(text)
-        return span.shifted(line_start) if span else self.function.line_span(line_start)
+        rule, message, known, help = problem
+        if not (rule is UNDEFINED_SLOT and (self._scope.broken.header or self._scope.broken.frame)):
+            self._report.add_unknown_name(rule, place, message, reference.text, known, help=help)
+        return rule in (UNDEFINED_GLOBAL, UNDEFINED_IR_NAME)
 
     def check_at(self, reference: Reference, span: Span) -> bool:
         """For a name in the header. Reports it if it is undefined, and tells whether it is defined."""
         problem = self._problem(reference)
-        if problem and not (problem.rule is UNDEFINED_SLOT and self.function.has_broken_header):
+        if problem and not (problem.rule is UNDEFINED_SLOT and self._scope.broken.header):
             rule, message, known, help = problem
-            self.report.add_unknown_name(rule, span, message, reference.text, known, help=help)
+            self._report.add_unknown_name(rule, span, message, reference.text, known, help=help)
         return problem is None
+
+    def _is_plainly_defined(self, reference: Reference) -> bool:
+        """Most names can be found without reading the IR function's whole body."""
+        (kind, text, role), ir = reference, self._ir
+        if ir is None:
+            return False
+        if kind == "IR_VALUE":
+            return ir.has_plain_address(text.removeprefix("%ir."))
+        if kind == "LABEL":
+            return not (name := numbered_name(text)[1]).isdecimal() and ir.has_plain_label(name)
+        return kind == "IR_BLOCK" and not role and ir.has_plain_label(text.removeprefix("%ir-block."))
 
     def _problem(self, reference: Reference) -> _Problem | None:
         kind, text, role = reference
-        ir = self.function.ir
-        if kind == "IR_VALUE" and ir and ir.has_plain_address(text.removeprefix("%ir.")):
-            return None
-        if kind == "IR_BLOCK" and ir and not role and ir.has_plain_label(text.removeprefix("%ir-block.")):
-            return None
-        if (
-            kind == "LABEL"
-            and ir
-            and not (name := numbered_name(text)[1]).isdecimal()
-            and ir.has_plain_label(name)
-        ):
-            return None
         if kind == "BLOCK":
             return self._block(text)
         if kind == "GLOBAL":
@@ -107,21 +112,21 @@ class References:
 
     def _block(self, text: str) -> _Problem | None:
         block_number, name = numbered_name(text)
-        blocks = self.function.blocks_by_number
+        blocks = self._scope.blocks_by_number
         block = blocks.get(block_number)
         if block is None:
             known = (f"%bb.{b.number}" + (f".{b.name}" if name and b.name else "") for b in blocks.values())
             return _Problem(UNDEFINED_BLOCK, f"there is no block `bb.{block_number}`", known)
         own_name = block.name or unquote(block.attributes.get("ir-block", "").removeprefix("%ir-block."))
-        if name and name != own_name and not block.has_broken_label:
+        if name and name != own_name and block not in self._scope.broken.labels:
             right = f"{block}.{block.name}".rstrip(".")
             return _Problem(UNDEFINED_BLOCK, f"`{block}` is not named `{name}`", [right], f"write `{right}`")
         return None
 
     def _slot(self, kind: str, text: str) -> _Problem | None:
-        function, key = self.function, slot_name(text)
-        entries = {"CONSTANT": function.constants, "JUMP_TABLE_INDEX": function.jump_tables}.get(
-            kind, function.frame.objects
+        header, key = self._scope.header, slot_name(text)
+        entries = {"CONSTANT": header.constants, "JUMP_TABLE_INDEX": header.jump_tables}.get(
+            kind, header.frame.objects
         )
         assert isinstance(entries, dict)
         slot_number, name = numbered_name(text)
@@ -135,9 +140,9 @@ class References:
         return None
 
     def _global(self, text: str, role: str) -> _Problem | None:
-        function, module, name = self.function, self.function.module, unquote(text[1:])
+        own, module, name = self._scope.surroundings, self._module, unquote(text[1:])
         if module is None:
-            if name == function.name or name in function.earlier_functions:
+            if name == own.name or name in own.earlier_functions:
                 return None
             return _Problem(
                 UNDEFINED_GLOBAL, f"`{text}` is not defined: {_NO_IR}", (), f"`&{text[1:]}` needs none"
@@ -150,13 +155,11 @@ class References:
         return None
 
     def _metadata(self, text: str, role: str) -> _Problem | None:
-        function, key = self.function, number(text[1:].strip())
-        node = function.module.metadata.get(key) if function.module else None
-        if node is None and key not in function.metadata:
+        module, key = self._module, number(text[1:].strip())
+        node = module.metadata.get(key) if module else None
+        if node is None and key not in self._scope.header.metadata:
             return (
-                None
-                if function.has_broken_header
-                else _Problem(UNDEFINED_IR_NAME, f"`{text}` is not defined")
+                None if self._scope.broken.header else _Problem(UNDEFINED_IR_NAME, f"`{text}` is not defined")
             )
         kinds = _SCOPES if role == "DIScope" else (role,)
         if role and (node is None or node.kind not in kinds):
@@ -167,7 +170,7 @@ class References:
         kind, text, role = reference
         written = numbered_name(text)[1] if kind == "LABEL" else text.partition(".")[2]
         what = "value" if kind == "IR_VALUE" else "block"
-        module = self.function.module
+        module = self._module
         if module is None:
             # llc gives each function a body of one block, named "entry".
             is_entry = unquote(written) == "entry" and kind != "IR_VALUE"
@@ -176,7 +179,7 @@ class References:
                 if is_entry
                 else _Problem(UNDEFINED_IR_NAME, f"there is no IR {what} `{written}`: {_NO_IR}")
             )
-        ir = module.functions.get(unquote(role[1:])) if role else self.function.ir
+        ir = module.functions.get(unquote(role[1:])) if role else self._ir
         if ir is None:
             return None
         # The name in a label is never a number.

@@ -3,6 +3,8 @@
 from itertools import chain
 
 from mirls_backend.model import NO_BANK, NoBank, RegisterOperand, UnknownClass
+from mirls_backend.model.changes import Replace
+from mirls_backend.model.findings import Finding, Fix, Report, upgrade
 from mirls_backend.readers.body.literals import number, read_type, unsigned
 from mirls_backend.readers.body.rules import (
     INVALID_LITERAL,
@@ -11,7 +13,6 @@ from mirls_backend.readers.body.rules import (
     UNKNOWN_REGISTER_CLASS,
     UNKNOWN_SUBREGISTER_INDEX,
 )
-from mirls_backend.source.diagnostics import Diagnostic, Fix, Report, TextEdit, upgrade
 from mirls_backend.tables import Register, RegisterBank, RegisterClass, SubregisterIndex, Subtarget
 from mirls_backend.tables.versions import ONLY_VIRTUAL_USES_TAKE_TYPES_SINCE, shipped_from
 from mirls_grammar.body import Node, Token, span_of
@@ -94,7 +95,7 @@ def _read_flags(flags: list[Token], is_result: bool, is_def: bool, report: Repor
             problem = "is for definitions; a register's last use is `killed`"
         if problem:
             span = span_of(flag)
-            fix = Fix("remove-flag", f"Remove `{flag}`", (TextEdit(Span(span.start, span.end + 1), ""),))
+            fix = Fix("remove-flag", f"Remove `{flag}`", (Replace(Span(span.start, span.end + 1), ""),))
             report.add(INVALID_OPERAND, span, f"`{flag}` {problem}", fixes=[fix])
         seen |= meaning
     return frozenset(seen - {"implicit", "def"})
@@ -110,10 +111,10 @@ def _read_suffix(part: Node, operand: RegisterOperand, tables: Subtarget, report
         what = {"typed": "a type", "annotation": "a class", "subregister": "a subregister index"}[part.kind]
         report.add(INVALID_OPERAND, part.span, f"only a virtual register takes {what}")
     elif operand.virtual is None and tables.llvm_version >= ONLY_VIRTUAL_USES_TAKE_TYPES_SINCE:
-        fix = upgrade("Remove the type", TextEdit(part.span, ""))
+        fix = upgrade("Remove the type", Replace(part.span, ""))
         right_in = shipped_from(0, ONLY_VIRTUAL_USES_TAKE_TYPES_SINCE - 1)
         message = "only a virtual register takes a type"
-        report.append(Diagnostic(INVALID_OPERAND, part.span, message, fixes=(fix,), right_in=right_in))
+        report.append(Finding(INVALID_OPERAND, part.span, message, fixes=(fix,), right_in=right_in))
     elif part.kind == "typed":
         operand.type = read_type(part, tables, report)
     else:

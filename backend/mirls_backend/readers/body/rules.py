@@ -1,6 +1,6 @@
 """What llc's parser refuses in a body."""
 
-from mirls_backend.source.diagnostics import Rule
+from mirls_backend.model.rule import Rule
 
 SYNTAX = Rule(
     "syntax",

@@ -1,49 +1,40 @@
-"""Guesses what a line that does not parse was meant to be, so that no other line is blamed for it."""
+"""Keeps what can be read of a line that does not parse, so that no other line is blamed for it."""
 
-import re
-
-from mirls_backend.model import Operation, RegisterOperand, Target
-from mirls_backend.readers.body.literals import number
+from mirls_backend.model import Label, Operation, RegisterOperand, Target, Unresolved
+from mirls_backend.model.findings import Report
+from mirls_backend.model.operation import UnreadOperation
+from mirls_backend.readers.body.literals import numbered_name
 from mirls_backend.readers.body.operands import references
 from mirls_backend.readers.body.registers import read_register
-from mirls_backend.readers.body.statements import Label, LiveIns, Statement, Successors
-from mirls_backend.readers.body.text import without_comment
-from mirls_backend.source.diagnostics import Report
-from mirls_grammar.body import parse_piece, tokens_of
+from mirls_backend.readers.body.statements import LabelLine, LiveIns, Statement, Successors
+from mirls_grammar.body import PartialLine, parse_piece
 
-_LABEL = re.compile(r"%?bb\.(\d+)(?:\.([\w.$-]*))?", re.ASCII)
-_LIST = re.compile(r"(suc|live)[a-z-]*\b|[a-z-]+ *: *(?:(%bb)|\$)", re.IGNORECASE)
-_REGISTER = re.compile(
-    r"(def\s+(?:[a-z-]+\s+)*)?(\$\w+|%(?!bb\.|ir\.|ir-block\.|stack\.|fixed-|const\.|jump-|subreg\.)[\w$-]+)",
-    re.ASCII,
-)
 _DECLARED_NAMES = ("BLOCK", "STACK_SLOT", "FIXED_SLOT", "CONSTANT", "JUMP_TABLE_INDEX")
-_OPCODE = re.compile(r"(?<![\w%$:.@&(<-])[A-Z]\w*", re.ASCII)
 
 
 def salvage(line: str, target: Target) -> list[Statement]:
-    line = without_comment(line)
-    if line.startswith("#"):
+    partial = PartialLine(line)
+    if partial.kind == "empty":
         return []
-    if label := _LABEL.match(line):
-        return [Label(number(label[1]), label[2] or "", (("broken", ""),))]
-    if kind := _LIST.match(line):
-        is_successors = bool(kind[2]) or (kind[1] or "").lower() == "suc"
-        return [Successors([], is_broken=True) if is_successors else LiveIns([], is_broken=True)]
-    statements: list[Statement] = ["}"] if line.startswith("}") else []
-    statements.append(_instruction(line.partition(" #")[0], target))
-    return [*statements, "{"] if line.endswith("{") else statements
+    if partial.kind == "label":
+        return [LabelLine(Label(*numbered_name(partial.tokens[0])), is_broken=True)]
+    if partial.kind == "successors":
+        return [Successors([], is_broken=True)]
+    if partial.kind == "liveins":
+        return [LiveIns([], is_broken=True)]
+    statements: list[Statement] = ["}"] if partial.closes_bundle else []
+    statements.append(_instruction(partial, target))
+    return [*statements, "{"] if partial.opens_bundle else statements
 
 
-def _instruction(line: str, target: Target) -> Operation:
-    name = _OPCODE.search(line)
-    results_end = line.find("=") if "=" in line else name.start() if name else len(line)
+def _instruction(partial: PartialLine, target: Target) -> Operation:
+    name = partial.opcode
     operands: list[RegisterOperand] = []
-    for mention in _REGISTER.finditer(line):
-        if node := parse_piece("register", mention[2]):
-            is_result = bool(mention[1]) or mention.start() < results_end
+    for register, is_result in partial.registers:
+        if node := parse_piece("register", register):
             operands.append(read_register(node, target.tables, Report(), is_result=is_result))
-    operation = Operation((name and target.tables.opcode(name[0])) or target.tables.unknown_opcode, operands)
-    operation.is_broken = True
-    operation.references = references(token for token in tokens_of(line) if token.type in _DECLARED_NAMES)
-    return operation
+    # The rest of the line stands as one operand, for the sake of the names in it.
+    rest = Unresolved("")
+    rest.references = references(token for token in partial.tokens if token.type in _DECLARED_NAMES)
+    opcode = (name and target.tables.opcode(name)) or target.tables.unknown_opcode
+    return UnreadOperation.of(opcode, [*operands, rest] if rest.references else operands)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mirls_backend.model import LiveIn, Operation, Reference, Target
+from mirls_backend.model import Label, LiveIn, Operation, Reference, Successor, Target
+from mirls_backend.model.findings import Report
 from mirls_backend.readers.body import literals
 from mirls_backend.readers.body.operands import check_name, check_version, references
 from mirls_backend.readers.body.registers import physical_register
-from mirls_backend.source.diagnostics import Report
 from mirls_grammar.body import Node, span_of
 
 
@@ -16,49 +16,50 @@ class Attribute(NamedTuple):
     references: tuple[Reference, ...]
 
 
-class Label(NamedTuple):
-    number: int
-    name: str = ""
-    attributes: tuple[tuple[str, str], ...] = ()
+class LabelLine(NamedTuple):
+    label: Label
     references: tuple[Reference, ...] = ()
+    is_broken: bool = False
 
-    def with_attributes(self, attributes: Iterable[Attribute]) -> "Label":
-        number, name, entries, named = self
+    def with_attributes(self, attributes: Iterable[Attribute]) -> "LabelLine":
+        (number, name, entries), named, _ = self
         for attribute in attributes:
             entries += (attribute.entry,)
             named += attribute.references
-        return Label(number, name, entries, named)
+        return LabelLine(Label(number, name, entries), named)
 
 
-class Successor(NamedTuple):
+class SuccessorItem(NamedTuple):
+    successor: Successor
     reference: Reference
-    number: int
-    weight: int | None
 
-    def renamed(self, old: str, new: str) -> "Successor | None":
+    def renamed(self, old: str, new: str) -> "SuccessorItem | None":
         if self.reference.text != old:
             return None
-        return Successor(Reference("BLOCK", new), int(new.removeprefix("%bb.")), self.weight)
+        return SuccessorItem(
+            Successor(int(new.removeprefix("%bb.")), self.successor.weight), Reference("BLOCK", new)
+        )
 
 
 class Successors(NamedTuple):
-    items: list[Successor]
+    items: list[SuccessorItem]
     is_broken: bool = False
 
 
 class LiveIns(NamedTuple):
-    items: list[LiveIn]
+    items: list[LiveIn | None]
+    """None stands for `$noreg`."""
     is_broken: bool = False
 
 
-Statement = Operation | Label | Successors | LiveIns | str
+Statement = Operation | LabelLine | Successors | LiveIns | str
 """A string is one of a bundle's braces."""
 
 
-def read_label(node: Node, target: Target, report: Report) -> Label:
+def read_label(node: Node, target: Target, report: Report) -> LabelLine:
     written = str(node.children[0])
     number, name = literals.numbered_name(written)
-    label = Label(number, name, (), (Reference("LABEL", written),) if name else ())
+    label = LabelLine(Label(number, name), (Reference("LABEL", written),) if name else ())
     return label.with_attributes([read_attribute(attribute, target, report) for attribute in node.nodes])
 
 
@@ -80,15 +81,15 @@ def _key_and_value(node: Node, target: Target, report: Report) -> tuple[str, str
     return str(keyword), " ".join(values)
 
 
-def read_successor(node: Node, target: Target, report: Report) -> Successor:
+def read_successor(node: Node, target: Target, report: Report) -> SuccessorItem:
     block, *rest = node.tokens
     weight = literals.unsigned(rest[1], 32, "a branch weight", report) if rest else None
-    return Successor(Reference("BLOCK", str(block)), literals.numbered_name(block)[0], weight)
+    return SuccessorItem(Successor(literals.numbered_name(block)[0], weight), Reference("BLOCK", str(block)))
 
 
-def read_live_in(node: Node, target: Target, report: Report) -> list[LiveIn]:
-    """One live-in, or none for `$noreg` and unknown names."""
+def read_live_in(node: Node, target: Target, report: Report) -> list[LiveIn | None]:
+    """One item, or none for an unknown name."""
     name, *rest = node.tokens
     register = physical_register(name, span_of(name), target.tables, report)
     lane_mask = literals.unsigned(rest[1], 64, "a lane mask", report) if rest else None
-    return [LiveIn(register, lane_mask)] if register else []
+    return [LiveIn(register, lane_mask)] if register else [None] * (name == "$noreg")

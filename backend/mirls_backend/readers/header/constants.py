@@ -8,12 +8,12 @@ from mirls_backend.readers.header.schema import Fields, Reading
 
 
 def read_constants(header: Fields, reading: Reading) -> None:
-    for name, span, entry in numbered_entries(header, "constants", "%const.", reading):
-        reading.function.constants[name] = span
+    for name, entry in numbered_entries(header, "constants", "%const.", reading):
         value = entry.get("value")
+        reading.draft.constants[name] = value.value if value else ""
         if entry.get("isTargetSpecific"):
             message = "llc prints target-specific constants, but cannot read them back"
-            reading.report.add(INVALID_VALUE, value.span if value else span, message)
+            reading.report.add(INVALID_VALUE, value.span if value else entry.span("id"), message)
             excuse_misprint(reading.report, reading.tables)
         elif "value" not in entry and not entry.has_refused_keys:
             reading.report.add(MISSING_KEY, reading.first_line(entry.node), "`value` is missing")

@@ -9,7 +9,6 @@ from mirls_backend.model import Reference
 from mirls_backend.model.operands import FLOAT_BITS
 from mirls_backend.readers.body.dating import check_date, excuse_misprint
 from mirls_backend.readers.body.floats import check_float
-from mirls_backend.readers.body.references import References
 from mirls_backend.readers.header.rules import INVALID_VALUE
 from mirls_backend.readers.header.schema import Reading
 from mirls_backend.tables.versions import BYTE_TYPES_SINCE
@@ -194,7 +193,7 @@ class _Constant:
             self._refuse("expected a function and a block, as in `blockaddress(@f, %next)`")
         if block[1:].isdigit():
             self._refuse("llc cannot take the address of a block that has only a number", is_misprint=True)
-        names = References(self._reading.function, self._reading.report)
+        names = self._reading.references()
         if names.check_at(Reference("GLOBAL", function, "function"), self._span):
             names.check_at(Reference("IR_BLOCK", f"%ir-block.{block[1:]}", function), self._span)
 

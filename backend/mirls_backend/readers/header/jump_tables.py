@@ -1,23 +1,21 @@
-"""`jumpTable`. The body refers to the tables and they refer to its blocks, so they are read in two steps."""
+"""`jumpTable`. Its blocks can be checked only once the body has been read."""
 
-from mirls_backend.model import JumpTable
+from mirls_backend.model.findings import Report
+from mirls_backend.readers.body.references import References
 from mirls_backend.readers.header.entries import numbered_entries
-from mirls_backend.readers.header.references import read_block
+from mirls_backend.readers.header.references import block_number, check_block
 from mirls_backend.readers.header.schema import Fields, Reading
 
 
-def declare_jump_tables(header: Fields, reading: Reading) -> None:
-    function, tables = reading.function, header.get("jumpTable")
-    if tables is None:
-        function.has_broken_header |= "jumpTable" in header
-        return
-    function.has_broken_header |= tables.has_refused_keys
-    for name, span, _ in numbered_entries(tables, "entries", "%jump-table.", reading):
-        function.jump_tables[name] = JumpTable([], span)
+def read_jump_tables(header: Fields, reading: Reading) -> None:
+    draft, tables = reading.draft, header.get("jumpTable")
+    draft.has_lost_keys |= tables is None or tables.has_refused_keys
+    for name, entry in () if tables is None else numbered_entries(tables, "entries", "%jump-table.", reading):
+        numbers = map(block_number, entry.get("blocks") or ())
+        draft.jump_tables[name] = [number for number in numbers if number is not None]
 
 
-def link_jump_tables(header: Fields, reading: Reading) -> None:
+def check_jump_tables(header: Fields, references: References, report: Report) -> None:
     for entry in (header.get("jumpTable") or {}).get("entries") or ():
-        numbers = [read_block(block, reading) for block in entry.get("blocks") or ()]
-        if table := reading.function.jump_tables.get(f"%jump-table.{entry.get('id')}"):
-            table.block_numbers += [number for number in numbers if number is not None]
+        for block in entry.get("blocks") or ():
+            check_block(block, references, report)

@@ -3,14 +3,14 @@
 import re
 
 from mirls_backend.model import Reference
+from mirls_backend.model.findings import Report
 from mirls_backend.readers.body.literals import number
 from mirls_backend.readers.body.operands import read_operand
-from mirls_backend.readers.body.references import References
 from mirls_backend.readers.header.entries import report_redefinition
 from mirls_backend.readers.header.rules import INVALID_VALUE, MISSING_KEY
 from mirls_backend.readers.header.schema import Fields, Reading
 from mirls_backend.readers.header.schema.registers import mir_in
-from mirls_backend.source.diagnostics import Report, shifted
+from mirls_backend.readers.places import shifted
 from mirls_grammar.body import parse_piece
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import Scalar
@@ -25,24 +25,27 @@ _TUPLE = rf"\s*=\s*(?:distinct\s+)?!\s*\{{\s*(?:{_ELEMENT}(?:,\s*{_ELEMENT})*)?\
 
 
 def read_metadata_nodes(header: Fields, reading: Reading) -> None:
-    function = reading.function
+    draft = reading.draft
     uses: list[tuple[str, Span]] = []
     for scalar in header.get("machineMetadataNodes") or ():
         name = re.match(r"\s*(!\s*([0-9]+))", scalar.value)
         elements = re.compile(_TUPLE).match(scalar.value, name.end()) if name else None
-        if name and number(name[2]) in function.metadata:
-            report_redefinition(name[1], _span(scalar, name, 1), function.metadata[number(name[2])], reading)
+        if name and number(name[2]) in draft.metadata:
+            report_redefinition(
+                name[1], _span(scalar, name, 1), Span(*draft.declarations[f"!{number(name[2])}"]), reading
+            )
         elif name:
-            function.metadata[number(name[2])] = _span(scalar, name, 1)
+            draft.metadata.add(number(name[2]))
+            draft.declarations[f"!{number(name[2])}"] = _span(scalar, name, 1)
         if elements:
             found = re.compile(r'(!\s*[0-9]+)|"[^"]*"').finditer(scalar.value, *elements.span())
             uses += [(use[1], _span(scalar, use, 1)) for use in found if use[1]]
         else:
-            function.has_broken_header |= name is None
+            draft.has_lost_keys |= name is None
             message = "expected a list of nodes and strings, such as `'!1 = distinct !{!1, !\"name\"}'`"
             reading.report.add(INVALID_VALUE, reading.first_line(scalar), message)
     for text, span in uses:
-        References(function, reading.report).check_at(Reference("METADATA_ID", text), span)
+        reading.references().check_at(Reference("METADATA_ID", text), span)
 
 
 def _span(scalar: Scalar, match: re.Match[str], group: int) -> Span:
@@ -73,7 +76,7 @@ def _check_node(scalar: Scalar, kind: str, reading: Reading) -> None:
     written = mir_in(scalar)
     if re.fullmatch(r"!\s*[0-9]+", written):
         reference = Reference("METADATA_ID", written, kind)
-        References(reading.function, reading.report).check_at(reference, scalar.value_span)
+        reading.references().check_at(reference, scalar.value_span)
     elif written != "!DIExpression()" or kind != "DIExpression":
         _check_inline_node(scalar, kind, reading)
 
@@ -87,10 +90,10 @@ def _check_inline_node(scalar: Scalar, kind: str, reading: Reading) -> None:
         reading.report.add(INVALID_VALUE, scalar.span, f"expected a `!{kind}`, or the `!N` of one")
         return
     found = Report()
-    for reference in read_operand(node, reading.function.target, found).references:
-        References(reading.function, reading.report).check_at(reference, scalar.value_span)
-    for diagnostic in found:
+    for reference in read_operand(node, reading.target, found).references:
+        reading.references().check_at(reference, scalar.value_span)
+    for finding in found:
         if _is_verbatim(scalar):
-            reading.report.append(shifted(diagnostic, scalar.value_start - len(prefix)))
+            reading.report.append(shifted(finding, scalar.value_start - len(prefix)))
         else:
-            reading.report.add(diagnostic.rule, scalar.span, diagnostic.message)
+            reading.report.add(finding.rule, scalar.span, finding.message)

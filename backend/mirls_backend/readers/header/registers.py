@@ -1,37 +1,34 @@
 """`registers`, `liveins` and `calleeSavedRegisters`."""
 
 from mirls_backend.facets import Facet
-from mirls_backend.model import Target, VirtualRegister
+from mirls_backend.model import Annotation, NoBank, Target
 from mirls_backend.readers.body.registers import class_or_bank, virtual_name
-from mirls_backend.readers.body.virtuals import Annotation, annotate, annotation_of
 from mirls_backend.readers.header.entries import numbered_entries
 from mirls_backend.readers.header.function_info import FunctionInfo
 from mirls_backend.readers.header.keys import VIRTUAL_REGISTER
 from mirls_backend.readers.header.rules import INVALID_VALUE
 from mirls_backend.readers.header.schema import REGISTER, Fields, Reading
 from mirls_backend.readers.header.schema.registers import mir_in
-from mirls_backend.tables import RegisterClass
+from mirls_backend.tables import RegisterBank
 from mirls_grammar.yaml import NumberedRows, Scalar
 
 _MOST_KNOWN_ROWS = 4096
 
 
 def read_registers(header: Fields, reading: Reading) -> None:
-    function = reading.function
     virtuals = header.get("registers")
     if isinstance(virtuals, NumberedRows):
         _read_rows(virtuals, reading)
     elif "registers" in header:
-        for name, span, entry in numbered_entries(header, "registers", "%", reading):
-            function.virtual(name).declared_at = span
-            _read_entry(function.virtuals[name], entry, reading)
+        for name, entry in numbered_entries(header, "registers", "%", reading):
+            _read_entry(name, entry, reading)
     for live_in in header.get("liveins") or ():
         copy = live_in.get("virtual-reg")
         virtual = _read_virtual(copy, reading) if copy and copy.value else None
         if register := live_in.get("reg"):
-            function.live_ins.append((register, virtual.name if virtual else None))
+            reading.draft.live_ins.append((register, virtual))
     if (callee_saved := header.get("calleeSavedRegisters")) is not None:
-        function.callee_saved = tuple(callee_saved)
+        reading.draft.callee_saved = tuple(callee_saved)
 
 
 class _KnownRows(Facet):
@@ -43,50 +40,47 @@ class _KnownRows(Facet):
 
 
 def _read_rows(rows: NumberedRows, reading: Reading) -> None:
-    virtuals, known = reading.function.virtuals, _KnownRows.of(reading.function.target).meanings
+    virtuals, declarations = reading.draft.virtuals, reading.draft.declarations
+    known = _KnownRows.of(reading.target).meanings
     if len(known) > _MOST_KNOWN_ROWS:
         known.clear()
     others = []
     for start, digits, rest in rows.rows:
         name = "%" + digits
-        virtual = virtuals[name] = VirtualRegister(name)
-        virtual.declared_at = start, start + len(digits)
-        meaning = known.get(rest)
-        if meaning and type(meaning[0]) is RegisterClass and not meaning[1]:
-            virtual.register_class = meaning[0]
-        else:
-            others.append((virtual, start, rest))
+        declarations[name] = start, start + len(digits)
+        virtuals[name], preferred = known.get(rest) or (None, "?")
+        if preferred:
+            others.append((name, start, rest))
     # A row may prefer the register of a later one.
-    for virtual, start, rest in others:
+    for name, start, rest in others:
         meaning = known.get(rest)
         if meaning and (not meaning[1] or meaning[1] in virtuals):
-            annotate(virtual, meaning[0])
+            virtuals[name] = meaning[0]
             continue
         problems_before = len(reading.report)
         entry = VIRTUAL_REGISTER.read(rows.item(start), reading)
         assert entry is not None
-        _read_entry(virtual, entry, reading)
-        preferred, annotation = entry.get("preferred-register"), annotation_of(virtual)
+        _read_entry(name, entry, reading)
+        wish, annotation = entry.get("preferred-register"), virtuals[name]
         if annotation and len(reading.report) == problems_before and not _relatives(entry):
-            known[rest] = annotation, preferred.value if preferred and "%" in preferred.value else ""
+            known[rest] = annotation, wish.value if wish and "%" in wish.value else ""
 
 
-def _read_entry(virtual: VirtualRegister, entry: Fields, reading: Reading) -> None:
+def _read_entry(name: str, entry: Fields, reading: Reading) -> None:
     written = entry.get("class")
     annotation = written and class_or_bank(written.value, written.value_span, reading.tables, reading.report)
+    reading.draft.virtuals[name] = annotation
     if annotation is None:
-        virtual.is_broken = True
-    else:
-        annotate(virtual, annotation)
+        reading.draft.classless_virtuals.add(name)
     preferred = entry.get("preferred-register")
     if preferred and preferred.value:
-        _read_preference(virtual, preferred, reading)
+        _read_preference(name, preferred, reading)
     for flag in entry.get("flags") or ():
         _check_flag(flag, reading)
     for written in _relatives(entry):
         is_origin = written is entry.get("split-from")
-        if _read_virtual(written, reading) is virtual and is_origin:
-            reading.report.add(INVALID_VALUE, written.span, f"`{virtual}` cannot be split from itself")
+        if _read_virtual(written, reading) == name and is_origin:
+            reading.report.add(INVALID_VALUE, written.span, f"`{name}` cannot be split from itself")
 
 
 def _relatives(entry: Fields) -> list[Scalar]:
@@ -95,9 +89,9 @@ def _relatives(entry: Fields) -> list[Scalar]:
     return [scalar for scalar in named if scalar and scalar.value]
 
 
-def _read_preference(virtual: VirtualRegister, preferred: Scalar, reading: Reading) -> None:
-    if virtual.is_generic:
-        message = f"`{virtual}` is generic, and only a register with a class can have a preferred one"
+def _read_preference(name: str, preferred: Scalar, reading: Reading) -> None:
+    if type(reading.draft.virtuals[name]) in (RegisterBank, NoBank):
+        message = f"`{name}` is generic, and only a register with a class can have a preferred one"
         reading.report.add(INVALID_VALUE, preferred.span, message)
     elif preferred.value.lstrip().startswith("%"):
         _read_virtual(preferred, reading)
@@ -105,19 +99,20 @@ def _read_preference(virtual: VirtualRegister, preferred: Scalar, reading: Readi
         REGISTER.read(preferred, reading)
 
 
-def _read_virtual(scalar: Scalar, reading: Reading) -> VirtualRegister | None:
+def _read_virtual(scalar: Scalar, reading: Reading) -> str | None:
     written = mir_in(scalar)
     if not (written.startswith("%") and written.isascii() and written[1:].isdigit()):
         message = "expected a numbered virtual register, such as `'%0'`"
         reading.report.add(INVALID_VALUE, scalar.span, message)
         return None
-    virtual = reading.function.virtual(virtual_name(written))
-    virtual.declared_at = virtual.declared_at or scalar.value_span
-    return virtual
+    name = virtual_name(written)
+    reading.draft.virtuals.setdefault(name, None)
+    reading.draft.declarations.setdefault(name, scalar.value_span)
+    return name
 
 
 def _check_flag(flag: Scalar, reading: Reading) -> None:
-    info = FunctionInfo.of(reading.function.target)
+    info = FunctionInfo.of(reading.target)
     if info.is_known and flag.value not in info.register_flags:
         message = f"{reading.tables.name} has no register flag `{flag.value}`"
         reading.report.add_unknown_name(

@@ -1,6 +1,6 @@
 """What llc refuses in a function's keys."""
 
-from mirls_backend.source.diagnostics import Rule
+from mirls_backend.model.rule import Rule
 
 UNKNOWN_KEY = Rule(
     "unknown-key",

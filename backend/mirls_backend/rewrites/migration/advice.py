@@ -1,21 +1,25 @@
 """Runs the parts of the migration, and words what they have found."""
 
-from mirls_backend.model import Function
+from mirls_backend.model.findings import UPGRADE
 from mirls_backend.rewrites.migration.instructions import ChangedInstructions, Recheck
 from mirls_backend.rewrites.migration.keys import reshaped_value
 from mirls_backend.rewrites.migration.names import changed_name
 from mirls_backend.rewrites.migration.sigils import old_sigil, with_old_sigils
-from mirls_backend.source.diagnostics import UPGRADE, Diagnostic, Report
+from mirls_backend.source.diagnostics import Diagnostic
+from mirls_backend.source.map import SourceMap
 
 
-def advise(function: Function, report: Report, recheck: Recheck, *, may_upgrade: bool) -> list[Diagnostic]:
+def advise(
+    source: SourceMap, report: list[Diagnostic], recheck: Recheck, *, may_upgrade: bool
+) -> list[Diagnostic]:
     """The same findings, with what other versions make of them."""
-    instructions = ChangedInstructions(function, recheck)
+    function = source.function
+    instructions = ChangedInstructions(source, recheck)
     advised = []
-    for diagnostic in with_old_sigils(function, report):
+    for diagnostic in with_old_sigils(source, report):
         if diagnostic.rule.severity == "error":
             for explain in (reshaped_value, changed_name, old_sigil, instructions.explain):
-                diagnostic = explain(diagnostic, function) or diagnostic
+                diagnostic = explain(diagnostic, source) or diagnostic
             if diagnostic.right_in or any(fix.name == UPGRADE for fix in diagnostic.fixes):
                 diagnostic = _worded(diagnostic, function.target.tables.llvm_version, may_upgrade)
         advised.append(diagnostic)

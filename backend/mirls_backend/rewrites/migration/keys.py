@@ -2,9 +2,10 @@
 
 import re
 
-from mirls_backend.model import Function
 from mirls_backend.readers.header.rules import INVALID_VALUE
-from mirls_backend.source.diagnostics import Diagnostic, TextEdit, upgrade
+from mirls_backend.source.diagnostics import Diagnostic, upgrade_by_edits
+from mirls_backend.source.map import SourceMap
+from mirls_backend.source.text_edits import TextEdit
 from mirls_backend.tables.versions import SAVE_POINTS_ARE_LISTS_SINCE
 from mirls_grammar.text import line_around
 
@@ -12,10 +13,11 @@ _KEY_BEFORE = re.compile(r"([\w-]+)['\"]?[ \t]*:[ \t]*['\"]?$")
 _BLOCK = re.compile(r"%bb\.[\w.$-]+")
 
 
-def reshaped_value(diagnostic: Diagnostic, function: Function) -> Diagnostic | None:
+def reshaped_value(diagnostic: Diagnostic, source: SourceMap) -> Diagnostic | None:
+    function = source.function
     if diagnostic.rule is not INVALID_VALUE:
         return None
-    text, span = function.text, diagnostic.span
+    text, span = source.text, diagnostic.span
     key = _KEY_BEFORE.search(text, max(line_around(text, span.start).start, span.start - 80), span.start)
     name, value = key[1] if key else "", span.of(text).strip("'\"")
     has_lists = function.target.tables.llvm_version >= SAVE_POINTS_ARE_LISTS_SINCE
@@ -26,5 +28,5 @@ def reshaped_value(diagnostic: Diagnostic, function: Function) -> Diagnostic | N
         new, message = "default", "stacks had numbers in old LLVM releases; stack 0 is now `default`"
     else:
         return None
-    fix = upgrade(f"Change to `{new}`", TextEdit(span, new))
+    fix = upgrade_by_edits(f"Change to `{new}`", TextEdit(span, new))
     return diagnostic._replace(message=message, help="", fixes=(fix,))

@@ -3,12 +3,13 @@
 from itertools import pairwise
 
 from mirls_backend.facets.history import History
-from mirls_backend.model import Function
 from mirls_backend.readers.body import rules
 from mirls_backend.rewrites.migration import successors
 from mirls_backend.rewrites.migration.releases import other_releases
 from mirls_backend.rewrites.migration.successors import NameKind, renames
-from mirls_backend.source.diagnostics import Diagnostic, TextEdit, upgrade
+from mirls_backend.source.diagnostics import Diagnostic, upgrade_by_edits
+from mirls_backend.source.map import SourceMap
+from mirls_backend.source.text_edits import TextEdit
 from mirls_backend.tables import Subtarget
 
 # With the sign that stands before such a name.
@@ -23,8 +24,9 @@ _KINDS = {
 _GENERIC_RENAMES = {f"G_{count}_ZERO_UNDEF": f"G_{count}_ZERO_POISON" for count in ("CTLZ", "CTTZ")}
 
 
-def changed_name(diagnostic: Diagnostic, function: Function) -> Diagnostic | None:
-    written, own = diagnostic.span.of(function.text), function.target.tables
+def changed_name(diagnostic: Diagnostic, source: SourceMap) -> Diagnostic | None:
+    function = source.function
+    written, own = diagnostic.span.of(source.text), function.target.tables
     if diagnostic.rule not in _KINDS:
         return None
     kind, sign = _KINDS[diagnostic.rule]
@@ -46,7 +48,7 @@ def changed_name(diagnostic: Diagnostic, function: Function) -> Diagnostic | Non
     return changed._replace(
         message=f"{changed.message}; it is now `{new}`",
         help=doubt,
-        fixes=(upgrade(f"Change to `{new}`", TextEdit(diagnostic.span, new), is_certain=not doubt),),
+        fixes=(upgrade_by_edits(f"Change to `{new}`", TextEdit(diagnostic.span, new), is_certain=not doubt),),
     )
 
 

@@ -3,7 +3,7 @@
 import re
 
 from mirls_backend.facets.branches import Exit, Opposite, PairedBranches
-from mirls_backend.model import Instruction
+from mirls_backend.model import Function, Instruction
 from mirls_backend.tables import Opcode
 
 _COMPARE_PSEUDOS = "CB[WX]Pr[ir]|CB[BH]AssertExt"
@@ -16,9 +16,9 @@ class AArch64Branches(PairedBranches):
     plain_jump = "B"
     fillers = ("SPACE",)
 
-    def read(self, ending: list[Instruction]) -> Exit | None:
+    def read(self, function: Function, ending: list[Instruction]) -> Exit | None:
         is_guarded = ending and ending[-1].opcode.name.startswith("SpeculationBarrier")
-        return super().read(ending[:-1] if is_guarded else ending)
+        return super().read(function, ending[:-1] if is_guarded else ending)
 
     def destination_index(self, opcode: Opcode) -> int:
         return 3 if opcode.name.endswith("AssertExt") else super().destination_index(opcode)
@@ -31,12 +31,12 @@ class AArch64Branches(PairedBranches):
             return 1 << 20
         return 1 << 15 if opcode.name.startswith("TB") else 1 << 10
 
-    def opposite(self, branch: Instruction) -> Opposite | str:
+    def opposite(self, function: Function, branch: Instruction) -> Opposite | str:
         if test := re.fullmatch("([CT]B)(N?)(Z[WX])", branch.opcode.name):
             return Opposite(opcode=test[1] + ("" if test[2] else "N") + test[3])
         condition = self.condition(branch)
         if condition is None:
-            return super().opposite(branch)
+            return super().opposite(function, branch)
         if not 0 <= condition < _ALWAYS:
             return f"the condition {condition} has no opposite"
         if branch.opcode.name.endswith("Pri") and branch.immediate(2) not in range(1, 63):

@@ -2,8 +2,8 @@
 
 from mirls_backend.facets.immediates import Advice, Immediates, Limit
 from mirls_backend.model import FrameIndex, Instruction
-from mirls_backend.source import edits
-from mirls_backend.source.diagnostics import Fix
+from mirls_backend.model.changes import Replace
+from mirls_backend.model.findings import Fix
 from mirls_backend.targets.aarch64 import logical
 from mirls_backend.targets.aarch64.addresses import transfer
 
@@ -33,5 +33,5 @@ class AArch64Immediates(Immediates):
 
 
 def _rewritten(instruction: Instruction, index: int, help: str, value: int) -> Advice:
-    edit = edits.replace_operand(instruction, index, str(value))
+    edit = Replace((instruction, index), str(value))
     return Advice(help=help, fixes=(Fix("respell-immediate", f"Change to {value}", (edit,)),))

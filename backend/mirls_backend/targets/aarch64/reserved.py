@@ -19,8 +19,6 @@ from mirls_backend.model.compilation import (
     is_switched_on,
     llc_flag,
 )
-from mirls_backend.readers.header.function_info import own_value
-from mirls_backend.readers.header.schema import BOOLEAN, UINT64
 from mirls_grammar.ir import IrMetadata
 
 _FARTHEST_SAFE_OFFSET = 255
@@ -56,7 +54,7 @@ class AArch64Reserved(ReservedByFrame):
 
     def _unwinds_across_modes(self, function: Function) -> bool:
         """The vector length may then differ from the one that the frame was laid out with."""
-        changes_mode = own_value(function, BOOLEAN, "hasStreamingModeChanges") and (
+        changes_mode = function.header.target_info.get("hasStreamingModeChanges") and (
             not is_darwin(self.tables) or "sve" in self.tables.features
         )
         return (
@@ -92,7 +90,7 @@ class AArch64Reserved(ReservedByFrame):
 
 
 def _may_have_scalable_slots(function: Function) -> bool:
-    sizes = [own_value(function, UINT64, key) for key in _SCALABLE_SIZES]
+    sizes = [function.header.target_info.get(key) for key in _SCALABLE_SIZES]
     return any(sizes) or 0 not in sizes
 
 

@@ -3,13 +3,15 @@
 from itertools import dropwhile
 
 from mirls_backend.facets.branches import Exit, PairedBranches
-from mirls_backend.model import Instruction
+from mirls_backend.model import Function, Instruction
 
 
 class AmdgpuBranches(PairedBranches):
     jumps = "S_BRANCH"
     conditionals = "S_CBRANCH_(SCC[01]|(VCC|EXEC)N?Z)"
 
-    def read(self, ending: list[Instruction]) -> Exit | None:
+    def read(self, function: Function, ending: list[Instruction]) -> Exit | None:
         branches = list(dropwhile(lambda instruction: instruction.opcode.name.endswith("_term"), ending))
-        return super().read(branches[: 1 if branches and self.kind(branches[0]) == "jump" else 2])
+        return super().read(
+            function, branches[: 1 if branches and self.kind(function, branches[0]) == "jump" else 2]
+        )

@@ -1,7 +1,7 @@
 """The values that each kind of AMDGPU operand can encode."""
 
 from mirls_backend.facets.immediates import Immediates, Limit, limit_of
-from mirls_backend.model import Instruction, Target
+from mirls_backend.model import Function, Instruction, Target
 from mirls_backend.tables import ImmediateRange, Opcode
 from mirls_backend.tables.versions import AMDGPU_CHECKS_WIDE_LITERALS_SINCE
 from mirls_backend.targets.amdgpu import isa as encodings
@@ -164,7 +164,7 @@ class AmdgpuImmediates(Immediates):
         literal = "a number whose low 32 bits are 0" if is_float else "a number that fits in 32 bits"
         return Limit(accepts, f"an inline constant or {literal}", is_verified)
 
-    def meaning(self, instruction: Instruction, index: int) -> str:
+    def meaning(self, function: Function, instruction: Instruction, index: int) -> str:
         from mirls_backend.targets.amdgpu.meanings import meaning
 
-        return meaning(instruction, index)
+        return meaning(self.target, instruction, index)

@@ -78,8 +78,8 @@ class Isa(Facet):
         return 0 if index is None else instruction.immediate(index) or 0
 
 
-def isa_of(instruction: Instruction) -> Isa:
-    return Isa.of(instruction.block.function.target)
+def isa_of(target: Target, instruction: Instruction) -> Isa:
+    return Isa.of(target)
 
 
 def encoded_as(flags: int) -> Callable[[Opcode, Target], int]:

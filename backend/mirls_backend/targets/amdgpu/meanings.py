@@ -2,7 +2,7 @@
 
 import struct
 
-from mirls_backend.model import Instruction
+from mirls_backend.model import Instruction, Target
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.amdgpu.constants import Constants, Source
 from mirls_backend.targets.amdgpu.fields import (
@@ -31,8 +31,8 @@ _SCOPES = ("compute unit", "shader engine", "device", "system")
 _FLOAT_CODES = {"b32": ">f", "f64": ">d", "f16": ">e"}
 
 
-def meaning(instruction: Instruction, index: int) -> str:
-    isa, opcode, value = isa_of(instruction), instruction.opcode, instruction.immediate(index)
+def meaning(target: Target, instruction: Instruction, index: int) -> str:
+    isa, opcode, value = isa_of(target, instruction), instruction.opcode, instruction.immediate(index)
     if value is None or index >= len(opcode.operands):
         return ""
     if source := Constants.of(isa.target).source(opcode.operands[index]):

@@ -14,8 +14,7 @@ from mirls_backend.model.compilation import (
     attributes_of,
     convention_of,
 )
-from mirls_backend.readers.header.function_info import own_value
-from mirls_backend.readers.header.schema import BOOLEAN, OPTIONAL_REGISTER, REGISTER, ListOf
+from mirls_backend.readers.header.schema import REGISTER, ListOf
 from mirls_backend.targets.amdgpu.budgets import Budgets
 from mirls_backend.targets.amdgpu.isa import Isa
 
@@ -35,8 +34,8 @@ class AmdgpuReserved(Reserved):
     def reservations(self, function: Function) -> Reservations:
         yield self._named(function), True
         yield self.aliases("sgpr34"), self._has_base_pointer(function)
-        if function.has_broken_header or not self.target.is_cpu_known:
-            yield self._beyond(0, 0, 0) if function.has_broken_header else self._beyond(64, 16, 0), None
+        if function.broken.header or not self.target.is_cpu_known:
+            yield self._beyond(0, 0, 0) if function.broken.header else self._beyond(64, 16, 0), None
             return
         least, most = Budgets.of(self.target).of_function(function)
         yield self._beyond(*most), True
@@ -44,7 +43,7 @@ class AmdgpuReserved(Reserved):
         isa = Isa.of(self.target)
         # These GPUs copy from one accumulator to another through a vector register.
         if isa.has("mai-insts") and isa.lacks("gfx90a-insts"):
-            named = own_value(function, OPTIONAL_REGISTER, "vgprForAGPRCopy")
+            named = function.header.target_info.get("vgprForAGPRCopy")
             if named:
                 yield named.aliases, True
             else:
@@ -54,15 +53,15 @@ class AmdgpuReserved(Reserved):
     def _named(self, function: Function) -> int:
         named = 0
         for key in (*_PLACEHOLDERS, "longBranchReservedReg", "sgprForEXECCopy"):
-            register = own_value(function, OPTIONAL_REGISTER, key)
+            register = function.header.target_info.get(key)
             named |= register.aliases if register else self.aliases(_PLACEHOLDERS.get(key, ""))
-        for register in filter(None, own_value(function, _REGISTERS, "wwmReservedRegs") or ()):
+        for register in filter(None, function.header.target_info.get("wwmReservedRegs") or ()):
             named |= register.aliases
         return named
 
     def _has_base_pointer(self, function: Function) -> bool | None:
         starts_stack = "_cs_chain" in convention_of(function) and self.tables.llvm_version < 23
-        if starts_stack or own_value(function, BOOLEAN, "isEntryFunction"):
+        if starts_stack or function.header.target_info.get("isEntryFunction"):
             return False
         slots = function.frame.objects.values()
         if self.tables.llvm_version < 20 and not any(slot.is_fixed for slot in slots):

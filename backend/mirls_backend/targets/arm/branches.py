@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mirls_backend.facets.branches import Branches, Exit, Kind
-from mirls_backend.model import Block, Instruction
+from mirls_backend.model import Block, Function, Instruction
 from mirls_backend.model.terminators import is_terminator
 from mirls_backend.tables import Opcode
 
@@ -23,10 +23,10 @@ class ArmBranches(Branches):
             return "conditional" if is_pipelined else None
         return super().classify(opcode)
 
-    def analyze(self, block: Block) -> Exit | None:
+    def analyze(self, function: Function, block: Block) -> Exit | None:
         found = Exit()
         for branch in self._terminators_upwards(block):
-            kind = self.kind(branch)
+            kind = self.kind(function, branch)
             if kind == "jump":
                 found = found._replace(taken=branch) if self.is_predicated(branch) else Exit(branch)
             elif kind == "conditional" and not found.is_conditional:

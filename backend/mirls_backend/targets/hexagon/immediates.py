@@ -1,7 +1,7 @@
 """What an extender does to a Hexagon immediate."""
 
 from mirls_backend.facets.immediates import Immediates, Limit, limit_of
-from mirls_backend.model import Instruction
+from mirls_backend.model import Function, Instruction
 from mirls_backend.targets.hexagon.extenders import (
     WORD,
     extendable_operand,
@@ -17,7 +17,7 @@ class HexagonImmediates(Immediates):
     def limit_in(self, instruction: Instruction, index: int, limit: Limit) -> Limit | None:
         return super().limit_in(instruction, index, _ANY_WORD if is_marked(instruction, index) else limit)
 
-    def meaning(self, instruction: Instruction, index: int) -> str:
+    def meaning(self, function: Function, instruction: Instruction, index: int) -> str:
         opcode = instruction.opcode
         short = short_range(opcode) if index == extendable_operand(opcode) else None
         if short is None:

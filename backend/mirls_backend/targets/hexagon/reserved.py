@@ -2,11 +2,9 @@
 
 from mirls_backend.facets.reserved import Reservations, Reserved
 from mirls_backend.model import Function
-from mirls_backend.readers.header.function_info import own_value
-from mirls_backend.readers.header.schema import OPTIONAL_REGISTER
 
 
 class HexagonReserved(Reserved):
     def reservations(self, function: Function) -> Reservations:
-        if base := own_value(function, OPTIONAL_REGISTER, "stackAlignBaseReg"):
+        if base := function.header.target_info.get("stackAlignBaseReg"):
             yield base.with_superregisters, True

@@ -1,7 +1,7 @@
 """Lanai's branches."""
 
 from mirls_backend.facets.branches import ChainedBranches, Exit, Join
-from mirls_backend.model import Instruction
+from mirls_backend.model import Function, Instruction
 from mirls_backend.tables import Opcode
 
 
@@ -10,7 +10,7 @@ class LanaiBranches(ChainedBranches):
     conditionals = "BRCC"
     is_destination_first = True
 
-    def join(self, branch: Instruction, later: list[Instruction], found: Exit) -> Join:
+    def join(self, function: Function, branch: Instruction, later: list[Instruction], found: Exit) -> Join:
         return "give up"
 
     def condition_index(self, opcode: Opcode) -> int | None:

@@ -1,7 +1,7 @@
 """PowerPC's branches."""
 
 from mirls_backend.facets.branches import Kind, PairedBranches
-from mirls_backend.model import Instruction
+from mirls_backend.model import Function, Instruction
 from mirls_backend.tables import Opcode
 
 
@@ -9,8 +9,8 @@ class PowerPcBranches(PairedBranches):
     jumps = "B"
     conditionals = "BC[Cn]?|BDN?Z8?"
 
-    def kind(self, instruction: Instruction) -> Kind | None:
-        return super().kind(instruction) if self.destination(instruction) else None
+    def kind(self, function: Function, instruction: Instruction) -> Kind | None:
+        return super().kind(function, instruction) if self.destination(function, instruction) else None
 
     def condition_index(self, opcode: Opcode) -> int | None:
         return 0 if opcode.name == "BCC" else None

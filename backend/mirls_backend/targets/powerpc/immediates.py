@@ -2,7 +2,7 @@
 
 from mirls_backend.facets.immediates import Immediates, Limit
 from mirls_backend.facets.roles import Roles
-from mirls_backend.model import Instruction
+from mirls_backend.model import Function, Instruction
 from mirls_backend.tables import Opcode
 
 LOW_HALF_OPCODES = ("ORI", "ORI8")
@@ -13,10 +13,10 @@ class PowerPcImmediates(Immediates):
         # Their constant depends on other lines, so it has a check of its own.
         return None if opcode.name in LOW_HALF_OPCODES else super().limit(opcode, index)
 
-    def meaning(self, instruction: Instruction, index: int) -> str:
+    def meaning(self, function: Function, instruction: Instruction, index: int) -> str:
         roles = Roles.of(self.target).roles(instruction.opcode)
         if roles[index] not in ("mask begin", "mask end"):
-            return super().meaning(instruction, index)
+            return super().meaning(function, instruction, index)
         name = instruction.opcode.name
         bits = 32 if name.startswith("RLW") else 64
         values = {role: instruction.immediate(position) for position, role in enumerate(roles)}

@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from mirls_backend.facets.branches import Exit, PairedBranches
-from mirls_backend.model import Instruction
+from mirls_backend.model import Function, Instruction
 
 
 class R600Branches(PairedBranches):
@@ -11,10 +11,10 @@ class R600Branches(PairedBranches):
     conditionals = "JUMP_COND"
     is_destination_first = True
 
-    def read(self, ending: list[Instruction]) -> Exit | None:
+    def read(self, function: Function, ending: list[Instruction]) -> Exit | None:
         if ending and ending[-1].opcode.name.startswith("BRANCH"):
             return None
-        branches = list(takewhile(self.kind, reversed(ending)))[::-1]
-        while len(branches) > 1 and self.kind(branches[-2]) == "jump":
+        branches = list(takewhile(lambda branch: self.kind(function, branch), reversed(ending)))[::-1]
+        while len(branches) > 1 and self.kind(function, branches[-2]) == "jump":
             branches.pop()
-        return super().read(branches[-2:])
+        return super().read(function, branches[-2:])

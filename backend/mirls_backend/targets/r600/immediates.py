@@ -4,7 +4,7 @@ import struct
 
 from mirls_backend.facets.immediates import Immediates
 from mirls_backend.facets.roles import Roles
-from mirls_backend.model import Instruction
+from mirls_backend.model import Function, Instruction
 from mirls_backend.tables import ImmediateRange, Opcode
 
 _FIELDS = {
@@ -38,7 +38,7 @@ class R600Immediates(Immediates):
     def range(self, opcode: Opcode, index: int) -> ImmediateRange | None:
         return _FIELDS.get(Roles.of(self.target).roles(opcode)[index])
 
-    def meaning(self, instruction: Instruction, index: int) -> str:
+    def meaning(self, function: Function, instruction: Instruction, index: int) -> str:
         role, value = (
             Roles.of(self.target).roles(instruction.opcode)[index],
             instruction.immediate(index) or 0,

@@ -3,7 +3,7 @@
 import re
 
 from mirls_backend.facets.branches import Kind, Opposite, PairedBranches
-from mirls_backend.model import Instruction
+from mirls_backend.model import Function, Instruction
 from mirls_backend.tables import Opcode
 
 _OPPOSITES = {"BEQ": "BNE", "BNE": "BEQ", "BLT": "BGE", "BGE": "BLT", "BBC": "BBS", "BBS": "BBC"}
@@ -23,8 +23,8 @@ class RiscvBranches(PairedBranches):
     def reach(self, opcode: Opcode) -> int | None:
         return 1 << 8 if opcode.size == 2 else 1 << 10 if opcode.name.startswith("NDS_") else 1 << 12
 
-    def opposite(self, branch: Instruction) -> Opposite | str:
+    def opposite(self, function: Function, branch: Instruction) -> Opposite | str:
         name = re.sub("|".join(_OPPOSITES), lambda test: _OPPOSITES[test[0]], branch.opcode.name, count=1)
         if name == branch.opcode.name or self.tables.opcode(name) is None:
-            return super().opposite(branch)
+            return super().opposite(function, branch)
         return Opposite(opcode=name)

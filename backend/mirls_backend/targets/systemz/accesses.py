@@ -19,12 +19,17 @@ _TWO_ADDRESSES = {
 
 
 class SystemZAccesses(Accesses):
+    register_saves = ("STMG",)
+
+    def bases(self, instruction: Instruction) -> list[int]:
+        return [address.base for address in addresses_of(instruction.opcode)]
+
     def find(self, instruction: Instruction) -> tuple[Access, ...]:
         opcode = instruction.opcode
         addresses = [address for address in addresses_of(opcode) if not address.is_number]
         if opcode.name in _TWO_ADDRESSES:
             directions = [_TWO_ADDRESSES[opcode.name], (True, False)]
-            if opcode.name.startswith("XC") and _is_same_place(instruction):
+            if opcode.name.startswith("XC") and _is_same_location(instruction):
                 addresses, directions = addresses[:1], [(False, True)]
         elif len(addresses) != 1 or opcode.name == "PFD":
             return ()
@@ -58,7 +63,7 @@ class SystemZAccesses(Accesses):
         return tuple(found)
 
 
-def _is_same_place(instruction: Instruction) -> bool:
+def _is_same_location(instruction: Instruction) -> bool:
     """An XC of a field with itself clears it, whatever it held."""
     first, second = (
         (instruction.operands[address.base].text, instruction.immediate(address.displacement))

@@ -179,21 +179,25 @@ def _known_producers(function: Function) -> dict[Instruction, Instruction | None
     return {}
 
 
-def producer_of(reader: Instruction) -> Instruction | None:
+def producer_of(function: Function, reader: Instruction) -> Instruction | None:
     """The instruction whose CC `reader` tests, if one straight path leads back to it."""
-    known = _known_producers(reader.function)
-    found = next((i for i in _path_back_from(reader) if i in known or writes_cc(i)), None)
+    known = _known_producers(function)
+    found = next((i for i in _path_back_from(function, reader) if i in known or writes_cc(i)), None)
     known[reader] = found if found is None or writes_cc(found) else known[found]
     return known[reader]
 
 
-def _path_back_from(start: Instruction) -> Iterator[Instruction]:
+def _path_back_from(function: Function, start: Instruction) -> Iterator[Instruction]:
     block, end = start.block, start.index
     seen = {block}
-    while not block.has_broken_instruction:
+    while block not in function.broken.blocks:
         yield from (block.instructions[index] for index in range(end - 1, -1, -1))
-        if len(block.predecessors) != 1 or block.predecessors[0] in seen or block.index == 0:
+        if (
+            len(function.predecessors[block]) != 1
+            or function.predecessors[block][0] in seen
+            or function.positions[block] == 0
+        ):
             return
-        block = block.predecessors[0]
+        block = function.predecessors[block][0]
         end = len(block.instructions)
         seen.add(block)

@@ -2,7 +2,7 @@
 
 from mirls_backend.facets.descriptions import Descriptions
 from mirls_backend.facets.immediates import Immediates
-from mirls_backend.source.diagnostics import one_of
+from mirls_backend.model.spelling import one_of
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.condition_codes import outcomes_of

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from mirls_backend.facets.history import History
 from mirls_backend.model import Function, Instruction
-from mirls_backend.source import edits
-from mirls_backend.source.diagnostics import Fix, upgrade
+from mirls_backend.model.changes import Replace
+from mirls_backend.model.findings import Fix, upgrade
 from mirls_backend.targets.systemz.condition_codes import (
     ANY_VALUE,
     INTEGER_COMPARISON,
@@ -49,7 +49,7 @@ class SystemZHistory(History):
         valid = values_set_by(producer.opcode) if producer else None
         # With all values valid the branch does the same, but passes learn less from it.
         masks = f"{valid or ANY_VALUE}, {mask & (valid or ANY_VALUE)}"
-        edit = edits.replace_operand(instruction, 0, masks)
+        edit = Replace((instruction, 0), masks)
         # A lone mask that CC can hardly fail is more likely the first of two, with the second forgotten.
         is_certain = valid is not None and valid & INTEGER_COMPARISON & ~mask != 0
         return upgrade(f"Write both masks: `{masks}`", edit, is_certain=is_certain)

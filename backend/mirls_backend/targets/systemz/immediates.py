@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from mirls_backend.facets.immediates import Advice, Immediates, Limit, limit_of
 from mirls_backend.facets.roles import Roles
-from mirls_backend.model import FrameIndex, Instruction
-from mirls_backend.source import edits
-from mirls_backend.source.diagnostics import Fix, TextEdit
+from mirls_backend.model import FrameIndex, Function, Instruction
+from mirls_backend.model.changes import Replace
+from mirls_backend.model.findings import Fix
+from mirls_backend.model.place import at_opcode
 from mirls_backend.tables import ImmediateRange, Opcode
 from mirls_backend.targets.systemz.addresses import Address, addresses_of, opcode_for_offset
 from mirls_backend.targets.systemz.pseudos import real_opcode
@@ -83,10 +84,10 @@ class SystemZImmediates(Immediates):
         help = "a length is the number of bytes, not one less as in the encoding" if role == "length" else ""
         return Advice(f"it would be encoded as {encoded}", help)
 
-    def meaning(self, instruction: Instruction, index: int) -> str:
+    def meaning(self, function: Function, instruction: Instruction, index: int) -> str:
         from mirls_backend.targets.systemz.meanings import meaning  # Only hovers need it.
 
-        return meaning(instruction, index)
+        return meaning(function, instruction, index)
 
     def _displacement_advice(
         self, instruction: Instruction, address: Address, value: int, encoded: int
@@ -106,7 +107,7 @@ class SystemZImmediates(Immediates):
         twin = opcode_for_offset(self.tables, opcode, value, moved.physical if moved else None)
         if twin is None:
             return Advice(effect, "" if address.is_number else "compute the address in a register first")
-        edit = TextEdit(instruction.opcode_span, twin.name)
+        edit = Replace(at_opcode(instruction), twin.name)
         fix = Fix("long-displacement", f"Change to `{twin.name}`", (edit,), is_safe=True)
         return Advice(effect, f"`{twin.name}` has a signed 20-bit displacement", (fix,))
 
@@ -132,14 +133,14 @@ def _respelling(
             fix = Fix(
                 "respell-immediate",
                 f"Change to {wanted}",
-                (edits.replace_operand(instruction, index, str(wanted)),),
+                (Replace((instruction, index), str(wanted)),),
             )
             help = f"the instruction shifts its operand left by {shift} bits, so write {wanted}"
             return Advice(f"it would be encoded as {encoded}", help, (fix,))
     width = abs(value - encoded)
     is_same_bits = width in (1 << 8, 1 << 16, 1 << 32) and -width // 2 <= min(value, encoded) < 0
     if is_same_bits and _SIGN_IS_FREE.fullmatch(real.name):
-        edit = edits.replace_operand(instruction, index, str(encoded))
+        edit = Replace((instruction, index), str(encoded))
         # In a compare, the sign may instead show that the opcode of the other signedness was meant.
         is_ordering = real.is_compare and not real.name.startswith("TM")
         fix = Fix("respell-immediate", f"Change to {encoded}", (edit,), is_safe=not is_ordering)

@@ -4,7 +4,7 @@ import re
 
 from mirls_backend.facets.accesses import Accesses
 from mirls_backend.facets.roles import Roles
-from mirls_backend.model import FrameIndex, Instruction
+from mirls_backend.model import FrameIndex, Function, Instruction
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.condition_codes import (
     COMPARISON,
@@ -34,17 +34,17 @@ _ALIGNMENTS = {0: "no known alignment", 3: "8-byte aligned", 4: "16-byte aligned
 _DATA_CLASSES = ("zero", "normal", "subnormal", "infinity", "quiet NaN", "signaling NaN")
 
 
-def meaning(instruction: Instruction, index: int) -> str:
+def meaning(function: Function, instruction: Instruction, index: int) -> str:
     opcode, value = instruction.opcode, instruction.immediate(index)
-    if value is None or instruction.is_broken or index >= len(opcode.operands):
+    if value is None or instruction in function.broken.instructions or index >= len(opcode.operands):
         return ""
-    target = instruction.function.target
+    target = function.target
     name = (real_opcode(target.tables, opcode) or opcode).name
     role = Roles.of(target).roles(opcode)[index]
     if role == "CC mask":
-        return _mask(instruction, value)
+        return _mask(function, instruction, value)
     if role == "displacement":
-        return _displacement(instruction, index, value)
+        return _displacement(function, instruction, index, value)
     if role in ("start bit", "end bit", "rotation"):
         if name.startswith("VGM"):
             return _generated_mask(instruction, _ELEMENT_BITS[name[-1]])
@@ -68,12 +68,12 @@ def _bytes(count: int) -> str:
     return "1 byte" if count == 1 else f"{count} bytes"
 
 
-def _mask(instruction: Instruction, mask: int) -> str:
+def _mask(function: Function, instruction: Instruction, mask: int) -> str:
     if not 0 <= mask <= 15:
         return ""
     if is_fused_compare(instruction.opcode):
         return mask_words(mask, COMPARISON)
-    producer = producer_of(instruction)
+    producer = producer_of(function, instruction)
     outcomes = outcomes_of(producer.opcode) if producer else None
     # This test puts a saved CC back, and says nothing of what that meant.
     if producer and restores_cc(producer):
@@ -89,8 +89,8 @@ def _valid(valid: int) -> str:
     return "CC may have any value" if valid == 15 else f"only {mask_words(valid, None)} can occur"
 
 
-def _displacement(instruction: Instruction, index: int, value: int) -> str:
-    opcode, function = instruction.opcode, instruction.function
+def _displacement(function: Function, instruction: Instruction, index: int, value: int) -> str:
+    opcode = instruction.opcode
     address = next(address for address in addresses_of(opcode) if address.displacement == index)
     base = instruction.operands[address.base]
     if opcode.name == "ADJDYNALLOC":
@@ -99,7 +99,7 @@ def _displacement(instruction: Instruction, index: int, value: int) -> str:
         if not isinstance(calls, int) or calls == 0xFFFFFFFF:
             return f"becomes {value} + {fixed} + `maxCallFrameSize`, which is not known yet"
         return f"becomes {value + calls + fixed}: {value} + {fixed} + {calls} for outgoing arguments"
-    for use in Accesses.of(function.target).slot_accesses(instruction):
+    for use in Accesses.of(function.target).slot_accesses(function, instruction):
         if use.access.offset_operand == index:
             return str(use)
     if isinstance(base, FrameIndex):

@@ -7,7 +7,7 @@ from mirls_backend.engine import Engine, Options
 from mirls_backend.engine.fixing import fix_all
 from mirls_backend.ide.formatting import formatting_edits
 from mirls_backend.ide.hover import hover
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.text_edits import apply_edits
 from tests.support import analyze, check, function_of, source
 
 AARCH64 = "-mtriple=aarch64"

@@ -1,7 +1,7 @@
 import pytest
 
 from mirls_backend.engine import Engine
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.text_edits import apply_edits
 from tests.support import analyze, check, check_fix, source
 
 BODY = "\nbody: |\n  bb.0:\n"

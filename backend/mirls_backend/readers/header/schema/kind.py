@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from mirls_backend.model import Function
+from mirls_backend.model import Surroundings
+from mirls_backend.model.findings import Report
+from mirls_backend.readers.body.references import References, Scope
+from mirls_backend.readers.header.draft import HeaderDraft
 from mirls_backend.readers.header.rules import INVALID_VALUE
-from mirls_backend.source.diagnostics import Report
 from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Node, Null, Sequence
 
@@ -13,18 +15,29 @@ from mirls_grammar.yaml import Mapping, Node, Null, Sequence
 class Reading:
     """The reading of one function's header."""
 
-    def __init__(self, function: Function, report: Report) -> None:
-        self.function = function
-        self.tables = function.target.tables
+    def __init__(self, text: str, surroundings: Surroundings, *, may_have_new_keys: bool = False) -> None:
+        self.text = text
+        self.surroundings = surroundings
+        self.target = surroundings.target
+        self.tables = self.target.tables
         self.version = self.tables.llvm_version
-        self.report = report
+        self.module = module = surroundings.module
+        self.ir = module.functions.get(surroundings.name) if module else None
+        self.may_have_new_keys = may_have_new_keys
+        """Its LLVM is one whose keys are not all known."""
+        self.draft = HeaderDraft()
+        self.report = Report()
+
+    def references(self) -> References:
+        """For the names that are declared so far."""
+        return References(Scope(self.surroundings, self.draft.header(), {}, self.draft.damage()), self.report)
 
     def first_line(self, node: Node) -> Span:
         """Enough of a node to point at. A value that is left out is shown by its key's colon."""
         if node.start == node.end:
             return Span(max(node.start - 1, 0), node.end)
-        line = Span(node.start, min(node.end, line_around(self.function.text, node.start).end))
-        return Span(node.start, node.start + len(line.of(self.function.text).rstrip()))
+        line = Span(node.start, min(node.end, line_around(self.text, node.start).end))
+        return Span(node.start, node.start + len(line.of(self.text).rstrip()))
 
 
 class Kind(ABC):
@@ -37,7 +50,7 @@ class Kind(ABC):
     def refuse(self, node: Node, reading: Reading) -> None:
         """Reports a node that has the wrong shape."""
         span = reading.first_line(node)
-        written = span.of(reading.function.text)
+        written = span.of(reading.text)
         help = ""
         if isinstance(node, Null):
             found = "nothing"

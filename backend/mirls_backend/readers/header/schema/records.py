@@ -2,18 +2,13 @@
 
 from typing import Any, NamedTuple
 
+from mirls_backend.model.changes import Replace
+from mirls_backend.model.findings import Finding, Fix, Related, upgrade
+from mirls_backend.model.spelling import similar_names
 from mirls_backend.readers.header.rules import DUPLICATE_KEY, MISSING_KEY, UNKNOWN_KEY
 from mirls_backend.readers.header.schema.kind import Kind, Reading
 from mirls_backend.readers.header.schema.scalars import BOOLEAN
-from mirls_backend.source.diagnostics import (
-    Diagnostic,
-    Fix,
-    Related,
-    Report,
-    TextEdit,
-    similar_names,
-    upgrade,
-)
+from mirls_backend.readers.places import span_in
 from mirls_backend.tables.versions import shipped_from
 from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Node, Null, NumberedRows, Scalar, Sequence
@@ -105,9 +100,9 @@ class Record(Kind):
         """A value that was refused may be right in another LLVM."""
         others = [key for key in self.keys if key.name == name and key not in self.keys_in(reading.version)]
         report = reading.report
-        if others and report and report[-1].span.start == value.start:
+        if others and report and span_in(report[-1].place).start == value.start:
             help = f"`{name}` has another form in {_versions(others[0])} than in LLVM {reading.version}"
-            trial = Reading(reading.function, Report())
+            trial = Reading(reading.text, reading.surroundings)
             others[0].kind.read(value, trial)
             right_in = () if trial.report else shipped_from(others[0].since, others[0].until)
             report[-1] = report[-1]._replace(help=help, right_in=right_in)
@@ -125,7 +120,7 @@ class Record(Kind):
         name, span, report = key.value, key.value_span, reading.report
         known = self._layouts[reading.version].kinds
         elsewhere = next((other for other in self.keys if other.name == name), None)
-        if reading.function.may_have_new_keys:
+        if reading.may_have_new_keys:
             # With a value in `fields`, the header is not taken for broken, and all else is still checked.
             is_later = elsewhere is not None and elsewhere.since > reading.version
             fields[name] = elsewhere.kind.read(value, reading) if elsewhere and is_later else None
@@ -145,19 +140,19 @@ class Record(Kind):
             if name == other.renamed_from or other.name == elsewhere.renamed_from
         ]
         fixes = [
-            upgrade(f"Change to `{other}`", TextEdit(span, other), is_certain=other not in fields)
+            upgrade(f"Change to `{other}`", Replace(span, other), is_certain=other not in fields)
             if elsewhere.until < reading.version
-            else Fix("spelling", f"Change to `{other}`", (TextEdit(span, other),))
+            else Fix("spelling", f"Change to `{other}`", (Replace(span, other),))
             for other in names
         ]
         if not names and elsewhere.until < reading.version:
             # A key that said anything may need something else in its place.
-            says_nothing = value.span.of(reading.function.text) in ("", "false", "{}")
-            edit = TextEdit(_whole_entry(key, value, reading.function.text), "")
+            says_nothing = value.span.of(reading.text) in ("", "false", "{}")
+            edit = Replace(_whole_entry(key, value, reading.text), "")
             fixes = [upgrade(f"Remove `{name}`", edit, is_certain=says_nothing)]
         help = f"LLVM {reading.version} has `{names[0]}` in its place" if names else ""
         right_in = shipped_from(elsewhere.since, elsewhere.until)
-        report.append(Diagnostic(UNKNOWN_KEY, span, message, help, (), tuple(fixes), right_in, novelty=name))
+        report.append(Finding(UNKNOWN_KEY, span, message, help, (), tuple(fixes), right_in, novelty=name))
 
     def _refuse_missing(self, names: list[str], node: Mapping, reading: Reading) -> None:
         known = self._layouts[reading.version].kinds

@@ -40,7 +40,7 @@ class Text(Kind):
         if type(node) is Scalar:
             return node
         if isinstance(node, BlockScalar):
-            return Scalar(*node.content, dedent(node.content.of(reading.function.text)), node.content.start)
+            return Scalar(*node.content, dedent(node.content.of(reading.text)), node.content.start)
         self.refuse(node, reading)
         return None
 
@@ -150,10 +150,10 @@ class FrameIndex(Kind):
         if slot is None:
             self.refuse(node, reading)
             return None
-        frame = reading.function.frame
+        frame = reading.draft.header().frame
         fixed = sum(stack_object.is_fixed for stack_object in frame.objects.values())
         places = range(fixed) if slot[1] == "fixed-stack" else range(-fixed, len(frame.objects) - fixed)
-        if int(slot[2]) not in places and not frame.is_broken:
+        if int(slot[2]) not in places and not reading.draft.has_lost_slots:
             help = "this key counts slots from 0 in the order listed, whatever their `id`"
             message, fix = f"the frame has no `{slot[0]}`", slot_place_fix(frame, slot[0], node.span)
             reading.report.add(INVALID_VALUE, node.span, message, help=help, fixes=[fix])

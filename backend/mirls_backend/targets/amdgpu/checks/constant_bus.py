@@ -2,8 +2,9 @@
 
 from mirls_backend.checks.kinds import instruction_check, operation_check
 from mirls_backend.facets import Facet
-from mirls_backend.model import FrameIndex, Immediate, Instruction, RegisterOperand, Target
-from mirls_backend.source.diagnostics import Related, Report, Rule
+from mirls_backend.model import FrameIndex, Function, Immediate, Instruction, RegisterOperand, Target
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.amdgpu.constants import INLINE_WORDS, Constants
 from mirls_backend.targets.amdgpu.isa import SOP2, SOPC, VALU, VOP3, Isa, encoded_as, isa_of
@@ -53,17 +54,19 @@ class Bus(Facet):
         )
         return 1 if is_narrow or (self.target.is_cpu_known and self.isa.generation < 10) else 2
 
-    def carries(self, instruction: Instruction, index: int, operand: RegisterOperand) -> bool:
+    def carries(
+        self, function: Function, instruction: Instruction, index: int, operand: RegisterOperand
+    ) -> bool:
         if operand.physical is None:
-            return files_at(instruction, index) == SGPR
+            return files_at(function, instruction, index) == SGPR
         return self._scalars & operand.physical.bit != 0 and not operand.text.startswith("$sgpr_null")
 
-    def readers(self, instruction: Instruction) -> list[int]:
+    def readers(self, function: Function, instruction: Instruction) -> list[int]:
         """The positions of the distinct scalar registers among the sources."""
         found: dict[str, int] = {}
         for index in self.isa.sources(instruction.opcode):
             operand = instruction.operands[index]
-            if type(operand) is RegisterOperand and self.carries(instruction, index, operand):
+            if type(operand) is RegisterOperand and self.carries(function, instruction, index, operand):
                 found.setdefault(operand.text, index)
         return list(found.values())
 
@@ -101,9 +104,9 @@ def _has_sources(opcode: Opcode, target: Target) -> bool:
 
 
 @instruction_check(_has_sources)
-def check_constant_bus(instruction: Instruction, report: Report) -> None:
-    bus = Bus.of(instruction.block.function.target)
-    readers = bus.readers(instruction)
+def check_constant_bus(function: Function, instruction: Instruction, report: Report) -> None:
+    bus = Bus.of(function.target)
+    readers = bus.readers(function, instruction)
     if instruction.opcode.name == "V_WRITELANE_B32":
         readers = [index for index in readers if instruction.operands[index].text != "$m0"]
     else:
@@ -119,19 +122,17 @@ def check_constant_bus(instruction: Instruction, report: Report) -> None:
         most = "one scalar value" if width == 1 else "two scalar values"
         report.add(
             CONSTANT_BUS,
-            instruction.operand_span(readers[width]),
+            (instruction, readers[width]),
             f"`{instruction.opcode.name}` can read {most}"
             f" on {bus.isa.gpu}, but reads {', '.join(names[:-1])} and {names[-1]}",
             help="copy one of them to a vector register first",
-            related=[
-                Related(instruction.operand_span(i), "also on the constant bus") for i in readers[:width]
-            ],
+            related=[Related((instruction, i), "also on the constant bus") for i in readers[:width]],
         )
 
 
 @operation_check(encoded_as(SOP2 | SOPC))
-def check_scalar_literals(instruction: Instruction, report: Report) -> None:
-    isa = isa_of(instruction)
+def check_scalar_literals(target: Target, instruction: Instruction, report: Report) -> None:
+    isa = isa_of(target, instruction)
     if not any(isinstance(instruction.operands[i], RegisterOperand) for i in isa.sources(instruction.opcode)):
         literals = [
             index for index in _literals(instruction, isa) if index in isa.sources(instruction.opcode)
@@ -148,5 +149,5 @@ def _report_literals(instruction: Instruction, literals: list[int], isa: Isa, re
         index, message = literals[1], f"`{name}` can hold one literal, and already has `{first.text}`"
     else:
         return False
-    report.add(LITERAL, instruction.operand_span(index), message, help="move it to a register first")
+    report.add(LITERAL, (instruction, index), message, help="move it to a register first")
     return True

@@ -1,8 +1,10 @@
 """Image instructions, whose register sizes must agree with their immediates."""
 
 from mirls_backend.checks.kinds import operation_check
-from mirls_backend.model import Instruction
-from mirls_backend.source.diagnostics import Report, Rule
+from mirls_backend.model import Instruction, Target
+from mirls_backend.model.findings import Report
+from mirls_backend.model.place import at_opcode
+from mirls_backend.model.rule import Rule
 from mirls_backend.targets.amdgpu.fields import DIMENSIONS, Dimension
 from mirls_backend.targets.amdgpu.isa import GATHER4, IMAGE, VSAMPLE, Isa, encoded_as, isa_of
 
@@ -24,13 +26,13 @@ IMAGE_OPERANDS = Rule(
 
 
 @operation_check(encoded_as(IMAGE))
-def check_image(instruction: Instruction, report: Report) -> None:
-    opcode, isa = instruction.opcode, isa_of(instruction)
+def check_image(target: Target, instruction: Instruction, report: Report) -> None:
+    opcode, isa = instruction.opcode, isa_of(target, instruction)
     positions = isa.positions(opcode)
     if (opcode.may_load or opcode.may_store) and not instruction.memory_operands:
         action = "store" if opcode.may_store else "load"
         message = f"`{opcode.name}` needs a memory operand, such as `:: ({action} (s32))`"
-        report.add(IMAGE_OPERANDS, instruction.opcode_span, message)
+        report.add(IMAGE_OPERANDS, at_opcode(instruction), message)
     if "dmask" in positions and "vdata" in positions and not opcode.may_store:
         _check_result(instruction, isa, report)
     if "dim" in positions and "vaddr0" in positions and isa.target.is_cpu_known:
@@ -60,7 +62,7 @@ def _check_result(instruction: Instruction, isa: Isa, report: Report) -> None:
     described = opcode.operands[index].register_class
     if described and needed > (size := described.size_bits // 32):
         message = f"{cause} returns {_registers(needed)}, but the result of `{opcode.name}` has {size}"
-        report.add(IMAGE_OPERANDS, instruction.operand_span(index), message)
+        report.add(IMAGE_OPERANDS, (instruction, index), message)
 
 
 def _address_words(name: str, dimension: Dimension, *, is_half: bool, has_g16: bool) -> int:
@@ -94,4 +96,4 @@ def _check_address(instruction: Instruction, isa: Isa, report: Report) -> None:
         message = (
             f"for {cause} the address takes {_registers(needed)}, but that of `{opcode.name}` has {size}"
         )
-        report.add(IMAGE_OPERANDS, instruction.operand_span(first), message)
+        report.add(IMAGE_OPERANDS, (instruction, first), message)

@@ -3,10 +3,11 @@
 import re
 
 from mirls_backend.checks.kinds import operation_check
-from mirls_backend.model import Instruction, Mnemonic
+from mirls_backend.model import Instruction, Mnemonic, Target
+from mirls_backend.model.findings import Report
+from mirls_backend.model.spelling import one_of
 from mirls_backend.readers.body.dating import check_date
 from mirls_backend.readers.body.rules import INVALID_LITERAL
-from mirls_backend.source.diagnostics import Report, one_of
 from mirls_backend.tables.versions import AMDGPU_NAMES_COUNTERS_SINCE
 from mirls_backend.targets.amdgpu.isa import Isa
 
@@ -30,10 +31,10 @@ def _counter_bits(name: str, isa: Isa) -> dict[str, int]:
 
 
 @operation_check(lambda opcode, _: True)
-def check_mnemonics(instruction: Instruction, report: Report) -> None:
+def check_mnemonics(target: Target, instruction: Instruction, report: Report) -> None:
     if Mnemonic not in map(type, instruction.operands):
         return
-    name, target = instruction.opcode.name, instruction.function.target
+    name = instruction.opcode.name
     counters = _counter_bits(name, Isa.of(target))
     for index, operand in enumerate(instruction.operands):
         if not isinstance(operand, Mnemonic):
@@ -45,9 +46,9 @@ def check_mnemonics(instruction: Instruction, report: Report) -> None:
         elif counters:
             problem = _counter_problem(operand.text[1:], counters)
         if problem:
-            report.add(INVALID_LITERAL, instruction.operand_span(index), problem, novelty=operand.text)
+            report.add(INVALID_LITERAL, (instruction, index), problem, novelty=operand.text)
         elif counters and target.tables.llvm_version < AMDGPU_NAMES_COUNTERS_SINCE:
-            span = instruction.operand_span(index)
+            span = (instruction, index)
             check_date(AMDGPU_NAMES_COUNTERS_SINCE, "naming the counters", span, target.tables, report)
 
 

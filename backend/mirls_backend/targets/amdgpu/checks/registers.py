@@ -4,8 +4,9 @@ from functools import lru_cache
 
 from mirls_backend.checks.kinds import instruction_check, named, operation_check
 from mirls_backend.checks.operands.wording import place
-from mirls_backend.model import Instruction, RegisterOperand, Target
-from mirls_backend.source.diagnostics import Report, Rule
+from mirls_backend.model import Function, Instruction, RegisterOperand, Target
+from mirls_backend.model.findings import Report
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Opcode, OperandInfo, RegisterClass, SubregisterIndex, Subtarget
 from mirls_backend.tables.versions import (
     AMDGPU_CHECKS_DPP_BY_FEATURE_SINCE,
@@ -96,19 +97,18 @@ def _aligned_places(opcode: Opcode, target: Target) -> tuple[int, ...]:
 
 
 @instruction_check(_aligned_places)
-def check_alignment(instruction: Instruction, report: Report) -> None:
-    function = instruction.block.function
+def check_alignment(function: Function, instruction: Instruction, report: Report) -> None:
     for index in _aligned_places(instruction.opcode, function.target):
         operand = instruction.register(index)
         if operand is None:
             continue
         if operand.physical:
             if operand.physical.encoding & 1 and operand.text.count("gpr") > 1 and operand.text[1] in "va":
-                _report_odd(instruction, index, operand, report)
+                _report_odd(function, instruction, index, operand, report)
         elif operand.virtual:
             own = function.virtuals[operand.virtual].register_class
             if own and not _is_aligned(function.target.tables, own, operand.subregister):
-                _report_odd(instruction, index, operand, report)
+                _report_odd(function, instruction, index, operand, report)
 
 
 def _even_places(opcode: Opcode, target: Target) -> tuple[int, ...]:
@@ -118,10 +118,10 @@ def _even_places(opcode: Opcode, target: Target) -> tuple[int, ...]:
 
 
 @instruction_check(_even_places)
-def check_even_register(instruction: Instruction, report: Report) -> None:
-    target = instruction.function.target
+def check_even_register(function: Function, instruction: Instruction, report: Report) -> None:
+    target = function.target
     for index in _even_places(instruction.opcode, target):
-        operand, virtual = instruction.register(index), instruction.virtual(index)
+        operand, virtual = instruction.register(index), function.virtual_at(instruction, index)
         if operand and operand.physical:
             is_even = not operand.physical.encoding & 1
         elif operand and virtual and (own := virtual.register_class):
@@ -130,11 +130,13 @@ def check_even_register(instruction: Instruction, report: Report) -> None:
         else:
             continue
         if not is_even:
-            _report_odd(instruction, index, operand, report)
+            _report_odd(function, instruction, index, operand, report)
 
 
-def _report_odd(instruction: Instruction, index: int, operand: RegisterOperand, report: Report) -> None:
-    isa, virtual = isa_of(instruction), instruction.virtual(index)
+def _report_odd(
+    function: Function, instruction: Instruction, index: int, operand: RegisterOperand, report: Report
+) -> None:
+    isa, virtual = isa_of(function.target, instruction), function.virtual_at(instruction, index)
     own, help = virtual.register_class if virtual else None, ""
     if own is None:
         cause = f"`{operand.text}` starts at an odd one"
@@ -146,18 +148,18 @@ def _report_odd(instruction: Instruction, index: int, operand: RegisterOperand, 
         help = f"make it `{aligned.name}`" if aligned else "use `.sub0` of an aligned 64-bit register"
     where = place(isa.target, instruction.opcode, index)
     message = f"on {isa.gpu}, {where} must start at an even register, but {cause}"
-    report.add(ALIGNMENT, instruction.operand_span(index), message, help=help)
+    report.add(ALIGNMENT, (instruction, index), message, help=help)
 
 
 @instruction_check(named("COPY"))
-def check_copy(instruction: Instruction, report: Report) -> None:
-    if instruction.block.function.is_ssa:
+def check_copy(function: Function, instruction: Instruction, report: Report) -> None:
+    if function.is_ssa:
         return
-    if files_at(instruction, 1) in (VGPR, AGPR) and files_at(instruction, 0) == SGPR:
+    if files_at(function, instruction, 1) in (VGPR, AGPR) and files_at(function, instruction, 0) == SGPR:
         result, source = instruction.operands[:2]
         report.add(
             REGISTER_FILE,
-            instruction.operand_span(1),
+            (instruction, 1),
             f"`{source.text}` has a value for each lane, so it does not fit the scalar `{result.text}`",
             help="`V_READFIRSTLANE_B32` reads one lane",
         )
@@ -177,10 +179,14 @@ def _data_places(opcode: Opcode, target: Target) -> tuple[int, ...]:
 
 
 @instruction_check(_data_places)
-def check_accumulator_data(instruction: Instruction, report: Report) -> None:
-    isa = isa_of(instruction)
-    places = [index for index in _data_places(instruction.opcode, isa.target) if files_at(instruction, index)]
-    accumulators = [index for index in places if files_at(instruction, index) == AGPR]
+def check_accumulator_data(function: Function, instruction: Instruction, report: Report) -> None:
+    isa = isa_of(function.target, instruction)
+    places = [
+        index
+        for index in _data_places(instruction.opcode, isa.target)
+        if files_at(function, instruction, index)
+    ]
+    accumulators = [index for index in places if files_at(function, instruction, index) == AGPR]
     if not accumulators:
         return
     name = instruction.operands[accumulators[0]].text
@@ -190,18 +196,16 @@ def check_accumulator_data(instruction: Instruction, report: Report) -> None:
         message = f"`{name}` is an accumulator and `{others[0]}` is not, but both must be in one file"
     else:
         return
-    report.add(REGISTER_FILE, instruction.operand_span(accumulators[0]), message)
+    report.add(REGISTER_FILE, (instruction, accumulators[0]), message)
 
 
 @instruction_check(
     lambda op, target: op.name == "V_ACCVGPR_WRITE_B32_e64" and Isa.of(target).lacks("gfx90a-insts")
 )
-def check_accumulator_write(instruction: Instruction, report: Report) -> None:
-    if files_at(instruction, 1) == SGPR:
-        message = f"on {isa_of(instruction).gpu}, an accumulator cannot be written from a scalar register"
-        report.add(
-            REGISTER_FILE, instruction.operand_span(1), message, help="copy it to a vector register first"
-        )
+def check_accumulator_write(function: Function, instruction: Instruction, report: Report) -> None:
+    if files_at(function, instruction, 1) == SGPR:
+        message = f"on {isa_of(function.target, instruction).gpu}, an accumulator cannot be written from a scalar register"
+        report.add(REGISTER_FILE, (instruction, 1), message, help="copy it to a vector register first")
 
 
 def _vector_only_sources(opcode: Opcode, target: Target) -> tuple[int, ...]:
@@ -215,16 +219,16 @@ def _vector_only_sources(opcode: Opcode, target: Target) -> tuple[int, ...]:
 
 
 @instruction_check(_vector_only_sources)
-def check_dpp_source(instruction: Instruction, report: Report) -> None:
-    isa = isa_of(instruction)
+def check_dpp_source(function: Function, instruction: Instruction, report: Report) -> None:
+    isa = isa_of(function.target, instruction)
     for index in _vector_only_sources(instruction.opcode, isa.target):
-        if instruction.immediate(index) is not None or files_at(instruction, index) == SGPR:
+        if instruction.immediate(index) is not None or files_at(function, instruction, index) == SGPR:
             where = place(isa.target, instruction.opcode, index)
             source = instruction.operands[index].text
             message = f"on {isa.gpu}, {where} must be a vector register, and `{source}` is not"
             report.add(
                 REGISTER_FILE,
-                instruction.operand_span(index),
+                (instruction, index),
                 message,
                 help="copy it to a vector register first",
             )
@@ -235,12 +239,12 @@ def _is_early_scalar_store(opcode: Opcode, target: Target) -> bool:
 
 
 @operation_check(_is_early_scalar_store)
-def check_scalar_store(instruction: Instruction, report: Report) -> None:
-    isa = isa_of(instruction)
+def check_scalar_store(target: Target, instruction: Instruction, report: Report) -> None:
+    isa = isa_of(target, instruction)
     for index in isa.among(instruction.opcode, "soffset"):
         if instruction.operands[index].text != "$m0":
             message = f"on {isa.gpu}, a scalar store can take its offset from no register but `$m0`"
-            report.add(REGISTER_FILE, instruction.operand_span(index), message)
+            report.add(REGISTER_FILE, (instruction, index), message)
 
 
 def _is_wide_scalar(opcode: Opcode, target: Target) -> bool:
@@ -249,20 +253,22 @@ def _is_wide_scalar(opcode: Opcode, target: Target) -> bool:
 
 
 @instruction_check(_is_wide_scalar)
-def check_scratch_base(instruction: Instruction, report: Report) -> None:
+def check_scratch_base(function: Function, instruction: Instruction, report: Report) -> None:
     for index, operand in instruction.operation.physicals:
-        if operand.text == "$src_flat_scratch_base_hi" and not operand.is_def and _is_64_bit(instruction):
-            message = (
-                f"on {isa_of(instruction).gpu}, a 64-bit scalar instruction cannot read `{operand.text}`"
-            )
-            report.add(REGISTER_FILE, instruction.operand_span(index), message)
+        if (
+            operand.text == "$src_flat_scratch_base_hi"
+            and not operand.is_def
+            and _is_64_bit(function, instruction)
+        ):
+            message = f"on {isa_of(function.target, instruction).gpu}, a 64-bit scalar instruction cannot read `{operand.text}`"
+            report.add(REGISTER_FILE, (instruction, index), message)
 
 
-def _is_64_bit(instruction: Instruction) -> bool:
-    isa = isa_of(instruction)
+def _is_64_bit(function: Function, instruction: Instruction) -> bool:
+    isa = isa_of(function.target, instruction)
     wide = isa.tables.register_class("sreg_64")
     for index in isa.among(instruction.opcode, "sdst"):
-        operand, virtual = instruction.register(index), instruction.virtual(index)
+        operand, virtual = instruction.register(index), function.virtual_at(instruction, index)
         if virtual:
             return virtual.register_class is wide
         return bool(wide and operand and operand.physical and wide.contains(operand.physical))

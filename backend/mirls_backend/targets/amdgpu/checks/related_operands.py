@@ -4,8 +4,10 @@ import re
 
 from mirls_backend.checks.kinds import instruction_check, named, operation_check
 from mirls_backend.checks.operands.shape import OPERAND_KIND
-from mirls_backend.model import BlockOperand, Instruction, RegisterOperand, Target
-from mirls_backend.source.diagnostics import Report, Rule
+from mirls_backend.model import BlockOperand, Function, Instruction, RegisterOperand, Target
+from mirls_backend.model.findings import Report
+from mirls_backend.model.place import at_opcode
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Opcode
 from mirls_backend.tables.versions import AMDGPU_CHECKS_GFX1250_SINCE
 from mirls_backend.targets.amdgpu.fields import OP_SEL, OP_SEL_HI
@@ -32,30 +34,30 @@ _PACKED_WORDS = re.compile(r"V_PK_\w+_(F32|F64|U64)")
 
 
 @operation_check(named("V_DIV_SCALE_F32_e64", "V_DIV_SCALE_F64_e64"))
-def check_division_scale(instruction: Instruction, report: Report) -> None:
-    positions = isa_of(instruction).sources(instruction.opcode)
+def check_division_scale(target: Target, instruction: Instruction, report: Report) -> None:
+    positions = isa_of(target, instruction).sources(instruction.opcode)
     names = [operand.text for operand in map(instruction.register, positions) if operand]
     if len(names) == 3 and names[0] not in names[1:]:
         message = f"the value to scale must be the denominator `{names[1]}` or the numerator `{names[2]}`"
-        report.add(OPERAND_MISMATCH, instruction.operand_span(positions[0]), message)
+        report.add(OPERAND_MISMATCH, (instruction, positions[0]), message)
 
 
 @operation_check(named("V_MOVRELS_B32_e32", "V_MOVRELS_B32_e64", "V_MOVRELD_B32_e32", "V_MOVRELD_B32_e64"))
-def check_relative_move(instruction: Instruction, report: Report) -> None:
+def check_relative_move(target: Target, instruction: Instruction, report: Report) -> None:
     opcode = instruction.opcode
     writes = "MOVRELD" in opcode.name
     first_extra = len(opcode.operands) + len(opcode.implicit_uses)
-    index = isa_of(instruction).positions(opcode)["vdst" if writes else "src0"]
+    index = isa_of(target, instruction).positions(opcode)["vdst" if writes else "src0"]
     element, whole = instruction.register(index), instruction.register(first_extra + writes)
     if whole is None or (writes and instruction.operation.ties.get(first_extra + 1) != first_extra):
         wanted = "an `implicit-def` and a tied `implicit` use" if writes else "an `implicit` use"
         message = (
             f"after its own implicit operands, `{opcode.name}` needs {wanted} of the tuple that it indexes"
         )
-        report.add(OPERAND_MISMATCH, instruction.opcode_span, message)
+        report.add(OPERAND_MISMATCH, at_opcode(instruction), message)
     elif element and (whole.is_def or not _is_part_of(element, whole)):
         message = f"`{element.text}` must be a subregister of the tuple that is read, which `{whole}` names"
-        report.add(OPERAND_MISMATCH, instruction.operand_span(index), message)
+        report.add(OPERAND_MISMATCH, (instruction, index), message)
 
 
 def _is_part_of(part: RegisterOperand, whole: RegisterOperand) -> bool:
@@ -66,14 +68,14 @@ def _is_part_of(part: RegisterOperand, whole: RegisterOperand) -> bool:
 
 
 @operation_check(lambda opcode, _: opcode.ts_flags & SOPK and opcode.is_branch)
-def check_branch_target(instruction: Instruction, report: Report) -> None:
-    for index in isa_of(instruction).among(instruction.opcode, "simm16"):
+def check_branch_target(target: Target, instruction: Instruction, report: Report) -> None:
+    for index in isa_of(target, instruction).among(instruction.opcode, "simm16"):
         operand = instruction.operands[index]
         if not isinstance(operand, BlockOperand):
             message = (
                 f"`{instruction.opcode.name}` branches to a block, but `{operand.text}` is {operand.noun}"
             )
-            report.add(OPERAND_KIND, instruction.operand_span(index), message)
+            report.add(OPERAND_KIND, (instruction, index), message)
 
 
 def _reads_half_of_scalars(opcode: Opcode, target: Target) -> bool:
@@ -82,10 +84,10 @@ def _reads_half_of_scalars(opcode: Opcode, target: Target) -> bool:
 
 
 @instruction_check(_reads_half_of_scalars)
-def check_packed_scalars(instruction: Instruction, report: Report) -> None:
-    isa = isa_of(instruction)
+def check_packed_scalars(function: Function, instruction: Instruction, report: Report) -> None:
+    isa = isa_of(function.target, instruction)
     for number, index in enumerate(isa.sources(instruction.opcode)):
         selects_high = isa.value(instruction, f"src{number}_modifiers") & (OP_SEL | OP_SEL_HI)
-        if selects_high and files_at(instruction, index) == SGPR:
+        if selects_high and files_at(function, instruction, index) == SGPR:
             message = f"on {isa.gpu}, the modifiers of a scalar source cannot select its high half"
-            report.add(OPERAND_MISMATCH, instruction.operand_span(index), message)
+            report.add(OPERAND_MISMATCH, (instruction, index), message)

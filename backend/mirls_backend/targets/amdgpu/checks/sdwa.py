@@ -1,8 +1,10 @@
 """Sub-dword addressing. The values of its selectors are among the limits of immediates."""
 
 from mirls_backend.checks.kinds import instruction_check, operation_check
-from mirls_backend.model import Instruction, RegisterOperand
-from mirls_backend.source.diagnostics import Report, Rule
+from mirls_backend.model import Function, Instruction, RegisterOperand, Target
+from mirls_backend.model.findings import Report
+from mirls_backend.model.place import at_opcode
+from mirls_backend.model.rule import Rule
 from mirls_backend.targets.amdgpu.isa import SDWA, Isa, encoded_as, isa_of
 from mirls_backend.targets.amdgpu.register_files import VGPR, files_at
 
@@ -25,16 +27,16 @@ _PRESERVE = 2
 
 
 @operation_check(encoded_as(SDWA))
-def check_sdwa(instruction: Instruction, report: Report) -> None:
-    isa = isa_of(instruction)
+def check_sdwa(target: Target, instruction: Instruction, report: Report) -> None:
+    isa = isa_of(target, instruction)
     if isa.lacks("sdwa"):
-        report.add(SDWA_OPERANDS, instruction.opcode_span, f"{isa.gpu} has no SDWA instructions")
+        report.add(SDWA_OPERANDS, at_opcode(instruction), f"{isa.gpu} has no SDWA instructions")
         return
     for index in isa.sources(instruction.opcode):
         operand = instruction.operands[index]
         if not isinstance(operand, RegisterOperand):
             message = f"an SDWA source must be a register, but `{operand.text}` is {operand.noun}"
-            report.add(SDWA_OPERANDS, instruction.operand_span(index), message)
+            report.add(SDWA_OPERANDS, (instruction, index), message)
     if isa.value(instruction, "dst_unused") == _PRESERVE:
         _check_preserved(instruction, isa, report)
 
@@ -46,21 +48,21 @@ def _check_preserved(instruction: Instruction, isa: Isa, report: Report) -> None
     if index is None or old is None or not old.is_implicit:
         report.add(
             SDWA_OPERANDS,
-            instruction.operand_span(isa.positions(instruction.opcode)["dst_unused"]),
+            (instruction, isa.positions(instruction.opcode)["dst_unused"]),
             f"`dst_unused` {_PRESERVE} preserves the rest of `{result}`, but no implicit use is tied to it",
             help="add the old value, as in `implicit $vgpr0(tied-def 0)`",
         )
     elif old.physical and old.text != result:
         message = f"the preserved register must be the result `{result}`, but is `{old.text}`"
-        report.add(SDWA_OPERANDS, instruction.operand_span(index), message)
+        report.add(SDWA_OPERANDS, (instruction, index), message)
 
 
 @instruction_check(lambda op, target: op.ts_flags & SDWA and Isa.of(target).lacks("sdwa-scalar"))
-def check_vector_sources(instruction: Instruction, report: Report) -> None:
-    isa = isa_of(instruction)
+def check_vector_sources(function: Function, instruction: Instruction, report: Report) -> None:
+    isa = isa_of(function.target, instruction)
     for index in isa.sources(instruction.opcode) if isa.has("sdwa") else ():
-        files = files_at(instruction, index)
+        files = files_at(function, instruction, index)
         if files and not files & VGPR:
             name = instruction.operands[index].text
             message = f"on {isa.gpu}, an SDWA source must be a vector register, and `{name}` is not"
-            report.add(SDWA_OPERANDS, instruction.operand_span(index), message)
+            report.add(SDWA_OPERANDS, (instruction, index), message)

@@ -8,7 +8,9 @@ from mirls_backend.checks.operands.shape import OPERAND_KIND
 from mirls_backend.checks.operands.wording import place, signature
 from mirls_backend.facets.immediates import Immediates
 from mirls_backend.model import Instruction, RegisterOperand, Target
-from mirls_backend.source.diagnostics import Report, Rule
+from mirls_backend.model.findings import Report
+from mirls_backend.model.place import at_opcode
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.arm.immediates import first_immediate, low_word
 
@@ -45,11 +47,11 @@ _FIRST_LISTED = 2
 
 
 @operation_check(lambda opcode, target: _FLAG_SETTING.fullmatch(opcode.name))
-def check_selection_pseudo(instruction: Instruction, report: Report) -> None:
-    name, target = instruction.opcode.name, instruction.function.target
+def check_selection_pseudo(target: Target, instruction: Instruction, report: Report) -> None:
+    name = instruction.opcode.name
     plain = target.tables.opcode(_FLAG_SETTING.sub(r"\1\2", name))
     help = f"write `{signature(target, plain)}`, and define `$cpsr` there" if plain else ""
-    report.add(SELECTION_PSEUDO, instruction.opcode_span, f"`{name}` exists only during selection", help=help)
+    report.add(SELECTION_PSEUDO, at_opcode(instruction), f"`{name}` exists only during selection", help=help)
 
 
 def _is_old_move(opcode: Opcode, target: Target) -> bool:
@@ -57,17 +59,17 @@ def _is_old_move(opcode: Opcode, target: Target) -> bool:
 
 
 @operation_check(_is_old_move)
-def check_old_move(instruction: Instruction, report: Report) -> None:
-    high = instruction.function.target.tables.register_class("hgpr")
+def check_old_move(target: Target, instruction: Instruction, report: Report) -> None:
+    high = target.tables.register_class("hgpr")
     registers = [operand.physical for index, operand in instruction.operation.physicals if index < 2]
     if high and not any(register and high.contains(register) for register in registers):
         message = "before ARMv6, `tMOVr` must move to or from one of `$r8` to `$pc`"
         help = "`tMOVSr` moves between low registers, and sets the flags"
-        report.add(THUMB_REGISTER, instruction.opcode_span, message, help=help)
+        report.add(THUMB_REGISTER, at_opcode(instruction), message, help=help)
 
 
 @operation_check(named(*_ALSO_LISTED))
-def check_register_list(instruction: Instruction, report: Report) -> None:
+def check_register_list(target: Target, instruction: Instruction, report: Report) -> None:
     name = instruction.opcode.name
     also = _ALSO_LISTED[name]
     for index, operand in enumerate(instruction.operands[_FIRST_LISTED:], _FIRST_LISTED):
@@ -76,16 +78,16 @@ def check_register_list(instruction: Instruction, report: Report) -> None:
             message = (
                 f"`{name}` takes only `$r0` to `$r7`{f' and `{also}`' if also else ''}, not `{operand.text}`"
             )
-            report.add(THUMB_REGISTER, instruction.operand_span(index), message)
+            report.add(THUMB_REGISTER, (instruction, index), message)
             return
 
 
 @operation_check(named("MVE_VMOV_q_rr"))
-def check_lane_pair(instruction: Instruction, report: Report) -> None:
+def check_lane_pair(target: Target, instruction: Instruction, report: Report) -> None:
     lanes = instruction.immediate(4), instruction.immediate(5)
     if lanes not in ((2, 0), (3, 1)):
         message = "the lanes of `MVE_VMOV_q_rr` must be `2, 0` or `3, 1`"
-        report.add(INVALID_IMMEDIATE, instruction.operand_span(5 if lanes[0] in (2, 3) else 4), message)
+        report.add(INVALID_IMMEDIATE, (instruction, 5 if lanes[0] in (2, 3) else 4), message)
 
 
 def _verified_offset(opcode: Opcode, target: Target) -> int | None:
@@ -94,9 +96,9 @@ def _verified_offset(opcode: Opcode, target: Target) -> int | None:
 
 
 @operation_check(_verified_offset)
-def check_offset_kind(instruction: Instruction, report: Report) -> None:
+def check_offset_kind(target: Target, instruction: Instruction, report: Report) -> None:
     """With no number in the offset's place, or one before it, llc holds the wrong number to the range."""
-    target, opcode = instruction.function.target, instruction.opcode
+    opcode = instruction.opcode
     offset, taken = _verified_offset(opcode, target), first_immediate(instruction)
     if offset is None or offset == taken:
         return
@@ -107,4 +109,4 @@ def check_offset_kind(instruction: Instruction, report: Report) -> None:
         )
         operand = instruction.operands[index]
         message = f"{place(target, opcode, index)} must be {wanted}, but `{operand.text}` is {operand.noun}"
-        report.add(OPERAND_KIND, instruction.operand_span(index), message)
+        report.add(OPERAND_KIND, (instruction, index), message)

@@ -4,8 +4,10 @@ import re
 
 from mirls_backend.checks.kinds import instruction_check, named
 from mirls_backend.facets.layouts import by_name, immediate_positions
-from mirls_backend.model import Instruction
-from mirls_backend.source.diagnostics import Related, Report, Rule
+from mirls_backend.model import Function, Instruction
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.place import at_opcode
+from mirls_backend.model.rule import Rule
 from mirls_backend.targets.hexagon.extenders import extended_number
 
 PACKET_SIZE = Rule(
@@ -49,9 +51,9 @@ _FUSES_WITH_JUMP = re.compile(r"C2_cmp(eq|gt|gtu)i?|S2_tstbit_i|A2_tfr(si)?")
 
 
 @instruction_check(named("BUNDLE"))
-def check_packet(header: Instruction, report: Report) -> None:
+def check_packet(function: Function, header: Instruction, report: Report) -> None:
     members = [member for member in header.bundle if _takes_a_word(member)]
-    if 2 * len(members) <= _WORDS or any(member.is_broken for member in members):
+    if 2 * len(members) <= _WORDS or any(member in function.broken.instructions for member in members):
         return
     extended = [(member, index) for member in members if (index := extended_number(member)) is not None]
     words = len(members) + len(extended)
@@ -59,15 +61,15 @@ def check_packet(header: Instruction, report: Report) -> None:
         return
     if len(members) > _WORDS or not extended:
         message = f"a packet holds {_WORDS} instructions, but this one has {len(members)}"
-        report.add(PACKET_SIZE, members[_WORDS].opcode_span, message, help="split the bundle")
+        report.add(PACKET_SIZE, at_opcode(members[_WORDS]), message, help="split the bundle")
         return
     *others, (member, index) = extended
     report.add(
         PACKET_SIZE,
-        member.operand_span(index),
+        (member, index),
         f"{member.operands[index].text} takes a constant extender, so this packet needs {words} words",
         help=f"a packet holds {_WORDS}: move an instruction to another",
-        related=[Related(other.operand_span(at), "this takes an extender too") for other, at in others],
+        related=[Related((other, at), "this takes an extender too") for other, at in others],
     )
 
 

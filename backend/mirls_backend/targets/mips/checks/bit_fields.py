@@ -2,8 +2,9 @@
 
 from mirls_backend.checks.kinds import named, operation_check
 from mirls_backend.checks.operands.wording import place
-from mirls_backend.model import Instruction
-from mirls_backend.source.diagnostics import Report, Rule
+from mirls_backend.model import Instruction, Target
+from mirls_backend.model.findings import Report
+from mirls_backend.model.rule import Rule
 from mirls_backend.targets.mips.bit_fields import BIT_FIELDS
 
 BIT_FIELD = Rule(
@@ -24,8 +25,8 @@ BIT_FIELD = Rule(
 
 
 @operation_check(named(*BIT_FIELDS))
-def check_bit_field(instruction: Instruction, report: Report) -> None:
-    opcode, target = instruction.opcode, instruction.function.target
+def check_bit_field(target: Target, instruction: Instruction, report: Report) -> None:
+    opcode = instruction.opcode
     position, size = instruction.immediate(2), instruction.immediate(3)
     for index, value in (2, position), (3, size):
         if value is None:
@@ -33,7 +34,7 @@ def check_bit_field(instruction: Instruction, report: Report) -> None:
             message = (
                 f"{place(target, opcode, index)} must be an immediate, but `{operand.text}` is {operand.noun}"
             )
-            report.add(BIT_FIELD, instruction.operand_span(index), message)
+            report.add(BIT_FIELD, (instruction, index), message)
     if position is None or size is None:
         return
     positions, sizes, ends = BIT_FIELDS[opcode.name]
@@ -44,9 +45,7 @@ def check_bit_field(instruction: Instruction, report: Report) -> None:
         message = (
             f"the field is bits {position} to {position + size - 1}, but that of `{opcode.name}` {reach}"
         )
-        report.add(
-            BIT_FIELD, instruction.operand_span(3), message, help=_other_form(opcode.name, position, size)
-        )
+        report.add(BIT_FIELD, (instruction, 3), message, help=_other_form(opcode.name, position, size))
 
 
 def _other_form(name: str, position: int, size: int) -> str:

@@ -2,7 +2,9 @@
 
 from mirls_backend.checks.kinds import operation_check
 from mirls_backend.model import Instruction, Target
-from mirls_backend.source.diagnostics import Report, Rule
+from mirls_backend.model.findings import Report
+from mirls_backend.model.place import at_opcode
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Opcode
 
 UNGUARDED_JUMP = Rule(
@@ -35,7 +37,7 @@ def _is_unguarded(opcode: Opcode, target: Target) -> bool:
 
 
 @operation_check(_is_unguarded)
-def check_jump(instruction: Instruction, report: Report) -> None:
+def check_jump(target: Target, instruction: Instruction, report: Report) -> None:
     name = instruction.opcode.name
     message = f"`{name}` has no hazard barrier, which `+use-indirect-jump-hazard` demands"
-    report.add(UNGUARDED_JUMP, instruction.opcode_span, message, help=f"use `{_GUARDED_FORMS[name]}`")
+    report.add(UNGUARDED_JUMP, at_opcode(instruction), message, help=f"use `{_GUARDED_FORMS[name]}`")

@@ -1,15 +1,17 @@
 """What llc's verifier demands of single RISC-V instructions, the ranges of immediates aside."""
 
 from mirls_backend.checks.immediates import IMMEDIATE_RANGE, INVALID_IMMEDIATE
-from mirls_backend.checks.kinds import Applies, instruction_check, operation_check
+from mirls_backend.checks.kinds import Applies, Phase, instruction_check, operation_check
 from mirls_backend.checks.operands.shape import OPERAND_KIND
 from mirls_backend.checks.operands.wording import place, signature
 from mirls_backend.facets.layouts import (
     Layouts,
 )
-from mirls_backend.model import Immediate, Instruction, RegisterOperand, Target
-from mirls_backend.source import edits
-from mirls_backend.source.diagnostics import Fix, Report, Rule
+from mirls_backend.model import Function, Immediate, Instruction, RegisterOperand, Target
+from mirls_backend.model.changes import InsertOperands
+from mirls_backend.model.damage import broken_instruction
+from mirls_backend.model.findings import Fix, Report
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Opcode, OperandInfo
 from mirls_backend.tables.versions import (
     RISCV_REFUSES_REGISTERS_AS_IMMEDIATES_SINCE,
@@ -51,19 +53,19 @@ def _has(role: str) -> Applies:
     return lambda opcode, target: Layouts.of(target).position(opcode, role)
 
 
-def _position(instruction: Instruction, role: str) -> int:
-    return Layouts.of(instruction.function.target).position(instruction.opcode, role) or 0
+def _position(target: Target, instruction: Instruction, role: str) -> int:
+    return Layouts.of(target).position(instruction.opcode, role) or 0
 
 
-def _is_strict(instruction: Instruction) -> bool:
-    return instruction.function.target.tables.llvm_version >= RISCV_STRICT_IMMEDIATES_SINCE
+def _is_strict(target: Target, instruction: Instruction) -> bool:
+    return target.tables.llvm_version >= RISCV_STRICT_IMMEDIATES_SINCE
 
 
-def _report_kind(instruction: Instruction, index: int, wanted: str, report: Report) -> None:
-    target, opcode, operand = instruction.function.target, instruction.opcode, instruction.operands[index]
+def _report_kind(target: Target, instruction: Instruction, index: int, wanted: str, report: Report) -> None:
+    opcode, operand = (instruction.opcode, instruction.operands[index])
     message = f"{place(target, opcode, index)} must be {wanted}, but `{operand.text}` is {operand.noun}"
     help = f"the form is `{signature(target, opcode)}`"
-    report.add(OPERAND_KIND, instruction.operand_span(index), message, help=help)
+    report.add(OPERAND_KIND, (instruction, index), message, help=help)
 
 
 def _checked_immediates(opcode: Opcode, target: Target) -> list[int]:
@@ -76,59 +78,59 @@ def _checked_immediates(opcode: Opcode, target: Target) -> list[int]:
     ]
 
 
-@operation_check(_checked_immediates)
-def check_immediate_kinds(instruction: Instruction, report: Report) -> None:
-    for index in _checked_immediates(instruction.opcode, instruction.function.target):
+@operation_check(_checked_immediates, Phase.STRUCTURE)
+def check_immediate_kinds(target: Target, instruction: Instruction, report: Report) -> None:
+    for index in _checked_immediates(instruction.opcode, target):
         operand = instruction.operands[index]
         if isinstance(operand, Immediate):
             continue
-        if isinstance(operand, RegisterOperand) or not _may_be_symbol(instruction, index):
-            _report_kind(instruction, index, "an immediate", report)
-            instruction.is_broken = True
+        if isinstance(operand, RegisterOperand) or not _may_be_symbol(target, instruction, index):
+            _report_kind(target, instruction, index, "an immediate", report)
+            report.distrust(broken_instruction(instruction))
 
 
-def _may_be_symbol(instruction: Instruction, index: int) -> bool:
-    target, opcode = instruction.function.target, instruction.opcode
-    if _is_strict(instruction):
+def _may_be_symbol(target: Target, instruction: Instruction, index: int) -> bool:
+    opcode = instruction.opcode
+    if _is_strict(target, instruction):
         return is_relocated(target.tables, opcode.operands[index])
     return Layouts.of(target).field(opcode, index).role not in _ALWAYS_NUMBERS
 
 
 @operation_check(_has("vector length"))
-def check_constant_length(instruction: Instruction, report: Report) -> None:
-    index = _position(instruction, "vector length")
+def check_constant_length(target: Target, instruction: Instruction, report: Report) -> None:
+    index = _position(target, instruction, "vector length")
     value = instruction.immediate(index)
     if value is None and instruction.register(index) is None:
-        _report_kind(instruction, index, "a register or an immediate", report)
+        _report_kind(target, instruction, index, "a register or an immediate", report)
     elif value is not None and not -1 <= value <= 31:
-        where = place(instruction.function.target, instruction.opcode, index)
+        where = place(target, instruction.opcode, index)
         report.add(
-            INVALID_IMMEDIATE if _is_strict(instruction) else IMMEDIATE_RANGE,
-            instruction.operand_span(index),
+            INVALID_IMMEDIATE if _is_strict(target, instruction) else IMMEDIATE_RANGE,
+            (instruction, index),
             f"{where} must be from 0 to 31, or -1 for every element, but is {value}",
             help="put a greater length in a register",
         )
 
 
-@instruction_check(_has("vector length"))
-def check_length_register(instruction: Instruction, report: Report) -> None:
+@instruction_check(_has("vector length"), reads_other_blocks=True)
+def check_length_register(function: Function, instruction: Instruction, report: Report) -> None:
     for index, operand in instruction.operation.physicals:
         # llc looks up the virtual register with the same number, and gets by if there is one.
-        is_beyond = operand.physical and operand.physical.number >= len(instruction.function.virtuals)
-        if is_beyond and index == _position(instruction, "vector length"):
+        is_beyond = operand.physical and operand.physical.number >= len(function.virtuals)
+        if is_beyond and index == _position(function.target, instruction, "vector length"):
             message = f"the vector length cannot be the physical register `{operand.text}`"
             help = "use a virtual register, a constant, or `$noreg` once `$vl` is set"
-            report.add(VECTOR_LENGTH, instruction.operand_span(index), message, help=help)
+            report.add(VECTOR_LENGTH, (instruction, index), message, help=help)
 
 
 @operation_check(_has("vector rounding"))
-def check_dynamic_rounding(instruction: Instruction, report: Report) -> None:
-    index = _position(instruction, "vector rounding")
+def check_dynamic_rounding(target: Target, instruction: Instruction, report: Report) -> None:
+    index = _position(target, instruction, "vector rounding")
     reads_mode = any(
         operand.text == "$frm" and not operand.is_def for _, operand in instruction.operation.physicals
     )
     if instruction.immediate(index) == DYNAMIC_ROUNDING and not reads_mode:
-        edit = edits.insert_operands(instruction, len(instruction.operands), ["implicit $frm"])
+        edit = InsertOperands(instruction, len(instruction.operands), ["implicit $frm"])
         fix = Fix("add-implicit-operands", "Add `implicit $frm`", (edit,), is_safe=True)
         message = "rounding mode 7 is dynamic, so this instruction needs `implicit $frm`"
-        report.add(UNREAD_ROUNDING_MODE, instruction.operand_span(index), message, fixes=[fix])
+        report.add(UNREAD_ROUNDING_MODE, (instruction, index), message, fixes=[fix])

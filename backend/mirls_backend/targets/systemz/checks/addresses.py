@@ -1,11 +1,13 @@
 """The parts of SystemZ addresses."""
 
-from mirls_backend.checks.kinds import named, operation_check
+from mirls_backend.checks.kinds import Phase, named, operation_check
 from mirls_backend.checks.operands.wording import place, signature
 from mirls_backend.facets.roles import Roles
-from mirls_backend.model import FrameIndex, Immediate, Instruction, Operand, RegisterOperand
-from mirls_backend.source import edits
-from mirls_backend.source.diagnostics import Fix, Report, Rule
+from mirls_backend.model import FrameIndex, Immediate, Instruction, Operand, RegisterOperand, Target
+from mirls_backend.model.changes import Replace
+from mirls_backend.model.damage import broken_instruction
+from mirls_backend.model.findings import Fix, Report
+from mirls_backend.model.rule import Rule
 from mirls_backend.targets.systemz.addresses import addresses_of
 
 ADDRESS = Rule(
@@ -50,8 +52,8 @@ OVERLAPPING_MOVE = Rule(
 )
 
 
-@operation_check(lambda opcode, _: addresses_of(opcode))
-def check_address_parts(instruction: Instruction, report: Report) -> None:
+@operation_check(lambda opcode, _: addresses_of(opcode), Phase.STRUCTURE)
+def check_address_parts(target: Target, instruction: Instruction, report: Report) -> None:
     opcode = instruction.opcode
     wrong = [
         index
@@ -61,12 +63,12 @@ def check_address_parts(instruction: Instruction, report: Report) -> None:
     ]
     if not wrong:
         return
-    instruction.is_broken = instruction.block.has_broken_instruction = True
+    report.distrust(broken_instruction(instruction))
     if len(wrong) == 2 and _are_swapped(instruction, *wrong):
-        _report_swap(instruction, *wrong, report=report)
+        _report_swap(target, instruction, *wrong, report=report)
     else:
         for index in wrong:
-            _report_part(instruction, index, report)
+            _report_part(target, instruction, index, report)
 
 
 def _fits(instruction: Instruction, index: int, operand: Operand) -> bool:
@@ -80,24 +82,26 @@ def _are_swapped(instruction: Instruction, first: int, second: int) -> bool:
     return _fits(instruction, first, operands[second]) and _fits(instruction, second, operands[first])
 
 
-def _usage(instruction: Instruction) -> str:
-    return f"the form is `{signature(instruction.function.target, instruction.opcode)}`"
+def _usage(target: Target, instruction: Instruction) -> str:
+    return f"the form is `{signature(target, instruction.opcode)}`"
 
 
-def _report_swap(instruction: Instruction, first: int, second: int, *, report: Report) -> None:
-    roles, operands = Roles.of(instruction.function.target).roles(instruction.opcode), instruction.operands
+def _report_swap(
+    target: Target, instruction: Instruction, first: int, second: int, *, report: Report
+) -> None:
+    roles, operands = Roles.of(target).roles(instruction.opcode), instruction.operands
     message = f"the {roles[first]} comes before the {roles[second]}, so `{operands[first].text}` and"
     message += f" `{operands[second].text}` are the wrong way round"
     swap = (
-        edits.replace_operand(instruction, first, operands[second]),
-        edits.replace_operand(instruction, second, operands[first]),
+        Replace((instruction, first), operands[second]),
+        Replace((instruction, second), operands[first]),
     )
     fix = Fix("swap-operands", f"Swap the {roles[first]} and the {roles[second]}", swap)
-    report.add(ADDRESS, instruction.operand_span(first), message, help=_usage(instruction), fixes=[fix])
+    report.add(ADDRESS, (instruction, first), message, help=_usage(target, instruction), fixes=[fix])
 
 
-def _report_part(instruction: Instruction, index: int, report: Report) -> None:
-    target, opcode, operand = instruction.function.target, instruction.opcode, instruction.operands[index]
+def _report_part(target: Target, instruction: Instruction, index: int, report: Report) -> None:
+    opcode, operand = (instruction.opcode, instruction.operands[index])
     role, fixes = Roles.of(target).roles(opcode)[index], []
     if opcode.operands[index].register_class is None:
         wanted, nothing, absent = "a number", "$noreg", "0" if role == "displacement" else ""
@@ -107,25 +111,25 @@ def _report_part(instruction: Instruction, index: int, report: Report) -> None:
         )
         nothing, absent = "0", "" if role == "length" else "$noreg"
     if absent and operand.text == nothing:
-        edit = edits.replace_operand(instruction, index, absent)
+        edit = Replace((instruction, index), absent)
         fixes.append(Fix("respell-address", f"Change to `{absent}`", (edit,)))
     message = f"{place(target, opcode, index)} must be {wanted}, but `{operand.text}` is {operand.noun}"
-    report.add(ADDRESS, instruction.operand_span(index), message, help=_usage(instruction), fixes=fixes)
+    report.add(ADDRESS, (instruction, index), message, help=_usage(target, instruction), fixes=fixes)
 
 
 @operation_check(named("L128"))
-def check_pair_load(instruction: Instruction, report: Report) -> None:
+def check_pair_load(target: Target, instruction: Instruction, report: Report) -> None:
     pair, base, index = (operand and operand.physical for operand in map(instruction.register, (0, 1, 3)))
     if pair and base and index and base is not index and pair.units & base.units and pair.units & index.units:
         message = (
             f"`${pair.name}` holds both the base and the index, so loading either half breaks the address"
         )
         help = "add them with `LA` first, or load into another pair"
-        report.add(PAIR_OVERWRITES_ADDRESS, instruction.operand_span(0), message, help=help)
+        report.add(PAIR_OVERWRITES_ADDRESS, (instruction, 0), message, help=help)
 
 
 @operation_check(named("MVC"))
-def check_overlap(instruction: Instruction, report: Report) -> None:
+def check_overlap(target: Target, instruction: Instruction, report: Report) -> None:
     destination, length, source = map(instruction.immediate, (1, 2, 4))
     if destination is None or length is None or source is None:
         return
@@ -133,4 +137,4 @@ def check_overlap(instruction: Instruction, report: Report) -> None:
     if 0 < distance < length <= 256 and instruction.operands[0].text == instruction.operands[3].text:
         repeated = "byte" if distance == 1 else f"{distance} bytes"
         message = f"the destination starts inside the source, so this repeats the first {repeated}"
-        report.add(OVERLAPPING_MOVE, instruction.operand_span(1), message)
+        report.add(OVERLAPPING_MOVE, (instruction, 1), message)

@@ -1,9 +1,11 @@
 """Condition masks against each other, and against the instruction that set CC."""
 
 from mirls_backend.checks.kinds import instruction_check
-from mirls_backend.model import Instruction, Target
-from mirls_backend.source import edits
-from mirls_backend.source.diagnostics import Fix, Related, Report, Rule, line_of
+from mirls_backend.model import Function, Instruction, Target
+from mirls_backend.model.changes import Replace
+from mirls_backend.model.findings import Fix, Related, Report
+from mirls_backend.model.place import at_opcode, line_of
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.systemz.condition_codes import (
     Outcomes,
@@ -56,7 +58,7 @@ def _has_two_masks(opcode: Opcode, target: Target) -> bool:
 
 
 @instruction_check(_has_two_masks)
-def check_condition(instruction: Instruction, report: Report) -> None:
+def check_condition(function: Function, instruction: Instruction, report: Report) -> None:
     condition = condition_of(instruction.opcode)
     assert condition is not None
     assert condition.valid is not None
@@ -66,18 +68,18 @@ def check_condition(instruction: Instruction, report: Report) -> None:
     if mask & ~valid:
         _report_outside(instruction, condition.valid, valid, mask, report)
         return
-    producer = producer_of(instruction)
-    if producer is None or producer.is_broken:
+    producer = producer_of(function, instruction)
+    if producer is None or producer in function.broken.instructions:
         return
     if compare := _overwritten_compare(producer):
-        message = f"`{producer.opcode.name}` sets CC, so {line_of(instruction.span)} does not test"
-        message += f" the compare on {line_of(compare.span)}"
+        message = f"`{producer.opcode.name}` sets CC, so {line_of(instruction)} does not test"
+        message += f" the compare on {line_of(compare)}"
         related = [
-            Related(compare.span, "nothing reads this result"),
-            Related(instruction.span, "tested here"),
+            Related(compare, "nothing reads this result"),
+            Related(instruction, "tested here"),
         ]
         if _first_reader(producer) is instruction:
-            report.add(CC_OVERWRITTEN, producer.opcode_span, message, related=related)
+            report.add(CC_OVERWRITTEN, at_opcode(producer), message, related=related)
     elif outcomes := outcomes_of(producer.opcode):
         lacking = _values(producer, outcomes) & ~valid
         if lacking and not _is_split_count_branch(producer, instruction):
@@ -132,11 +134,11 @@ def _report_outside(instruction: Instruction, index: int, valid: int, mask: int,
     if not valid & ~mask:
         help = f"the valid mask comes first: `{mask}, {valid}`"
         swap = (
-            edits.replace_operand(instruction, index, str(mask)),
-            edits.replace_operand(instruction, index + 1, str(valid)),
+            Replace((instruction, index), str(mask)),
+            Replace((instruction, index + 1), str(valid)),
         )
         fixes = [Fix("swap-operands", "Swap the two masks", swap)]
-    report.add(CC_MASK, instruction.operand_span(index + 1), message, help=help, fixes=fixes)
+    report.add(CC_MASK, (instruction, index + 1), message, help=help, fixes=fixes)
 
 
 def _report_lacking(
@@ -148,14 +150,14 @@ def _report_lacking(
     lacking: int,
     report: Report,
 ) -> None:
-    message = f"`{producer.opcode.name}` on {line_of(producer.span)} can set {mask_words(lacking, None)}"
+    message = f"`{producer.opcode.name}` on {line_of(producer)} can set {mask_words(lacking, None)}"
     message += f" ({mask_words(lacking, outcomes)}), which the valid mask {valid} lacks"
-    edit = edits.replace_operand(instruction, index, str(valid | lacking))
+    edit = Replace((instruction, index), str(valid | lacking))
     report.add(
         CC_MASK,
-        instruction.operand_span(index),
+        (instruction, index),
         message,
         help="if LLVM reverses the condition, that case goes the wrong way",
-        related=[Related(producer.span, "CC is set here")],
+        related=[Related(producer, "CC is set here")],
         fixes=[Fix("widen-valid-mask", f"Change to {valid | lacking}", (edit,))],
     )

@@ -2,7 +2,8 @@
 
 from mirls_backend.checks.kinds import instruction_check, named
 from mirls_backend.model import Function, Instruction, RegisterOperand
-from mirls_backend.source.diagnostics import Report, Rule
+from mirls_backend.model.findings import Report
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables import RegisterClass
 from mirls_backend.targets.systemz.moves import can_copy
 
@@ -25,8 +26,8 @@ _ROUTED_CLASSES = ("ar32bit", "ccr")
 
 
 @instruction_check(named("COPY"))
-def check_copy(instruction: Instruction, report: Report) -> None:
-    function, result, source = instruction.function, instruction.register(0), instruction.register(1)
+def check_copy(function: Function, instruction: Instruction, report: Report) -> None:
+    result, source = (instruction.register(0), instruction.register(1))
     if result is None or source is None or result.is_dead or source.is_undef or result.text == source.text:
         return
     tables = function.target.tables
@@ -46,7 +47,7 @@ def check_copy(instruction: Instruction, report: Report) -> None:
     if sizes[0] != sizes[1]:
         remedy = "extend it first" if sizes[0] > sizes[1] else "copy a subregister"
         help = f"the source has {sizes[1]} bits and the destination {sizes[0]}; {remedy}"
-    report.add(IMPOSSIBLE_COPY, instruction.operand_span(1), message, help=help)
+    report.add(IMPOSSIBLE_COPY, (instruction, 1), message, help=help)
 
 
 def _class_of(function: Function, operand: RegisterOperand) -> RegisterClass | None:

@@ -1,9 +1,10 @@
 """Reloads that forget that SystemZ is big-endian."""
 
-from mirls_backend.checks.frame.slot_uses import slot_uses
-from mirls_backend.checks.kinds import function_check
+from mirls_backend.analyses.slot_uses import slot_uses
+from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.model import Function, Instruction
-from mirls_backend.source.diagnostics import Related, Report, Rule
+from mirls_backend.model.findings import Related, Report
+from mirls_backend.model.rule import Rule
 
 HIGH_PART_RELOAD = Rule(
     "systemz-high-part-reload",
@@ -24,7 +25,7 @@ HIGH_PART_RELOAD = Rule(
 _INTEGER_SPILLS = {"STG": 8, "ST": 4, "STY": 4, "STMux": 4}
 
 
-@function_check
+@function_check(Phase.FLOW)
 def check_narrow_reloads(function: Function, report: Report) -> None:
     uses = slot_uses(function)
     stores: dict[str, list[Instruction]] = {}
@@ -44,8 +45,8 @@ def check_narrow_reloads(function: Function, report: Report) -> None:
         if all(_INTEGER_SPILLS.get(spill.opcode.name) == slot.size for spill in spills):
             report.add(
                 HIGH_PART_RELOAD,
-                instruction.operand_span(use.access.base + 1),
+                (instruction, use.access.base + 1),
                 f"this reads the high {8 * size} bits of the {8 * slot.size} that were spilled",
                 help=f"the low ones are at offset {slot.size - size}",
-                related=[Related(spills[0].span, "spilled here")],
+                related=[Related(spills[0], "spilled here")],
             )

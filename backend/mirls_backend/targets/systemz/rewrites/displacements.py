@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from mirls_backend.analyses.live_registers import free_register
-from mirls_backend.model import Immediate, Instruction, Operand, RegisterOperand
+from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand
+from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offer, Refusal, action, attempt, conditions
 from mirls_backend.rewrites.operations import (
     NO_REGISTER,
@@ -14,7 +15,7 @@ from mirls_backend.rewrites.operations import (
     use,
     without_kill,
 )
-from mirls_backend.rewrites.rewrite import Rewrite, Unsafe, line
+from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.stages import Milestone, command_past
 from mirls_backend.rewrites.values import read_at
 from mirls_backend.targets.systemz.addresses import (
@@ -28,13 +29,13 @@ from mirls_backend.targets.systemz.rewrites.load_immediate import Step, constant
 
 
 @action("short-displacement", "Uses the opcode with a 12-bit displacement, which is two bytes shorter.")
-def short_displacement(instruction: Instruction) -> Iterator[Offer | Refusal]:
-    twin = instruction.function.target.tables.related(instruction.opcode, "short-displacement")
+def short_displacement(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
+    twin = function.target.tables.related(instruction.opcode, "short-displacement")
     if twin and twin is not instruction.opcode:
         title = f"Use the short form {twin.name}"
         displacement = instruction.immediate(addresses_of(twin)[0].displacement)
         if displacement is not None and displacement in SHORT_DISPLACEMENTS:
-            rewrite = Rewrite(instruction.function, title)
+            rewrite = Rewrite(function, title)
             rewrite.set_opcode(instruction, twin.name)
             yield Offer(rewrite)
         else:
@@ -46,8 +47,8 @@ def short_displacement(instruction: Instruction) -> Iterator[Offer | Refusal]:
     "Moves the part of a displacement that is out of range into a register.",
     mends="immediate-range",
 )
-def address_register(instruction: Instruction) -> Iterator[Offer | Refusal]:
-    opcode, tables = instruction.opcode, instruction.function.target.tables
+def address_register(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
+    opcode, tables = instruction.opcode, function.target.tables
     if opcode.uses_custom_inserter or opcode.name == "ADJDYNALLOC":
         return
     for address in addresses_of(opcode):
@@ -56,14 +57,16 @@ def address_register(instruction: Instruction) -> Iterator[Offer | Refusal]:
             continue
         if displacement not in address.displacements and not opcode_for_offset(tables, opcode, displacement):
             title = f"Put most of the displacement {displacement} in a register"
-            yield attempt(title, _plan, title, instruction, address, displacement)
+            yield attempt(title, _plan, function, title, instruction, address, displacement)
 
 
-def _plan(title: str, instruction: Instruction, address: Address, displacement: int) -> Rewrite:
-    function, opcode = instruction.function, instruction.opcode
+def _plan(
+    function: Function, title: str, instruction: Instruction, address: Address, displacement: int
+) -> Rewrite:
+    opcode = instruction.opcode
     conditions.not_bundled(instruction)
     if instruction.index and instruction.block.instructions[instruction.index - 1].opcode.is_terminator:
-        raise Unsafe(f"no instruction may stand between the terminators on and above {line(instruction)}")
+        raise Unsafe(f"no instruction may stand between the terminators on and above {line_of(instruction)}")
     kept = displacement & 0xFFFF
     while not (reaching := opcode_for_offset(function.target.tables, opcode, kept)):
         kept &= (1 << kept.bit_length() - 1) - 1
@@ -80,8 +83,8 @@ def _plan(title: str, instruction: Instruction, address: Address, displacement: 
     else:
         steps, position = _nearer_base(rewrite, instruction, address, scratch, excess), address.base
     operands[position] = use(scratch.physical or scratch.virtual, "killed")
-    forms = [build_beside(instruction, *step) for step in steps]
-    rewrite.replace(instruction, *forms, build_like(instruction, reaching, operands))
+    operations = [build_beside(function, instruction, *step) for step in steps]
+    rewrite.replace(instruction, *operations, build_like(instruction, reaching, operands))
     return rewrite
 
 
@@ -91,9 +94,9 @@ def _scratch_register(rewrite: Rewrite, instruction: Instruction) -> RegisterOpe
     if not (rewrite.function.has_no_virtuals or command_past(rewrite.function, Milestone.ALLOCATION)):
         conditions.no_errors(rewrite.function)
         return rewrite.new_register(addresses)
-    register = free_register(instruction, addresses)
+    register = free_register(rewrite.function, instruction, addresses)
     if register is None:
-        raise Unsafe(f"no address register is known to be free at {line(instruction)}")
+        raise Unsafe(f"no address register is known to be free at {line_of(instruction)}")
     return define(register)
 
 

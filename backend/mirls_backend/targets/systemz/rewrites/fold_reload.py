@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.model import Immediate, Instruction, Operand, RegisterOperand
+from mirls_backend.analyses.memory import Location
+from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand
+from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offer, Refusal, action, attempt
 from mirls_backend.rewrites.folding import delay_inputs, drop_producer, put_folded
 from mirls_backend.rewrites.operations import NO_REGISTER, build_like, explicit_operands
-from mirls_backend.rewrites.rewrite import Rewrite, Unsafe, line
+from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.values import last_writer, next_reader, read_at, result_of
 from mirls_backend.tables import Opcode, Subtarget
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.condition_codes import INTEGER_COMPARISON, condition_of
 from mirls_backend.targets.systemz.moves import is_high_word
 from mirls_backend.targets.systemz.rewrites import conditions
-from mirls_backend.targets.systemz.rewrites.places import Place, opcode_reaching, plain_load, slot_access
+from mirls_backend.targets.systemz.rewrites.places import opcode_reaching, plain_load, slot_access
 
 TITLE = "Fold the reload"
 
@@ -39,19 +41,21 @@ _BYTE_OFFSETS = {
 
 
 @action("fold-reload", "Makes the instruction that needs a reloaded value read the slot itself.")
-def fold_reload(instruction: Instruction) -> Iterator[Offer | Refusal]:
-    slot, value = plain_load(instruction), instruction.register(0)
+def fold_reload(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
+    slot, value = plain_load(function, instruction), instruction.register(0)
     if slot and slot.slot and value:
-        reader = next_reader(instruction, value)
+        reader = next_reader(function, instruction, value)
         if reader and _computes(reader):
-            yield attempt(TITLE, plan_reload_fold, slot, reader)
+            yield attempt(TITLE, plan_reload_fold, function, slot, reader)
     elif _computes(instruction):
         inputs = [
             o for o in explicit_operands(instruction) if isinstance(o, RegisterOperand) and not o.is_def
         ]
-        for reload in dict.fromkeys(last_writer(instruction, operand) for operand in reversed(inputs)):
-            if reload and (slot := plain_load(reload)) and slot.slot:
-                yield attempt(TITLE, plan_reload_fold, slot, instruction)
+        for reload in dict.fromkeys(
+            last_writer(function, instruction, operand) for operand in reversed(inputs)
+        ):
+            if reload and (slot := plain_load(function, reload)) and slot.slot:
+                yield attempt(TITLE, plan_reload_fold, function, slot, instruction)
 
 
 def memory_twin(tables: Subtarget, opcode: Opcode) -> Opcode | None:
@@ -65,26 +69,26 @@ def memory_twin(tables: Subtarget, opcode: Opcode) -> Opcode | None:
     return twin
 
 
-def plan_reload_fold(slot: Place, reader: Instruction) -> Rewrite:
-    reload, tables = slot.instruction, reader.function.target.tables
+def plan_reload_fold(function: Function, slot: Location, reader: Instruction) -> Rewrite:
+    reload, tables = slot.instruction, function.target.tables
     twin, value = memory_twin(tables, reader.opcode), reload.register(0)
     assert value is not None and slot.slot is not None
     if twin is None:
         raise Unsafe(f"`{reader.opcode.name}` has no form that reads memory")
     index = next(iter(read_at(reader, value)), len(reader.operands))
     if not reader.opcode.num_defs <= index < len(reader.opcode.operands):
-        raise Unsafe(f"`{value.text}` is not an input of {line(reader)} that memory can stand for")
+        raise Unsafe(f"`{value.text}` is not an input of {line_of(reader)} that memory can stand for")
     result = result_of(reader)
     is_three_address = twin.num_defs and twin.operands[1].tied_to is not None and not reader.operation.ties
     if is_three_address and result and result.physical and is_high_word(result.physical):
-        raise Unsafe(f"the result of the three-address form on {line(reader)} is a high word")
+        raise Unsafe(f"the result of the three-address form on {line_of(reader)} is a high word")
     conditions.ordinary_access(slot)
     offset, size = _bytes_read(slot, reader, index, twin)
-    twin = opcode_reaching(slot, twin.name, offset)
+    twin = opcode_reaching(function, slot, twin.name, offset)
 
-    rewrite = Rewrite(reader.function, f"Fold the reload of {slot.slot.slot} into {twin.name}")
+    rewrite = Rewrite(function, f"Fold the reload of {slot.slot.slot} into {twin.name}")
     delay_inputs(rewrite, reload, reader, [slot.base])
-    conditions.source_unchanged(slot, reader)
+    conditions.source_unchanged(function, slot, reader)
     address = slot.operands(offset) + ([] if addresses_of(twin)[0].index is None else [NO_REGISTER])
     before, after = _other_operands(rewrite, reader, index)
     if len(before) != addresses_of(twin)[0].base or len(before + address + after) != len(twin.operands):
@@ -93,7 +97,7 @@ def plan_reload_fold(slot: Place, reader: Instruction) -> Rewrite:
     put_folded(rewrite, folded, reader, reload)
     drop_producer(rewrite, reload, reader, index)
     if set(twin.implicit_defs) - set(reader.opcode.implicit_defs):
-        conditions.cc_dead_after(reader, twin.name)
+        conditions.cc_dead_after(function, reader, twin.name)
     return rewrite
 
 
@@ -104,7 +108,7 @@ def _computes(instruction: Instruction) -> bool:
     )
 
 
-def _bytes_read(slot: Place, reader: Instruction, index: int, twin: Opcode) -> tuple[int, int]:
+def _bytes_read(slot: Location, reader: Instruction, index: int, twin: Opcode) -> tuple[int, int]:
     """Where in the reloaded bytes the twin must read, and how many."""
     loaded, operand = slot.instruction.register(0), reader.register(index)
     operand_class, size = reader.opcode.operands[index].register_class, addresses_of(twin)[0].size
@@ -117,7 +121,7 @@ def _bytes_read(slot: Place, reader: Instruction, index: int, twin: Opcode) -> t
         start = next((_BYTE_OFFSETS.get(name) for name, part in parts if part is operand.physical), None)
     width = operand_class.size_bits // 8 if operand_class else 0
     if start is None or start + width > slot.size:
-        raise Unsafe(f"{line(reader)} reads more of `{operand.text}` than was reloaded")
+        raise Unsafe(f"{line_of(reader)} reads more of `{operand.text}` than was reloaded")
     is_integer = operand_class is not None and operand_class.name.startswith(("gr", "addr"))
     if size is None or size > width or (size < width and not is_integer):
         raise Unsafe(f"`{twin.name}` does not read the same bytes as `{reader.opcode.name}`")
@@ -136,9 +140,9 @@ def _other_operands(rewrite: Rewrite, reader: Instruction, index: int) -> tuple[
     if condition_of(opcode):
         valid, mask = reader.immediate(3), reader.immediate(4)
         if valid is None or mask is None:
-            raise Unsafe(f"the condition on {line(reader)} is not a pair of numbers")
+            raise Unsafe(f"the condition on {line_of(reader)} is not a pair of numbers")
         if index != 2:
-            conditions.invertible(reader, valid)
+            conditions.invertible(rewrite.function, reader, valid)
         return [operands[0], operands[3 - index]], [
             operands[3],
             Immediate(mask if index == 2 else mask ^ valid),
@@ -160,12 +164,12 @@ def _other_operands(rewrite: Rewrite, reader: Instruction, index: int) -> tuple[
 
 def _mirror_masks(rewrite: Rewrite, compare: Instruction) -> None:
     """Exchanges "less" and "greater" in every test of the compare."""
-    for reader in conditions.cc_readers(compare):
+    for reader in conditions.cc_readers(rewrite.function, compare):
         condition = condition_of(reader.opcode)
         mask = reader.immediate(condition.mask) if condition and condition.valid is not None else None
         if condition is None or mask is None:
-            raise Unsafe(f"the operands must swap, but {line(reader)} has no mask to mirror")
+            raise Unsafe(f"the operands must swap, but {line_of(reader)} has no mask to mirror")
         valid = reader.immediate(condition.valid or 0) or 0
         if valid & INTEGER_COMPARISON != INTEGER_COMPARISON:
-            raise Unsafe(f"the operands must swap, but the valid mask on {line(reader)} is too narrow")
+            raise Unsafe(f"the operands must swap, but the valid mask on {line_of(reader)} is too narrow")
         rewrite.set_operand(reader, condition.mask, Immediate(mask & 9 | mask >> 1 & 2 | mask << 1 & 4))

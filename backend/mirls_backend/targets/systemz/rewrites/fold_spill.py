@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.model import Immediate, Instruction, RegisterOperand
+from mirls_backend.analyses.memory import Location, is_same_location
+from mirls_backend.model import Function, Immediate, Instruction, RegisterOperand
+from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offer, Refusal, action, attempt
 from mirls_backend.rewrites import conditions as common
 from mirls_backend.rewrites.folding import delay_inputs, drop_producer, put_folded
@@ -14,12 +16,10 @@ from mirls_backend.rewrites.operations import (
     implicit_operands,
     opcode_named,
 )
-from mirls_backend.rewrites.rewrite import Rewrite, Unsafe, line
-from mirls_backend.rewrites.values import between, is_same, last_writer, next_reader, overlap, result_of
+from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
+from mirls_backend.rewrites.values import between, last_writer, next_reader, overlap, result_of
 from mirls_backend.targets.systemz.rewrites import conditions
 from mirls_backend.targets.systemz.rewrites.places import (
-    Place,
-    is_same_place,
     opcode_reaching,
     plain_load,
     plain_store,
@@ -44,36 +44,36 @@ PRODUCERS = frozenset({*_CONSTANT_STORES, *_SOURCE_STORES, *_ADDS})
 
 
 @action("fold-spill", "Makes the instruction whose result is spilled write the slot itself.")
-def fold_spill(instruction: Instruction) -> Iterator[Offer | Refusal]:
+def fold_spill(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
     # The cursor may be on the reload, the addition or the spill.
     store: Instruction | None = instruction
-    for _ in range(2 if plain_load(instruction) else 1):
+    for _ in range(2 if plain_load(function, instruction) else 1):
         if store and (value := result_of(store)):
-            store = next_reader(store, value)
-    slot = plain_store(store) if store else None
-    producer = producer_for(slot) if slot and slot.slot else None
-    if slot and producer and instruction in (store, producer, _reload_for(producer, slot)):
-        yield attempt(TITLE, plan_spill_fold, producer, slot)
+            store = next_reader(function, store, value)
+    slot = plain_store(function, store) if store else None
+    producer = producer_for(function, slot) if slot and slot.slot else None
+    if slot and producer and instruction in (store, producer, _reload_for(function, producer, slot)):
+        yield attempt(TITLE, plan_spill_fold, function, producer, slot)
 
 
-def producer_for(slot: Place) -> Instruction | None:
+def producer_for(function: Function, slot: Location) -> Instruction | None:
     """What makes the stored value, if it has the shape of a fold."""
     stored = slot.instruction.register(0)
-    producer = last_writer(slot.instruction, stored) if stored else None
+    producer = last_writer(function, slot.instruction, stored) if stored else None
     if producer is None or producer.opcode.name not in PRODUCERS:
         return None
     result = result_of(producer)
     if not (result and stored and overlap(result, stored)):
         return None
-    return producer if producer.opcode.name not in _ADDS or _reload_for(producer, slot) else None
+    return producer if producer.opcode.name not in _ADDS or _reload_for(function, producer, slot) else None
 
 
-def plan_spill_fold(producer: Instruction, slot: Place) -> Rewrite:
+def plan_spill_fold(function: Function, producer: Instruction, slot: Location) -> Rewrite:
     spill, name = slot.instruction, producer.opcode.name
     _same_register(producer, spill, 0)
     conditions.ordinary_access(slot)
     if name in _ADDS:
-        return _plan_addition(producer, slot)
+        return _plan_addition(function, producer, slot)
     source = producer.operands[1]
     if name in _CONSTANT_STORES:
         constant = producer.immediate(1)
@@ -82,41 +82,41 @@ def plan_spill_fold(producer: Instruction, slot: Place) -> Rewrite:
         twin, operands = _CONSTANT_STORES[name], [*slot.operands(), source]
     else:
         twin, operands = _SOURCE_STORES[name], [source, *slot.operands(), NO_REGISTER]
-    twin = opcode_reaching(slot, twin).name
-    rewrite = Rewrite(spill.function, f"Fold the spill into {twin}")
+    twin = opcode_reaching(function, slot, twin).name
+    rewrite = Rewrite(function, f"Fold the spill into {twin}")
     delay_inputs(rewrite, producer, spill, [source])
     drop_producer(rewrite, producer, spill, 0)
-    folded = build_like(spill, opcode_named(spill.function, twin), operands, [slot_access(slot, "store")])
+    folded = build_like(spill, opcode_named(function, twin), operands, [slot_access(slot, "store")])
     put_folded(rewrite, folded, spill, producer)
     return rewrite
 
 
-def _plan_addition(add: Instruction, slot: Place) -> Rewrite:
-    spill, reload = slot.instruction, _reload_for(add, slot)
-    source = plain_load(reload) if reload else None
+def _plan_addition(function: Function, add: Instruction, slot: Location) -> Rewrite:
+    spill, reload = slot.instruction, _reload_for(function, add, slot)
+    source = plain_load(function, reload) if reload else None
     assert reload is not None and source is not None
-    twin = opcode_reaching(slot, _ADDS[add.opcode.name]).name
+    twin = opcode_reaching(function, slot, _ADDS[add.opcode.name]).name
     _same_register(reload, add, 1)
     conditions.ordinary_access(source)
     addend = _addend(add)
     if addend is None or not -128 <= addend <= 127:
         raise Unsafe(f"`{twin}` adds only constants from -128 to 127")
 
-    rewrite = Rewrite(spill.function, f"Fold the reload and the spill into {twin}")
-    common.inputs_unchanged(reload, spill, [slot.base])
-    conditions.source_unchanged(source, spill)
+    rewrite = Rewrite(function, f"Fold the reload and the spill into {twin}")
+    common.inputs_unchanged(function, reload, spill, [slot.base])
+    conditions.source_unchanged(function, source, spill)
     drop_producer(rewrite, reload, add, 1, spill)
     drop_producer(rewrite, add, spill, 0, reload)
     # Subtracting 0 sets the carry, and adding 0 does not.
     sets_same_cc = bool(add.opcode.implicit_defs) and not (add.opcode.name.startswith("SL") and addend == 0)
     cc = implicit_operands(add)
-    if not sets_same_cc or any(map(conditions.touches_cc, between(add, spill))):
-        conditions.cc_dead_after(spill, twin)
+    if not sets_same_cc or any(conditions.touches_cc(function, each) for each in between(add, spill)):
+        conditions.cc_dead_after(function, spill, twin)
         if cc:
-            conditions.cc_dead_after(add, twin)
+            conditions.cc_dead_after(function, add, twin)
         cc = []
     folded = build(
-        opcode_named(spill.function, twin),
+        opcode_named(function, twin),
         [*slot.operands(), Immediate(addend), *cc, *extra_operands(spill)],
         [slot_access(slot, "load store")],
         ["nsw"] if "nsw" in add.operation.flags and add.opcode.name[:2] in ("AH", "AG", "AF", "AI") else [],
@@ -126,12 +126,12 @@ def _plan_addition(add: Instruction, slot: Place) -> Rewrite:
     return rewrite
 
 
-def _reload_for(add: Instruction, slot: Place) -> Instruction | None:
+def _reload_for(function: Function, add: Instruction, slot: Location) -> Instruction | None:
     """The load of the same slot that an addition starts from."""
     value = add.register(1) if add.opcode.name in _ADDS else None
-    reload = last_writer(add, value) if value else None
-    source = plain_load(reload) if reload else None
-    return reload if source and is_same_place(source, slot) else None
+    reload = last_writer(function, add, value) if value else None
+    source = plain_load(function, reload) if reload else None
+    return reload if source and is_same_location(source, slot) else None
 
 
 def _addend(add: Instruction) -> int | None:
@@ -147,5 +147,5 @@ def _addend(add: Instruction) -> int | None:
 
 def _same_register(producer: Instruction, reader: Instruction, index: int) -> None:
     result, operand = producer.register(0), reader.operands[index]
-    if not (result and isinstance(operand, RegisterOperand) and is_same(result, operand)):
-        raise Unsafe(f"{line(reader)} does not take just the result of {line(producer)}")
+    if not (result and isinstance(operand, RegisterOperand) and result.is_same(operand)):
+        raise Unsafe(f"{line_of(reader)} does not take just the result of {line_of(producer)}")

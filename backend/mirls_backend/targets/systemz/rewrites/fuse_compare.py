@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.model import Immediate, Instruction, Operand
+from mirls_backend.model import Function, Immediate, Instruction, Operand
+from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offer, Refusal, action, attempt
 from mirls_backend.rewrites import conditions as common
 from mirls_backend.rewrites.folding import delay_inputs, put_folded
 from mirls_backend.rewrites.operations import build, explicit_operands, implicit_operands, opcode_named, use
-from mirls_backend.rewrites.rewrite import Rewrite, Unsafe, line
-from mirls_backend.rewrites.values import REACH, is_sound, last_writer
+from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
+from mirls_backend.rewrites.values import REACH, last_writer
 from mirls_backend.targets.systemz.addresses import LONG_DISPLACEMENTS, addresses_of
 from mirls_backend.targets.systemz.condition_codes import INTEGER_COMPARISON, writes_cc
 from mirls_backend.targets.systemz.rewrites import conditions
@@ -25,47 +26,47 @@ _MEMORY_TRAPS = {"CL": "CLT", "CLY": "CLT", "CLG": "CLGT"}
 
 
 @action("fuse-compare", "Joins a compare and the branch, return, call or trap that tests it.")
-def fuse_compare(instruction: Instruction) -> Iterator[Offer | Refusal]:
+def fuse_compare(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
     if instruction.opcode.name in SUFFIXES:
-        if compare := compare_for(instruction):
-            yield attempt(TITLE, plan_fusion, compare, instruction)
+        if compare := compare_for(function, instruction):
+            yield attempt(TITLE, plan_fusion, function, compare, instruction)
     elif instruction.opcode.is_compare and writes_cc(instruction):
         following = instruction.block.instructions[instruction.index + 1 : instruction.index + 1 + REACH]
         reader = next((other for other in following if other.opcode.name in SUFFIXES), None)
-        if reader and is_sound(reader) and compare_for(reader) is instruction:
-            yield attempt(TITLE, plan_fusion, instruction, reader)
+        if reader and function.is_sound(reader) and compare_for(function, reader) is instruction:
+            yield attempt(TITLE, plan_fusion, function, instruction, reader)
 
 
-def compare_for(reader: Instruction) -> Instruction | None:
-    producer = last_writer(reader, use(conditions.cc_of(reader)))
+def compare_for(function: Function, reader: Instruction) -> Instruction | None:
+    producer = last_writer(function, reader, use(conditions.cc_of(function.target, reader)))
     return producer if producer and producer.opcode.is_compare and not producer.opcode.num_defs else None
 
 
-def plan_fusion(compare: Instruction, reader: Instruction) -> Rewrite:
+def plan_fusion(function: Function, compare: Instruction, reader: Instruction) -> Rewrite:
     name, inputs = _fused(compare, reader)
     mask = (reader.immediate(1) or 0) & INTEGER_COMPARISON
     if mask in (0, INTEGER_COMPARISON):
-        raise Unsafe(f"the outcome of {line(reader)} does not depend on the compare")
-    rewrite = Rewrite(reader.function, f"Fuse into {name}")
+        raise Unsafe(f"the outcome of {line_of(reader)} does not depend on the compare")
+    rewrite = Rewrite(function, f"Fuse into {name}")
     common.removable(compare)
     delay_inputs(rewrite, compare, reader, inputs)
     if compare.opcode.may_load:
-        source = place_at(compare, addresses_of(compare.opcode)[0])
+        source = place_at(function, compare, addresses_of(compare.opcode)[0])
         if source is None or source.index_register or source.displacement not in LONG_DISPLACEMENTS:
-            raise Unsafe(f"`{name}` cannot name the address on {line(compare)}")
+            raise Unsafe(f"`{name}` cannot name the address on {line_of(compare)}")
         conditions.ordinary_access(source)
         conditions.described_access(source)
-        conditions.source_unchanged(source, reader)
-    if reader not in conditions.cc_readers(compare):
-        raise Unsafe(f"the condition code changes before {line(reader)}")
-    conditions.single_cc_reader(compare, reader)
+        conditions.source_unchanged(function, source, reader)
+    if reader not in conditions.cc_readers(function, compare):
+        raise Unsafe(f"the condition code changes before {line_of(reader)}")
+    conditions.single_cc_reader(function, compare, reader)
 
     kept = [operand for operand in implicit_operands(reader) if operand.text != "$cc"]
     operands = [*inputs, Immediate(mask), *explicit_operands(reader)[2:], *kept]
-    opcode, form = opcode_named(reader.function, name), reader.operation
+    opcode, operation = opcode_named(function, name), reader.operation
     rewrite.replace(compare)
     # LLVM does not count CLT as a load, and so refuses a memory operand on it.
-    put_folded(rewrite, build(opcode, operands, (), form.flags, form.trailers), reader, compare)
+    put_folded(rewrite, build(opcode, operands, (), operation.flags, operation.trailers), reader, compare)
     return rewrite
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand
+from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offer, Refusal, action, attempt, conditions
 from mirls_backend.rewrites.operations import build_beside, build_like, define, opcode_named, use
-from mirls_backend.rewrites.rewrite import Rewrite, Unsafe, line
+from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.stages import Milestone, command_past, may_need_ssa
 from mirls_backend.rewrites.values import result_of
 
@@ -34,15 +35,15 @@ _LOADS = _WIDE_LOADS | _WORD_LOADS
 
 
 @action("load-immediate", _SUMMARY, mends="immediate-range")
-def repair_load(instruction: Instruction) -> Iterator[Offer | Refusal]:
+def repair_load(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
     if _is_in_range(instruction) is False:
-        yield attempt(TITLE, _plan, instruction)
+        yield attempt(TITLE, _plan, function, instruction)
 
 
 @action("load-immediate", _SUMMARY)
-def shorten_load(instruction: Instruction) -> Iterator[Offer | Refusal]:
+def shorten_load(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
     if _is_in_range(instruction) and instruction.opcode.name in ("LGFI", "LLILF", "LLIHF", "IILF", "IIFMux"):
-        yield attempt(TITLE, _plan, instruction)
+        yield attempt(TITLE, _plan, function, instruction)
 
 
 def constant_steps(rewrite: Rewrite, result: RegisterOperand, value: int) -> list[Step]:
@@ -84,25 +85,25 @@ def _is_in_range(instruction: Instruction) -> bool | None:
     return written in _LOADS[instruction.opcode.name][0]
 
 
-def _plan(load: Instruction) -> Rewrite:
+def _plan(function: Function, load: Instruction) -> Rewrite:
     name, result, written = load.opcode.name, result_of(load), load.immediate(1)
     assert result is not None and written is not None
     values, shift = _LOADS[name]
     if shift and written not in values:
         raise Unsafe(f"`{name}` shifts its operand, so it is not clear which value is meant")
     conditions.not_bundled(load)
-    value, rewrite = written << shift, Rewrite(load.function, TITLE)
+    value, rewrite = written << shift, Rewrite(function, TITLE)
     steps = (
         constant_steps(rewrite, result, value) if name in _WIDE_LOADS else [_word_step(load, result, value)]
     )
     names = [step for step, _ in steps if step != "IMPLICIT_DEF"]
     if written in values and _LOADS[names[0]][0] not in (_S16, _U16):
-        raise Unsafe(f"nothing shorter than the `{name}` on {line(load)} loads {value}")
+        raise Unsafe(f"nothing shorter than the `{name}` on {line_of(load)} loads {value}")
     if len(steps) > 1:
         conditions.only_location_attached(load)
     rewrite.title = f"Load {value} with {' and '.join(names)}"
-    last = build_like(load, opcode_named(load.function, steps[-1][0]), steps[-1][1])
-    rewrite.replace(load, *(build_beside(load, *step) for step in steps[:-1]), last)
+    last = build_like(load, opcode_named(function, steps[-1][0]), steps[-1][1])
+    rewrite.replace(load, *(build_beside(function, load, *step) for step in steps[:-1]), last)
     return rewrite
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.model import Immediate, Instruction, Operand, RegisterOperand
+from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand
 from mirls_backend.rewrites import Offer, Refusal, action, attempt, conditions
 from mirls_backend.rewrites.operations import (
     NO_REGISTER,
@@ -26,10 +26,10 @@ _SAVED_CC_BITS = 0x3000
 
 
 @action("lower-copy", "Replaces a COPY between physical registers with real moves.")
-def lower_copy(instruction: Instruction) -> Iterator[Offer | Refusal]:
+def lower_copy(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
     result, source = instruction.register(0), instruction.register(1)
     if instruction.opcode.name == "COPY" and result and source:
-        yield attempt("Lower the COPY", _plan, instruction, result, source)
+        yield attempt("Lower the COPY", _plan, function, instruction, result, source)
 
 
 def word_move(result: RegisterOperand, source: RegisterOperand, low_name: str, bits: int = 32) -> Step:
@@ -48,8 +48,8 @@ def halves(pair: Register) -> tuple[Register, Register]:
     return pair.subregisters["subreg_h64"], pair.subregisters["subreg_l64"]
 
 
-def _plan(copy: Instruction, result: RegisterOperand, source: RegisterOperand) -> Rewrite:
-    function, extras = copy.function, implicit_operands(copy)
+def _plan(function: Function, copy: Instruction, result: RegisterOperand, source: RegisterOperand) -> Rewrite:
+    extras = implicit_operands(copy)
     if result.physical is None or source.physical is None:
         raise Unsafe("the coalescer and the allocator need to see a COPY of a virtual register")
     conditions.not_bundled(copy)
@@ -75,11 +75,11 @@ def _plan(copy: Instruction, result: RegisterOperand, source: RegisterOperand) -
     last = build(
         opcode_named(function, name), [*operands, *extras], (), copy.operation.flags, copy.operation.trailers
     )
-    forms = [*(build_beside(copy, *step) for step in earlier), last]
-    for form in forms:
-        conditions.available(form, copy)
+    operations = [*(build_beside(function, copy, *step) for step in earlier), last]
+    for operation in operations:
+        conditions.available(function, operation, copy)
     rewrite = Rewrite(function, f"Lower the COPY to {' and '.join(dict.fromkeys(names))}")
-    rewrite.replace(copy, *forms)
+    rewrite.replace(copy, *operations)
     return rewrite
 
 

@@ -16,10 +16,11 @@ from mirls_backend.model import (
     VirtualRegister,
     analysis,
 )
+from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offer, Refusal, action, attempt
 from mirls_backend.rewrites import conditions as common
 from mirls_backend.rewrites.operations import NO_REGISTER, build, location_of, opcode_named, use
-from mirls_backend.rewrites.rewrite import Rewrite, Unsafe, line
+from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.stages import Milestone
 from mirls_backend.rewrites.values import mentions, read_at, writes
 from mirls_backend.tables import Register
@@ -29,14 +30,14 @@ from mirls_backend.targets.systemz.rewrites.places import slot_memory_operand
 
 
 @action("spill-register", "Stores a result in a new spill slot, and reloads it before each use.")
-def spill_register(instruction: Instruction) -> Iterator[Offer | Refusal]:
+def spill_register(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
     for _, result in (*instruction.operation.virtuals, *instruction.operation.physicals):
         if result.is_def and not result.is_implicit:
             # Every definition of a virtual register has the same plan.
             title, subject = f"Spill {result.text}", result.virtual or (instruction, result.text)
-            planned = _planned(instruction.function)
+            planned = _planned(function)
             if subject not in planned:
-                planned[subject] = attempt(title, _plan, title, subject, instruction, result)
+                planned[subject] = attempt(title, _plan, function, title, subject, instruction, result)
             yield planned[subject]
 
 
@@ -45,8 +46,9 @@ def _planned(function: Function) -> dict[Hashable, Offer | Refusal]:
     return {}
 
 
-def _plan(title: str, subject: Hashable, definition: Instruction, result: RegisterOperand) -> Rewrite:
-    function = definition.function
+def _plan(
+    function: Function, title: str, subject: Hashable, definition: Instruction, result: RegisterOperand
+) -> Rewrite:
     held = result.physical or function.virtuals[result.text].register_class
     if held is None:
         raise Unsafe(f"`{result.text}` has no class yet, so no store can be chosen")
@@ -57,10 +59,10 @@ def _plan(title: str, subject: Hashable, definition: Instruction, result: Regist
     conditions.frame_is_open(function)
     spiller = _Spiller(Rewrite(function, title, subject), spill)
     if result.physical:
-        spiller.spill_physical(definition, result, result.physical)
+        spiller.spill_physical(function, definition, result, result.physical)
     else:
         common.still_to_come(function, Milestone.ALLOCATION, "a new register may never be allocated")
-        spiller.spill_virtual(function.virtuals[result.text])
+        spiller.spill_virtual(function, function.virtuals[result.text])
     if not spiller.has_reload:
         where = "in its block " if result.physical else ""
         raise Unsafe(f"nothing {where}reads `{result.text}`")
@@ -75,54 +77,70 @@ class _Spiller:
         self._alignment = min(spill.slot_size, 8)
         self._slot = rewrite.new_spill_slot(spill.slot_size, self._alignment)
 
-    def spill_physical(self, definition: Instruction, result: RegisterOperand, register: Register) -> None:
+    def spill_physical(
+        self, function: Function, definition: Instruction, result: RegisterOperand, register: Register
+    ) -> None:
         """Reloads into the same register, up to its next definition or the end of the block."""
-        if register.bit & reserved_registers(definition.function).maybe:
+        if register.bit & reserved_registers(function).maybe:
             raise Unsafe(f"`{result.text}` may be reserved")
         if any(o.is_def and o is not result for _, o in mentions(definition, result)):
-            raise Unsafe(f"{line(definition)} defines more than `{result.text}`")
+            raise Unsafe(f"{line_of(definition)} defines more than `{result.text}`")
         if result.is_dead:
             return
-        self._store_after(definition, use(register))
+        self._store_after(function, definition, use(register))
         instructions = definition.block.instructions
         for reader in map(instructions.__getitem__, range(definition.index + 1, len(instructions))):
             if not reader.is_debug and read_at(reader, result):
-                self._reload_before(reader, RegisterOperand(register, is_def=True))
+                self._reload_before(function, reader, RegisterOperand(register, is_def=True))
                 if reader.opcode.is_terminator:
                     return
-            if writes(reader, result):
+            if writes(function, reader, result):
                 return
 
-    def spill_virtual(self, virtual: VirtualRegister) -> None:
+    def spill_virtual(self, function: Function, virtual: VirtualRegister) -> None:
         """Each reload gets a new register, and so does each definition but one: nothing links them now."""
         value = use(virtual.name)
-        sites = sorted([*virtual.definitions, *virtual.uses], key=lambda s: (s[0].block.index, s[0].index))
+        sites = sorted(
+            [*virtual.definitions, *virtual.uses], key=lambda s: (function.positions[s[0].block], s[0].index)
+        )
         instructions = [each for each in dict.fromkeys(each for each, _ in sites) if not each.is_debug]
-        writers = [each for each in instructions if writes(each, value)]
+        writers = [each for each in instructions if writes(function, each, value)]
         keeper = next((each for each in writers if each.is_phi or not read_at(each, value)), None)
         if keeper is None:
             raise Unsafe(f"every definition of `{virtual}` reads it too")
         if len(writers) > 1 and any(each.is_debug for each, _ in sites):
             other = next(each for each in writers if each is not keeper)
-            raise Unsafe(f"debug values would miss what {line(other)} writes to `{virtual}`")
+            raise Unsafe(f"debug values would miss what {line_of(other)} writes to `{virtual}`")
         for instruction, following in zip_longest(instructions, instructions[1:]):
-            is_stored = _is_stored(instruction, value, following)
-            name = self._name_in(instruction, virtual, is_keeper=instruction is keeper, is_stored=is_stored)
+            is_stored = _is_stored(function, instruction, value, following)
+            name = self._name_in(
+                function, instruction, virtual, is_keeper=instruction is keeper, is_stored=is_stored
+            )
             if is_stored:
-                self._store_after(instruction, use(name))
+                self._store_after(function, instruction, use(name))
 
     def _name_in(
-        self, instruction: Instruction, virtual: VirtualRegister, *, is_keeper: bool, is_stored: bool
+        self,
+        function: Function,
+        instruction: Instruction,
+        virtual: VirtualRegister,
+        *,
+        is_keeper: bool,
+        is_stored: bool,
     ) -> str:
         """Renames the register in an instruction, reloads it if that reads it, and gives its name there."""
         value = use(virtual.name)
-        operands, name, is_declared = mentions(instruction, value), virtual.name, bool(virtual.declaration)
+        operands, name, is_declared = (
+            mentions(instruction, value),
+            virtual.name,
+            virtual.name in function.header.virtuals,
+        )
         if instruction.is_phi:
-            self._reload_for_phi(instruction, virtual)
+            self._reload_for_phi(function, instruction, virtual)
             operands = [(index, operand) for index, operand in operands if operand.is_def]
         if not instruction.is_phi and read_at(instruction, value):
             reloaded = self._new_register(virtual)
-            self._reload_before(instruction, reloaded)
+            self._reload_before(function, instruction, reloaded)
             name, is_declared = reloaded.text, True
         elif not any(operand.is_def for _, operand in operands):
             return name
@@ -137,48 +155,44 @@ class _Spiller:
                 self.rewrite.set_operand(instruction, index, renamed)
         return name
 
-    def _reload_for_phi(self, phi: Instruction, virtual: VirtualRegister) -> None:
+    def _reload_for_phi(self, function: Function, phi: Instruction, virtual: VirtualRegister) -> None:
         reloads: dict[Block, RegisterOperand] = {}
         for index in read_at(phi, use(virtual.name)):
             operand, source = phi.register(index), phi.operands[min(index + 1, len(phi.operands) - 1)]
-            block = (
-                phi.function.blocks_by_number.get(source.number) if isinstance(source, BlockOperand) else None
-            )
+            block = function.blocks_by_number.get(source.number) if isinstance(source, BlockOperand) else None
             if block is None or operand is None:
-                raise Unsafe(f"{line(phi)} has an error")
-            if phi.block.is_landing_pad or block in _blocks_with_asm_goto(phi.function):
+                raise Unsafe(f"{line_of(phi)} has an error")
+            if phi.block.is_landing_pad or block in _blocks_with_asm_goto(function):
                 raise Unsafe(
-                    f"`{block}` may be left before its end, where the reload for {line(phi)} belongs"
+                    f"`{block}` may be left before its end, where the reload for {line_of(phi)} belongs"
                 )
             if block not in reloads:
                 reloads[block] = self._new_register(virtual)
-                self._reload_at_end(block, reloads[block])
+                self._reload_at_end(function, block, reloads[block])
             self.rewrite.set_operand(phi, index, _renamed(operand, reloads[block].text))
 
     def _new_register(self, virtual: VirtualRegister) -> RegisterOperand:
         assert virtual.register_class is not None
         return self.rewrite.new_register(virtual.register_class)
 
-    def _store_after(self, definition: Instruction, value: RegisterOperand) -> None:
+    def _store_after(self, function: Function, definition: Instruction, value: RegisterOperand) -> None:
         common.not_bundled(definition)
         if definition.opcode.is_terminator or definition.opcode.name == "INLINEASM_BR":
-            raise Unsafe(f"no store may follow the terminator on {line(definition)}")
-        last = _last_phis(definition.function)[definition.block] if definition.is_phi else definition
+            raise Unsafe(f"no store may follow the terminator on {line_of(definition)}")
+        last = _last_phis(function)[definition.block] if definition.is_phi else definition
         self.rewrite.insert_after(last, self._access("store", value, definition))
 
-    def _reload_before(self, reader: Instruction, result: RegisterOperand) -> None:
+    def _reload_before(self, function: Function, reader: Instruction, result: RegisterOperand) -> None:
         common.not_bundled(reader)
-        following = (
-            _first_terminators(reader.function)[reader.block] if reader.opcode.is_terminator else reader
-        )
+        following = _first_terminators(function)[reader.block] if reader.opcode.is_terminator else reader
         common.not_bundled(following)
         self.rewrite.insert_before(following, self._access("load", result, reader))
         self.has_reload = True
 
-    def _reload_at_end(self, block: Block, result: RegisterOperand) -> None:
-        terminator = _first_terminators(block.function).get(block)
+    def _reload_at_end(self, function: Function, block: Block, result: RegisterOperand) -> None:
+        terminator = _first_terminators(function).get(block)
         if terminator:
-            self._reload_before(terminator, result)
+            self._reload_before(function, terminator, result)
             return
         if block.instructions:
             common.not_bundled(block.instructions[-1])
@@ -194,14 +208,16 @@ class _Spiller:
         )
 
 
-def _is_stored(instruction: Instruction, value: RegisterOperand, next_mention: Instruction | None) -> bool:
+def _is_stored(
+    function: Function, instruction: Instruction, value: RegisterOperand, next_mention: Instruction | None
+) -> bool:
     """llc accepts a read after a `dead` definition, so the flag counts only where none can follow."""
     results = [operand for _, operand in mentions(instruction, value) if operand.is_def]
     if not results or not all(result.is_dead for result in results):
         return bool(results)
     if next_mention and next_mention.block is instruction.block:
-        return bool(read_at(next_mention, value)) or not writes(next_mention, value)
-    return bool(instruction.block.successors)
+        return bool(read_at(next_mention, value)) or not writes(function, next_mention, value)
+    return bool(function.successors[instruction.block])
 
 
 @analysis

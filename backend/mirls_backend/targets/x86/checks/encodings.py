@@ -7,7 +7,8 @@ from mirls_backend.facets.layouts import (
     Layouts,
 )
 from mirls_backend.model import Instruction, Target
-from mirls_backend.source.diagnostics import Report, Rule
+from mirls_backend.model.findings import Report
+from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Opcode, Register
 from mirls_backend.targets.x86 import encoding
 from mirls_backend.targets.x86.immediates import has_index, is_address_verified
@@ -42,12 +43,12 @@ def _needs_rex(register: Register) -> bool:
 
 
 @operation_check(_may_hold_a_byte)
-def check_high_byte(instruction: Instruction, report: Report) -> None:
+def check_high_byte(target: Target, instruction: Instruction, report: Report) -> None:
     for index, high in instruction.operation.physicals:
         if high.text[1:] in _HIGH_BYTES and not high.is_implicit and (cause := _cause_of_rex(instruction)):
             message = f"`{high.text}` cannot be encoded here, because `{cause}` needs a REX prefix"
             help = "go through `$al`, `$bl`, `$cl` or `$dl`"
-            report.add(HIGH_BYTE, instruction.operand_span(index), message, help=help)
+            report.add(HIGH_BYTE, (instruction, index), message, help=help)
             return
 
 
@@ -59,14 +60,14 @@ def _cause_of_rex(instruction: Instruction) -> str:
 
 
 @operation_check(lambda opcode, target: encoding.address_start(opcode) is not None)
-def check_scale_kind(instruction: Instruction, report: Report) -> None:
-    base = Layouts.of(instruction.function.target).position(instruction.opcode, "base")
+def check_scale_kind(target: Target, instruction: Instruction, report: Report) -> None:
+    base = Layouts.of(target).position(instruction.opcode, "base")
     if base is None or instruction.immediate(index := base + encoding.SCALE) is not None:
         return
     if has_index(instruction, base) and is_address_verified(instruction, base):
         where, scale = (
-            place(instruction.function.target, instruction.opcode, index),
+            place(target, instruction.opcode, index),
             instruction.operands[index],
         )
         message = f"{where} must be 1, 2, 4 or 8, but `{scale.text}` is {scale.noun}"
-        report.add(OPERAND_KIND, instruction.operand_span(index), message)
+        report.add(OPERAND_KIND, (instruction, index), message)

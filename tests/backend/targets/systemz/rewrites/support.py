@@ -9,7 +9,7 @@ from textwrap import dedent, indent
 
 from mirls_backend.engine import Engine, Options
 from mirls_backend.rewrites import Offer, Offers
-from mirls_backend.source.edits import apply_edits
+from mirls_backend.source.text_edits import apply_edits
 from tests.support import SYSTEMZ, llc_complaint, source
 
 SLOTS = """\

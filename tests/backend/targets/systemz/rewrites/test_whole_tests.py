@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from mirls_backend.engine import Engine
-from mirls_backend.engine.fixing import rewrite
+from mirls_backend.engine.rewriting import rewrite
 from mirls_backend.source.snippets import complete
 from tests.support import SYSTEMZ, require
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mirls_backend.facets.accesses import Accesses, SlotAccess
-from mirls_backend.model import FrameIndex, Function, Instruction, analysis
+from mirls_backend.model import Block, FrameIndex, Function, Instruction, analysis
 
 
 class SlotUses(NamedTuple):
@@ -20,13 +20,20 @@ def slot_uses(function: Function) -> SlotUses:
         return uses
     facet = Accesses.of(function.target)
     for block in function.blocks:
-        for instruction in block.instructions:
-            if _names_a_slot(instruction) and not instruction.opcode.is_debug:
-                accesses = facet.slot_accesses(instruction)
-                if accesses:
-                    uses.accesses[instruction] = accesses
-                _note_escapes(instruction, accesses, uses.escaped)
+        for instruction in _naming_slots(block):
+            if accesses := facet.slot_accesses(function, instruction):
+                uses.accesses[instruction] = accesses
+            _note_escapes(instruction, accesses, uses.escaped)
     return uses
+
+
+@analysis
+def _naming_slots(block: Block) -> list[Instruction]:
+    return [
+        each
+        for each in block.instructions
+        if each.operation.references and _names_a_slot(each) and not each.is_debug
+    ]
 
 
 def _names_a_slot(instruction: Instruction) -> bool:

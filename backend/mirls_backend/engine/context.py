@@ -1,0 +1,60 @@
+"""What a document's result depends on, besides its own text."""
+
+from typing import NamedTuple
+
+from mirls_backend.engine.llvm_choice import LlvmChoice
+from mirls_backend.engine.no_target import no_target
+from mirls_backend.engine.plugins import target_for
+from mirls_backend.engine.target_choice import TargetChoice
+from mirls_backend.facets.variants import Variants
+from mirls_backend.model import Surroundings
+from mirls_backend.model.command import Command
+from mirls_grammar.ir import IrModule
+from mirls_grammar.ir.function import IrFunction
+
+
+class Context(NamedTuple):
+    """All but the IR, of which each function depends on its own part."""
+
+    llvm: LlvmChoice
+    choice: TargetChoice
+    llc_arguments: tuple[str, ...]
+    commands: tuple[Command, ...]
+    earlier_functions: frozenset[str] = frozenset()
+    earlier_unnamed: int = 0
+    """How many of the functions above have the name `''`."""
+
+
+def surroundings_of(
+    name: str | None, context: Context, module: IrModule | None
+) -> tuple[Surroundings, LlvmChoice]:
+    ir_name = _name_in_ir(name, context, module)
+    ir = module.functions.get(ir_name) if module and context.choice.may_vary_in(module) else None
+    llvm = _llvm_of(ir, context, module)
+    target = context.choice.target_of(ir, llvm.tables, has_new_names=llvm.latitude.has_new_names)
+    if target is None:
+        target = no_target(llvm.tables)
+    elif (tables := Variants.of(target).under(context.llc_arguments)) is not target.tables:
+        target = target_for(tables, is_cpu_known=target.is_cpu_known)
+    surroundings = Surroundings(
+        ir_name, target, module, context.earlier_functions, context.llc_arguments, context.commands
+    )
+    return surroundings, llvm
+
+
+def _name_in_ir(name: str | None, context: Context, module: IrModule | None) -> str:
+    """Each function named `''` is the IR's next that has only a number."""
+    if name != "" or module is None:
+        return name or ""
+    numbered = (module.functions.get(str(number)) for number in sorted(module.numbered_globals))
+    defined = [function.name for function in numbered if function and not function.is_declaration]
+    return defined[context.earlier_unnamed] if context.earlier_unnamed < len(defined) else ""
+
+
+def _llvm_of(ir: IrFunction | None, context: Context, module: IrModule | None) -> LlvmChoice:
+    """A fork's dump has no `RUN:` line, but its IR names the CPU and features."""
+    llvm = context.llvm
+    if llvm.is_named or not (ir and module and module.has_target_attributes):
+        return llvm
+    sign = context.choice.sign_of_a_fork(ir)
+    return llvm.in_a_fork(sign) if sign else llvm

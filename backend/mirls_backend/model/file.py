@@ -1,0 +1,26 @@
+"""A whole `.mir` file."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mirls_backend.model.function import Function
+from mirls_grammar.ir import IrModule
+from mirls_grammar.run_lines import RunLine
+
+
+class FilePart(NamedTuple):
+    """What one llc command reads: the whole file, or one of its `split-file` parts."""
+
+    run_line: RunLine | None
+    module: IrModule | None
+    functions: Sequence[Function]
+
+
+class MirFile(NamedTuple):
+    run_lines: Sequence[RunLine]
+    """Of llc."""
+    parts: Sequence[FilePart]
+
+    @property
+    def functions(self) -> list[Function]:
+        return [function for part in self.parts for function in part.functions]

@@ -1,0 +1,40 @@
+"""What an unknown name may have been meant to be."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+
+class Misspelling:
+    """A name that is not among the known ones. The search for what was meant is slow, so it waits."""
+
+    def __init__(self, written: str, known: Iterable[str]) -> None:
+        self.written = written
+        self._known = known
+
+    @cached_property
+    def meant(self) -> list[str]:
+        known, self._known = self._known, ()
+        return similar_names(self.written, known)
+
+
+def one_of(names: Sequence[str]) -> str:
+    quoted = [f"`{name}`" for name in names]
+    return quoted[0] if len(quoted) == 1 else f"{', '.join(quoted[:-1])} or {quoted[-1]}"
+
+
+def similar_names(written: str, known: Iterable[str]) -> list[str]:
+    """Up to three of the names that are fewest slips away from `written`, case aside."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    allowed = 1 if len(written) < 5 else 2 if len(written) < 9 else 3
+    # The VS Code extension has rapidfuzz in pure Python, so what is plainly too far is dropped first.
+    own = re.escape("".join(set(written) - {"\n"})) or " "
+    with_few_other_letters = rf"(?mi)^[{own}]*+(?:[^{own}\n][{own}]*+){{0,{allowed}}}$"
+    candidates = re.findall(with_few_other_letters, "\n".join(known))
+    near = [name for name in candidates if name and abs(len(name) - len(written)) <= allowed]
+    found = process.extract(
+        written, sorted(near), scorer=OSA.distance, processor=str.lower, score_cutoff=allowed, limit=3
+    )
+    return [name for name, distance, _ in found if distance == found[0][1] and name != written]
