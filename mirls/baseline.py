@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -11,11 +10,12 @@ from mirls.errors import UserError
 from mirls.paths import portable_path
 from mirls.reports.entries import Entry
 from mirls.writing import Kind
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 FORMAT_VERSION = 1
 _FIELDS = ("path", "function", "rule", "text")
 # Writing it anew is how a baseline with merge conflicts is mended.
-_START = re.compile(rb'(?:<{7}.*\n)?\{"version": 1, "findings": \[')
+_START = lazy_pattern(rb'(?:<{7}.*\n)?\{"version": 1, "findings": \[')
 
 
 def _is_baseline(path: str, data: bytes) -> bool:

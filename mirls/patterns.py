@@ -2,18 +2,19 @@
 
 import os
 import re
-import string
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_PIECE = re.compile(
+from mirls_grammar.lazy_pattern import lazy_pattern
+
+_PIECE = lazy_pattern(
     rb"(?P<folders>(?<![^/])\*{2,}+/)|(?P<rest>(?<![^/])\*{2,}+\Z)|(?P<star>\*++)|(?P<one>\?)"
     rb"|\[(?P<negation>[!^]?+)(?P<set>(?>\]?(?:\[:\w*:\]|\\.|[^]\\])*))\]|(?P<literal>\\.|[^[\\])|.",
     re.DOTALL,
 )
 _WILDCARDS = {"folders": rb"(?:[^/]++/)*?", "rest": rb".+", "star": rb"[^/]*", "one": rb"[^/]"}
-_MEMBER = re.compile(rb"\[:(\w*):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
-_WITHOUT_TRAILING_SPACES = re.compile(rb"(?:\\.?|[^ \\]| ++(?!\Z))*", re.DOTALL)
+_MEMBER = lazy_pattern(rb"\[:(\w*):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
+_WITHOUT_TRAILING_SPACES = lazy_pattern(rb"(?:\\.?|[^ \\]| ++(?!\Z))*", re.DOTALL)
 _CLASSES = {
     "alnum": "0-9A-Za-z",
     "alpha": "A-Za-z",
@@ -23,7 +24,7 @@ _CLASSES = {
     "graph": "!-~",
     "lower": "a-z",
     "print": " -~",
-    "punct": re.escape(string.punctuation),
+    "punct": r"!-/:-@\[-`{-~",
     "space": " \t\n\r",
     "upper": "A-Z",
     "xdigit": "0-9A-Fa-f",

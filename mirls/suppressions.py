@@ -11,12 +11,13 @@ from mirls_backend.engine.rules import INTERNAL_ERROR
 from mirls_backend.source.diagnostics import Diagnostic, Fix, TextEdit
 from mirls_grammar.comments import comment_start
 from mirls_grammar.documents import content_start
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span, line_around
 
-_COMMENT = re.compile(r"([;#])[ \t]*+mirls:[ \t]*+ignore\b(?:[ \t]*+\[([^][\n]*+)\])?")
-_NAME = re.compile(r"[^\s,]+")
-_BLANKS_AND_COMMENTS = re.compile(r"(?>(?:\s++|[;#].*+)*)")
-_COMMENTS = re.compile(r"\ufeff?(?>(?:\s++|#.*+)*)")
+_COMMENT = lazy_pattern(r"([;#])[ \t]*+mirls:[ \t]*+ignore\b(?:[ \t]*+\[([^][\n]*+)\])?")
+_NAME = lazy_pattern(r"[^\s,]+")
+_BLANKS_AND_COMMENTS = lazy_pattern(r"(?>(?:\s++|[;#].*+)*)")
+_COMMENTS = lazy_pattern(r"\ufeff?(?>(?:\s++|#.*+)*)")
 
 
 class _Suppression(NamedTuple):

@@ -50,6 +50,9 @@ def test_checking_a_file_imports_nothing_that_it_can_do_without():
     modules = modules_after("check", ROOT / "examples/systemz-spill.mir")
     assert "mirls_backend.targets.systemz" in modules
     assert not modules & {
+        "lark",
+        "dataclasses",
+        "shutil",
         "pygls",
         "lsprotocol",
         "multiprocessing",

@@ -1,10 +1,10 @@
 """Where the comment on one line of a file starts, be the line YAML, IR or a body's."""
 
-import re
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 _STRINGS = r"""(?:"(?>(?:[^"\\\n]++|\\.?)*)"?|(?<![^\s\[{,'])'[^'\n]*+'|/\*.*?(?:\*/|$))"""
 # After a space, `#0` is one of the IR's attribute groups.
-_MARKS = re.compile(rf"{_STRINGS}|(;)|((?:^|(?<=[\s\ufeff]))#(?!\d))")
+_MARKS = lazy_pattern(rf"{_STRINGS}|(;)|((?:^|(?<=[\s\ufeff]))#(?!\d))")
 
 
 def comment_start(line: str) -> int:

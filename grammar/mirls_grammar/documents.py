@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from mirls_grammar.lazy_pattern import lazy_pattern
+
 DocumentKind = Literal["ir", "function", "empty"]
 
 
@@ -16,13 +18,13 @@ class Document(NamedTuple):
 
 
 # LLVM needs a blank after a marker, so three dots that end the file are ordinary text.
-_MARKER = re.compile(r"\n(?:---|\.\.\.)(?=[ \t\r\n])")
-_CONTENT_START = re.compile(
+_MARKER = lazy_pattern(r"\n(?:---|\.\.\.)(?=[ \t\r\n])")
+_CONTENT_START = lazy_pattern(
     r"\ufeff?(?>(?:\s++|#.*+|^%(?:YAML|TAG) .*+|(?<![^\n\ufeff])(?:---|\.\.\.)(?=\s))*)",
     re.MULTILINE | re.ASCII,
 )
 _HEAD = 100
-_KEY_LINE = re.compile(r"\n(?=\w+:)")
+_KEY_LINE = lazy_pattern(r"\n(?=\w+:)")
 
 
 class _Earlier:

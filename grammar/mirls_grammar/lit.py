@@ -1,15 +1,15 @@
 """A test's directives to lit: the shell scripts that it may run, and whether it is bound to fail."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice, product
 from typing import NamedTuple
 
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
 _KEYWORDS = ("RUN:", "DEFINE:", "XFAIL:", "REQUIRES:", "UNSUPPORTED:", "END.")
-_CONDITIONAL = re.compile(r"%%|%if ([^%]*+)%\{|(%\}\s*+%else\s*+%\{)|(%\})")
-_TOKEN = re.compile(r"&&|\|\||[!()]|(?>(?:[-+=.\w]++|\{\{.*?\}\})+)")
+_CONDITIONAL = lazy_pattern(r"%%|%if ([^%]*+)%\{|(%\}\s*+%else\s*+%\{)|(%\})")
+_TOKEN = lazy_pattern(r"&&|\|\||[!()]|(?>(?:[-+=.\w]++|\{\{.*?\}\})+)")
 _MOST_VARIANTS = 64
 _LONGEST_SCRIPT = 100_000
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.lit import read_scripts
 from mirls_grammar.text import Span
 
@@ -45,10 +46,10 @@ _TAKES_VALUE = frozenset((
     "float-abi", "p", "filetype", "debug-only", "exception-model", "aarch64-streaming-hazard-size",
 ))  # fmt: skip
 _SEPARATORS = frozenset(("||", "&&", "&", ";"))
-_WORD = re.compile(
+_WORD = lazy_pattern(
     r"""\|[|&]?|&&|;|\d?>>?&?|&>?|<|(?>(?:[^\s'"|&;<>\\]++|\\.?|'[^']*+'?|"(?>(?:[^"\\]++|\\.)*)"?)+)"""
 )
-_LLC = re.compile(r"(?:.*/|%(?:\w+_)?)?llc(?:-\d+|_\w+|\.exe)?")
+_LLC = lazy_pattern(r"(?:.*/|%(?:\w+_)?)?llc(?:-\d+|_\w+|\.exe)?")
 _THIS_FILE = frozenset(("%s", "%/s", "%{s:real}", "%{/s:real}"))
 _TO_FILE = frozenset(
     f"{stream}{arrow}" for stream in ("", "&", *"0123456789") for arrow in (">", ">>", ">&", ">>&")

@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.lit import read_scripts
 from mirls_grammar.text import Span
 
-_COMMAND = re.compile(r"(?:^|&&|;)\s*+split-file\b")
-_SEPARATOR = re.compile(r"^(?:.|//)--- (.*)\n?", re.MULTILINE)
+_COMMAND = lazy_pattern(r"(?:^|&&|;)\s*+split-file\b")
+_SEPARATOR = lazy_pattern(r"^(?:.|//)--- (.*)\n?", re.MULTILINE)
 
 
 class NamedPart(NamedTuple):

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mirls.batch.diffs import unified_diff
 from mirls.batch.files import Source
 from mirls.batch.tasks import Task
 from mirls.errors import UserError
 from mirls.writing import Change, Kind, write_all
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 NOTHING_WRITTEN = "the run has failed, so no file is changed"
-_FIRST_WORDS = re.compile(rb"(?:\xef\xbb\xbf)?(?>(?:\s++|#.*+)*)(?:---|name:)")
-_BODY = re.compile(rb"^(?:body:[ \t]*+|--- ++)\|", re.MULTILINE)
+_FIRST_WORDS = lazy_pattern(rb"(?:\xef\xbb\xbf)?(?>(?:\s++|#.*+)*)(?:---|name:)")
+_BODY = lazy_pattern(rb"^(?:body:[ \t]*+|--- ++)\|", re.MULTILINE)
 
 
 def _is_mir(path: str, data: bytes) -> bool:
@@ -31,6 +31,8 @@ class Delivery(NamedTuple):
 def delivery_of(task: Task, source: Source, text: str, *, as_diff: bool) -> Delivery:
     old, new = source.mark + source.text, source.mark + text
     if as_diff:
+        from mirls.batch.diffs import unified_diff
+
         return Delivery(unified_diff(task.path, old, new))
     if task.piped:
         return Delivery(new)

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from mirls.batch.files import Source, read_source, read_standard_input
-from mirls.batch.walk import mir_files
 from mirls.errors import UserError, describe
 from mirls.settings import Settings, SettingsFinder
 
@@ -39,7 +38,11 @@ def plan_tasks(paths: Iterable[str], piped_name: str) -> Plan:
         if given == "-":
             _add_standard_input(plan, piped_name, finder.settings_for(piped_name))
             continue
-        found = sorted(mir_files(given, is_excluded, plan.problems)) if os.path.isdir(given) else [given]
+        found = [given]
+        if os.path.isdir(given):
+            from mirls.batch.walk import mir_files
+
+            found = sorted(mir_files(given, is_excluded, plan.problems))
         for path in found:
             settings = finder.settings_for(path)
             if not settings.is_excluded:

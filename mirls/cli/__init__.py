@@ -1,11 +1,14 @@
 """The `mirls` command. A subcommand is a module here, with `add_arguments(parser)` and `run(arguments)`."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
@@ -29,9 +32,23 @@ _COMMANDS = {
 
 def launch() -> NoReturn:
     """`main` for a process of its own."""
-    if sys.argv[1:2] == ["check"]:
-        gc.set_threshold(100_000)
-    sys.exit(main())
+    if sys.argv[1:2] != ["check"]:
+        sys.exit(main())
+    gc.set_threshold(2_000_000)  # Imports make no garbage.
+    statuses: list[int] = []
+    # Registered first, it runs after the handlers of what the check imports, such as `multiprocessing`.
+    atexit.register(_leave, statuses)
+    statuses.append(main())
+    sys.exit(statuses[0])
+
+
+def _leave(statuses: list[int]) -> None:
+    """Spares the interpreter from freeing every module and memo. After a crash there is no status."""
+    if statuses:
+        with suppress(OSError, AttributeError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(statuses[0])
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -57,30 +74,50 @@ def _run(words: list[str]) -> int:
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    parser = argparse.ArgumentParser(
-        prog="mirls", description="A linter and language server for LLVM Machine IR."
-    )
-    parser.add_argument("--version", action="version", version=f"mirls {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    parsers = {
-        name: commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
-        for name, summary in _COMMANDS.items()
-    }
-    if not words or words[0] not in parsers:
-        parser.parse_args(words[:1] or ["--help"])
+    if not words or words[0] not in _COMMANDS:
+        _top_parser().parse_args(words[:1] or ["--help"])
     command = import_module(f"{__name__}.{words[0]}")
-    command.add_arguments(parsers[words[0]])
+    parser = argparse.ArgumentParser(
+        prog=f"mirls {words[0]}",
+        description=f"{_COMMANDS[words[0]]}.",
+        allow_abbrev=False,
+        # argparse makes a formatter for each flag, and one that is told no width imports much to find it.
+        formatter_class=partial(argparse.HelpFormatter, width=_columns() - 2),
+    )
+    command.add_arguments(parser)
     try:
-        status: int = command.run(_parse(parsers[words[0]], words[1:]))
+        status: int = command.run(_parse(parser, words[1:]))
     except (UserError, TablesError) as problem:
         complain(str(problem))
         return 2
     return status
 
 
+def _top_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mirls", description="A linter and language server for LLVM Machine IR."
+    )
+    parser.add_argument("--version", action="version", version=f"mirls {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in _COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser
+
+
+def _columns() -> int:
+    if (given := os.environ.get("COLUMNS", "")).isdecimal() and int(given):
+        return int(given)
+    try:
+        return os.get_terminal_size().columns or 80
+    except OSError:
+        return 80
+
+
 def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
     """Flags may stand between paths, which argparse allows only where there is no `--` or subcommand."""
     has_subcommands = any(action.nargs == argparse.PARSER for action in parser._actions)
-    return (
-        parser.parse_args(words) if has_subcommands or "--" in words else parser.parse_intermixed_args(words)
-    )
+    if has_subcommands or "--" in words:
+        return parser.parse_args(words)
+    # The intermixed parse first formats the whole usage message, so it is kept for when it is needed.
+    arguments, left = parser.parse_known_args(words)
+    return parser.parse_intermixed_args(words) if left else arguments

@@ -1,15 +1,13 @@
 """`mirls check`."""
 
 import argparse
-import gc
 import os
 import sys
 import time
 from functools import partial
 from importlib import import_module
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
-from mirls.baseline import BASELINE, Baseline
 from mirls.batch.changes import NOTHING_WRITTEN, changes_in, write_unless_failed
 from mirls.batch.checking import Outcome, check_file, failed
 from mirls.batch.run import collect_garbage_rarely, run_tasks
@@ -23,6 +21,9 @@ from mirls.rules import is_rule, unknown_rule
 from mirls.settings.model import SEVERITIES
 from mirls.terminal import complain, counted, printable, write_verbatim
 from mirls.writing import Output
+
+if TYPE_CHECKING:
+    from mirls.baseline import Baseline
 
 _FOR_PEOPLE = ("text", "concise")
 
@@ -64,8 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
     started_ns = time.time_ns()
     _refuse_clashes(arguments)
     collect_garbage_rarely()
-    baseline = Baseline(arguments.baseline).read() if arguments.baseline else None
-    output = Output(arguments.write_baseline, BASELINE) if arguments.write_baseline else None
+    baseline, output = _open_baselines(arguments)
     tasks, problems = _tasks(arguments)
     if not problems and all(task.settings.is_excluded for task in tasks):
         places = ", ".join(arguments.paths[:3]) + ", ..." * (len(arguments.paths) > 3)
@@ -79,7 +79,6 @@ def run(arguments: argparse.Namespace) -> int:
         unfixed = [task for task, each in zip(tasks, outcomes, strict=True) if each.delivery.change]
         again = iter(_check(arguments, unfixed, fix=False))
         outcomes = [next(again) if outcome.delivery.change else outcome for outcome in outcomes]
-    gc.freeze()  # Spares the interpreter a last pass over the memos.
     for problem in problems:
         complain(problem)
     if output and problems:
@@ -96,6 +95,18 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         fails = _conclude(arguments, report, baseline, sum(outcome.edit_count for outcome in outcomes))
     return 2 if problems else int(fails and not arguments.exit_zero)
+
+
+def _open_baselines(arguments: argparse.Namespace) -> tuple["Baseline | None", Output | None]:
+    """The one to read, and the one to write."""
+    if not (arguments.baseline or arguments.write_baseline):
+        return None, None
+    from mirls.baseline import BASELINE, Baseline
+
+    return (
+        Baseline(arguments.baseline).read() if arguments.baseline else None,
+        Output(arguments.write_baseline, BASELINE) if arguments.write_baseline else None,
+    )
 
 
 def _outcomes(arguments: argparse.Namespace, tasks: list[Task], started_ns: int) -> list[Outcome]:
@@ -117,8 +128,10 @@ def _check(arguments: argparse.Namespace, tasks: list[Task], *, fix: bool) -> li
 
 def _write_baseline(
     arguments: argparse.Namespace, output: Output, outcomes: list[Outcome], problems: list[str]
-) -> Baseline:
+) -> "Baseline":
     """Along with the fixes. A run that has left a file unchecked would drop that file's findings."""
+    from mirls.baseline import Baseline
+
     entries = [entry for outcome in outcomes for entry in outcome.entries]
     problems += _bugs(entries)
     baseline = Baseline(
@@ -185,7 +198,7 @@ def _conclude_diff(report: Report, outcomes: list[Outcome]) -> bool:
 
 
 def _conclude(
-    arguments: argparse.Namespace, everything: Report, baseline: Baseline | None, fixed: int
+    arguments: argparse.Namespace, everything: Report, baseline: "Baseline | None", fixed: int
 ) -> bool:
     """Writes the report, and says whether it fails the run."""
     stream = _stream(arguments)

@@ -2,7 +2,6 @@
 
 import os
 import re
-from pathlib import Path
 
 from mirls.errors import UserError
 from mirls_backend.options import Checkout
@@ -12,7 +11,8 @@ VERSION_FILE = os.path.join("cmake", "Modules", "LLVMVersion.cmake")
 
 def read_checkout(path: str) -> Checkout:
     try:
-        text = re.sub("#.*", "", Path(path).read_text(encoding="utf-8-sig", errors="replace"))
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            text = re.sub("#.*", "", file.read())
     except OSError as problem:
         raise UserError(f"{path}: {str(problem.strerror).lower()}") from None
     major = _number("LLVM_VERSION_MAJOR", text)

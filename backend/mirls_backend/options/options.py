@@ -1,6 +1,5 @@
 """What the user has chosen."""
 
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mirls_backend.options.table_folders import open_tables
@@ -50,7 +49,7 @@ class Options(NamedTuple):
     def tables(self) -> TableSet:
         """The nearest to the LLVM that is known before any file is read. Raises `TablesError`."""
         if self.tables_folder:
-            return open_tables(Path(self.tables_folder), self.tables_stamp)
+            return open_tables(self.tables_folder, self.tables_stamp)
         found = max(self.checkout.version, SHIPPED_VERSIONS[0]) if self.checkout else DEFAULT_VERSION
         return shipped_tables(min(self.llvm_version or found, SHIPPED_VERSIONS[-1]))
 
@@ -67,9 +66,9 @@ class Options(NamedTuple):
         origin: LlvmOrigin = "flags",
     ) -> "Options":
         """The user's choice of a version or of imported tables, if any. Raises `TablesError`."""
-        stamp = stamp_of(Path(tables_folder)) if tables_folder else ()
+        stamp = stamp_of(tables_folder) if tables_folder else ()
         if tables_folder:
-            version = open_tables(Path(tables_folder), stamp).llvm_version
+            version = open_tables(tables_folder, stamp).llvm_version
         if not version:
             return self
         return self._replace(

@@ -1,13 +1,10 @@
 """What the tables say of one register or class. Equality is identity."""
 
-from __future__ import annotations
-
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from .registers import RegisterFile
 
 
@@ -63,7 +60,7 @@ class Register:
         "number",
         "units",
     )
-    _file: RegisterFile
+    _file: "RegisterFile"
     name: str  # As in MIR, without "$".
     number: int
     bit: int
@@ -74,7 +71,7 @@ class Register:
     is_allocatable: bool
 
     @cached_property
-    def subregisters(self) -> dict[str, Register]:
+    def subregisters(self) -> dict[str, "Register"]:
         """By index name."""
         return self._file.subregisters_of(self)
 
@@ -92,12 +89,12 @@ class Register:
         return self._file.aliases_of(self)
 
     @cached_property
-    def classes(self) -> list[RegisterClass]:
+    def classes(self) -> list["RegisterClass"]:
         """Every class that has it."""
         return self._file.classes_with(self)
 
     @cached_property
-    def minimal_class(self) -> RegisterClass | None:
+    def minimal_class(self) -> "RegisterClass | None":
         return self._file.minimal_class_of(self)
 
     @cached_property
@@ -127,7 +124,7 @@ class RegisterClass:
         "ts_flags",
         "value_types",
     )
-    _file: RegisterFile
+    _file: "RegisterFile"
     name: str  # As in MIR: lower case.
     llvm_name: str
     number: int
@@ -150,14 +147,14 @@ class RegisterClass:
     def contains(self, register: Register) -> bool:
         return self.members & register.bit != 0
 
-    def has_subclass(self, other: RegisterClass) -> bool:
+    def has_subclass(self, other: "RegisterClass") -> bool:
         return self.subclasses >> other.number & 1 == 1
 
-    def subclass_with(self, index: SubregisterIndex) -> RegisterClass | None:
+    def subclass_with(self, index: SubregisterIndex) -> "RegisterClass | None":
         """The largest subclass in which every register has this subregister."""
         return self._file.subclass_with(self, index)
 
-    def subregister_class(self, index: SubregisterIndex) -> RegisterClass | None:
+    def subregister_class(self, index: SubregisterIndex) -> "RegisterClass | None":
         """The class of this class's subregisters at `index`."""
         return self._file.subregister_class(self, index)
 

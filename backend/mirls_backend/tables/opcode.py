@@ -1,7 +1,5 @@
 """What the tables say of one opcode. Equality is identity."""
 
-from dataclasses import dataclass
-
 from .model import Register, RegisterClass
 
 
@@ -34,8 +32,65 @@ class OperandInfo:
         return f"<{self.kind} operand{' ' + self.register_class.name if self.register_class else ''}>"
 
 
-@dataclass(slots=True, init=False, eq=False, repr=False)
 class Opcode:
+    __slots__ = (
+        "can_fold_as_load",
+        "has_delay_slot",
+        "has_extra_def_alloc_requirement",
+        "has_extra_src_alloc_requirement",
+        "has_optional_def",
+        "has_post_isel_hook",
+        "has_side_effects",
+        "implicit_defs",
+        "implicit_uses",
+        "is_add",
+        "is_as_cheap_as_a_move",
+        "is_authenticated",
+        "is_barrier",
+        "is_bitcast",
+        "is_branch",
+        "is_call",
+        "is_commutable",
+        "is_compare",
+        "is_convergent",
+        "is_convertible_to_three_address",
+        "is_debug",
+        "is_eh_scope_return",
+        "is_extract_subreg_like",
+        "is_generic",
+        "is_indirect_branch",
+        "is_insert_subreg_like",
+        "is_meta",
+        "is_move_immediate",
+        "is_move_register",
+        "is_not_duplicable",
+        "is_optimization_hint",
+        "is_phi",
+        "is_pre_isel",
+        "is_predicable",
+        "is_pseudo",
+        "is_reg_sequence_like",
+        "is_rematerializable",
+        "is_return",
+        "is_select",
+        "is_target_independent",
+        "is_terminator",
+        "is_trap",
+        "is_variadic",
+        "may_load",
+        "may_raise_fp_exception",
+        "may_store",
+        "mnemonic",
+        "name",
+        "num_defs",
+        "number",
+        "operands",
+        "scheduling_class",
+        "size",
+        "ts_flags",
+        "uses_custom_inserter",
+        "variadic_operands_are_defs",
+    )
     name: str
     number: int
     operands: tuple[OperandInfo, ...]

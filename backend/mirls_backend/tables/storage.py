@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from .model import TablesError
 
 if TYPE_CHECKING:
+    from os import PathLike
     from pathlib import Path
 
 FORMAT_VERSION = 1
@@ -24,10 +25,11 @@ _DECODER = json.JSONDecoder()
 class TableFile:
     """Sections are decoded when first asked for. A long list of rows is split over several of them."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: str | PathLike[str]) -> None:
         self.path = path
         try:
-            content = path.read_bytes()
+            with open(path, "rb") as file:
+                content = file.read()
         except OSError as error:
             raise TablesError(f"cannot read the target tables {path}: {error.strerror}") from None
         heading, _, rest = content.partition(b"\n")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -210,6 +209,8 @@ class Subtarget:
         return layouts
 
     def with_data_layout(self, layout: str) -> Subtarget:
+        from copy import copy
+
         other = copy(self)
         other.data_layout = layout
         vars(other).pop("_pointer_layouts", None)

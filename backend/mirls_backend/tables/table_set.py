@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-import re
 from functools import cache, lru_cache
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .features import FeatureTable
 from .intrinsics import IntrinsicTable
@@ -15,10 +14,13 @@ from .subtarget import Subtarget
 from .target import Target
 from .triples import Triple, TripleReader
 
+if TYPE_CHECKING:
+    from pathlib import Path
+
 DESCRIPTION_SUFFIX = ".target.toml"
-_SHIPPED = Path(__file__).with_name("data")
+_SHIPPED = os.path.join(os.path.dirname(__file__), "data")
 SHIPPED_VERSIONS = tuple(
-    sorted(int(name[5:]) for name in os.listdir(_SHIPPED) if re.fullmatch(r"llvm-\d+", name))
+    sorted(int(name[5:]) for name in os.listdir(_SHIPPED) if name[:5] == "llvm-" and name[5:].isdecimal())
 )
 DEFAULT_VERSION = min(22, SHIPPED_VERSIONS[-1])
 
@@ -26,9 +28,9 @@ Stamp = tuple[tuple[str, int, int, int], ...]
 
 
 class TableSet:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        common = TableFile(folder / COMMON_FILE)
+    def __init__(self, folder: str | Path) -> None:
+        self._folder = folder
+        common = TableFile(os.path.join(folder, COMMON_FILE))
         summary = common.section("summary")
         self.llvm_version: int = summary["llvm_version"]
         self.llvm_release: str = summary["llvm_release"]  # Such as "22.1.8".
@@ -59,6 +61,12 @@ class TableSet:
         )
 
     @property
+    def folder(self) -> Path:
+        from pathlib import Path  # It takes longer to import than the tables take to open.
+
+        return Path(self._folder)
+
+    @property
     def architecture_names(self) -> tuple[str, ...]:
         """What a triple may start with."""
         return self._triples.architecture_names
@@ -77,7 +85,7 @@ class TableSet:
         if name not in self._targets:
             if name not in self.default_triples:
                 raise TablesError(f"the tables of LLVM {self.llvm_version} have no target {name}")
-            self._targets[name] = Target(name, TableFile(self.folder / (name + SUFFIX)))
+            self._targets[name] = Target(name, TableFile(os.path.join(self._folder, name + SUFFIX)))
         return self._targets[name]
 
     def _new_subtarget(
@@ -95,19 +103,19 @@ class TableSet:
         )
 
 
-def stamp_of(folder: Path) -> Stamp:
+def stamp_of(folder: str | Path) -> Stamp:
     """It changes when the folder's tables are imported again, or a description is saved."""
     try:
         names = sorted(name for name in os.listdir(folder) if name == COMMON_FILE or is_description(name))
-        statuses = [(name, _status(folder / name)) for name in names]
+        statuses = [(name, _status(os.path.join(folder, name))) for name in names]
     except (OSError, ValueError):
         return ()
     return tuple((name, status.st_ino, status.st_mtime_ns, status.st_size) for name, status in statuses)
 
 
-def _status(path: Path) -> os.stat_result:
+def _status(path: str) -> os.stat_result:
     """A broken link still counts, so that reading it reports the cause."""
-    return path.stat() if path.exists() else path.lstat()
+    return os.stat(path) if os.path.exists(path) else os.lstat(path)
 
 
 def is_description(name: str) -> bool:
@@ -124,4 +132,4 @@ def shipped_tables(llvm_version: int = DEFAULT_VERSION) -> TableSet:
 
 @cache
 def _open_shipped(llvm_version: int) -> TableSet:
-    return TableSet(_SHIPPED / f"llvm-{llvm_version}")
+    return TableSet(os.path.join(_SHIPPED, f"llvm-{llvm_version}"))

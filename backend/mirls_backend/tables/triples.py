@@ -1,11 +1,7 @@
 """Reads a target triple and -march the way llc does, from the spellings that LLVM was asked about."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 # What llc starts from on the usual host when it is given -march alone.
 HOST_TRIPLE = "x86_64-pc-linux-gnu"

@@ -7,9 +7,11 @@ leaves a piece that the grammar refuses.
 
 import re
 
-_HEAD = re.compile(r"(?:[a-z][a-z-]* (?=[A-Za-z]))*[^ ]+")
-_COMMA_OUTSIDE_BRACKETS = re.compile(r", (?![^(]*\))")
-_BETWEEN_MEMORY_OPERANDS = re.compile(r"(?<=\)), (?=\()")
+from mirls_grammar.lazy_pattern import lazy_pattern
+
+_HEAD = lazy_pattern(r"(?:[a-z][a-z-]* (?=[A-Za-z]))*[^ ]+")
+_COMMA_OUTSIDE_BRACKETS = lazy_pattern(r", (?![^(]*\))")
+_BETWEEN_MEMORY_OPERANDS = lazy_pattern(r"(?<=\)), (?=\()")
 
 split_at_numbers = re.compile(r"(%(?:ir\.|bb\.|stack\.|)0*)([0-9]++)").split
 """Gives the text before each numbered name, its sigil and its digits, and last the rest of the text.

@@ -1,13 +1,12 @@
 """Puts a failed parse into words."""
 
-import re
-
 from mirls_grammar.body.scanner import UNKNOWN
 from mirls_grammar.body.token import Token
 from mirls_grammar.body.tree import span_of
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span, SyntaxProblem
 
-_HASH_NUMBER = re.compile(r"#[-+]?\d|# +-?\d\w* *(?:,|$)")
+_HASH_NUMBER = lazy_pattern(r"#[-+]?\d|# +-?\d\w* *(?:,|$)")
 _UNCLOSED = {
     '"': "this string has no closing quote",
     "`": "this IR constant has no closing backquote",

@@ -3,16 +3,17 @@
 import re
 from functools import lru_cache
 
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 from mirls_grammar.yaml.nodes import BlockScalar
 from mirls_grammar.yaml.scalars import ScalarReader, end_of
 
-_HEADER = re.compile(r"[|>][+-]?([1-9])?[+-]?[ \t]*+(?:#.*)?\r?")
-_PLAIN_START = re.compile(r"\|\r?\n( ++)(?![\r\n]|\Z)")
-_EMPTY_LINES = re.compile(r"(?>(?: *+\r?\n)*) *+")
-_COMMENT_LINES = re.compile(r"(?>(?:[ \t\r]*+(?:#.*+)?(?:\n|\Z))*)")
+_HEADER = lazy_pattern(r"[|>][+-]?([1-9])?[+-]?[ \t]*+(?:#.*)?\r?")
+_PLAIN_START = lazy_pattern(r"\|\r?\n( ++)(?![\r\n]|\Z)")
+_EMPTY_LINES = lazy_pattern(r"(?>(?: *+\r?\n)*) *+")
+_COMMENT_LINES = lazy_pattern(r"(?>(?:[ \t\r]*+(?:#.*+)?(?:\n|\Z))*)")
 _BODY_KEYS = r"(?:bb\.\d|successors:|liveins:[ \t]*\$)"
-_NEXT_ENTRY = re.compile(
+_NEXT_ENTRY = lazy_pattern(
     rf"[ \t]*+(?!{_BODY_KEYS})(?:['\"]?[\w-]+['\"]?[ \t]*:(?:\s|\Z)|-\s|\.\.\.\s*\Z|---\Z)"
 )
 

@@ -2,6 +2,7 @@
 
 import re
 
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span, SyntaxProblem
 from mirls_grammar.yaml.nodes import Mapping, Node, Null, Scalar, Sequence
 from mirls_grammar.yaml.scalars import ScalarReader, end_of
@@ -9,11 +10,11 @@ from mirls_grammar.yaml.scalars import ScalarReader, end_of
 MAX_DEPTH = 64
 
 # An entry as llc prints it. Anything else takes the general route.
-_COMMON_ENTRY = re.compile(
+_COMMON_ENTRY = lazy_pattern(
     r"[ \r\n]*+([A-Za-z][\w-]*+): ++(?:([\w$-][\w$.-]*+)(?<!-)|'([^'\n]*+)'|(\[ *+\])) *+([,}])"
 )
-_PROPERTIES = re.compile(r"(?>(?:(?:![^ \t\r\n]*+|&[^ \t\r\n\[\]{},:]++)[ \t]*+)*)")
-_BLOCK_LINE = re.compile(r"-[ \t]|[\w-]+:(?:\s|\Z)")
+_PROPERTIES = lazy_pattern(r"(?>(?:(?:![^ \t\r\n]*+|&[^ \t\r\n\[\]{},:]++)[ \t]*+)*)")
+_BLOCK_LINE = lazy_pattern(r"-[ \t]|[\w-]+:(?:\s|\Z)")
 
 
 class NestedTooDeeply(Exception):

@@ -3,6 +3,7 @@
 import re
 
 from mirls_grammar.documents import content_start
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span, SyntaxProblem
 from mirls_grammar.yaml.block_scalars import read_block_scalar
 from mirls_grammar.yaml.flow import MAX_DEPTH, FlowReader, NestedTooDeeply, common_entry
@@ -10,15 +11,15 @@ from mirls_grammar.yaml.nodes import Mapping, Node, Null, Scalar, Sequence
 from mirls_grammar.yaml.rows import read_rows
 
 # A line as llc prints it, up to the next line's first word. Anything else takes the general route.
-_COMMON_LINE = re.compile(
+_COMMON_LINE = lazy_pattern(
     r"([A-Za-z][\w-]*+): ++(?:([\w$][\w$.-]*+)|'([^'\n]*+)'|(\[ *+\])) *+\r?\n( *+)(?=[A-Za-z])"
 )
-_BLOCK_KEY = re.compile(r"(?<=\n)(\w++): ++(?=\|)")
-_KEY = re.compile(
+_BLOCK_KEY = lazy_pattern(r"(?<=\n)(\w++): ++(?=\|)")
+_KEY = lazy_pattern(
     r"""('[^'\n]*+'|"[^"\n]*+"|[^\s:#'"\[\]{},|>!&?-](?>(?:[^\s:]++|:(?=\S)| ++(?=[^\s:#]))*))"""
     r"[ \t]*+:(?!\S)"
 )
-_NEXT_ITEM = re.compile(r" *+\r?\n( *+)- (?=\{)")
+_NEXT_ITEM = lazy_pattern(r" *+\r?\n( *+)- (?=\{)")
 _CONTROL_CHARACTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]|(?<!\A)\ufeff"
 _ASCII_CONTROLS = [chr(code) for code in (*range(32), 127) if chr(code) not in "\t\n\r"]
 

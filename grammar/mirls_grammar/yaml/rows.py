@@ -2,10 +2,11 @@
 
 import re
 
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.yaml.flow import FlowReader
 from mirls_grammar.yaml.nodes import Mapping, Node, Sequence
 
-_ROW = re.compile(
+_ROW = lazy_pattern(
     r"- \{ id: (0|[1-9][0-9]{0,8})((?>(?:, [a-z-]++: (?:\w++|'[^'\n]*+'|\[ {0,2}\]))*) \})\r?\n( *+)",
     re.ASCII,
 )

@@ -2,16 +2,17 @@
 
 import re
 
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span, SyntaxProblem
 from mirls_grammar.yaml.nodes import Scalar
 
-_GAP = re.compile(r"(?>(?:[ \t\r\n]++|#.*+)+)")
-_BLANKS = re.compile(r"[ \t\r\n]*+")
-_BLOCK_WORDS = re.compile(r"(?>(?:[^ \t\r\n:]++|:(?=[^ \t\r\n])|[ \t]++(?=[^ \t\r\n#:]|:[^ \t\r\n]))*)")
-_FLOW_WORDS = re.compile(
+_GAP = lazy_pattern(r"(?>(?:[ \t\r\n]++|#.*+)+)")
+_BLANKS = lazy_pattern(r"[ \t\r\n]*+")
+_BLOCK_WORDS = lazy_pattern(r"(?>(?:[^ \t\r\n:]++|:(?=[^ \t\r\n])|[ \t]++(?=[^ \t\r\n#:]|:[^ \t\r\n]))*)")
+_FLOW_WORDS = lazy_pattern(
     r"(?>(?:[^ \t\r\n:,\[\]{}]++|:(?=[^ \t\r\n,\[\]{}])|[ \t]++(?=[^ \t\r\n#:,\[\]{}]|:[^ \t\r\n,\[\]{}]))*)"
 )
-_QUOTED = re.compile(r"""'(?>(?:[^']++|'')*)'|"(?>(?:[^"\\]++|\\.)*)\"""", re.DOTALL)
+_QUOTED = lazy_pattern(r"""'(?>(?:[^']++|'')*)'|"(?>(?:[^"\\]++|\\.)*)\"""", re.DOTALL)
 
 # Rarely needed, so left to the cache of `re`.
 _LINE_FOLD = r"(?:(?<![ \t])[ \t]++)?\r?\n[ \t\r\n]*"
