@@ -15,7 +15,7 @@ from collections.abc import Callable
 
 from mirls.batch.checking import check_file
 from mirls.batch.files import Source
-from mirls.batch.run import collect_garbage_rarely
+from mirls.batch.garbage import collect_garbage_rarely
 from mirls.batch.tasks import Task
 from mirls.settings import Settings
 

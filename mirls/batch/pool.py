@@ -7,7 +7,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import TypeVar
 
-from mirls.batch.run import collect_garbage_rarely
+from mirls.batch.garbage import collect_garbage_rarely
 from mirls.batch.tasks import Task
 
 Result = TypeVar("Result")

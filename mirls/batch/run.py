@@ -1,6 +1,5 @@
 """Does one piece of work on each file: here if there is little of it, else on every core."""
 
-import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -37,12 +36,6 @@ def run_tasks(
     with closing(finished):
         results = dict(_with_progress(finished, len(tasks)))
     return [results[index] for index in range(len(tasks))]
-
-
-def collect_garbage_rarely() -> None:
-    """Most of what a batch makes is either freed by its count or kept in a memo to the end."""
-    gc.freeze()
-    gc.set_threshold(2_000_000, 2_000, 100)
 
 
 def _with_progress(finished: Iterator[Result], total: int) -> Iterator[Result]:

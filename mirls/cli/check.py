@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, TextIO
 
 from mirls.batch.changes import NOTHING_WRITTEN, changes_in, write_unless_failed
 from mirls.batch.checking import Outcome, check_file, failed
-from mirls.batch.run import collect_garbage_rarely, run_tasks
+from mirls.batch.garbage import collect_garbage_rarely
+from mirls.batch.run import run_tasks
 from mirls.batch.tasks import Task
 from mirls.cli.options import add_batch_arguments, planned
 from mirls.errors import UserError

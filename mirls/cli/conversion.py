@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mirls.batch.changes import MIR
 from mirls.batch.files import read_source, read_standard_input
-from mirls.batch.run import collect_garbage_rarely
+from mirls.batch.garbage import collect_garbage_rarely
 from mirls.cli.options import add_target_arguments, chosen_options
 from mirls.errors import UserError
 from mirls.settings.finder import SettingsFinder

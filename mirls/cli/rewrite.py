@@ -6,7 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from mirls.batch.changes import Delivery, changes_in, delivery_of, write_unless_failed
-from mirls.batch.run import collect_garbage_rarely, run_tasks
+from mirls.batch.garbage import collect_garbage_rarely
+from mirls.batch.run import run_tasks
 from mirls.batch.tasks import Task
 from mirls.cli.options import add_batch_arguments, planned, positive
 from mirls.errors import UserError, suggestion

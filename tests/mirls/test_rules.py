@@ -9,8 +9,8 @@ from mirls.manual import rules_page
 from mirls.rules import known_rules, listed_names
 from mirls.settings import Settings
 from mirls_backend.engine import Engine
+from mirls_backend.engine.catalogue import all_rules
 from mirls_backend.engine.discovery import members
-from mirls_backend.engine.rules import all_rules
 from mirls_backend.model.rule import Rule
 from mirls_backend.source.snippets import complete
 from tests.support import llc_complaint

@@ -2,7 +2,8 @@
 
 from mirls_backend.checks.kinds import operation_check
 from mirls_backend.checks.operands.wording import place
-from mirls_backend.facets.immediates import Immediates, Limit
+from mirls_backend.facets.immediates import Immediates
+from mirls_backend.facets.limits import Limit
 from mirls_backend.model import FrameIndex, Instruction, Target
 from mirls_backend.model.findings import Report
 from mirls_backend.model.rule import Rule

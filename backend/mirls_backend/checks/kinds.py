@@ -22,11 +22,14 @@ class Phase(IntEnum):
     """The operands line up with the opcode's. Later checks of an instruction rely on that."""
     STRUCTURE = 1
     OPERANDS = 2
-    TYPES = 3
-    BLOCK_ENDS = 4
-    JOINS = 5
-    FLOW = 6
-    ADVICE = 7
+    TIES = 3
+    TYPES = 4
+    BLOCK_ENDS = 5
+    JOINS = 6
+    FLOW = 7
+    CLASSES = 8
+    """A register that has no value is most likely the wrong one, so its class is beside the point."""
+    ADVICE = 9
     """Opportunities, which are no use where something is wrong."""
 
 
@@ -94,7 +97,7 @@ def blocks_check(phase: Phase) -> Callable[[BlocksRun], FunctionCheck]:
 def virtuals_check(run: VirtualsRun) -> FunctionCheck:
     """Whether a register passes may depend only on the header and the instructions that name it."""
     return FunctionCheck(
-        lambda function, subjects, report: run(function, subjects.virtuals, report), Phase.FLOW
+        lambda function, subjects, report: run(function, subjects.virtuals, report), Phase.CLASSES
     )
 
 

@@ -3,7 +3,7 @@
 from mirls_backend.described.file import DescriptionFile
 from mirls_backend.described.sections import sections_of
 from mirls_backend.tables import Subtarget, TableSet
-from mirls_backend.tables.target import Target
+from mirls_backend.tables.target import TargetTables
 from mirls_backend.toml.table import Table
 
 _DESCRIPTION = {"data_layout": "e", "stack_alignment": 1, "classes": {}}
@@ -14,4 +14,4 @@ def empty_subtarget(tables: TableSet) -> Subtarget:
     sections, _ = sections_of(description, tables.default_subtarget(tables.target_names[0]))
     # Any `machineFunctionInfo` may be the real target's.
     sections.section("summary")["has_machine_function_info"] = True
-    return tables.subtarget_of(Target("", sections))
+    return tables.subtarget_of(TargetTables("", sections))

@@ -7,7 +7,8 @@ from mirls_backend.facets import Facet
 from mirls_backend.facets.accesses import Access, Accesses
 from mirls_backend.facets.branches import Branches, Kind, Opposite
 from mirls_backend.facets.descriptions import Descriptions
-from mirls_backend.facets.immediates import Immediates, Limit, limit_of
+from mirls_backend.facets.immediates import Immediates
+from mirls_backend.facets.limits import Limit, limit_of
 from mirls_backend.facets.roles import Roles
 from mirls_backend.model import FrameIndex, Function, Instruction, Target
 from mirls_backend.tables import ImmediateRange, Opcode

@@ -9,7 +9,7 @@ from mirls_backend.described.file import read_file
 from mirls_backend.described.sections import sections_of
 from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS, Subtarget, TableSet, shipped_tables
 from mirls_backend.tables.storage import COMMON_FILE
-from mirls_backend.tables.target import Target
+from mirls_backend.tables.target import TargetTables
 from mirls_backend.toml.table import Table, unknown
 
 
@@ -49,7 +49,7 @@ class DescribedTables(TableSet):
             raise file.error("triple", f"`{architecture}` already means {owner.target}")
         self._triples.add(architecture, name)
         self.default_triples[name] = triple
-        self._targets[name] = Target(name, sections)
+        self._targets[name] = TargetTables(name, sections)
         self.descriptions[name] = Description(file, opcodes, is_extension=False)
 
     def _new_subtarget(

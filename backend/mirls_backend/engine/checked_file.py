@@ -1,6 +1,5 @@
 """All that is known about one version of one file."""
 
-import re
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
@@ -15,10 +14,11 @@ from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.ir import IrModule
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.run_lines import RunLine
 from mirls_grammar.text import Span
 
-_MARKED_OFFSET = re.compile(f"{LINE_MARK}([0-9]{{1,12}}){LINE_MARK}")
+_MARKED_OFFSET = lazy_pattern(f"{LINE_MARK}([0-9]{{1,12}}){LINE_MARK}")
 _SMALL_FILE = 100_000
 
 

@@ -18,7 +18,7 @@ from mirls_backend.source.placing import placed
 from mirls_backend.tables import TablesError
 from mirls_grammar.documents import Document, content_start
 from mirls_grammar.text import LineIndex, Span, line_around
-from mirls_grammar.yaml import Mapping, Null, Scalar, read_yaml
+from mirls_grammar.yaml import Mapping, Node, Null, Scalar, read_yaml
 
 
 class Interrupted(Exception):
@@ -71,27 +71,37 @@ def check_document(
 
 
 def _check(result: CheckedDocument, document: Document, job: Job, earlier: CheckedFunction | None) -> None:
-    text, report = document.text, Report()
-    node, problems = read_yaml(text)
-    for problem in problems:
-        report_yaml_problem(text, problem, report)
+    text = document.text
+    node, report = _read_yaml(text)
     if document.kind == "ir":
-        if job.module and not problems:
+        if job.module and not report:
             check_ir(job.module, job.context.llvm.version, job.context.llc_arguments, report)
         result.diagnostics = concluded_ir(report, job.context.llvm)
     elif isinstance(node, Mapping):
         _take_name(result, node)
         _conclude(result, job, check_function(job, node, report, earlier))
         if quoted := QuotedBody.of(text, node):
-            as_block = document._replace(text=quoted.text)
-            found = check_document(as_block, job._replace(text=quoted.text), None, is_same_ir=False)
-            result.diagnostics, result.sign = [*map(quoted.placed, found.diagnostics)], found.sign
+            _check_as_block(result, job._replace(text=quoted.text), quoted)
     else:
-        if not (problems or node is None or isinstance(node, Null)):
+        if not (report or node is None or isinstance(node, Null)):
             start = content_start(text, 0, len(text))
             first_line = Span(start, start + len(text[start : line_around(text, start).end].rstrip()))
             report.add(YAML_SYNTAX, first_line, "expected a function's keys, starting with `name:`")
         result.diagnostics = one_for_each_place([placed(None, finding) for finding in report])
+
+
+def _check_as_block(result: CheckedDocument, job: Job, quoted: QuotedBody) -> None:
+    node, report = _read_yaml(job.text)
+    if isinstance(node, Mapping):
+        found, result.sign = concluded(job, check_function(job, node, report, None))
+        result.diagnostics = [*map(quoted.placed, found)]
+
+
+def _read_yaml(text: str) -> tuple[Node | None, Report]:
+    (node, problems), report = read_yaml(text), Report()
+    for problem in problems:
+        report_yaml_problem(text, problem, report)
+    return node, report
 
 
 def _take_name(result: CheckedDocument, header: Mapping) -> None:

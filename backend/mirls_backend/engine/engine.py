@@ -1,7 +1,5 @@
 """Checks a file one document at a time, reusing the result of each that has not changed."""
 
-import re
-
 from mirls_backend.engine.checked_file import CheckedFile, Part
 from mirls_backend.engine.context import Context
 from mirls_backend.engine.documents import CheckedDocument, Interrupted
@@ -19,10 +17,11 @@ from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.documents import Document, split_documents
 from mirls_grammar.ir import IrModule, scan_ir
 from mirls_grammar.ir.words import NAME, unquote
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.run_lines import RunLine, read_run_lines
 from mirls_grammar.text import Span
 
-_GLOBAL = re.compile(f"(?:@|callee: *'?)({NAME})")
+_GLOBAL = lazy_pattern(f"(?:@|callee: *'?)({NAME})")
 
 
 class Engine:

@@ -70,8 +70,8 @@ def check_function(
 def check_edited_body(job: Job, earlier: CheckedFunction) -> CheckedFunction | None:
     """`earlier` had the same context and IR. None unless the texts differ in the body alone."""
     source, header = earlier.source, earlier.read.header
-    key, body = source.header.entries[-1]
-    if key.value != "body" or not isinstance(body, BlockScalar) or header.damage.header:
+    body = source.header.get("body")
+    if header.damage.header or not isinstance(body, BlockScalar) or body is not source.header.entries[-1][1]:
         return None
     is_same_header = job.text.startswith(source.text[: body.content.start])
     node = reread_last_block(job.text, source.header) if is_same_header else None

@@ -1,6 +1,5 @@
 """Finds the unknown keywords that are all that is wrong with a line."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -8,9 +7,10 @@ from typing import NamedTuple
 from mirls_backend.tables import Subtarget
 from mirls_grammar.body import Token, parse_line, span_of, tokens_of
 from mirls_grammar.body.loading import grammar
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
-_KEYWORD = re.compile(r"[a-z][a-z0-9_-]*|![A-Za-z][\w.]*")
+_KEYWORD = lazy_pattern(r"[a-z][a-z0-9_-]*|![A-Za-z][\w.]*")
 _MOST_KEYWORDS = 4
 _MOST_TRIALS = 3
 _STAND_INS = ("", "s1", "got")

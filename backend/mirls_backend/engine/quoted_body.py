@@ -1,15 +1,15 @@
 """A `body:` in quotes, which llc reads like any other. It is checked as the block that it stands for."""
 
-import re
 from textwrap import indent
 
 from mirls_backend.model.place import LINE_MARK
 from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
 from mirls_backend.source.text_edits import TextEdit
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Scalar
 
-_MARKED_OFFSET = re.compile(f"(?<={LINE_MARK})[0-9]+(?={LINE_MARK})")
+_MARKED_OFFSET = lazy_pattern(f"(?<={LINE_MARK})[0-9]+(?={LINE_MARK})")
 
 
 class QuotedBody:

@@ -1,9 +1,6 @@
 """Findings about a file as a whole, and the list of all rules."""
 
-from mirls_backend.engine.discovery import members
 from mirls_backend.model.rule import Rule
-
-_RULE_PACKAGES = ("engine", "readers", "checks", "targets")
 
 IMPORT_ADVICE = "`mirls target import --llvm-config PATH --output DIR` reads its exact tables"
 
@@ -109,9 +106,3 @@ INTERNAL_ERROR = Rule(
     "mirls has a bug, and could not finish checking this part of the file.",
     "The file may well be right. Please report it, with the function and the message.",
 )
-
-
-def all_rules() -> list[Rule]:
-    """By name. This imports every target's rules, which checking a file does not."""
-    found = {rule for package in _RULE_PACKAGES for rule in members(f"mirls_backend.{package}", Rule)}
-    return sorted(found, key=lambda rule: rule.name)

@@ -7,13 +7,14 @@ from mirls_backend.options.limits import MAX_FILE_SIZE, TOO_LARGE
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.body.parser import MAX_NESTING, parse_line
 from mirls_grammar.documents import Document
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span, line_around
 
 _DUMP_HELP = "have llc write MIR: `llc -stop-after=PASS -o file.mir`"
 _DUMP = "this is llc's debug listing (from `-print-after-all` or the like), which llc cannot read back"
-_BARE_RETURN = re.compile(r"[^\r\n]*+\r++[^\n]")
-_PASTED_DUMP = re.compile(r"\n[ \t]+(# Machine code for function .*)")
-_LONG_LINE = re.compile(rf"^[ \t].{{{MAX_NESTING},}}", re.MULTILINE)
+_BARE_RETURN = lazy_pattern(r"[^\r\n]*+\r++[^\n]")
+_PASTED_DUMP = lazy_pattern(r"\n[ \t]+(# Machine code for function .*)")
+_LONG_LINE = lazy_pattern(rf"^[ \t].{{{MAX_NESTING},}}", re.MULTILINE)
 _KINDS = (
     (r"# (?:\*\*\* IR Dump|Machine code for function) |\d+B\tbb\.\d", _DUMP, _DUMP_HELP),
     (r"bb\.\d", "these are blocks with no function around them", "indent them under `name: f` and `body: |`"),

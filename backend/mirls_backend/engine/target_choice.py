@@ -14,12 +14,15 @@ from mirls_backend.options import Options, TargetFlags
 from mirls_backend.tables import Subtarget, TableSet
 from mirls_grammar.ir import IrModule
 from mirls_grammar.ir.function import IrFunction
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.run_lines import RunLine
 
 _FLAGS_OF = attrgetter(*TargetFlags._fields)
 _UPSTREAM_TOOLS = ("%llc", "%llc_dwarf")
 _GUESS_SAMPLE = 50_000
-_EVIDENCE = re.compile(r"^[ \t]+(?:[^;#\n]*? = )?(?:[a-z-]+ )*([A-Za-z]\w+)(?![\w:.-])|(\$\w+)", re.MULTILINE)
+_EVIDENCE = lazy_pattern(
+    r"^[ \t]+(?:[^;#\n]*? = )?(?:[a-z-]+ )*([A-Za-z]\w+)(?![\w:.-])|(\$\w+)", re.MULTILINE
+)
 
 
 class TargetChoice(NamedTuple):

@@ -7,14 +7,12 @@ For a target whose operands follow from the opcode alone, this one facet feeds t
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from mirls_backend.facets import Facet
+from mirls_backend.facets.limits import Limit
 from mirls_backend.model import Target
 from mirls_backend.tables import ImmediateRange, Opcode
-
-if TYPE_CHECKING:
-    from mirls_backend.facets.immediates import Limit
 
 T = TypeVar("T")
 _NO_MEANINGS: Mapping[int, str] = {}
@@ -44,7 +42,7 @@ class Field(NamedTuple):
     """None keeps the probed range."""
     meanings: Mapping[int, str] | Callable[[int], str] = _NO_MEANINGS
     """A function is only ever given a value that is allowed."""
-    limit: "Limit | None" = None
+    limit: Limit | None = None
     """Where the values are not just those of `allowed`."""
     may_be_absent: bool = False
     """`$noreg` says that this register is not used."""

@@ -1,12 +1,12 @@
 """Which of llc's passes have yet to see a function, as its `RUN:` lines and its body tell."""
 
-import re
 from enum import IntEnum
 from typing import NamedTuple
 
 from mirls_backend.facets.passes import Passes
 from mirls_backend.model import FrameIndex, Function, analysis
 from mirls_backend.model.command import Command
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 
 class Milestone(IntEnum):
@@ -42,8 +42,8 @@ _LEADING_UP_TO = (
     live-debug-values machine-sanmd machine-outliner stack-frame-layout unpack-mi-bundles""",
 )
 _NEXT_MILESTONE = {name: place for place, names in enumerate(_LEADING_UP_TO) for name in names.split()}
-_PASS_NAME = re.compile(r"[\w-]+(?![\w(-])(?:<[^>]*>)?")
-_ONLY_LOOKS = re.compile(r"none|machineverifier|(verify|print|require)(<.*)?|no-op-.*|.*-analysis")
+_PASS_NAME = lazy_pattern(r"[\w-]+(?![\w(-])(?:<[^>]*>)?")
+_ONLY_LOOKS = lazy_pattern(r"none|machineverifier|(verify|print|require)(<.*)?|no-op-.*|.*-analysis")
 
 
 class _Start(NamedTuple):

@@ -1,19 +1,10 @@
 """What LLVM knows of each target, read from tables that were dumped from an installed LLVM."""
 
-from .model import (
-    ImmediateRange,
-    Intrinsic,
-    Register,
-    RegisterBank,
-    RegisterClass,
-    RegisterMask,
-    SubregisterIndex,
-    TablesError,
-    set_bits,
-)
-from .opcode import Opcode, OperandInfo
-from .subtarget import Subtarget
-from .table_set import DEFAULT_VERSION, SHIPPED_VERSIONS, TableSet, shipped_tables
+from mirls_backend.tables.model import ImmediateRange, Intrinsic, SubregisterIndex, TablesError, set_bits
+from mirls_backend.tables.opcode import Opcode, OperandInfo
+from mirls_backend.tables.registers import Register, RegisterBank, RegisterClass, RegisterMask
+from mirls_backend.tables.subtarget import Subtarget
+from mirls_backend.tables.table_set import DEFAULT_VERSION, SHIPPED_VERSIONS, TableSet, shipped_tables
 
 __all__ = [
     "DEFAULT_VERSION",

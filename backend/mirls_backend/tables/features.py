@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .model import set_bits
-from .target import decide
+from mirls_backend.tables.model import set_bits
+from mirls_backend.tables.target import decide
 
 if TYPE_CHECKING:
-    from .storage import TableFile
-    from .triples import Triple
+    from mirls_backend.tables.storage import TableFile
+    from mirls_backend.tables.triples import Triple
 
 # Turning on one feature with this prefix turns off the others. LLVM does that in code, not in its tables.
 _EXCLUSIVE_PREFIX = "wavefrontsize"

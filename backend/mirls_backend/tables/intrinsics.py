@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from .model import Intrinsic
+from mirls_backend.tables.model import Intrinsic
 
 if TYPE_CHECKING:
-    from .storage import TableFile
+    from mirls_backend.tables.storage import TableFile
 
 _OVERLOADED, _ACCESSES_MEMORY, _CONVERGENT = 1, 2, 4
 

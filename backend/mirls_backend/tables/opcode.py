@@ -1,6 +1,6 @@
 """What the tables say of one opcode. Equality is identity."""
 
-from .model import Register, RegisterClass
+from mirls_backend.tables.registers import Register, RegisterClass
 
 
 class OperandInfo:

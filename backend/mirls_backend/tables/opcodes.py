@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .opcode import Opcode, OperandInfo
+from mirls_backend.tables.opcode import Opcode, OperandInfo
 
 if TYPE_CHECKING:
-    from .registers import RegisterFile
-    from .target import Target
+    from mirls_backend.tables.names import TargetNames
+    from mirls_backend.tables.registers import RegisterFile
 
 
 class OpcodeSet:
     """Shared by all subtargets that agree on registers and on the classes of operands."""
 
-    def __init__(self, target: Target, registers: RegisterFile, variant: int) -> None:
+    def __init__(self, target: TargetNames, registers: RegisterFile, variant: int) -> None:
         self._target = target
         self._tables = target.tables
         self._registers = registers

@@ -6,15 +6,150 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from .model import Register, RegisterBank, RegisterClass, RegisterMask, SubregisterIndex, set_bits
+from mirls_backend.tables.model import SubregisterIndex, set_bits
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from .target import Target
+    from mirls_backend.tables.names import TargetNames
 
 # The facts that differ between subtargets and show in these objects.
 REGISTER_FACETS = ("class_sizes", "index_sizes", "subclass_with", "dwarf_numbers", "constants", "banks")
+
+
+class Register:
+    """A physical register. Sets of registers are integers with one bit for each register number."""
+
+    __slots__ = (
+        "__dict__",
+        "_file",
+        "bit",
+        "dwarf_number",
+        "encoding",
+        "is_allocatable",
+        "is_constant",
+        "name",
+        "number",
+        "units",
+    )
+    _file: "RegisterFile"
+    name: str  # As in MIR, without "$".
+    number: int
+    bit: int
+    units: int  # Two registers overlap exactly when they share a unit.
+    encoding: int
+    dwarf_number: int | None
+    is_constant: bool
+    is_allocatable: bool
+
+    @cached_property
+    def subregisters(self) -> dict[str, "Register"]:
+        """By index name."""
+        return self._file.subregisters_of(self)
+
+    @cached_property
+    def with_subregisters(self) -> int:
+        return self._file.with_subregisters_of(self)
+
+    @cached_property
+    def with_superregisters(self) -> int:
+        return self._file.with_superregisters_of(self)
+
+    @cached_property
+    def aliases(self) -> int:
+        """Every register that overlaps this one, itself included."""
+        return self._file.aliases_of(self)
+
+    @cached_property
+    def classes(self) -> list["RegisterClass"]:
+        """Every class that has it."""
+        return self._file.classes_with(self)
+
+    @cached_property
+    def minimal_class(self) -> "RegisterClass | None":
+        return self._file.minimal_class_of(self)
+
+    def __repr__(self) -> str:
+        return f"<register ${self.name}>"
+
+
+class RegisterClass:
+    __slots__ = (
+        "__dict__",
+        "_file",
+        "is_allocatable",
+        "is_scalable",
+        "lane_mask",
+        "llvm_name",
+        "members",
+        "name",
+        "number",
+        "size_bits",
+        "spill_alignment",
+        "spill_bytes",
+        "subclasses",
+        "ts_flags",
+        "value_types",
+    )
+    _file: "RegisterFile"
+    name: str  # As in MIR: lower case.
+    llvm_name: str
+    number: int
+    members: int
+    subclasses: int  # Bit set over class numbers, this class included.
+    size_bits: int
+    is_scalable: bool
+    spill_bytes: int
+    spill_alignment: int
+    is_allocatable: bool
+    ts_flags: int
+    lane_mask: int
+    value_types: tuple[str, ...]  # "i32", "v4f32", "nxv2i64", "Untyped", ...
+
+    @cached_property
+    def registers(self) -> tuple[Register, ...]:
+        """In the order of the class's definition."""
+        return self._file.registers_of(self)
+
+    def contains(self, register: Register) -> bool:
+        return self.members & register.bit != 0
+
+    def has_subclass(self, other: "RegisterClass") -> bool:
+        return self.subclasses >> other.number & 1 == 1
+
+    def subclass_with(self, index: SubregisterIndex) -> "RegisterClass | None":
+        """The largest subclass in which every register has this subregister."""
+        return self._file.subclass_with(self, index)
+
+    def subregister_class(self, index: SubregisterIndex) -> "RegisterClass | None":
+        """The class of this class's subregisters at `index`."""
+        return self._file.subregister_class(self, index)
+
+    def __repr__(self) -> str:
+        return f"<register class {self.name}>"
+
+
+class RegisterBank:
+    __slots__ = ("classes", "max_size_bits", "name", "number")
+    name: str
+    number: int
+    max_size_bits: int
+    classes: int  # Bit set over class numbers.
+
+    def covers(self, register_class: RegisterClass) -> bool:
+        return self.classes >> register_class.number & 1 == 1
+
+    def __repr__(self) -> str:
+        return f"<register bank {self.name}>"
+
+
+class RegisterMask:
+    __slots__ = ("name", "preserved")
+    name: str
+    preserved: int
+
+    def __repr__(self) -> str:
+        return f"<register mask {self.name}>"
 
 
 def bit_set(numbers: Iterable[int]) -> int:
@@ -34,7 +169,7 @@ def _with_relatives(register: Register, distances: list[int]) -> int:
 class RegisterFile:
     """Shared by all subtargets that agree on the register facets."""
 
-    def __init__(self, target: Target, variants: dict[str, int]) -> None:
+    def __init__(self, target: TargetNames, variants: dict[str, int]) -> None:
         self._target = target
         self._tables = target.tables
         self._variants = variants
@@ -153,10 +288,6 @@ class RegisterFile:
 
     def minimal_class_of(self, register: Register) -> RegisterClass | None:
         return self.optional_class(self._tables.row("registers", register.number)[2])
-
-    def unit_lane_masks_of(self, register: Register) -> dict[int, int]:
-        units = accumulate(self._tables.row("registers", register.number)[3])
-        return dict(zip(units, self._tables.row("unit_lanes", register.number), strict=True))
 
     def registers_of(self, register_class: RegisterClass) -> tuple[Register, ...]:
         return tuple(

@@ -6,7 +6,7 @@ import json
 import zlib
 from typing import TYPE_CHECKING, Any
 
-from .model import TablesError
+from mirls_backend.tables.model import TablesError
 
 if TYPE_CHECKING:
     from os import PathLike

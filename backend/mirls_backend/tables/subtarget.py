@@ -5,25 +5,20 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from .model import ImmediateRange
-from .target import decide
+from mirls_backend.tables.model import ImmediateRange
+from mirls_backend.tables.target import decide
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from .features import FeatureTable
-    from .intrinsics import IntrinsicTable
-    from .model import (
-        Intrinsic,
-        Register,
-        RegisterBank,
-        RegisterClass,
-        RegisterMask,
-        SubregisterIndex,
-    )
-    from .opcode import Opcode
-    from .target import Target
-    from .triples import Triple
+    from mirls_backend.tables import Register, RegisterBank, RegisterClass
+    from mirls_backend.tables.features import FeatureTable
+    from mirls_backend.tables.intrinsics import IntrinsicTable
+    from mirls_backend.tables.model import Intrinsic, SubregisterIndex
+    from mirls_backend.tables.opcode import Opcode
+    from mirls_backend.tables.registers import RegisterMask
+    from mirls_backend.tables.target import TargetTables
+    from mirls_backend.tables.triples import Triple
 
 
 class Subtarget:
@@ -32,7 +27,7 @@ class Subtarget:
     def __init__(
         self,
         llvm_version: int,
-        target: Target,
+        target: TargetTables,
         intrinsics: IntrinsicTable,
         feature_table: FeatureTable,
         triple: Triple,

@@ -6,13 +6,13 @@ import os
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from .features import FeatureTable
-from .intrinsics import IntrinsicTable
-from .model import TablesError
-from .storage import COMMON_FILE, SUFFIX, TableFile
-from .subtarget import Subtarget
-from .target import Target
-from .triples import Triple, TripleReader
+from mirls_backend.tables.features import FeatureTable
+from mirls_backend.tables.intrinsics import IntrinsicTable
+from mirls_backend.tables.model import TablesError
+from mirls_backend.tables.storage import COMMON_FILE, SUFFIX, TableFile
+from mirls_backend.tables.subtarget import Subtarget
+from mirls_backend.tables.target import TargetTables
+from mirls_backend.tables.triples import Triple, TripleReader
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -38,7 +38,7 @@ class TableSet:
         self.target_names: tuple[str, ...] = tuple(self.default_triples)
         self._triples = TripleReader(common.section("spellings"))
         self._intrinsics = IntrinsicTable(common)
-        self._targets: dict[str, Target] = {}
+        self._targets: dict[str, TargetTables] = {}
         self._feature_tables: dict[str, FeatureTable] = {}
         self._remembered_subtarget = lru_cache(maxsize=1024)(self._new_subtarget)
 
@@ -53,7 +53,7 @@ class TableSet:
         assert subtarget is not None
         return subtarget
 
-    def subtarget_of(self, target: Target) -> Subtarget:
+    def subtarget_of(self, target: TargetTables) -> Subtarget:
         """For a target that no triple names."""
         triple = Triple("", target.name, "", "", "unknown", "unknown", "unknown", "")
         return Subtarget(
@@ -81,11 +81,11 @@ class TableSet:
     def register_names(self, target_name: str) -> tuple[str, ...]:
         return self._target(target_name).register_names[1:]
 
-    def _target(self, name: str) -> Target:
+    def _target(self, name: str) -> TargetTables:
         if name not in self._targets:
             if name not in self.default_triples:
                 raise TablesError(f"the tables of LLVM {self.llvm_version} have no target {name}")
-            self._targets[name] = Target(name, TableFile(os.path.join(self._folder, name + SUFFIX)))
+            self._targets[name] = TargetTables(name, TableFile(os.path.join(self._folder, name + SUFFIX)))
         return self._targets[name]
 
     def _new_subtarget(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mirls_grammar.ir.words import NAME, STRING, WORD_START, symbol_of, top_level_separators
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
 TERMINATORS = frozenset((
@@ -30,7 +31,7 @@ _COMMON_OPERANDS = (
     r"|(?:i?-?\d++|ptr|label|align|inbounds|n[su]w|to)(?![\w.$:-])))*)\s*+"
 )
 """They start no statement. Taking them with the token before saves most turns of the loop."""
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     rf"""(?: (?P<result>%{NAME}) \s*+ = \s*+ {_TAIL} (?P<assigned>\w*+) {_OPERATION}
     | {WORD_START} (?: (?P<label>{NAME}): | (?P<record>\#dbg_|uselistorder\b)
         | {_TAIL} (?P<opcode>{"|".join(sorted(OPCODES))}) (?![\w.$-]|{_CONSTANT}) {_OPERATION} )
@@ -38,8 +39,8 @@ _TOKEN = re.compile(
     ) {_COMMON_OPERANDS}""",
     re.VERBOSE,
 )
-_ARGUMENT_NAME = re.compile(rf"(%{NAME})\s*+\Z")
-_VOID_RESULT = re.compile(
+_ARGUMENT_NAME = lazy_pattern(rf"(%{NAME})\s*+\Z")
+_VOID_RESULT = lazy_pattern(
     rf"(?:%{NAME}\s*+=\s*+)?(?:\w++(?:\s*+\(\d++\))?\s++)*?void\b(?!\s*+\((?:[^()]|\([^()]*+\))*\)\s*+\*)"
 )
 

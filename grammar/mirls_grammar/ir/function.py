@@ -8,10 +8,13 @@ from mirls_grammar.calling_conventions import convention_in
 from mirls_grammar.ir.body import Item, arguments_of, items_of, parameters_of
 from mirls_grammar.ir.outline import Entity
 from mirls_grammar.ir.words import NAME, symbol_of, unquote
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
-_ATTRIBUTE = re.compile(rf'"([^"]*+)"(?:\s*=\s*"([^"]*+)")?|#(\d+)|[@!]{NAME}|(\w++)(?:\(([^)]*+)\)|=(\w+))?')
-_ALLOCA = re.compile(rf"%({NAME})\s*+=\s*+alloca\b")
+_ATTRIBUTE = lazy_pattern(
+    rf'"([^"]*+)"(?:\s*=\s*"([^"]*+)")?|#(\d+)|[@!]{NAME}|(\w++)(?:\(([^)]*+)\)|=(\w+))?'
+)
+_ALLOCA = lazy_pattern(rf"%({NAME})\s*+=\s*+alloca\b")
 _NO_POINTER_TYPE = r"(?:i\d++|b?float|half|double|fp128|<[^<>]*+>|\{[^{}]*+\})(?!\s*+(?:[*(]|addrspace))"
 _NO_POINTER = (
     r"(?:f?(?:add|sub|mul)|[usf](?:div|rem)|shl|[la]shr|and|x?or|[if]cmp|(?:[sz]|fp)ext|(?:fp)?trunc"
@@ -19,20 +22,20 @@ _NO_POINTER = (
     r"|(?:(?:load|phi|freeze|(?:\w*+ )?call|invoke) (?:(?!ptr )[a-z_]++ )*|select i1 [^,()]*+, )"
     + _NO_POINTER_TYPE
 )
-_PLAIN_VALUE = re.compile(rf"%([\w.$-]++) = ({_NO_POINTER})?")
+_PLAIN_VALUE = lazy_pattern(rf"%([\w.$-]++) = ({_NO_POINTER})?")
 """The name, and what follows it if that shows the value to be no pointer."""
-_PLAIN_LABEL = re.compile(r"\n *+([\w.$-]++):")
-_PLAIN_ENTRY = re.compile(r"\s*+(?:[\w.$-]++|\"[^\"]*+\"):")
-_GIVES_NO_POINTER = re.compile(rf"(?:%{NAME}\s*+=\s*+)?(?:{_NO_POINTER})")
-_IS_NO_POINTER = re.compile(rf"\s*+{_NO_POINTER_TYPE}")
+_PLAIN_LABEL = lazy_pattern(r"\n *+([\w.$-]++):")
+_PLAIN_ENTRY = lazy_pattern(r"\s*+(?:[\w.$-]++|\"[^\"]*+\"):")
+_GIVES_NO_POINTER = lazy_pattern(rf"(?:%{NAME}\s*+=\s*+)?(?:{_NO_POINTER})")
+_IS_NO_POINTER = lazy_pattern(rf"\s*+{_NO_POINTER_TYPE}")
 
 _POINTER_TYPE = r"ptr\b(?: addrspace\((\d{1,8})\)|(?!\s*+addrspace))"
 _POINTER_TYPE_IN = {
-    "argument": re.compile(rf"^\s*+{_POINTER_TYPE}"),
-    "alloca": re.compile(r", addrspace\((\d{1,8})\)"),
-    "getelementptr": re.compile(rf"^[^()]*?, {_POINTER_TYPE} [%@]"),
-    **dict.fromkeys(("load", "phi"), re.compile(rf"= (?:load|phi) {_POINTER_TYPE}")),
-    **dict.fromkeys(("inttoptr", "addrspacecast"), re.compile(rf" to {_POINTER_TYPE}\Z")),
+    "argument": lazy_pattern(rf"^\s*+{_POINTER_TYPE}"),
+    "alloca": lazy_pattern(r", addrspace\((\d{1,8})\)"),
+    "getelementptr": lazy_pattern(rf"^[^()]*?, {_POINTER_TYPE} [%@]"),
+    **dict.fromkeys(("load", "phi"), lazy_pattern(rf"= (?:load|phi) {_POINTER_TYPE}")),
+    **dict.fromkeys(("inttoptr", "addrspacecast"), lazy_pattern(rf" to {_POINTER_TYPE}\Z")),
 }
 
 

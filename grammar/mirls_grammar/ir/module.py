@@ -9,11 +9,12 @@ from mirls_grammar.ir.function import IrFunction
 from mirls_grammar.ir.outline import Entity, EntityKind
 from mirls_grammar.ir.section import Section
 from mirls_grammar.ir.words import closing_bracket, unquote
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
-_NODE_KIND = re.compile(r"\s*+=\s*+(?:distinct\s++)?!(\w++)")
-_TARGET = re.compile(r'target\s++(\w++)\s*+=\s*+"([^"\n]*+)"')
-_MODULE_FLAG = re.compile(r'!\{\s*+i32\s++\d++\s*+,\s*+!"([^"]*+)"\s*+,\s*+(?:!"([^"]*+)"|i\d++\s++(\w++))')
+_NODE_KIND = lazy_pattern(r"\s*+=\s*+(?:distinct\s++)?!(\w++)")
+_TARGET = lazy_pattern(r'target\s++(\w++)\s*+=\s*+"([^"\n]*+)"')
+_MODULE_FLAG = lazy_pattern(r'!\{\s*+i32\s++\d++\s*+,\s*+!"([^"]*+)"\s*+,\s*+(?:!"([^"]*+)"|i\d++\s++(\w++))')
 
 
 class IrMetadata:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from mirls_grammar.documents import content_start
 from mirls_grammar.ir.words import NAME, STRING, WORD_START, blanked, symbol_of, without_comments
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import BlockScalar, read_yaml
 
@@ -14,7 +15,7 @@ EntityKind = Literal[
     "target", "source_filename", "module", "uselistorder", "summary",
 ]  # fmt: skip
 
-_START = re.compile(
+_START = lazy_pattern(
     rf"""(?=["@%$!^dastmu])(?:{STRING} | {WORD_START} (?:
         (?P<symbol>[@%$^]{NAME}|![\w.$\\-]++) \s*+ =
         | (?P<keyword>de(?:fine|clare) | attributes(?=\s*+\#) | target(?=\s++(?:triple|datalayout)\b)
@@ -29,12 +30,12 @@ _KINDS: dict[str, EntityKind] = {
     "uselistorder": "uselistorder", "uselistorder_bb": "uselistorder",
 }  # fmt: skip
 _NAME_IN = {
-    "function": re.compile(rf'(?>(?:[^@"]++|{STRING})*)(@{NAME})'),
-    "attributes": re.compile(r"\s*+(#\d++)"),
+    "function": lazy_pattern(rf'(?>(?:[^@"]++|{STRING})*)(@{NAME})'),
+    "attributes": lazy_pattern(r"\s*+(#\d++)"),
 }
-_BRACKET = re.compile(rf"[(){{}}\[\]]|{STRING}")
-_BRACE = re.compile(rf"[{{}}]|{STRING}|define(?<=\sdefine)\s")
-_DATA_FOLLOWS = re.compile(
+_BRACKET = lazy_pattern(rf"[(){{}}\[\]]|{STRING}")
+_BRACE = lazy_pattern(rf"[{{}}]|{STRING}|define(?<=\sdefine)\s")
+_DATA_FOLLOWS = lazy_pattern(
     rf"(?:\b(?:prefix|prologue)\s*+(?:<?\{{(?:[^{{}}]|\{{[^{{}}]*+\}})*\}}>?|%{NAME})?\s*+<?|!)\s*+\Z",
     re.DOTALL,
 )

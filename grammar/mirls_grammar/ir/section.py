@@ -1,14 +1,14 @@
 """A stretch of IR that knows nothing of where it is, so that it outlives edits to the rest."""
 
-import re
 from functools import cached_property
 
 from mirls_grammar.ir.outline import Entity
 from mirls_grammar.ir.words import BLOCK_ADDRESS, STRING, unquote
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
-_INTRINSIC = re.compile(r"@(llvm\.[\w.$-]++)")
-_STRING = re.compile(STRING)
+_INTRINSIC = lazy_pattern(r"@(llvm\.[\w.$-]++)")
+_STRING = lazy_pattern(STRING)
 _READ_BY_NAME = ("variable", "define", "declare")
 _READ_WHOLE = ("target", "attributes", "metadata", "named-metadata")
 

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
 NAME = r'(?:[\w.$-]++|"[^"\n]*+")'
 STRING = r'"[^"]*+"'
 WORD_START = r"(?<![\w.$%@!#^-])"
-BLOCK_ADDRESS = re.compile(rf"blockaddress\s*+\(\s*+@({NAME})\s*+,\s*+%(?:ir-block\.)?({NAME})")
+BLOCK_ADDRESS = lazy_pattern(rf"blockaddress\s*+\(\s*+@({NAME})\s*+,\s*+%(?:ir-block\.)?({NAME})")
 
-_BRACKET = re.compile(rf"[(){{}}\[\],]|{STRING}")
-_COMMENT = re.compile(r";[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
-_LINE_COMMENT = re.compile(r"(;[^\r\n]*+)")
-_SYMBOL = re.compile(rf"[@%]{NAME}|\${NAME}(?!:)|[!#]\d++|{STRING}")
+_BRACKET = lazy_pattern(rf"[(){{}}\[\],]|{STRING}")
+_COMMENT = lazy_pattern(r";[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
+_LINE_COMMENT = lazy_pattern(r"(;[^\r\n]*+)")
+_SYMBOL = lazy_pattern(rf"[@%]{NAME}|\${NAME}(?!:)|[!#]\d++|{STRING}")
 
 
 def symbol_of(written: str) -> str:

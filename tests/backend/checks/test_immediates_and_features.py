@@ -1,7 +1,7 @@
 import pytest
 
 from mirls_backend.engine import Engine, Options
-from mirls_backend.facets.immediates import limit_of
+from mirls_backend.facets.limits import limit_of
 from mirls_backend.source.snippets import complete
 from mirls_backend.tables import ImmediateRange
 from tests.support import check

@@ -78,9 +78,11 @@ def test_crlf_gives_the_same_findings_and_fixes():
 
 
 def test_a_bug_costs_one_function(monkeypatch):
-    resolve = documents.resolve_function
+    check_function = documents.check_function
     monkeypatch.setattr(
-        documents, "resolve_function", lambda f, *rest: 1 / 0 if f.name == "f" else resolve(f, *rest)
+        documents,
+        "check_function",
+        lambda job, *rest: 1 / 0 if "name: f" in job.text else check_function(job, *rest),
     )
     analysis = Engine().analyze(RUN + BODY + complete("$r2d = LGHI").replace("name: f", "name: g"))
     assert [d.rule.name for d in analysis.diagnostics] == ["internal-error", "operand-count"]
@@ -94,7 +96,7 @@ def test_an_edit_far_into_a_function_that_keeps_its_length_is_seen():
     ]
 
 
-def test_functions_that_are_checked_together_keep_their_own_findings():
+def test_functions_that_start_alike_keep_their_own_findings():
     bodies = ["Return", "$r2d = LGHX 0", "$r2d = COPY $r3d"] * 200
     text = RUN + "".join(complete(body).replace("name: f", f"name: f{n}") for n, body in enumerate(bodies))
     analysis = Engine(keeps_functions=False).analyze(text)

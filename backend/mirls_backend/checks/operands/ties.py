@@ -1,6 +1,6 @@
 """Tied operands, and register flags that do not fit their operand."""
 
-from mirls_backend.checks.kinds import any_opcode, operation_check
+from mirls_backend.checks.kinds import Phase, any_opcode, operation_check
 from mirls_backend.checks.operands.wording import place
 from mirls_backend.model import Instruction, Target
 from mirls_backend.model.changes import change_flags
@@ -8,7 +8,7 @@ from mirls_backend.model.findings import Fix, Report
 from mirls_backend.readers.body.rules import INVALID_OPERAND, OPERAND_TIE
 
 
-@operation_check(any_opcode)
+@operation_check(any_opcode, Phase.TIES)
 def check_ties_and_flags(target: Target, instruction: Instruction, report: Report) -> None:
     form = instruction.operation
     for use, definition in form.ties.items():

@@ -1,6 +1,5 @@
 """COPY, and the instructions that put registers together from parts."""
 
-import re
 from functools import lru_cache
 
 from mirls_backend.checks.kinds import instruction_check, named, operation_check
@@ -10,6 +9,7 @@ from mirls_backend.model import Function, Instruction, LaneMask, LowLevelType, R
 from mirls_backend.model.findings import Related, Report
 from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Register, RegisterClass
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 COPY_SIZE = Rule(
     "copy-size",
@@ -47,7 +47,7 @@ SUBREGISTER_PART = Rule(
     """,
 )
 
-_VALUE_TYPE = re.compile(r"(?:(nx)?v(\d+))?(?:i|f|bf|ppcf)(\d+)")
+_VALUE_TYPE = lazy_pattern(r"(?:(nx)?v(\d+))?(?:i|f|bf|ppcf)(\d+)")
 
 
 @lru_cache(maxsize=512)

@@ -1,7 +1,6 @@
 """Floating-point constants, which LLVM's IR parser reads for the body and for the constant pool."""
 
 import math
-import re
 import struct
 from decimal import Decimal
 from fractions import Fraction
@@ -16,6 +15,7 @@ from mirls_backend.readers.body.rules import INVALID_LITERAL, UNREADABLE_OUTPUT
 from mirls_backend.tables import Subtarget
 from mirls_backend.tables.versions import FLOATS_ARE_ROUNDED_SINCE, shipped_from
 from mirls_grammar.body import Node, span_of
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
 
@@ -55,7 +55,7 @@ FORMATS = {
 LETTERED_FORMATS = {"H": "half", "R": "bfloat", "K": "x86_fp80", "L": "fp128", "M": "ppc_fp128"}
 
 _HEX = "[0-9a-fA-F]"
-_NOTATIONS = re.compile(
+_NOTATIONS = lazy_pattern(
     rf"(?P<decimal>[-+]?[0-9]+\.[0-9]*(?:[eE][-+]?[0-9]+)?)|(?P<double>0x{_HEX}+)|(?P<lettered>0x[HKLMR]{_HEX}+)"
     rf"|(?P<bits>f0x{_HEX}+)|(?P<named>[-+](?:inf|qnan|s?nan\(0x{_HEX}+\)))"
     rf"|(?P<scaled>[-+]?0x{_HEX}+\.{_HEX}*[pP][-+]?[0-9]+)"

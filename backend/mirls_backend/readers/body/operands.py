@@ -23,6 +23,7 @@ from mirls_backend.readers.body.rules import (
 from mirls_backend.tables.versions import KEYWORD_SINCE, SHUFFLE_NEEDS_VECTORS_SINCE
 from mirls_grammar.body import Node, Token, span_of
 from mirls_grammar.ir.words import unquote
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
 INTEGER_PREDICATES = ("eq", "ne", "sgt", "sge", "slt", "sle", "ugt", "uge", "ult", "ule")
@@ -46,8 +47,8 @@ _SYMBOLS: dict[str, type[model.Symbolic]] = {
     "mc_symbol": model.McSymbol,
 }
 # Between tokens that have been joined by line ends, the places where llc prints no space.
-_TIGHT = re.compile(r"\n(?:(?=[,()>:]$)|(?<=^[(<]\n))", re.MULTILINE)
-_TIGHT_IN_MEMORY_OPERAND = re.compile(r"\n(?:(?=[,)>]$)|(?<=^[(<]\n)|(?<=^syncscope\n))", re.MULTILINE)
+_TIGHT = lazy_pattern(r"\n(?:(?=[,()>:]$)|(?<=^[(<]\n))", re.MULTILINE)
+_TIGHT_IN_MEMORY_OPERAND = lazy_pattern(r"\n(?:(?=[,)>]$)|(?<=^[(<]\n)|(?<=^syncscope\n))", re.MULTILINE)
 REFERENCE_TOKENS = frozenset(
     {"BLOCK", "STACK_SLOT", "FIXED_SLOT", "CONSTANT", "JUMP_TABLE_INDEX"}
     | {"GLOBAL", "IR_BLOCK", "IR_VALUE", "METADATA_ID"}

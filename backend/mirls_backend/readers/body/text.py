@@ -6,13 +6,14 @@ from functools import lru_cache
 from itertools import chain
 
 from mirls_grammar.body import Node, parse_line
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import BlockScalar
 
 WHOLE_LINE = r"""(?>(?:[^\n;"/]++|"[^"\n]*+"|/\*[\s\S]*?\*/|(?:;|/\*).*+|.)*)"""
 """It goes on through the line ends in a `/* */` comment. Match it only up to `end_of_comments`."""
-_STATEMENT_LINE = re.compile(r"\n[ \t]*+([^;\r\n][^\n]*+)")
-_COMMENT = re.compile(r'(?s)("[^"]*"|/\*.*?(?:\*/|\Z))|;.*')
+_STATEMENT_LINE = lazy_pattern(r"\n[ \t]*+([^;\r\n][^\n]*+)")
+_COMMENT = lazy_pattern(r'(?s)("[^"]*"|/\*.*?(?:\*/|\Z))|;.*')
 
 
 @lru_cache(maxsize=4)

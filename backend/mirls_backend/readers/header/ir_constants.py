@@ -12,12 +12,13 @@ from mirls_backend.readers.body.floats import check_float
 from mirls_backend.readers.header.rules import INVALID_VALUE
 from mirls_backend.readers.header.schema import Reading
 from mirls_backend.tables.versions import BYTE_TYPES_SINCE
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.yaml import Scalar
 
-_TOKEN = re.compile(r'[c%@]?"[^"]*"|[-+]s?nan\(\w*\)|<\s*\{|\}\s*>|[%@]?[\w.$+-]+|;.*|\S')
+_TOKEN = lazy_pattern(r'[c%@]?"[^"]*"|[-+]s?nan\(\w*\)|<\s*\{|\}\s*>|[%@]?[\w.$+-]+|;.*|\S')
 _CLOSERS = {"<": ">", "[": "]", "{": "}", "<{": "}>"}
-_INTEGER_TYPE = re.compile("[ib]0*[1-9][0-9]{0,6}")
-_INTEGER = re.compile("-?[0-9]+|[us]0x[0-9a-fA-F]+")
+_INTEGER_TYPE = lazy_pattern("[ib]0*[1-9][0-9]{0,6}")
+_INTEGER = lazy_pattern("-?[0-9]+|[us]0x[0-9a-fA-F]+")
 _EXPRESSIONS = (
     *("add", "sub", "mul", "xor", "trunc", "bitcast", "addrspacecast", "inttoptr", "ptrtoint", "ptrtoaddr"),
     *("getelementptr", "extractelement", "insertelement", "shufflevector", "ptrauth"),

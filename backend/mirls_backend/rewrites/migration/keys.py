@@ -1,16 +1,15 @@
 """Values in the header whose form has changed. Renamed keys are in the schema."""
 
-import re
-
 from mirls_backend.readers.header.rules import INVALID_VALUE
 from mirls_backend.source.diagnostics import Diagnostic, upgrade_by_edits
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.text_edits import TextEdit
 from mirls_backend.tables.versions import SAVE_POINTS_ARE_LISTS_SINCE
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import line_around
 
-_KEY_BEFORE = re.compile(r"([\w-]+)['\"]?[ \t]*:[ \t]*['\"]?$")
-_BLOCK = re.compile(r"%bb\.[\w.$-]+")
+_KEY_BEFORE = lazy_pattern(r"([\w-]+)['\"]?[ \t]*:[ \t]*['\"]?$")
+_BLOCK = lazy_pattern(r"%bb\.[\w.$-]+")
 
 
 def reshaped_value(diagnostic: Diagnostic, source: SourceMap) -> Diagnostic | None:

@@ -10,11 +10,12 @@ from mirls_backend.readers.header.rules import INVALID_VALUE
 from mirls_backend.source.diagnostics import Diagnostic, upgrade_by_edits
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.text_edits import TextEdit
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import BlockScalar
 
 # Strings, IR constants and comments are matched only to be passed over.
-_SIGNED_NAME = re.compile(r"\"[^\"]*\"|`[^`]*`|;.*|(?<![\w.$@&-])(?:%(\w+)(?![\w.$-])|\$([\w.$-]+))")
+_SIGNED_NAME = lazy_pattern(r"\"[^\"]*\"|`[^`]*`|;.*|(?<![\w.$@&-])(?:%(\w+)(?![\w.$-])|\$([\w.$-]+))")
 _RULES = (SYNTAX, MISSING_REGISTER_CLASS, INVALID_VALUE)
 
 

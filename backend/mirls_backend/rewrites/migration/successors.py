@@ -8,8 +8,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from mirls_backend.tables import Subtarget, set_bits
+from mirls_grammar.lazy_pattern import lazy_pattern
 
-_NUMBERED_BY_TABLEGEN = re.compile(r"anonymous_\d+")
+_NUMBERED_BY_TABLEGEN = lazy_pattern(r"anonymous_\d+")
 
 
 class NameKind(NamedTuple):

@@ -1,13 +1,13 @@
 """The addresses of AArch64's loads and stores."""
 
-import re
 from functools import cache
 from typing import NamedTuple
 
 from mirls_backend.tables import Opcode
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 _BYTES = {"B": 1, "H": 2, "W": 4, "S": 4, "X": 8, "D": 8, "Q": 16}
-_TRANSFER = re.compile(
+_TRANSFER = lazy_pattern(
     r"(?:LD|ST)(?P<family>R|UR|TR|N?P)(?:S(?P<extended>[BH](?=[WX])|W)[WX]?|(?P<plain>BB|HH|[BHWSXDQ]))"
     r"(?P<mode>ui|i|pre|post|ro[WX])"
 )

@@ -1,6 +1,7 @@
 """Help with the two usual slips on AArch64: a mask that is not encoded, and an offset in bytes."""
 
-from mirls_backend.facets.immediates import Advice, Immediates, Limit
+from mirls_backend.facets.immediates import Advice, Immediates
+from mirls_backend.facets.limits import Limit
 from mirls_backend.model import FrameIndex, Instruction
 from mirls_backend.model.changes import Replace
 from mirls_backend.model.findings import Fix

@@ -1,7 +1,6 @@
 """AArch64's kinds of operand. The tables know the plain ranges; what is packed or scattered is here."""
 
 from mirls_backend.facets.arm_family import SMALL_FLOAT, condition_name, scaled
-from mirls_backend.facets.immediates import Limit, among
 from mirls_backend.facets.layouts import (
     BASE,
     INDEX,
@@ -16,6 +15,7 @@ from mirls_backend.facets.layouts import (
     in_order,
     names,
 )
+from mirls_backend.facets.limits import Limit, among
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.aarch64 import logical
 from mirls_backend.targets.aarch64.addresses import base_position, transfer

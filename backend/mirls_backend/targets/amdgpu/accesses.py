@@ -1,13 +1,14 @@
 """AMDGPU's accesses to the stack: spill pseudos, and the buffer and scratch instructions that they become."""
 
-import re
-
 from mirls_backend.facets.accesses import Access, Accesses
 from mirls_backend.model import FrameIndex, Instruction
 from mirls_backend.targets.amdgpu.isa import MUBUF, SCRATCH, SPILL, Isa
+from mirls_grammar.lazy_pattern import lazy_pattern
 
-_SPILL = re.compile(r"SI_SPILL_[A-Z_]+?(\d+)_(?:SAVE|RESTORE)")
-_TRANSFER = re.compile(r"(?:BUFFER|SCRATCH)_(?:LOAD|STORE)_[SU]?(BYTE|SHORT|DWORD)(?:X(\d))?(?:_|$)(?!.*LDS)")
+_SPILL = lazy_pattern(r"SI_SPILL_[A-Z_]+?(\d+)_(?:SAVE|RESTORE)")
+_TRANSFER = lazy_pattern(
+    r"(?:BUFFER|SCRATCH)_(?:LOAD|STORE)_[SU]?(BYTE|SHORT|DWORD)(?:X(\d))?(?:_|$)(?!.*LDS)"
+)
 _BYTES = {"BYTE": 1, "SHORT": 2, "DWORD": 4}
 
 

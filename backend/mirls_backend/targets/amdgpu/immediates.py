@@ -1,6 +1,7 @@
 """The values that each kind of AMDGPU operand can encode."""
 
-from mirls_backend.facets.immediates import Immediates, Limit, limit_of
+from mirls_backend.facets.immediates import Immediates
+from mirls_backend.facets.limits import Limit, limit_of
 from mirls_backend.model import Function, Instruction, Target
 from mirls_backend.tables import ImmediateRange, Opcode
 from mirls_backend.tables.versions import AMDGPU_CHECKS_WIDE_LITERALS_SINCE

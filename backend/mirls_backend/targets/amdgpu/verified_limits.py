@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from mirls_backend.facets.immediates import Limit, limit_of
+from mirls_backend.facets.limits import Limit, limit_of
 from mirls_backend.tables import ImmediateRange, Opcode
 from mirls_backend.tables.versions import (
     AMDGPU_CHECKS_DPP_BY_FEATURE_SINCE,

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mirls_backend.facets.arm_family import scaled
-from mirls_backend.facets.immediates import Limit
 from mirls_backend.facets.layouts import (
     Field,
     between,
 )
+from mirls_backend.facets.limits import Limit
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.arm.operations import is_shift, shift_words
 

@@ -1,9 +1,10 @@
 """Where an ARM immediate's limit depends on the rest of its line."""
 
-from mirls_backend.facets.immediates import Immediates, Limit, limit_of
+from mirls_backend.facets.immediates import Immediates
 from mirls_backend.facets.layouts import (
     between,
 )
+from mirls_backend.facets.limits import Limit, limit_of
 from mirls_backend.model import Immediate, Instruction
 
 _MINUS_ZERO = -(1 << 31)

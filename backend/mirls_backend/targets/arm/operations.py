@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 
 from mirls_backend.facets.arm_family import SMALL_FLOAT, condition_name, rotate_right
-from mirls_backend.facets.immediates import Limit
 from mirls_backend.facets.layouts import (
     Field,
     between,
@@ -12,6 +11,7 @@ from mirls_backend.facets.layouts import (
     by_name,
     names,
 )
+from mirls_backend.facets.limits import Limit
 from mirls_backend.tables import Opcode
 
 SHIFTS = ("", "asr", "lsl", "lsr", "ror", "rrx")

@@ -1,6 +1,7 @@
 """What an extender does to a Hexagon immediate."""
 
-from mirls_backend.facets.immediates import Immediates, Limit, limit_of
+from mirls_backend.facets.immediates import Immediates
+from mirls_backend.facets.limits import Limit, limit_of
 from mirls_backend.model import Function, Instruction
 from mirls_backend.targets.hexagon.extenders import (
     WORD,

@@ -1,8 +1,5 @@
 """Hexagon's addresses and immediates."""
 
-import re
-
-from mirls_backend.facets.immediates import Limit
 from mirls_backend.facets.layouts import (
     BASE,
     INDEX,
@@ -17,8 +14,10 @@ from mirls_backend.facets.layouts import (
     signed,
     unsigned,
 )
+from mirls_backend.facets.limits import Limit
 from mirls_backend.tables import ImmediateRange, Opcode
 from mirls_backend.targets.hexagon.extenders import WORD, extendable_operand, flag, short_range
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 # Addressing modes, as numbered in TSFlags.
 _OFFSET, _LONG_OFFSET, _INDEXED, _POST_INCREMENT = 3, 4, 5, 6
@@ -72,9 +71,9 @@ _FIELDS = (
     (r"S2_allocframe", (Field("frame size", unsigned(11, 8)),)),
     (r"CONST32", _plain(WORD)),
 )
-_SPILL_PSEUDO = re.compile(r"PS_v(load|store)r[qvw](_nt)?_ai|(LD|ST)riw_(pred|ctr)")
-_NO_PLAIN_ADDRESS = re.compile(r"S[LS]\d_\w+|\w+(allocframe|gather)\w*")
-_PLAIN = re.compile(r"(L2_loadr|S2_storer)[id]_io|V6_v[LS]32U?b(_nt)?_ai")
+_SPILL_PSEUDO = lazy_pattern(r"PS_v(load|store)r[qvw](_nt)?_ai|(LD|ST)riw_(pred|ctr)")
+_NO_PLAIN_ADDRESS = lazy_pattern(r"S[LS]\d_\w+|\w+(allocframe|gather)\w*")
+_PLAIN = lazy_pattern(r"(L2_loadr|S2_storer)[id]_io|V6_v[LS]32U?b(_nt)?_ai")
 
 
 class HexagonLayouts(Layouts):

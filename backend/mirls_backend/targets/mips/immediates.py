@@ -1,7 +1,8 @@
 """What Mips's immediates may be where the rest of the line matters."""
 
-from mirls_backend.facets.immediates import Immediates, Limit, limit_of
+from mirls_backend.facets.immediates import Immediates
 from mirls_backend.facets.layouts import bit_pattern
+from mirls_backend.facets.limits import Limit, limit_of
 from mirls_backend.model import Instruction
 
 _ANY_HALFWORD = limit_of(bit_pattern(16))

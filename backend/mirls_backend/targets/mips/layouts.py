@@ -1,7 +1,5 @@
 """Mips's addresses and immediates. Probes of the encoder give the ranges that are not stated here."""
 
-import re
-
 from mirls_backend.facets.layouts import (
     BASE,
     INDEX,
@@ -18,6 +16,7 @@ from mirls_backend.facets.layouts import (
 )
 from mirls_backend.tables import ImmediateRange, Opcode
 from mirls_backend.targets.mips.bit_fields import BIT_FIELDS
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 _COMPARISONS = (
     "false", "unordered", "equal", "unordered or equal", "less", "unordered or less", "less or equal",
@@ -63,8 +62,8 @@ _FIELDS = (
     (r"LDI_[BHWD]|REPL_PH(_MM)?", _plain(bit_pattern(10))),
 )
 _ELEMENT_BYTES = {"B": 1, "H": 2, "W": 4, "D": 8}
-_VECTOR_BIT = re.compile(r"(BCLRI|BNEGI|BSETI|BINS[LR]I|SAT_[SU]|SLLI|SR[AL]R?I)_[BHWD]")
-_VECTOR_ELEMENT = re.compile(r"(COPY_[SU]|INSERT|INSVE|SLDI|SPLATI)_[BHWD]")
+_VECTOR_BIT = lazy_pattern(r"(BCLRI|BNEGI|BSETI|BINS[LR]I|SAT_[SU]|SLLI|SR[AL]R?I)_[BHWD]")
+_VECTOR_ELEMENT = lazy_pattern(r"(COPY_[SU]|INSERT|INSVE|SLDI|SPLATI)_[BHWD]")
 
 _DISPLACEMENTS = (
     *((rf"(LD|ST)_{letter}", signed(10, size)) for letter, size in _ELEMENT_BYTES.items()),
@@ -89,7 +88,7 @@ _SIZES = (
     (r"[LS]D.*|LLD|SCD", 8),
     (r"[LS]W.*|LL.*|SC.*", 4),
 )
-_INDEXED = re.compile(r"[LS][WDU]XC1.*|L(BU|H|W)X(_MM)?")
+_INDEXED = lazy_pattern(r"[LS][WDU]XC1.*|L(BU|H|W)X(_MM)?")
 
 
 class MipsLayouts(Layouts):

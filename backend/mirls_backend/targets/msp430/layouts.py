@@ -1,8 +1,5 @@
 """MSP430's operands, which an opcode's name spells out: `ADD16mi` adds an immediate to a word in memory."""
 
-import re
-
-from mirls_backend.facets.immediates import Limit
 from mirls_backend.facets.layouts import (
     BASE,
     Address,
@@ -14,7 +11,9 @@ from mirls_backend.facets.layouts import (
     by_name,
     immediate_positions,
 )
+from mirls_backend.facets.limits import Limit
 from mirls_backend.tables import Opcode
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 _CONDITIONS = (
     "equal", "not equal", "carry set (unsigned greater or equal)", "carry clear (unsigned less)",
@@ -30,7 +29,7 @@ _LAST_OPERAND = (
     (r"\w+16[rm]?i|Bi|CALLi", Field("value", bit_pattern(16))),
 )
 _READ, _WRITTEN, _BOTH = (True, False), (False, True), (True, True)
-_MEMORY = re.compile(r"([A-Z]+)(8|16)?(m[a-z]?|rm8?)")
+_MEMORY = lazy_pattern(r"([A-Z]+)(8|16)?(m[a-z]?|rm8?)")
 
 
 class Msp430Layouts(Layouts):

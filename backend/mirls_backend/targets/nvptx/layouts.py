@@ -1,8 +1,5 @@
 """NVPTX's operands. Its immediates are mostly codes for the modifiers of a PTX instruction."""
 
-import re
-
-from mirls_backend.facets.immediates import Limit
 from mirls_backend.facets.layouts import (
     BASE,
     Address,
@@ -14,7 +11,9 @@ from mirls_backend.facets.layouts import (
     immediate_positions,
     signed,
 )
+from mirls_backend.facets.limits import Limit
 from mirls_backend.tables import Opcode
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 
 def _choice(role: str, names: dict[int, str]) -> Field:
@@ -51,8 +50,8 @@ _MODES = (
     (r"SETP_\w+", {3: Field("condition", meanings=dict(enumerate(_COMPARISONS)))}),
     (r"CVT_[a-z]+\d+_[a-z]+\d+", {2: Field("conversion mode", meanings=_CONVERSIONS)}),
 )
-_INTEGER = re.compile(r"(?:ADD|SUB|MULT|(?:AND|X?OR|SELP)_b|[SU](?:DIV|REM|MIN|MAX)|MOV_B)(16|32)_?[ri]+")
-_MEMORY = re.compile(r"(LD|ST)V?_i\d+(_v\d)?")
+_INTEGER = lazy_pattern(r"(?:ADD|SUB|MULT|(?:AND|X?OR|SELP)_b|[SU](?:DIV|REM|MIN|MAX)|MOV_B)(16|32)_?[ri]+")
+_MEMORY = lazy_pattern(r"(LD|ST)V?_i\d+(_v\d)?")
 
 
 class NvptxLayouts(Layouts):

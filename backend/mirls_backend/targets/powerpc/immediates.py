@@ -1,6 +1,7 @@
 """What PowerPC's layouts cannot say of its immediates."""
 
-from mirls_backend.facets.immediates import Immediates, Limit
+from mirls_backend.facets.immediates import Immediates
+from mirls_backend.facets.limits import Limit
 from mirls_backend.facets.roles import Roles
 from mirls_backend.model import Function, Instruction
 from mirls_backend.tables import Opcode

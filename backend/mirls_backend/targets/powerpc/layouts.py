@@ -1,8 +1,5 @@
 """PowerPC's addresses and immediates. Probes of the encoder give the ranges that are not stated here."""
 
-import re
-
-from mirls_backend.facets.immediates import Limit
 from mirls_backend.facets.layouts import (
     BASE,
     INDEX,
@@ -16,7 +13,9 @@ from mirls_backend.facets.layouts import (
     signed,
     unsigned,
 )
+from mirls_backend.facets.limits import Limit
 from mirls_backend.tables import Opcode
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 # A predicate is the number of a bit of the condition field, then five bits that say how to test it.
 _BITS = (
@@ -63,7 +62,7 @@ _FIELDS = (
     (r"XXSPLTI32DX", (Field(), Field(allowed=bit_pattern(32)))),
     (r"PADDI8|PLA8?", (Field(allowed=signed(34)),)),
 )
-_PREFIXED = re.compile(r"P(L|ST)(?!A8?(pc)?$)(?!I8?$)\w+(?<!pc)|P(L|ST)\w+nopc")
+_PREFIXED = lazy_pattern(r"P(L|ST)(?!A8?(pc)?$)(?!I8?$)\w+(?<!pc)|P(L|ST)\w+nopc")
 # A vector element's address is rounded, and a length may be in a register: those have no one size.
 _SIZES = (
     (r"(L|ST)(VE.X|XV\w*LL?|XVPB32X|MW|SWI)|LVS[LR]", None),
@@ -74,8 +73,8 @@ _SIZES = (
     (r"(L|ST)XVRBX|P?(L|ST)(B|XSIB)\w*", 1),
     (r"P?(L|ST)(XV|VX|Q)\w*", 16),
 )
-_WHOLE_REGISTER_PSEUDO = re.compile(r"(SPILL|RESTORE)_\w+")
-_NOT_PLAIN = re.compile(r"\w+(BRX8?|ARXL?|CX)|LXV[DW]SX")
+_WHOLE_REGISTER_PSEUDO = lazy_pattern(r"(SPILL|RESTORE)_\w+")
+_NOT_PLAIN = lazy_pattern(r"\w+(BRX8?|ARXL?|CX)|LXV[DW]SX")
 
 
 class PowerPcLayouts(Layouts):

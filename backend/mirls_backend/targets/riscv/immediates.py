@@ -1,6 +1,7 @@
 """When a RISC-V immediate is held to its limit."""
 
-from mirls_backend.facets.immediates import Immediates, Limit
+from mirls_backend.facets.immediates import Immediates
+from mirls_backend.facets.limits import Limit
 from mirls_backend.model import Instruction
 
 

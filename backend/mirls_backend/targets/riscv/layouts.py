@@ -3,7 +3,6 @@
 import re
 from functools import cached_property
 
-from mirls_backend.facets.immediates import Limit, among, limit_of
 from mirls_backend.facets.layouts import (
     BASE,
     Address,
@@ -13,6 +12,7 @@ from mirls_backend.facets.layouts import (
     between,
     names,
 )
+from mirls_backend.facets.limits import Limit, among, limit_of
 from mirls_backend.tables import Opcode, OperandInfo, Subtarget
 from mirls_backend.tables.versions import RISCV_TYPES_VECTOR_OPERANDS_SINCE
 

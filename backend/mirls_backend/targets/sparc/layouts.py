@@ -1,8 +1,5 @@
 """Sparc's addresses, constants and conditions."""
 
-import re
-
-from mirls_backend.facets.immediates import Limit
 from mirls_backend.facets.layouts import (
     BASE,
     INDEX,
@@ -16,7 +13,9 @@ from mirls_backend.facets.layouts import (
     signed,
     unsigned,
 )
+from mirls_backend.facets.limits import Limit
 from mirls_backend.tables import Opcode
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 # In the order of their encodings. The second half of each list negates the first.
 _INTEGER = (
@@ -65,7 +64,7 @@ _FIELDS = (
     (r"RETL?", (Field("return offset"),)),
     (r".*Arr", (Field("address space identifier"),)),
 )
-_MEMORY = re.compile(r"(?:LD|ST)(?:[SU]|ST[U])?(B|H|W|X|D|F|DF|QF|)A?r[ri]|SWAPA?r[ri]")
+_MEMORY = lazy_pattern(r"(?:LD|ST)(?:[SU]|ST[U])?(B|H|W|X|D|F|DF|QF|)A?r[ri]|SWAPA?r[ri]")
 _SIZES = {"B": 1, "H": 2, "X": 8, "D": 8, "DF": 8, "QF": 16}
 
 

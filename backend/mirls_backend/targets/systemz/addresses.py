@@ -1,11 +1,11 @@
 """Where an opcode's addresses are, and which displacements they can hold."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from mirls_backend.model import Instruction
 from mirls_backend.tables import Opcode, OperandInfo, Register, Subtarget
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 SHORT_DISPLACEMENTS = range(1 << 12)
 LONG_DISPLACEMENTS = range(-(1 << 19), 1 << 19)
@@ -14,7 +14,7 @@ _HAS_LONG_DISPLACEMENT = 1 << 2
 _IS_PAIR = 1 << 4
 
 # Pseudos that become a 20-bit form when they must, although their flags do not say so.
-_LONG_PSEUDOS = re.compile(r"(L|ST)OCMux|CondStore|ATOMIC_|ADJDYNALLOC")
+_LONG_PSEUDOS = lazy_pattern(r"(L|ST)OCMux|CondStore|ATOMIC_|ADJDYNALLOC")
 
 # Where the size in the opcode's flags is missing, or is not what the machine reads.
 _SIZES = {

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mirls_backend.model import Function, Instruction, RegisterMaskOperand, analysis
 from mirls_backend.tables import Opcode
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 ANY_VALUE = 15
 INTEGER_COMPARISON = 14
@@ -17,7 +18,7 @@ INTEGER_COMPARISON = 14
 _CONDITION_IS_FIRST = 1 << 18
 _CONDITION_IS_LAST = 1 << 19
 
-_FUSED = re.compile(r"CL?[GF]?[RI](J|B|T|BReturn|BCall)(Asm)?")
+_FUSED = lazy_pattern(r"CL?[GF]?[RI](J|B|T|BReturn|BCall)(Asm)?")
 
 
 class Condition(NamedTuple):

@@ -1,9 +1,9 @@
 """The ranges of SystemZ's immediates, and what llc does with a value that is outside."""
 
-import re
 from functools import lru_cache
 
-from mirls_backend.facets.immediates import Advice, Immediates, Limit, limit_of
+from mirls_backend.facets.immediates import Advice, Immediates
+from mirls_backend.facets.limits import Limit, limit_of
 from mirls_backend.facets.roles import Roles
 from mirls_backend.model import FrameIndex, Function, Instruction
 from mirls_backend.model.changes import Replace
@@ -11,15 +11,17 @@ from mirls_backend.model.findings import Fix
 from mirls_backend.model.place import at_opcode
 from mirls_backend.tables import ImmediateRange, Opcode
 from mirls_backend.targets.systemz.addresses import Address, addresses_of, opcode_for_offset
+from mirls_backend.targets.systemz.fields import FIELD_SHIFTS
 from mirls_backend.targets.systemz.pseudos import real_opcode
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 # Their inserter moves a displacement that is too large into a register.
-_ANY_DISPLACEMENT = re.compile(r"(MVC|CLC|[NOX]C)(Imm|Reg)|Memset.*")
+_ANY_DISPLACEMENT = lazy_pattern(r"(MVC|CLC|[NOX]C)(Imm|Reg)|Memset.*")
 # The encoder sets some bits of their 4-bit fields itself, and the operand may have those too.
-_MERGED_FLAGS = re.compile(r"(VFAE|VSTRC)Z?[BHF]S?|W(C..?.B|FI.B|FLR.|LEDB)")
+_MERGED_FLAGS = lazy_pattern(r"(VFAE|VSTRC)Z?[BHF]S?|W(C..?.B|FI.B|FLR.|LEDB)")
 _LAST_ELEMENT = {"B": 15, "H": 7, "F": 3, "G": 1}
-_ELEMENT_MOVE = re.compile(r"VL(?:GV|VG)([BHFG])")
-_SHIFT = re.compile(r"S[LR][LA][KG]?|S[LR]D[LA]")
+_ELEMENT_MOVE = lazy_pattern(r"VL(?:GV|VG)([BHFG])")
+_SHIFT = lazy_pattern(r"S[LR][LA][KG]?|S[LR]D[LA]")
 
 
 def _between(least: int, most: int) -> ImmediateRange:
@@ -113,11 +115,10 @@ class SystemZImmediates(Immediates):
 
 
 # The immediate is as wide as the operation, so its sign makes no difference to the result.
-_SIGN_IS_FREE = re.compile(
+_SIGN_IS_FREE = lazy_pattern(
     r"[INOX]I[LH][LHF]|TM([LH][LH]|Y)?|(MVI|CLI|[NOX]I)Y?|(A|AL|SL|C|CL|MS)FI|(A|C|CL)IH|MVHHI|CL?HHSI|VGBM|VLEIH"
 )
-_SHIFTED_FIELD = re.compile(r"(?:LL|[INOX])I([LH][LHF])|TM([LH][LH])")
-FIELD_SHIFTS = {"LL": 0, "LH": 16, "HL": 32, "HH": 48, "LF": 0, "HF": 32}
+_SHIFTED_FIELD = lazy_pattern(r"(?:LL|[INOX])I([LH][LHF])|TM([LH][LH])")
 
 
 def _respelling(

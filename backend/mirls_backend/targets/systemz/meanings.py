@@ -15,7 +15,7 @@ from mirls_backend.targets.systemz.condition_codes import (
     producer_of,
     restores_cc,
 )
-from mirls_backend.targets.systemz.immediates import FIELD_SHIFTS
+from mirls_backend.targets.systemz.fields import FIELD_SHIFTS
 from mirls_backend.targets.systemz.pseudos import real_opcode
 
 _ELF_REGISTER_SAVE_AREA = 160

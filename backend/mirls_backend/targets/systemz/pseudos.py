@@ -1,9 +1,8 @@
 """The machine instruction that a pseudo stands for."""
 
-import re
-
 from mirls_backend.tables import Opcode, Subtarget
 from mirls_backend.targets.systemz.moves import HALVES, MIXED_WORD_CHOICES, WORD_CHOICES
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 _REAL_NAMES = {
     **HALVES,
@@ -40,7 +39,7 @@ _REAL_NAMES = {
     "CallBR": "BR",
     "Return": "BR",
 }
-_REAL_NAME_AND_SUFFIX = re.compile(
+_REAL_NAME_AND_SUFFIX = lazy_pattern(
     r"([INOX]I[LH][LHF]|TM[LH][LH])64|(CL?G?[RI]B)(?:Call|Return)|(.*)_MemFoldPseudo"
 )
 

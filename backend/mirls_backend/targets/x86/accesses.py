@@ -7,10 +7,11 @@ from mirls_backend.facets.accesses import Access, Accesses
 from mirls_backend.model import Instruction
 from mirls_backend.targets.x86 import encoding
 from mirls_backend.targets.x86.immediates import has_index
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 _VECTOR_BYTES = {"": 16, "Z128": 16, "Y": 32, "Z256": 32, "Z": 64}
 _LETTER_BYTES = {"B": 1, "W": 2, "D": 4, "Q": 8, "SH": 2, "SS": 4, "SD": 8}
-_NOT_AT_THE_ADDRESS = re.compile(r"(LOCK_)?BT[CRS]?\d+(mr|rm)|.*(PREFETCH|CLFLUSH|CLWB|CLDEMOTE).*")
+_NOT_AT_THE_ADDRESS = lazy_pattern(r"(LOCK_)?BT[CRS]?\d+(mr|rm)|.*(PREFETCH|CLFLUSH|CLWB|CLDEMOTE).*")
 
 
 @cache

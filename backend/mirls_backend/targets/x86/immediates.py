@@ -1,6 +1,7 @@
 """When the parts of an X86 address are held to their limits, and by whom."""
 
-from mirls_backend.facets.immediates import Advice, Immediates, Limit
+from mirls_backend.facets.immediates import Advice, Immediates
+from mirls_backend.facets.limits import Limit
 from mirls_backend.model import Instruction
 from mirls_backend.targets.x86 import encoding
 

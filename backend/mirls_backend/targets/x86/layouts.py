@@ -1,8 +1,5 @@
 """X86's kinds of operand."""
 
-import re
-
-from mirls_backend.facets.immediates import Limit, among
 from mirls_backend.facets.layouts import (
     BASE,
     Field,
@@ -13,8 +10,10 @@ from mirls_backend.facets.layouts import (
     by_name,
     names,
 )
+from mirls_backend.facets.limits import Limit, among
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.x86 import encoding
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 _CONDITION = Field(
     "condition",
@@ -78,7 +77,7 @@ _SPECIAL = (
     (r"ENTER", [_BY_FORMAT[encoding.IMM16], _BY_FORMAT[encoding.IMM8]]),
     (r"V?CMP[PS][SDH]\w+", [Field("comparison", bit_pattern(8), names(*(f"`{c}`" for c in _COMPARISONS)))]),
 )
-_SIGN_EXTENDED_BYTE = re.compile(
+_SIGN_EXTENDED_BYTE = lazy_pattern(
     r"(?:LOCK_)?(?:AD[CD]|AND|C?CMP|X?OR|S[BU]B|IMUL(?:ZU)?|PUSH)(16|32|64)[rm]*i8"
 )
 

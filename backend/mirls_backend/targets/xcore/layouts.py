@@ -1,6 +1,5 @@
 """XCore's operands. An opcode's name ends in its format, which says how wide the immediate is."""
 
-from mirls_backend.facets.immediates import Limit
 from mirls_backend.facets.layouts import (
     BASE,
     INDEX,
@@ -13,6 +12,7 @@ from mirls_backend.facets.layouts import (
     in_order,
     unsigned,
 )
+from mirls_backend.facets.limits import Limit
 from mirls_backend.tables import Opcode
 
 _BIT_COUNTS = Limit((*range(1, 9), 16, 24, 32).__contains__, "from 1 to 8, 16, 24 or 32")

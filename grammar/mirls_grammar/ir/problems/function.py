@@ -9,20 +9,21 @@ from mirls_grammar.ir.outline import Entity
 from mirls_grammar.ir.problems.printed import is_plainly_right
 from mirls_grammar.ir.problems.problem import LOCAL_USE, NO_TYPE, IrProblem, undefined, words_from
 from mirls_grammar.ir.words import NAME, symbol_of
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span, line_around
 
-_LABEL_USE = re.compile(rf"label\s++(%{NAME})")
+_LABEL_USE = lazy_pattern(rf"label\s++(%{NAME})")
 _AFTER_AN_OPERAND = """
     to unwind within from cleanup catch filter syncscope unordered monotonic acquire release acq_rel seq_cst x
     addrspace null none undef poison zeroinitializer true false splat blockaddress dso_local_equivalent no_cfi
     ptrauth c label
 """.split()  # noqa: SIM905
-_WORD_AFTER_AN_OPERAND = re.compile(
+_WORD_AFTER_AN_OPERAND = lazy_pattern(
     rf"[(\[{{]|[)\]}}]|(?:[%@!#]{NAME}|(?<![\w.])\d++|:|(?<=[)\]])|\bret void|\bunreachable)"
     r"[ \t\r]*+\n\s*+([A-Za-z]\w*+)"
 )
-_CALLEE = re.compile(rf"@{NAME}\(")
-_TYPE = re.compile(r" ++(?:void|ptr|i\d++|float|double|label)\b")
+_CALLEE = lazy_pattern(rf"@{NAME}\(")
+_TYPE = lazy_pattern(r" ++(?:void|ptr|i\d++|float|double|label)\b")
 
 
 def function_problems(

@@ -1,19 +1,19 @@
 """A few searches that clear a function which is as LLVM prints it, without a loop over its lines."""
 
-import re
 from functools import lru_cache
 
 from mirls_grammar.ir.function import IrFunction
 from mirls_grammar.ir.words import symbol_of
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
 # A class that is spelt out is matched far more quickly than `\w`.
 _LETTER = "[A-Za-z0-9_.$-]"
 _NAME = rf'{_LETTER}++|"[^"\n]*+"'
-_DEFINITION = re.compile(rf"\n *+(?:%|(?={_LETTER}++:))({_LETTER}++)")
-_USE = re.compile(rf"%({_NAME})")
-_LABEL_USE = re.compile(rf"label\s++%({_NAME})")
-_UNASSIGNED_CALL = re.compile(r"call (?<!= call )(?<!= tail call )(?![^@%\n]*?void)")
+_DEFINITION = lazy_pattern(rf"\n *+(?:%|(?={_LETTER}++:))({_LETTER}++)")
+_USE = lazy_pattern(rf"%({_NAME})")
+_LABEL_USE = lazy_pattern(rf"label\s++%({_NAME})")
+_UNASSIGNED_CALL = lazy_pattern(r"call (?<!= call )(?<!= tail call )(?![^@%\n]*?void)")
 
 _WORD_END = rf"(?!{_LETTER}|:)"
 _NO_STATEMENT = rf'(?!{_LETTER}|[%"])'
@@ -29,7 +29,7 @@ _REST_OF_BLOCK = (
     + rf"\n *+(?:br|ret|switch|unreachable){_WORD_END}.*+"
     + _lines(rf"i(?:8|16|32|64){_WORD_END}")
 )
-_BLOCK = re.compile(rf"(?:(?>(?:\n *+(?=\n))*)\n *+({_LETTER}++):.*+)?{_REST_OF_BLOCK}")
+_BLOCK = lazy_pattern(rf"(?:(?>(?:\n *+(?=\n))*)\n *+({_LETTER}++):.*+)?{_REST_OF_BLOCK}")
 
 
 def is_plainly_right(code: str, whole: Span, body: Span, function: IrFunction, types: frozenset[str]) -> bool:

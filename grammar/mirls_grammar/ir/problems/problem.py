@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator, Set
 from typing import Literal, NamedTuple
 
 from mirls_grammar.ir.words import NAME, STRING, symbol_of
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span, line_around
 
-LOCAL_USE = re.compile(rf"%{NAME}")
+LOCAL_USE = lazy_pattern(rf"%{NAME}")
 NO_TYPE = "the IR has no type `{}`"
 
 

@@ -11,13 +11,14 @@ from mirls_grammar.ir.problems.problem import LOCAL_USE, NO_TYPE, IrProblem, und
 from mirls_grammar.ir.problems.top_level import PREAMBLE, foreign_character, top_level_problems
 from mirls_grammar.ir.section import Section
 from mirls_grammar.ir.words import BLOCK_ADDRESS, NAME, STRING, blanked
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 SHARED_NAME_USES = {
-    "global": re.compile(rf"@{NAME}"),
-    "metadata": re.compile(r"!\d++"),
-    "comdat": re.compile(rf"comdat\s*+\(\s*+(\${NAME})"),
+    "global": lazy_pattern(rf"@{NAME}"),
+    "metadata": lazy_pattern(r"!\d++"),
+    "comdat": lazy_pattern(rf"comdat\s*+\(\s*+(\${NAME})"),
 }
-_STRING = re.compile(STRING)
+_STRING = lazy_pattern(STRING)
 _MAY_BE_REPEATED = ("named-metadata", "attributes", "summary")
 
 

@@ -7,25 +7,26 @@ from string import ascii_letters, digits, whitespace
 from mirls_grammar.ir.outline import Entity
 from mirls_grammar.ir.problems.problem import IrProblem, words_from
 from mirls_grammar.ir.words import NAME, STRING, closing_bracket
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import line_around
 
 PREAMBLE = ("target", "source_filename")
 
 _CHARACTERS = f'{ascii_letters}{digits}{whitespace}_"#$%(),*+.:<=>@[\\]^{{|}}!-'
-_LONE_HASH = re.compile(r"#(?!\s*+(?:\d|dbg_))")
+_LONE_HASH = lazy_pattern(r"#(?!\s*+(?:\d|dbg_))")
 _WHOLE_ENTITY = {
-    "target": re.compile(rf"target\s++\w++\s*+=\s*+{STRING}"),
-    "source_filename": re.compile(rf"source_filename\s*+=\s*+{STRING}"),
-    "comdat": re.compile(rf"\${NAME}\s*+=\s*+comdat\s++\w++"),
+    "target": lazy_pattern(rf"target\s++\w++\s*+=\s*+{STRING}"),
+    "source_filename": lazy_pattern(rf"source_filename\s*+=\s*+{STRING}"),
+    "comdat": lazy_pattern(rf"\${NAME}\s*+=\s*+comdat\s++\w++"),
 }
 _BRACKETED = {
-    "metadata": re.compile(r"\s*+=\s*+(?:distinct\s*+)?!\s*+(?:\{|\w++\s*+\()"),
-    "named-metadata": re.compile(r"\s*+=\s*+!\s*+\{"),
-    "attributes": re.compile(r"\s*+=\s*+\{"),
+    "metadata": lazy_pattern(r"\s*+=\s*+(?:distinct\s*+)?!\s*+(?:\{|\w++\s*+\()"),
+    "named-metadata": lazy_pattern(r"\s*+=\s*+!\s*+\{"),
+    "attributes": lazy_pattern(r"\s*+=\s*+\{"),
 }
-_DATA = re.compile(r"\b(?:prefix|prologue|personality)\b|!")
-_NOT_AFTER_PARAMETERS = re.compile(r"\([^()]*+\)|([@%{}]|\n\s*+[A-Z]|\b(?:void|ptr|i\d+)\b)")
-_NOT_IN_A_VARIABLE = re.compile(rf"@{NAME}\s*+\(|\n\s*+(?:[A-Z](?![^()\n]*+[,)|])|ret\b)")
+_DATA = lazy_pattern(r"\b(?:prefix|prologue|personality)\b|!")
+_NOT_AFTER_PARAMETERS = lazy_pattern(r"\([^()]*+\)|([@%{}]|\n\s*+[A-Z]|\b(?:void|ptr|i\d+)\b)")
+_NOT_IN_A_VARIABLE = lazy_pattern(rf"@{NAME}\s*+\(|\n\s*+(?:[A-Z](?![^()\n]*+[,)|])|ret\b)")
 
 
 def foreign_character(code: str) -> IrProblem | None:

@@ -1,7 +1,5 @@
 """Immediates that are spelt in words, such as `.id0_VALU_DEP_1` and `.Vmcnt_0`."""
 
-import re
-
 from mirls_backend.checks.kinds import operation_check
 from mirls_backend.model import Instruction, Mnemonic, Target
 from mirls_backend.model.findings import Report
@@ -10,11 +8,12 @@ from mirls_backend.readers.body.dating import check_date
 from mirls_backend.readers.body.rules import INVALID_LITERAL
 from mirls_backend.tables.versions import AMDGPU_NAMES_COUNTERS_SINCE
 from mirls_backend.targets.amdgpu.isa import Isa
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 _DELAY = r"(?:NONE|(?:VALU_DEP|TRANS32_DEP|SALU_CYCLE)_-?\d+)"
 # llc does not look past the second delay.
-_DELAYS = re.compile(rf"\.id0_{_DELAY}(?:_skip_(?:SAME|NEXT|SKIP_-?\d+)?_id1_{_DELAY}.*)?")
-_COUNTER = re.compile(r"([^_]*)_(\d{1,18})_?")
+_DELAYS = lazy_pattern(rf"\.id0_{_DELAY}(?:_skip_(?:SAME|NEXT|SKIP_-?\d+)?_id1_{_DELAY}.*)?")
+_COUNTER = lazy_pattern(r"([^_]*)_(\d{1,18})_?")
 
 
 def _counter_bits(name: str, isa: Isa) -> dict[str, int]:

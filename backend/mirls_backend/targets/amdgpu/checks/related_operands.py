@@ -1,7 +1,5 @@
 """Instructions whose operands must agree with each other."""
 
-import re
-
 from mirls_backend.checks.kinds import instruction_check, named, operation_check
 from mirls_backend.checks.operands.shape import OPERAND_KIND
 from mirls_backend.model import BlockOperand, Function, Instruction, RegisterOperand, Target
@@ -13,6 +11,7 @@ from mirls_backend.tables.versions import AMDGPU_CHECKS_GFX1250_SINCE
 from mirls_backend.targets.amdgpu.fields import OP_SEL, OP_SEL_HI
 from mirls_backend.targets.amdgpu.isa import SOPK, Isa, isa_of
 from mirls_backend.targets.amdgpu.register_files import SGPR, files_at
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 OPERAND_MISMATCH = Rule(
     "amdgpu-operand-mismatch",
@@ -30,7 +29,7 @@ OPERAND_MISMATCH = Rule(
     flags="-mtriple=amdgcn -mcpu=fiji",
 )
 
-_PACKED_WORDS = re.compile(r"V_PK_\w+_(F32|F64|U64)")
+_PACKED_WORDS = lazy_pattern(r"V_PK_\w+_(F32|F64|U64)")
 
 
 @operation_check(named("V_DIV_SCALE_F32_e64", "V_DIV_SCALE_F64_e64"))

@@ -1,7 +1,5 @@
 """What llc's verifier demands of single ARM instructions, the ranges of offsets aside."""
 
-import re
-
 from mirls_backend.checks.immediates import INVALID_IMMEDIATE
 from mirls_backend.checks.kinds import named, operation_check
 from mirls_backend.checks.operands.shape import OPERAND_KIND
@@ -13,6 +11,7 @@ from mirls_backend.model.place import at_opcode
 from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.arm.immediates import first_immediate, low_word
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 SELECTION_PSEUDO = Rule(
     "arm-selection-pseudo",
@@ -40,7 +39,7 @@ THUMB_REGISTER = Rule(
     flags="-mtriple=thumbv6m",
 )
 
-_FLAG_SETTING = re.compile(r"((?:t2?)?(?:AD[CD]|SUB|SBC|RSB|LSL))S(|ri|rr|rs[ir]?|i[38])")
+_FLAG_SETTING = lazy_pattern(r"((?:t2?)?(?:AD[CD]|SUB|SBC|RSB|LSL))S(|ri|rr|rs[ir]?|i[38])")
 _LOW_REGISTERS = frozenset(f"$r{number}" for number in range(8))
 _ALSO_LISTED = {"tPUSH": "$lr", "tPOP": "", "tPOP_RET": "$pc"}
 _FIRST_LISTED = 2

@@ -1,7 +1,5 @@
 """Packets with more words than the hardware fetches."""
 
-import re
-
 from mirls_backend.checks.kinds import instruction_check, named
 from mirls_backend.facets.layouts import by_name, immediate_positions
 from mirls_backend.model import Function, Instruction
@@ -9,6 +7,7 @@ from mirls_backend.model.findings import Related, Report
 from mirls_backend.model.place import at_opcode
 from mirls_backend.model.rule import Rule
 from mirls_backend.targets.hexagon.extenders import extended_number
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 PACKET_SIZE = Rule(
     "hexagon-packet-size",
@@ -46,8 +45,8 @@ _HALVES = (
         _ANY,
     ),
 )
-_HALF_REGISTER = re.compile(r"\$(r([0-7]|1[6-9]|2[0-3]|29|3[01])|d([0-389]|1[015])|p0)|%.*")
-_FUSES_WITH_JUMP = re.compile(r"C2_cmp(eq|gt|gtu)i?|S2_tstbit_i|A2_tfr(si)?")
+_HALF_REGISTER = lazy_pattern(r"\$(r([0-7]|1[6-9]|2[0-3]|29|3[01])|d([0-389]|1[015])|p0)|%.*")
+_FUSES_WITH_JUMP = lazy_pattern(r"C2_cmp(eq|gt|gtu)i?|S2_tstbit_i|A2_tfr(si)?")
 
 
 @instruction_check(named("BUNDLE"))

@@ -12,10 +12,11 @@ from mirls_backend.tables import Opcode
 from mirls_backend.targets.systemz.summaries import control, floating, integer, pseudos, system, vector
 from mirls_backend.targets.systemz.summaries.operands import operand_words
 from mirls_backend.targets.systemz.summaries.words import WORDS
+from mirls_grammar.lazy_pattern import lazy_pattern
 
-_ASSEMBLER_FORM = re.compile(r"(.+?)Asm(?:Alt)?(.*)")
+_ASSEMBLER_FORM = lazy_pattern(r"(.+?)Asm(?:Alt)?(.*)")
 _CONDITIONAL_TWINS = {"J": "BRC", "JG": "BRCL", "B": "BC", "BR": "BCR", "BI": "BIC"}
-_VARIANT = re.compile(r"(Opt)+$|_MemFoldPseudo$|_(16|32)$")
+_VARIANT = lazy_pattern(r"(Opt)+$|_MemFoldPseudo$|_(16|32)$")
 
 
 @cache
