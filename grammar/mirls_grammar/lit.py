@@ -5,7 +5,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from mirls_grammar.lazy_pattern import lazy_pattern
-from mirls_grammar.text import Span
+from mirls_grammar.text import Span, line_around
 
 _KEYWORDS = ("RUN:", "DEFINE:", "XFAIL:", "REQUIRES:", "UNSUPPORTED:", "END.")
 _CONDITIONAL = lazy_pattern(r"%%|%if ([^%]*+)%\{|(%\}\s*+%else\s*+%\{)|(%\})")
@@ -31,8 +31,14 @@ class Script(NamedTuple):
 
 def read_scripts(text: str) -> Iterator[Script]:
     """A line with `%if` gives a script for each way that its conditions can turn out."""
-    directives = list(_directives(text)) if "RUN:" in text else []
-    features = _known_features(directives)
+    last = text.rfind("RUN:")
+    if last < 0:
+        return
+    # A large file is searched just once: what follows its last command can only settle a condition.
+    head = text[: line_around(text, last).end]
+    has_conditions = "%if " in head
+    directives = list(_directives(text if has_conditions else head))
+    features = _known_features(directives) if has_conditions else {}
     definitions: dict[str, str] = {}
     for keyword, span, value in directives:
         if keyword == "DEFINE:":

@@ -1,12 +1,12 @@
 """The llc commands in a test's lit `RUN:` lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from mirls_grammar.lazy_pattern import lazy_pattern
-from mirls_grammar.lit import read_scripts
+from mirls_grammar.lit import Script, read_scripts
 from mirls_grammar.text import Span
 
 InputKind = Literal["file", "sed", "split-file", "other"]
@@ -65,10 +65,14 @@ class _Command(NamedTuple):
 
 
 def read_run_lines(text: str) -> list[RunLine]:
+    return run_lines_in(read_scripts(text))
+
+
+def run_lines_in(scripts: Iterable[Script]) -> list[RunLine]:
     run_lines = []
     is_split = False
     copies: dict[str, InputKind] = dict.fromkeys(_THIS_FILE, "file")
-    for span, script in read_scripts(text):
+    for span, script in scripts:
         piped: InputKind = "other"
         for command in _commands(script):
             words = command.words

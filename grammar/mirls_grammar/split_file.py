@@ -1,10 +1,11 @@
 """The files that LLVM's `split-file` makes of one test."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from mirls_grammar.lazy_pattern import lazy_pattern
-from mirls_grammar.lit import read_scripts
+from mirls_grammar.lit import Script
 from mirls_grammar.text import Span
 
 _COMMAND = lazy_pattern(r"(?:^|&&|;)\s*+split-file\b")
@@ -17,9 +18,9 @@ class NamedPart(NamedTuple):
     """Without its separator line."""
 
 
-def split_parts(text: str) -> list[NamedPart]:
+def split_parts(text: str, scripts: Iterable[Script]) -> list[NamedPart]:
     """Empty unless a `RUN:` line calls `split-file`: elsewhere a separator is an ordinary comment."""
-    if "split-file" not in text or not any(_COMMAND.search(each.text) for each in read_scripts(text)):
+    if not any("split-file" in each.text and _COMMAND.search(each.text) for each in scripts):
         return []
     separators = list(_SEPARATOR.finditer(text))
     ends = [*(separator.start() for separator in separators[1:]), len(text)]

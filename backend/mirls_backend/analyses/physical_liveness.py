@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from mirls_backend.analyses.register_effects import is_covered, listed_live_ins, steps
+from mirls_backend.analyses.register_effects import Step, is_covered, listed_live_ins, sound_steps, steps
 from mirls_backend.analyses.special_registers import pristine_registers, reserved_registers
 from mirls_backend.model import Block, Function, Instruction, analysis
+from mirls_backend.model.memo import analysis_given
 from mirls_backend.tables import Register
 
 
@@ -25,24 +26,40 @@ class PhysicalLiveness(NamedTuple):
 @analysis
 def physical_liveness(function: Function) -> PhysicalLiveness:
     result = PhysicalLiveness({}, [], [])
-    pristine = pristine_registers(function)
-    reserved = 0
-    for block, block_steps in steps(function).items():
-        live = listed_live_ins(function, block) | pristine
-        for instruction, (reads, stays_live, becomes_live, _, _, _) in block_steps:
-            for index, register in reads:
-                if live & register.bit:
-                    continue
-                reserved = reserved or reserved_registers(function).maybe
-                if reserved & register.bit or is_covered(instruction.operation, register):
-                    continue
-                if live & register.with_subregisters:
-                    result.partial.append((Read(instruction, index, register), live))
-                else:
-                    result.undefined.append(Read(instruction, index, register))
-            if stays_live != -1:
-                live &= stays_live
-            if becomes_live:
-                live |= becomes_live
-        result.live_out[block] = live
+    pristine, broken = pristine_registers(function), function.broken
+    damaged = {*broken.blocks, *broken.live_ins, *broken.labels}
+    for block in function.blocks:
+        if block in damaged:
+            live_out, lacking = _follow(steps(function)[block], listed_live_ins(function, block) | pristine)
+        else:
+            live_out, lacking = _follow_sound(block, pristine)
+        result.live_out[block] = live_out
+        for read, live in lacking:
+            if read.register.bit & reserved_registers(function).maybe:
+                continue
+            if live & read.register.with_subregisters:
+                result.partial.append((read, live))
+            else:
+                result.undefined.append(read)
     return result
+
+
+@analysis_given
+def _follow_sound(block: Block, pristine: int) -> tuple[int, list[tuple[Read, int]]]:
+    for live_in in block.live_ins:
+        pristine |= live_in.register.with_subregisters
+    return _follow(sound_steps(block), pristine)
+
+
+def _follow(block_steps: list[Step], live: int) -> tuple[int, list[tuple[Read, int]]]:
+    """What is live at the end, and the reads of registers that are not wholly live, each with what is."""
+    lacking = []
+    for instruction, (reads, stays_live, becomes_live, _, _, _) in block_steps:
+        for index, register in reads:
+            if not live & register.bit and not is_covered(instruction.operation, register):
+                lacking.append((Read(instruction, index, register), live))
+        if stays_live != -1:
+            live &= stays_live
+        if becomes_live:
+            live |= becomes_live
+    return live, lacking

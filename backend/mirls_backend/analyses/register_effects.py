@@ -38,14 +38,14 @@ _UNKNOWN = Effect(becomes_live=-1, written=-1)
 @analysis
 def steps(function: Function) -> dict[Block, list[Step]]:
     """The instructions that have an effect. A bundle changes registers only at its end."""
-    found = dict(zip(function.blocks, map(_sound_steps, function.blocks), strict=True))
+    found = dict(zip(function.blocks, map(sound_steps, function.blocks), strict=True))
     for block in function.broken.blocks:
         found[block] = _steps_of(block, function.broken.instructions)
     return found
 
 
 @analysis
-def _sound_steps(block: Block) -> list[Step]:
+def sound_steps(block: Block) -> list[Step]:
     return _steps_of(block, ())
 
 

@@ -1,9 +1,11 @@
 """What a function does with its stack objects."""
 
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from mirls_backend.facets.accesses import Accesses, SlotAccess
-from mirls_backend.model import Block, FrameIndex, Function, Instruction, analysis
+from mirls_backend.model import Block, FrameIndex, Function, Instruction, StackObject, analysis
+from mirls_backend.model.memo import analysis_given
 
 
 class SlotUses(NamedTuple):
@@ -18,22 +20,41 @@ def slot_uses(function: Function) -> SlotUses:
     uses = SlotUses({}, set())
     if not function.frame.objects:
         return uses
-    facet = Accesses.of(function.target)
+    frame = Accesses.of(function.target), function.frame.objects
     for block in function.blocks:
-        for instruction in _naming_slots(block):
-            if accesses := facet.slot_accesses(function, instruction):
-                uses.accesses[instruction] = accesses
-            _note_escapes(instruction, accesses, uses.escaped)
+        own = (
+            _uses(block, *frame, function.broken.instructions)
+            if block in function.broken.blocks
+            else _sound_uses(block, frame)
+        )
+        if own:
+            uses.accesses.update(own.accesses)
+            uses.escaped.update(own.escaped)
     return uses
 
 
-@analysis
-def _naming_slots(block: Block) -> list[Instruction]:
-    return [
-        each
-        for each in block.instructions
-        if each.operation.references and _names_a_slot(each) and not each.is_debug
-    ]
+@analysis_given
+def _sound_uses(block: Block, frame: tuple[Accesses, Mapping[str, StackObject]]) -> SlotUses | None:
+    return _uses(block, *frame, ())
+
+
+def _uses(
+    block: Block, facet: Accesses, objects: Mapping[str, StackObject], broken: Container[Instruction]
+) -> SlotUses | None:
+    """None if it names no slot."""
+    uses = None
+    for instruction in block.instructions:
+        if (
+            instruction.operation.references
+            and _names_a_slot(instruction)
+            and not instruction.opcode.is_debug
+        ):
+            uses = uses or SlotUses({}, set())
+            accesses = [] if instruction in broken else facet.slot_accesses(objects, instruction)
+            if accesses:
+                uses.accesses[instruction] = accesses
+            _note_escapes(instruction, accesses, uses.escaped)
+    return uses
 
 
 def _names_a_slot(instruction: Instruction) -> bool:

@@ -1,18 +1,15 @@
 """Virtual registers followed through the function by their flags, as llc's verifier does."""
 
-from collections.abc import Iterable, Iterator
-from operator import or_
-from typing import NamedTuple
+from collections.abc import Iterable
+from itertools import takewhile
+from operator import attrgetter, or_
 
 from mirls_backend.analyses.dataflow import solve_backward
 from mirls_backend.analyses.dominators import reachable, reverse_post_order
-from mirls_backend.model import Block, BlockOperand, Function, Instruction, RegisterOperand, Site, analysis
+from mirls_backend.model import Block, BlockOperand, Function, RegisterOperand, Site, analysis
 
-
-class PhiInput(NamedTuple):
-    site: Site
-    name: str
-    predecessor: Block
+PhiInput = tuple[Site, str, Block]
+"""An operand, the name of its register, and the predecessor that it comes from."""
 
 
 class BlockSummary:
@@ -80,24 +77,28 @@ def summaries(function: Function) -> dict[Block, BlockSummary]:
 def phi_inputs(function: Function) -> list[PhiInput]:
     """The well-formed ones that need a value. The name may be `$noreg`, which never has one."""
     inputs: list[PhiInput] = []
+    broken = function.broken.instructions
     for block in function.blocks:
-        if not (block.instructions and block.instructions[0].opcode.is_phi):
-            continue
-        predecessors = {predecessor.number: predecessor for predecessor in function.predecessors[block]}
-        for instruction in block.instructions:
-            if not instruction.is_phi:
-                break
-            if instruction not in function.broken.instructions:
-                inputs += _inputs_of(instruction, predecessors)
+        if written := _written_inputs(block):
+            predecessors = {predecessor.number: predecessor for predecessor in function.predecessors[block]}
+            inputs += [
+                (site, name, predecessors[number])
+                for site, name, number in written
+                if number in predecessors and site[0] not in broken
+            ]
     return inputs
 
 
-def _inputs_of(phi: Instruction, predecessors: dict[int, Block]) -> Iterator[PhiInput]:
-    for index in range(1, len(phi.operands) - 1, 2):
-        value, source = phi.operands[index : index + 2]
-        is_value = isinstance(value, RegisterOperand) and value.reads and value.physical is None
-        if is_value and isinstance(source, BlockOperand) and source.number in predecessors:
-            yield PhiInput((phi, index), value.text, predecessors[source.number])
+@analysis
+def _written_inputs(block: Block) -> list[tuple[Site, str, int]]:
+    inputs = []
+    for phi in takewhile(attrgetter("opcode.is_phi"), block.instructions):
+        for index in range(1, len(phi.operands) - 1, 2):
+            value, source = phi.operands[index : index + 2]
+            is_value = isinstance(value, RegisterOperand) and value.reads and value.physical is None
+            if is_value and isinstance(source, BlockOperand):
+                inputs.append(((phi, index), value.text, source.number))
+    return inputs
 
 
 class Crossings:
@@ -107,7 +108,7 @@ class Crossings:
         self._function = function
         blocks, inputs = summaries(function), phi_inputs(function)
         wanted = [name for summary in blocks.values() for name in summary.exposed]
-        self._names = list(dict.fromkeys(wanted + [phi_input.name for phi_input in inputs]))
+        self._names = list(dict.fromkeys(wanted + [name for _, name, _ in inputs]))
         self._bit_of = bit_of = {name: 1 << number for number, name in enumerate(self._names)}
         self._live_out = live_out = {block: self._bits(each.live_out) for block, each in blocks.items()}
         self._killed = {block: self._bits(each.killed) for block, each in blocks.items() if each.killed}
@@ -146,10 +147,11 @@ class Crossings:
                 if predecessor in reached:
                     arriving |= leaving[predecessor]
             leaving[block] |= arriving & ~self._killed.get(block, 0)
+        bit_of = self._bit_of
         return [
-            each
-            for each in inputs
-            if not leaving[each.predecessor] & self._bit_of[each.name] and each.predecessor in reached
+            (site, name, source)
+            for site, name, source in inputs
+            if not leaving[source] & bit_of[name] and source in reached
         ]
 
     def _required(self, block: Block) -> int:

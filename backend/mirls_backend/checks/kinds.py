@@ -4,7 +4,7 @@ A check under `checks/`, or under a target's `checks/`, is found by its place al
 its kind may read, the more seldom it has to run again.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -57,6 +57,7 @@ class InstructionCheck(NamedTuple):
 class Subjects(NamedTuple):
     """The parts of a function that may have findings. The others passed before the last edit."""
 
+    instructions: Iterable[Instruction]
     blocks: Collection[Block]
     virtuals: Collection[VirtualRegister]
 

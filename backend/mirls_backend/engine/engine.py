@@ -18,7 +18,8 @@ from mirls_grammar.documents import Document, split_documents
 from mirls_grammar.ir import IrModule, scan_ir
 from mirls_grammar.ir.words import NAME, unquote
 from mirls_grammar.lazy_pattern import lazy_pattern
-from mirls_grammar.run_lines import RunLine, read_run_lines
+from mirls_grammar.lit import read_scripts
+from mirls_grammar.run_lines import RunLine, run_lines_in
 from mirls_grammar.text import Span
 
 _GLOBAL = lazy_pattern(f"(?:@|callee: *'?)({NAME})")
@@ -46,8 +47,9 @@ class Engine:
 
     def _check_file(self, text: str, run: int, pause: Pause) -> CheckedFile:
         refusal = refusal_of_file(text)
-        run_lines = [] if refusal else read_run_lines(text)
-        inputs = [] if refusal else inputs_of(text, run_lines)
+        scripts = [] if refusal else [*read_scripts(text)]
+        run_lines = run_lines_in(scripts)
+        inputs = [] if refusal else inputs_of(text, scripts, run_lines)
         commands = commands_of(run_lines)
         documents: list[CheckedDocument] = []
         parts: list[Part] = []

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from mirls_grammar.lit import Script
 from mirls_grammar.run_lines import RunLine
-from mirls_grammar.split_file import split_parts
+from mirls_grammar.split_file import NamedPart, split_parts
 from mirls_grammar.text import Span
 
 # These choose what llc does with a file that it has loaded, and it verifies whatever it loads.
@@ -23,16 +24,15 @@ class Input(NamedTuple):
     """A command for each way of loading it. That expects failure only if all commands like it do."""
 
 
-def inputs_of(text: str, run_lines: list[RunLine]) -> list[Input]:
-    parts = _mir_parts(text, run_lines)
+def inputs_of(text: str, scripts: list[Script], run_lines: list[RunLine]) -> list[Input]:
+    parts = _mir_parts(split_parts(text, scripts), run_lines)
     if parts is None or (not parts and any(run.input == "file" for run in run_lines)):
         return [Input(Span(0, len(text)), _distinct(_reading_the_file(run_lines)))]
     return parts
 
 
-def _mir_parts(text: str, run_lines: list[RunLine]) -> list[Input] | None:
+def _mir_parts(parts: list[NamedPart], run_lines: list[RunLine]) -> list[Input] | None:
     """None if the file is not split."""
-    parts = split_parts(text)
     if not parts:
         return None
     readers: dict[str, list[RunLine]] = {name: [] for name, _ in parts}

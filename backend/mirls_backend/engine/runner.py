@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mirls_backend.checks.kinds import InstructionCheck, OperationCheck, Phase, Subjects
 from mirls_backend.engine.check_index import CheckIndex, index_for
-from mirls_backend.model import Block, Function, Instruction, Target, Template
+from mirls_backend.model import Function, Instruction, Target, Template
 from mirls_backend.model.findings import Finding, Report
 from mirls_backend.tables import Opcode
 
@@ -18,8 +18,8 @@ class Verdict(NamedTuple):
     function: Function
     """With the damage of every phase."""
     findings: list[Finding]
-    far_reaching: set[Block]
-    """Where a check has read other blocks."""
+    far_reaching: set[Instruction]
+    """Those of which a check has read other blocks."""
 
 
 class Runner:
@@ -34,9 +34,9 @@ class Runner:
         self, function: Function, subjects: Subjects, read: Sequence[Finding], pause: Callable[[], None]
     ) -> Verdict:
         """`read` is what its reader found."""
-        verdict = self.check_instructions(
-            function, [each for block in subjects.blocks for each in block.instructions]
-        )
+        verdict = self.check_instructions(function, subjects.instructions)
+        if len(subjects.blocks) < len(function.blocks):
+            subjects = subjects._replace(blocks={*subjects.blocks, *verdict.function.broken.blocks})
         function, findings = verdict.function, [*read, *verdict.findings]
         report = Report(findings)
         for checks in self._checks.phases:
@@ -51,7 +51,7 @@ class Runner:
         """The phases up to `TYPES`."""
         report = Report()
         findings: list[Finding] = []
-        far_reaching: set[Block] = set()
+        far_reaching: set[Instruction] = set()
         passed, broken = self._passed, function.broken.instructions
         if len(passed) > _MOST_TEMPLATES:
             passed.clear()
@@ -68,7 +68,7 @@ class Runner:
                 for run, _, _, reads_other_blocks in checks:
                     run(function, instruction, report)
                     if reads_other_blocks:
-                        far_reaching.add(instruction.block)
+                        far_reaching.add(instruction)
         return Verdict(_conclude(function, report, findings), findings, far_reaching)
 
     def _check_operation(

@@ -57,7 +57,7 @@ def _not_mir(text: str, start: int, message: str, help: str) -> Diagnostic:
 
 def _deep_nesting(text: str) -> Diagnostic | None:
     """llc reads such a line, so it is no syntax error."""
-    if text.count("!DILocation") <= MAX_NESTING:
+    if "!" not in text or text.count("!DILocation") <= MAX_NESTING:
         return None
     for line in _LONG_LINE.finditer(text):
         problem = parse_line(line[0]).problem if line[0].count("!DILocation") > MAX_NESTING else None

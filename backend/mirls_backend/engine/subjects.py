@@ -14,15 +14,15 @@ def subjects_of(read: ReadFunction, earlier: Verdict | None) -> Subjects:
     """What has changed, what names a register that has, and whatever had not simply passed."""
     function, changes = read.function, read.changes
     if changes is None or earlier is None:
-        return Subjects(function.blocks, function.virtuals.values())
+        return Subjects(function.instructions(), function.blocks, function.virtuals.values())
     troubled = set(_troubled_blocks(earlier)) & function.positions.keys()
     names = set(changes.virtuals).union(*map(virtuals_in, troubled))
-    blocks = {*changes.blocks, *troubled, *(earlier.far_reaching & function.positions.keys())}
+    blocks = troubled.union(changes.blocks)
+    instructions = {each for each in earlier.far_reaching if each.block in function.positions}
+    instructions.update(each for block in blocks for each in block.instructions)
     for virtual in changes.virtuals.values():
-        blocks.update(instruction.block for instruction, _ in virtual.definitions + virtual.uses)
-    return Subjects(
-        sorted(blocks, key=function.positions.__getitem__), [function.virtuals[name] for name in names]
-    )
+        instructions.update(instruction for instruction, _ in virtual.definitions + virtual.uses)
+    return Subjects(instructions, blocks, [function.virtuals[name] for name in names])
 
 
 def _troubled_blocks(verdict: Verdict) -> Iterator[Block]:

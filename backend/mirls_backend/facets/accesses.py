@@ -1,10 +1,11 @@
 """Which bytes an instruction reads and writes, and whether that is a spill or a reload."""
 
+from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
 from mirls_backend.facets import Facet
 from mirls_backend.facets.layouts import Address, Layouts
-from mirls_backend.model import FrameIndex, Function, Instruction, StackObject, Target, Template
+from mirls_backend.model import FrameIndex, Instruction, StackObject, Target, Template
 
 _MEMO_SIZE = 50_000
 
@@ -95,10 +96,10 @@ class Accesses(Facet):
             found = self._memo[instruction.operation.template] = self.find(instruction)
         return found
 
-    def slot_accesses(self, function: Function, instruction: Instruction) -> list[SlotAccess]:
-        """The accesses that are known to be to the frame, before or after frame lowering."""
-        objects, found = function.frame.objects, []
-        accesses = () if instruction in function.broken.instructions else self.accesses(instruction)
+    def slot_accesses(self, objects: Mapping[str, StackObject], instruction: Instruction) -> list[SlotAccess]:
+        """Those of a sound instruction that are known to be to the frame, before or after frame lowering."""
+        found = []
+        accesses = self.accesses(instruction)
         for access in accesses:
             base = instruction.operands[access.base]
             if isinstance(base, FrameIndex):

@@ -17,6 +17,7 @@ class HasMemo(Protocol):
 
 
 Owner = TypeVar("Owner", bound=HasMemo)
+Given = TypeVar("Given")
 Result = TypeVar("Result")
 
 
@@ -31,5 +32,18 @@ def analysis(compute: Callable[[Owner], Result]) -> Callable[[Owner], Result]:
         else:
             result = memo[compute] = compute(owner)
         return result
+
+    return memoised
+
+
+def analysis_given(compute: Callable[[Owner, Given], Result]) -> Callable[[Owner, Given], Result]:
+    """For a fact about a block that also rests on something of its function. It lasts while that is equal."""
+
+    @wraps(compute)
+    def memoised(owner: Owner, given: Given) -> Result:
+        known: tuple[Given, Result] | None = owner.memo.get(compute)
+        if known is None or not (known[0] is given or known[0] == given):
+            known = owner.memo[compute] = given, compute(owner, given)
+        return known[1]
 
     return memoised

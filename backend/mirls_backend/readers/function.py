@@ -40,6 +40,8 @@ class ReadFunction(NamedTuple):
     header: ReadHeader
     blocks: ReadBlocks
     defined: Set[Reference]
+    unresolved: Set[Block]
+    """Those with a reference that is not among the `defined`."""
     against_ssa: Set[str]
 
 
@@ -71,11 +73,12 @@ def read_function(
     damage = joined([header.damage, *report.damages])
     scope = Scope(surroundings, header.header, graph.blocks_by_number, damage)
     references = References(scope, report, earlier.defined if earlier else frozenset())
-    for each in read.blocks:
-        if each.block in new or not (
-            references.found.issuperset(each.references) and references.found >= _references_in(each.block)
-        ):
-            references.check_block(each.block, each.references)
+    doubtful = new | earlier.unresolved if earlier else new
+    unresolved = {
+        each.block
+        for each in read.blocks
+        if each.block in doubtful and not references.check_block(each.block, each.references)
+    }
     if report.damages:
         damage = joined([damage, *report.damages])
         damage = joined([damage, *map(broken_end, damage.blocks)])
@@ -94,7 +97,7 @@ def read_function(
     properties = _as_claimed(inferred, header.header)
     damage = joined([damage, *report.damages])
     function = Function(surroundings, header.header, Body(graph, gathered.virtuals, properties), damage)
-    check_header_against_body(header, function, inferred, report)
+    check_header_against_body(header, function, inferred, references, report)
 
     changes = (
         Changes(new, gathered.fresh) if earlier and earlier.function.body.properties == properties else None
@@ -102,7 +105,9 @@ def read_function(
     lines = [each.lines for each in read.blocks]
     places = Places(node, header.name, body.content, header.declarations, read.starts, lines)
     findings = [*header.findings, *report]
-    return ReadFunction(function, places, findings, changes, header, read, references.found, against_ssa)
+    return ReadFunction(
+        function, places, findings, changes, header, read, references.found, unresolved, against_ssa
+    )
 
 
 def _linked(read: ReadBlocks, header: Header, report: Report) -> Graph:
@@ -120,11 +125,6 @@ def _linked(read: ReadBlocks, header: Header, report: Report) -> Graph:
 
 def _labels(read: ReadBlocks) -> list[object]:
     return [each.block if each.damage.labels else each.block.label for each in read.blocks]
-
-
-@analysis
-def _references_in(block: Block) -> Set[Reference]:
-    return {reference for each in block.instructions for reference in each.operation.references}
 
 
 def _touched_virtuals(earlier: Function, graph: Graph, new: Set[Block]) -> set[str]:

@@ -13,7 +13,7 @@ from mirls_backend.source.snippets import complete
 from mirls_grammar.body import parse_line
 from mirls_grammar.documents import split_documents
 from mirls_grammar.ir import scan_ir
-from mirls_grammar.lit import is_expected_to_fail
+from mirls_grammar.lit import is_expected_to_fail, read_scripts
 from mirls_grammar.run_lines import read_run_lines
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import read_yaml
@@ -48,7 +48,10 @@ def yaml(text: str) -> None:
 def run_lines(text: str) -> None:
     runs = read_run_lines(text)
     is_expected_to_fail(text)
-    for span in (*(run.span for run in runs), *(given.span for given in inputs_of(text, runs))):
+    for span in (
+        *(run.span for run in runs),
+        *(given.span for given in inputs_of(text, [*read_scripts(text)], runs)),
+    ):
         _assert_inside(span, text)
 
 

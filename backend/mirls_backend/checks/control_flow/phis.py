@@ -2,7 +2,7 @@
 
 from mirls_backend.analyses.dominators import reachable
 from mirls_backend.checks.kinds import Phase, function_check, instruction_check, named, operation_check
-from mirls_backend.model import Block, BlockOperand, Function, Instruction, RegisterOperand, Target
+from mirls_backend.model import Block, BlockOperand, Function, Instruction, RegisterOperand, Target, analysis
 from mirls_backend.model.damage import broken_instruction
 from mirls_backend.model.findings import Related, Report
 from mirls_backend.model.place import at_opcode, line_of
@@ -123,11 +123,23 @@ def check_predecessors(function: Function, report: Report) -> None:
     if function.has_no_phis:
         return
     for block in function.blocks:
-        if block not in function.broken.labels and (phis := phis_of(function, block)):
-            numbers = {predecessor.number for predecessor in function.predecessors[block]}
-            for phi in phis:
-                if {o.number for o in phi.operands if isinstance(o, BlockOperand)} != numbers:
+        sources = _sources(block)
+        if not sources or block in function.broken.labels:
+            continue
+        numbers = {predecessor.number for predecessor in function.predecessors[block]}
+        if block in function.broken.blocks or sources.count(numbers) < len(sources):
+            for phi in phis_of(function, block):
+                if _numbers_in(phi) != numbers:
                     _report_mismatch(function, phi, report)
+
+
+@analysis
+def _sources(block: Block) -> list[set[int]]:
+    return [_numbers_in(instruction) for instruction in block.instructions if instruction.opcode.is_phi]
+
+
+def _numbers_in(phi: Instruction) -> set[int]:
+    return {operand.number for operand in phi.operands if type(operand) is BlockOperand}
 
 
 def _report_mismatch(function: Function, phi: Instruction, report: Report) -> None:

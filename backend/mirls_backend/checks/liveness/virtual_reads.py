@@ -54,10 +54,9 @@ def check_virtual_reads(function: Function, report: Report) -> None:
 
 
 def _check_untracked_phis(function: Function, report: Report) -> None:
-    phi_input = next((i for i in phi_inputs(function) if i.predecessor in reachable(function)), None)
-    if phi_input is None:
+    phi = next((site[0] for site, _, source in phi_inputs(function) if source in reachable(function)), None)
+    if phi is None:
         return
-    phi = phi_input.site[0]
     report.add(
         PHI_WITHOUT_LIVENESS,
         at_opcode(phi),
@@ -195,10 +194,10 @@ class _Reporter:
         # Either the PHI names the wrong register or the cause is elsewhere, so it is pointed out as well.
         explained = {name for name, _ in self.reported}
         for phi_input in lacking_inputs:
-            name = phi_input.name
+            (phi, _), name, _ = phi_input
             is_open = name in explained or name == "$noreg" or self.claim(name)
             explained.discard(name)
-            if is_open and (name, phi_input.site[0]) not in self.reported:
+            if is_open and (name, phi) not in self.reported:
                 self.report_phi_input(phi_input)
 
     def report_phi_input(self, phi_input: PhiInput) -> None:
@@ -217,7 +216,7 @@ class _Reporter:
         first_definitions: dict[Block, int] = {}
         for instruction, _ in virtual.definitions:
             first_definitions.setdefault(instruction.block, instruction.index)
-        by_phi = {i.predecessor: i.site for i in phi_inputs(self.function) if i.name == virtual.name}
+        by_phi = {source: site for site, name, source in phi_inputs(self.function) if name == virtual.name}
         pending, seen = deque(self.function.blocks[:1]), set()
         while pending:
             block = pending.popleft()
@@ -272,7 +271,7 @@ class _Reporter:
         flagged = [site for site in flagged if operand_at(site).is_dead] or flagged
         if not flagged:
             return
-        readers += [phi_input.site for phi_input in phi_inputs(self.function) if phi_input.name == name]
+        readers += [site for site, read, _ in phi_inputs(self.function) if read == name]
         cause = flagged[0]
         reader = next(
             (site for site in readers if _place(self.function, site) > _place(self.function, cause)),

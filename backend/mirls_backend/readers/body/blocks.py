@@ -86,7 +86,7 @@ def _unchanged_blocks(earlier: ReadBlocks, text: str, body: BlockScalar) -> tupl
 
 def _has_long_comment(text: str) -> bool:
     """One that does not end on its line can hide labels."""
-    return "/*" in text and re.search(r"/\*(?![^\n]*\*/)", text) is not None
+    return "*" in text and re.search(r"/\*(?![^\n]*\*/)", text) is not None
 
 
 def _read_lines(read: ReadBlocks, matches: Iterator[re.Match[str]], target: Target) -> None:

@@ -53,26 +53,32 @@ class References:
         self._module = module = scope.surroundings.module
         self._ir = module.functions.get(scope.surroundings.name) if module else None
 
-    def check_block(self, block: Block, own: Sequence[Reference]) -> None:
-        """`own` are those of its label and its list of successors."""
-        found = self.found
+    def check_block(self, block: Block, own: Sequence[Reference]) -> bool:
+        """Tells whether all are defined. `own` are those of its label and its list of successors."""
+        found, are_all_found = self.found, True
         for reference in own:
-            if reference not in found and not self.check_in_body(
-                reference, at_reference(block, reference.text)
-            ):
-                self._report.distrust(Damage(successors={block}))
+            if reference not in found and not self._is_found(reference):
+                are_all_found = False
+                if not self.check_in_body(reference, at_reference(block, reference.text)):
+                    self._report.distrust(Damage(successors={block}))
         for instruction in block.instructions:
             for reference in instruction.operation.references:
-                if reference in found or self._is_plainly_defined(reference):
-                    found.add(reference)
-                elif not self.check_in_body(reference, at_word(instruction, reference.text)):
-                    self._report.distrust(broken_instruction(instruction))
+                if reference not in found and not self._is_found(reference):
+                    are_all_found = False
+                    if not self.check_in_body(reference, at_word(instruction, reference.text)):
+                        self._report.distrust(broken_instruction(instruction))
+        return are_all_found
+
+    def _is_found(self, reference: Reference) -> bool:
+        if self._is_plainly_defined(reference) or self._problem(reference) is None:
+            self.found.add(reference)
+            return True
+        return False
 
     def check_in_body(self, reference: Reference, place: Place) -> bool:
         """Reports it if it is undefined, and tells whether the rest of its line can still be checked."""
         problem = None if self._is_plainly_defined(reference) else self._problem(reference)
         if problem is None:
-            self.found.add(reference)
             return True
         rule, message, known, help = problem
         if not (rule is UNDEFINED_SLOT and (self._scope.broken.header or self._scope.broken.frame)):
@@ -81,7 +87,7 @@ class References:
 
     def check_at(self, reference: Reference, span: Span) -> bool:
         """For a name in the header. Reports it if it is undefined, and tells whether it is defined."""
-        problem = self._problem(reference)
+        problem = None if reference in self.found else self._problem(reference)
         if problem and not (problem.rule is UNDEFINED_SLOT and self._scope.broken.header):
             rule, message, known, help = problem
             self._report.add_unknown_name(rule, span, message, reference.text, known, help=help)

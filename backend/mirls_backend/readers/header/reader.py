@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mirls_backend.model import Damage, Function, Header, Properties
 from mirls_backend.model.findings import Finding, Report
 from mirls_backend.readers.body.dating import check_date
-from mirls_backend.readers.body.references import References, Scope
+from mirls_backend.readers.body.references import References
 from mirls_backend.readers.body.rules import UNDEFINED_GLOBAL
 from mirls_backend.readers.header.calls import check_calls
 from mirls_backend.readers.header.constants import read_constants
@@ -67,15 +67,13 @@ def read_header(node: Mapping, reading: Reading, yaml_findings: Sequence[Finding
 
 
 def check_header_against_body(
-    read: ReadHeader, function: Function, inferred: Properties, report: Report
+    read: ReadHeader, function: Function, inferred: Properties, references: References, report: Report
 ) -> None:
     fields = read.fields
     check_claimed_properties(fields, function, inferred, report)
     if not function.blocks and function.broken.header:
         return
     if "frameInfo" in fields or "jumpTable" in fields:
-        scope = Scope(function.surroundings, function.header, function.blocks_by_number, function.broken)
-        references = References(scope, report)
         check_save_points(fields, references, report)
         check_jump_tables(fields, references, report)
     if "callSites" in fields or "calledGlobals" in fields:

@@ -28,7 +28,9 @@ def check_stack_slot(scalar: Scalar, references: References, report: Report) -> 
 
 def _check(scalar: Scalar, prefix: Reference, noun: str, references: References, report: Report) -> None:
     written = mir_in(scalar)
-    if re.fullmatch(prefix.text + _NUMBER_AND_NAME, written):
+    if Reference(prefix.kind, written) in references.found or re.fullmatch(
+        prefix.text + _NUMBER_AND_NAME, written
+    ):
         references.check_at(Reference(prefix.kind, written), scalar.value_span)
     else:
         report.add(INVALID_VALUE, scalar.span, f"expected {noun}, such as `'{prefix.text}.0'`")

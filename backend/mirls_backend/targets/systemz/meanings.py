@@ -99,7 +99,7 @@ def _displacement(function: Function, instruction: Instruction, index: int, valu
         if not isinstance(calls, int) or calls == 0xFFFFFFFF:
             return f"becomes {value} + {fixed} + `maxCallFrameSize`, which is not known yet"
         return f"becomes {value + calls + fixed}: {value} + {fixed} + {calls} for outgoing arguments"
-    for use in Accesses.of(function.target).slot_accesses(function, instruction):
+    for use in Accesses.of(function.target).slot_accesses(function.frame.objects, instruction):
         if use.access.offset_operand == index:
             return str(use)
     if isinstance(base, FrameIndex):
