@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from mirls_backend.builder.draft import Draft
-from mirls_backend.builder.values import BuildError, Register, Result, quoted
+from mirls_backend.builder.values import BuildError, Register, Result
 from mirls_backend.builder.vectors import VectorHelpers
 from mirls_backend.model import Block
+from mirls_grammar.ir.words import quoted
 
 
 class BlockBuilder(VectorHelpers):

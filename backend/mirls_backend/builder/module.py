@@ -4,13 +4,14 @@ import re
 from textwrap import dedent, indent
 
 from mirls_backend.builder.function import FunctionBuilder
-from mirls_backend.builder.values import BuildError, quoted
+from mirls_backend.builder.values import BuildError
 from mirls_backend.engine import Engine, Options, TargetFlags
 from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.model import Function
 from mirls_backend.source.printer import print_function
 from mirls_backend.tables import DEFAULT_VERSION, TablesError
 from mirls_grammar.ir import scan_ir
+from mirls_grammar.ir.words import quoted
 
 
 class ModuleBuilder:

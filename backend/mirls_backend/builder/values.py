@@ -1,6 +1,5 @@
 """What the builder's calls take and give."""
 
-import re
 from typing import TYPE_CHECKING, Union
 
 from mirls_backend.model import LowLevelType, VirtualRegister
@@ -54,12 +53,3 @@ Input = Union[Register, int, str, "Emitter"]
 def of_type(type: LowLevelType) -> str:
     """A new generic register. The bare type would not do, since WebAssembly has a class named `i32`."""
     return f"_({type})"
-
-
-def quoted(name: str) -> str:
-    """A name as it is written after `@` or `&`."""
-    if re.fullmatch(r"[A-Za-z_.$][\w.$-]*", name, re.ASCII):
-        return name
-    is_plain = range(0x20, 0x7F)
-    spelt = (chr(b) if b in is_plain and b not in b'"\\' else f"\\{b:02X}" for b in name.encode())
-    return f'"{"".join(spelt)}"'

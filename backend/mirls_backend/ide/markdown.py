@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
-_MOST_LISTED = 12
+from mirls_backend.source.wording import listed
+
 _PLAIN_PIECE = re.compile(
     r"^(?P<fence>```+)\w*\n(?P<block>(?s:.*?))\n(?P=fence)$"
     r"|(?P<table>^\| .* \|\n\| :--.*(?:\n\| .* \|$)*)"
@@ -29,13 +30,6 @@ def code_block(text: str, language: str = "mir") -> str:
 
 def _fence(text: str, shortest: int) -> str:
     return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
-def listed(items: Iterable[object]) -> str:
-    """The first few, with commas."""
-    distinct = [str(item) for item in dict.fromkeys(items)]
-    more = len(distinct) - _MOST_LISTED
-    return ", ".join(distinct[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
 
 
 def codes(items: Iterable[object]) -> str:

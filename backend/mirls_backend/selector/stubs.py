@@ -2,10 +2,9 @@
 
 import re
 
-from mirls_backend.builder.values import quoted
 from mirls_backend.engine import TargetFlags
 from mirls_backend.selector.attributes import CARRIED, LINKING, PLACING, is_convention, name_of
-from mirls_grammar.ir.words import unquote
+from mirls_grammar.ir.words import quoted, unquote
 from mirls_grammar.llvm_ir.module import NAME, Entity, Module
 from mirls_grammar.llvm_ir.syntax import IrError
 

@@ -6,7 +6,6 @@ from textwrap import indent
 from typing import NamedTuple
 
 from mirls_backend.engine import CheckedFile, Engine, Options, TargetFlags
-from mirls_backend.ide.markdown import listed
 from mirls_backend.model import Function
 from mirls_backend.readers.header.slot_places import SLOT_PLACE
 from mirls_backend.simplify.body import simplified_body
@@ -21,6 +20,7 @@ from mirls_backend.simplify.stale import lost_in_function, stale_lines
 from mirls_backend.simplify.stubs import stub_ir
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.text_edits import apply_edits
+from mirls_backend.source.wording import listed
 from mirls_grammar.ir import IrModule, scan_ir
 from mirls_grammar.ir.outline import ir_content
 from mirls_grammar.ir.words import comments_in

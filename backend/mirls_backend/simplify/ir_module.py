@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from textwrap import dedent
 
-from mirls_backend.builder.values import quoted
 from mirls_backend.model import Function
 from mirls_backend.simplify import ir_debug
 from mirls_backend.simplify.ir_slice import IrDefinition, Others, Slice
@@ -12,7 +11,7 @@ from mirls_backend.simplify.kept import Kept
 from mirls_backend.source.map import SourceMap
 from mirls_grammar.ir import IrModule
 from mirls_grammar.ir.outline import Entity, entities_of, ir_content
-from mirls_grammar.ir.words import NAME, STRING, symbol_of, symbols_in, without_comments
+from mirls_grammar.ir.words import NAME, STRING, quoted, symbol_of, symbols_in, without_comments
 
 _ONLY_INFORMS = ("!llvm.ident", "!llvm.commandline")
 _LOOKED_UP_BY_NAME = re.compile(r"@llvm\.(?!used|compiler\.used|global[._]).*|@__\w+")

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from mirls_backend.builder.values import quoted
 from mirls_backend.model import Function
 from mirls_grammar.ir import IrModule
-from mirls_grammar.ir.words import NAME, unquote
+from mirls_grammar.ir.words import NAME, quoted, unquote
 from mirls_grammar.text import line_around
 
 CPU_ATTRIBUTES = ("target-cpu", "target-features")

@@ -5,8 +5,8 @@ from collections.abc import Collection, Container, Iterator
 from typing import NamedTuple
 
 from mirls_backend.engine import CheckedFile
-from mirls_backend.ide.markdown import listed
 from mirls_backend.source.mentions import Symbol
+from mirls_backend.source.wording import listed
 
 _CHECK = re.compile(r"^[ \t]*[;#]+[ \t]*(?!RUN:|NOTE:|TODO:|FIXME:|COM:)([A-Z][\w-]*):(.*)", re.MULTILINE)
 _LABELLED = re.compile(r"\s*(?:name:\s*)?@?([\w.$-]+)")

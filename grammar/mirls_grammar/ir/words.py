@@ -67,6 +67,15 @@ def blanked(text: str) -> str:
     return "\n".join(" " * len(line) for line in text.split("\n")) if "\n" in text else " " * len(text)
 
 
+def quoted(name: str) -> str:
+    """A name as it is written after `@` or `&`."""
+    if re.fullmatch(r"[A-Za-z_.$][\w.$-]*", name, re.ASCII):
+        return name
+    is_plain = range(0x20, 0x7F)
+    spelt = (chr(b) if b in is_plain and b not in b'"\\' else f"\\{b:02X}" for b in name.encode())
+    return f'"{"".join(spelt)}"'
+
+
 def unquote(name: str) -> str:
     r"""The name that `"a\20b"` or `a` stands for."""
     if not name.startswith('"'):

@@ -3,10 +3,11 @@
 from mirls_backend.analyses.special_registers import callee_saved_registers, reserved_registers
 from mirls_backend.analyses.virtual_liveness import crossings, summaries
 from mirls_backend.ide.cursor import Cursor
-from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, listed, paragraphs
+from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, paragraphs
 from mirls_backend.ide.navigation import physical_at, sources_at
 from mirls_backend.ide.reaching import readers
 from mirls_backend.model import Block, Function, Instruction, VirtualRegister
+from mirls_backend.source.wording import listed
 from mirls_backend.source.words import Word
 from mirls_backend.tables import RegisterClass, SubregisterIndex, Subtarget, set_bits
 

@@ -4,10 +4,10 @@ import re
 import struct
 from collections.abc import Callable
 
-from mirls_backend.builder.values import quoted
 from mirls_backend.readers.body.floats import notation_of
 from mirls_backend.selector.code import Code, Type, Value
 from mirls_backend.selector.translate.layout import Layout
+from mirls_grammar.ir.words import quoted
 from mirls_grammar.llvm_ir.module import Module
 from mirls_grammar.llvm_ir.syntax import IrError, IrInstruction, IrValue
 

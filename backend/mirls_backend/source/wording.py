@@ -1,0 +1,12 @@
+"""Wording for notes about a file."""
+
+from collections.abc import Iterable
+
+_MOST_LISTED = 12
+
+
+def listed(items: Iterable[object]) -> str:
+    """The first few, with commas."""
+    distinct = [str(item) for item in dict.fromkeys(items)]
+    more = len(distinct) - _MOST_LISTED
+    return ", ".join(distinct[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
