@@ -19,6 +19,7 @@ from mirls_backend.builder import ModuleBuilder as ModuleBuilder
 from mirls_backend.builder import Register as Register
 from mirls_backend.engine import CheckedFile, Checkout, Engine, Options, TargetFlags
 from mirls_backend.engine.catalogue import all_actions
+from mirls_backend.engine.checked_file import PlacedFunction
 from mirls_backend.engine.rewriting import rewrite
 from mirls_backend.ide.formatting import formatting_edits
 from mirls_backend.source.text_edits import apply_edits
@@ -129,16 +130,10 @@ def parse(
     """Always gives a module, with whatever could be read."""
     with _as_input_error():
         engine = _engine(triple, cpu, features, llvm_version)
-        analysis = engine.analyze(text)
-        diagnostics = tuple(_diagnostics(analysis, engine.options))
-    functions = tuple(
-        Function(
-            name=function.name,
-            target=function.target.tables.name,
-            blocks=tuple(_block(block, analysis, offset) for block in function.blocks),
-        )
-        for offset, function in analysis.functions
-    )
+        checked = engine.analyze(text)
+        diagnostics = tuple(_diagnostics(checked, engine.options))
+    placed = {each.function: each for each in checked.functions}
+    functions = tuple(_function(placed[function], checked) for function in checked.model.functions)
     return Module(functions=functions, diagnostics=diagnostics, _text=text)
 
 
@@ -222,9 +217,9 @@ def _engine(
     )
 
 
-def _diagnostics(analysis: CheckedFile, options: Options) -> list[Diagnostic]:
-    findings = findings_of(analysis, Settings(), LaterRuns(options).after(analysis))
-    entries = (entry_of("", analysis, finding) for finding in findings)
+def _diagnostics(checked: CheckedFile, options: Options) -> list[Diagnostic]:
+    findings = findings_of(checked, Settings(), LaterRuns(options).after(checked))
+    entries = (entry_of("", checked, finding) for finding in findings)
     return [
         Diagnostic(
             line=entry.place.line,
@@ -241,22 +236,27 @@ def _diagnostics(analysis: CheckedFile, options: Options) -> list[Diagnostic]:
     ]
 
 
-def _block(block: model.Block, analysis: CheckedFile, offset: int) -> Block:
-    instructions = tuple(
-        Instruction(
-            line=analysis.position(offset + instruction.line_start)[0] + 1,
-            opcode=instruction.opcode.name,
-            operands=tuple(map(str, instruction.operands)),
-            memory_operands=tuple(map(str, instruction.memory_operands)),
-            _text=instruction.span.of(block.function.text)
-            if instruction.is_broken
-            else str(instruction.operation),
+def _function(placed: PlacedFunction, checked: CheckedFile) -> Function:
+    function = placed.function
+    blocks = tuple(
+        Block(
+            number=block.number,
+            successors=tuple(successor.number for successor in function.successors[block]),
+            live_ins=tuple(f"${live_in.register.name}" for live_in in block.live_ins),
+            instructions=tuple(_instruction(each, placed, checked) for each in block.instructions),
         )
-        for instruction in block.instructions
+        for block in function.blocks
     )
-    return Block(
-        number=block.number,
-        successors=tuple(successor.number for successor in block.successors),
-        live_ins=tuple(f"${live_in.register.name}" for live_in in block.live_ins),
-        instructions=instructions,
+    return Function(name=function.name, target=function.target.tables.name, blocks=blocks)
+
+
+def _instruction(instruction: model.Instruction, placed: PlacedFunction, checked: CheckedFile) -> Instruction:
+    offset, source = placed
+    is_broken = instruction in source.function.broken.instructions
+    return Instruction(
+        line=checked.position(offset + source.line_start(instruction))[0] + 1,
+        opcode=instruction.opcode.name,
+        operands=tuple(map(str, instruction.operands)),
+        memory_operands=tuple(map(str, instruction.memory_operands)),
+        _text=source.span(instruction).of(source.text) if is_broken else str(instruction.operation),
     )

@@ -6,7 +6,6 @@ from mirls.cli.conversion import add_output_arguments, read_input, write_output
 from mirls.terminal import complain
 from mirls_backend.engine import Engine
 from mirls_backend.simplify import NotSimplifiedError, simplify
-from mirls_backend.source.map import SourceMap
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,11 +17,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output_arguments(parser)
 
 
-def run(source: SourceMap, arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> int:
     name, text, options = read_input(arguments)
     try:
         result = simplify(
-            source, Engine(options).analyze(text), options, arguments.function, drops_ir=arguments.drop_ir
+            Engine(options).analyze(text), options, arguments.function, drops_ir=arguments.drop_ir
         )
     except NotSimplifiedError as refusal:
         complain(f"{name}: {refusal}")

@@ -1,23 +1,30 @@
 """The IR that decides what llc makes of some machine functions, and all that this IR refers to."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from textwrap import dedent
 
 from mirls_backend.model import Function
 from mirls_backend.simplify import ir_debug
+from mirls_backend.simplify.function import SimplifiedFunction
 from mirls_backend.simplify.ir_slice import IrDefinition, Others, Slice
 from mirls_backend.simplify.kept import Kept
-from mirls_backend.source.map import SourceMap
+from mirls_backend.simplify.mentioned import external_symbols, ir_in_pointers, ir_in_values
 from mirls_grammar.ir import IrModule
 from mirls_grammar.ir.outline import Entity, entities_of, ir_content
-from mirls_grammar.ir.words import NAME, STRING, quoted, symbol_of, symbols_in, without_comments
+from mirls_grammar.ir.words import (
+    BLOCK_ADDRESS,
+    NAME,
+    STRING,
+    quoted,
+    symbol_of,
+    symbols_in,
+    without_comments,
+)
 
 _ONLY_INFORMS = ("!llvm.ident", "!llvm.commandline")
 _LOOKED_UP_BY_NAME = re.compile(r"@llvm\.(?!used|compiler\.used|global[._]).*|@__\w+")
 """Variables that a backend may ask the module for, such as the stack protector's guard."""
-_BLOCK_ADDRESS = re.compile(rf"blockaddress\s*+\(\s*+(@{NAME})")
-_IN_MIR = re.compile(rf"(?m)[@&%]{NAME}|!\d++|(?<=callee: )'?{NAME}|{STRING}|;.*|^ *+#.*")
 _IS_LOCAL = re.compile(r"define\s++(?:private|internal)\b")
 _LINKAGE = re.compile(
     r"define\s++(?:(private|internal)\s++(?:dso_local\s++)?|(?:available_externally|linkonce|weak)(?:_odr)?\s++)?"
@@ -31,9 +38,7 @@ _IS_PLAIN = re.compile(rf"target .*|define void @{NAME}\(\) \{{ (?:ret void|unre
 
 
 class KeptIr:
-    def __init__(
-        self, source: SourceMap, module: IrModule, chosen: list[Function], *, keeps_others: bool
-    ) -> None:
+    def __init__(self, module: IrModule, chosen: list[Function], *, keeps_others: bool) -> None:
         """The others are the functions that have no machine code yet."""
         content = dedent(ir_content(module.text).of(module.text).replace("\r\n", "\n"))
         self._code = code = without_comments(content)
@@ -48,8 +53,8 @@ class KeptIr:
         self._defined = {
             e.symbol for e in self._entities if e.body and (keeps_others or e.symbol in self._chosen)
         }
-        texts = (code, *(source.text for function in chosen))
-        self._addressed = {symbol_of(name) for text in texts for name in _BLOCK_ADDRESS.findall(text)}
+        texts = (code, *(ir for function in chosen for ir in _ir_in(function)))
+        self._addressed = {symbol_of(f"@{name}") for ir in texts for name, _ in BLOCK_ADDRESS.findall(ir)}
         self._watched = {
             symbol
             for symbol in self._defined
@@ -61,9 +66,9 @@ class KeptIr:
         own = self._slices.get(_global(function.name), Slice(""))
         return Kept(True, own.has_blocks, self._keeps_debug, own.numbers)
 
-    def text(self, functions: Iterable[str]) -> str:
-        """For the simplified functions. Empty if they can do without any."""
-        named = [symbol for text in functions for symbol in _named_in_mir(text)]
+    def text(self, functions: Collection[SimplifiedFunction]) -> str:
+        """Empty if the functions can do without any."""
+        named = [symbol for function in functions for symbol in _named_by(function)]
         wanted = [entity for entity in self._entities if self._is_needed(entity)]
         wanted += (self._by_symbol[symbol] for symbol in named if symbol in self._by_symbol)
         texts: dict[Entity, str] = {}
@@ -74,7 +79,7 @@ class KeptIr:
                 wanted += (self._by_symbol[symbol] for symbol in symbols if symbol in self._by_symbol)
         lines = [texts[entity] for entity in self._entities if entity in texts]
         lines += self._compile_unit()
-        is_named = any(symbol.startswith(("@", "%ir")) for symbol in named)
+        is_named = any(symbol.startswith("@") for symbol in named) or any(map(_names_ir_local, functions))
         has_only_chosen = self._defined <= self._chosen.keys()
         is_idle = has_only_chosen and not is_named and all(map(_IS_PLAIN.fullmatch, lines))
         return "" if is_idle else _LEFT_BY_COMMENTS.sub(r"\1", "\n".join(lines))
@@ -167,13 +172,24 @@ def _values_named_by(function: Function) -> Iterator[str]:
             yield symbol_of(f"%{quoted(slot.name)}")
 
 
-def _named_in_mir(text: str) -> Iterator[str]:
+def _ir_in(function: Function) -> list[str]:
+    return [*ir_in_values(function), *ir_in_pointers(function)]
+
+
+def _named_by(simplified: SimplifiedFunction) -> Iterator[str]:
     """An external symbol is the global of that name, if there is one."""
-    for written in _IN_MIR.findall(text):
-        if written[0] in "@%!":
-            yield symbol_of(written)
-        elif written[0] not in ";# ":
-            yield symbol_of("@" + written.lstrip("&'"))
+    source = simplified.source
+    for symbol, _, name_span, access in simplified.mentions:
+        if symbol.kind == "@" and access != "declaration":
+            yield symbol_of(f"@{name_span.of(source.text)}")
+        elif symbol.kind == "!":
+            yield str(symbol)
+    yield from (symbol_of(f"@{name}") for name in external_symbols(source.function))
+    yield from (symbol for ir in _ir_in(source.function) for symbol in symbols_in(ir))
+
+
+def _names_ir_local(simplified: SimplifiedFunction) -> bool:
+    return any(mention.symbol.kind == "%ir" for mention in simplified.mentions)
 
 
 def _declaration(header: str) -> str:

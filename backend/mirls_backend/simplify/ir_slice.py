@@ -1,6 +1,6 @@
 """The part of an IR function that machine passes read.
 
-Alias analysis follows the pointers of memory operands back to where they come from, and asks whether a local
+Alias checked follows the pointers of memory operands back to where they come from, and asks whether a local
 object's address escapes. Other passes look at the IR's control flow, and at the metadata on its branches.
 """
 

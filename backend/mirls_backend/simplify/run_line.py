@@ -6,17 +6,14 @@ from mirls_backend.engine import CheckedFile, TargetFlags
 from mirls_backend.model import Function
 from mirls_backend.simplify.choice import NotSimplifiedError
 from mirls_backend.simplify.stubs import CPU_ATTRIBUTES
-from mirls_backend.tables import TableSet
 
 _LLC = re.compile(r"RUN:.*?\bllc(?:-\d+)?(?= )")
 _LLC_FLAGS = ("-mtriple", "-march", "-mcpu", "-mattr", "-target-abi")
 
 
-def flags_without_ir(
-    analysis: CheckedFile, functions: list[Function], tables: TableSet
-) -> tuple[TargetFlags, bool]:
+def flags_without_ir(checked: CheckedFile, functions: list[Function]) -> tuple[TargetFlags, bool]:
     """The flags for the RUN line, and whether the CPU has to stay in the IR all the same."""
-    flags, run_line = analysis.choice.flags, analysis.parts[0].run_line
+    flags, run_line = checked.choice.flags, checked.parts[0].run_line
     wishes = {tuple(f.ir.attributes.get(key) if f.ir else None for key in CPU_ATTRIBUTES) for f in functions}
     cpu, features = next(iter(wishes))
     if len(wishes) > 1 or (cpu and run_line and run_line.cpu not in ("", cpu)):
@@ -29,7 +26,7 @@ def flags_without_ir(
 
     def enabled(names: list[str]) -> object:
         triple, march, *rest = with_features(names)
-        subtarget = tables.subtarget(triple or None, march or None, *rest)
+        subtarget = checked.llvm.tables.subtarget(triple or None, march or None, *rest)
         return subtarget and subtarget.features
 
     # clang lists every feature, most of which the CPU or another feature implies.
@@ -40,8 +37,8 @@ def flags_without_ir(
     return with_features(own), False
 
 
-def with_run_line(text: str, flags: TargetFlags, analysis: CheckedFile) -> str:
-    run_line = analysis.parts[0].run_line
+def with_run_line(text: str, flags: TargetFlags, checked: CheckedFile) -> str:
+    run_line = checked.parts[0].run_line
     added = []
     for flag, field, value in zip(_LLC_FLAGS, TargetFlags._fields, flags, strict=True):
         given = getattr(run_line, field, "")

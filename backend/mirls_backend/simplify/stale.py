@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 
 from mirls_backend.engine import CheckedFile
 from mirls_backend.simplify.kept import Kept
-from mirls_backend.simplify.names import Names
 from mirls_backend.source.file_check import check_lines
 from mirls_backend.source.map import SourceMap
 from mirls_grammar.ir import IrModule
@@ -22,10 +21,10 @@ _FROM_DEBUG_INFORMATION = re.compile(
 )
 
 
-def lost_in_function(source: SourceMap, body: str, kept: Kept, names: Names) -> set[str]:
+def lost_in_function(source: SourceMap, body: str, kept: Kept) -> set[str]:
     function = source.function
     lost = _words(source.body_span.of(source.text)) - _words(body)
-    lost = {word for word in lost if not word.lstrip("%").isdecimal()} | names.printed_otherwise
+    lost = {word for word in lost if not word.lstrip("%").isdecimal()}
     for old, new in kept.ir_numbers.items():
         if old != new:
             lost |= {f"%ir.{old}", f"%ir-block.{old}"}

@@ -1,11 +1,14 @@
 """The little IR that is needed even when the IR is dropped: declarations, and a stub for each function."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from mirls_backend.model import Function
+from mirls_backend.simplify.copier import stub_label
+from mirls_backend.simplify.function import SimplifiedFunction
+from mirls_backend.simplify.mentioned import ir_in_values
 from mirls_grammar.ir import IrModule
-from mirls_grammar.ir.words import NAME, quoted, unquote
+from mirls_grammar.ir.words import BLOCK_ADDRESS, NAME, quoted, unquote
 from mirls_grammar.text import line_around
 
 CPU_ATTRIBUTES = ("target-cpu", "target-features")
@@ -15,33 +18,30 @@ _TELLING_ATTRIBUTE = re.compile(
 )
 """Those that change which registers are reserved or saved, or the instruction set."""
 _KEYWORD_ATTRIBUTES = ("naked", "alignstack")
-_NAMES = re.compile(
-    rf"""(@{NAME})(?:,\s*%(?:ir-block\.)?({NAME})\s*\))?|(!\d+)|&"[^"]*"|;.*|^ *#.*""", re.MULTILINE
-)
-_TAKEN_BLOCK = re.compile(rf"ir-block-address-taken %ir-block\.({NAME})")
 
 
-def stub_ir(texts: dict[Function, str], module: IrModule, *, keeps_cpu: bool) -> str:
-    """`texts` are the simplified functions. Empty if they can do without any."""
-    names = [name for text in texts.values() for name in _NAMES.findall(text)]
-    blocks = {function.name: _TAKEN_BLOCK.findall(text) for function, text in texts.items()}
-    addressed = {(unquote(symbol[1:]), block): None for symbol, block, _ in names if block}
+def stub_ir(functions: Collection[SimplifiedFunction], module: IrModule, *, keeps_cpu: bool) -> str:
+    """Empty if the functions can do without any."""
+    models = [each.source.function for each in functions]
+    blocks = {function.name: _taken_blocks(function) for function in models}
     # llc wants a `blockaddress` for each block whose address is said to be taken.
     addresses = [
         f"ptr blockaddress(@{quoted(function.name)}, %{block})"
-        for function, text in texts.items()
-        for block in _taken_elsewhere(function.name, text)
+        for function in models
+        for block in _taken_elsewhere(function)
     ]
-    for name, block in addressed:
-        blocks.setdefault(name, []).append(block)
+    for function in models:
+        for name, block in _block_addresses(function):
+            blocks.setdefault(name, []).append(block)
     headers = {name: _header(name, module, keeps_cpu) for name in blocks}
-    symbols = [symbol for symbol, _, _ in names if symbol]
+    symbols = [symbol for function in functions for symbol in _named(function, "@")]
     symbols += re.findall(rf"personality ptr (@{NAME})", " ".join(headers.values()))
-    metadata = list(_metadata([node for _, _, node in names if node], module))
+    metadata = list(_metadata([node for function in functions for node in _named(function, "!")], module))
     is_plain = all(header == f"define void @{quoted(name)}()" for name, header in headers.items())
     if is_plain and not (symbols or metadata or any(blocks.values())):
         return ""
-    lines = _types(module) if any(re.search(r"value: '[^']*%", text) for text in texts.values()) else []
+    constants = (value for function in models for value in function.header.constants.values())
+    lines = _types(module) if any("%" in value for value in constants) else []
     # Numbered globals must come in order.
     for symbol in sorted(dict.fromkeys(symbols), key=lambda s: int(s[1:]) if s[1:].isdecimal() else -1):
         if unquote(symbol[1:]) not in blocks:
@@ -54,9 +54,26 @@ def stub_ir(texts: dict[Function, str], module: IrModule, *, keeps_cpu: bool) ->
     return "\n".join([*lines, *metadata])
 
 
-def _taken_elsewhere(name: str, text: str) -> list[str]:
-    own = {block for symbol, block, _ in _NAMES.findall(text) if unquote(symbol[1:]) == name}
-    return [block for block in _TAKEN_BLOCK.findall(text) if block not in own]
+def _named(function: SimplifiedFunction, sigil: str) -> list[str]:
+    """Its globals or its metadata nodes, as they are written."""
+    mentions = (each for each in function.mentions if each.access != "declaration")
+    return [each.span.of(function.source.text) for each in mentions if each.symbol.kind == sigil]
+
+
+def _taken_blocks(function: Function) -> list[str]:
+    taken = (block.attributes.get("ir-block-address-taken") for block in function.blocks)
+    return [stub_label(name.removeprefix("%ir-block.")) for name in taken if name]
+
+
+def _block_addresses(function: Function) -> list[tuple[str, str]]:
+    """Each as the name of a function and a label in its stub."""
+    found = (address for ir in ir_in_values(function) for address in BLOCK_ADDRESS.findall(ir))
+    return [(unquote(name), stub_label(block)) for name, block in found]
+
+
+def _taken_elsewhere(function: Function) -> list[str]:
+    own = {block for name, block in _block_addresses(function) if name == function.name}
+    return [block for block in _taken_blocks(function) if block not in own]
 
 
 def _header(name: str, module: IrModule, keeps_cpu: bool) -> str:
