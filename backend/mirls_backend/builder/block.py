@@ -1,20 +1,12 @@
 """A block's builder: every generic helper, with those for addresses and memory here."""
 
-from collections.abc import Callable
-
-from mirls_backend.builder.draft import Draft
 from mirls_backend.builder.values import BuildError, Register, Result
 from mirls_backend.builder.vectors import VectorHelpers
-from mirls_backend.model import Block
 from mirls_grammar.ir.words import quoted
 
 
 class BlockBuilder(VectorHelpers):
     """Made by `FunctionBuilder.block`. Every call appends to the block; the block is itself an operand."""
-
-    def __init__(self, draft: Draft, block: Block, refresh_ir: Callable[[], None]) -> None:
-        super().__init__(draft, block)
-        self._refresh_ir = refresh_ir
 
     def _address(self, opcode: str, result: Result, operand: str) -> Register:
         # llc's verifier would let any type pass here, and fail when it selects.
@@ -39,19 +31,11 @@ class BlockBuilder(VectorHelpers):
     def block_address(self, result: Result, block: "BlockBuilder") -> Register:
         """The address of a block other than the first, for an indirect branch."""
         destination = self._own(block)
-        if destination.index == 0:
+        if destination.number == 0:
             raise BuildError("operand 1 of `G_BLOCK_ADDR` cannot be the entry block", None, 1)
-        attributes, ir_block = (
-            destination.attributes,
-            f"%ir-block.{destination.name or f'b{destination.number}'}",
-        )
         with self._draft.atomically():
-            if "ir-block-address-taken" not in attributes:
-                attributes["ir-block-address-taken"] = ir_block
-                self._draft.on_failure(self._refresh_ir)
-                self._draft.on_failure(lambda: attributes.pop("ir-block-address-taken"))
-                self._refresh_ir()
-            operand = f"blockaddress(@{quoted(destination.function.name)}, {ir_block})"
+            self._draft.take_address(destination)
+            operand = f"blockaddress(@{quoted(self._draft.name)}, %ir-block.{destination.ir_label})"
             return self._address("G_BLOCK_ADDR", result, operand)
 
     def dynamic_allocation(self, result: Result, size: Register, alignment: int = 1) -> Register:
@@ -68,7 +52,7 @@ class BlockBuilder(VectorHelpers):
         type = self._type(pointer, 1)
         if offset == 0 and type.address_space is not None:
             return pointer
-        bits = self._draft.function.target.tables.index_bits(type.address_space or 0)
+        bits = self._draft.target.tables.index_bits(type.address_space or 0)
         index_type = type._replace(element_bits=bits, address_space=None)
         with self._draft.atomically():
             return self.ptr_add(str(type), pointer, self.constant(str(index_type), offset))

@@ -1,152 +1,183 @@
-"""A function under construction: the model, and the checks that guard each change to it."""
+"""A function under construction, and the checks that guard each change to it."""
 
-import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections import Counter
 
+from mirls_backend.builder.ir_draft import IrDraft
+from mirls_backend.builder.reading import read_virtual
+from mirls_backend.builder.refusals import refusal_of
+from mirls_backend.builder.undo import UndoLog
 from mirls_backend.builder.values import BuildError
 from mirls_backend.checks.operands.classes import check_classes_of
 from mirls_backend.engine.runner import runner_for
 from mirls_backend.model import (
-    NO_BANK,
+    NO_DAMAGE,
     Block,
+    Body,
     Function,
+    Graph,
     Instruction,
-    LowLevelType,
+    Label,
+    LiveIn,
     Operation,
+    Properties,
+    StackObject,
+    Successor,
+    Surroundings,
+    Target,
     VirtualRegister,
 )
-from mirls_backend.model.findings import Report
-from mirls_backend.model.place import LINE_MARK
-from mirls_backend.readers.body.lines import LineReader
-from mirls_backend.readers.body.references import References
-from mirls_backend.readers.body.virtuals import annotate
-from mirls_backend.source.diagnostics import Diagnostic, with_suggestions
-from mirls_grammar.body import parse_line, parse_piece
-
-_ON_A_LINE = re.compile(f" on line {LINE_MARK}-?[0-9]+{LINE_MARK}")
+from mirls_backend.model.findings import Finding, Report
+from mirls_backend.model.place import at_word
+from mirls_backend.readers.body.graph import link_blocks
+from mirls_backend.readers.body.references import References, Scope
+from mirls_backend.readers.body.virtuals import VirtualsReader
+from mirls_backend.readers.header.draft import HeaderDraft
 
 
-class Draft:
-    def __init__(self, function: Function) -> None:
-        self.function = function
-        self._undo: list[Callable[[], object]] = []
-        self._depth = 0
+class _GrowingBlock(Block):
+    """What checks see of a draft: it borrows the draft's lists, so that appending copies nothing."""
 
-    @contextmanager
-    def atomically(self) -> Iterator[None]:
-        """If the block raises, every change made inside it is taken back."""
-        mark = len(self._undo)
-        self._depth += 1
-        try:
-            yield
-        except BaseException:
-            while len(self._undo) > mark:
-                self._undo.pop()()
-            raise
-        finally:
-            self._depth -= 1
-            if not self._depth:
-                self._undo.clear()
+    __slots__ = ()
 
-    def on_failure(self, undo: Callable[[], object]) -> None:
-        if self._depth:
-            self._undo.append(undo)
+    def __init__(self, number: int, instructions: list[Instruction], live_ins: list[LiveIn]) -> None:
+        super().__init__(Label(number), (), live_ins=live_ins)
+        self.instructions = instructions  # type: ignore[misc]
 
-    def describe(self, kind: str) -> VirtualRegister:
-        """A nameless register of a class (`gr64bit`), a type (`s32`), or a bank and type (`gpr(s32)`)."""
-        is_class = self.function.target.tables.register_class(kind) is not None
-        is_bare_type = not is_class and (kind.startswith("<") or re.fullmatch(r"(?:[spif]|bf)\d+", kind))
-        written = f"%0:_({kind})" if is_bare_type else f"%0:{kind}"
-        if parse_piece("register", written) is None or ";" in kind:
-            raise BuildError(f"`{kind}` is not a type or a register class")
-        operand = self.read(f"{written} = IMPLICIT_DEF").virtuals[0][1]
-        virtual = VirtualRegister("")
-        annotate(virtual, operand.annotation or NO_BANK)
-        virtual.type = operand.type
-        if virtual.is_generic and virtual.type is None:
-            raise BuildError(f"`{kind}` needs a type, as in `{kind}(s32)`")
-        if virtual.register_class and not virtual.register_class.is_allocatable:
-            raise BuildError(f"class `{kind}` is not allocatable")
-        return virtual
+
+class BlockDraft:
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self.instructions: list[Instruction] = []
+        self.live_ins: list[LiveIn] = []
+        self.successors: list[Successor] | None = None
+        """None leaves them for llc to infer."""
+        self.ir_label = ""
+        """It has one once its address is taken."""
+        self.view = _GrowingBlock(number, self.instructions, self.live_ins)
+
+    def finished(self) -> Block:
+        attributes = (("ir-block-address-taken", f"%ir-block.{self.ir_label}"),) if self.ir_label else ()
+        return Block(
+            Label(self.number, attributes=attributes),
+            [instruction.operation for instruction in self.instructions],
+            live_ins=tuple(self.live_ins),
+            listed_successors=None if self.successors is None else tuple(self.successors),
+        )
+
+
+class FunctionDraft(UndoLog):
+    def __init__(self, name: str, target: Target, ir: IrDraft, *, tracks_liveness: bool) -> None:
+        super().__init__()
+        self.name = name
+        self.target = target
+        self.ir = ir
+        self.header = HeaderDraft()
+        self.header.switches["tracksRegLiveness"] = tracks_liveness
+        self.blocks: list[BlockDraft] = []
+        self.virtuals: dict[str, VirtualRegister] = {}
+        self._slot_counts: Counter[str] = Counter()
+        self._views: list[Block] = []
+        self._views_by_number: dict[int, Block] = {}
+        self._positions: dict[Block, int] = {}
+        self._no_edges: dict[Block, tuple[()]] = {}
+
+    def add_block(self) -> BlockDraft:
+        block = BlockDraft(len(self.blocks))
+        self.blocks.append(block)
+        self._views.append(block.view)
+        self._views_by_number[block.number] = block.view
+        self._positions[block.view] = block.number
+        self._no_edges[block.view] = ()
+        self.on_failure(self._remove_last_block)
+        return block
+
+    def _remove_last_block(self) -> None:
+        self.blocks.pop()
+        view = self._views.pop()
+        del self._views_by_number[view.number], self._positions[view], self._no_edges[view]
+
+    def take_address(self, block: BlockDraft) -> None:
+        if not block.ir_label:
+            block.ir_label = f"b{block.number}"
+            self.on_failure(lambda: setattr(block, "ir_label", ""))
+            self.ir.add_label(self.name, block.ir_label, self)
 
     def add_virtual(self, kind: str) -> VirtualRegister:
-        virtual, virtuals = self.describe(kind), self.function.virtuals
-        virtual.name = f"%{len(virtuals)}"
-        virtuals[virtual.name] = virtual
-        self.on_failure(lambda: virtuals.pop(virtual.name))
-        return virtual
+        name = f"%{len(self.virtuals)}"
+        self.virtuals[name] = read_virtual(self.target, kind, name)
+        self.on_failure(lambda: self.virtuals.pop(name))
+        return self.virtuals[name]
 
-    def type_named(self, kind: str) -> LowLevelType | None:
-        return self.describe(kind).type
+    def add_slot(self, prefix: str, size: int, kind: str, offset: int, alignment: int) -> str:
+        if not 0 <= size < 2**64:
+            raise BuildError(f"a slot cannot have {size} bytes")
+        if not 0 < alignment < 2**32 or alignment.bit_count() != 1:
+            raise BuildError(f"an alignment must be a power of two, not {alignment}")
+        name = f"{prefix}.{self._slot_counts[prefix]}"
+        self._slot_counts[prefix] += 1
+        self.header.objects[name] = StackObject(name, size, kind, offset, alignment)
+        return name
 
-    def read(self, line: str) -> Operation:
-        statements, diagnostics = LineReader.of(self.function.target).read(line)
-        operation = statements[0] if len(statements) == 1 else None
-        problems = [found for found in diagnostics if found.rule.name != "missing-implicit-operand"]
-        if problems:
-            raise _error(problems[0], line, _operand_at(line, problems[0].span.start))
-        if not isinstance(operation, Operation):
-            raise BuildError(f"`{line}` is not one instruction")
-        return operation
-
-    def append(self, block: Block, operation: Operation) -> None:
-        function, line = self.function, str(operation)
+    def append(self, block: BlockDraft, operation: Operation) -> None:
         for index, operand in operation.virtuals:
-            if operand.text not in function.virtuals:
+            if operand.text not in self.virtuals:
                 raise BuildError(
                     f"operand {index}: this function has no register `{operand.text}`", None, index
                 )
-        # For the length of the check the instruction has a text, so that a finding's span names its operand.
-        instruction = Instruction(operation, block, len(block.instructions), line_start=0)
+        instruction = Instruction(operation, block.view, len(block.instructions), is_inside_bundle=False)
+        # An operand may write a type, which its register then takes.
+        types = {operand.text: self.virtuals[operand.text].type for _, operand in operation.virtuals}
+
+        def take_back() -> None:
+            block.instructions.pop()
+            block.view.memo.clear()
+            for name, type in types.items():
+                virtual = self.virtuals[name]
+                virtual.type = type
+                for sites in (virtual.definitions, virtual.uses):
+                    while sites and sites[-1][0] is instruction:
+                        sites.pop()
+
         with self.atomically():
             block.instructions.append(instruction)
-            self.on_failure(lambda: self._remove(instruction))
-            function.text = line
-            try:
-                if findings := [found for found in self._check(instruction) if found.rule.severity != "hint"]:
-                    raise _error(findings[0], line, _operand_at(line, findings[0].span.start))
-            finally:
-                function.text, instruction.line_start = "", -1
-                function.results.clear()
+            block.view.memo.clear()
+            self.on_failure(take_back)
+            for finding in self._check(instruction):
+                if finding.rule.severity != "hint":
+                    raise refusal_of(finding, instruction)
 
-    def _check(self, instruction: Instruction) -> Report:
-        function, report = self.function, Report()
-        record_mentions(instruction, function, report)
-        references = References(function, report)
+    def _check(self, instruction: Instruction) -> list[Finding]:
+        function, report = self._view_for(instruction.operation), Report()
+        VirtualsReader(self.target, {}, self._positions, NO_DAMAGE, report).record(
+            [instruction], self.virtuals
+        )
+        scope = Scope(function.surroundings, function.header, function.blocks_by_number, NO_DAMAGE)
+        references = References(scope, report)
         for reference in instruction.operation.references:
-            references.check_on_line(reference, 0)
-        if not report:
-            runner_for(function.target).check_instruction(instruction, report)
-            check_classes_of(instruction, report)
-        return Report(with_suggestions(report))
+            references.check_in_body(reference, at_word(instruction, reference.text))
+        if report:
+            return report
+        verdict = runner_for(self.target).check_instructions(function, [instruction])
+        check_classes_of(verdict.function, instruction, report)
+        return [*verdict.findings, *report]
 
-    def _remove(self, instruction: Instruction) -> None:
-        block = instruction.block
-        block.instructions.pop()
-        block.has_broken_instruction = block.has_broken_successors = False
-        for _, operand in instruction.operation.virtuals:
-            virtual = self.function.virtuals[operand.text]
-            virtual.is_broken = False
-            for sites in (virtual.definitions, virtual.uses):
-                while sites and sites[-1][0] is instruction:
-                    sites.pop()
+    def _view_for(self, operation: Operation) -> Function:
+        """For one check, so its memo cannot go stale. Edges and properties wait for the whole function."""
+        # The stubs and declarations are scanned only for an instruction that may name one.
+        module = self.ir.module() if operation.references else self.ir.given
+        graph = Graph(self._views, self._views_by_number, self._positions, self._no_edges, self._no_edges)
+        body = Body(graph, self.virtuals, Properties())
+        return Function(Surroundings(self.name, self.target, module), self.header.header(), body, NO_DAMAGE)
 
-
-def _operand_at(line: str, offset: int) -> int | None:
-    instruction = parse_line(line).tree.child("instruction")
-    nodes = instruction.nodes if instruction else []
-    operands = [node for node in nodes if node.kind not in ("head", "memory_operand")]
-    return next((index for index, node in enumerate(operands) if node.span.touches(offset)), None)
-
-
-def _error(diagnostic: Diagnostic, line: str, operand: int | None) -> BuildError:
-    message = _ON_A_LINE.sub("", diagnostic.message)
-    # An operand that is missing has no span of its own, but its message names it.
-    if named := re.match(r"operand (\d+)", message):
-        operand = int(named[1])
-    elif operand is not None:
-        message = f"operand {operand}: {message}"
-    elif 0 <= line.find(" :: ") < diagnostic.span.start:
-        message = f"the memory operand: {message}"
-    return BuildError(f"{message} (in `{line}`)", diagnostic.rule.name, operand)
+    def finished(self) -> Function:
+        """As it stands, for printing."""
+        report = Report()
+        graph = link_blocks([block.finished() for block in self.blocks], report)
+        declared = {name: virtual.annotation for name, virtual in self.virtuals.items()}
+        virtuals = (
+            VirtualsReader(self.target, declared, graph.positions, NO_DAMAGE, report).read(graph).virtuals
+        )
+        header = self.header.header()._replace(virtuals=declared)
+        return Function(
+            Surroundings(self.name, self.target), header, Body(graph, virtuals, Properties()), NO_DAMAGE
+        )

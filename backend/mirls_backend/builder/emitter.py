@@ -1,25 +1,31 @@
 """Appends any instruction to a block."""
 
 from collections.abc import Sequence
+from typing import Union
 
-from mirls_backend.builder.draft import Draft
-from mirls_backend.builder.values import BuildError, Input, Register, Result
-from mirls_backend.model import Block, LiveIn, Operation, RegisterOperand, VirtualRegister
+from mirls_backend.builder.draft import BlockDraft, FunctionDraft
+from mirls_backend.builder.reading import one_piece, read_operation
+from mirls_backend.builder.values import BuildError, Register, Result
+from mirls_backend.model import LiveIn, Operation, RegisterOperand, Successor, VirtualRegister
 from mirls_backend.readers.body.operations import unlisted_implicit_operands
-from mirls_grammar.body import Piece, parse_piece, tokens_of
+
+Input = Union[Register, int, str, "Emitter"]
+"""A register, an immediate, a block, or any operand as MIR spells it."""
 
 
 class Emitter:
-    def __init__(self, draft: Draft, block: Block) -> None:
+    def __init__(self, draft: FunctionDraft, block: BlockDraft) -> None:
         self._draft = draft
         self._block = block
 
     def __str__(self) -> str:
-        return str(self._block)
+        return f"%bb.{self._block.number}"
 
     def add_live_in(self, register: str) -> None:
         """`register` is physical, as in `$r2d`."""
-        physicals = self._draft.read(f"KILL {_one('livein', register)}").physicals
+        physicals = read_operation(
+            self._draft.target, "KILL", inputs=[one_piece("livein", register)]
+        ).physicals
         if not physicals or physicals[0][1].physical is None:
             raise BuildError(f"`{register}` is not a physical register")
         live_in = LiveIn(physicals[0][1].physical)
@@ -28,12 +34,9 @@ class Emitter:
 
     def add_successor(self, block: "Emitter") -> None:
         """A block that is given none has those that its branches name, and the next if it falls through."""
-        if self._own(block) not in self._block.successors:
-            self._block.successors.append(block._block)
-
-    def _list_no_successors(self) -> None:
-        """Without an empty list, llc would take the block to fall through."""
-        self._block.successor_lines = [-1]
+        successor, listed = Successor(self._own(block).number), self._block.successors or []
+        if successor not in listed:
+            self._block.successors = [*listed, successor]
 
     def emit(
         self,
@@ -50,14 +53,18 @@ class Emitter:
         """
         draft = self._draft
         with draft.atomically():
-            head = _one("head", " ".join([*flags, opcode]))
+            head = one_piece("head", " ".join([*flags, opcode]))
             wanted = self._default_results(opcode) if results is None else results
             defined = [self._result(result) for result in wanted]
-            line = f"{', '.join(map(_as_result, defined))} = {head}" if defined else head
-            line += " " + ", ".join(map(self._input, inputs))
-            if accesses := [memory] if isinstance(memory, str) else memory:
-                line += " :: " + ", ".join(_one("memory_operand", access) for access in accesses)
-            draft.append(self._block, _with_implicit_operands(draft.read(line)))
+            accesses = [memory] if isinstance(memory, str) else memory
+            operation = read_operation(
+                draft.target,
+                head,
+                [_as_result(result) for result in defined],
+                [self._input(operand) for operand in inputs],
+                [one_piece("memory_operand", access) for access in accesses],
+            )
+            draft.append(self._block, _with_implicit_operands(operation))
         return tuple(Register(virtual) for virtual in defined if isinstance(virtual, VirtualRegister))
 
     def value(
@@ -79,7 +86,7 @@ class Emitter:
         return defined[0]
 
     def _default_results(self, name: str) -> list[Result]:
-        opcode = self._draft.read(name).opcode
+        opcode = read_operation(self._draft.target, name).opcode
         classes = [operand.register_class for operand in opcode.operands[: opcode.num_defs]]
         if None in classes:
             index = classes.index(None)
@@ -92,35 +99,30 @@ class Emitter:
         """A string is a register as MIR spells it."""
         if isinstance(result, Register):
             return self._virtual(result)
-        return _one("register", result) if "$" in result or "%" in result else self._draft.add_virtual(result)
+        return (
+            one_piece("register", result)
+            if "$" in result or "%" in result
+            else self._draft.add_virtual(result)
+        )
 
     def _input(self, operand: Input) -> str:
         if isinstance(operand, Register):
             return self._virtual(operand).name
         if isinstance(operand, Emitter):
-            return str(self._own(operand))
-        return str(int(operand)) if isinstance(operand, int) else _one("argument", operand)
+            return f"%bb.{self._own(operand).number}"
+        return str(int(operand)) if isinstance(operand, int) else one_piece("argument", operand)
 
     def _virtual(self, register: Register) -> VirtualRegister:
         if not isinstance(register, Register):
             raise BuildError(f"expected a virtual register, not {register!r}")
-        if self._draft.function.virtuals.get(str(register)) is not register._virtual:
+        if self._draft.virtuals.get(str(register)) is not register._virtual:
             raise BuildError(f"`{register}` belongs to another function")
         return register._virtual
 
-    def _own(self, block: "Emitter") -> Block:
+    def _own(self, block: "Emitter") -> BlockDraft:
         if block._draft is not self._draft:
             raise BuildError(f"`{block}` belongs to another function")
         return block._block
-
-
-def _one(kind: Piece, text: str) -> str:
-    """Text from the caller is one piece of the instruction, and cannot become more."""
-    tokens = tokens_of(text) if isinstance(text, str) and text.isprintable() else []
-    if not tokens or parse_piece(kind, text) is None:
-        what = {"head": "an opcode with its flags", "argument": "an operand"}.get(kind, f"a {kind}")
-        raise BuildError(f"{text!r} is not {what.replace('_', ' ')}")
-    return text[: tokens[-1].start_pos + len(tokens[-1])]
 
 
 def _as_result(result: VirtualRegister | str) -> str:

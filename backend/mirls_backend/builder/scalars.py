@@ -4,6 +4,7 @@ import struct
 from collections.abc import Sequence
 
 from mirls_backend.builder.emitter import Emitter
+from mirls_backend.builder.reading import read_virtual
 from mirls_backend.builder.values import BuildError, Register, Result, of_type
 from mirls_backend.facets.generic_types import GenericTypes
 from mirls_backend.model import LowLevelType
@@ -12,13 +13,14 @@ from mirls_backend.readers.body.floats import FORMATS
 
 class ScalarHelpers(Emitter):
     def _type(self, value: Result, operand: int = 0) -> LowLevelType:
-        type = self._draft.type_named(value) if isinstance(value, str) else self._virtual(value).type
+        virtual = read_virtual(self._draft.target, value) if isinstance(value, str) else self._virtual(value)
+        type = virtual.type
         if type is None:
             raise BuildError(f"operand {operand}, `{value}`, needs a type such as `s32`", None, operand)
         return type
 
     def _agree(self, first: LowLevelType, second: LowLevelType) -> bool:
-        return GenericTypes.of(self._draft.function.target).agree(first, second)
+        return GenericTypes.of(self._draft.target).agree(first, second)
 
     def copy(self, result: Result, source: Register | str) -> Register:
         """`source` may be physical. To copy into a physical register, use `emit`."""
@@ -104,7 +106,7 @@ class ScalarHelpers(Emitter):
             return self.value("G_AND", source, self.constant(of_type(type), 2**bits - 1), result=result)
 
     def _truth(self, result: Result, is_float: bool) -> str:
-        facet = GenericTypes.of(self._draft.function.target)
+        facet = GenericTypes.of(self._draft.target)
         return facet.boolean_contents(is_vector=self._type(result).is_vector, is_float=is_float)
 
     def bool_ext(self, result: Result, source: Register, *, is_float: bool = False) -> Register:

@@ -1,11 +1,6 @@
 """What the builder's calls take and give."""
 
-from typing import TYPE_CHECKING, Union
-
 from mirls_backend.model import LowLevelType, VirtualRegister
-
-if TYPE_CHECKING:
-    from mirls_backend.builder.emitter import Emitter
 
 
 class BuildError(ValueError):
@@ -45,9 +40,6 @@ class Register:
 
 Result = Register | str
 """A register to define, virtual or as `$r2d`; or the type or class of a new one, as `s32` or `gr64bit`."""
-
-Input = Union[Register, int, str, "Emitter"]
-"""A register, an immediate, a block, or any operand as MIR spells it."""
 
 
 def of_type(type: LowLevelType) -> str:

@@ -93,4 +93,4 @@ class VectorHelpers(ScalarHelpers):
     def _lane_index(self, index: Register | int) -> Register:
         if not isinstance(index, int):
             return index
-        return self.constant(f"s{GenericTypes.of(self._draft.function.target).vector_index_bits()}", index)
+        return self.constant(f"s{GenericTypes.of(self._draft.target).vector_index_bits()}", index)

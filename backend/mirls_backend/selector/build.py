@@ -3,12 +3,15 @@
 import struct
 
 from mirls_backend.builder import BlockBuilder, BuildError, FunctionBuilder, Register
+from mirls_backend.builder.draft import FunctionDraft
 from mirls_backend.described.file import DescriptionError
 from mirls_backend.selector.code import Node, Operand, Routine, Type, Use, Value
 from mirls_grammar.llvm_ir.syntax import IrError
 
 
-def build(routine: Routine, function: FunctionBuilder) -> None:
+def build(routine: Routine, draft: FunctionDraft) -> None:
+    function = FunctionBuilder(draft)
+    draft.header.switches["exposesReturnsTwice"] = routine.exposes_returns_twice
     for size, alignment in routine.slots:
         function.stack_slot(size, alignment)
     for fixed in routine.fixed_slots:
@@ -21,9 +24,10 @@ def build(routine: Routine, function: FunctionBuilder) -> None:
         for value in node.results
         if isinstance(value, Value)
     }
-    for block, builder in zip(routine.blocks, blocks, strict=True):
+    for block, block_draft, builder in zip(routine.blocks, draft.blocks, blocks, strict=True):
         if block.is_dead_end:
-            builder._list_no_successors()
+            # Without an empty list, llc would take the block to fall through.
+            block_draft.successors = []
         for node in block.nodes:
             try:
                 _emit(builder, node, registers)

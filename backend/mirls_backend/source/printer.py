@@ -1,18 +1,17 @@
 """Prints a function that was built without text, in the short form that people write."""
 
 import re
-from collections.abc import Iterable
 
 from mirls_backend.model.block import Block
 from mirls_backend.model.frame import StackObject
 from mirls_backend.model.function import Function
 
 
-def print_function(function: Function, true_keys: Iterable[str] = ()) -> str:
+def print_function(function: Function) -> str:
     is_plain = re.fullmatch(r"[A-Za-z_][\w.$]*", function.name, re.ASCII) and function.name.lower() != "null"
     name = function.name if is_plain else "'" + function.name.replace("'", "''") + "'"
-    lines = ["---", f"name: {name}", *["tracksRegLiveness: true"] * function.tracks_liveness]
-    lines += [f"{key}: true" for key in true_keys]
+    lines = ["---", f"name: {name}"]
+    lines += [f"{key}: true" for key, is_on in function.header.switches.items() if is_on]
     lines += _list("registers", _unannotated_registers(function))
     if frame_info := _frame_info(function):
         lines += ["frameInfo:", *(f"  {key}: {str(value).lower()}" for key, value in frame_info.items())]
@@ -59,9 +58,8 @@ def _block(block: Block) -> str:
     attributes = ", ".join(f"{key} {value}".strip() for key, value in block.attributes.items())
     lines = [f"  bb.{block.number}{f' ({attributes})' if attributes else ''}:"]
     if block.listed_successors is not None:
-        lines.append(
-            f"successors: {', '.join(f'%bb.{to.number}' for to in block.listed_successors)}".rstrip()
-        )
+        successors = ", ".join(f"%bb.{successor.number}" for successor in block.listed_successors)
+        lines.append(f"successors: {successors}".rstrip())
     if block.live_ins:
         lines.append(f"liveins: {', '.join(f'${live_in.register.name}' for live_in in block.live_ins)}")
     return "\n    ".join([*lines, *(str(instruction.operation) for instruction in block.instructions)])
