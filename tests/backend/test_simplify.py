@@ -393,3 +393,17 @@ def test_llc_finds_the_same_instructions_in_compiler_output(machine):
     )
     assert difference(dump.text, simplified(dump.text, drops_ir=True), 22) == ""
     assert emitted_code(simplified(dump.text), dump.stage, 22) == emitted_code(dump.text, dump.stage, 22)
+
+
+def test_a_slot_with_a_hexadecimal_id_is_renumbered():
+    text = """# RUN: llc -mtriple=s390x %s
+---
+name: f
+stack:
+  - { id: 0x3, size: 8 }
+body: |
+  bb.0:
+    %4:gr64bit = LG %stack.3, 0, $noreg
+...
+"""
+    assert simplified(text) == text.replace("0x3", "0").replace("%stack.3", "%stack.0").replace("%4", "%0")

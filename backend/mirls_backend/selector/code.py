@@ -74,7 +74,7 @@ class Use(NamedTuple):
 Operand = Value | Use | int | str
 
 
-class Access(NamedTuple):
+class MemoryAccess(NamedTuple):
     direction: str
     type: Type | None
     alignment: int
@@ -96,7 +96,7 @@ class Node:
         self.operands = operands
         self.line = line
         """Of the IR that it comes from."""
-        self.memory: tuple[Access | str, ...] = ()
+        self.memory: tuple[MemoryAccess | str, ...] = ()
         self.alignment = 1
         """Of the access, or of the global whose address it takes."""
         self.origin = ""
@@ -179,7 +179,10 @@ class Code:
     def access(self, direction: str, value: Value, address: Value, alignment: int, is_volatile: bool) -> None:
         is_load = direction == "load"
         node = self.emit("G_LOAD", address, result=value) if is_load else self.emit("G_STORE", value, address)
-        node.memory, node.alignment = (Access(direction, value.type, alignment, is_volatile),), alignment
+        node.memory, node.alignment = (
+            (MemoryAccess(direction, value.type, alignment, is_volatile),),
+            alignment,
+        )
 
 
 class CodeBlock:

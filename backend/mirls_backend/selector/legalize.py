@@ -1,7 +1,7 @@
 """Rewrites generic instructions into those that the target has patterns for."""
 
 from mirls_backend.described.file import DescriptionError
-from mirls_backend.selector.code import Access, Code, Node, Type, Value, common_alignment
+from mirls_backend.selector.code import Code, MemoryAccess, Node, Type, Value, common_alignment
 from mirls_backend.selector.description.convention import Passed
 from mirls_backend.selector.description.selection import Selection
 from mirls_backend.selector.description.templates import CALL
@@ -85,7 +85,7 @@ def _access(code: Code, node: Node, selection: Selection) -> None:
     whole = Type("i", type.size * 8)
     if (type == whole and type.size.bit_count() == 1) or selection.holder(type) is None:
         return
-    is_volatile = any(isinstance(each, Access) and each.is_volatile for each in node.memory)
+    is_volatile = any(isinstance(each, MemoryAccess) and each.is_volatile for each in node.memory)
     is_big_endian = "E" in selection.tables.data_layout.split("-")
     stored = code.resized(node.inputs[0], whole, "G_ZEXT") if node.opcode == "G_STORE" else None
     loaded, offset = None, 0

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mirls_backend.described.file import DescriptionError
-from mirls_backend.selector.code import Access, Node, Operand, Routine, Use, Value
+from mirls_backend.selector.code import MemoryAccess, Node, Operand, Routine, Use, Value
 from mirls_backend.selector.description.selection import Selection
 from mirls_backend.selector.legalize import legalize
 from mirls_grammar.llvm_ir.syntax import IrError
@@ -31,7 +31,7 @@ def select(routine: Routine, selection: Selection) -> None:
 def _is_wanted_for_itself(node: Node) -> bool:
     if not (node.is_generic or node.opcode == "COPY"):
         return True
-    is_volatile = any(isinstance(each, Access) and each.is_volatile for each in node.memory)
+    is_volatile = any(isinstance(each, MemoryAccess) and each.is_volatile for each in node.memory)
     return is_volatile or not any(isinstance(result, Value) for result in node.results)
 
 

@@ -5,7 +5,7 @@ from mirls_backend.simplify.kept import Kept
 from mirls_backend.simplify.mentioned import mentions_in
 from mirls_backend.simplify.register_order import register_order
 from mirls_backend.source.map import SourceMap
-from mirls_backend.source.mentions import Mention, Symbol
+from mirls_backend.source.mentions import Mention
 from mirls_backend.source.text_edits import TextEdit, apply_edits
 from mirls_grammar.text import Span
 
@@ -24,6 +24,9 @@ class Copier:
             slots = (slot for slot, each in function.frame.objects.items() if each.is_fixed == is_fixed)
             self._numbers |= {slot: new for new, slot in enumerate(slots)}
 
+    def number_of(self, name: str) -> int:
+        return self._numbers[name]
+
     def copy(self, span: Span) -> str:
         edits, previous = [], None
         for mention in mentions_in(self._source, span):
@@ -32,16 +35,17 @@ class Copier:
                     edits.append(TextEdit(Span(previous.span.end, mention.span.end), ""))
             else:
                 self.copied.append(mention)
-                if (name := self._new_name(mention.symbol)) is not None:
+                if (name := self._new_name(mention)) is not None:
                     edits.append(TextEdit(mention.name_span, name))
             previous = mention
         moved = (TextEdit(place.shifted(-span.start), text) for place, text in edits)
         return apply_edits(span.of(self._source.text), moved)
 
-    def _new_name(self, symbol: Symbol) -> str | None:
+    def _new_name(self, mention: Mention) -> str | None:
+        symbol = mention.symbol
         if symbol.kind != "%ir":
             new = self._numbers.get(str(symbol))
-        elif not symbol.name.isdecimal():
+        elif _is_bare(mention) or not symbol.name.isdecimal():
             new = None
         elif not self._kept.ir:
             return stub_label(symbol.name)
@@ -57,6 +61,11 @@ def stub_label(ir_block: str) -> str:
     return f"block{ir_block}" if ir_block.isdecimal() else ir_block
 
 
+def _is_bare(mention: Mention) -> bool:
+    """With no `%ir.` before it, even `3` is a name."""
+    return mention.span == mention.name_span
+
+
 def _is_suffix(mention: Mention, previous: Mention) -> bool:
     """As the `loop` of `%bb.3.loop` is."""
-    return mention.span == mention.name_span and mention.span.start == previous.span.end + 1
+    return _is_bare(mention) and mention.span.start == previous.span.end + 1

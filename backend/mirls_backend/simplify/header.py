@@ -19,6 +19,7 @@ _DEBUG_KEYS = frozenset((
     "debug-info-variable", "debug-info-expression", "debug-info-location",
 ))  # fmt: skip
 _IR_KEYS = frozenset(("calledGlobals", "machineMetadataNodes"))
+_SLOT_PREFIXES = {"stack": "%stack.", "fixedStack": "%fixed-stack."}
 _NUMBERED_BLOCK_ADDRESS = re.compile(rf"(blockaddress\s*\(\s*@{NAME}\s*,\s*%)(?=\d)")
 _BLANKS = ("false", "0", "''", '""', "default", "")
 _DEFAULTS = {
@@ -83,6 +84,9 @@ class _Header:
         }
 
     def _adjust(self, key: str, entry: dict[str, Value]) -> None:
+        if key in _SLOT_PREFIXES and not str(entry["id"]).strip("'\"").isdecimal():
+            # Such an id, as in `0x3`, is not among the mentions that the copy renumbers.
+            entry["id"] = str(self._copier.number_of(f"{_SLOT_PREFIXES[key]}{_integer(entry['id'])}"))
         if key == "stack" and not self._kept.ir:
             entry.pop("name", None)
         if key == "calledGlobals":

@@ -83,3 +83,35 @@ def test_seeded_random_programs_pass_the_verifier():
     module, made, refused = random_module(range(25))
     assert min(made, refused) > 100
     assert llc_complaint(module.text(), SYSTEMZ) is None
+
+
+@pytest.mark.parametrize(
+    ("opcode", "inputs", "memory", "operand", "words"),
+    [
+        ("LG", ["$r99d", 0, "$noreg"], (), 1, "^operand 1: .*did you mean"),
+        ("LG", ["$r2d", 0, "$f0d"], (), 3, "^operand 3 "),
+        ("LG", ["%stack.7", 0, "$noreg"], (), 1, "^operand 1: `%stack.7` needs an entry"),
+        ("LG", ["$r2d", 0, "$noreg"], "(load (s64) from %stack.7)", None, "^the memory operand: "),
+        ("LG", ["$r2d", 0, "$noreg"], "(load (s64), align 3)", None, "^the memory operand: "),
+    ],
+)
+def test_a_refusal_names_the_part_at_fault(opcode, inputs, memory, operand, words):
+    with pytest.raises(BuildError, match=words) as refusal:
+        start()[1].block().value(opcode, *inputs, memory=memory)
+    assert refusal.value.operand == operand
+
+
+def test_a_check_sees_the_earlier_instructions_of_its_block():
+    block = start()[1].block()
+    value = block.value("LGHI", 0)
+    with pytest.raises(BuildError, match="PHIs come first") as refusal:
+        block.value("PHI", value, block, result="gr64bit")
+    assert "line" not in str(refusal.value)
+
+
+def test_a_refused_call_leaves_a_register_without_the_type_that_it_wrote():
+    block = start()[1].block()
+    value = block.value("LGHI", 0)
+    with pytest.raises(BuildError):
+        block.value("LG", f"{value}(s64)", 0, "$f0d")
+    assert value.type is None

@@ -6,9 +6,10 @@ from pathlib import Path
 from random import Random
 
 from mirls_backend.engine import CheckedFile, Engine, Options
+from mirls_backend.engine.checked_file import PlacedFunction
 from mirls_backend.engine.rewriting import rewrite
-from mirls_backend.model import Function
 from mirls_backend.rewrites import Offer, actions_for
+from mirls_backend.rewrites.text import edits_of
 from mirls_backend.source.text_edits import TextEdit, apply_edits
 from tests.campaigns.execution.programs import STAGES, Program, compiled_program, shaped_program
 from tests.campaigns.execution.toolchain import TRIPLE, Toolchain, ToolError
@@ -55,7 +56,7 @@ class Campaign:
         if self.programs % 4 >= 2:
             result = self._rewrite_throughout(result, random)
         problems = [d.message for d in result.diagnostics if d.rule.severity != "hint"]
-        if missing := [f.name for _, f in result.functions if f.name[0] == "f" and f.name not in expected]:
+        if missing := [f.name for f in result.model.functions if f.name[0] == "f" and f.name not in expected]:
             problems.append(f"{missing[0]} crashes before any action")
         try:
             actual = toolchain.execute(result.text, program.cpu, program.stage)
@@ -77,35 +78,36 @@ class Campaign:
         """An action is proved for one text, so each round changes each function once. Repairs come first."""
         engine = Engine(Options())
         flags = f"-mtriple={TRIPLE} -mcpu={program.cpu} -start-{program.stage.side}={program.stage.llvm_pass}"
-        analysis = engine.analyze(f"# RUN: llc {flags} %s\n{program.given}")
+        checked = engine.analyze(f"# RUN: llc {flags} %s\n{program.given}")
         history: dict[str, list[Step]] = {}
         rounds = program.rounds
         while True:
-            steps = {f.name: step for at, f in analysis.functions if (step := _repair(analysis, at, f))}
+            steps = {f.function.name: step for f in checked.functions if (step := _repair(checked, f))}
             if not steps:
                 if not rounds:
-                    return analysis, history
+                    return checked, history
                 rounds -= 1
                 steps = {
-                    f.name: step for at, f in analysis.functions if (step := self._refactor(at, f, random))
+                    f.function.name: step for f in checked.functions if (step := self._refactor(f, random))
                 }
             for name, step in steps.items():
                 history.setdefault(name, []).append(step)
-            analysis = engine.analyze(
-                apply_edits(analysis.text, [e for step in steps.values() for e in step[2]])
+            checked = engine.analyze(
+                apply_edits(checked.text, [e for step in steps.values() for e in step[2]])
             )
 
-    def _rewrite_throughout(self, analysis: CheckedFile, random: Random) -> CheckedFile:
-        """As `mirls rewrite` does, which makes many rewrites from one analysis."""
-        engine, text = Engine(Options()), analysis.text
-        names = sorted({action.name for action in actions_for(analysis.functions[0].function.target)})
+    def _rewrite_throughout(self, checked: CheckedFile, random: Random) -> CheckedFile:
+        """As `mirls rewrite` does, which makes many rewrites from one reading."""
+        engine, text = Engine(Options()), checked.text
+        names = sorted({action.name for action in actions_for(checked.functions[0].function.target)})
         random.shuffle(names)
         for name in names:
             text, count, _ = rewrite(engine, text, name)
             self.throughout[name] += count
         return engine.analyze(text)
 
-    def _refactor(self, offset: int, function: Function, random: Random) -> Step | None:
+    def _refactor(self, placed: PlacedFunction, random: Random) -> Step | None:
+        function = placed.function
         actions = [action for action in actions_for(function.target) if not action.mends]
         # Spilling is possible almost anywhere, and makes the shapes that the folds then find.
         actions.sort(key=lambda action: random.random() + (0.6 if action.name == "spill-register" else 0))
@@ -113,26 +115,28 @@ class Campaign:
         random.shuffle(instructions)
         for action in actions:
             for instruction in instructions:
-                for outcome in action.find(instruction):
+                for outcome in action.find(function, instruction):
                     if isinstance(outcome, Offer):
-                        return _step(action.name, outcome, offset)
+                        return _step(action.name, outcome, placed)
                     self.refusals += 1
         return None
 
 
-def _repair(analysis: CheckedFile, offset: int, function: Function) -> Step | None:
-    for diagnostic in analysis.diagnostics:
-        if diagnostic.rule.severity == "warning" and 0 <= diagnostic.span.start - offset < len(function.text):
+def _repair(checked: CheckedFile, placed: PlacedFunction) -> Step | None:
+    (offset, source), function = placed, placed.function
+    for diagnostic in checked.diagnostics:
+        if diagnostic.rule.severity == "warning" and 0 <= diagnostic.span.start - offset < len(source.text):
             for fix in diagnostic.fixes:
                 if fix.name == "long-displacement":
                     return fix.name, fix.title, fix.edits
-            instruction = function.instruction_at(diagnostic.span.start - offset)
+            instruction = source.instruction_at(diagnostic.span.start - offset)
             for action in actions_for(function.target):
-                for outcome in action.find(instruction) if action.mends and instruction else ():
+                for outcome in action.find(function, instruction) if action.mends and instruction else ():
                     if isinstance(outcome, Offer):
-                        return _step(action.name, outcome, offset)
+                        return _step(action.name, outcome, placed)
     return None
 
 
-def _step(name: str, offer: Offer, offset: int) -> Step:
-    return name, offer.title, tuple(TextEdit(span.shifted(offset), text) for span, text in offer.edits)
+def _step(name: str, offer: Offer, placed: PlacedFunction) -> Step:
+    edits = edits_of(placed.source, offer.rewrite)
+    return name, offer.title, tuple(TextEdit(span.shifted(placed.offset), text) for span, text in edits)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mirls_backend.selector.code import Code, Routine, Type, Value, common_alignment
 from mirls_backend.selector.description.patterns import has_features
-from mirls_backend.selector.description.templates import Template
+from mirls_backend.selector.description.templates import CodeTemplate
 from mirls_backend.tables import Register, Subtarget
 from mirls_backend.toml.table import Table, unknown
 from mirls_grammar.llvm_ir.syntax import IrError
@@ -45,7 +45,7 @@ class Convention:
         self.names = table.strings("names", ["ccc"])
         self.allows_variadic = table.get("variadic", bool, False)
         self._templates = {
-            key: Template(table.get(key, str), table.place(key), tables, names)
+            key: CodeTemplate(table.get(key, str), table.place(key), tables, names)
             for key, names in _TEMPLATES.items()
             if key in table.data or key == "return"
         }

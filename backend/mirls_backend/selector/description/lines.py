@@ -9,14 +9,14 @@ _LINE = re.compile(r"(?:([%$][^={}]*?)\s*=\s*)?([A-Za-z_]\w*)(?:\s+(.*?))??(?:\s
 _REGISTER = re.compile(r"((?:[a-z-]+ +)*)%(?!subreg\.)([A-Za-z_]\w*)(\.\w+)?(?::(\w+))?", re.ASCII)
 
 
-class Line(NamedTuple):
+class WrittenInstruction(NamedTuple):
     results: list[str]
     opcode: str
     operands: list[str]
     memory: list[str]
 
 
-class Mention(NamedTuple):
+class WrittenRegister(NamedTuple):
     """`killed %name.subregister:kind`."""
 
     before: str
@@ -25,14 +25,14 @@ class Mention(NamedTuple):
     kind: str
 
 
-def lines_of(text: str, place: str) -> list[Line]:
+def lines_of(text: str, place: str) -> list[WrittenInstruction]:
     lines = []
     for written in filter(None, (line.partition(";")[0].strip() for line in text.splitlines())):
         found = _LINE.fullmatch(written)
         if found is None:
             raise DescriptionError(f"{place}: `{written}` is not an instruction")
         results, operands, memory = (items_of(found[part] or "", place) for part in (1, 3, 4))
-        lines.append(Line(results, found[2], operands, memory))
+        lines.append(WrittenInstruction(results, found[2], operands, memory))
     return lines
 
 
@@ -49,9 +49,9 @@ def items_of(text: str, place: str) -> list[str]:
     return items if text else []
 
 
-def mention_of(operand: str) -> Mention | None:
+def register_of(operand: str) -> WrittenRegister | None:
     found = _REGISTER.fullmatch(operand)
-    return Mention(*found.groups("")) if found else None
+    return WrittenRegister(*found.groups("")) if found else None
 
 
 def integer_of(operand: str) -> int | None:

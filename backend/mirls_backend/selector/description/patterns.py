@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 from mirls_backend.described.file import DescriptionError
 from mirls_backend.selector.code import Code, Node, Operand, Type, Value
 from mirls_backend.selector.description.expressions import compile_expression
-from mirls_backend.selector.description.lines import Line, integer_of, lines_of, mention_of
-from mirls_backend.selector.description.templates import Bindings, Template
+from mirls_backend.selector.description.lines import WrittenInstruction, integer_of, lines_of, register_of
+from mirls_backend.selector.description.templates import Bindings, CodeTemplate
 from mirls_backend.tables import Subtarget
 from mirls_backend.toml.table import Table, unknown
 
@@ -44,10 +44,10 @@ class _Matcher:
         self._vocabulary = vocabulary
         self._place = table.place("match")
         self._known = {*_BUILT_IN, *vocabulary.maps}
-        self._inner: dict[str, Line] = {}
+        self._inner: dict[str, WrittenInstruction] = {}
         """The lines that no operand has named yet."""
 
-    def _lines(self, text: str) -> Line:
+    def _lines(self, text: str) -> WrittenInstruction:
         """Gives the last, and keeps the others for its operands."""
         lines = lines_of(text, self._place)
         if not lines:
@@ -60,18 +60,18 @@ class _Matcher:
             raise self._error(f"nothing uses `%{next(iter(self._inner))}`")
         self._when = compile_expression(table.get("when", str, "1"), self._known, table.place("when"))
         emit, tables = table.get("emit", str, ""), self._vocabulary.tables
-        self._emit = Template(emit, table.place("emit"), tables, self._known, defines=defines)
+        self._emit = CodeTemplate(emit, table.place("emit"), tables, self._known, defines=defines)
 
     def _error(self, cause: str) -> DescriptionError:
         return DescriptionError(f"{self._place}: {cause}")
 
-    def _defined(self, line: Line) -> str:
-        mention = mention_of(line.results[0]) if len(line.results) == 1 else None
-        if mention is None or line.opcode in _HAS_EFFECTS:
+    def _defined(self, line: WrittenInstruction) -> str:
+        register = register_of(line.results[0]) if len(line.results) == 1 else None
+        if register is None or line.opcode in _HAS_EFFECTS:
             raise self._error(f"`{line.opcode}` cannot be folded into another instruction")
-        return mention.name
+        return register.name
 
-    def _instruction(self, line: Line) -> Callable[[Node, _Attempt], bool]:
+    def _instruction(self, line: WrittenInstruction) -> Callable[[Node, _Attempt], bool]:
         tables = self._vocabulary.tables
         opcode = tables.opcode(line.opcode)
         if opcode is None or not line.opcode.startswith("G_"):
@@ -80,7 +80,7 @@ class _Matcher:
         given = len(line.results) + len(line.operands)
         if given != len(opcode.operands) and not opcode.is_variadic:
             raise self._error(f"`{line.opcode}` has {len(opcode.operands)} operands, not {given}")
-        if not all(map(mention_of, line.results)):
+        if not all(map(register_of, line.results)):
             raise self._error(f"the results of `{line.opcode}` must be virtual registers")
         tests = [self._operand(each) for each in (*line.results, *line.operands)]
 
@@ -101,8 +101,8 @@ class _Matcher:
         return matches
 
     def _operand(self, text: str) -> _Test:
-        if mention := mention_of(text):
-            return self._register(mention.name, mention.kind)
+        if register := register_of(text):
+            return self._register(register.name, register.kind)
         if found := re.fullmatch(r"\{([A-Za-z_]\w*)(?::([\w-]+))?\}", text, re.ASCII):
             name, kind = found[1], found[2]
             self._declare(name)
@@ -185,14 +185,14 @@ class Pattern(_Matcher):
         super().__init__(table, vocabulary)
         root = self._lines(table.get("match", str))
         self.opcode = root.opcode
-        self._shape = self._instruction(root)
+        self._root = self._instruction(root)
         table.get("emit", str)
-        self._finish(table, [mention.name for mention in map(mention_of, root.results) if mention])
+        self._finish(table, [register.name for register in map(register_of, root.results) if register])
 
     def apply(self, node: Node) -> list[Node] | None:
         """What replaces `node`, if it matches."""
         attempt = self._attempt(node.type, node, node.line, 0)
-        if not (self._shape(node, attempt) and self._when(attempt.bindings)):
+        if not (self._root(node, attempt) and self._when(attempt.bindings)):
             return None
         self._emit.write(attempt.code, attempt.bindings, node.type)
         return attempt.code.nodes

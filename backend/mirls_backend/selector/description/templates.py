@@ -5,9 +5,15 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
 from mirls_backend.described.file import DescriptionError
-from mirls_backend.selector.code import UNTYPED, Access, Code, Node, Operand, Type, Use, Value, signed
+from mirls_backend.selector.code import UNTYPED, Code, MemoryAccess, Node, Operand, Type, Use, Value, signed
 from mirls_backend.selector.description.expressions import Expression, compile_expression
-from mirls_backend.selector.description.lines import Line, integer_of, items_of, lines_of, mention_of
+from mirls_backend.selector.description.lines import (
+    WrittenInstruction,
+    integer_of,
+    items_of,
+    lines_of,
+    register_of,
+)
 from mirls_backend.tables import Opcode, Subtarget
 from mirls_backend.toml.table import unknown
 
@@ -25,7 +31,7 @@ class _Step(NamedTuple):
     memory: list[Expression]
 
 
-class Template:
+class CodeTemplate:
     def __init__(
         self,
         text: str,
@@ -47,7 +53,7 @@ class Template:
     def _error(self, cause: str) -> DescriptionError:
         return DescriptionError(f"{self._place}: {cause}")
 
-    def _step(self, line: Line) -> _Step:
+    def _step(self, line: WrittenInstruction) -> _Step:
         opcode = self._tables.opcode(line.opcode)
         if opcode is None and line.opcode != CALL:
             raise self._error(unknown("opcode", line.opcode, self._tables.opcode_names))
@@ -68,8 +74,8 @@ class Template:
 
     def _operand(self, text: str, place: str = "") -> Expression:
         place = place or self._place
-        if mention := mention_of(text):
-            before, name, after, kind = mention
+        if register := register_of(text):
+            before, name, after, kind = register
             if name not in self._known or kind:
                 cause = f"`{text}` may have a class only where it is defined"
                 raise DescriptionError(f"{place}: {cause if kind else f'`%{name}` is not defined yet'}")
@@ -93,14 +99,14 @@ class Template:
         )
 
     def _result(self, text: str, opcode: Opcode | None, index: int) -> _Result:
-        mention = mention_of(text)
+        register = register_of(text)
         is_generic = opcode is None or opcode.name.startswith("G_")
-        if mention is None and text.startswith("$") and not is_generic:
+        if register is None and text.startswith("$") and not is_generic:
             self._operand(text)
             return lambda *_: text
-        if mention is None or mention.before or mention.after:
+        if register is None or register.before or register.after:
             raise self._error(f"`{text}` cannot be a result")
-        name, kind = mention.name, mention.kind
+        name, kind = register.name, register.kind
         if name in self._known:
             raise self._error(f"`%{name}` is already defined")
         self._known.add(name)
@@ -149,8 +155,10 @@ class Template:
             type = Type("i", 32) if node.opcode.endswith("_VECTOR_ELT") else type
             node.operands = [code.constant(type, n) if isinstance(n, int) else n for n in node.operands]
         if node.opcode in ("G_LOAD", "G_STORE") and not node.memory:
-            node.memory = (Access(node.opcode[2:].lower(), node.type, 1),)
-        node.alignment = min((each.alignment for each in node.memory if isinstance(each, Access)), default=1)
+            node.memory = (MemoryAccess(node.opcode[2:].lower(), node.type, 1),)
+        node.alignment = min(
+            (each.alignment for each in node.memory if isinstance(each, MemoryAccess)), default=1
+        )
 
 
 def _evaluated(operands: list[Expression], bindings: Bindings, place: str) -> Iterator[Operand]:

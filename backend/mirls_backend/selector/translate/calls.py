@@ -3,7 +3,7 @@
 import re
 
 from mirls_backend.selector.attributes import check_call, check_callee, check_parameter, extension_of
-from mirls_backend.selector.code import Access, Type, Value
+from mirls_backend.selector.code import MemoryAccess, Type, Value
 from mirls_backend.selector.description.convention import Passed
 from mirls_backend.selector.translate.operations import Operations
 from mirls_grammar.llvm_ir.syntax import VOID, IrError, IrInstruction
@@ -77,7 +77,7 @@ def _intrinsic(operations: Operations, call: IrInstruction) -> Value | None:
         length = code.resized(operands[2], operations.layout.index, "G_ZEXT")
         directions = ("store",) if name == "memset" else ("store", "load")
         node = code.emit(opcode, *operands[:2], length, 0)
-        node.memory = tuple(Access(direction, None, 1, is_volatile) for direction in directions)
+        node.memory = tuple(MemoryAccess(direction, None, 1, is_volatile) for direction in directions)
         return None
     if type is None:
         code.emit(opcode, *operands)
