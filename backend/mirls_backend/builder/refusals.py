@@ -37,7 +37,7 @@ def refusal(finding: Finding, line: str, operand: int | None, *, is_in_memory: b
 
 def _operand_at(place: Place, instruction: Instruction) -> int | None:
     match place:
-        case Detail(kind="operands" | "register"):
+        case Detail(kind="operands" | "missing operand" | "register"):
             return place.position
         case Detail(kind="word", name=name):
             for index, operand in enumerate(instruction.operands):

@@ -9,6 +9,7 @@ from mirls_grammar.text import Span
 Kind = Literal[
     "opcode",
     "operands",
+    "missing operand",
     "register",
     "memory operand",
     "word",
@@ -40,6 +41,10 @@ def at_opcode(instruction: Instruction) -> Detail:
 
 def at_operands(instruction: Instruction, first: int, count: int) -> Detail:
     return Detail("operands", instruction, first, count)
+
+
+def at_missing_operand(instruction: Instruction, index: int) -> Detail:
+    return Detail("missing operand", instruction, index)
 
 
 def at_register(site: Site) -> Detail:

@@ -62,6 +62,9 @@ class SourceMap:
             return self._opcode_span(owner)
         if kind == "operands":
             return Span(self.span((owner, position)).start, self.span((owner, position + width - 1)).end)
+        if kind == "missing operand":
+            follows_input = position > owner.opcode.num_defs
+            return self.span((owner, position - 1)) if follows_input else self._opcode_span(owner)
         if kind == "register":
             whole, name = self.span((owner, position)), owner.operands[position].text
             start = self.text.find(name, *whole)

@@ -90,6 +90,7 @@ def test_seeded_random_programs_pass_the_verifier():
     [
         ("LG", ["$r99d", 0, "$noreg"], (), 1, "^operand 1: .*did you mean"),
         ("LG", ["$r2d", 0, "$f0d"], (), 3, "^operand 3 "),
+        ("LG", ["$r2d", 0], (), 3, "^operand 3 .* is missing"),
         ("LG", ["%stack.7", 0, "$noreg"], (), 1, "^operand 1: `%stack.7` needs an entry"),
         ("LG", ["$r2d", 0, "$noreg"], "(load (s64) from %stack.7)", None, "^the memory operand: "),
         ("LG", ["$r2d", 0, "$noreg"], "(load (s64), align 3)", None, "^the memory operand: "),

@@ -16,7 +16,7 @@ from mirls_backend.model import (
 from mirls_backend.model.changes import InsertOperands
 from mirls_backend.model.damage import broken_instruction
 from mirls_backend.model.findings import Fix, Report
-from mirls_backend.model.place import at_opcode, at_operands
+from mirls_backend.model.place import at_missing_operand, at_operands
 from mirls_backend.model.rule import Rule
 
 OPERAND_COUNT = Rule(
@@ -156,7 +156,7 @@ def _report_missing(target: Target, instruction: Instruction, report: Report) ->
         edit = InsertOperands(instruction, gap, ["$noreg"] * width)
         # A real register may have been forgotten, so somebody has to look.
         fixes = [Fix("add-noreg", "Add `$noreg`", (edit,))] if gap >= opcode.num_defs else []
-    span = (instruction, gap - 1) if gap > opcode.num_defs else at_opcode(instruction)
+    span = at_missing_operand(instruction, gap)
     report.add(OPERAND_COUNT, span, message, help=_usage(target, instruction), fixes=fixes)
 
 
