@@ -1,12 +1,6 @@
 """What the builder's calls take and give."""
 
-import re
-from typing import TYPE_CHECKING, Union
-
 from mirls_backend.model import LowLevelType, VirtualRegister
-
-if TYPE_CHECKING:
-    from mirls_backend.builder.emitter import Emitter
 
 
 class BuildError(ValueError):
@@ -47,19 +41,7 @@ class Register:
 Result = Register | str
 """A register to define, virtual or as `$r2d`; or the type or class of a new one, as `s32` or `gr64bit`."""
 
-Input = Union[Register, int, str, "Emitter"]
-"""A register, an immediate, a block, or any operand as MIR spells it."""
-
 
 def of_type(type: LowLevelType) -> str:
     """A new generic register. The bare type would not do, since WebAssembly has a class named `i32`."""
     return f"_({type})"
-
-
-def quoted(name: str) -> str:
-    """A name as it is written after `@` or `&`."""
-    if re.fullmatch(r"[A-Za-z_.$][\w.$-]*", name, re.ASCII):
-        return name
-    is_plain = range(0x20, 0x7F)
-    spelt = (chr(b) if b in is_plain and b not in b'"\\' else f"\\{b:02X}" for b in name.encode())
-    return f'"{"".join(spelt)}"'
