@@ -28,22 +28,20 @@ def run(arguments: argparse.Namespace) -> int:
     analysis = Engine(chosen_options(arguments, SettingsFinder().settings_for(path).options)).analyze(
         source.text
     )
-    functions = [function for _, function in analysis.functions]
+    names = [placed.function.name for placed in analysis.functions]
     _refuse_to_drop_a_function(analysis, path, name)
-    if not functions:
+    if not names:
         raise UserError(f"{path}: there is no function")
-    chosen = [function for function in functions if name in (None, function.name)]
+    chosen = [placed.source for placed in analysis.functions if name in (None, placed.function.name)]
     if not chosen:
-        raise UserError(
-            f"{path}: there is no function `{name}`{suggestion(name, [f.name for f in functions])}"
-        )
+        raise UserError(f"{path}: there is no function `{name}`{suggestion(name, names)}")
     write_verbatim(_FORMATS[arguments.format](chosen))
     return 0
 
 
 def _refuse_to_drop_a_function(analysis: CheckedFile, path: str, name: str | None) -> None:
     """What cannot be read may be a function, or hold the one that is wanted."""
-    if name is not None and any(function.name == name for _, function in analysis.functions):
+    if name is not None and any(placed.function.name == name for placed in analysis.functions):
         return
     for diagnostic in analysis.diagnostics:
         is_unread = diagnostic.rule in (NOT_CHECKED, NOT_MIR, INTERNAL_ERROR, YAML_SYNTAX)

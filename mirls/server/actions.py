@@ -12,8 +12,9 @@ from mirls.server.llvm_version import version_actions
 from mirls.suppressions import suppression_fix
 from mirls_backend.engine.fixing import fix_all
 from mirls_backend.ide.live_ins import recomputed_live_ins
+from mirls_backend.ide.proposal import Proposal, edits_between
 from mirls_backend.ide.renumber import renumberings
-from mirls_backend.ide.rewrites import Rewrite, edits_between, rewrites_at
+from mirls_backend.ide.rewrites import rewrites_at
 from mirls_backend.ide.selecting import selections_at
 from mirls_backend.ide.simplifying import simplifications
 from mirls_backend.source.diagnostics import QuickFix
@@ -86,7 +87,9 @@ def _quick_fix(server: Server, document: Document, finding: Finding, fix: QuickF
     )
 
 
-def _rewrite(server: Server, document: Document, family: str, rewrite: Rewrite) -> Iterator[types.CodeAction]:
+def _rewrite(
+    server: Server, document: Document, family: str, rewrite: Proposal
+) -> Iterator[types.CodeAction]:
     kind = f"{family}.{rewrite.name}"
     if not rewrite.refusal:
         yield types.CodeAction(rewrite.title, kind, edit=server.workspace_edit(document, rewrite.edits))

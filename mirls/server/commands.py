@@ -87,8 +87,9 @@ def control_flow_graph(server: Server, argument: Json) -> Json | None:
     placed = document.analysis.function_at(offset)
     if placed is None:
         return None
-    base, function = placed
-    here, range_of = placed.source.block_at(offset - base), document.text.range
+    base, source = placed
+    function = source.function
+    here, range_of = source.block_at(offset - base), document.text.range
     blocks = [
         {
             "name": title,
@@ -97,17 +98,17 @@ def control_flow_graph(server: Server, argument: Json) -> Json | None:
                 {"text": text, "range": range_of(at.shifted(base))} for text, at in instructions
             ],
         }
-        for _, title, span, instructions in vertices_of(placed.source)
+        for _, title, span, instructions in vertices_of(source)
     ]
     edges = [
         {
-            "from": function.positions[source],
+            "from": function.positions[origin],
             "to": function.positions[destination],
             "condition": condition,
             "probability": probability,
         }
         for block in function.blocks
-        for source, destination, condition, probability in edges_of(placed.source, block)
+        for origin, destination, condition, probability in edges_of(function, block)
     ]
     return {
         "function": function.name,

@@ -12,7 +12,6 @@ from lsprotocol import types
 from mirls.server.core import Server, handles
 from mirls.server.documents import Document
 from mirls_backend.ide.completion import Item, Spot, completions
-from mirls_backend.source.map import SourceMap
 from mirls_backend.source.text_edits import TextEdit
 
 _ITEM_KINDS = {
@@ -32,9 +31,9 @@ _ITEM = "text_document.completion.completion_item"
 @handles(
     types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["%", "$", "@", ".", ":", "("])
 )
-def complete(source: SourceMap, server: Server, params: types.CompletionParams) -> types.CompletionList:
+def complete(server: Server, params: types.CompletionParams) -> types.CompletionList:
     document, offset = server.place(params)
-    spot, items, is_cut_short = completions(source, document.analysis, offset)
+    spot, items, is_cut_short = completions(document.analysis, offset)
     has_snippets = bool(server.client_has(f"{_ITEM}.snippet_support"))
     offered = [_converted(server, document, spot, item, has_snippets) for item in items]
     offered += _snippets(document, spot) if has_snippets else ()

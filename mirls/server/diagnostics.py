@@ -11,7 +11,6 @@ from mirls.linter import Finding
 from mirls.server.core import Server, handles
 from mirls.server.documents import Document
 from mirls_backend.ide.faded import faded
-from mirls_backend.source.map import SourceMap
 from mirls_backend.tables import TablesError
 
 _SEVERITIES = {
@@ -70,7 +69,7 @@ def _progress(server: Server, document: Document | None) -> AbstractAsyncContext
     return server.showing_progress("Checking") if document and document.is_slow else nullcontext()
 
 
-def _own(source: SourceMap, server: Server, document: Document) -> list[types.Diagnostic]:
+def _own(server: Server, document: Document) -> list[types.Diagnostic]:
     found = [converted(document, finding) for finding in document.findings]
     tags = server.client_has("text_document.publish_diagnostics.tag_support.value_set") or ()
     if types.DiagnosticTag.Unnecessary in tags and not document.settings.is_excluded:
@@ -82,7 +81,7 @@ def _own(source: SourceMap, server: Server, document: Document) -> list[types.Di
                 source="mirls",
                 tags=[types.DiagnosticTag.Unnecessary],
             )
-            for span, message in faded(source, document.analysis)
+            for span, message in faded(document.analysis)
         )
     return found
 

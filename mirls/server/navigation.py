@@ -15,7 +15,6 @@ from mirls.server.text import Text
 from mirls.server.workspace import read
 from mirls_backend.ide import navigation, outline, tablegen
 from mirls_backend.ide.rename import CannotRename, renamable_at, rename
-from mirls_backend.source.map import SourceMap
 
 Result = TypeVar("Result")
 
@@ -99,10 +98,10 @@ def rename_symbol(server: Server, params: types.RenameParams) -> types.Workspace
 
 @handles(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
 def document_symbols(
-    source: SourceMap, server: Server, params: types.DocumentSymbolParams
+    server: Server, params: types.DocumentSymbolParams
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
     document = server.document(params.text_document.uri)
-    functions = outline.outline(source, document.analysis)
+    functions = outline.outline(document.analysis)
     if server.client_has("text_document.document_symbol.hierarchical_document_symbol_support"):
         return [_nested(document, function) for function in functions]
     return [
@@ -158,11 +157,9 @@ async def _in_workspace(server: Server, work: Callable[[list[str]], Result]) -> 
 
 
 @handles(types.TEXT_DOCUMENT_FOLDING_RANGE)
-def folding_ranges(
-    source: SourceMap, server: Server, params: types.FoldingRangeParams
-) -> list[types.FoldingRange]:
+def folding_ranges(server: Server, params: types.FoldingRangeParams) -> list[types.FoldingRange]:
     document, ranges = server.document(params.text_document.uri), {}
-    for span, is_comment in outline.folds(source, document.analysis):
+    for span, is_comment in outline.folds(document.analysis):
         first, last = (document.text.line_and_character(offset)[0] for offset in span)
         if first < last:
             kind = types.FoldingRangeKind.Comment if is_comment else None

@@ -5,7 +5,6 @@ from lsprotocol import types
 from mirls.server.core import Server, handles
 from mirls_backend.ide.hover import hover
 from mirls_backend.ide.inlay_hints import inlay_hints
-from mirls_backend.source.map import SourceMap
 
 
 @handles(types.TEXT_DOCUMENT_HOVER)
@@ -19,7 +18,7 @@ def describe(server: Server, params: types.HoverParams) -> types.Hover | None:
 
 
 @handles(types.TEXT_DOCUMENT_INLAY_HINT)
-def hints(source: SourceMap, server: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
+def hints(server: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
     document = server.document(params.text_document.uri)
     return [
         types.InlayHint(
@@ -29,5 +28,5 @@ def hints(source: SourceMap, server: Server, params: types.InlayHintParams) -> l
             padding_left=not is_role,
             padding_right=is_role,
         )
-        for offset, text, is_role in inlay_hints(source, document.analysis, document.text.span(params.range))
+        for offset, text, is_role in inlay_hints(document.analysis, document.text.span(params.range))
     ]

@@ -33,19 +33,19 @@ _FIELDS = 5
 
 
 @handles(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
-def all_tokens(source: SourceMap, server: Server, params: Any) -> types.SemanticTokens:
+def all_tokens(server: Server, params: Any) -> types.SemanticTokens:
     document = server.document(params.text_document.uri)
-    document.sent_tokens = result_id, runs = str(uuid4()), _runs(source, server, document)
+    document.sent_tokens = result_id, runs = str(uuid4()), _runs(server, document)
     return types.SemanticTokens(list(chain(*runs)), result_id)
 
 
 @handles(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA, _LEGEND)
 def changed_tokens(
-    source: SourceMap, server: Server, params: types.SemanticTokensDeltaParams
+    server: Server, params: types.SemanticTokensDeltaParams
 ) -> types.SemanticTokens | types.SemanticTokensDelta:
     document = server.document(params.text_document.uri)
     old_id, old = document.sent_tokens
-    document.sent_tokens = result_id, new = str(uuid4()), _runs(source, server, document)
+    document.sent_tokens = result_id, new = str(uuid4()), _runs(server, document)
     if old_id != params.previous_result_id:
         return types.SemanticTokens(list(chain(*new)), result_id)
     same = _common_count(old, new)
@@ -56,13 +56,9 @@ def changed_tokens(
 
 
 @handles(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND)
-def tokens_in_range(
-    source: SourceMap, server: Server, params: types.SemanticTokensRangeParams
-) -> types.SemanticTokens:
+def tokens_in_range(server: Server, params: types.SemanticTokensRangeParams) -> types.SemanticTokens:
     document = server.document(params.text_document.uri)
-    return types.SemanticTokens(
-        list(chain(*_runs(source, server, document, document.text.span(params.range))))
-    )
+    return types.SemanticTokens(list(chain(*_runs(server, document, document.text.span(params.range)))))
 
 
 def _common_count(first: list[list[int]], second: list[list[int]]) -> int:
@@ -70,16 +66,14 @@ def _common_count(first: list[list[int]], second: list[list[int]]) -> int:
     return next((index for index, (one, other) in pairs if one != other), min(len(first), len(second)))
 
 
-def _runs(
-    source: SourceMap, server: Server, document: Document, within: Span | None = None
-) -> list[list[int]]:
+def _runs(server: Server, document: Document, within: Span | None = None) -> list[list[int]]:
     """Two for each function: its first token, which counts lines from the function before, and the rest."""
     runs, previous_line = [], 0
-    for base, function in document.analysis.functions:
+    for base, source in document.analysis.functions:
         if within is None:
-            if _encoded not in function.results:
-                function.results[_encoded] = _encoded(source, server.encoding, None)
-            encoded: Any = function.results[_encoded]
+            if _encoded not in source.memo:
+                source.memo[_encoded] = _encoded(source, server.encoding, None)
+            encoded: Any = source.memo[_encoded]
         elif within.start <= base + len(source.text) and base <= within.end:
             encoded = _encoded(source, server.encoding, within.shifted(-base))
         else:

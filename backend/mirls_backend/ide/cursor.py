@@ -3,7 +3,8 @@
 from functools import cached_property
 
 from mirls_backend.engine import CheckedFile
-from mirls_backend.model import Function, Instruction
+from mirls_backend.model import Instruction
+from mirls_backend.source.map import SourceMap
 from mirls_backend.source.words import Word, words_of
 from mirls_grammar.text import Span, line_around
 
@@ -11,14 +12,15 @@ from mirls_grammar.text import Span, line_around
 class Cursor:
     """Its offset and spans are relative to the function, which starts at `base` in the file."""
 
-    def __init__(self, analysis: CheckedFile, base: int, function: Function, offset: int) -> None:
+    def __init__(self, analysis: CheckedFile, base: int, source: SourceMap, offset: int) -> None:
         self.analysis = analysis
         self.base = base
-        self.function = function
+        self.source = source
+        self.function = function = source.function
         self.offset = offset
         self.target = function.target
         self.tables = function.target.tables
-        self.line = line_around(self.source.text, offset)
+        self.line = line_around(source.text, offset)
 
     @cached_property
     def is_in_body(self) -> bool:
@@ -59,4 +61,4 @@ class Cursor:
 def cursor_at(analysis: CheckedFile, offset: int) -> Cursor | None:
     """None outside the functions."""
     placed = analysis.function_at(offset)
-    return Cursor(analysis, placed.offset, placed.function, offset - placed.offset) if placed else None
+    return Cursor(analysis, placed.offset, placed.source, offset - placed.offset) if placed else None

@@ -17,10 +17,10 @@ class Faded(NamedTuple):
     message: str
 
 
-def faded(source: SourceMap, file: CheckedFile) -> list[Faded]:
+def faded(file: CheckedFile) -> list[Faded]:
     return [
         Faded(span.shifted(base), message)
-        for base, function in file.functions
+        for base, source in file.functions
         for span, message in _faded(source)
     ]
 
@@ -29,8 +29,7 @@ def faded(source: SourceMap, file: CheckedFile) -> list[Faded]:
 def _faded(source: SourceMap) -> list[Faded]:
     """Nothing while a broken line may be the missing use or branch."""
     function = source.function
-    blocks = function.blocks
-    if any(block in function.broken.blocks or block in function.broken.successors for block in blocks):
+    if function.broken.blocks or function.broken.successors:
         return []
     unreachable = _unreachable(function)
     found = [

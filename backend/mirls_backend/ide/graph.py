@@ -33,23 +33,23 @@ class Vertex(NamedTuple):
 
 def vertices_of(source: SourceMap) -> list[Vertex]:
     """Spans are relative to the function."""
-    function = source.function
     vertices = []
-    for block in function.blocks:
+    for block in source.function.blocks:
         spans = dict.fromkeys(source.line_span(source.line_start(i)) for i in block.instructions)
         lines = [(span.of(source.text), span) for span in spans]
         vertices.append(Vertex(block, block_title(block), block_extent(source, block), lines))
     return vertices
 
 
-def edges_of(source: SourceMap, block: Block) -> list[Edge]:
+def edges_of(function: Function, block: Block) -> list[Edge]:
     """One for each distinct successor."""
+    successors = function.successors[block]
     weights = [weight for weight in block.weights if weight is not None]
-    total = sum(weights) if len(weights) == len(source.function.successors[block]) else 0
+    total = sum(weights) if len(weights) == len(successors) else 0
     shares: dict[Block, float] = {}
-    for successor, weight in zip(source.function.successors[block], weights if total else (), strict=False):
+    for successor, weight in zip(successors, weights if total else (), strict=False):
         shares[successor] = shares.get(successor, 0) + weight / total
-    conditions = _conditions(source, block)
+    conditions = _conditions(function, block)
     return [
         Edge(
             block,
@@ -57,38 +57,36 @@ def edges_of(source: SourceMap, block: Block) -> list[Edge]:
             "exception" if later.is_landing_pad else conditions.get(later, ""),
             shares.get(later),
         )
-        for later in dict.fromkeys(source.function.successors[block])
+        for later in dict.fromkeys(successors)
     ]
 
 
-def _conditions(source: SourceMap, block: Block) -> dict[Block, str]:
-    branches = Branches.of(source.function.target)
+def _conditions(function: Function, block: Block) -> dict[Block, str]:
+    branches = Branches.of(function.target)
     conditions: dict[Block, list[str]] = {}
-    last = source.function.block_after(block)
+    last = following = function.block_after(block)
     for instruction in block.instructions:
-        if instruction in source.function.broken.instructions or not instruction.opcode.is_branch:
+        if instruction in function.broken.instructions or not instruction.opcode.is_branch:
             continue
-        named = _named_blocks(source.function, instruction)
-        if not (words := branches.condition_text(source.function, instruction).replace("`", "")):
+        named = _named_blocks(function, instruction)
+        if not (words := branches.condition_text(function, instruction).replace("`", "")):
             last = named[0] if named else None
             break
         for destination in named:
             conditions.setdefault(destination, []).append(words)
     if conditions and last:
         conditions.setdefault(last, []).append("otherwise")
-    if source.function.block_after(block) and _may_not_fall_through(source, block):
-        conditions.setdefault(source.function.block_after(block), ["if it falls through"])
+    if following and _may_not_fall_through(function, block):
+        conditions.setdefault(following, ["if it falls through"])
     return {destination: " or ".join(words) for destination, words in conditions.items()}
 
 
-def _may_not_fall_through(source: SourceMap, block: Block) -> bool:
+def _may_not_fall_through(function: Function, block: Block) -> bool:
     """With no `successors:`, the edge to the next block depends on whether the last opcode is a barrier."""
-    if source.successor_lines(block) or not block.instructions or block.instructions[-1].opcode.name:
+    if block.lists_successors or not block.instructions or block.instructions[-1].opcode.name:
         return False
-    return all(
-        source.function.block_after(block) not in _named_blocks(source.function, instruction)
-        for instruction in block.instructions
-    )
+    following = function.block_after(block)
+    return all(following not in _named_blocks(function, each) for each in block.instructions)
 
 
 def _named_blocks(function: Function, branch: Instruction) -> list[Block]:

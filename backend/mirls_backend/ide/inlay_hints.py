@@ -1,5 +1,6 @@
 """Operands' roles and decoded conditions, to be shown between the words."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from mirls_backend.facets.roles import Roles
 from mirls_backend.ide.hover.numbers import meaning
 from mirls_backend.model import Instruction
 from mirls_backend.source.map import SourceMap
-from mirls_grammar.text import Span
+from mirls_grammar.text import Span, line_around
 
 _CONDITION_ROLES = ("condition", "predicate", "CC mask")
 _LONGEST_MEANING = 40
@@ -22,19 +23,23 @@ class InlayHint(NamedTuple):
     """A role stands before its operand, and a meaning after it."""
 
 
-def inlay_hints(source: SourceMap, analysis: CheckedFile, within: Span) -> list[InlayHint]:
+def inlay_hints(analysis: CheckedFile, within: Span) -> list[InlayHint]:
     hints: list[InlayHint] = []
-    for base, function in analysis.functions:
-        if base > within.end or base + len(source.text) < within.start:
-            continue
-        first = analysis.text.rfind("\n", 0, within.start) - base
-        for instruction in function.instructions():
-            if (
-                first < source.line_start(instruction) <= within.end - base
-                and instruction not in function.broken.instructions
-            ):
+    first_line = line_around(analysis.text, within.start).start
+    for base, source in analysis.functions:
+        for instruction in _instructions_in(source, Span(first_line, within.end).shifted(-base)):
+            if instruction not in source.function.broken.instructions:
                 hints += (hint._replace(offset=hint.offset + base) for hint in _hints(source, instruction))
     return [hint for hint in hints if within.touches(hint.offset)]
+
+
+def _instructions_in(source: SourceMap, lines: Span) -> Iterator[Instruction]:
+    if lines.end < 0 or lines.start > len(source.text):
+        return
+    starts = source.places.starts
+    first, end = max(bisect_right(starts, lines.start) - 1, 0), bisect_right(starts, lines.end)
+    for block in source.function.blocks[first:end]:
+        yield from (each for each in block.instructions if lines.touches(source.line_start(each)))
 
 
 def _hints(source: SourceMap, instruction: Instruction) -> Iterator[InlayHint]:

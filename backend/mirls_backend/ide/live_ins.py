@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mirls_backend.analyses.computed_live_ins import computed_live_ins, outermost
 from mirls_backend.analyses.special_registers import reserved_registers
 from mirls_backend.engine import CheckedFile
-from mirls_backend.ide.rewrites import Rewrite
+from mirls_backend.ide.proposal import Proposal
 from mirls_backend.model import Block, Function
 from mirls_backend.readers.body.text import rest_of_line
 from mirls_backend.source.edits import delete_line, insert_line_after
@@ -15,32 +15,31 @@ from mirls_backend.tables import Register
 from mirls_grammar.body import parse_line
 
 
-def recomputed_live_ins(analysis: CheckedFile, offset: int) -> list[Rewrite]:
+def recomputed_live_ins(analysis: CheckedFile, offset: int) -> list[Proposal]:
     """For the function at `offset`; none if its lists are right already."""
     placed = analysis.function_at(offset)
     if placed is None or not placed.function.tracks_liveness:
         return []
-    base, function = placed
-    rewrite = Rewrite("recompute-live-ins", "Recompute live-ins", is_repair=True)
+    base, source = placed
+    function = source.function
+    proposal = Proposal("recompute-live-ins", "Recompute live-ins", is_repair=True)
     needed = computed_live_ins(function)
-    if needed is None or any(
-        block in function.broken.live_ins or block in function.broken.labels for block in function.blocks
-    ):
-        return [rewrite._replace(refusal="the function has an error that hides what it reads")]
+    if needed is None or function.broken.live_ins or function.broken.labels:
+        return [proposal._replace(refusal="the function has an error that hides what it reads")]
     if any(live_in.lane_mask is not None for block in function.blocks for live_in in block.live_ins):
-        return [rewrite._replace(refusal="the lists have lane masks, which would be lost")]
+        return [proposal._replace(refusal="the lists have lane masks, which would be lost")]
     changed = {
         block: wanted
         for block in function.blocks
         if (wanted := _wanted(function, block, needed[block])) is not None
     }
     if any(
-        len(parse_line(rest_of_line(placed.source.text, placed.source.line_start(block))).tree.children) > 1
+        len(parse_line(rest_of_line(source.text, source.line_start(block))).tree.children) > 1
         for block in changed
     ):
-        return [rewrite._replace(refusal="a block's label shares its line with something else")]
-    edits = tuple(edit for block, wanted in changed.items() for edit in _edits(placed.source, block, wanted))
-    return [rewrite._replace(edits=analysis.place_edits(edits, base))] if edits else []
+        return [proposal._replace(refusal="a block's label shares its line with something else")]
+    edits = tuple(edit for block, wanted in changed.items() for edit in _edits(source, block, wanted))
+    return [proposal._replace(edits=analysis.place_edits(edits, base))] if edits else []
 
 
 def _wanted(function: Function, block: Block, needed: list[Register]) -> list[Register] | None:
@@ -67,7 +66,7 @@ def _edits(source: SourceMap, block: Block, wanted: list[Register]) -> Iterator[
     if wanted and lines:
         yield TextEdit(source.line_span(lines[0]), line)
     elif wanted and source.successor_lines(block):
-        yield insert_line_after(function, source.successor_lines(block)[-1], line)
+        yield insert_line_after(source, source.successor_lines(block)[-1], line)
     elif wanted:
-        yield insert_line_after(function, source.line_start(block), f"  {line}")
-    yield from (delete_line(function, start) for start in lines[bool(wanted) :])
+        yield insert_line_after(source, source.line_start(block), f"  {line}")
+    yield from (delete_line(source, start) for start in lines[bool(wanted) :])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mirls_backend.engine import CheckedFile, PlacedFunction
 from mirls_backend.model import Block, Function, Instruction
-from mirls_backend.model.place import at_opcode
+from mirls_backend.model.place import Place, at_opcode
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.text_edits import TextEdit, apply_edits
 from mirls_backend.source.words import words_of
@@ -39,16 +39,14 @@ def marked_text(analysis: CheckedFile, part: Span, output: str) -> str | None:
     It shows an instruction only as text, which equal instructions share. Given this, it shows the label too.
     None if it has blamed no instruction.
     """
-    edits = {}
+    edits: dict[Block, list[TextEdit]] = {}
     for bad in _BAD_CODE.finditer(_with_plain_line_ends(output)):
         details = _details(bad)
         placed = _function(analysis, part, details)
         block = _block(placed.function, details) if placed and "instruction" in details else None
-        if placed and block and (placed.offset, placed.function.positions[block]) not in edits:
-            edits[placed.offset, placed.function.positions[block]] = [
-                TextEdit(span.shifted(placed.offset - part.start), mark)
-                for span, mark in filter(None, map(_mark, block.instructions))
-            ]
+        if placed and block and block not in edits:
+            marks = filter(None, (_mark(placed.source, each) for each in block.instructions))
+            edits[block] = [TextEdit(span.shifted(placed.offset - part.start), mark) for span, mark in marks]
     return apply_edits(part.of(analysis.text), [*chain(*edits.values())]) if edits else None
 
 
@@ -68,7 +66,7 @@ def _mark(source: SourceMap, instruction: Instruction) -> TextEdit | None:
     return TextEdit(Span(last.span.end, last.span.end), f"{',' if needs_comma else ''} {mark}")
 
 
-def complaints(source: SourceMap, analysis: CheckedFile, part: Span, output: str) -> list[Complaint]:
+def complaints(analysis: CheckedFile, part: Span, output: str) -> list[Complaint]:
     """`output` is what llc wrote to standard error as it refused that part of the file, marked or not."""
     output = _with_plain_line_ends(output)
     if found := [_in_machine_code(analysis, part, bad) for bad in _BAD_CODE.finditer(output)]:
@@ -84,11 +82,15 @@ def complaints(source: SourceMap, analysis: CheckedFile, part: Span, output: str
     )
     named = (
         source.name_span.shifted(base)
-        for base, f in analysis.functions
-        if part.touches(base)
-        and re.search(f"['@]{re.escape(f.name)}'|<stdin>: {re.escape(f.name)} call", output)
+        for base, source in analysis.functions
+        if part.touches(base) and _is_named_in(output, source.function)
     )
     return [Complaint(next(named, _first_line(analysis, part)), message)]
+
+
+def _is_named_in(output: str, function: Function) -> bool:
+    name = re.escape(function.name)
+    return re.search(f"['@]{name}'|<stdin>: {name} call", output) is not None
 
 
 def _with_plain_line_ends(output: str) -> str:
@@ -132,19 +134,18 @@ def _in_machine_code(analysis: CheckedFile, part: Span, bad: re.Match[str]) -> C
     placed = _function(analysis, part, details)
     if placed is None:
         return Complaint(_first_line(analysis, part), message)
-    span = placed.source.name_span
-    if block := _block(placed.function, details):
-        span = placed.source.span(block)
-        if "instruction" in details and (
-            instruction := _instruction(placed.source, block, details["instruction"][3])
-        ):
-            operand = details.get("operand")
-            span = (
-                placed.source.span((instruction, int(operand[2])))
-                if operand and operand[2]
-                else placed.source.span(instruction)
-            )
-    return Complaint(span.shifted(placed.offset), message)
+    return Complaint(placed.source.span(_blamed(placed.source, details)).shifted(placed.offset), message)
+
+
+def _blamed(source: SourceMap, details: _Details) -> Place:
+    block = _block(source.function, details)
+    if block is None:
+        return source.name_span
+    printed, operand = details.get("instruction"), details.get("operand")
+    instruction = _instruction(source, block, printed[3]) if printed else None
+    if instruction is None:
+        return block
+    return (instruction, int(operand[2])) if operand and operand[2] else instruction
 
 
 def _details(bad: re.Match[str]) -> _Details:

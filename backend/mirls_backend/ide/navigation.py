@@ -8,7 +8,6 @@ from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import Cursor, cursor_at
 from mirls_backend.ide.reaching import Touch, readers, writers
 from mirls_backend.source.ir_mentions import ir_mentions_of, ir_mentions_on
-from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions import Access, Mention, Symbol, mentions
 from mirls_backend.tables import Register
 from mirls_grammar.ir import IrModule
@@ -33,7 +32,7 @@ def mention_at(analysis: CheckedFile, offset: int) -> Mention | None:
     return next((m.shifted(base) for m in candidates if m.span.touches(offset - base)), None)
 
 
-def mentions_of(source: SourceMap, analysis: CheckedFile, symbol: Symbol, offset: int) -> Iterator[Mention]:
+def mentions_of(analysis: CheckedFile, symbol: Symbol, offset: int) -> Iterator[Mention]:
     """In order. `offset` is in the function that has the symbol, unless the whole file shares it."""
     own = analysis.function_at(offset)
     is_local = symbol.kind not in _FILE_WIDE_KINDS or (
@@ -41,15 +40,15 @@ def mentions_of(source: SourceMap, analysis: CheckedFile, symbol: Symbol, offset
     )
     if is_local:
         if own:
-            yield from (m.shifted(own.offset) for m in mentions(source) if m.symbol == symbol)
+            yield from (m.shifted(own.offset) for m in mentions(own.source) if m.symbol == symbol)
         return
     ir_offset, module = _ir_at(analysis, offset)
     if module:
         yield from (mention.shifted(ir_offset) for mention in ir_mentions_of(module, symbol))
     needle, part = symbol.scope or symbol.name, analysis.part_at(offset).span
     likely = re.compile(rf'{re.escape(needle)}(?![\w.$-])|@"[^"]*\\')
-    for base, function in analysis.functions:
-        if part.start <= base < part.end and (likely.search(source.text) or function.name == needle):
+    for base, source in analysis.functions:
+        if part.start <= base < part.end and (likely.search(source.text) or source.function.name == needle):
             yield from (mention.shifted(base) for mention in mentions(source) if mention.symbol == symbol)
 
 
@@ -62,18 +61,15 @@ def _ir_at(analysis: CheckedFile, offset: int) -> tuple[int, IrModule | None]:
 def occurrences(analysis: CheckedFile, offset: int) -> list[Occurrence]:
     """For a physical register: the definitions that reach it, and the uses that they reach."""
     if mention := mention_at(analysis, offset):
-        return [
-            Occurrence(m.span, m.access) for m in mentions_of(cursor.source, analysis, mention.symbol, offset)
-        ]
+        return [Occurrence(m.span, m.access) for m in mentions_of(analysis, mention.symbol, offset)]
     cursor = cursor_at(analysis, offset)
     if cursor is None or cursor.word is None or physical_at(cursor) is None:
         return []
-    sources = sources_at(cursor)
+    writes = writes_at(cursor)
     accesses: dict[Span, Access] = {cursor.word.span: "read"}
-    accesses.update(
-        (reader.span, "read") for source in sources for reader in readers(cursor.function, source)
-    )
-    accesses.update((source.span, "write") for source in sources)
+    for write in writes:
+        accesses.update((read.span(cursor.source), "read") for read in readers(cursor.function, write))
+    accesses.update((write.span(cursor.source), "write") for write in writes)
     return sorted(Occurrence(cursor.placed(span), access) for span, access in accesses.items())
 
 
@@ -89,7 +85,7 @@ def physical_at(cursor: Cursor) -> Register | None:
     return cursor.tables.register(word.text[1:]) if word and word.kind == "PHYSICAL" else None
 
 
-def sources_at(cursor: Cursor) -> list[Touch]:
+def writes_at(cursor: Cursor) -> list[Touch]:
     """The definitions of the physical register's value under the cursor."""
     register, block = physical_at(cursor), cursor.source.block_at(cursor.offset)
     if register is None or block is None:

@@ -33,11 +33,11 @@ class Fold(NamedTuple):
     is_comment: bool = False
 
 
-def outline(source: SourceMap, analysis: CheckedFile) -> list[Entry]:
+def outline(analysis: CheckedFile) -> list[Entry]:
     entries = []
     for base, document in zip(analysis.offsets, analysis.documents, strict=True):
         if document.name:
-            parts = _parts(source, base) if document.function else ()
+            parts = _parts(document.checked.source, base) if document.checked else ()
             span = _trimmed(analysis.text, Span(base, base + len(document.text)))
             entries.append(
                 Entry("function", document.name, "", span, document.name_span.shifted(base), tuple(parts))
@@ -53,18 +53,17 @@ def function_names(text: str) -> list[tuple[str, Span]]:
 def _parts(source: SourceMap, base: int) -> Iterator[Entry]:
     function = source.function
     declared = [
-        *(
-            ("slot", s.slot, f"{s.size} bytes", source.span(at_declaration(s.slot)))
-            for s in function.frame.objects.values()
-        ),
-        *(("constant", name, "", span) for name, span in function.header.constants.items()),
-        *(("jump-table", name, "", table.span) for name, table in function.header.jump_tables.items()),
+        *(("slot", name, f"{slot.size} bytes") for name, slot in function.frame.objects.items()),
+        *(("constant", name, "") for name in function.header.constants),
+        *(("jump-table", name, "") for name in function.header.jump_tables),
     ]
-    for kind, name, detail, span in sorted(declared, key=lambda row: row[3]):
-        yield Entry(kind, name, detail, span.shifted(base), span.shifted(base))
+    spans = {name: source.span(at_declaration(name)).shifted(base) for _, name, _ in declared}
+    for kind, name, detail in sorted(declared, key=lambda row: spans[row[1]]):
+        yield Entry(kind, name, detail, spans[name], spans[name])
     for block in function.blocks:
         if block.number >= 0:
-            detail = f"→ {', '.join(map(str, block.successors))}" if block.successors else ""
+            successors = function.successors[block]
+            detail = f"→ {', '.join(map(str, successors))}" if successors else ""
             yield Entry(
                 "block",
                 block_title(block),
@@ -80,12 +79,8 @@ def block_title(block: Block) -> str:
 
 def block_extent(source: SourceMap, block: Block) -> Span:
     """From its label to the end of its last line."""
-    function = source.function
-    end = (
-        source.line_start(function.block_after(block))
-        if function.block_after(block)
-        else source.body_span.end
-    )
+    following = source.function.block_after(block)
+    end = source.line_start(following) if following else source.body_span.end
     return _trimmed(source.text, Span(source.line_start(block), end))
 
 
@@ -93,25 +88,24 @@ def _trimmed(text: str, span: Span) -> Span:
     return Span(span.start, span.start + len(span.of(text).rstrip()))
 
 
-def folds(source: SourceMap, analysis: CheckedFile) -> list[Fold]:
+def folds(analysis: CheckedFile) -> list[Fold]:
     """Some are of one line only."""
     spans = []
     modules = {part.module.text for part in analysis.parts if part.module}
     for base, document in zip(analysis.offsets, analysis.documents, strict=True):
         if document.name is not None or document.text in modules:
             spans.append(Span(base, base + len(document.text)))
-        if document.function:
-            spans += (span.shifted(base) for span in _function_folds(source))
+        if document.checked:
+            spans += (span.shifted(base) for span in _function_folds(document.checked.source))
     text = analysis.text
     comments = [Fold(_trimmed(text, Span(*run.span())), is_comment=True) for run in _COMMENTS.finditer(text)]
     return sorted([*(Fold(_trimmed(text, span)) for span in spans), *comments])
 
 
 def _function_folds(source: SourceMap) -> Iterator[Span]:
-    function = source.function
-    for key, value in source.header.entries if source.header else ():
+    for key, value in source.header.entries:
         yield Span(key.start, max(key.end, value.end))
-    for block in function.blocks:
+    for block in source.function.blocks:
         yield block_extent(source, block)
         for instruction in block.instructions:
             if not instruction.is_inside_bundle and instruction.is_bundled:
@@ -125,13 +119,13 @@ def selections(analysis: CheckedFile, offset: int) -> list[Span]:
     """From the whole file inwards, each inside the one before."""
     chain = [Span(0, len(analysis.text))]
     if cursor := cursor_at(analysis, offset):
-        function = cursor.function
-        inner = [Span(0, len(cursor.source.text)), *_yaml_path(cursor.source.header, cursor.offset)]
-        if block := cursor.source.block_at(cursor.offset):
-            line = rest_of_line(cursor.source.text, cursor.line.start)
+        source = cursor.source
+        inner = [Span(0, len(source.text)), *_yaml_path(source.header, cursor.offset)]
+        if block := source.block_at(cursor.offset):
+            line = rest_of_line(source.text, cursor.line.start)
             path = parse_line(line).tree.path_to(cursor.offset - cursor.line.start)
             inner += [
-                block_extent(cursor.source, block),
+                block_extent(source, block),
                 *(span_of(part).shifted(cursor.line.start) for part in path),
             ]
         if cursor.word:

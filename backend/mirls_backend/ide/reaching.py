@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mirls_backend.analyses.live_registers import is_conditional, units_of
 from mirls_backend.analyses.reaching_definitions import definitions_reaching_start, reaching_definitions
 from mirls_backend.model import Block, Function, Instruction, RegisterMaskOperand, Target
+from mirls_backend.model.place import at_live_in, at_register
 from mirls_backend.source.map import SourceMap
 from mirls_backend.tables import Register
 from mirls_grammar.text import Span
@@ -19,19 +20,11 @@ class Touch(NamedTuple):
     position: int
     units: int
 
-    @property
     def span(self, source: SourceMap) -> Span:
         """Of the register's name, without flags."""
         if self.instruction is None:
-            spelt = f"${self.block.live_ins[self.position].register.name}"
-            return next(
-                (span for name, span in source.live_in_spans(self.block) if name == spelt),
-                source.span(self.block),
-            )
-        span = source.span((self.instruction, self.position))
-        name = self.instruction.operands[self.position].text
-        start = source.text.find(name, *span)
-        return Span(start, start + len(name)) if start >= 0 else span
+            return source.span(at_live_in(self.block, self.block.live_ins[self.position].register))
+        return source.span(at_register((self.instruction, self.position)))
 
 
 def writers(function: Function, place: Instruction | Block, register: Register) -> list[Touch]:

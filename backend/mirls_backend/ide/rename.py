@@ -57,9 +57,9 @@ def rename(analysis: CheckedFile, offset: int, written: str) -> Renaming:
     new = old._replace(name=_bare_name(old, written.strip()))
     if new == old:
         return Renaming((), "")
-    if any(mentions_of(cursor.source, analysis, new, offset)):
+    if any(mentions_of(analysis, new, offset)):
         raise CannotRename(f"{new} is already in use")
-    found = list(mentions_of(cursor.source, analysis, old, offset))
+    found = list(mentions_of(analysis, old, offset))
     edits = [TextEdit(each.name_span, new.name) for each in found]
     if old.kind == "%" and not new.name.isdecimal():
         cursors = (cursor_at(analysis, each.span.start) for each in found if each.access != "declaration")
@@ -91,18 +91,16 @@ def _move_class_to_body(analysis: CheckedFile, found: list[Mention]) -> list[Tex
     """`registers:` takes only numbers, so a register that gets a name leaves that list."""
     text, declared = analysis.text, found[0]
     placed = analysis.function_at(declared.span.start)
-    assert placed and placed.source.header
-    base, function = placed
-    registers = placed.source.header.get("registers")
+    assert placed
+    base, source = placed
+    registers = source.header.get("registers")
     assert isinstance(registers, Sequence)
     entry = next(item for item in registers.items if item.span.shifted(base).touches(declared.span.start))
     assert isinstance(entry, Mapping)
     start, end = entry.span.shifted(base)
     lines = Span(line_around(text, start).start, line_around(text, end - 1).end)
     register_class = entry.get("class")
-    in_body = [
-        mention for mention in found if placed.source.body_span.shifted(base).touches(mention.span.start)
-    ]
+    in_body = [mention for mention in found if source.body_span.shifted(base).touches(mention.span.start)]
     has_more = any(
         value.value if isinstance(value, Scalar) else isinstance(value, Sequence) and value.items
         for key, value in entry.entries

@@ -1,7 +1,7 @@
 """Numbers a function's registers, blocks or slots from 0, in the order that they are defined."""
 
 from mirls_backend.engine import CheckedFile
-from mirls_backend.ide.rewrites import Rewrite
+from mirls_backend.ide.proposal import Proposal
 from mirls_backend.source.file_check import stale_checks_note
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions import Mention, Symbol, mentions
@@ -12,29 +12,31 @@ from mirls_grammar.body import parse_line
 _KINDS = {"registers": ("%",), "blocks": ("%bb",), "slots": ("%stack", "%fixed-stack")}
 
 
-def renumberings(analysis: CheckedFile, offset: int) -> list[Rewrite]:
+def renumberings(analysis: CheckedFile, offset: int) -> list[Proposal]:
     """For the function at `offset`; none for what is in order already."""
     placed = analysis.function_at(offset)
     if placed is None:
         return []
-    base, function = placed
-    rewrites = []
+    base, source = placed
+    proposals = []
     for noun, kinds in _KINDS.items():
-        found = [m for m in mentions(placed.source) if m.symbol.kind in kinds and m.symbol.name.isdecimal()]
-        numbers = _new_numbers(placed.source, found)
+        found = [m for m in mentions(source) if m.symbol.kind in kinds and m.symbol.name.isdecimal()]
+        numbers = _new_numbers(source, found)
         changed = {symbol: number for symbol, number in numbers.items() if symbol.name != number}
         if not changed:
             continue
-        rewrite = Rewrite(f"renumber-{noun}", f"Renumber {noun}", is_repair=False)
-        if refusal := _obstacle(placed.source, found, numbers):
-            rewrites.append(rewrite._replace(refusal=refusal))
+        proposal = Proposal(f"renumber-{noun}", f"Renumber {noun}", is_repair=False)
+        if refusal := _obstacle(source, found, numbers):
+            proposals.append(proposal._replace(refusal=refusal))
             continue
         edits = tuple(
             TextEdit(m.name_span.shifted(base), changed[m.symbol]) for m in found if m.symbol in changed
         )
         note = stale_checks_note(analysis, changed, offset)
-        rewrites.append(rewrite._replace(title=rewrite.title + (f" ({note})" if note else ""), edits=edits))
-    return rewrites
+        proposals.append(
+            proposal._replace(title=proposal.title + (f" ({note})" if note else ""), edits=edits)
+        )
+    return proposals
 
 
 def _new_numbers(source: SourceMap, found: list[Mention]) -> dict[Symbol, str]:
@@ -60,9 +62,7 @@ def _obstacle(source: SourceMap, found: list[Mention], numbers: dict[Symbol, str
             if symbol in declared:
                 return f"{symbol} is defined twice"
             declared.add(symbol)
-    is_suspect = any(
-        block in function.broken.blocks or block in function.broken.successors for block in function.blocks
-    )
+    is_suspect = function.broken.blocks or function.broken.successors
     if function.broken.header or (
         is_suspect and any(parse_line(line).problem for _, line in body_lines(source))
     ):

@@ -1,55 +1,32 @@
 """The actions on offer at a place in the file."""
 
-from itertools import accumulate
-from typing import NamedTuple
-
-from rapidfuzz.distance import Levenshtein
+from bisect import bisect_right
 
 from mirls_backend.engine import CheckedFile
+from mirls_backend.ide.proposal import Proposal
 from mirls_backend.rewrites import Offer, Offers
-from mirls_backend.source.text_edits import TextEdit
-from mirls_grammar.text import Span
+from mirls_backend.rewrites.text import edits_of
 
 
-class Rewrite(NamedTuple):
-    name: str
-    title: str
-    is_repair: bool
-    edits: tuple[TextEdit, ...] = ()
-    refusal: str = ""
-    """Why it cannot be applied; empty when it can."""
-
-
-def rewrites_at(analysis: CheckedFile, offset: int) -> list[Rewrite]:
-    placed = analysis.function_at(offset)
-    instruction = placed and placed.source.instruction_at(offset - placed.offset)
-    if placed is None or not instruction:
+def rewrites_at(analysis: CheckedFile, offset: int) -> list[Proposal]:
+    index = bisect_right(analysis.offsets, offset) - 1
+    checked = analysis.documents[index].checked if index >= 0 else None
+    if checked is None:
         return []
-    document = next(each for each in analysis.documents if each.function is placed.function)
-    rewrites = []
-    for action, outcome in Offers(placed.function, document.diagnostics).at(instruction):
-        rewrite = Rewrite(action.name, analysis.place_words(outcome.title, placed.offset), bool(action.mends))
+    base, source = analysis.offsets[index], checked.source
+    instruction = source.instruction_at(offset - base)
+    if instruction is None:
+        return []
+
+    def worded(words: str) -> str:
+        return analysis.place_words(source.with_offsets(words), base)
+
+    proposals = []
+    for action, outcome in Offers(source.function, checked.findings).at(instruction):
+        proposal = Proposal(action.name, worded(outcome.title), bool(action.mends))
         if isinstance(outcome, Offer):
-            rewrites.append(rewrite._replace(edits=analysis.place_edits(outcome.edits, placed.offset)))
+            edits = analysis.place_edits(edits_of(source, outcome.rewrite), base)
+            proposals.append(proposal._replace(edits=edits))
         else:
-            rewrites.append(rewrite._replace(refusal=analysis.place_words(outcome.reason, placed.offset)))
-    return rewrites
-
-
-def edits_between(old: str, new: str) -> tuple[TextEdit, ...]:
-    """Of whole lines, so that the cursor and marks on the others stay where they are."""
-    before, after = _lines(old), _lines(new)
-    starts = list(accumulate(map(len, before), initial=0))
-    return tuple(
-        TextEdit(
-            Span(starts[step.src_start], starts[step.src_end]),
-            "".join(after[step.dest_start : step.dest_end]),
-        )
-        for step in Levenshtein.opcodes(before, after)
-        if step.tag != "equal"
-    )
-
-
-def _lines(text: str) -> list[str]:
-    *ended, last = text.split("\n")
-    return [*(f"{line}\n" for line in ended), last]
+            proposals.append(proposal._replace(refusal=worded(outcome.reason)))
+    return proposals

@@ -4,15 +4,15 @@ import re
 from functools import lru_cache
 
 from mirls_backend.engine import CheckedFile, Options
-from mirls_backend.ide.rewrites import Rewrite
+from mirls_backend.ide.proposal import Proposal
 from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.text import Span
 
-_OFFER = Rewrite("select-to-mir", "Select to MIR", is_repair=False)
+_OFFER = Proposal("select-to-mir", "Select to MIR", is_repair=False)
 _YAML_AROUND_THE_IR = re.compile(r"^(---|\.\.\.|#).*", re.MULTILINE)
 
 
-def selections_at(analysis: CheckedFile, offset: int, options: Options) -> list[Rewrite]:
+def selections_at(analysis: CheckedFile, offset: int, options: Options) -> list[Proposal]:
     part = analysis.part_at(offset)
     module, subtarget = part.module, part.choice.subtarget
     if module is None or subtarget is None or analysis.function_at(offset):

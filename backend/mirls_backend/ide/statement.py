@@ -21,7 +21,7 @@ def opcode_word(words: list[Word]) -> Word | None:
 
 
 def call_at(cursor: Cursor) -> Call | None:
-    line = PartialLine(cursor.line.of(cursor.function.text).rstrip() if cursor.is_in_body else "")
+    line = PartialLine(cursor.line.of(cursor.source.text).rstrip() if cursor.is_in_body else "")
     name, column = line.opcode, cursor.offset - cursor.line.start
     opcode = cursor.tables.opcode(name) if name else None
     if name is None or opcode is None:

@@ -35,7 +35,7 @@ def check_lines(analysis: CheckedFile, function_names: Container[str]) -> Iterat
 def stale_checks_note(analysis: CheckedFile, symbols: Collection[Symbol], offset: int) -> str:
     """Such as "FileCheck line 12 spells an old name"; empty if none does."""
     placed = analysis.function_at(offset)
-    names = {function.name for _, function in analysis.functions}
+    names = {placed.function.name for placed in analysis.functions}
     old_name = re.compile("|".join(map(_spellings, symbols)))
     is_file_wide = any(symbol.kind == "@" for symbol in symbols)
     scope = next((s.scope for s in symbols if s.scope), placed.function.name if placed else None)

@@ -9,7 +9,6 @@ from mirls_backend.ide.completion.header import in_header
 from mirls_backend.ide.completion.items import Item
 from mirls_backend.ide.completion.spots import Spot, spot_at
 from mirls_backend.ide.completion.whole_words import is_numbered, with_stems
-from mirls_backend.source.map import SourceMap
 
 __all__ = ["Completions", "Item", "Spot", "completions"]
 
@@ -24,13 +23,13 @@ class Completions(NamedTuple):
     """Whether more fit, so that one must ask again as the word grows."""
 
 
-def completions(source: SourceMap, analysis: CheckedFile, offset: int) -> Completions:
+def completions(analysis: CheckedFile, offset: int) -> Completions:
     """Nothing once the word is whole: a key that takes a suggestion must then do what it always does."""
     spot = spot_at(analysis, offset)
     if is_numbered(spot.typed):
         return Completions(spot, [])
     wanted = spot.typed.lower()
-    fitting = {item.label: item for item in _candidates(source, spot) if wanted in item.label.lower()}
+    fitting = {item.label: item for item in _candidates(spot) if wanted in item.label.lower()}
     if spot.typed in fitting and fitting[spot.typed].is_plain:
         return Completions(spot, [])
     ranked = sorted(
@@ -42,7 +41,7 @@ def completions(source: SourceMap, analysis: CheckedFile, offset: int) -> Comple
     return Completions(spot, with_stems(ranked[:_MOST_ITEMS], spot.typed), is_cut_short)
 
 
-def _candidates(source: SourceMap, spot: Spot) -> Iterable[Item]:
+def _candidates(spot: Spot) -> Iterable[Item]:
     if spot.region == "header":
-        return in_header(source, spot)
+        return in_header(spot)
     return in_body(spot.cursor, spot.before, spot.typed) if spot.region == "body" and spot.cursor else ()

@@ -10,17 +10,16 @@ from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.glossary import key_meaning
 from mirls_backend.ide.header_keys import Path, is_list, keys_under, kind_at, place_of, version_of
 from mirls_backend.readers.header.schema import BOOLEAN, Choice, FrameIndex, PhysicalRegister
-from mirls_backend.source.map import SourceMap
 
 _BEFORE_KEY = re.compile(r"^(?:\s*|\s*(?:- +)+)$|[{,]\s*$")
 _BEFORE_VALUE = re.compile(r"""(?:: |[\[,])\s*['"]?$""")
 
 
-def in_header(source: SourceMap, spot: Spot) -> Iterable[Item]:
+def in_header(spot: Spot) -> Iterable[Item]:
     so_far = spot.above + spot.before
     path, is_value = place_of(so_far, len(so_far))
     if not is_value:
-        return _keys(source, spot, path) if _BEFORE_KEY.search(spot.before) else ()
+        return _keys(spot, path) if _BEFORE_KEY.search(spot.before) else ()
     if not _BEFORE_VALUE.search(spot.before):
         return ()
     # YAML does not let a plain value start with `%`.
@@ -33,22 +32,22 @@ def in_header(source: SourceMap, spot: Spot) -> Iterable[Item]:
     )
 
 
-def _keys(source: SourceMap, spot: Spot, path: Path) -> Iterator[Item]:
+def _keys(spot: Spot, path: Path) -> Iterator[Item]:
     """An editor indents a new line as the last, so a key of the function itself may be meant there too."""
     target, starts_line = spot.target, not spot.before.strip()
     last_line = spot.above.rstrip().rpartition("\n")[2]
     is_between_entries = starts_line and is_list(target, path) and last_line.endswith(("}", f"{path[-1]}:"))
-    own = [] if is_between_entries else [*_keys_under(source, spot, path)]
+    own = [] if is_between_entries else [*_keys_under(spot, path)]
     yield from own
     if path and starts_line and (spot.typed or is_between_entries) and not spot.after.strip():
         taken = {item.label for item in own}
-        outer = (item for item in _keys_under(source, spot, ()) if item.label not in taken)
+        outer = (item for item in _keys_under(spot, ()) if item.label not in taken)
         yield from (item._replace(is_outdented=True) for item in outer)
 
 
-def _keys_under(source: SourceMap, spot: Spot, path: Path) -> Iterator[Item]:
+def _keys_under(spot: Spot, path: Path) -> Iterator[Item]:
     has_colon = re.match(r"[\w-]*:", spot.after) is not None
-    text = source.text if spot.cursor else spot.above
+    text = spot.cursor.source.text if spot.cursor else spot.above
     written = set() if path else set(re.findall(r"^(\w+):", text, re.MULTILINE))
     for key in keys_under(spot.target, path):
         if key.name not in written:

@@ -36,22 +36,19 @@ def keywords(meanings: Mapping[str, str]) -> Iterator[Item]:
 
 def virtual_registers(cursor: Cursor, wanted: RegisterClass | None = None) -> Iterator[Item]:
     """Those that fit the class, the one defined nearest above the cursor first."""
-    found = []
+    source, found = cursor.source, []
     for virtual in cursor.function.virtuals.values():
-        own, starts = (
-            virtual.register_class,
-            [cursor.source.line_start(site[0]) for site in virtual.definitions],
+        own = virtual.register_class
+        if wanted and not (own and wanted.has_subclass(own)):
+            continue
+        starts = [source.line_start(instruction) for instruction, _ in virtual.definitions]
+        is_being_typed = virtual.name not in source.declarations and all(
+            cursor.line.start <= start < cursor.line.end for start in starts
         )
-        is_being_typed = not cursor.source.declarations.get(virtual.name) and all(
-            s >= cursor.line.start and s < cursor.line.end for s in starts
-        )
-        if not is_being_typed and (wanted is None or (own is not None and wanted.has_subclass(own))):
-            detail = own.name if own else str(virtual.type or "")
+        if not is_being_typed:
+            nearest = max((start for start in starts if start < cursor.offset), default=-1)
             found.append(
-                (
-                    max((s for s in starts if s < cursor.offset), default=-1),
-                    Item(virtual.name, "register", detail),
-                )
+                (nearest, Item(virtual.name, "register", own.name if own else str(virtual.type or "")))
             )
     return (item for _, item in sorted(found, key=lambda row: -row[0]))
 

@@ -6,12 +6,10 @@ from mirls_backend.ide.hover.registers import describe_virtual
 from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, paragraphs
 from mirls_backend.ide.navigation import mentions_of
 from mirls_backend.ide.outline import block_title
-from mirls_backend.model import Block, StackObject
-from mirls_backend.source.map import SourceMap
+from mirls_backend.model import Block, Function, StackObject
 from mirls_backend.source.mentions import Symbol
 from mirls_backend.source.wording import listed
 from mirls_grammar.text import line_around
-from mirls_grammar.yaml import Mapping, Scalar, Sequence
 
 _LONGEST_QUOTE = 400
 
@@ -21,34 +19,33 @@ def describe_symbol(cursor: Cursor, symbol: Symbol) -> str:
     if name in function.virtuals and symbol.kind == "%":
         return describe_virtual(cursor, function.virtuals[name])
     if symbol.kind == "%bb" and int(symbol.name) in function.blocks_by_number:
-        return _describe_block(cursor.source, function.blocks_by_number[int(symbol.name)])
+        return _describe_block(function, function.blocks_by_number[int(symbol.name)])
     if name in function.frame.objects:
         return _describe_slot(cursor, function.frame.objects[name])
     if name in function.header.jump_tables:
-        blocks = function.header.jump_tables[name].block_numbers
+        blocks = function.header.jump_tables[name]
         rows = [("Entries", str(len(blocks))), ("Leads to", codes(f"%bb.{number}" for number in blocks))]
         return paragraphs(f"Jump table {code(name)}", facts(rows))
     if name in function.header.constants:
-        return paragraphs(
-            f"Constant {code(name)}", _constant_value(cursor, function.header.constants[name].start)
-        )
+        value = function.header.constants[name][:_LONGEST_QUOTE]
+        return paragraphs(f"Constant {code(name)}", code_block(value, "llvm") if value else "")
     text = cursor.analysis.text
-    for mention in mentions_of(cursor.source, cursor.analysis, symbol, cursor.base):
+    for mention in mentions_of(cursor.analysis, symbol, cursor.base):
         if mention.access == "declaration":
             line = line_around(text, mention.span.start).of(text).strip().removesuffix(" {")
             return code_block(line[:_LONGEST_QUOTE], "llvm")
     return ""
 
 
-def _describe_block(source: SourceMap, block: Block) -> str:
+def _describe_block(function: Function, block: Block) -> str:
     successors = [
-        code(edge.target) + (f" ({edge.label})" if edge.label else "") for edge in edges_of(source, block)
+        code(edge.target) + (f" ({edge.label})" if edge.label else "") for edge in edges_of(function, block)
     ]
     rows = [
         (
             "Predecessors",
-            codes(source.function.predecessors[block])
-            or ("none; it is the entry" if source.function.positions[block] == 0 else "none"),
+            codes(function.predecessors[block])
+            or ("none; it is the entry" if function.positions[block] == 0 else "none"),
         ),
         ("Successors", listed(successors) or "none"),
         ("Live-ins", codes(f"${live_in.register.name}" for live_in in block.live_ins)),
@@ -61,7 +58,7 @@ def _describe_slot(cursor: Cursor, slot: StackObject) -> str:
     noun = {"spill-slot": "Spill slot", "variable-sized": "Variable-sized object"}.get(
         slot.kind, "Stack object"
     )
-    found = mentions_of(cursor.source, cursor.analysis, Symbol(*slot.slot.split(".")), cursor.base)
+    found = mentions_of(cursor.analysis, Symbol(*slot.slot.split(".")), cursor.base)
     lines = [cursor.analysis.position(m.span.start)[0] + 1 for m in found if m.access == "read"]
     rows = [
         ("Size", counted(slot.size, "byte") if slot.kind != "variable-sized" else ""),
@@ -73,12 +70,3 @@ def _describe_slot(cursor: Cursor, slot: StackObject) -> str:
         ("Named on lines", listed(lines)),
     ]
     return paragraphs(f"{noun} {code(slot.slot)}", facts(rows))
-
-
-def _constant_value(cursor: Cursor, id_offset: int) -> str:
-    constants = cursor.source.header and cursor.source.header.get("constants")
-    for entry in constants.items if isinstance(constants, Sequence) else ():
-        value = entry.get("value") if isinstance(entry, Mapping) and entry.span.touches(id_offset) else None
-        if isinstance(value, Scalar):
-            return code_block(value.value[:_LONGEST_QUOTE], "llvm")
-    return ""

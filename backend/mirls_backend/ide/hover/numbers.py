@@ -62,7 +62,7 @@ def meaning(function: Function, instruction: Instruction, index: int) -> str:
         return ""
     name, tables = instruction.opcode.name, target.tables
     if instruction.is_inline_asm:
-        return _inline_asm_word(function.target, instruction, index)
+        return _inline_asm_word(target, instruction, index)
     is_last = index == len(instruction.opcode.operands) - 1
     if (name in _ENDING_IN_AN_INDEX and is_last) or (name == "REG_SEQUENCE" and index % 2 == 0):
         is_index = 0 < value <= len(tables.subregister_index_names)

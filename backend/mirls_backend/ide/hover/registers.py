@@ -3,8 +3,8 @@
 from mirls_backend.analyses.special_registers import callee_saved_registers, reserved_registers
 from mirls_backend.analyses.virtual_liveness import crossings, summaries
 from mirls_backend.ide.cursor import Cursor
-from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, paragraphs
-from mirls_backend.ide.navigation import physical_at, sources_at
+from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, listed, paragraphs
+from mirls_backend.ide.navigation import physical_at, writes_at
 from mirls_backend.ide.reaching import readers
 from mirls_backend.model import Block, Function, Instruction, VirtualRegister
 from mirls_backend.source.wording import listed
@@ -39,7 +39,7 @@ def describe_virtual(cursor: Cursor, virtual: VirtualRegister) -> str:
 def _live_in_blocks(function: Function, name: str) -> list[Block]:
     return [
         block
-        for block, summary in zip(function.blocks, summaries(function), strict=True)
+        for block, summary in summaries(function).items()
         if name in summary.exposed or crossings(function).is_required(name, block)
     ]
 
@@ -48,7 +48,7 @@ def describe_physical(cursor: Cursor, word: Word) -> str:
     register = physical_at(cursor)
     if register is None:
         return "`$noreg` stands where an operand has no register." if word.text == "$noreg" else ""
-    function, tables, sources = cursor.function, cursor.tables, sources_at(cursor)
+    function, tables, writes = cursor.function, cursor.tables, writes_at(cursor)
     saved = callee_saved_registers(function) or ()
     traits = {
         "stack pointer": register is tables.stack_pointer,
@@ -56,10 +56,10 @@ def describe_physical(cursor: Cursor, word: Word) -> str:
         "reserved": reserved_registers(function).surely & register.bit,
         "callee-saved": any(other.with_subregisters & register.bit for other in saved),
     }
-    on_entry = "on entry" if any(source.instruction is None for source in sources) else ""
-    written = _lines(cursor, [source.instruction for source in sources if source.instruction])
+    on_entry = "on entry" if any(write.instruction is None for write in writes) else ""
+    written = _lines(cursor, [write.instruction for write in writes if write.instruction])
     read = [
-        reader.instruction for source in sources for reader in readers(function, source) if reader.instruction
+        reader.instruction for write in writes for reader in readers(function, write) if reader.instruction
     ]
     nested = register.with_subregisters | register.with_superregisters
     narrowest = register.minimal_class
