@@ -3,16 +3,15 @@ import random
 import pytest
 
 from mirls_backend.analyses.dominators import dominators, reachable, reverse_post_order
-from mirls_backend.model import Function
+from tests.support import function_of
 
 
 def graph(count, edges):
-    function = Function("f", None)
-    blocks = [function.add_block(number) for number in range(count)]
+    lists = [[] for _ in range(count)]
     for source, target in edges:
-        blocks[source].successors.append(blocks[target])
-        blocks[target].predecessors.append(blocks[source])
-    return function
+        lists[source].append(f"%bb.{target}")
+    blocks = (f"  bb.{number}:\n    successors: {', '.join(listed)}\n" for number, listed in enumerate(lists))
+    return function_of("body: |\n" + "".join(blocks))
 
 
 def reached_without(function, removed):
@@ -21,7 +20,7 @@ def reached_without(function, removed):
         block = work.pop()
         if block is not removed and block not in seen:
             seen.add(block)
-            work += block.successors
+            work += function.successors[block]
     return seen
 
 

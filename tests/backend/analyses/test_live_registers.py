@@ -14,7 +14,7 @@ CALL = "CallBRASL &g, csr_systemz_elf, implicit-def dead $r14d, implicit-def dea
 
 def first(snippet, name):
     function = function_of(snippet)
-    return function.blocks[0].instructions[0], function.target.tables.register(name)
+    return function, function.blocks[0].instructions[0], function.target.tables.register(name)
 
 
 @pytest.mark.parametrize(
@@ -62,8 +62,8 @@ def test_masks_write_and_overlaps_read():
 def test_a_free_register_is_neither_live_nor_callee_saved():
     def free(live):
         uses = ", ".join(f"implicit $r{number}d" for number in live)
-        instruction, _ = first(f"$r0d = LGHI 1\nReturn {uses}", "r0d")
-        register = free_register(instruction, instruction.function.target.tables.register_class("gr64bit"))
+        function, instruction, _ = first(f"$r0d = LGHI 1\nReturn {uses}", "r0d")
+        register = free_register(function, instruction, function.target.tables.register_class("gr64bit"))
         return register and register.name
 
     assert free([1, 2]) == "r3d"

@@ -20,9 +20,9 @@ bb.3:
 def test_reaching_definitions_follow_each_part_along_each_path():
     function = function_of(BLOCKS)
     entry, writer, caller, join = function.blocks
-    origins = reaching_definitions(join.instructions[0], function.target.tables.register("r3d"))
+    origins = reaching_definitions(function, join.instructions[0], function.target.tables.register("r3d"))
     assert origins == ([(writer.instructions[0], 0)], [caller.instructions[0]], [entry])
-    low = reaching_definitions(writer.instructions[1], function.target.tables.register("r3l"))
+    low = reaching_definitions(function, writer.instructions[1], function.target.tables.register("r3l"))
     assert low == ([(writer.instructions[0], 0)], [], [])
 
 

@@ -155,7 +155,11 @@ def test_spills_and_reloads_are_told_from_other_accesses():
         """)
     )
     accesses = Accesses.of(function.target)
-    assert [str(use) for line in function.instructions() for use in accesses.slot_accesses(line)] == [
+    assert [
+        str(use)
+        for line in function.instructions()
+        for use in accesses.slot_accesses(function.frame.objects, line)
+    ] == [
         "8-byte spill to `%stack.0`",
         "8-byte reload of `%stack.0`",
         "2-byte load of `%stack.0` at offset 6",

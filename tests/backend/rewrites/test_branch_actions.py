@@ -1,8 +1,9 @@
 import pytest
 
 from mirls_backend.rewrites import Offer, Offers, Refusal
+from mirls_backend.rewrites.text import edits_of
 from mirls_backend.source.text_edits import apply_edits
-from tests.support import SYSTEMZ, can_ask_llc, function_of, llc_complaint
+from tests.support import SYSTEMZ, analyze, can_ask_llc, llc_complaint
 
 X86, AARCH64, RISCV = "-mtriple=x86_64", "-mtriple=aarch64", "-mtriple=riscv64"
 CC, FLAGS = "implicit $cc", "implicit $eflags"
@@ -12,15 +13,18 @@ COMPARE = "CGHI $r2d, 0, implicit-def $cc"
 def outcome(name, lines, flags, label="bb.1:"):
     """Of the action at the line marked `*`: the block's new lines, or the reason for refusing."""
     body = "".join(f"    {line.strip('*')}\n" for line in lines)
-    function = function_of(
-        f"tracksRegLiveness: false\nbody: |\n  bb.0:\n{body}  {label}\n  bb.2:\n  bb.3:", flags
+    source = (
+        analyze(f"tracksRegLiveness: false\nbody: |\n  bb.0:\n{body}  {label}\n  bb.2:\n  bb.3:", flags)
+        .functions[0]
+        .source
     )
+    function = source.function
     instruction = function.blocks[0].instructions[[line[0] for line in lines].index("*")]
     [found] = [found for _, found in Offers(function, ()).at(instruction, name)]
     if isinstance(found, Refusal):
-        return found.reason
+        return source.with_offsets(found.reason)
     assert isinstance(found, Offer)
-    text = apply_edits(function.text, found.edits)
+    text = apply_edits(source.text, edits_of(source, found.rewrite))
     if can_ask_llc():
         assert llc_complaint(text, flags) is None
     return [line.strip() for line in text.partition("bb.0:\n")[2].partition("  bb.1")[0].splitlines()]

@@ -16,7 +16,7 @@ body: |
 
 def _instruction(line, flags, kind="default"):
     function = analyze(_FILE.format(line=line, kind=kind), flags).functions[0].function
-    return function.blocks[0].instructions[0]
+    return function, function.blocks[0].instructions[0]
 
 
 def finding(line, flags, llvm=22):
@@ -31,11 +31,11 @@ def finding(line, flags, llvm=22):
 
 
 def meaning(line, index, flags):
-    instruction = _instruction(line, flags)
-    return Immediates.of(instruction.function.target).meaning(instruction, index)
+    function, instruction = _instruction(line, flags)
+    return Immediates.of(function.target).meaning(function, instruction, index)
 
 
 def access(line, flags):
-    instruction = _instruction(line, flags, "spill-slot")
-    (found,) = Accesses.of(instruction.function.target).slot_accesses(instruction)
+    function, instruction = _instruction(line, flags, "spill-slot")
+    (found,) = Accesses.of(function.target).slot_accesses(function.frame.objects, instruction)
     return str(found)

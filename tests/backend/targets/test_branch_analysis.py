@@ -165,4 +165,4 @@ def test_hexagon_gives_up_after_an_eh_label():
 )
 def test_condition_text(flags, line, text):
     parsed = function_of(line, flags)
-    assert Branches.of(parsed.target).condition_text(next(parsed.instructions())) == text
+    assert Branches.of(parsed.target).condition_text(parsed, next(parsed.instructions())) == text

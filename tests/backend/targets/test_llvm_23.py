@@ -58,4 +58,4 @@ def test_an_nvptx_branch_ends_in_a_flag():
 def test_a_predicated_pseudo_names_its_branch():
     number = shipped_tables(23).subtarget("riscv64").opcode("BLTU").number
     function = function_of(f"$x5 = PseudoCCMOVGPR undef $x5, $x0, {number}, $x0, $x0", "-mtriple=riscv64", 23)
-    assert "`BLTU`" in Immediates.of(function.target).meaning(function.blocks[0].instructions[0], 3)
+    assert "`BLTU`" in Immediates.of(function.target).meaning(function, function.blocks[0].instructions[0], 3)

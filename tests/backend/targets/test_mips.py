@@ -119,4 +119,4 @@ def test_a_spill_must_fit_its_slot():
 )
 def test_meanings(line, index, meaning):
     function = function_of(line, FLAGS)
-    assert Immediates.of(function.target).meaning(next(iter(function.instructions())), index) == meaning
+    assert Immediates.of(function.target).meaning(function, next(function.instructions()), index) == meaning

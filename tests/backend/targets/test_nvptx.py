@@ -52,4 +52,4 @@ def test_a_later_gpu_has_what_earlier_ones_had():
 )
 def test_meanings(line, index, meaning):
     function = function_of(line, FLAGS)
-    assert Immediates.of(function.target).meaning(next(iter(function.instructions())), index) == meaning
+    assert Immediates.of(function.target).meaning(function, next(function.instructions()), index) == meaning

@@ -77,4 +77,4 @@ def test_frame_accesses():
 )
 def test_meanings(line, index, meaning):
     function = function_of(line, FLAGS)
-    assert Immediates.of(function.target).meaning(next(iter(function.instructions())), index) == meaning
+    assert Immediates.of(function.target).meaning(function, next(function.instructions()), index) == meaning

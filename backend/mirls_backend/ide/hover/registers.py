@@ -3,7 +3,7 @@
 from mirls_backend.analyses.special_registers import callee_saved_registers, reserved_registers
 from mirls_backend.analyses.virtual_liveness import crossings, summaries
 from mirls_backend.ide.cursor import Cursor
-from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, listed, paragraphs
+from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, paragraphs
 from mirls_backend.ide.navigation import physical_at, writes_at
 from mirls_backend.ide.reaching import readers
 from mirls_backend.model import Block, Function, Instruction, VirtualRegister

@@ -22,7 +22,8 @@ def findings(line, gpu):
 
 
 def instruction_of(line, gpu):
-    return function_of(body(line), flags(gpu)).blocks[0].instructions[0]
+    function = function_of(body(line), flags(gpu))
+    return function, function.blocks[0].instructions[0]
 
 
 GLOBAL = "$vgpr0 = GLOBAL_LOAD_DWORD $vgpr2_vgpr3, {}, 0, " + EXEC
@@ -93,8 +94,8 @@ def test_features(line, without, with_it):
     ],
 )
 def test_meanings(line, gpu, index, meaning):
-    instruction = instruction_of(line, gpu)
-    assert Immediates.of(instruction.function.target).meaning(instruction, index) == meaning
+    function, instruction = instruction_of(line, gpu)
+    assert Immediates.of(function.target).meaning(function, instruction, index) == meaning
 
 
 @pytest.mark.parametrize(
@@ -114,10 +115,10 @@ def test_meanings(line, gpu, index, meaning):
     ],
 )
 def test_accesses(line, access):
-    instruction = instruction_of(line, "gfx900")
-    assert [str(use) for use in Accesses.of(instruction.function.target).slot_accesses(instruction)] == [
-        access
-    ]
+    function, instruction = instruction_of(line, "gfx900")
+    assert [
+        str(use) for use in Accesses.of(function.target).slot_accesses(function.frame.objects, instruction)
+    ] == [access]
 
 
 def test_a_spill_must_fit_its_slot():

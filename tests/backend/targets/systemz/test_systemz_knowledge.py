@@ -132,7 +132,9 @@ def test_copies_are_those_that_llc_makes(llvm):
 )
 def test_meanings(lines, index, words):
     function = function_of("liveins: $r2d, $f0d, $cc\n" + lines)
-    assert Immediates.of(function.target).meaning(function.blocks[0].instructions[-1], index) == words
+    assert (
+        Immediates.of(function.target).meaning(function, function.blocks[0].instructions[-1], index) == words
+    )
 
 
 def test_a_dynamic_allocation_shows_its_sum():
@@ -142,7 +144,7 @@ def test_a_dynamic_allocation_shows_its_sum():
           bb.0:
             $r2d = ADJDYNALLOC $r15d, 8, $noreg
     """)
-    meaning = Immediates.of(function.target).meaning(function.blocks[0].instructions[0], 2)
+    meaning = Immediates.of(function.target).meaning(function, function.blocks[0].instructions[0], 2)
     assert meaning.startswith("becomes 184:")
 
 
@@ -154,5 +156,5 @@ def test_a_displacement_into_the_frame_names_the_access():
           bb.0:
             STG undef $r2d, $r15d, 160, $noreg :: (store (s64) into %stack.0)
     """)
-    meaning = Immediates.of(function.target).meaning(function.blocks[0].instructions[0], 2)
+    meaning = Immediates.of(function.target).meaning(function, function.blocks[0].instructions[0], 2)
     assert meaning == "8-byte spill to `%stack.0`"

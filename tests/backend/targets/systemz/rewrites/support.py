@@ -9,6 +9,7 @@ from textwrap import dedent, indent
 
 from mirls_backend.engine import Engine, Options
 from mirls_backend.rewrites import Offer, Offers
+from mirls_backend.rewrites.text import edits_of
 from mirls_backend.source.text_edits import apply_edits
 from tests.support import SYSTEMZ, llc_complaint, source
 
@@ -45,16 +46,16 @@ def outcomes(name, text, line):
     """The text after each offer, and the reason of each refusal."""
     analysis = Engine(Options()).analyze(text)
     cursor = sum(len(row) + 1 for row in text.split("\n")[:line])
-    offset, function = analysis.function_at(cursor)
+    offset, source = analysis.function_at(cursor)
     results, reasons = [], []
-    document = next(each for each in analysis.documents if each.function is function)
+    document = next(each for each in analysis.documents if each.checked and each.checked.source is source)
     # To stay short, drawings reload slots that they have not filled.
-    findings = [each for each in document.diagnostics if each.rule.name != "unstored-slot"]
-    for action, outcome in Offers(function, findings).at(function.instruction_at(cursor - offset)):
+    findings = [each for each in document.checked.findings if each.rule.name != "unstored-slot"]
+    for action, outcome in Offers(source.function, findings).at(source.instruction_at(cursor - offset)):
         if action.name == name and isinstance(outcome, Offer):
-            results.append(apply_edits(text, analysis.place_edits(outcome.edits, offset)))
+            results.append(apply_edits(text, analysis.place_edits(edits_of(source, outcome.rewrite), offset)))
         elif action.name == name:
-            reasons.append(analysis.place_words(outcome.reason, offset))
+            reasons.append(analysis.place_words(source.with_offsets(outcome.reason), offset))
     return results, reasons
 
 
