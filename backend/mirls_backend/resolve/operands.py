@@ -198,6 +198,9 @@ def _cfi(node: Node, target: Target, report: Report) -> Operand:
             register = physical_register(token, span_of(token), target.tables, report)
             if token == "$noreg" or (register and register.dwarf_number is None):
                 report.add(INVALID_OPERAND, span_of(token), f"`{token}` has no DWARF number for CFI to use")
+        elif token.type == "MC_SYMBOL":
+            report.add(INVALID_OPERAND, span_of(token), "a CFI directive takes no label", help="remove it")
+            excuse_misprint(report, target.tables)
         elif token.type == "HEX" and tokens[0] == "escape":
             literals.bounded(token, 0, 255, "an escape byte", report)
         elif token.type in ("INTEGER", "HEX") and tokens[0].startswith(("llvm_register_", "llvm_vector_")):

@@ -28,6 +28,7 @@ UNREADABLE_OUTPUT = Rule(
     - An infinity or NaN by name in a body, as `float +inf`. Write its bits: `float f0x7F800000`.
     - A flag word of inline assembly with several operands, `func` or `foldable`. Write it as a number.
     - `target-flags(<unknown>)`, from a target that has no names for its flags.
+    - The label in `def_cfa_offset <mcsymbol >16`, which some of AArch64's prologues have.
     - A constant in the pool that is a target's own, an address, or of a named type.
     - An entry of `callSites` that gives its block's number, where llc counts the blocks in order.
     - A `scavengeFI` that still counts the slots that have been removed.
