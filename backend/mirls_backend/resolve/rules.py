@@ -34,6 +34,7 @@ UNREADABLE_OUTPUT = Rule(
     - A `scavengeFI` that still counts the slots that have been removed.
     - An ARM addition or subtraction with carry that leaves out `implicit-def $cpsr`.
     - AMDGPU's `implicit $vcc_lo`, in a wave of 32 lanes, where the opcode has `$vcc`.
+    - PowerPC's conditional return with `implicit $lr8`, where the opcode has `$lr`.
     - A read of PowerPC's `$x2`, which is reserved for a reason that MIR does not record.
     """,
 )

@@ -162,6 +162,7 @@ CALL = "CallBRASL &g, csr_systemz_elf"
         ("V_CMP_GE_U32_e32 1, undef $vgpr1, implicit-def $vcc_lo, implicit $exec", AMDGPU),
         ("$r0 = t2ADCri undef $r0, 0, 14, $noreg, $noreg, implicit undef $cpsr", "-mtriple=thumbv7"),
         ("CFI_INSTRUCTION def_cfa_offset <mcsymbol >16", AARCH64),
+        ("BCCLR 76, undef $cr0, implicit undef $lr8, implicit $rm", "-mtriple=powerpc64le"),
         ("$x3 = ADDIStocHA8 $x2, &g", "-mtriple=powerpc64le"),
         (
             "callSites: [ { bb: 5, offset: 0 } ]" + BODY + f"  bb.5:\n    {CALL}",

@@ -15,6 +15,6 @@ class Spelling(Facet):
     custom_pointees: tuple[str, ...] = ()
     """What a memory operand may name after `custom`."""
     narrowed_registers: ClassVar[Mapping[str, str]] = {}
-    """Implicit operands of opcodes, each with the part of it that LLVM may print in its place."""
+    """Implicit operands of opcodes, each with its twin of another width, which LLVM may print instead."""
     abis = ""
     """A pattern for the values of `-target-abi` that the target knows."""
