@@ -35,6 +35,7 @@ UNREADABLE_OUTPUT = Rule(
     - An ARM addition or subtraction with carry that leaves out `implicit-def $cpsr`.
     - AMDGPU's `implicit $vcc_lo`, in a wave of 32 lanes, where the opcode has `$vcc`.
     - PowerPC's conditional return with `implicit $lr8`, where the opcode has `$lr`.
+    - A `G_LOAD` of half a pointer argument from the stack, whose memory operand has the whole pointer's type.
     - A read of PowerPC's `$x2`, which is reserved for a reason that MIR does not record.
     """,
 )

@@ -163,6 +163,11 @@ CALL = "CallBRASL &g, csr_systemz_elf"
         ("$r0 = t2ADCri undef $r0, 0, 14, $noreg, $noreg, implicit undef $cpsr", "-mtriple=thumbv7"),
         ("CFI_INSTRUCTION def_cfa_offset <mcsymbol >16", AARCH64),
         ("BCCLR 76, undef $cr0, implicit undef $lr8, implicit $rm", "-mtriple=powerpc64le"),
+        (
+            "fixedStack: [ { id: 0, size: 4 } ]" + BODY + "    %0:_(p5) = G_FRAME_INDEX %fixed-stack.0\n"
+            "    %1:_(s32) = G_LOAD %0 :: (invariant load (p0) from %fixed-stack.0, addrspace 5)",
+            AMDGPU,
+        ),
         ("$x3 = ADDIStocHA8 $x2, &g", "-mtriple=powerpc64le"),
         (
             "callSites: [ { bb: 5, offset: 0 } ]" + BODY + f"  bb.5:\n    {CALL}",

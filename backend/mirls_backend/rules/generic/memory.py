@@ -3,6 +3,7 @@
 import re
 
 from mirls_backend.model import ConstantIndex, Function, JumpTableIndex, LowLevelType, MemoryOperand
+from mirls_backend.resolve.rules import UNREADABLE_OUTPUT
 from mirls_backend.rules.generic.demands import (
     GENERIC_MEMORY,
     NOT_POINTER,
@@ -13,7 +14,11 @@ from mirls_backend.rules.generic.demands import (
     Demands,
     TypeRules,
 )
-from mirls_backend.versions import RANGE_IS_CHECKED_SINCE, RANGE_IS_OF_THE_ACCESS_SINCE
+from mirls_backend.versions import (
+    MISPRINTS_ARE_HINTS_SINCE,
+    RANGE_IS_CHECKED_SINCE,
+    RANGE_IS_OF_THE_ACCESS_SINCE,
+)
 
 RULES = TypeRules()
 
@@ -80,6 +85,13 @@ def _is_larger(first: LowLevelType, second: LowLevelType, unit: int) -> bool:
     return -(-first.bits // unit) > -(-second.bits // unit) and (first.is_scalable or not second.is_scalable)
 
 
+def _is_split_argument(it: Demands, access: MemoryOperand) -> bool:
+    """LLVM gives each part of a pointer that is passed on the stack the type of the whole."""
+    is_argument = "invariant" in access.flags and access.pointee.startswith("%fixed-stack.")
+    is_pointer = access.type is not None and access.type.is_pointer
+    return is_argument and is_pointer and it.llvm_version >= MISPRINTS_ARE_HINTS_SINCE
+
+
 @RULES.of("G_LOAD", "G_STORE", "G_SEXTLOAD", "G_ZEXTLOAD", "G_FPEXTLOAD", "G_FPTRUNCSTORE")
 def _load_or_store(it: Demands) -> None:
     value, _ = it[0], it.shape(1, POINTER)
@@ -93,7 +105,8 @@ def _load_or_store(it: Demands) -> None:
             it.fail(0, f"`{it.name}` needs the size of its access", GENERIC_MEMORY)
     elif it.name in ("G_LOAD", "G_STORE"):
         if _is_larger(access.type, value, 8):
-            it.fail(0, f"this access is larger than the value: {it.shown(0)}", GENERIC_MEMORY, other=0)
+            rule = UNREADABLE_OUTPUT if _is_split_argument(it, access) else GENERIC_MEMORY
+            it.fail(0, f"this access is larger than the value: {it.shown(0)}", rule, other=0)
     elif access.type.bits >= value.bits and (access.type.is_scalable or not value.is_scalable):
         demand = "write less than its input" if is_store else "read less than its result"
         it.fail(0, f"`{it.name}` must {demand} holds, but {it.shown(0)}", GENERIC_MEMORY, other=0)
