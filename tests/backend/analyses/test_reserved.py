@@ -2,6 +2,7 @@
 
 import pytest
 
+from mirls_backend.engine import Engine, Options
 from tests.support import analyze, check
 
 DYNAMIC = "stack: [ { id: 0, type: variable-sized, alignment: 1 } ]"
@@ -155,3 +156,13 @@ def test_llvm_23_writes_the_frame_pointer_policy_in_the_frame():
         return [found.rule.name for found in analyze(snippet, "-mtriple=x86_64-linux", 23).diagnostics]
 
     assert (rules("all"), rules("none")) == ([], ["undefined-register"])
+
+
+@pytest.mark.parametrize(
+    ("run_line", "rules"), [("", []), ("# RUN: llc %s\n", ["renamable-reserved-register"])]
+)
+def test_only_a_run_line_tells_whether_mips_code_is_position_independent(run_line, rules):
+    ir = '--- |\n  target triple = "mips64-linux"\n  define void @f() { unreachable }\n...\n'
+    body = "---\nname: f\nbody: |\n  bb.0:\n    renamable $gp_64 = IMPLICIT_DEF\n    RetRA\n...\n"
+    found = Engine(Options()).analyze(run_line + ir + body).diagnostics
+    assert [each.rule.name for each in found if each.rule.severity == "error"] == rules

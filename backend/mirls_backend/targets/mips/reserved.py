@@ -17,7 +17,9 @@ class MipsReserved(ReservedByFrame):
 
     def reservations(self, function: Function) -> Reservations:
         yield from super().reservations(function)
-        yield self.aliases("gp"), not self._calls_through_got(function)
+        # With no RUN line, the code may or may not be position-independent.
+        is_for_small_data = bool(function.llc_arguments) or None
+        yield self.aliases("gp"), not self._calls_through_got(function) and is_for_small_data
         yield self.aliases("s7"), self.has_frame_pointer(function) and self.has_base_pointer(function)
         if "mips16" in self.tables.features:
             yield self.aliases("s2") & ~self.with_superregisters("s2_64"), "saveS2" in attributes_of(function)
