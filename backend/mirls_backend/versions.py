@@ -70,6 +70,8 @@ RANGE_IS_OF_THE_ACCESS_SINCE = 21
 """Before, `!range` described the loaded value."""
 SHUFFLE_NEEDS_VECTORS_SINCE = 22
 ASM_MAY_UNWIND_SINCE = 22
+COPIES_FIT_BY_TYPE_SINCE = 22
+"""Before, a physical register's class that takes the type had to have its size too."""
 SCALABLE_VECTORS_HAVE_FIXED_PARTS_SINCE = 23
 SUBREGISTERS_FIT_BY_OWN_CLASS_SINCE = 23
 """Before, the verifier started from the largest legal class that holds the register's own."""

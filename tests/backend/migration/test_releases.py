@@ -20,6 +20,8 @@ WORD = "%0:_(s32) = G_IMPLICIT_DEF\n"
         (WORD + "%1:_(s1) = G_SCMP %0, %0", AARCH64, (19,)),
         (WORD + "%1:_(s1) = samesign G_ICMP intpred(eq), %0, %0", AARCH64, (20, 21, 22, 23)),
         ("$x0 = LDRXui undef $x1, 0 :: (load (s64) from `ptr poison`)", AARCH64, (20, 21, 22, 23)),
+        ("%0:_(s16) = COPY undef $xmm0", "-mtriple=x86_64", (22, 23)),
+        ("%0:_(s8) = COPY undef $xmm0", "-mtriple=x86_64", ()),
         ("CFI_INSTRUCTION negate_ra_sign_state_with_pc", AARCH64, (20, 21, 22, 23)),
         ("machineFunctionInfo: { stackSizeSVE: 0 }\nbody: |\n  bb.0:\n", AARCH64, (21,)),
         ("$x1 = ADDI $x0, $x0", RISCV, (19,)),

@@ -9,6 +9,7 @@ from mirls_backend.model import Function, Instruction, LaneMask, LowLevelType, R
 from mirls_backend.rules.operands.shape import OPERAND_COUNT
 from mirls_backend.tables import Register, RegisterClass
 from mirls_backend.targets.common.generic_types import GenericTypes
+from mirls_backend.versions import COPIES_FIT_BY_TYPE_SINCE
 
 COPY_SIZE = Rule(
     "copy-size",
@@ -58,8 +59,8 @@ def _types_named(names: tuple[str, ...]) -> set[LowLevelType]:
     return types
 
 
-def _holds(register_class: RegisterClass, type: LowLevelType) -> bool:
-    names = register_class.value_types
+def _holds(register_class: RegisterClass | None, type: LowLevelType) -> bool:
+    names = register_class.value_types if register_class else ()
     # Only a described target names a pointer type.
     return type in _types_named(names) or "Untyped" in names or str(type) in names
 
@@ -86,6 +87,9 @@ def _size(
         register_class = virtual.register_class
     elif operand.physical:
         register = operand.physical
+        is_lenient = function.target.tables.llvm_version >= COPIES_FIT_BY_TYPE_SINCE
+        if other and is_lenient and _holds(_class_for_type(register, other.without_kind), other.without_kind):
+            return 0, False
         register_class = _class_for_type(register, other.without_kind) if other else register.minimal_class
     return (register_class.size_bits, register_class.is_scalable) if register_class else (0, False)
 
