@@ -95,6 +95,8 @@ def read_instruction(node: Node, target: Target, report: Report) -> Form:
 
 def _is_left_out_by_llvm(missing: RegisterOperand, form: Form, target: Target) -> bool:
     """Selection moves an implicit definition into the opcode's optional one, and narrows some registers."""
+    if not missing.is_def and missing.text in Spelling.of(target).dropped_reads:
+        return True
     narrowed = Spelling.of(target).narrowed_registers.get(missing.text)
     is_narrowed = any(each.text == narrowed and each.is_def == missing.is_def for _, each in form.physicals)
     return is_narrowed or (missing.is_def and form.opcode.has_optional_def)

@@ -168,6 +168,7 @@ CALL = "CallBRASL &g, csr_systemz_elf"
             "    %1:_(s32) = G_LOAD %0 :: (invariant load (p0) from %fixed-stack.0, addrspace 5)",
             AMDGPU,
         ),
+        ("UCOM_FIPr $st2, implicit-def $eflags, implicit-def $fpsw, implicit $fpcw", "-mtriple=x86_64"),
         ("$x3 = ADDIStocHA8 $x2, &g", "-mtriple=powerpc64le"),
         (
             "callSites: [ { bb: 5, offset: 0 } ]" + BODY + f"  bb.5:\n    {CALL}",

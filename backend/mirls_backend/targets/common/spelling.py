@@ -16,5 +16,7 @@ class Spelling(Facet):
     """What a memory operand may name after `custom`."""
     narrowed_registers: ClassVar[Mapping[str, str]] = {}
     """Implicit operands of opcodes, each with its twin of another width, which LLVM may print instead."""
+    dropped_reads: tuple[str, ...] = ()
+    """Implicit inputs of opcodes that a pass may take off an instruction."""
     abis = ""
     """A pattern for the values of `-target-abi` that the target knows."""

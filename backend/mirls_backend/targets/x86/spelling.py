@@ -1,0 +1,7 @@
+"""X86's own syntax."""
+
+from mirls_backend.targets.common.spelling import Spelling
+
+
+class X86Spelling(Spelling):
+    dropped_reads = ("$st0",)
