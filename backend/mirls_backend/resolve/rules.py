@@ -37,7 +37,7 @@ UNREADABLE_OUTPUT = Rule(
     - PowerPC's conditional return with `implicit $lr8`, where the opcode has `$lr`.
     - A `G_LOAD` of half a pointer argument from the stack, whose memory operand has the whole pointer's type.
     - An x87 compare that leaves out `implicit $st0`.
-    - A read of PowerPC's `$x2`, which is reserved for a reason that MIR does not record.
+    - A read of PowerPC's `$x2`, or of ARM's frame pointer at `-O0`: MIR does not say that they are reserved.
     """,
 )
 BLOCK_STRUCTURE = Rule(

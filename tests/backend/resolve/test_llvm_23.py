@@ -16,6 +16,7 @@ AMDGPU = "-mtriple=amdgcn -mcpu=gfx1100"
 BODY = "\nbody: |\n  bb.0:\n"
 IR = "--- |\n  define void @{}() {{ ret void }}\n  !0 = !{{}}\n...\n---\nname: {}\nbody: |\n  bb.0:\n    {}\n"
 TWO_REGISTERS = "registers:\n- {{ id: 0, class: gpr64 }}\n- {{ id: 1, class: gpr64, {} }}" + BODY
+PUSH = "$sp = frame-setup STMDB_UPD $sp, 14, $noreg, killed $r11\n"
 
 
 def findings(snippet, flags=AARCH64, llvm=23):
@@ -169,6 +170,7 @@ CALL = "CallBRASL &g, csr_systemz_elf"
             AMDGPU,
         ),
         ("UCOM_FIPr $st2, implicit-def $eflags, implicit-def $fpsw, implicit $fpcw", "-mtriple=x86_64"),
+        (PUSH + "$r11 = frame-setup MOVr $sp, 14, $noreg, $noreg", "-mtriple=armv7-linux-gnueabihf"),
         ("$x3 = ADDIStocHA8 $x2, &g", "-mtriple=powerpc64le"),
         (
             "callSites: [ { bb: 5, offset: 0 } ]" + BODY + f"  bb.5:\n    {CALL}",
@@ -179,6 +181,10 @@ CALL = "CallBRASL &g, csr_systemz_elf"
 def test_what_23_prints_and_cannot_read_is_a_hint(snippet, flags):
     assert rules(snippet, flags) == ["unreadable-output"]
     assert "error" in {found.rule.severity for found in findings(snippet, flags, 22)}
+
+
+def test_a_frame_register_that_no_prologue_sets_needs_a_value():
+    assert rules(PUSH, "-mtriple=armv7-linux-gnueabihf") == ["undefined-register"]
 
 
 WIDEN = "%0:gpr32 = IMPLICIT_DEF\n%1:gpr64 = SUBREG_TO_REG {}killed %0, %subreg.sub_32"

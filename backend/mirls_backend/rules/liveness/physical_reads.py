@@ -35,7 +35,7 @@ def check_physical_reads(function: Function, report: Report) -> None:
     for block, reads in groupby(physical_liveness(function).undefined, lambda read: read.instruction.block):
         for ender, group in _by_cause(block, list(reads)):
             _report(ender, group, report)
-            if group[0].register.name in Reserved.of(function.target).reserved_while_compiling:
+            if Reserved.of(function.target).was_reserved(function, group[0].register):
                 excuse_misprint(report, function.target.tables)
 
 

@@ -4,7 +4,8 @@ from mirls_backend.analyses.compilation import (
     is_switched_on,
     llc_flag,
 )
-from mirls_backend.model import Function
+from mirls_backend.model import Function, analysis
+from mirls_backend.tables import Register
 from mirls_backend.targets.common.arm_family import is_darwin
 from mirls_backend.targets.common.frames import (
     asks_to_spare_frame_register,
@@ -34,6 +35,10 @@ class ArmReserved(ReservedByFrame):
         yield from super().reservations(function)
         yield self.with_superregisters("r9"), "rwpi" in (llc_flag(function, "relocation-model") or "")
 
+    def was_reserved(self, function: Function, register: Register) -> bool:
+        """Fast instruction selection keeps a frame pointer, of which only the prologue tells."""
+        return bool(register.bit & self.frame_pointer) and register in _set_by_prologue(function)
+
     def reserves_frame_pointer(self, function: Function) -> bool | None:
         return asks_to_spare_frame_register(function) or self.has_frame_pointer(function)
 
@@ -60,3 +65,9 @@ class ArmReserved(ReservedByFrame):
         if not abi or self.tables.os == "nacl":
             return self.tables.stack_alignment
         return 16 if abi == "aapcs16" else 8 if abi.startswith("aapcs") else 4
+
+
+@analysis
+def _set_by_prologue(function: Function) -> set[Register | None]:
+    prologue = (each for each in function.instructions() if "frame-setup" in each.form.flags)
+    return {operand.physical for each in prologue for _, operand in each.form.physicals if operand.is_def}

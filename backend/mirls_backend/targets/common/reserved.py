@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mirls_backend.analyses.compilation import attributes_of, has_hidden_flags
 from mirls_backend.model import Function
+from mirls_backend.tables import Register
 from mirls_backend.targets import Facet
 from mirls_backend.targets.common.frames import (
     asks_for_frame_pointer,
@@ -50,6 +51,10 @@ class Reserved(Facet):
         if not are_settings_known:
             surely &= tables.stack_pointer.bit if tables.stack_pointer else 0
         return Bounds(surely, maybe if is_known else maybe | tables.maybe_reserved)
+
+    def was_reserved(self, function: Function, register: Register) -> bool:
+        """Whether the compilation that wrote the function may have reserved it, though llc now does not."""
+        return register.name in self.reserved_while_compiling
 
     def always_reserved(self, function: Function) -> int:
         """Whatever the frame is like."""
