@@ -16,6 +16,7 @@ from mirls_backend.facets.frames import (
 )
 from mirls_backend.model import Function
 from mirls_backend.model.compilation import attributes_of, has_hidden_flags
+from mirls_backend.tables import Register
 
 
 class Bounds(NamedTuple):
@@ -50,6 +51,10 @@ class Reserved(Facet):
         if not are_settings_known:
             surely &= tables.stack_pointer.bit if tables.stack_pointer else 0
         return Bounds(surely, maybe if is_known else maybe | tables.maybe_reserved)
+
+    def was_reserved(self, function: Function, register: Register) -> bool:
+        """Whether the compilation that wrote the function may have reserved it, though llc now does not."""
+        return register.name in self.reserved_while_compiling
 
     def always_reserved(self, function: Function) -> int:
         """Whatever the frame is like."""

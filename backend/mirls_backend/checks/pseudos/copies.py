@@ -9,6 +9,7 @@ from mirls_backend.model import Function, Instruction, LaneMask, LowLevelType, R
 from mirls_backend.model.findings import Related, Report
 from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Register, RegisterClass
+from mirls_backend.tables.versions import COPIES_FIT_BY_TYPE_SINCE
 from mirls_grammar.lazy_pattern import lazy_pattern
 
 COPY_SIZE = Rule(
@@ -59,8 +60,8 @@ def _types_named(names: tuple[str, ...]) -> set[LowLevelType]:
     return types
 
 
-def _holds(register_class: RegisterClass, type: LowLevelType) -> bool:
-    names = register_class.value_types
+def _holds(register_class: RegisterClass | None, type: LowLevelType) -> bool:
+    names = register_class.value_types if register_class else ()
     # Only a described target names a pointer type.
     return type in _types_named(names) or "Untyped" in names or str(type) in names
 
@@ -87,6 +88,9 @@ def _size(
         register_class = virtual.register_class
     elif operand.physical:
         register = operand.physical
+        is_lenient = function.target.tables.llvm_version >= COPIES_FIT_BY_TYPE_SINCE
+        if other and is_lenient and _holds(_class_for_type(register, other.without_kind), other.without_kind):
+            return 0, False
         register_class = _class_for_type(register, other.without_kind) if other else register.minimal_class
     return (register_class.size_bits, register_class.is_scalable) if register_class else (0, False)
 

@@ -28,12 +28,16 @@ UNREADABLE_OUTPUT = Rule(
     - An infinity or NaN by name in a body, as `float +inf`. Write its bits: `float f0x7F800000`.
     - A flag word of inline assembly with several operands, `func` or `foldable`. Write it as a number.
     - `target-flags(<unknown>)`, from a target that has no names for its flags.
+    - The label in `def_cfa_offset <mcsymbol >16`, which some of AArch64's prologues have.
     - A constant in the pool that is a target's own, an address, or of a named type.
     - An entry of `callSites` that gives its block's number, where llc counts the blocks in order.
     - A `scavengeFI` that still counts the slots that have been removed.
     - An ARM addition or subtraction with carry that leaves out `implicit-def $cpsr`.
     - AMDGPU's `implicit $vcc_lo`, in a wave of 32 lanes, where the opcode has `$vcc`.
-    - A read of PowerPC's `$x2`, which is reserved for a reason that MIR does not record.
+    - PowerPC's conditional return with `implicit $lr8`, where the opcode has `$lr`.
+    - A `G_LOAD` of half a pointer argument from the stack, whose memory operand has the whole pointer's type.
+    - An x87 compare that leaves out `implicit $st0`.
+    - A read of PowerPC's `$x2`, or of ARM's frame pointer at `-O0`: MIR does not say that they are reserved.
     """,
 )
 BLOCK_STRUCTURE = Rule(
