@@ -5,7 +5,7 @@ from textwrap import indent
 import pytest
 
 from mirls_backend.engine import Engine, Options
-from mirls_grammar.ir import scan_ir
+from mirls_grammar.ir.module import scan_ir
 from tests.support import llc_complaint
 
 F = "define void @f() { ret void }"

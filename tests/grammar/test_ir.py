@@ -1,6 +1,6 @@
 import pytest
 
-from mirls_grammar.ir import scan_ir
+from mirls_grammar.ir.module import scan_ir
 
 TEXT = r"""--- |
   target triple = "s390x-linux"

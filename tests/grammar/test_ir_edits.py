@@ -5,7 +5,7 @@ from textwrap import indent
 
 import pytest
 
-from mirls_grammar.ir import scan_ir
+from mirls_grammar.ir.module import scan_ir
 from mirls_grammar.ir.outline import entities_of, ir_code
 from mirls_grammar.ir.problems import problems_in
 

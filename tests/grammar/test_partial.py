@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from mirls_grammar.body import PartialLine, parse_line
+from mirls_grammar.body import parse_line
+from mirls_grammar.body.partial import PartialLine
 
 WHOLE_LINES = (
     "Return",

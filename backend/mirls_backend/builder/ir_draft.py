@@ -3,7 +3,7 @@
 from textwrap import dedent
 
 from mirls_backend.builder.undo import UndoLog
-from mirls_grammar.ir import IrModule, scan_ir
+from mirls_grammar.ir.module import IrModule, scan_ir
 from mirls_grammar.ir.words import quoted
 
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mirls_backend.engine.documents import CheckedDocument
 from mirls_backend.engine.llvm_choice import LlvmChoice
@@ -13,10 +13,12 @@ from mirls_backend.model.place import LINE_MARK
 from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.text_edits import TextEdit
-from mirls_grammar.ir import IrModule
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.run_lines import RunLine
 from mirls_grammar.text import Span
+
+if TYPE_CHECKING:
+    from mirls_grammar.ir.module import IrModule
 
 _MARKED_OFFSET = lazy_pattern(f"{LINE_MARK}([0-9]{{1,12}}){LINE_MARK}")
 _SMALL_FILE = 100_000
@@ -40,7 +42,7 @@ class Part(NamedTuple):
     """Its indices in `CheckedFile.documents`."""
     llvm: LlvmChoice
     choice: TargetChoice
-    module: IrModule | None
+    module: "IrModule | None"
     run_line: RunLine | None
     run_count: int
     """How many targets its `RUN:` lines name."""

@@ -5,7 +5,6 @@ from operator import attrgetter
 
 from mirls_backend.engine.functions import CheckedFunction, Job, check_function
 from mirls_backend.engine.llvm_choice import LlvmChoice, Sign, choose_llvm
-from mirls_backend.engine.no_target import needing_no_tables
 from mirls_backend.engine.rules import INTERNAL_ERROR
 from mirls_backend.engine.signs import sign_among
 from mirls_backend.model.findings import Finding
@@ -18,6 +17,8 @@ from mirls_grammar.text import Span
 def concluded(job: Job, checked: CheckedFunction) -> tuple[list[Diagnostic], Sign | None]:
     source, found = checked.source, _placed(checked)
     if not job.context.choice.subtarget:
+        from mirls_backend.engine.no_target import needing_no_tables
+
         found = needing_no_tables(found, source)
     found = with_suggestions(found)
     if not any(diagnostic.rule.severity == "error" for diagnostic in found):

@@ -1,16 +1,17 @@
 """What a document's result depends on, besides its own text."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mirls_backend.engine.llvm_choice import LlvmChoice
-from mirls_backend.engine.no_target import no_target
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.facets.variants import Variants
 from mirls_backend.model import Surroundings
 from mirls_backend.model.command import Command
-from mirls_grammar.ir import IrModule
-from mirls_grammar.ir.function import IrFunction
+
+if TYPE_CHECKING:
+    from mirls_grammar.ir.function import IrFunction
+    from mirls_grammar.ir.module import IrModule
 
 
 class Context(NamedTuple):
@@ -26,13 +27,15 @@ class Context(NamedTuple):
 
 
 def surroundings_of(
-    name: str | None, context: Context, module: IrModule | None
+    name: str | None, context: Context, module: "IrModule | None"
 ) -> tuple[Surroundings, LlvmChoice]:
     ir_name = _name_in_ir(name, context, module)
     ir = module.functions.get(ir_name) if module and context.choice.may_vary_in(module) else None
     llvm = _llvm_of(ir, context, module)
     target = context.choice.target_of(ir, llvm.tables, has_new_names=llvm.latitude.has_new_names)
     if target is None:
+        from mirls_backend.engine.no_target import no_target
+
         target = no_target(llvm.tables)
     elif (tables := Variants.of(target).under(context.llc_arguments)) is not target.tables:
         target = target_for(tables, is_cpu_known=target.is_cpu_known)
@@ -42,7 +45,7 @@ def surroundings_of(
     return surroundings, llvm
 
 
-def _name_in_ir(name: str | None, context: Context, module: IrModule | None) -> str:
+def _name_in_ir(name: str | None, context: Context, module: "IrModule | None") -> str:
     """Each function named `''` is the IR's next that has only a number."""
     if name != "" or module is None:
         return name or ""
@@ -51,7 +54,7 @@ def _name_in_ir(name: str | None, context: Context, module: IrModule | None) -> 
     return defined[context.earlier_unnamed] if context.earlier_unnamed < len(defined) else ""
 
 
-def _llvm_of(ir: IrFunction | None, context: Context, module: IrModule | None) -> LlvmChoice:
+def _llvm_of(ir: "IrFunction | None", context: Context, module: "IrModule | None") -> LlvmChoice:
     """A fork's dump has no `RUN:` line, but its IR names the CPU and features."""
     llvm = context.llvm
     if llvm.is_named or not (ir and module and module.has_target_attributes):

@@ -10,7 +10,6 @@ from mirls_backend.engine.quoted_body import QuotedBody
 from mirls_backend.engine.rules import INTERNAL_ERROR
 from mirls_backend.engine.screening import refusal_of
 from mirls_backend.model.findings import Report
-from mirls_backend.readers.body.ir import check_ir
 from mirls_backend.readers.places import NOWHERE
 from mirls_backend.readers.yaml_problems import YAML_SYNTAX, report_yaml_problem
 from mirls_backend.source.diagnostics import Diagnostic
@@ -75,6 +74,8 @@ def _check(result: CheckedDocument, document: Document, job: Job, earlier: Check
     node, report = _read_yaml(text)
     if document.kind == "ir":
         if job.module and not report:
+            from mirls_backend.readers.body.ir import check_ir
+
             check_ir(job.module, job.context.llvm.version, job.context.llc_arguments, report)
         result.diagnostics = concluded_ir(report, job.context.llvm)
     elif isinstance(node, Mapping):

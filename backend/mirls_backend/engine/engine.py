@@ -1,5 +1,7 @@
 """Checks a file one document at a time, reusing the result of each that has not changed."""
 
+from typing import TYPE_CHECKING
+
 from mirls_backend.engine.checked_file import CheckedFile, Part
 from mirls_backend.engine.context import Context
 from mirls_backend.engine.documents import CheckedDocument, Interrupted
@@ -15,12 +17,14 @@ from mirls_backend.model.command import Command, commands_of
 from mirls_backend.options import Options
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.documents import Document, split_documents
-from mirls_grammar.ir import IrModule, scan_ir
 from mirls_grammar.ir.words import NAME, unquote
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.lit import read_scripts
 from mirls_grammar.run_lines import RunLine, run_lines_in
 from mirls_grammar.text import Span
+
+if TYPE_CHECKING:
+    from mirls_grammar.ir.module import IrModule
 
 _GLOBAL = lazy_pattern(f"(?:@|callee: *'?)({NAME})")
 
@@ -31,7 +35,7 @@ class Engine:
     def __init__(self, options: Options = Options(), *, keeps_functions: bool = True) -> None:  # noqa: B008
         self.options = options
         self._keeps_functions = keeps_functions
-        self._modules: list[IrModule | None] = []
+        self._modules: "list[IrModule | None]" = []
         self._earlier = self._latest = Results()
 
     def analyze(self, text: str, run: int = 0, pause: Pause = lambda: None) -> CheckedFile:
@@ -76,17 +80,19 @@ class Engine:
         file.diagnostics = sorted(dict.fromkeys(diagnostics), key=lambda diagnostic: diagnostic.span)
         return file
 
-    def _module_of(self, documents: list[Document], part: int) -> IrModule | None:
+    def _module_of(self, documents: list[Document], part: int) -> "IrModule | None":
         ir = next((document.text for document in documents if document.kind == "ir"), None)
         earlier = self._modules[part] if part < len(self._modules) else None
         if ir is None:
             return None
+        from mirls_grammar.ir.module import scan_ir
+
         return earlier if earlier and earlier.text == ir else scan_ir(ir, earlier)
 
     def _check_input(
         self,
         documents: list[Document],
-        module: IrModule | None,
+        module: "IrModule | None",
         run_line: RunLine | None,
         commands: tuple[Command, ...],
         pause: Pause,
@@ -111,7 +117,7 @@ class Engine:
         return context, checked
 
     def _check_documents(
-        self, documents: list[Document], context: Context, module: IrModule | None, pause: Pause
+        self, documents: list[Document], context: Context, module: "IrModule | None", pause: Pause
     ) -> list[CheckedDocument]:
         results: list[CheckedDocument] = []
         names: set[str] = set()

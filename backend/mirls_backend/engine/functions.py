@@ -1,7 +1,7 @@
 """Takes one function from its text to its findings: read, then checked."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mirls_backend.engine.context import Context, surroundings_of
 from mirls_backend.engine.llvm_choice import LlvmChoice
@@ -13,9 +13,11 @@ from mirls_backend.readers.function import ReadFunction, read_function
 from mirls_backend.readers.header.reader import read_header
 from mirls_backend.readers.header.schema import Reading
 from mirls_backend.source.map import SourceMap
-from mirls_grammar.ir import IrModule
 from mirls_grammar.yaml import BlockScalar, Mapping, Scalar
 from mirls_grammar.yaml.reader import reread_last_block
+
+if TYPE_CHECKING:
+    from mirls_grammar.ir.module import IrModule
 
 Pause = Callable[[], None]
 """Called between steps of the work. It may raise to give the work up."""
@@ -24,7 +26,7 @@ Pause = Callable[[], None]
 class Job(NamedTuple):
     text: str
     context: Context
-    module: IrModule | None
+    module: "IrModule | None"
     pause: Pause
 
 
@@ -38,7 +40,7 @@ class CheckedFunction(NamedTuple):
     def findings(self) -> list[Finding]:
         return self.verdict.findings
 
-    def in_module(self, module: IrModule | None) -> "CheckedFunction":
+    def in_module(self, module: "IrModule | None") -> "CheckedFunction":
         """For an IR that says the same of this function, so that the old one can go."""
         surroundings = self.read.function.surroundings._replace(module=module)
         read, checked = (

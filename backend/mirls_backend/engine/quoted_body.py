@@ -1,7 +1,5 @@
 """A `body:` in quotes, which llc reads like any other. It is checked as the block that it stands for."""
 
-from textwrap import indent
-
 from mirls_backend.model.place import LINE_MARK
 from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
 from mirls_backend.source.text_edits import TextEdit
@@ -16,6 +14,8 @@ class QuotedBody:
     def __init__(self, text: str, header: Mapping, body: Scalar) -> None:
         self._span = body.span
         margin = " " * (header.start - line_around(text, header.start).start + 2)
+        from textwrap import indent
+
         block = "|\n" + indent(body.value.lstrip(), margin) + "\n"
         end = line_around(text, body.end - 1).end
         self.text = text[: body.start] + block + text[end:]

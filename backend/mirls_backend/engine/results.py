@@ -1,15 +1,16 @@
 """The documents of a file's last version, for the next to use again."""
 
 from collections.abc import Iterable
-from copy import copy
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mirls_backend.engine.context import Context
 from mirls_backend.engine.documents import CheckedDocument, check_document
 from mirls_backend.engine.functions import Job
 from mirls_grammar.documents import Document
-from mirls_grammar.ir import BLOCK_ADDRESS, IrModule
-from mirls_grammar.ir.words import unquote
+from mirls_grammar.ir.words import BLOCK_ADDRESS, unquote
+
+if TYPE_CHECKING:
+    from mirls_grammar.ir.module import IrModule
 
 _HEAD_LENGTH = 100
 """A document is known by how it starts, which is far less to hash than its text, and outlasts most edits."""
@@ -17,7 +18,7 @@ _HEAD_LENGTH = 100
 
 class _Result(NamedTuple):
     document: CheckedDocument
-    module: IrModule | None
+    module: "IrModule | None"
 
 
 class Results:
@@ -43,6 +44,8 @@ class Results:
         earlier, module = next((each for each in alike if each.document.text == document.text), alike[0])
         is_same_ir = module is job.module or _says_the_same(module, job.module, earlier, document)
         if is_same_ir and module is not job.module and earlier.checked:
+            from copy import copy
+
             checked, earlier = earlier.checked, copy(earlier)
             earlier.checked = checked.in_module(job.module)
         if is_same_ir and earlier.text == document.text:
@@ -55,7 +58,7 @@ def _key(document: Document, job: Job) -> tuple[str, str, Context]:
 
 
 def _says_the_same(
-    old: IrModule | None, new: IrModule | None, earlier: CheckedDocument, document: Document
+    old: "IrModule | None", new: "IrModule | None", earlier: CheckedDocument, document: Document
 ) -> bool:
     """Of the function, and of those whose blocks it takes the address of."""
     if document.kind == "empty":

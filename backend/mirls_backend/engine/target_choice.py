@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.engine.strangers import strangers_in
@@ -12,10 +12,12 @@ from mirls_backend.facets.variants import Variants
 from mirls_backend.model import Target
 from mirls_backend.options import Options, TargetFlags
 from mirls_backend.tables import Subtarget, TableSet
-from mirls_grammar.ir import IrModule
-from mirls_grammar.ir.function import IrFunction
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.run_lines import RunLine
+
+if TYPE_CHECKING:
+    from mirls_grammar.ir.function import IrFunction
+    from mirls_grammar.ir.module import IrModule
 
 _FLAGS_OF = attrgetter(*TargetFlags._fields)
 _UPSTREAM_TOOLS = ("%llc", "%llc_dwarf")
@@ -35,7 +37,7 @@ class TargetChoice(NamedTuple):
     def with_tables(self, tables: TableSet) -> "TargetChoice":
         return self._replace(subtarget=_subtarget(tables, self.flags))
 
-    def may_vary_in(self, module: IrModule) -> bool:
+    def may_vary_in(self, module: "IrModule") -> bool:
         """Whether its functions may have subtargets of their own."""
         return module.has_target_attributes or bool(self._feature_attributes)
 
@@ -43,7 +45,7 @@ class TargetChoice(NamedTuple):
     def _feature_attributes(self) -> Mapping[str, str]:
         return Variants.of(target_for(self.subtarget)).feature_attributes if self.subtarget else {}
 
-    def in_module(self, module: IrModule | None, tables: TableSet) -> "TargetChoice":
+    def in_module(self, module: "IrModule | None", tables: TableSet) -> "TargetChoice":
         """With the ABI that the module names, on targets that let it."""
         key = Variants.of(target_for(self.subtarget)).abi_flag if self.subtarget else None
         if not (module and key and key in module.flags):
@@ -51,7 +53,7 @@ class TargetChoice(NamedTuple):
         return self._replace(flags=self.flags._replace(abi=module.flags[key])).with_tables(tables)
 
     def target_of(
-        self, function: IrFunction | None, tables: TableSet, *, has_new_names: bool = False
+        self, function: "IrFunction | None", tables: TableSet, *, has_new_names: bool = False
     ) -> Target | None:
         flags = self._flags_of(function)
         subtarget = self.subtarget if flags is self.flags else _subtarget(tables, flags)
@@ -64,11 +66,11 @@ class TargetChoice(NamedTuple):
         is_named = self.origin != "guess" or bool(flags.cpu)
         return target_for(subtarget, is_cpu_known=is_named and subtarget.cpu_is_known and not may_imply_more)
 
-    def sign_of_a_fork(self, function: IrFunction | None = None) -> str:
+    def sign_of_a_fork(self, function: "IrFunction | None" = None) -> str:
         strangers = strangers_in(self.subtarget, self._flags_of(function)) if self.subtarget else ()
         return next((f"the {each.noun} `{each.name}`" for each in strangers if each.shows_a_fork), "")
 
-    def _flags_of(self, function: IrFunction | None) -> TargetFlags:
+    def _flags_of(self, function: "IrFunction | None") -> TargetFlags:
         """As in llc, a function's own CPU wins, and the command line's features are added to its own."""
         flags, attributes = self.flags, function.attributes if function and self.subtarget else {}
         switched = [feature for key, feature in self._feature_attributes.items() if key in attributes]
@@ -87,7 +89,7 @@ def choose_target(
     tables: TableSet,
     options: Options,
     run_line: RunLine | None,
-    module: IrModule | None,
+    module: "IrModule | None",
     bodies: Iterable[str],
 ) -> TargetChoice:
     triple = module.triple if module else ""

@@ -10,7 +10,7 @@ from mirls_backend.ide.reaching import Touch, readers, writers
 from mirls_backend.source.ir_mentions import ir_mentions_of, ir_mentions_on
 from mirls_backend.source.mentions import Access, Mention, Symbol, mentions
 from mirls_backend.tables import Register
-from mirls_grammar.ir import IrModule
+from mirls_grammar.ir.module import IrModule
 from mirls_grammar.text import Span, line_around
 
 _FILE_WIDE_KINDS = ("@", "!", "%ir")

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from mirls_backend.ide.cursor import Cursor
 from mirls_backend.source.words import Word
 from mirls_backend.tables import Opcode
-from mirls_grammar.body import PartialLine, span_of
+from mirls_grammar.body import span_of
+from mirls_grammar.body.partial import PartialLine
 from mirls_grammar.body.roles import roles_of
 
 

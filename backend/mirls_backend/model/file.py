@@ -1,18 +1,20 @@
 """A whole `.mir` file."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mirls_backend.model.function import Function
-from mirls_grammar.ir import IrModule
 from mirls_grammar.run_lines import RunLine
+
+if TYPE_CHECKING:
+    from mirls_grammar.ir.module import IrModule
 
 
 class FilePart(NamedTuple):
     """What one llc command reads: the whole file, or one of its `split-file` parts."""
 
     run_line: RunLine | None
-    module: IrModule | None
+    module: "IrModule | None"
     functions: Sequence[Function]
 
 

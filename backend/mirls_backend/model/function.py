@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import chain
 from operator import attrgetter
-from typing import Any, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from mirls_backend.model.block import Block, Instruction
 from mirls_backend.model.command import Command
@@ -15,7 +15,9 @@ from mirls_backend.model.target import Target
 from mirls_backend.model.types import LowLevelType
 from mirls_backend.model.virtuals import Annotation, VirtualRegister
 from mirls_backend.tables import Register
-from mirls_grammar.ir import IrModule
+
+if TYPE_CHECKING:
+    from mirls_grammar.ir.module import IrModule
 
 _INSTRUCTIONS = attrgetter("instructions")
 
@@ -26,7 +28,7 @@ class Surroundings(NamedTuple):
     name: str
     """In the IR."""
     target: Target
-    module: IrModule | None = None
+    module: "IrModule | None" = None
     earlier_functions: frozenset[str] = frozenset()
     """In a file with no IR, the functions above that it names: they are its only globals."""
     llc_arguments: tuple[str, ...] = ()

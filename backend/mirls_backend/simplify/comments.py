@@ -2,7 +2,7 @@
 
 import re
 
-from mirls_grammar.ir import IrModule
+from mirls_grammar.ir.module import IrModule
 from mirls_grammar.ir.outline import ir_content
 from mirls_grammar.ir.words import comments_in
 

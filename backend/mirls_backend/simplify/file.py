@@ -16,7 +16,7 @@ from mirls_backend.simplify.stale import stale_lines
 from mirls_backend.simplify.stubs import stub_ir
 from mirls_backend.source.text_edits import apply_edits
 from mirls_backend.source.wording import listed
-from mirls_grammar.ir import scan_ir
+from mirls_grammar.ir.module import scan_ir
 
 
 class Simplified(NamedTuple):

@@ -10,7 +10,7 @@ from mirls_backend.simplify.function import SimplifiedFunction
 from mirls_backend.simplify.ir_slice import IrDefinition, Others, Slice
 from mirls_backend.simplify.kept import Kept
 from mirls_backend.simplify.mentioned import external_symbols, ir_in_pointers, ir_in_values
-from mirls_grammar.ir import IrModule
+from mirls_grammar.ir.module import IrModule
 from mirls_grammar.ir.outline import Entity, entities_of, ir_content
 from mirls_grammar.ir.words import (
     BLOCK_ADDRESS,

@@ -7,7 +7,7 @@ from mirls_backend.engine import CheckedFile
 from mirls_backend.simplify.kept import Kept
 from mirls_backend.source.file_check import check_lines
 from mirls_backend.source.map import SourceMap
-from mirls_grammar.ir import IrModule
+from mirls_grammar.ir.module import IrModule
 from mirls_grammar.ir.outline import ir_code
 from mirls_grammar.ir.words import NAME
 

@@ -7,7 +7,7 @@ from mirls_backend.model import Function
 from mirls_backend.simplify.copier import stub_label
 from mirls_backend.simplify.function import SimplifiedFunction
 from mirls_backend.simplify.mentioned import ir_in_values
-from mirls_grammar.ir import IrModule
+from mirls_grammar.ir.module import IrModule
 from mirls_grammar.ir.words import BLOCK_ADDRESS, NAME, quoted, unquote
 from mirls_grammar.text import line_around
 

@@ -4,7 +4,6 @@ from mirls_backend.model.changes import Replace
 from mirls_backend.model.findings import Finding, Fix
 from mirls_backend.readers.places import span_in
 from mirls_backend.source.diagnostics import Diagnostic, QuickFix, RelatedSpan
-from mirls_backend.source.edits import edits_for
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.text_edits import TextEdit
 
@@ -30,6 +29,8 @@ def placed(source: SourceMap | None, finding: Finding) -> Diagnostic:
 def quick_fix(source: SourceMap | None, fix: Fix) -> QuickFix | None:
     """None if the text has no room for one of its changes."""
     edits: list[TextEdit] = []
+    from mirls_backend.source.edits import edits_for
+
     for change in fix.changes:
         if source is None:
             assert isinstance(change, Replace)

@@ -2,7 +2,6 @@
 
 from mirls_grammar.body.loading import Piece
 from mirls_grammar.body.parser import ParsedLine, parse_line, parse_piece
-from mirls_grammar.body.partial import PartialLine
 from mirls_grammar.body.pieces import (
     InstructionPieces,
     cut_instruction,
@@ -18,7 +17,6 @@ __all__ = [
     "InstructionPieces",
     "Node",
     "ParsedLine",
-    "PartialLine",
     "Piece",
     "Token",
     "cut_instruction",

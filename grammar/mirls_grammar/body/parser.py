@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from mirls_grammar.body.automaton import parse_types
 from mirls_grammar.body.loading import Piece
-from mirls_grammar.body.problems import describe_failure
 from mirls_grammar.body.scanner import scan, scan_unplaced
 from mirls_grammar.body.token import Token
 from mirls_grammar.body.tree import Node, TreeLayout, span_of
@@ -38,6 +37,8 @@ def parse_line(text: str) -> ParsedLine:
     outcome = _parse_types("line", tuple(map(_TYPE, tokens)))
     if isinstance(outcome, TreeLayout):
         return ParsedLine(Node(outcome, tokens), None)
+    from mirls_grammar.body.problems import describe_failure
+
     return _unread(describe_failure(text, tokens, outcome.position, outcome.accepted))
 
 

@@ -12,7 +12,7 @@ from mirls_backend.engine.inputs import inputs_of
 from mirls_backend.source.snippets import complete
 from mirls_grammar.body import parse_line
 from mirls_grammar.documents import split_documents
-from mirls_grammar.ir import scan_ir
+from mirls_grammar.ir.module import scan_ir
 from mirls_grammar.lit import is_expected_to_fail, read_scripts
 from mirls_grammar.run_lines import read_run_lines
 from mirls_grammar.text import Span

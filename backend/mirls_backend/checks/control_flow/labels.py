@@ -6,8 +6,7 @@ from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.model import BlockAddress, Function
 from mirls_backend.model.findings import Report
 from mirls_backend.model.rule import Rule
-from mirls_grammar.ir import BLOCK_ADDRESS
-from mirls_grammar.ir.words import symbol_of, unquote
+from mirls_grammar.ir.words import BLOCK_ADDRESS, symbol_of, unquote
 
 ADDRESS_TAKEN = Rule(
     "address-taken",

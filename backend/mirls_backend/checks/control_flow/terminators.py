@@ -11,7 +11,6 @@ from mirls_backend.model.findings import Related, Report
 from mirls_backend.model.place import at_opcode, line_of
 from mirls_backend.model.rule import Rule
 from mirls_backend.model.terminators import head_of, is_barrier, is_terminator, last_head, terminators
-from mirls_backend.rewrites.branches import obstacle_to_removal
 
 TERMINATOR_ORDER = Rule(
     "terminator-order",
@@ -150,14 +149,13 @@ def hint_needless_jump(function: Function, block: Block, branches: Branches, rep
     if not (block.instructions and function.has_no_virtuals):
         return
     jump = block.instructions[-1]
-    if (
-        jump.opcode.name == branches.plain_jump
-        and branches.destination(function, jump) is function.block_after(block)
-        and not obstacle_to_removal(function, jump, terminators(block))
-    ):
-        report.add(
-            NEEDLESS_JUMP, jump, f"`{function.block_after(block)}` comes next, so this jump is not needed"
-        )
+    following = function.block_after(block)
+    if jump.opcode.name != branches.plain_jump or branches.destination(function, jump) is not following:
+        return
+    from mirls_backend.rewrites.branches import obstacle_to_removal
+
+    if not obstacle_to_removal(function, jump, terminators(block)):
+        report.add(NEEDLESS_JUMP, jump, f"`{following}` comes next, so this jump is not needed")
 
 
 @instruction_check(

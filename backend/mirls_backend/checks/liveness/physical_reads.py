@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from mirls_backend.analyses.computed_live_ins import outermost
 from mirls_backend.analyses.live_registers import masks_of
 from mirls_backend.analyses.physical_liveness import Read, physical_liveness
 from mirls_backend.analyses.register_effects import effect_of, steps
@@ -147,6 +146,8 @@ def _report(function: Function, ender: Instruction | None, reads: list[Read], re
 def _report_unlisted(function: Function, reads: list[Read], others: list[Related], report: Report) -> None:
     instruction, index, register = reads[0]
     block = instruction.block
+    from mirls_backend.analyses.computed_live_ins import outermost
+
     registers = outermost(read.register for read in reads)
     live_out = physical_liveness(function).live_out
     lacking = [

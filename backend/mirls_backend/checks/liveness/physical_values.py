@@ -7,7 +7,6 @@ from operator import and_, or_
 from mirls_backend.analyses.dataflow import solve
 from mirls_backend.analyses.dominators import reverse_post_order
 from mirls_backend.analyses.physical_liveness import Read, physical_liveness
-from mirls_backend.analyses.reaching_definitions import reaching_definitions
 from mirls_backend.analyses.register_effects import has_broken_edges, is_covered, listed_live_ins, steps
 from mirls_backend.analyses.special_registers import callee_saved_registers, reserved_registers
 from mirls_backend.checks.kinds import Phase, function_check
@@ -123,7 +122,9 @@ def _with_subregisters(registers: tuple[Register, ...]) -> int:
 def _report(function: Function, read: Read, report: Report) -> bool:
     """Tells whether the read is dealt with, rather than being an input that was never declared."""
     instruction, index, register = read
-    block, name = (instruction.block, f"`${register.name}`")
+    block, name = instruction.block, f"`${register.name}`"
+    from mirls_backend.analyses.reaching_definitions import reaching_definitions
+
     origins = reaching_definitions(function, instruction, register)
     # Other implicit operands often name a register only to keep it alive, and need no value.
     is_needed = index < instruction.operation.explicit_count or register in instruction.opcode.implicit_uses

@@ -91,7 +91,7 @@ def _may_define(instruction: Instruction, index: int) -> bool:
 
 
 def _report_operand(target: Target, instruction: Instruction, index: int, rule: Rule, report: Report) -> None:
-    opcode, operand = (instruction.opcode, instruction.operands[index])
+    opcode, operand = instruction.opcode, instruction.operands[index]
     where = place(target, opcode, index)
     if rule is OPERAND_KIND:
         wanted = expectation(target, opcode, index).replace("an operand", "a register")

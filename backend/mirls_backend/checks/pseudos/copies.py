@@ -142,7 +142,7 @@ def _report_copy(
 
 @instruction_check(named("INSERT_SUBREG"))
 def check_insertion(function: Function, instruction: Instruction, report: Report) -> None:
-    part, number = (instruction.register(2), instruction.immediate(3))
+    part, number = instruction.register(2), instruction.immediate(3)
     if part is None or part.text == "$noreg":
         report.add(SUBREGISTER_PART, (instruction, 2), "`INSERT_SUBREG` inserts a register")
         return

@@ -14,7 +14,8 @@ from mirls_backend.ide.signature import implicit_operands
 from mirls_backend.ide.statement import Call, call_at, opcode_word
 from mirls_backend.readers.body.operands import FLOAT_PREDICATES, INTEGER_PREDICATES
 from mirls_backend.tables import Opcode
-from mirls_grammar.body import PartialLine, Token
+from mirls_grammar.body import Token
+from mirls_grammar.body.partial import PartialLine
 
 MOST_OPCODES = 100
 

@@ -8,7 +8,7 @@ from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import Cursor, cursor_at
 from mirls_backend.ide.header_keys import place_of
 from mirls_backend.model import Target
-from mirls_grammar.body import PartialLine
+from mirls_grammar.body.partial import PartialLine
 from mirls_grammar.documents import content_start
 from mirls_grammar.text import Span, line_around
 

@@ -5,8 +5,8 @@ import re
 from mirls_backend.model.findings import Report
 from mirls_backend.model.rule import Rule
 from mirls_backend.readers.body.rules import REDEFINITION, UNDEFINED_GLOBAL, UNDEFINED_IR_NAME
-from mirls_grammar.ir import IrModule
 from mirls_grammar.ir.body import OPCODES
+from mirls_grammar.ir.module import IrModule
 from mirls_grammar.ir.problems import problems_in
 from mirls_grammar.ir.words import comments_in, has_block_comment_opener
 from mirls_grammar.text import Span

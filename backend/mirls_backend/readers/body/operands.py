@@ -10,8 +10,6 @@ from mirls_backend.model import Operand, Reference, Target
 from mirls_backend.model.findings import Report
 from mirls_backend.readers.body import literals
 from mirls_backend.readers.body.dating import check_date, excuse_misprint, faults_among
-from mirls_backend.readers.body.dwarf import DWARF_NAMES
-from mirls_backend.readers.body.floats import read_float_immediate
 from mirls_backend.readers.body.inline_asm import read_asm_flag, read_asm_properties
 from mirls_backend.readers.body.registers import physical_register, read_register, subregister_index
 from mirls_backend.readers.body.rules import (
@@ -119,6 +117,12 @@ def _mnemonic(node: Node, target: Target, report: Report) -> Operand:
     return model.Mnemonic(0, "".join(node.tokens))
 
 
+def _float(node: Node, target: Target, report: Report) -> Operand:
+    from mirls_backend.readers.body.floats import read_float_immediate
+
+    return read_float_immediate(node, target.tables, report)
+
+
 def _block(node: Node, target: Target, report: Report) -> Operand:
     written = str(node.children[0])
     return _referring(model.BlockOperand(literals.numbered_name(written)[0], written), node)
@@ -180,6 +184,8 @@ def _lane_mask(node: Node, target: Target, report: Report) -> Operand:
 
 
 def _expression(node: Node, target: Target, report: Report) -> Operand:
+    from mirls_backend.readers.body.dwarf import DWARF_NAMES
+
     for token in node.tokens[2:-1:2]:
         if token.type == "INTEGER":
             literals.bounded(token, 0, 2**64 - 1, "a number in an expression", report)
@@ -283,7 +289,7 @@ def _read_location(location: Node, target: Target, report: Report) -> tuple[Refe
 _READERS: dict[str, Callable[[Node, Target, Report], Operand]] = {
     "immediate": lambda node, _, report: literals.read_immediate(node.tokens[0], report),
     "typed_immediate": lambda node, _, report: literals.read_typed_immediate(node, report),
-    "float_immediate": lambda node, target, report: read_float_immediate(node, target.tables, report),
+    "float_immediate": _float,
     "metadata": lambda node, _, report: _referring(model.Metadata(str(node.children[0])), node),
     **dict.fromkeys(_SYMBOLS, _symbol),
     "flagged": _flagged,

@@ -7,7 +7,8 @@ from mirls_backend.readers.body.literals import numbered_name
 from mirls_backend.readers.body.operands import references
 from mirls_backend.readers.body.registers import read_register
 from mirls_backend.readers.body.statements import LabelLine, LiveIns, Statement, Successors
-from mirls_grammar.body import PartialLine, parse_piece
+from mirls_grammar.body import parse_piece
+from mirls_grammar.body.partial import PartialLine
 
 _DECLARED_NAMES = ("BLOCK", "STACK_SLOT", "FIXED_SLOT", "CONSTANT", "JUMP_TABLE_INDEX")
 

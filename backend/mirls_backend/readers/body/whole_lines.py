@@ -8,7 +8,6 @@ from mirls_backend.model.findings import Finding, Report
 from mirls_backend.readers.body.operations import (
     read_instruction,
 )
-from mirls_backend.readers.body.salvage import salvage
 from mirls_backend.readers.body.statements import (
     LiveIns,
     Statement,
@@ -17,7 +16,6 @@ from mirls_backend.readers.body.statements import (
     read_live_in,
     read_successor,
 )
-from mirls_backend.readers.body.syntax_errors import syntax_finding
 from mirls_grammar.body import Node, parse_line
 
 
@@ -30,6 +28,9 @@ class Line(NamedTuple):
 def read_whole_line(text: str, target: Target) -> Line:
     tree, problem = parse_line(text)
     if problem:
+        from mirls_backend.readers.body.salvage import salvage
+        from mirls_backend.readers.body.syntax_errors import syntax_finding
+
         return Line(salvage(text, target), [syntax_finding(text, problem)])
     report = Report()
     statements = [

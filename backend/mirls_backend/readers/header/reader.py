@@ -8,15 +8,8 @@ from mirls_backend.model.findings import Finding, Report
 from mirls_backend.readers.body.dating import check_date
 from mirls_backend.readers.body.references import References
 from mirls_backend.readers.body.rules import UNDEFINED_GLOBAL
-from mirls_backend.readers.header.calls import check_calls
-from mirls_backend.readers.header.constants import read_constants
-from mirls_backend.readers.header.frame import check_save_points, read_frame
-from mirls_backend.readers.header.function_info import FunctionInfo
-from mirls_backend.readers.header.jump_tables import check_jump_tables, read_jump_tables
 from mirls_backend.readers.header.keys import FUNCTION
-from mirls_backend.readers.header.metadata import read_metadata_nodes
 from mirls_backend.readers.header.properties import check_claimed_properties
-from mirls_backend.readers.header.registers import read_registers
 from mirls_backend.readers.header.rules import MISSING_KEY
 from mirls_backend.readers.header.schema import Fields, Reading, Record
 from mirls_backend.readers.places import NOWHERE, Declarations, span_in
@@ -26,15 +19,6 @@ from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Node, Scalar
 
 _NO_KEYS = Record()
-
-# In order, each with the keys that give it something to do. Most functions have few of them.
-_DECLARATIONS = (
-    ({"registers", "liveins", "calleeSavedRegisters"}, read_registers),
-    ({"constants"}, read_constants),
-    ({"machineMetadataNodes"}, read_metadata_nodes),
-    ({"frameInfo", "fixedStack", "stack", "entry_values"}, read_frame),
-    ({"jumpTable"}, read_jump_tables),
-)
 
 
 class ReadHeader(NamedTuple):
@@ -53,9 +37,7 @@ def read_header(node: Mapping, reading: Reading, yaml_findings: Sequence[Finding
     draft.has_lost_keys |= bool(yaml_findings) or fields.has_refused_keys
     draft.switches.update((key, value) for key, value in fields.items() if type(value) is bool)
     _check_name(fields, reading)
-    for keys, read in _DECLARATIONS:
-        if not fields.keys().isdisjoint(keys):
-            read(fields, reading)
+    _read_declarations(fields, reading)
     if info := fields.get("machineFunctionInfo"):
         _read_function_info(info, reading)
     findings = [*yaml_findings, *_new_findings(reading, yaml_findings)] if yaml_findings else reading.report
@@ -66,6 +48,31 @@ def read_header(node: Mapping, reading: Reading, yaml_findings: Sequence[Finding
     )
 
 
+def _read_declarations(fields: Fields, reading: Reading) -> None:
+    """In llc's order. Most functions have few of these keys."""
+    keys = fields.keys()
+    if not keys.isdisjoint(("registers", "liveins", "calleeSavedRegisters")):
+        from mirls_backend.readers.header.registers import read_registers
+
+        read_registers(fields, reading)
+    if "constants" in keys:
+        from mirls_backend.readers.header.constants import read_constants
+
+        read_constants(fields, reading)
+    if "machineMetadataNodes" in keys:
+        from mirls_backend.readers.header.metadata import read_metadata_nodes
+
+        read_metadata_nodes(fields, reading)
+    if not keys.isdisjoint(("frameInfo", "fixedStack", "stack", "entry_values")):
+        from mirls_backend.readers.header.frame import read_frame
+
+        read_frame(fields, reading)
+    if "jumpTable" in keys:
+        from mirls_backend.readers.header.jump_tables import read_jump_tables
+
+        read_jump_tables(fields, reading)
+
+
 def check_header_against_body(
     read: ReadHeader, function: Function, inferred: Properties, references: References, report: Report
 ) -> None:
@@ -73,10 +80,17 @@ def check_header_against_body(
     check_claimed_properties(fields, function, inferred, report)
     if not function.blocks and function.broken.header:
         return
-    if "frameInfo" in fields or "jumpTable" in fields:
+    if "frameInfo" in fields:
+        from mirls_backend.readers.header.frame import check_save_points
+
         check_save_points(fields, references, report)
+    if "jumpTable" in fields:
+        from mirls_backend.readers.header.jump_tables import check_jump_tables
+
         check_jump_tables(fields, references, report)
     if "callSites" in fields or "calledGlobals" in fields:
+        from mirls_backend.readers.header.calls import check_calls
+
         check_calls(fields, function, report)
 
 
@@ -97,6 +111,8 @@ def _check_name(header: Fields, reading: Reading) -> None:
 
 
 def _read_function_info(node: Node, reading: Reading) -> None:
+    from mirls_backend.readers.header.function_info import FunctionInfo
+
     info = FunctionInfo.of(reading.target)
     if not reading.tables.has_machine_function_info:
         # With no keys to look for, llc does not mind what else the value is. A new target may gain keys.

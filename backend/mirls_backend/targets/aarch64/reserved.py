@@ -19,7 +19,7 @@ from mirls_backend.model.compilation import (
     is_switched_on,
     llc_flag,
 )
-from mirls_grammar.ir import IrMetadata
+from mirls_grammar.ir.module import IrMetadata
 
 _FARTHEST_SAFE_OFFSET = 255
 _STREAMING = ("aarch64_pstate_sm_enabled", "aarch64_pstate_sm_body")

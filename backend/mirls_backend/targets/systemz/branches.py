@@ -9,7 +9,6 @@ from mirls_backend.targets.systemz.condition_codes import (
     condition_of,
     is_fused_compare,
 )
-from mirls_backend.targets.systemz.possible_codes import obstacle_to_inverting
 
 
 class SystemZBranches(ChainedBranches):
@@ -44,5 +43,7 @@ class SystemZBranches(ChainedBranches):
             return f"the mask {mask} is not within the valid mask {valid}"
         if mask in (0, valid):
             return f"the branch is {'always' if mask else 'never'} taken"
+        from mirls_backend.targets.systemz.possible_codes import obstacle_to_inverting
+
         obstacle = None if is_fused else obstacle_to_inverting(function, branch, valid)
         return obstacle or Opposite(condition=mask ^ valid)

@@ -2,12 +2,10 @@
 
 import re
 from functools import lru_cache
-from textwrap import dedent
 
 from mirls_backend.readers.body.dating import excuse_misprint
 from mirls_backend.readers.header.rules import INVALID_VALUE
 from mirls_backend.readers.header.schema.kind import Kind, Reading
-from mirls_backend.readers.header.slot_places import slot_place_fix
 from mirls_backend.tables.versions import shipped_from
 from mirls_grammar.yaml import BlockScalar, Node, Scalar
 
@@ -40,6 +38,8 @@ class Text(Kind):
         if type(node) is Scalar:
             return node
         if isinstance(node, BlockScalar):
+            from textwrap import dedent
+
             return Scalar(*node.content, dedent(node.content.of(reading.text)), node.content.start)
         self.refuse(node, reading)
         return None
@@ -155,6 +155,8 @@ class FrameIndex(Kind):
         places = range(fixed) if slot[1] == "fixed-stack" else range(-fixed, len(frame.objects) - fixed)
         if int(slot[2]) not in places and not reading.draft.has_lost_slots:
             help = "this key counts slots from 0 in the order listed, whatever their `id`"
+            from mirls_backend.readers.header.slot_places import slot_place_fix
+
             message, fix = f"the frame has no `{slot[0]}`", slot_place_fix(frame, slot[0], node.span)
             reading.report.add(INVALID_VALUE, node.span, message, help=help, fixes=[fix])
             excuse_misprint(reading.report, reading.tables)

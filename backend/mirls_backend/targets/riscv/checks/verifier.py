@@ -62,7 +62,7 @@ def _is_strict(target: Target, instruction: Instruction) -> bool:
 
 
 def _report_kind(target: Target, instruction: Instruction, index: int, wanted: str, report: Report) -> None:
-    opcode, operand = (instruction.opcode, instruction.operands[index])
+    opcode, operand = instruction.opcode, instruction.operands[index]
     message = f"{place(target, opcode, index)} must be {wanted}, but `{operand.text}` is {operand.noun}"
     help = f"the form is `{signature(target, opcode)}`"
     report.add(OPERAND_KIND, (instruction, index), message, help=help)

@@ -101,7 +101,7 @@ def _report_swap(
 
 
 def _report_part(target: Target, instruction: Instruction, index: int, report: Report) -> None:
-    opcode, operand = (instruction.opcode, instruction.operands[index])
+    opcode, operand = instruction.opcode, instruction.operands[index]
     role, fixes = Roles.of(target).roles(opcode)[index], []
     if opcode.operands[index].register_class is None:
         wanted, nothing, absent = "a number", "$noreg", "0" if role == "displacement" else ""

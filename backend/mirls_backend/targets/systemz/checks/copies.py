@@ -27,7 +27,7 @@ _ROUTED_CLASSES = ("ar32bit", "ccr")
 
 @instruction_check(named("COPY"))
 def check_copy(function: Function, instruction: Instruction, report: Report) -> None:
-    result, source = (instruction.register(0), instruction.register(1))
+    result, source = instruction.register(0), instruction.register(1)
     if result is None or source is None or result.is_dead or source.is_undef or result.text == source.text:
         return
     tables = function.target.tables

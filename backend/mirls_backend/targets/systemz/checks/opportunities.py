@@ -1,23 +1,11 @@
 """Hints at the places where a fold or a fused compare is proved safe."""
 
-from collections.abc import Callable
-
-from mirls_backend.analyses.memory import Location
-from mirls_backend.analyses.opcodes import opcode_names
 from mirls_backend.analyses.slot_uses import slot_uses
 from mirls_backend.checks.kinds import Phase, function_check
-from mirls_backend.model import Function, Instruction
+from mirls_backend.model import Function
 from mirls_backend.model.findings import Related, Report
-from mirls_backend.model.place import line_of
 from mirls_backend.model.rule import Rule
-from mirls_backend.rewrites import Offers
-from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
-from mirls_backend.rewrites.values import last_writer, next_reader
-from mirls_backend.targets.systemz.rewrites.fold_reload import memory_twin, plan_reload_fold
-from mirls_backend.targets.systemz.rewrites.fold_spill import plan_spill_fold, producer_for
-from mirls_backend.targets.systemz.rewrites.fold_to_mvc import is_copy, plan_mvc
-from mirls_backend.targets.systemz.rewrites.fuse_compare import STEMS, SUFFIXES, compare_for, plan_fusion
-from mirls_backend.targets.systemz.rewrites.places import plain_load, plain_store
+from mirls_backend.targets.systemz.condition_codes import condition_of
 
 FOLDABLE = Rule(
     "systemz-foldable",
@@ -55,89 +43,15 @@ FUSABLE_COMPARE = Rule(
     """,
 )
 
-_IS_PLAIN_MOVE = 3
-"""The bits of an opcode's flags that mark a plain load and a plain store."""
-
 
 @function_check(Phase.ADVICE)
-def find_opportunities(function: Function, report: Report) -> None:
-    offers = Offers(function, report.earlier)
-    hinted: set[Instruction] = set()
-    for instruction, accesses in slot_uses(function).accesses.items():
-        is_plain_move = instruction.opcode.ts_flags & _IS_PLAIN_MOVE
-        is_trusted = instruction.block not in function.broken.blocks and function.is_sound(instruction)
-        if is_plain_move and is_trusted and accesses[0].slot.is_spill_slot:
-            _check_move(function, instruction, offers, hinted, report)
-    if function.has_no_virtuals and not opcode_names(function).isdisjoint(SUFFIXES):
-        for instruction in function.instructions():
-            if instruction.opcode.name in SUFFIXES and instruction.block not in function.broken.blocks:
-                _check_test(function, instruction, offers, report)
-
-
-def _check_test(function: Function, test: Instruction, offers: Offers, report: Report) -> None:
-    compare = compare_for(function, test)
-    if compare and compare.opcode.name in STEMS and _holds(offers, plan_fusion, compare, test):
-        message = f"this compare can be fused with the `{test.opcode.name}` on {line_of(test)}"
-        _add(report, FUSABLE_COMPARE, compare, test, message, "fuse-compare")
-
-
-def _check_move(
-    function: Function, move: Instruction, offers: Offers, hinted: set[Instruction], report: Report
-) -> None:
-    """`hinted` keeps a copy from one slot to another at one hint."""
-    place = plain_load(function, move) or plain_store(function, move)
-    if place is None or not place.is_spill_slot or move in hinted:
+def hint_at_opportunities(function: Function, report: Report) -> None:
+    may_fuse = function.has_no_virtuals and any(condition_of(each.opcode) for each in function.instructions())
+    if not (may_fuse or slot_uses(function).accesses):
         return
-    found = (
-        _fold_of_reload(function, place, offers)
-        if move.opcode.may_load
-        else _fold_of_spill(function, place, offers)
-    )
-    if found:
-        other, action = found
-        hinted.add(other)
-        kind = "reload" if move.opcode.may_load else "spill"
-        outcome = "one `MVC`" if action == "fold-to-mvc" else "one instruction"
-        message = f"this {kind} and the `{other.opcode.name}` on {line_of(other)} can be {outcome}"
-        _add(report, FOLDABLE, move, other, message, action)
+    from mirls_backend.targets.systemz.rewrites.opportunities import opportunities
 
-
-def _fold_of_reload(function: Function, slot: Location, offers: Offers) -> tuple[Instruction, str] | None:
-    reload, value = slot.instruction, slot.instruction.register(0)
-    reader = next_reader(function, reload, value) if value else None
-    if reader is None:
-        return None
-    if is_copy(reload, reader):
-        return (reader, "fold-to-mvc") if _holds(offers, plan_mvc, reload, reader) else None
-    has_twin = memory_twin(function.target.tables, reader.opcode)
-    return (reader, "fold-reload") if has_twin and _holds(offers, plan_reload_fold, slot, reader) else None
-
-
-def _fold_of_spill(function: Function, slot: Location, offers: Offers) -> tuple[Instruction, str] | None:
-    spill, value = slot.instruction, slot.instruction.register(0)
-    writer = last_writer(function, spill, value) if value else None
-    if writer is None:
-        return None
-    if is_copy(writer, spill):
-        return (writer, "fold-to-mvc") if _holds(offers, plan_mvc, writer, spill) else None
-    producer = producer_for(function, slot)
-    return (producer, "fold-spill") if producer and _holds(offers, plan_spill_fold, producer, slot) else None
-
-
-def _holds(offers: Offers, plan: Callable[..., Rewrite], *arguments: Instruction | Location) -> bool:
-    try:
-        return not offers.obstacle_to(plan(offers.function, *arguments))
-    except Unsafe:
-        return False
-
-
-def _add(
-    report: Report,
-    rule: Rule,
-    here: Instruction,
-    other: Instruction,
-    message: str,
-    action: str,
-) -> None:
-    related = [Related(other, "the other instruction")]
-    report.add(rule, here, message, help=f"apply the action `{action}`", related=related)
+    for here, other, message, action in opportunities(function, report.earlier):
+        rule = FUSABLE_COMPARE if action == "fuse-compare" else FOLDABLE
+        related = [Related(other, "the other instruction")]
+        report.add(rule, here, message, help=f"apply the action `{action}`", related=related)
