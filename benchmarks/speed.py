@@ -59,6 +59,7 @@ def main() -> None:
         "mirls",
         "check",
         "--jobs=1",
+        "--no-cache",
         "--format=json",
         f"--llvm-version={args.llvm_version}",
     ]

@@ -35,7 +35,7 @@ class Engine:
     def __init__(self, options: Options = Options(), *, keeps_functions: bool = True) -> None:  # noqa: B008
         self.options = options
         self._keeps_functions = keeps_functions
-        self._modules: "list[IrModule | None]" = []
+        self._modules: list[IrModule | None] = []
         self._earlier = self._latest = Results()
 
     def analyze(self, text: str, run: int = 0, pause: Pause = lambda: None) -> CheckedFile:

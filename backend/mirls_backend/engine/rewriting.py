@@ -1,4 +1,4 @@
-"""Applies one action throughout a text, in rounds: each makes the rewrites that one analysis can vouch for."""
+"""Applies one action throughout a text. Each round makes the rewrites that one check can vouch for."""
 
 from typing import NamedTuple
 

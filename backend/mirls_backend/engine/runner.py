@@ -74,7 +74,7 @@ class Runner:
     def _check_operation(
         self, instruction: Instruction, report: Report, findings: list[Finding]
     ) -> Sequence[InstructionCheck]:
-        """Gives the checks that remain. No other instruction matters here, so each goes through all these phases."""
+        """Gives the checks that remain. No other instruction matters, so it takes these phases alone."""
         operation, target, damage_count = instruction.operation, self._target, len(report.damages)
         own_checks, later_checks = self._by_opcode.get(operation.opcode) or self._choose(operation.opcode)
         has_passed, current = True, Phase.SHAPE
@@ -107,7 +107,7 @@ class Runner:
 
 
 def _move(report: Report, findings: list[Finding]) -> None:
-    """Ends a phase. Where two of its findings are at one place, their order must not be that of their checks."""
+    """Ends a phase. The order of two findings at one place must not be that of their checks."""
     findings += sorted(report, key=attrgetter("rule.name", "message"))
     report.clear()
 

@@ -1,4 +1,4 @@
-"""Basic blocks and their instructions. A block knows nothing of its function, so it outlasts edits elsewhere."""
+"""Blocks and their instructions. A block knows nothing of its function, so it outlasts edits elsewhere."""
 
 from collections.abc import Mapping, Sequence, Set
 from itertools import count, repeat

@@ -135,7 +135,7 @@ def _touched_virtuals(earlier: Function, graph: Graph, new: Set[Block]) -> set[s
 
 @analysis
 def _has_phi(block: Block) -> bool:
-    for instruction in block.instructions:  # noqa: SIM110 (a generator takes twice as long)
+    for instruction in block.instructions:
         if instruction.opcode.is_phi and not instruction.is_inside_bundle:
             return True
     return False

@@ -33,12 +33,16 @@ def delay_inputs(rewrite: Rewrite, first: Instruction, last: Instruction, inputs
                     rewrite.set_operand(instruction, index, operand.with_flags(remove=("killed",)))
 
 
-def put_folded(rewrite: Rewrite, form: Operation, last: Instruction, *earlier: Instruction) -> None:
-    """Puts `form` in the place of `last`, with an earlier instruction's location if it has none."""
-    conditions.available(rewrite.function, form, last, *earlier)
-    conditions.registers_fit(form, rewrite)
+def put_folded(rewrite: Rewrite, operation: Operation, last: Instruction, *earlier: Instruction) -> None:
+    """Puts `operation` in the place of `last`, with an earlier instruction's location if it has none."""
+    conditions.available(rewrite.function, operation, last, *earlier)
+    conditions.registers_fit(operation, rewrite)
     if not location_of(last) and (location := location_of(*earlier)):
-        form = Operation.of(
-            form.opcode, form.operands, form.memory_operands, form.flags, [*form.trailers, *location]
+        operation = Operation.of(
+            operation.opcode,
+            operation.operands,
+            operation.memory_operands,
+            operation.flags,
+            [*operation.trailers, *location],
         )
-    rewrite.replace(last, form)
+    rewrite.replace(last, operation)

@@ -39,7 +39,7 @@ class Rewrite:
         self._absorbed: set[Hashable] = set()
 
     def replace(self, instruction: Instruction, *operations: Operation) -> None:
-        """With no forms, this deletes it."""
+        """With no operations, this deletes it."""
         self.replacements[instruction] = operations
 
     def replaces(self, instruction: Instruction) -> bool:

@@ -94,7 +94,7 @@ def _header_edits(source: SourceMap, rewrite: Rewrite) -> list[TextEdit]:
 
 
 def _call_offset_edits(source: SourceMap, rewrite: Rewrite) -> list[TextEdit]:
-    """The header counts instructions to point at a call. A call that is replaced is the last new operation."""
+    """The header counts instructions to point at a call. A replaced call is the last new operation."""
     growth = Counter(
         {instruction: len(operations) - 1 for instruction, operations in rewrite.replacements.items()}
     )

@@ -32,7 +32,7 @@ class Register:
         "number",
         "units",
     )
-    _file: "RegisterFile"
+    _file: RegisterFile
     name: str  # As in MIR, without "$".
     number: int
     bit: int
@@ -43,7 +43,7 @@ class Register:
     is_allocatable: bool
 
     @cached_property
-    def subregisters(self) -> dict[str, "Register"]:
+    def subregisters(self) -> dict[str, Register]:
         """By index name."""
         return self._file.subregisters_of(self)
 
@@ -61,12 +61,12 @@ class Register:
         return self._file.aliases_of(self)
 
     @cached_property
-    def classes(self) -> list["RegisterClass"]:
+    def classes(self) -> list[RegisterClass]:
         """Every class that has it."""
         return self._file.classes_with(self)
 
     @cached_property
-    def minimal_class(self) -> "RegisterClass | None":
+    def minimal_class(self) -> RegisterClass | None:
         return self._file.minimal_class_of(self)
 
     def __repr__(self) -> str:
@@ -91,7 +91,7 @@ class RegisterClass:
         "ts_flags",
         "value_types",
     )
-    _file: "RegisterFile"
+    _file: RegisterFile
     name: str  # As in MIR: lower case.
     llvm_name: str
     number: int
@@ -114,14 +114,14 @@ class RegisterClass:
     def contains(self, register: Register) -> bool:
         return self.members & register.bit != 0
 
-    def has_subclass(self, other: "RegisterClass") -> bool:
+    def has_subclass(self, other: RegisterClass) -> bool:
         return self.subclasses >> other.number & 1 == 1
 
-    def subclass_with(self, index: SubregisterIndex) -> "RegisterClass | None":
+    def subclass_with(self, index: SubregisterIndex) -> RegisterClass | None:
         """The largest subclass in which every register has this subregister."""
         return self._file.subclass_with(self, index)
 
-    def subregister_class(self, index: SubregisterIndex) -> "RegisterClass | None":
+    def subregister_class(self, index: SubregisterIndex) -> RegisterClass | None:
         """The class of this class's subregisters at `index`."""
         return self._file.subregister_class(self, index)
 

@@ -1,5 +1,6 @@
 """What holds of the engine for any text."""
 
+from copy import copy
 from random import Random
 
 import pytest
@@ -119,3 +120,21 @@ def test_an_edit_in_the_ir_redoes_only_the_functions_that_read_it(old, new, kept
     before, after = (engine.analyze(text).model for text in (LOOP, LOOP.replace(old, new)))
     assert [a.body is b.body for a, b in zip(after.functions, before.functions, strict=True)] == kept
     assert all(function.module is after.parts[0].module for function in after.functions)
+
+
+def test_an_instruction_check_reads_other_blocks_only_if_it_says_so():
+    for text in samples():
+        for function in Engine(OPTIONS).analyze(text).model.functions:
+            run_local_checks(function)
+
+
+def run_local_checks(function):
+    """On a copy that has lost its graph, so that reading it raises."""
+    plugin, instructions = function.target.plugin, list(function.instructions())
+    local = [check for check in plugin.members("checks", InstructionCheck) if not check.reads_other_blocks]
+    blind = copy(function)
+    blind.memo = {}
+    del blind.blocks, blind.positions, blind.successors, blind.predecessors
+    Runner(
+        function.target, CheckIndex(plugin.members("checks", OperationCheck), local, [])
+    ).check_instructions(blind, instructions)

@@ -43,9 +43,7 @@ def check_address_taken(function: Function, report: Report) -> None:
     if function.ir is None or function.module is None:
         return
     claims = [b for b in function.blocks if "ir-block-address-taken" in b.attributes]
-    if not claims or any(
-        instruction in function.broken.instructions for instruction in function.instructions()
-    ):
+    if not claims or function.broken.instructions:
         return
     ir, in_mir = function.ir, BLOCK_ADDRESS.findall("\n".join(_constants(function)))
     # MIR and IR may number the same block differently.

@@ -12,7 +12,7 @@ from mirls_backend.model.findings import Related, Report
 def check_partial_values(function: Function, report: Report) -> None:
     if function.tracks_liveness:
         _check_physical(function, report)
-    if not function.is_ssa and not any(block in function.broken.blocks for block in function.blocks):
+    if not function.is_ssa and not function.broken.blocks:
         for virtual in function.virtuals.values():
             if virtual.definitions and operand_at(virtual.definitions[0]).subregister:
                 _check_virtual(virtual, report)

@@ -135,7 +135,7 @@ class VirtualsReader:
                     self._note_untyped_definition(virtual, site)
 
     def _note_annotation(self, virtual: VirtualRegister, site: Site, annotation: Annotation) -> None:
-        """Two unknown names conflict in any LLVM. One that stands beside a known name is most likely a slip."""
+        """Two unknown names conflict in any LLVM. One beside a known name is most likely a slip."""
         is_broken = virtual.name in self._broken
         if type(annotation) is UnknownClass:
             if virtual.unknown_class and virtual.unknown_class.name != annotation.name:

@@ -78,10 +78,6 @@ class Isa(Facet):
         return 0 if index is None else instruction.immediate(index) or 0
 
 
-def isa_of(target: Target, instruction: Instruction) -> Isa:
-    return Isa.of(target)
-
-
 def encoded_as(flags: int) -> Callable[[Opcode, Target], int]:
     """For a check that applies to the opcodes with any of these flags."""
     return lambda opcode, _: opcode.ts_flags & flags

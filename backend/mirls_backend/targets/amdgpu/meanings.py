@@ -16,7 +16,7 @@ from mirls_backend.targets.amdgpu.fields import (
     SEXT,
     dpp_control,
 )
-from mirls_backend.targets.amdgpu.isa import SMEM, VOP3P, Isa, isa_of
+from mirls_backend.targets.amdgpu.isa import SMEM, VOP3P, Isa
 
 _CHOICES = {
     "omod": ("the result as it is", "the result times 2", "the result times 4", "the result halved"),
@@ -32,7 +32,7 @@ _FLOAT_CODES = {"b32": ">f", "f64": ">d", "f16": ">e"}
 
 
 def meaning(target: Target, instruction: Instruction, index: int) -> str:
-    isa, opcode, value = isa_of(target, instruction), instruction.opcode, instruction.immediate(index)
+    isa, opcode, value = Isa.of(target), instruction.opcode, instruction.immediate(index)
     if value is None or index >= len(opcode.operands):
         return ""
     if source := Constants.of(isa.target).source(opcode.operands[index]):

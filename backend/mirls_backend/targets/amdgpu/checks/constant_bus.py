@@ -7,7 +7,7 @@ from mirls_backend.model.findings import Related, Report
 from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.amdgpu.constants import INLINE_WORDS, Constants
-from mirls_backend.targets.amdgpu.isa import SOP2, SOPC, VALU, VOP3, Isa, encoded_as, isa_of
+from mirls_backend.targets.amdgpu.isa import SOP2, SOPC, VALU, VOP3, Isa, encoded_as
 from mirls_backend.targets.amdgpu.register_files import SGPR, files_at
 
 CONSTANT_BUS = Rule(
@@ -132,7 +132,7 @@ def check_constant_bus(function: Function, instruction: Instruction, report: Rep
 
 @operation_check(encoded_as(SOP2 | SOPC))
 def check_scalar_literals(target: Target, instruction: Instruction, report: Report) -> None:
-    isa = isa_of(target, instruction)
+    isa = Isa.of(target)
     if not any(isinstance(instruction.operands[i], RegisterOperand) for i in isa.sources(instruction.opcode)):
         literals = [
             index for index in _literals(instruction, isa) if index in isa.sources(instruction.opcode)

@@ -6,7 +6,7 @@ from mirls_backend.model.findings import Report
 from mirls_backend.model.place import at_opcode
 from mirls_backend.model.rule import Rule
 from mirls_backend.targets.amdgpu.fields import DIMENSIONS, Dimension
-from mirls_backend.targets.amdgpu.isa import GATHER4, IMAGE, VSAMPLE, Isa, encoded_as, isa_of
+from mirls_backend.targets.amdgpu.isa import GATHER4, IMAGE, VSAMPLE, Isa, encoded_as
 
 IMAGE_OPERANDS = Rule(
     "amdgpu-image",
@@ -27,7 +27,7 @@ IMAGE_OPERANDS = Rule(
 
 @operation_check(encoded_as(IMAGE))
 def check_image(target: Target, instruction: Instruction, report: Report) -> None:
-    opcode, isa = instruction.opcode, isa_of(target, instruction)
+    opcode, isa = instruction.opcode, Isa.of(target)
     positions = isa.positions(opcode)
     if (opcode.may_load or opcode.may_store) and not instruction.memory_operands:
         action = "store" if opcode.may_store else "load"

@@ -14,7 +14,7 @@ from mirls_backend.tables.versions import (
     AMDGPU_CHECKS_GFX1250_SINCE,
 )
 from mirls_backend.targets.amdgpu.constants import Constants
-from mirls_backend.targets.amdgpu.isa import DPP, DS, MIMG, SALU, SMEM, SPILL, Isa, isa_of
+from mirls_backend.targets.amdgpu.isa import DPP, DS, MIMG, SALU, SMEM, SPILL, Isa
 from mirls_backend.targets.amdgpu.register_files import AGPR, SGPR, VGPR, files_at, files_of_class
 
 ALIGNMENT = Rule(
@@ -136,7 +136,7 @@ def check_even_register(function: Function, instruction: Instruction, report: Re
 def _report_odd(
     function: Function, instruction: Instruction, index: int, operand: RegisterOperand, report: Report
 ) -> None:
-    isa, virtual = isa_of(function.target, instruction), function.virtual_at(instruction, index)
+    isa, virtual = Isa.of(function.target), function.virtual_at(instruction, index)
     own, help = virtual.register_class if virtual else None, ""
     if own is None:
         cause = f"`{operand.text}` starts at an odd one"
@@ -180,7 +180,7 @@ def _data_places(opcode: Opcode, target: Target) -> tuple[int, ...]:
 
 @instruction_check(_data_places)
 def check_accumulator_data(function: Function, instruction: Instruction, report: Report) -> None:
-    isa = isa_of(function.target, instruction)
+    isa = Isa.of(function.target)
     places = [
         index
         for index in _data_places(instruction.opcode, isa.target)
@@ -204,7 +204,7 @@ def check_accumulator_data(function: Function, instruction: Instruction, report:
 )
 def check_accumulator_write(function: Function, instruction: Instruction, report: Report) -> None:
     if files_at(function, instruction, 1) == SGPR:
-        message = f"on {isa_of(function.target, instruction).gpu}, an accumulator cannot be written from a scalar register"
+        message = f"on {Isa.of(function.target).gpu}, an accumulator cannot be written from a scalar register"
         report.add(REGISTER_FILE, (instruction, 1), message, help="copy it to a vector register first")
 
 
@@ -220,7 +220,7 @@ def _vector_only_sources(opcode: Opcode, target: Target) -> tuple[int, ...]:
 
 @instruction_check(_vector_only_sources)
 def check_dpp_source(function: Function, instruction: Instruction, report: Report) -> None:
-    isa = isa_of(function.target, instruction)
+    isa = Isa.of(function.target)
     for index in _vector_only_sources(instruction.opcode, isa.target):
         if instruction.immediate(index) is not None or files_at(function, instruction, index) == SGPR:
             where = place(isa.target, instruction.opcode, index)
@@ -240,7 +240,7 @@ def _is_early_scalar_store(opcode: Opcode, target: Target) -> bool:
 
 @operation_check(_is_early_scalar_store)
 def check_scalar_store(target: Target, instruction: Instruction, report: Report) -> None:
-    isa = isa_of(target, instruction)
+    isa = Isa.of(target)
     for index in isa.among(instruction.opcode, "soffset"):
         if instruction.operands[index].text != "$m0":
             message = f"on {isa.gpu}, a scalar store can take its offset from no register but `$m0`"
@@ -260,12 +260,14 @@ def check_scratch_base(function: Function, instruction: Instruction, report: Rep
             and not operand.is_def
             and _is_64_bit(function, instruction)
         ):
-            message = f"on {isa_of(function.target, instruction).gpu}, a 64-bit scalar instruction cannot read `{operand.text}`"
+            message = (
+                f"on {Isa.of(function.target).gpu}, a 64-bit scalar instruction cannot read `{operand.text}`"
+            )
             report.add(REGISTER_FILE, (instruction, index), message)
 
 
 def _is_64_bit(function: Function, instruction: Instruction) -> bool:
-    isa = isa_of(function.target, instruction)
+    isa = Isa.of(function.target)
     wide = isa.tables.register_class("sreg_64")
     for index in isa.among(instruction.opcode, "sdst"):
         operand, virtual = instruction.register(index), function.virtual_at(instruction, index)

@@ -9,7 +9,7 @@ from mirls_backend.model.rule import Rule
 from mirls_backend.tables import Opcode
 from mirls_backend.tables.versions import AMDGPU_CHECKS_GFX1250_SINCE
 from mirls_backend.targets.amdgpu.fields import OP_SEL, OP_SEL_HI
-from mirls_backend.targets.amdgpu.isa import SOPK, Isa, isa_of
+from mirls_backend.targets.amdgpu.isa import SOPK, Isa
 from mirls_backend.targets.amdgpu.register_files import SGPR, files_at
 from mirls_grammar.lazy_pattern import lazy_pattern
 
@@ -34,7 +34,7 @@ _PACKED_WORDS = lazy_pattern(r"V_PK_\w+_(F32|F64|U64)")
 
 @operation_check(named("V_DIV_SCALE_F32_e64", "V_DIV_SCALE_F64_e64"))
 def check_division_scale(target: Target, instruction: Instruction, report: Report) -> None:
-    positions = isa_of(target, instruction).sources(instruction.opcode)
+    positions = Isa.of(target).sources(instruction.opcode)
     names = [operand.text for operand in map(instruction.register, positions) if operand]
     if len(names) == 3 and names[0] not in names[1:]:
         message = f"the value to scale must be the denominator `{names[1]}` or the numerator `{names[2]}`"
@@ -46,7 +46,7 @@ def check_relative_move(target: Target, instruction: Instruction, report: Report
     opcode = instruction.opcode
     writes = "MOVRELD" in opcode.name
     first_extra = len(opcode.operands) + len(opcode.implicit_uses)
-    index = isa_of(target, instruction).positions(opcode)["vdst" if writes else "src0"]
+    index = Isa.of(target).positions(opcode)["vdst" if writes else "src0"]
     element, whole = instruction.register(index), instruction.register(first_extra + writes)
     if whole is None or (writes and instruction.operation.ties.get(first_extra + 1) != first_extra):
         wanted = "an `implicit-def` and a tied `implicit` use" if writes else "an `implicit` use"
@@ -68,7 +68,7 @@ def _is_part_of(part: RegisterOperand, whole: RegisterOperand) -> bool:
 
 @operation_check(lambda opcode, _: opcode.ts_flags & SOPK and opcode.is_branch)
 def check_branch_target(target: Target, instruction: Instruction, report: Report) -> None:
-    for index in isa_of(target, instruction).among(instruction.opcode, "simm16"):
+    for index in Isa.of(target).among(instruction.opcode, "simm16"):
         operand = instruction.operands[index]
         if not isinstance(operand, BlockOperand):
             message = (
@@ -84,7 +84,7 @@ def _reads_half_of_scalars(opcode: Opcode, target: Target) -> bool:
 
 @instruction_check(_reads_half_of_scalars)
 def check_packed_scalars(function: Function, instruction: Instruction, report: Report) -> None:
-    isa = isa_of(function.target, instruction)
+    isa = Isa.of(function.target)
     for number, index in enumerate(isa.sources(instruction.opcode)):
         selects_high = isa.value(instruction, f"src{number}_modifiers") & (OP_SEL | OP_SEL_HI)
         if selects_high and files_at(function, instruction, index) == SGPR:

@@ -5,7 +5,7 @@ from mirls_backend.model import Function, Instruction, RegisterOperand, Target
 from mirls_backend.model.findings import Report
 from mirls_backend.model.place import at_opcode
 from mirls_backend.model.rule import Rule
-from mirls_backend.targets.amdgpu.isa import SDWA, Isa, encoded_as, isa_of
+from mirls_backend.targets.amdgpu.isa import SDWA, Isa, encoded_as
 from mirls_backend.targets.amdgpu.register_files import VGPR, files_at
 
 SDWA_OPERANDS = Rule(
@@ -28,7 +28,7 @@ _PRESERVE = 2
 
 @operation_check(encoded_as(SDWA))
 def check_sdwa(target: Target, instruction: Instruction, report: Report) -> None:
-    isa = isa_of(target, instruction)
+    isa = Isa.of(target)
     if isa.lacks("sdwa"):
         report.add(SDWA_OPERANDS, at_opcode(instruction), f"{isa.gpu} has no SDWA instructions")
         return
@@ -59,7 +59,7 @@ def _check_preserved(instruction: Instruction, isa: Isa, report: Report) -> None
 
 @instruction_check(lambda op, target: op.ts_flags & SDWA and Isa.of(target).lacks("sdwa-scalar"))
 def check_vector_sources(function: Function, instruction: Instruction, report: Report) -> None:
-    isa = isa_of(function.target, instruction)
+    isa = Isa.of(function.target)
     for index in isa.sources(instruction.opcode) if isa.has("sdwa") else ():
         files = files_at(function, instruction, index)
         if files and not files & VGPR:

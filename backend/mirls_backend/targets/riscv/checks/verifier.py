@@ -57,7 +57,7 @@ def _position(target: Target, instruction: Instruction, role: str) -> int:
     return Layouts.of(target).position(instruction.opcode, role) or 0
 
 
-def _is_strict(target: Target, instruction: Instruction) -> bool:
+def _is_strict(target: Target) -> bool:
     return target.tables.llvm_version >= RISCV_STRICT_IMMEDIATES_SINCE
 
 
@@ -91,7 +91,7 @@ def check_immediate_kinds(target: Target, instruction: Instruction, report: Repo
 
 def _may_be_symbol(target: Target, instruction: Instruction, index: int) -> bool:
     opcode = instruction.opcode
-    if _is_strict(target, instruction):
+    if _is_strict(target):
         return is_relocated(target.tables, opcode.operands[index])
     return Layouts.of(target).field(opcode, index).role not in _ALWAYS_NUMBERS
 
@@ -105,7 +105,7 @@ def check_constant_length(target: Target, instruction: Instruction, report: Repo
     elif value is not None and not -1 <= value <= 31:
         where = place(target, instruction.opcode, index)
         report.add(
-            INVALID_IMMEDIATE if _is_strict(target, instruction) else IMMEDIATE_RANGE,
+            INVALID_IMMEDIATE if _is_strict(target) else IMMEDIATE_RANGE,
             (instruction, index),
             f"{where} must be from 0 to 31, or -1 for every element, but is {value}",
             help="put a greater length in a register",

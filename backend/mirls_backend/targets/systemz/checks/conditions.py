@@ -57,7 +57,7 @@ def _has_two_masks(opcode: Opcode, target: Target) -> bool:
     return condition is not None and condition.valid is not None
 
 
-@instruction_check(_has_two_masks)
+@instruction_check(_has_two_masks, reads_other_blocks=True)
 def check_condition(function: Function, instruction: Instruction, report: Report) -> None:
     condition = condition_of(instruction.opcode)
     assert condition is not None

@@ -74,14 +74,14 @@ def source_unchanged(function: Function, source: Location, last: Instruction) ->
 
 
 def cc_dead_after(function: Function, instruction: Instruction, opcode_name: str) -> None:
-    if may_be_live_after(function, instruction, cc_of(function.target, instruction)):
+    if may_be_live_after(function, instruction, cc_of(function.target)):
         raise Unsafe(
             f"`{opcode_name}` sets the condition code, which is still needed after {line_of(instruction)}"
         )
 
 
 def cc_not_live_out(function: Function, compare: Instruction) -> None:
-    if may_be_live_after(function, compare.block.instructions[-1], cc_of(function.target, compare)):
+    if may_be_live_after(function, compare.block.instructions[-1], cc_of(function.target)):
         raise Unsafe(f"another block may test the condition code of {line_of(compare)}")
 
 
@@ -122,7 +122,7 @@ def _obstacle_to_new_slot(function: Function) -> str | None:
     return None
 
 
-def cc_of(target: Target, instruction: Instruction) -> Register:
+def cc_of(target: Target) -> Register:
     register = target.tables.register("cc")
     assert register is not None
     return register
@@ -131,14 +131,12 @@ def cc_of(target: Target, instruction: Instruction) -> Register:
 def tests_cc(function: Function, instruction: Instruction) -> bool:
     condition = condition_of(instruction.opcode)
     return bool(condition and condition.valid is not None) or reads(
-        function, instruction, cc_of(function.target, instruction)
+        function, instruction, cc_of(function.target)
     )
 
 
 def touches_cc(function: Function, instruction: Instruction) -> bool:
-    return tests_cc(function, instruction) or writes(
-        function, instruction, use(cc_of(function.target, instruction))
-    )
+    return tests_cc(function, instruction) or writes(function, instruction, use(cc_of(function.target)))
 
 
 def cc_readers(function: Function, compare: Instruction) -> list[Instruction]:

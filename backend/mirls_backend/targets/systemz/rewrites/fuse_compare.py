@@ -38,7 +38,7 @@ def fuse_compare(function: Function, instruction: Instruction) -> Iterator[Offer
 
 
 def compare_for(function: Function, reader: Instruction) -> Instruction | None:
-    producer = last_writer(function, reader, use(conditions.cc_of(function.target, reader)))
+    producer = last_writer(function, reader, use(conditions.cc_of(function.target)))
     return producer if producer and producer.opcode.is_compare and not producer.opcode.num_defs else None
 
 
