@@ -8,9 +8,9 @@ import subprocess
 import pytest
 
 from mirls_backend.engine import Engine, Options
-from mirls_backend.source.snippets import complete
 from mirls_backend.source.text_edits import apply_edits
 from tests.skips import is_installed
+from tests.snippets import complete
 
 SYSTEMZ = "-mtriple=s390x-linux-gnu -mcpu=z15"
 VERSIONS_WITH_LLC = (19, 20, 21, 22)
@@ -24,7 +24,7 @@ def require(program):
 
 
 def source(snippet, flags=SYSTEMZ):
-    """A whole file from a snippet; see `mirls_backend.source.snippets`."""
+    """A whole file from a snippet; see `tests.snippets`."""
     return f"# RUN: llc {flags} -run-pass=none -o - %s\n" + complete(snippet)
 
 

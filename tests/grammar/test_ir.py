@@ -51,7 +51,7 @@ def test_function_header():
     )
     assert functions["external"].is_declaration
     assert functions["external"].attributes == {"nounwind": ""}
-    assert (functions["g"].calling_convention, functions["g"].has_personality) == ("ccc", False)
+    assert (functions["g"].calling_convention, functions["g"].personality) == ("ccc", None)
 
 
 def test_named_locals():

@@ -12,7 +12,7 @@ from mirls_backend.engine import Engine
 from mirls_backend.engine.catalogue import all_rules
 from mirls_backend.engine.discovery import members
 from mirls_backend.model.rule import Rule
-from mirls_backend.source.snippets import complete
+from tests.snippets import complete
 from tests.support import llc_complaint
 
 WITH_EXAMPLES = [pytest.param(rule, id=rule.name) for rule in known_rules().values() if rule.example]

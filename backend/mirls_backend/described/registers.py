@@ -137,7 +137,6 @@ class Registers:
             "constants#0": self._constants,
             "dwarf_numbers#0": {},
             "banks#0": [],
-            "pointer_classes#0": {},
             **self._register_sections(lanes),
             **self._class_sections(lanes),
         }

@@ -15,7 +15,7 @@ _KEYS = """
     format llvm_version name triple extends data_layout stack_pointer frame_pointer stack_alignment reserved
     callee_saved operand_flags registers subregisters classes masks immediates opcodes selection
 """
-_VARIANTS = (*REGISTER_FACETS, "operand_classes", "callee_saved", "largest_legal", "pointer_classes")
+_VARIANTS = (*REGISTER_FACETS, "operand_classes", "callee_saved", "largest_legal")
 _LAYOUT_ITEM = r"[eE]|m:[a-z]|[SAPG]#|F[in]#|p(#)?:+#(:#){1,3}|[ifv]+#(:#){1,2}|a0?(:#){1,2}|n(i:)?#(:#)*"
 _LAYOUT_ITEM = _LAYOUT_ITEM.replace("+#", r"[1-9]\d{0,2}").replace("#", r"\d{1,4}")
 
@@ -82,8 +82,6 @@ def _settings(file: Table) -> dict[str, Any]:
         "stack_alignment": alignment,
         "exception_model": "dwarf",
         "requires_structured_cfg": False,
-        "supports_global_isel": False,
-        "tracks_subregister_liveness": False,
     }
 
 

@@ -27,7 +27,7 @@ class Rule:
         self.explanation = explanation
         """Markdown, indented as in the source: why it matters, and what to do."""
         self.example = example
-        """A snippet (see source/snippets.py) that has this finding and no other error."""
+        """A snippet (see tests/snippets.py) that has this finding and no other error."""
         self.flags = flags
         """The llc flags for the example."""
 

@@ -5,10 +5,8 @@ from mirls_backend.tables.registers import Register, RegisterClass
 
 class OperandInfo:
     __slots__ = (
-        "is_branch_target",
         "is_early_clobber",
         "is_optional_def",
-        "is_pointer_class",
         "is_predicate",
         "kind",
         "register_class",
@@ -20,12 +18,10 @@ class OperandInfo:
     # "unknown", "immediate", "register", "memory", "pcrel", "generic", "generic-immediate" or "target".
     kind: str
     register_class: RegisterClass | None
-    is_pointer_class: bool
     tied_to: int | None  # On the use, naming the definition.
     is_early_clobber: bool
     is_predicate: bool
     is_optional_def: bool
-    is_branch_target: bool
     type_index: int | None  # For the kind "generic".
 
     def __repr__(self) -> str:

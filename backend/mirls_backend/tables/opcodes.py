@@ -68,9 +68,7 @@ class OpcodeSet:
             row = self._tables.row("operands", number)
             operand.type, operand.kind, operand.type_index, operand.tied_to, flags, classes = row
             operand.register_class = self._registers.optional_class(classes[self._variant])
-            operand.is_pointer_class = bool(flags & 1)
             operand.is_early_clobber = bool(flags & 2)
             operand.is_predicate = bool(flags & 4)
             operand.is_optional_def = bool(flags & 8)
-            operand.is_branch_target = bool(flags & 16)
         return operand

@@ -83,8 +83,6 @@ class Subtarget:
         # "none", "dwarf", "sjlj", "arm", "windows", "wasm", "aix" or "zos".
         self.exception_model: str = self._setting("exception_model")
         self.requires_structured_cfg: bool = self._setting("requires_structured_cfg")
-        self.supports_global_isel: bool = self._setting("supports_global_isel")
-        self.tracks_subregister_liveness: bool = self._setting("tracks_subregister_liveness")
         self.stack_alignment: int = self._setting("stack_alignment")
 
     def __repr__(self) -> str:
@@ -170,10 +168,6 @@ class Subtarget:
         """The frame register of a function that keeps a frame pointer."""
         number = self._setting("frame_pointer")
         return self.register_at(number) if number else None
-
-    def pointer_class(self, kind: int = 0) -> RegisterClass | None:
-        """None for a kind that none of the target's operands has."""
-        return self._registers.optional_class(self._facet("pointer_classes").get(str(kind), -1))
 
     @cached_property
     def _largest_legal(self) -> list[int]:

@@ -1,6 +1,6 @@
 """Where the LLVM releases differ in what a body may say, and in what the verifier demands of it.
 
-The keys of a header carry their own dates, in `header/keys.py` and each target's `function_info.py`.
+The keys of a header carry their own dates, in `readers/header/keys.py` and in `function_info.py`.
 """
 
 from mirls_backend.tables import SHIPPED_VERSIONS

@@ -85,10 +85,6 @@ class IrFunction:
         return name in text and name in _read_attributes(re.sub(f"%{NAME}", "", text))[0]
 
     @property
-    def has_personality(self) -> bool:
-        return "personality" in self.attributes
-
-    @property
     def personality(self) -> str | None:
         match = re.search(rf"\bpersonality\b[^@]*@({NAME})", self._trailer)
         return unquote(match[1]) if match else None

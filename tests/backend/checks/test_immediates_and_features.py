@@ -2,8 +2,8 @@ import pytest
 
 from mirls_backend.engine import Engine, Options
 from mirls_backend.facets.limits import limit_of
-from mirls_backend.source.snippets import complete
 from mirls_backend.tables import ImmediateRange
+from tests.snippets import complete
 from tests.support import check
 
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from mirls_backend.engine import Engine, Options, TargetFlags
-from mirls_backend.source.snippets import complete
+from tests.snippets import complete
 
 ROOT = Path(__file__).parents[3]
 PAGE = (ROOT / "docs" / "describing-a-target.md").read_text(encoding="utf-8")

@@ -1,8 +1,8 @@
 import pytest
 
 from mirls_backend.engine import Engine, Options, TargetFlags, documents
-from mirls_backend.source.snippets import complete
 from mirls_backend.source.text_edits import apply_edits
+from tests.snippets import complete
 from tests.support import analyze, check, source
 
 IR = """--- |

@@ -3,7 +3,7 @@ import pytest
 from mirls_backend.engine import Checkout, Engine, Options, TargetFlags
 from mirls_backend.engine.fixing import fix_all
 from mirls_backend.engine.rewriting import rewrite
-from mirls_backend.source.snippets import complete
+from tests.snippets import complete
 from tests.support import SYSTEMZ, source
 
 MAIN = Options(checkout=Checkout(24, "LLVMVersion.cmake"))

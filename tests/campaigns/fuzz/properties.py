@@ -9,7 +9,6 @@ from mirls.rules import known_rules
 from mirls.settings import Settings
 from mirls_backend.engine import Engine
 from mirls_backend.engine.inputs import inputs_of
-from mirls_backend.source.snippets import complete
 from mirls_grammar.body import parse_line
 from mirls_grammar.documents import split_documents
 from mirls_grammar.ir.module import scan_ir
@@ -17,6 +16,7 @@ from mirls_grammar.lit import is_expected_to_fail, read_scripts
 from mirls_grammar.run_lines import read_run_lines
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import read_yaml
+from tests.snippets import complete
 
 _RUN_LINES = [
     "# RUN: not --crash llc -mtriple=s390x \\\n# RUN:   -mattr=+a,-b -mcpu 'z15' < %s 2>&1 | FileCheck %s\n",

@@ -7,7 +7,7 @@ import pytest
 
 from mirls_backend.engine import Engine
 from mirls_backend.engine.rewriting import rewrite
-from mirls_backend.source.snippets import complete
+from tests.snippets import complete
 from tests.support import SYSTEMZ, require
 
 SLOT = "stack: [{ id: 0, type: spill-slot, size: 8, alignment: 8 }]\n"
