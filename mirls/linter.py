@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mirls.settings import Settings
 from mirls.suppressions import Suppressions
 from mirls_backend.engine import CheckedFile, Engine, Options
+from mirls_backend.engine.functions import Pause
 from mirls_backend.engine.rules import INTERNAL_ERROR, NOT_CHECKED
 from mirls_backend.model.rule import Severity
 from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
@@ -28,12 +29,12 @@ class LaterRuns:
         self._options = options
         self._engines: list[Engine] = []
 
-    def after(self, first: CheckedFile) -> list[CheckedFile]:
+    def after(self, first: CheckedFile, pause: Pause = lambda: None) -> list[CheckedFile]:
         count = max(part.run_count for part in first.parts) - 1
         del self._engines[max(count, 0) :]
         while len(self._engines) < count:
             self._engines.append(Engine(self._options, keeps_functions=False))
-        return [engine.analyze(first.text, run) for run, engine in enumerate(self._engines, 1)]
+        return [engine.analyze(first.text, run, pause) for run, engine in enumerate(self._engines, 1)]
 
 
 _Place = tuple[str, Span]
@@ -79,10 +80,13 @@ def findings_of(
 
 
 def fixable(
-    analysis: CheckedFile, settings: Settings, later_runs: LaterRuns | None = None
+    analysis: CheckedFile,
+    settings: Settings,
+    later_runs: LaterRuns | None = None,
+    pause: Pause = lambda: None,
 ) -> list[Diagnostic]:
     """What "fix all" may repair: the mistakes in a test that is meant to fail are the test."""
-    findings = findings_of(analysis, settings, later_runs.after(analysis) if later_runs else ())
+    findings = findings_of(analysis, settings, later_runs.after(analysis, pause) if later_runs else ())
     return [finding.diagnostic for finding in findings if not finding.is_expected]
 
 

@@ -1,6 +1,5 @@
 """The language server. Only this package knows LSP."""
 
-import gc
 import logging
 
 from pygls.exceptions import JsonRpcException
@@ -13,8 +12,6 @@ __all__ = ["serve"]
 
 def serve() -> int:
     """Speaks LSP on standard input and output until the client leaves, and gives the exit status."""
-    # Each edit drops a function, whose cycles only a full collection frees.
-    gc.set_threshold(20_000, 3, 3)
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_about_a_bug)
     return run_on_stdio(create_server())
 

@@ -1,33 +1,31 @@
-"""Quick fixes, rewrites, and actions on a whole function or file."""
+"""Code actions: quick fixes, rewrites, and plans for a whole function or file."""
 
 from collections.abc import Iterator
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 
-from mirls.linter import Finding, fixable
+from mirls.errors import UserError
+from mirls.linter import Finding
 from mirls.server.core import Server, handles
 from mirls.server.diagnostics import converted
 from mirls.server.documents import Document
+from mirls.server.interruption import Outdated, pause
 from mirls.server.llvm_version import version_actions
+from mirls.server.plans import FIX_ALL, is_within, kind_of, plans_at
 from mirls.suppressions import suppression_fix
-from mirls_backend.engine.fixing import fix_all
-from mirls_backend.ide.live_ins import recomputed_live_ins
-from mirls_backend.ide.proposal import Proposal, edits_between
-from mirls_backend.ide.renumber import renumberings
+from mirls_backend.ide.proposal import Outcome, Proposal, worked_out
 from mirls_backend.ide.rewrites import rewrites_at
 from mirls_backend.ide.selecting import selections_at
-from mirls_backend.ide.simplifying import simplifications
 from mirls_backend.source.diagnostics import QuickFix
 from mirls_grammar.text import Span, line_around
 
-_FIX_ALL = "source.fixAll.mirls"
-_QUICK_TO_SIMPLIFY = 70_000
 _MOST_FINDINGS = 20
 """No menu can show the fixes for more, and "fix all" takes any number."""
-_KINDS = ["quickfix", "refactor.rewrite", "source", _FIX_ALL]
+_OPTIONS = types.CodeActionOptions(["quickfix", "refactor.rewrite", "source", FIX_ALL], resolve_provider=True)
 
 
-@handles(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=_KINDS))
+@handles(types.TEXT_DOCUMENT_CODE_ACTION, _OPTIONS, stops_for_edits=True)
 def code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
     document, context = server.document(params.text_document.uri), params.context
     span = document.text.span(params.range)
@@ -35,12 +33,14 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
     findings = _findings_near(document, span)
     found = [_quick_fix(server, document, each, fix) for each in findings for fix in each.diagnostic.fixes]
     found += version_actions(document, findings)
-    for rewrite in rewrites_at(document.analysis, span.start):
-        found += _rewrite(server, document, "quickfix" if rewrite.is_repair else "refactor.rewrite", rewrite)
-    for rewrite in selections_at(document.analysis, span.start, document.settings.options):
-        found += _rewrite(server, document, "refactor.rewrite", rewrite)
+    for proposal in rewrites_at(document.analysis, span.start):
+        found += _proposed(
+            server, document, "quickfix" if proposal.is_repair else "refactor.rewrite", proposal
+        )
+    for proposal in selections_at(document.analysis, span.start, document.settings.options):
+        found += _proposed(server, document, "refactor.rewrite", proposal)
     # Editors list quick fixes first, so ignoring a hint would come before the rewrite that it suggests.
-    can_rewrite = any(action.edit and _is_within(action.kind or "", ["refactor"]) for action in found)
+    can_rewrite = any(action.edit and is_within(action.kind or "", ["refactor"]) for action in found)
     for finding in findings:
         if finding.severity == "hint" and can_rewrite:
             continue
@@ -52,17 +52,13 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[types.C
     actions: list[types.CodeAction] = []
     for action in found:
         is_repeat = any(action.edit == other.edit and _name(action) == _name(other) for other in actions)
-        if _is_within(action.kind or "", only) and not (action.edit and is_repeat):
+        if is_within(action.kind or "", only) and not (action.edit and is_repeat):
             actions.append(action)
     return actions
 
 
 def _name(action: types.CodeAction) -> str:
     return (action.kind or "").rpartition(".")[2]
-
-
-def _is_within(kind: str, families: list[str]) -> bool:
-    return any(not family or f"{kind}.".startswith(f"{family}.") for family in families)
 
 
 def _findings_near(document: Document, span: Span) -> list[Finding]:
@@ -87,39 +83,58 @@ def _quick_fix(server: Server, document: Document, finding: Finding, fix: QuickF
     )
 
 
-def _rewrite(
-    server: Server, document: Document, family: str, rewrite: Proposal
+def _proposed(
+    server: Server, document: Document, family: str, proposal: Proposal
 ) -> Iterator[types.CodeAction]:
-    kind = f"{family}.{rewrite.name}"
-    if not rewrite.refusal:
-        yield types.CodeAction(rewrite.title, kind, edit=server.workspace_edit(document, rewrite.edits))
+    title, kind = proposal.title, f"{family}.{proposal.name}"
+    if not proposal.refusal:
+        yield types.CodeAction(title, kind, edit=server.workspace_edit(document, proposal.edits))
     elif server.client_has("text_document.code_action.disabled_support"):
-        yield types.CodeAction(rewrite.title, kind, disabled=types.CodeActionDisabled(rewrite.refusal))
+        yield types.CodeAction(title, kind, disabled=types.CodeActionDisabled(proposal.refusal))
 
 
 def _source_actions(
     server: Server, document: Document, offset: int, only: list[str]
 ) -> Iterator[types.CodeAction]:
-    analysis, settings = document.analysis, document.settings
-    if any(
-        kind in ("", "source") or (kind.startswith("source.") and not _is_within(_FIX_ALL, [kind]))
-        for kind in only
-    ):
-        for rewrite in (*renumberings(analysis, offset), *recomputed_live_ins(analysis, offset)):
-            yield from _rewrite(server, document, "source", rewrite)
-    # Each rewrites and checks the whole file, which for a long one is worth it only when asked for.
-    if "" not in only or len(analysis.text) < _QUICK_TO_SIMPLIFY:
-        options = settings.options
-        for rewrite in simplifications(
-            analysis, options, offset, lambda name: _is_within(f"source.{name}", only)
-        ):
-            yield from _rewrite(server, document, "source", rewrite)
-    has_safe_fix = any(fix.is_safe for finding in document.findings for fix in finding.diagnostic.fixes)
-    if has_safe_fix and _is_within(_FIX_ALL, only):
-        fixed = fix_all(
-            document.spare_engine(), analysis.text, lambda each: fixable(each, settings, document.later_runs)
-        )
-        if edits := edits_between(analysis.text, fixed.text):
-            yield types.CodeAction(
-                "Fix all that is safe to fix", _FIX_ALL, edit=server.workspace_edit(document, edits)
-            )
+    resolves = server.client_has("text_document.code_action.data_support") and "edit" in (
+        server.client_has("text_document.code_action.resolve_support.properties") or ()
+    )
+    for plan in plans_at(document, offset, only, is_for_later=resolves):
+        if resolves and not plan.refusal:
+            data = {"uri": document.uri, "revision": document.revision, "offset": offset}
+            yield types.CodeAction(plan.title, kind_of(plan), data=data)
+            continue
+        for proposal in worked_out([plan]):
+            pause()
+            yield from _proposed(server, document, "source", proposal)
+
+
+@handles(types.CODE_ACTION_RESOLVE)
+def resolve(server: Server, action: types.CodeAction) -> types.CodeAction:
+    match action.data:
+        case None:
+            return action
+        case {"uri": str(uri), "revision": int(revision), "offset": int(offset)}:
+            document = server.documents.get(uri)
+        case _:
+            raise JsonRpcInvalidParams("the action's `data` is not as the server gave it")
+    if document is None or document.revision != revision:
+        raise Outdated
+    kind = getattr(action.kind, "value", action.kind) or ""
+    with server.stopping_for_edits(uri):
+        plans = plans_at(document, offset, [kind], is_for_later=True)
+        plan = next((each for each in plans if kind_of(each) == kind), None)
+        if plan is None:
+            raise JsonRpcInvalidParams(f"`{kind}` was not offered there")
+        edits, note, refusal = plan.work_out() if not plan.refusal else Outcome(refusal=plan.refusal)
+        pause()
+        action.edit = server.workspace_edit(document, edits) if edits else None
+        # The editor may have changed its text just now, and not every client checks an edit's version.
+        pause()
+    if refusal:
+        raise UserError(f"{plan.title}: {refusal}")
+    if note:
+        server.tell(f"{plan.title}: {note}.")
+    elif not edits:
+        server.tell(f"{plan.title}: there is nothing to change.", types.MessageType.Info)
+    return action

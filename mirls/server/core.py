@@ -1,9 +1,9 @@
 """The server's state, and how handlers are attached to it."""
 
 import asyncio
-import threading
 from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager
+from functools import partial
 from typing import Any, NamedTuple
 from uuid import uuid4
 
@@ -14,6 +14,7 @@ from pygls.lsp.server import LanguageServer
 
 from mirls import __version__
 from mirls.server.documents import Document
+from mirls.server.interruption import Arrivals, pausing_for
 from mirls.server.protocol import Protocol
 from mirls.server.settings import EditorSettings, Fault
 from mirls.server.workspace import WorkspaceFiles
@@ -38,7 +39,8 @@ class Server(LanguageServer):
         self.told: set[str] = set()
         self.files = WorkspaceFiles()
         self.is_shut_down = False
-        self.stop = threading.Event()
+        self.has_exited = False
+        self.arrivals = Arrivals()
 
     @property
     def encoding(self) -> str:
@@ -47,6 +49,13 @@ class Server(LanguageServer):
     def client_has(self, capability: str) -> Any:
         """Takes a path such as `text_document.code_action.disabled_support`."""
         return get_capability(self.client_capabilities, capability)
+
+    def stop_if_cancelled(self) -> None:
+        self.arrivals.stop_if_cancelled(self.protocol.msg_id)
+
+    def stopping_for_edits(self, uri: str) -> AbstractContextManager[None]:
+        """And for a cancellation."""
+        return pausing_for(self.stop_if_cancelled, partial(self.arrivals.stop_if_edited, uri))
 
     def document(self, uri: str) -> Document:
         if uri not in self.documents:
@@ -107,11 +116,17 @@ class Handler(NamedTuple):
     run: Run
     options: object = None
     is_command: bool = False
+    stops_for_edits: bool = False
 
 
-def handles(method: str, options: object = None) -> Callable[[Run], Handler]:
-    """Marks a function of the server and the message's parameters, for the factory to find."""
-    return lambda run: Handler(method, run, options)
+def handles(
+    method: str, options: object = None, *, stops_for_edits: bool = False
+) -> Callable[[Run], Handler]:
+    """Marks a function of the server and the message's parameters, for the factory to find.
+
+    Any request stops if it is cancelled. One whose answer is of no use after an edit also `stops_for_edits`.
+    """
+    return lambda run: Handler(method, run, options, stops_for_edits=stops_for_edits)
 
 
 def command(name: str) -> Callable[[Run], Handler]:

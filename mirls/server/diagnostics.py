@@ -3,13 +3,17 @@
 import asyncio
 import logging
 from collections.abc import Iterable
-from contextlib import AbstractAsyncContextManager, nullcontext
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from contextvars import Context
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
 from mirls.linter import Finding
 from mirls.server.core import Server, handles
 from mirls.server.documents import Document
+from mirls.server.interruption import Outdated, pausing_for
+from mirls_backend.engine.documents import Interrupted
 from mirls_backend.ide.faded import faded
 from mirls_backend.tables import TablesError
 
@@ -18,6 +22,7 @@ _SEVERITIES = {
     "warning": types.DiagnosticSeverity.Warning,
     "hint": types.DiagnosticSeverity.Hint,
 }
+_PATIENCE = 2
 _OPTIONS = types.DiagnosticOptions(
     inter_file_dependencies=False, workspace_diagnostics=False, identifier="mirls"
 )
@@ -27,13 +32,18 @@ _OPTIONS = types.DiagnosticOptions(
 async def pull(server: Server, params: types.DocumentDiagnosticParams) -> types.DocumentDiagnosticReport:
     document = server.document(params.text_document.uri)
     async with _progress(server, document):
-        return types.RelatedFullDocumentDiagnosticReport(_own(server, document))
+        try:
+            return types.RelatedFullDocumentDiagnosticReport(_own(server, document))
+        except Outdated as reason:
+            again = types.DiagnosticServerCancellationData(retrigger_request=True)
+            raise JsonRpcException(str(reason), types.LSPErrorCodes.ServerCancelled.value, again) from None
 
 
 def publish_soon(server: Server, uri: str) -> None:
     """Publishes once the messages that have already arrived are handled, so that edits merge."""
+    # The task has a context of its own: cancelling the request that led to it must not stop it.
     if uri not in server.unpublished:
-        server.unpublished[uri] = asyncio.create_task(_publish(server, uri))
+        server.unpublished[uri] = asyncio.create_task(_publish(server, uri), context=Context())
 
 
 def refresh(server: Server, documents: Iterable[Document]) -> None:
@@ -49,12 +59,9 @@ async def _publish(server: Server, uri: str) -> None:
     pulls = server.protocol.client_pulls()
     try:
         async with _progress(server, None if pulls else server.documents.get(uri)):
-            document = server.documents.get(uri)
-            found = _of_llc(document) if document else []
-            if document and not pulls:
-                found += _own(server, document)
+            found = await _newest(server, uri, has_own=not pulls)
             if found or not pulls or uri in server.has_pushed:
-                version = document.version if document else None
+                version = server.documents[uri].version if uri in server.documents else None
                 server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, version))
             (server.has_pushed.add if found else server.has_pushed.discard)(uri)
     except TablesError as problem:
@@ -65,11 +72,33 @@ async def _publish(server: Server, uri: str) -> None:
         del server.unpublished[uri]
 
 
+async def _newest(server: Server, uri: str, *, has_own: bool) -> list[types.Diagnostic]:
+    while True:
+        await server.arrivals.catch_up()
+        document = server.documents.get(uri)
+        if document is None:
+            return []
+        with suppress(Outdated):
+            return _of_llc(document) + (_own(server, document) if has_own else [])
+
+
 def _progress(server: Server, document: Document | None) -> AbstractAsyncContextManager[None]:
     return server.showing_progress("Checking") if document and document.is_slow else nullcontext()
 
 
 def _own(server: Server, document: Document) -> list[types.Diagnostic]:
+    """One who types faster than the checks run must still see findings, so not every run can be stopped."""
+    with server.stopping_for_edits(document.uri) if document.given_up < _PATIENCE else pausing_for():
+        try:
+            found = _findings_and_faded(server, document)
+        except Interrupted:
+            document.given_up += 1
+            raise
+    document.given_up = 0
+    return found
+
+
+def _findings_and_faded(server: Server, document: Document) -> list[types.Diagnostic]:
     found = [converted(document, finding) for finding in document.findings]
     tags = server.client_has("text_document.publish_diagnostics.tag_support.value_set") or ()
     if types.DiagnosticTag.Unnecessary in tags and not document.settings.is_excluded:

@@ -1,13 +1,14 @@
 """An open document."""
 
-import gc
 from collections.abc import Iterable
 from copy import copy
 from functools import cached_property
+from itertools import count
 
 from lsprotocol import types
 
 from mirls.linter import Finding, LaterRuns, findings_of
+from mirls.server.interruption import pause
 from mirls.server.settings import Choice, Fault
 from mirls.server.text import Text
 from mirls.settings import Settings
@@ -17,6 +18,7 @@ from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.text import Span
 
 _LARGE = 300_000
+_revisions = count()
 
 
 class Document:
@@ -31,6 +33,10 @@ class Document:
         """In the settings that hold for it."""
         self.llc_complaints: list[Complaint] = []
         """They last until the next edit."""
+        self.revision = next(_revisions)
+        """Unlike the version, it changes with the settings too, and no other document ever has it."""
+        self.given_up = 0
+        """How many times in a row its diagnostics have been interrupted."""
         self.sent_tokens: tuple[str, list[list[int]]] = "", []
         """The last semantic tokens, with their id."""
         self.is_cold = True
@@ -52,18 +58,14 @@ class Document:
         self._forget_results()
 
     def _forget_results(self) -> None:
+        self.revision = next(_revisions)
         for name in ("analysis", "findings"):
             self.__dict__.pop(name, None)
 
     @cached_property
     def analysis(self) -> CheckedFile:
-        is_slow, self.is_cold = self.is_slow, False
-        analysis = self._engine.analyze(self.text.string)
-        if is_slow:
-            # Each full collection would walk the whole model, and hold up an edit for ten times its cost.
-            gc.unfreeze()
-            gc.collect()
-            gc.freeze()
+        analysis = self._engine.analyze(self.text.string, pause=pause)
+        self.is_cold = False
         return analysis
 
     @property
@@ -75,7 +77,7 @@ class Document:
     def findings(self) -> list[Finding]:
         if self.settings.is_excluded:
             return []
-        return findings_of(self.analysis, self.settings, self.later_runs.after(self.analysis))
+        return findings_of(self.analysis, self.settings, self.later_runs.after(self.analysis, pause))
 
     def spare_engine(self) -> Engine:
         """For trying out other texts, with all that is known of this one and without forgetting it."""

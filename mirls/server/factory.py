@@ -21,6 +21,7 @@ from mirls.server import (
     writing,
 )
 from mirls.server.core import Handler, Server
+from mirls.server.interruption import Cancelled, Outdated, pausing_for
 from mirls_backend.tables import TablesError
 
 _MODULES = (
@@ -53,8 +54,15 @@ def _attach(server: Server, handler: Handler) -> None:
     # and one that is still waiting can be cancelled.
     async def queued(params: Any) -> Any:
         try:
-            result = handler.run(server, params)
-            return await result if isawaitable(result) else result
+            with (
+                server.stopping_for_edits(params.text_document.uri)
+                if handler.stops_for_edits
+                else pausing_for(server.stop_if_cancelled)
+            ):
+                result = handler.run(server, params)
+                return await result if isawaitable(result) else result
+        except (Cancelled, Outdated) as reason:
+            raise JsonRpcException(str(reason), reason.code) from None
         except (UserError, TablesError) as problem:
             raise JsonRpcException(str(problem), types.LSPErrorCodes.RequestFailed.value) from None
 

@@ -55,7 +55,7 @@ def shut_down(server: Server, _: None) -> None:
 
 @handles(types.EXIT)
 def leave(server: Server, _: None) -> None:
-    server.stop.set()
+    server.has_exited = True
 
 
 async def _ask_for_settings(server: Server, pushed: object) -> None:

@@ -37,10 +37,6 @@ class Protocol(LanguageServerProtocol):
             get_capability(self.client_capabilities, "workspace.diagnostics.refresh_support")
         )
 
-    def structure_message(self, data: _Json) -> _Json:
-        """Put off until `handle_message`, since the JSON decoder calls this and would lose the id."""
-        return data
-
     def handle_message(self, message: Any) -> None:
         fields = message if isinstance(message, dict) else {}
         identifier = fields.get("id") if type(fields.get("id")) in (int, str) else None
@@ -86,7 +82,7 @@ class Protocol(LanguageServerProtocol):
         if method in _EMPTY_PARAMETERS and isinstance(given, dict | None):
             given = _EMPTY_PARAMETERS[method] | (given or {})
         try:
-            return super().structure_message(fields | {"jsonrpc": self.VERSION, "params": given})
+            return self.structure_message(fields | {"jsonrpc": self.VERSION, "params": given})
         except JsonRpcException:
             raise JsonRpcInvalidParams(
                 f"{method or 'a response'} does not have the form that LSP gives it"

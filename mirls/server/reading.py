@@ -17,7 +17,7 @@ def describe(server: Server, params: types.HoverParams) -> types.Hover | None:
     return types.Hover(contents, document.text.range(found.span))
 
 
-@handles(types.TEXT_DOCUMENT_INLAY_HINT)
+@handles(types.TEXT_DOCUMENT_INLAY_HINT, stops_for_edits=True)
 def hints(server: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
     document = server.document(params.text_document.uri)
     return [

@@ -1,7 +1,5 @@
 """Keeps up with the editor's text."""
 
-import gc
-
 from lsprotocol import types
 
 from mirls.server.configuration import configure, reconfigure, show_faults
@@ -37,6 +35,5 @@ def did_save(server: Server, _: types.DidSaveTextDocumentParams) -> None:
 @handles(types.TEXT_DOCUMENT_DID_CLOSE)
 def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
     server.documents.pop(params.text_document.uri, None)
-    gc.unfreeze()  # A large document's model was kept from the collector.
     show_faults(server)
     publish_soon(server, params.text_document.uri)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mirls_backend.engine.checked_file import CheckedFile
 from mirls_backend.engine.engine import Engine
+from mirls_backend.engine.functions import Pause
 from mirls_backend.model.findings import UPGRADE
 from mirls_backend.readers.body.rules import SYNTAX
 from mirls_backend.readers.yaml_problems import YAML_SYNTAX
@@ -44,12 +45,13 @@ def fix_all(
     engine: Engine,
     text: str,
     wanted: Callable[[CheckedFile], Iterable[Diagnostic]] = attrgetter("diagnostics"),
+    pause: Pause = lambda: None,
 ) -> Changed:
     """Applies the safe fixes of the `wanted` diagnostics, and then of those that this uncovers.
 
     A fix is taken back if it brings an error or leaves one on its line: the mistake was then another one.
     """
-    analysis, counts, count = engine.analyze(text), {hash(text): 0}, 0
+    analysis, counts, count = engine.analyze(text, pause=pause), {hash(text): 0}, 0
     withdrawn: set[tuple[int, str]] = set()
     for _ in range(_MAX_ROUNDS):
         candidates = [each for each in _candidates(wanted(analysis)) if each.key not in withdrawn]
@@ -58,7 +60,7 @@ def fix_all(
         if not chosen:
             break
         edits = [edit for each in chosen for edit in each.fix.edits]
-        result, movement = engine.analyze(apply_edits(analysis.text, edits)), Movement(edits)
+        result, movement = engine.analyze(apply_edits(analysis.text, edits), pause=pause), Movement(edits)
         if not respellings and (failures := _failures(chosen, analysis, result, movement)):
             withdrawn.update(each.key for each in failures)
             continue

@@ -39,10 +39,19 @@ def _faded(source: SourceMap) -> list[Faded]:
     for instruction, index in _dead_definitions(function):
         operand = instruction.register(index)
         if operand and not operand.is_implicit and instruction.block not in unreachable:
-            found.append(
-                Faded(source.span((instruction, index)), f"nothing reads this value of `{operand.text}`")
-            )
+            span = _operand_span(source, (instruction, index))
+            found.append(Faded(span, f"nothing reads this value of `{operand.text}`"))
     return sorted(found)
+
+
+def _operand_span(source: SourceMap, site: Site) -> Span:
+    """Its place in its line is kept with the block, so that no edit elsewhere has the line parsed again."""
+    instruction = site[0]
+    start, known = source.line_start(instruction), instruction.block.memo.setdefault(_operand_span, {})
+    if site not in known:
+        known[site] = source.span(site).shifted(-start)
+    span: Span = known[site]
+    return span.shifted(start)
 
 
 def _unreachable(function: Function) -> set[Block]:
@@ -57,13 +66,21 @@ def _unreachable(function: Function) -> set[Block]:
 
 
 def _dead_definitions(function: Function) -> set[Site]:
-    dead = {
-        (instruction, index)
-        for instruction in function.instructions()
-        for index, operand in (*instruction.operation.physicals, *instruction.operation.virtuals)
-        if operand.is_dead
-    }
+    dead = {site for block in function.blocks for site in _marked_dead(block)}
     for virtual in function.virtuals.values():
-        if all(user.is_debug for user, _ in virtual.uses):
+        for user, _ in virtual.uses:
+            if not user.opcode.is_debug:
+                break
+        else:
             dead.update(virtual.definitions)
     return dead
+
+
+@analysis
+def _marked_dead(block: Block) -> list[Site]:
+    return [
+        (instruction, index)
+        for instruction in block.instructions
+        for index, operand in (*instruction.operation.physicals, *instruction.operation.virtuals)
+        if operand.is_dead and not operand.is_implicit
+    ]

@@ -32,9 +32,7 @@ class Highlight(NamedTuple):
 
 def highlights(source: SourceMap, within: Span | None = None) -> Iterator[Highlight]:
     """In order, with spans relative to the function. None crosses a line's end."""
-    for start, line in body_lines(source):
-        if within and (start + len(line) < within.start or start >= within.end):
-            continue
+    for start, line in body_lines(source, within):
         words = words_of(line, start)
         opcode, written = opcode_word(words), written_words(words)
         previous: Word | None = None

@@ -1,11 +1,12 @@
 """Rewrites a function's `liveins:` lists to what its instructions need."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from mirls_backend.analyses.computed_live_ins import computed_live_ins, outermost
 from mirls_backend.analyses.special_registers import reserved_registers
-from mirls_backend.engine import CheckedFile
-from mirls_backend.ide.proposal import Proposal
+from mirls_backend.engine import CheckedFile, PlacedFunction
+from mirls_backend.ide.proposal import Outcome, Plan
 from mirls_backend.model import Block, Function
 from mirls_backend.readers.body.text import rest_of_line
 from mirls_backend.source.edits import delete_line, insert_line_after
@@ -15,31 +16,36 @@ from mirls_backend.tables import Register
 from mirls_grammar.body import parse_line
 
 
-def recomputed_live_ins(analysis: CheckedFile, offset: int) -> list[Proposal]:
-    """For the function at `offset`; none if its lists are right already."""
+def recomputed_live_ins(analysis: CheckedFile, offset: int) -> list[Plan]:
+    """For the function at `offset`, if it tracks liveness."""
     placed = analysis.function_at(offset)
     if placed is None or not placed.function.tracks_liveness:
         return []
-    base, source = placed
-    function = source.function
-    proposal = Proposal("recompute-live-ins", "Recompute live-ins", is_repair=True)
-    needed = computed_live_ins(function)
-    if needed is None or function.broken.live_ins or function.broken.labels:
-        return [proposal._replace(refusal="the function has an error that hides what it reads")]
+    work_out = partial(_recomputed, analysis, placed)
+    return [Plan("recompute-live-ins", "Recompute live-ins", work_out, _obstacle(placed.function))]
+
+
+def _obstacle(function: Function) -> str:
+    broken = function.broken
+    if broken.blocks or broken.successors or broken.live_ins or broken.labels:
+        return "the function has an error that hides what it reads"
     if any(live_in.lane_mask is not None for block in function.blocks for live_in in block.live_ins):
-        return [proposal._replace(refusal="the lists have lane masks, which would be lost")]
+        return "the lists have lane masks, which would be lost"
+    return ""
+
+
+def _recomputed(analysis: CheckedFile, placed: PlacedFunction) -> Outcome:
+    source, function = placed.source, placed.function
     changed = {
         block: wanted
-        for block in function.blocks
-        if (wanted := _wanted(function, block, needed[block])) is not None
+        for block, needed in (computed_live_ins(function) or {}).items()
+        if (wanted := _wanted(function, block, needed)) is not None
     }
-    if any(
-        len(parse_line(rest_of_line(source.text, source.line_start(block))).tree.children) > 1
-        for block in changed
-    ):
-        return [proposal._replace(refusal="a block's label shares its line with something else")]
+    labels = (rest_of_line(source.text, source.line_start(block)) for block in changed)
+    if any(len(parse_line(label).tree.children) > 1 for label in labels):
+        return Outcome(refusal="a block's label shares its line with something else")
     edits = tuple(edit for block, wanted in changed.items() for edit in _edits(source, block, wanted))
-    return [proposal._replace(edits=analysis.place_edits(edits, base))] if edits else []
+    return Outcome(analysis.place_edits(edits, placed.offset))
 
 
 def _wanted(function: Function, block: Block, needed: list[Register]) -> list[Register] | None:

@@ -10,6 +10,7 @@ from mirls_backend.model import Block
 from mirls_backend.model.place import at_declaration
 from mirls_backend.readers.body.text import rest_of_line
 from mirls_backend.source.map import SourceMap
+from mirls_backend.source.words import block_text
 from mirls_grammar import yaml
 from mirls_grammar.body import parse_line, span_of
 from mirls_grammar.text import Span
@@ -79,9 +80,7 @@ def block_title(block: Block) -> str:
 
 def block_extent(source: SourceMap, block: Block) -> Span:
     """From its label to the end of its last line."""
-    following = source.function.block_after(block)
-    end = source.line_start(following) if following else source.body_span.end
-    return _trimmed(source.text, Span(source.line_start(block), end))
+    return _trimmed(source.text, block_text(source, block))
 
 
 def _trimmed(text: str, span: Span) -> Span:

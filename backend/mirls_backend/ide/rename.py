@@ -5,9 +5,15 @@ from typing import NamedTuple
 
 from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import cursor_at
-from mirls_backend.ide.navigation import mention_at, mentions_of
-from mirls_backend.source.file_check import stale_checks_note
-from mirls_backend.source.mentions import NUMBERED_KINDS, Mention, Symbol
+from mirls_backend.ide.stale_checks import stale_checks_note
+from mirls_backend.source.mentions import (
+    NUMBERED_KINDS,
+    Mention,
+    Symbol,
+    mention_at,
+    mentions_of,
+    namesake_of,
+)
 from mirls_backend.source.text_edits import TextEdit
 from mirls_backend.source.words import words_of
 from mirls_grammar.text import Span, line_around
@@ -42,9 +48,8 @@ def renamable_at(analysis: CheckedFile, offset: int) -> Mention | None:
     module = analysis.part_at(offset).module
     if kind == "%ir" and module is None:
         raise CannotRename("this name comes from the IR, and the file has none")
-    twin = {"@": rf"\${re.escape(name)}\s*=\s*comdat", "%ir": rf"%{re.escape(name)}\s*=\s*type\b"}.get(kind)
-    if twin and module and re.search(twin, module.text):
-        raise CannotRename(f"a {'comdat' if kind == '@' else 'type'} in the IR has the same name")
+    if module and (namesake := namesake_of(module, mention.symbol)):
+        raise CannotRename(f"a {namesake} in the IR has the same name")
     return mention
 
 

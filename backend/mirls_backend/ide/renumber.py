@@ -1,59 +1,102 @@
 """Numbers a function's registers, blocks or slots from 0, in the order that they are defined."""
 
-from mirls_backend.engine import CheckedFile
-from mirls_backend.ide.proposal import Proposal
-from mirls_backend.source.file_check import stale_checks_note
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from mirls_backend.engine import CheckedFile, PlacedFunction
+from mirls_backend.ide.proposal import Outcome, Plan
+from mirls_backend.ide.stale_checks import stale_checks_note
+from mirls_backend.model import Block, Function, analysis
+from mirls_backend.readers.body.virtuals import virtuals_in
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions import Mention, Symbol, mentions
 from mirls_backend.source.text_edits import TextEdit
-from mirls_backend.source.words import body_lines
+from mirls_backend.source.words import block_text, body_lines
 from mirls_grammar.body import parse_line
 
-_KINDS = {"registers": ("%",), "blocks": ("%bb",), "slots": ("%stack", "%fixed-stack")}
+_Order = Callable[[Function], Iterable[str]]
+"""The names that the function defines, such as `%bb.3`, perhaps with repeats."""
 
 
-def renumberings(analysis: CheckedFile, offset: int) -> list[Proposal]:
+def _registers(function: Function) -> Iterator[str]:
+    for block in function.blocks:
+        yield from _defined_in(block)
+    for block in function.blocks:
+        yield from virtuals_in(block)
+    yield from function.virtuals
+
+
+@analysis
+def _defined_in(block: Block) -> list[str]:
+    operands = (operand for each in block.instructions for _, operand in each.operation.virtuals)
+    return [operand.text for operand in operands if operand.is_def]
+
+
+def _blocks(function: Function) -> Iterator[str]:
+    return (str(block) for block in function.blocks if block.number >= 0)
+
+
+def _slots(function: Function) -> Iterable[str]:
+    return function.frame.objects
+
+
+_SUBJECTS: dict[str, tuple[_Order, tuple[str, ...]]] = {
+    "registers": (_registers, ("%",)),
+    "blocks": (_blocks, ("%bb",)),
+    "slots": (_slots, ("%stack", "%fixed-stack")),
+}
+
+
+def renumberings(file: CheckedFile, offset: int) -> list[Plan]:
     """For the function at `offset`; none for what is in order already."""
-    placed = analysis.function_at(offset)
+    placed = file.function_at(offset)
     if placed is None:
         return []
+    return [
+        Plan(f"renumber-{noun}", f"Renumber {noun}", partial(_renumbered, file, placed, order, kinds))
+        for noun, (order, kinds) in _SUBJECTS.items()
+        if any(old != new for _, old, new in _numbering(order(placed.function)))
+    ]
+
+
+def _numbering(names: Iterable[str]) -> Iterator[tuple[str, str, str]]:
+    """The kind, the old number and the new number of each that has one."""
+    seen: set[str] = set()
+    counts: Counter[str] = Counter()
+    for name in names:
+        if name not in seen:
+            seen.add(name)
+            kind, _, old = name.partition(".") if "." in name else ("%", "", name[1:])
+            if old.isdecimal():
+                yield kind, old, str(counts[kind])
+                counts[kind] += 1
+
+
+def _renumbered(file: CheckedFile, placed: PlacedFunction, order: _Order, kinds: tuple[str, ...]) -> Outcome:
     base, source = placed
-    proposals = []
-    for noun, kinds in _KINDS.items():
-        found = [m for m in mentions(source) if m.symbol.kind in kinds and m.symbol.name.isdecimal()]
-        numbers = _new_numbers(source, found)
-        changed = {symbol: number for symbol, number in numbers.items() if symbol.name != number}
-        if not changed:
-            continue
-        proposal = Proposal(f"renumber-{noun}", f"Renumber {noun}", is_repair=False)
-        if refusal := _obstacle(source, found, numbers):
-            proposals.append(proposal._replace(refusal=refusal))
-            continue
-        edits = tuple(
-            TextEdit(m.name_span.shifted(base), changed[m.symbol]) for m in found if m.symbol in changed
-        )
-        note = stale_checks_note(analysis, changed, offset)
-        proposals.append(
-            proposal._replace(title=proposal.title + (f" ({note})" if note else ""), edits=edits)
-        )
-    return proposals
+    if _has_syntax_error(source):
+        return Outcome(refusal="the function has a syntax error")
+    found = [m for m in mentions(source) if m.symbol.kind in kinds and m.symbol.name.isdecimal()]
+    # A mention is all that it takes to make a register.
+    names = [*order(source.function), *(str(m.symbol) for m in found if m.symbol.kind == "%")]
+    numbers = {Symbol(kind, old): new for kind, old, new in _numbering(names)}
+    if refusal := _obstacle(found, numbers):
+        return Outcome(refusal=refusal)
+    changed = {symbol: number for symbol, number in numbers.items() if symbol.name != number}
+    edits = (TextEdit(m.name_span.shifted(base), changed[m.symbol]) for m in found if m.symbol in changed)
+    return Outcome(tuple(edits), stale_checks_note(file, changed, base))
 
 
-def _new_numbers(source: SourceMap, found: list[Mention]) -> dict[Symbol, str]:
-    if found and found[0].symbol.kind == "%":
-        in_body = [mention for mention in found if source.body_span.touches(mention.span.start)]
-        order = [*(mention for mention in in_body if mention.access == "write"), *in_body, *found]
-    else:
-        order = [mention for mention in found if mention.access == "declaration"]
-    by_kind: dict[str, list[Symbol]] = {}
-    for symbol in dict.fromkeys(mention.symbol for mention in order):
-        by_kind.setdefault(symbol.kind, []).append(symbol)
-    return {symbol: str(number) for symbols in by_kind.values() for number, symbol in enumerate(symbols)}
+def _has_syntax_error(source: SourceMap) -> bool:
+    broken = source.function.broken
+    suspects = (block_text(source, block) for block in {*broken.blocks, *broken.successors})
+    lines = (line for suspect in suspects for _, line in body_lines(source, suspect))
+    return broken.header or any(parse_line(line).problem for line in lines)
 
 
-def _obstacle(source: SourceMap, found: list[Mention], numbers: dict[Symbol, str]) -> str:
+def _obstacle(found: list[Mention], numbers: dict[Symbol, str]) -> str:
     """A new number could otherwise give a meaning to a name that has none, or hide a mistake."""
-    function = source.function
     declared: set[Symbol] = set()
     for symbol, _, _, access in found:
         if symbol not in numbers:
@@ -62,9 +105,4 @@ def _obstacle(source: SourceMap, found: list[Mention], numbers: dict[Symbol, str
             if symbol in declared:
                 return f"{symbol} is defined twice"
             declared.add(symbol)
-    is_suspect = function.broken.blocks or function.broken.successors
-    if function.broken.header or (
-        is_suspect and any(parse_line(line).problem for _, line in body_lines(source))
-    ):
-        return "the function has a syntax error"
     return ""

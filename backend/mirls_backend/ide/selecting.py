@@ -8,7 +8,7 @@ from mirls_backend.ide.proposal import Proposal
 from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.text import Span
 
-_OFFER = Proposal("select-to-mir", "Select to MIR", is_repair=False)
+_OFFER = Proposal("select-to-mir", "Select to MIR")
 _YAML_AROUND_THE_IR = re.compile(r"^(---|\.\.\.|#).*", re.MULTILINE)
 
 

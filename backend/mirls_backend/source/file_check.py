@@ -4,12 +4,16 @@ import re
 from collections.abc import Collection, Container, Iterator
 from typing import NamedTuple
 
-from mirls_backend.engine import CheckedFile
-from mirls_backend.source.mentions import Symbol
-from mirls_backend.source.wording import listed
+from mirls_backend.source.mentions import NUMBERED_KINDS, IndexedFile, Symbol
 
 _CHECK = re.compile(r"^[ \t]*[;#]+[ \t]*(?!RUN:|NOTE:|TODO:|FIXME:|COM:)([A-Z][\w-]*):(.*)", re.MULTILINE)
 _LABELLED = re.compile(r"\s*(?:name:\s*)?@?([\w.$-]+)")
+_SPELLINGS = {
+    "@": re.compile(r"(?<![\w.$%-])([\w.$-]+)"),
+    "%ir": re.compile(r"(?:%ir\.|%ir-block\.|%|\.\d+\.)(?=([\w.$-]+))"),
+    "%": re.compile(r"%([\w$-]+)"),
+    **{kind: re.compile(rf"(?<![\w-]){kind[1:]}\.([\w$-]+)") for kind in NUMBERED_KINDS},
+}
 
 
 class CheckLine(NamedTuple):
@@ -20,40 +24,35 @@ class CheckLine(NamedTuple):
     pattern: str
 
 
-def check_lines(analysis: CheckedFile, function_names: Container[str]) -> Iterator[CheckLine]:
+def check_lines(file: IndexedFile, function_names: Container[str]) -> Iterator[CheckLine]:
     subject = None
-    for check in _CHECK.finditer(analysis.text):
+    for check in _CHECK.finditer(file.text):
         label = _LABELLED.match(check[2])
         if label and label[1] in function_names and (check[1].endswith("-LABEL") or "name:" in label[0]):
             subject = label[1]
-        home = analysis.function_at(check.start())
-        is_inside = home is not None and check[0].lstrip().startswith(";")
-        about = home.function.name if home and is_inside else subject
-        yield CheckLine(analysis.position(check.start())[0] + 1, about, check[2])
+        home = _function_name_at(file, check.start()) if check[0].lstrip().startswith(";") else None
+        yield CheckLine(file.position(check.start())[0] + 1, subject if home is None else home, check[2])
 
 
-def stale_checks_note(analysis: CheckedFile, symbols: Collection[Symbol], offset: int) -> str:
-    """Such as "FileCheck line 12 spells an old name"; empty if none does."""
-    placed = analysis.function_at(offset)
-    names = {placed.function.name for placed in analysis.functions}
-    old_name = re.compile("|".join(map(_spellings, symbols)))
+def check_lines_spelling(file: IndexedFile, symbols: Collection[Symbol], offset: int) -> list[int]:
+    """`offset` is in the function that has the symbols, unless the whole file shares them."""
+    names = {source.function.name for _, source in file.functions}
     is_file_wide = any(symbol.kind == "@" for symbol in symbols)
-    scope = next((s.scope for s in symbols if s.scope), placed.function.name if placed else None)
-    lines = [
+    scope = next((symbol.scope for symbol in symbols if symbol.scope), _function_name_at(file, offset))
+    wanted = {symbol._replace(scope="") for symbol in symbols}
+    return [
         line
-        for line, subject, pattern in (check_lines(analysis, names) if symbols else ())
-        if (is_file_wide or subject in (scope, None)) and old_name.search(pattern)
+        for line, subject, pattern in check_lines(file, names)
+        if (is_file_wide or subject in (scope, None)) and not wanted.isdisjoint(_symbols_in(pattern))
     ]
-    if len(lines) > 1:
-        return f"FileCheck lines {listed(lines)} spell an old name"
-    return f"FileCheck line {lines[0]} spells an old name" if lines else ""
 
 
-def _spellings(symbol: Symbol) -> str:
-    name = re.escape(symbol.name)
-    if symbol.kind == "@":
-        return rf"(?<![\w.$%-]){name}(?![\w.$-])"
-    if symbol.kind == "%ir":
-        return rf"(?:%|%ir\.|%ir-block\.|\.\d+\.){name}(?![\w.$-])"
-    prefix = "%" if symbol.kind == "%" else rf"(?<![\w-]){re.escape(symbol.kind[1:])}\."
-    return rf"{prefix}{name}(?![\w$-])"
+def _function_name_at(file: IndexedFile, offset: int) -> str | None:
+    placed = file.function_at(offset)
+    return placed[1].function.name if placed else None
+
+
+def _symbols_in(pattern: str) -> Iterator[Symbol]:
+    """All that it may mean: a pattern may be of MIR, IR or assembly, and is cut up by its variables."""
+    for kind, spelling in _SPELLINGS.items():
+        yield from (Symbol(kind, name) for name in spelling.findall(pattern))

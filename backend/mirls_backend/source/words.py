@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mirls_backend.model import Block
 from mirls_backend.source.map import SourceMap
 from mirls_grammar.body.roles import NAMED_TOKENS, roles_of
 from mirls_grammar.body.scanner import UNKNOWN, scan
-from mirls_grammar.text import Span
+from mirls_grammar.text import Span, line_around
 
 _LINE = re.compile(r"^[ \t]*+([^;#\r\n][^\r\n]*)", re.MULTILINE)
 
@@ -39,10 +40,24 @@ def written_words(words: list[Word]) -> list[Word]:
     return [words[index] for index in roles.written] if roles.opcode is not None or "=" in texts else []
 
 
-def body_lines(source: SourceMap) -> Iterator[tuple[int, str]]:
-    """Each line that is more than a comment: the offset of its first word, and its text from there."""
-    for line in _LINE.finditer(source.text, *source.body_span):
+def body_lines(source: SourceMap, within: Span | None = None) -> Iterator[tuple[int, str]]:
+    """Each line that is more than a comment: the offset of its first word, and its text from there.
+
+    With `within`, only the lines that overlap it, each of them whole.
+    """
+    text, (start, end) = source.text, source.body_span
+    if within:
+        start = max(start, line_around(text, max(within.start, 0)).start)
+        end = min(end, line_around(text, max(within.end - 1, 0)).end)
+    for line in _LINE.finditer(text, start, end):
         yield line.start(1), line[1]
+
+
+def block_text(source: SourceMap, block: Block) -> Span:
+    """From its label up to the line of the next."""
+    following = source.function.block_after(block)
+    end = source.text.rfind("\n", 0, source.line_start(following)) + 1 if following else source.body_span.end
+    return Span(source.line_start(block), end)
 
 
 def _kind(token_type: str, text: str) -> str:

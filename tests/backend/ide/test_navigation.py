@@ -4,6 +4,7 @@ from mirls_backend.engine import Engine
 from mirls_backend.ide.faded import faded
 from mirls_backend.ide.live_ins import recomputed_live_ins
 from mirls_backend.ide.navigation import definitions, occurrences
+from mirls_backend.ide.proposal import worked_out
 from mirls_backend.ide.rename import CannotRename, rename
 from mirls_backend.ide.renumber import renumberings
 from mirls_backend.ide.tablegen import find_record
@@ -124,7 +125,8 @@ def test_only_checks_of_the_same_function_and_name_are_stale():
 def test_renumbering():
     analysis, offset = in_example("‸Return")
     text = apply_edits(
-        analysis.text, (edit for rewrite in renumberings(analysis, offset) for edit in rewrite.edits)
+        analysis.text,
+        (edit for rewrite in worked_out(renumberings(analysis, offset)) for edit in rewrite.edits),
     )
     for line in (
         "{ id: 0, class",
@@ -139,17 +141,17 @@ def test_renumbering():
 
 
 def test_renumbering_does_not_give_a_missing_block_a_meaning():
-    [rewrite] = renumberings(*at("bb.0:\n  ‸J %bb.1\nbb.2:"))
+    [rewrite] = worked_out(renumberings(*at("bb.0:\n  ‸J %bb.1\nbb.2:")))
     assert (rewrite.edits, rewrite.refusal) == ((), "%bb.1 is not defined")
 
 
 def test_recomputing_live_ins():
     blocks = "bb.0:\n  liveins: $r5d\n  $r2d = LGHI 1\n{}  Return implicit $r2d"
     analysis, offset = at(blocks.format("‸bb.1:\n  successors: %bb.2\nbb.2:\n  liveins: $r3d ; why\n"))
-    [rewrite] = recomputed_live_ins(analysis, offset)
+    [rewrite] = worked_out(recomputed_live_ins(analysis, offset))
     wanted = blocks.format("bb.1:\n  successors: %bb.2\n  liveins: $r2d\nbb.2:\n  liveins: $r2d ; why\n")
     assert apply_edits(analysis.text, rewrite.edits) == source(wanted)
-    assert recomputed_live_ins(*at(wanted + "‸")) == []
+    assert [*worked_out(recomputed_live_ins(*at(wanted + "‸")))] == []
 
 
 def test_what_fades():

@@ -12,8 +12,8 @@ from mirls_backend.ide.hover.opcodes import describe_opcode
 from mirls_backend.ide.hover.registers import describe_physical, describe_register_word
 from mirls_backend.ide.hover.values import describe_float, describe_type
 from mirls_backend.ide.markdown import code, facts, paragraphs
-from mirls_backend.ide.navigation import mention_at
 from mirls_backend.ide.statement import opcode_word
+from mirls_backend.source.mentions import mention_at
 from mirls_backend.source.words import Word
 from mirls_grammar.text import Span
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from mirls_backend.source.mentions import Access, Mention, Symbol, ir_name
+from mirls_backend.source.mentions.symbols import Access, Mention, Symbol, ir_name
+from mirls_grammar.ir import IrModule
 from mirls_grammar.ir.function import IrFunction
 from mirls_grammar.ir.module import IrModule
 from mirls_grammar.ir.words import NAME, unquote
@@ -16,6 +17,7 @@ _TOKEN = re.compile(
     | "[^"]*"
     """
 )
+_NAMESAKES = {"@": ("$", "comdat"), "%ir": ("%", "type")}
 _BLOCK_ADDRESS = re.compile(rf"blockaddress\s*\(\s*@({NAME})\s*,\s*$")
 
 
@@ -47,6 +49,14 @@ def ir_mentions_on(module: IrModule, line: Span) -> Iterator[Mention]:
         elif (owner := _owner(module, line, span)) and (declaration := _declaration(owner, name)):
             access = "declaration" if declaration.end == span.end else "read"
             yield Mention(Symbol("%ir", name, owner.name), span, name_span, access)
+
+
+def namesake_of(module: IrModule, symbol: Symbol) -> str:
+    """`comdat` or `type` if the IR has one whose mentions cannot be told from the symbol's; else empty."""
+    if symbol.kind not in _NAMESAKES:
+        return ""
+    sigil, noun = _NAMESAKES[symbol.kind]
+    return noun if re.search(rf"{re.escape(sigil + symbol.name)}\s*=\s*{noun}\b", module.text) else ""
 
 
 def _owner(module: IrModule, line: Span, local: Span) -> IrFunction | None:
