@@ -14,6 +14,7 @@ from pygls.lsp.server import LanguageServer
 
 from mirls import __version__
 from mirls.server.documents import Document
+from mirls.server.garbage import Collector
 from mirls.server.interruption import Arrivals, pausing_for
 from mirls.server.protocol import Protocol
 from mirls.server.settings import EditorSettings, Fault
@@ -41,6 +42,7 @@ class Server(LanguageServer):
         self.is_shut_down = False
         self.has_exited = False
         self.arrivals = Arrivals()
+        self.collector = Collector()
 
     @property
     def encoding(self) -> str:

@@ -30,7 +30,7 @@ def plans_at(document: Document, offset: int, only: list[str], *, is_for_later: 
     plans = [*renumberings(analysis, offset), *recomputed_live_ins(analysis, offset)]
     # Each rewrites and checks the whole file, which for a long one is worth it only when asked for.
     if is_for_later or "" not in only or len(analysis.text) < _QUICK_TO_SIMPLIFY:
-        plans += simplifications(analysis, document.settings.options, offset)
+        plans += simplifications(analysis, document.settings.options, offset, pause)
     if any(fix.is_safe for finding in document.findings for fix in finding.diagnostic.fixes):
         name = FIX_ALL.removeprefix("source.")
         plans.append(Plan(name, "Fix all that is safe to fix", partial(_all_fixed, document)))

@@ -35,5 +35,6 @@ def did_save(server: Server, _: types.DidSaveTextDocumentParams) -> None:
 @handles(types.TEXT_DOCUMENT_DID_CLOSE)
 def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
     server.documents.pop(params.text_document.uri, None)
+    server.collector.note_closed_document()
     show_faults(server)
     publish_soon(server, params.text_document.uri)

@@ -14,7 +14,6 @@ from pygls.exceptions import JsonRpcException, JsonRpcParseError
 from pygls.io_ import StdoutWriter
 
 from mirls.server.core import Server
-from mirls.server.garbage import Collector
 from mirls.server.interruption import Arrivals
 
 _HEADERS = re.compile(rb"(?i)Content-Length: *(\d{1,18})\r\n(?:[^\r\n]+\r\n)*\r\n")
@@ -26,6 +25,7 @@ _Batch = list[Any] | None
 
 def run_on_stdio(server: Server) -> int:
     server.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
+    server.collector.start()
     with suppress(BrokenPipeError, KeyboardInterrupt):
         asyncio.run(_handle_messages(server))
     return 0 if server.is_shut_down else 1
@@ -33,7 +33,7 @@ def run_on_stdio(server: Server) -> int:
 
 async def _handle_messages(server: Server) -> None:
     """Every message that is waiting is dispatched before any is worked on, so that edits merge."""
-    loop, collector = asyncio.get_running_loop(), Collector()
+    loop = asyncio.get_running_loop()
     batches: asyncio.Queue[_Batch] = asyncio.Queue()
 
     def deliver(batch: _Batch) -> None:
@@ -45,7 +45,7 @@ async def _handle_messages(server: Server) -> None:
             _dispatch(server, message)
             if server.has_exited:
                 return
-        collector.run_when_idle()
+        server.collector.note_messages()
 
 
 def _dispatch(server: Server, message: Any) -> None:

@@ -9,7 +9,7 @@ import random
 import re
 import sys
 import time
-from collections import Counter
+from collections import Counter, deque
 from pathlib import Path
 
 from lsprotocol import types
@@ -82,12 +82,17 @@ async def run(paths, count):
             "publishDiagnostics": {"tagSupport": {"valueSet": [1]}},
             "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
             "completion": {"completionItem": {"snippetSupport": True}},
-            "codeAction": {"disabledSupport": True},
+            "codeAction": {
+                "disabledSupport": True,
+                "dataSupport": True,
+                "resolveSupport": {"properties": ["edit"]},
+            },
         }
     }
 
     def typed(method, params):
-        return client.protocol._converter.structure(params, types.METHOD_TO_TYPES[method][2])
+        kind = types.METHOD_TO_TYPES[method][2]
+        return params if isinstance(params, kind) else client.protocol._converter.structure(params, kind)
 
     await client.initialize_async(typed("initialize", {"capabilities": capabilities}))
     tally, slowest = Counter(), (0, "")
@@ -101,21 +106,24 @@ async def run(paths, count):
         )
         positions = seeded_positions(text, is_truncated)
         tally["positions"] += len(positions)
-        for method, params in [
-            *requests_about(document),
-            *(r for at in positions for r in requests_at(document, at)),
-        ]:
+        pending = deque(
+            [*requests_about(document), *(r for at in positions for r in requests_at(document, at))]
+        )
+        while pending:
+            method, params = pending.popleft()
             tally["requests"] += 1
             started = time.perf_counter()
             try:
                 result = await client.protocol.send_request_async(method, typed(method, params))
+                if method == "textDocument/codeAction":
+                    pending += (("codeAction/resolve", action) for action in result if action.data)
                 if method == "textDocument/diagnostic" and any(
                     d.code == "internal-error" for d in result.items
                 ):
                     raise JsonRpcException("internal-error", 0)
             except JsonRpcException as problem:
-                is_refusal = problem.code == REFUSED and method.lower().endswith("rename")
-                tally["refused renames" if is_refusal else "errors"] += 1
+                is_refusal = problem.code == REFUSED and method.lower().endswith(("rename", "resolve"))
+                tally["refusals" if is_refusal else "errors"] += 1
                 if not is_refusal:
                     print(f"{path} (first {len(text)} characters): {method} {params}: {problem}")
             slowest = max(slowest, (time.perf_counter() - started, f"{method} in {path.name}"))
@@ -127,7 +135,7 @@ async def run(paths, count):
     sys.stderr.buffer.write(await log)
     await client.stop()
     print(
-        *(f"{tally[name]} {name};" for name in ("positions", "requests", "refused renames", "errors")),
+        *(f"{tally[name]} {name};" for name in ("positions", "requests", "refusals", "errors")),
         end=" ",
     )
     print(f"slowest {slowest[0]:.2f} s, {slowest[1]}")

@@ -18,6 +18,7 @@ from mirls_backend.engine import Engine, Options
 from mirls_backend.ide.formatting import formatting_edits
 from mirls_backend.ide.live_ins import recomputed_live_ins
 from mirls_backend.ide.llc_flags import llc_arguments
+from mirls_backend.ide.proposal import worked_out
 from mirls_backend.ide.renumber import renumberings
 from mirls_backend.source.text_edits import apply_edits
 
@@ -30,8 +31,8 @@ def printed_by(command, text):
 
 
 def rewritten(analysis, find):
-    rewrites = (rewrite for offset, _ in analysis.functions for rewrite in find(analysis, offset))
-    return apply_edits(analysis.text, (edit for rewrite in rewrites for edit in rewrite.edits))
+    proposals = worked_out(plan for offset, _ in analysis.functions for plan in find(analysis, offset))
+    return apply_edits(analysis.text, (edit for proposal in proposals for edit in proposal.edits))
 
 
 def failures(analysis, command, printed, tally):

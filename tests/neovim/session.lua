@@ -71,6 +71,18 @@ wait_for('the fold', function()
 end)
 assert(not text():find('STG'))
 
+go_to('Return')
+vim.fn.append(vim.fn.line('.') - 1, '    %7:gr64bit = LGHI 0')
+vim.lsp.buf.code_action({
+  apply = true,
+  filter = function(action)
+    return action.kind == 'source.renumber-registers' and action.edit == nil
+  end,
+})
+wait_for('an action that is resolved', function()
+  return text():find('%0:gr64bit = LGHI 0', 1, true)
+end)
+
 local notice
 vim.notify = function(message)
   notice = message

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import cursor_at
-from mirls_backend.ide.stale_checks import stale_checks_note
+from mirls_backend.source.file_check import stale_checks_note
 from mirls_backend.source.mentions import (
     NUMBERED_KINDS,
     Mention,

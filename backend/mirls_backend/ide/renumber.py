@@ -6,9 +6,9 @@ from functools import partial
 
 from mirls_backend.engine import CheckedFile, PlacedFunction
 from mirls_backend.ide.proposal import Outcome, Plan
-from mirls_backend.ide.stale_checks import stale_checks_note
 from mirls_backend.model import Block, Function, analysis
 from mirls_backend.readers.body.virtuals import virtuals_in
+from mirls_backend.source.file_check import stale_checks_note
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions import Mention, Symbol, mentions
 from mirls_backend.source.text_edits import TextEdit

@@ -5,6 +5,7 @@ from textwrap import indent
 from typing import NamedTuple
 
 from mirls_backend.engine import CheckedFile, Engine, Options, TargetFlags
+from mirls_backend.engine.functions import Pause
 from mirls_backend.readers.header.slot_places import SLOT_PLACE
 from mirls_backend.simplify.choice import NotSimplifiedError, chosen_functions, first_error
 from mirls_backend.simplify.comments import comments_for_lit, comments_of_ir, comments_of_yaml
@@ -14,6 +15,7 @@ from mirls_backend.simplify.kept import Kept
 from mirls_backend.simplify.run_line import flags_without_ir, with_run_line
 from mirls_backend.simplify.stale import stale_lines
 from mirls_backend.simplify.stubs import stub_ir
+from mirls_backend.source.map import SourceMap
 from mirls_backend.source.text_edits import apply_edits
 from mirls_backend.source.wording import listed
 from mirls_grammar.ir.module import scan_ir
@@ -33,7 +35,12 @@ class Simplified(NamedTuple):
 
 
 def simplify(
-    checked: CheckedFile, options: Options, function_name: str | None = None, *, drops_ir: bool = False
+    checked: CheckedFile,
+    options: Options,
+    function_name: str | None = None,
+    *,
+    drops_ir: bool = False,
+    pause: Pause = lambda: None,
 ) -> Simplified:
     """The whole file, or one function of it. Comments stay, in their order."""
     checked = _with_slot_places_mended(checked, options)
@@ -41,16 +48,21 @@ def simplify(
     functions = [source.function for source in sources]
     if module and not drops_ir:
         kept_ir = KeptIr(module, functions, keeps_others=function_name is None)
-        simplified = [simplified_function(source, kept_ir.kept_by(source.function)) for source in sources]
+        simplified = [
+            simplified_function(source, kept_ir.kept_by(source.function))
+            for source in _pausing(sources, pause)
+        ]
         flags, ir = checked.choice.flags, kept_ir.text(simplified)
     else:
-        simplified = [simplified_function(source, Kept(ir=not drops_ir)) for source in sources]
+        simplified = [
+            simplified_function(source, Kept(ir=not drops_ir)) for source in _pausing(sources, pause)
+        ]
         flags, keeps_cpu = flags_without_ir(checked, functions)
         ir = stub_ir(simplified, module or scan_ir(""), keeps_cpu=keeps_cpu) if drops_ir else ""
     text = with_run_line("".join(_pieces(checked, ir, simplified)), flags, checked)
     # What showed the version may be among the defaults that are gone.
     version = checked.llvm.version if checked.llvm.origin == "file" else None
-    result = Engine(options.with_llvm(version)._replace(target=TargetFlags())).analyze(text)
+    result = Engine(options.with_llvm(version)._replace(target=TargetFlags())).analyze(text, pause=pause)
     if problem := first_error(result, result.diagnostics):
         raise NotSimplifiedError(f"the simplified file would have an error, so it is left alone: {problem}")
     lost = {each.source.function.name: each.lost for each in simplified}
@@ -59,6 +71,12 @@ def simplify(
     return Simplified(
         text.replace("\n", "\r\n") if has_returns else text, stale_lines(result, lost, left_out, module)
     )
+
+
+def _pausing(sources: list[SourceMap], pause: Pause) -> Iterator[SourceMap]:
+    for source in sources:
+        pause()
+        yield source
 
 
 def _with_slot_places_mended(checked: CheckedFile, options: Options) -> CheckedFile:

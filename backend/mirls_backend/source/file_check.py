@@ -5,6 +5,7 @@ from collections.abc import Collection, Container, Iterator
 from typing import NamedTuple
 
 from mirls_backend.source.mentions import NUMBERED_KINDS, IndexedFile, Symbol
+from mirls_backend.source.wording import listed
 
 _CHECK = re.compile(r"^[ \t]*[;#]+[ \t]*(?!RUN:|NOTE:|TODO:|FIXME:|COM:)([A-Z][\w-]*):(.*)", re.MULTILINE)
 _LABELLED = re.compile(r"\s*(?:name:\s*)?@?([\w.$-]+)")
@@ -34,7 +35,15 @@ def check_lines(file: IndexedFile, function_names: Container[str]) -> Iterator[C
         yield CheckLine(file.position(check.start())[0] + 1, subject if home is None else home, check[2])
 
 
-def check_lines_spelling(file: IndexedFile, symbols: Collection[Symbol], offset: int) -> list[int]:
+def stale_checks_note(file: IndexedFile, symbols: Collection[Symbol], offset: int) -> str:
+    """Such as "FileCheck line 12 spells an old name"; empty if none does."""
+    lines = _lines_spelling(file, symbols, offset)
+    if len(lines) > 1:
+        return f"FileCheck lines {listed(lines)} spell an old name"
+    return f"FileCheck line {lines[0]} spells an old name" if lines else ""
+
+
+def _lines_spelling(file: IndexedFile, symbols: Collection[Symbol], offset: int) -> list[int]:
     """`offset` is in the function that has the symbols, unless the whole file shares them."""
     names = {source.function.name for _, source in file.functions}
     is_file_wide = any(symbol.kind == "@" for symbol in symbols)

@@ -19,7 +19,7 @@ _numbers = itertools.count()
 
 class Editor:
     """A pytest-lsp client that speaks in dictionaries. With UTF-16 it is a full client that pulls diagnostics;
-    with UTF-8 it cannot be told to pull again, so is pushed them, and cannot show disabled actions.
+    with UTF-8 it cannot be told to pull again, so is pushed them, and cannot show disabled actions or resolve any.
     """
 
     def __init__(self, client, encoding, root):
@@ -113,6 +113,15 @@ class Buffer:
             for a in await self.ask("codeAction", range=here, context={"diagnostics": [], **context})
         }
 
+    async def resolved(self, action):
+        """As an editor does before it applies one that has no edit."""
+        if action.edit:
+            return action
+        return await self.editor.client.code_action_resolve_async(action)
+
+    async def after(self, action):
+        return self.with_edits((await self.resolved(action)).edit)
+
     async def diagnostics(self):
         pulled = await self.ask("diagnostic")
         await self.ask("foldingRange")
@@ -137,6 +146,7 @@ async def _started(encoding, root):
     capabilities.workspace.diagnostics = types.DiagnosticWorkspaceClientCapabilities(editor.pulls)
     if not editor.pulls:
         capabilities.text_document.code_action.disabled_support = False
+        capabilities.text_document.code_action.resolve_support = None
         capabilities.workspace.workspace_edit.document_changes = False
     hello = await client.initialize_session(types.InitializeParams(capabilities, root_uri=root.as_uri()))
     assert hello.capabilities.position_encoding == encoding

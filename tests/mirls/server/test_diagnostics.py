@@ -155,17 +155,19 @@ async def test_fix_all(editor):
     buffer = editor.open("$r2d = /* é𝄞 */ lghi 1\n$r3d = lghi 2\nReturn implicit $r2d, implicit $r3d")
     actions = await buffer.actions(only=["source.fixAll"])
     assert list(actions) == ["source.fixAll.mirls"]
-    assert buffer.with_edits(actions["source.fixAll.mirls"].edit) == buffer.text.replace("lghi", "LGHI")
+    assert await buffer.after(actions["source.fixAll.mirls"]) == buffer.text.replace("lghi", "LGHI")
 
 
-async def test_source_actions_wait_to_be_asked_for(editor):
+async def test_source_actions_wait_to_be_asked_for(editor, messages):
     buffer = editor.open("bb.4:\n  /* é𝄞 */ ‸%7:gr64bit = COPY $r2d\n  ; CHECK: %7\n  Return")
     assert not [kind for kind in await buffer.actions(triggerKind=2) if kind.startswith("source")]
     actions = await buffer.actions(only=["source"])
-    assert "FileCheck line 8 spells an old name" in actions["source.renumber-registers"].title
-    assert "/* é𝄞 */ %0:gr64bit" in buffer.with_edits(actions["source.renumber-registers"].edit)
-    assert "bb.0:" in buffer.with_edits(actions["source.renumber-blocks"].edit)
-    assert "bb.4:\n    liveins: $r2d\n" in buffer.with_edits(actions["source.recompute-live-ins"].edit)
+    assert all((action.edit is None) == editor.pulls for action in actions.values())
+    assert "/* é𝄞 */ %0:gr64bit" in await buffer.after(actions["source.renumber-registers"])
+    told = messages[0].message if editor.pulls else actions["source.renumber-registers"].title
+    assert "FileCheck line 8 spells an old name" in told
+    assert "bb.0:" in await buffer.after(actions["source.renumber-blocks"])
+    assert "bb.4:\n    liveins: $r2d\n" in await buffer.after(actions["source.recompute-live-ins"])
 
 
 async def test_an_ir_function_can_be_selected(editor):
@@ -179,7 +181,7 @@ async def test_a_dump_can_be_simplified(editor):
     ir = '--- |\n  target triple = "s390x-linux-gnu" ; é𝄞\n  define void @f() { ret void }\n...\n'
     dump = "---\nname: f\nlegalized: false\nregisters:\n  - { id: 4, class: gr64bit }\nbody: |\n  bb.0:\n    %4 = ‸LGHI 7\n...\n"
     buffer = editor.open(ir + dump, is_whole=True)
-    simplified = buffer.with_edits((await buffer.actions())["source.simplify"].edit)
+    simplified = await buffer.after((await buffer.actions())["source.simplify"])
     assert simplified.endswith("%s\n---\nname: f\nbody: |\n  bb.0:\n    %0:gr64bit = LGHI 7\n...\n")
 
 

@@ -152,6 +152,21 @@ async def test_semantic_tokens(editor):
     assert edit.delete_count < len(full.data) / 2
 
 
+async def test_semantic_tokens_after_edits_are_those_of_a_fresh_document(editor):
+    buffer = editor.open("; a comment\nbb.0:\n  NOPR $r0d\nbb.1:\n  /* é𝄞 */ J %bb.2\n\nbb.2:\n  Return")
+    await buffer.ask("semanticTokens/full")
+    for old, new in (
+        ("J %bb.2", "\n    J %bb.1"),
+        ("bb.0:", "; bb.0:"),
+        ("NOPR", "; NOPR"),
+        ("bb.1:", " bb.1:"),
+    ):
+        buffer.replace(old, new)
+        kept = (await buffer.ask("semanticTokens/full")).data
+        assert kept == (await buffer.ask("semanticTokens/range", range=buffer.range())).data
+        assert kept == (await editor.open(buffer.text, is_whole=True).ask("semanticTokens/full")).data
+
+
 async def test_formatting(editor):
     buffer = editor.open('INLINEASM   &"é𝄞" ,1 ; é𝄞')
     formatted = buffer.with_edits(

@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 from lsprotocol import types
 
 from mirls.server.text import Text
+from mirls.server.transport import _take_messages
 from mirls_backend.tables import DEFAULT_VERSION
+from tests.mirls.server.wire import receive, send
 from tests.support import source
 
 BROKEN_HOVER = """
@@ -20,19 +22,6 @@ import sys, mirls.server, mirls.server.reading
 mirls.server.reading.hover = lambda *_: 1 / 0
 sys.exit(mirls.server.serve())
 """
-
-
-def send(server, *messages):
-    """In one write, so that they arrive together."""
-    bodies = [json.dumps({"jsonrpc": "2.0", **message}).encode() for message in messages]
-    server.stdin.write(b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies))
-    server.stdin.flush()
-
-
-def receive(server, count):
-    for _ in range(count):
-        headers = dict(line.split(b": ") for line in iter(lambda: server.stdout.readline().strip(), b""))
-        yield json.loads(server.stdout.read(int(headers[b"Content-Length"])))
 
 
 def test_waiting_edits_merge_requests_cancel_and_a_bug_costs_one_request():
@@ -89,6 +78,27 @@ def test_an_edit_gives_what_a_new_text_would(old, inserted, first, second, encod
         changed.offset(changed.position(o)) for o in offsets if fresh.string[o - 1 : o + 1] != "\r\n"
     ] == [o for o in offsets if fresh.string[o - 1 : o + 1] != "\r\n"]
     assert list(map(changed.position, offsets)) == list(map(fresh.position, offsets))
+
+
+@patch("mirls.server.text._PAGE", 2)
+@settings(derandomize=True, deadline=None)
+@given(st.text("a\n\r\fé𝄞", max_size=20))
+def test_positions_count_line_ends_and_code_units(string):
+    text = Text.of(string, "utf-16")
+    for offset in range(len(string) + 1):
+        if string[offset - 1 : offset + 1] != "\r\n":
+            *above, line = re.split(r"\r\n|\r|\n", string[:offset])
+            assert text.line_and_character(offset) == (len(above), len(line.encode("utf-16-le")) // 2)
+
+
+def test_a_message_may_come_in_pieces_and_have_other_headers():
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"capabilities": {}}})
+    whole = f"Content-Type: a\r\ncontent-length: {len(body)}\r\nOther: b\r\n\r\n{body}".encode()
+    unread, messages = bytearray(), []
+    for byte in whole * 2:
+        unread.append(byte)
+        messages += _take_messages(unread)
+    assert messages == [json.loads(body)] * 2 and not unread
 
 
 @contextmanager

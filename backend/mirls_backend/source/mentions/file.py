@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from mirls_backend.model import analysis
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions.function import function_mention_at, function_mentions_of
 from mirls_backend.source.mentions.ir import ir_mentions_of, ir_mentions_on
@@ -59,9 +60,22 @@ def mentions_of(file: IndexedFile, symbol: Symbol, offset: int) -> Iterator[Ment
         if module:
             yield from (mention.shifted(ir_offset) for mention in ir_mentions_of(module, symbol))
         part = file.part_at(offset).span
-        functions = [(base, source) for base, source in file.functions if part.start <= base < part.end]
+        functions = [
+            (base, source)
+            for base, source in file.functions
+            if part.start <= base < part.end and _may_see(source, symbol)
+        ]
     for base, source in functions:
         yield from (mention.shifted(base) for mention in function_mentions_of(source, symbol))
+
+
+def _may_see(source: SourceMap, symbol: Symbol) -> bool:
+    return symbol.scope in ("", source.function.name) or _takes_block_addresses(source)
+
+
+@analysis
+def _takes_block_addresses(source: SourceMap) -> bool:
+    return "blockaddress" in source.text
 
 
 def _is_machine_metadata(source: SourceMap, symbol: Symbol) -> bool:

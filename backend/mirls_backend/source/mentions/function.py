@@ -1,8 +1,9 @@
 """The mentions in one function, with spans relative to it. The model tells which lines to look at."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from mirls_backend.model import Block, Instruction, analysis
+from mirls_backend.model import Block, Function, Instruction, analysis
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions.header import header_mentions, header_mentions_near, header_mentions_of
 from mirls_backend.source.mentions.line import mentions_in_line, mentions_in_word
@@ -40,23 +41,33 @@ def _in_lines(source: SourceMap, lines: Iterable[tuple[int, str]]) -> Iterator[M
 
 
 def _places_naming(source: SourceMap, symbol: Symbol) -> Iterator[Span]:
-    function = source.function
-    if symbol.kind == "%":
-        virtual = function.virtuals.get(str(symbol))
-        sites = virtual.definitions + virtual.uses if virtual else []
-        yield from (source.line_span(source.line_start(instruction)) for instruction, _ in sites)
-        return
-    anywhere = symbol._replace(scope="")
-    for block in function.blocks:
-        for instruction in _referring_in(block).get(anywhere, ()):
-            yield source.line_span(source.line_start(instruction))
-    if symbol.kind in ("%bb", "%ir"):
-        yield from map(source.line_span, _labels_and_lists_naming(source, symbol))
+    if symbol.kind in ("@", "%ir"):
+        return _places_spelling(source, symbol.name)
+    starts = [*map(source.line_start, _instructions_naming(source.function, symbol))]
+    if symbol.kind == "%bb":
+        starts += _labels_and_lists_naming(source, int(symbol.name))
+    return map(source.line_span, starts)
+
+
+def _places_spelling(source: SourceMap, ir_name: str) -> Iterator[Span]:
+    """The model drops some names of the IR, such as an intrinsic's and the `loop` of `%bb.3.loop`."""
+    name = re.escape(ir_name)
+    # A quoted name may be spelt with escapes.
+    for likely in (rf'{name}(?<=[.@"]{name})(?![\w.$-])', r"\\"):
+        yield from (
+            Span(*found.span()) for found in re.compile(likely).finditer(source.text, *source.body_span)
+        )
+
+
+def _instructions_naming(function: Function, symbol: Symbol) -> list[Instruction]:
+    if symbol.kind != "%":
+        return [each for block in function.blocks for each in _referring_in(block).get(symbol, ())]
+    virtual = function.virtuals.get(str(symbol))
+    return [instruction for instruction, _ in virtual.definitions + virtual.uses] if virtual else []
 
 
 @analysis
 def _referring_in(block: Block) -> Mapping[Symbol, list[Instruction]]:
-    """The symbols have no scope, since a block does not know its function."""
     found: dict[Symbol, list[Instruction]] = {}
     for instruction in block.instructions:
         for kind, text, _ in instruction.operation.references:
@@ -65,27 +76,22 @@ def _referring_in(block: Block) -> Mapping[Symbol, list[Instruction]]:
     return found
 
 
-def _labels_and_lists_naming(source: SourceMap, symbol: Symbol) -> Iterator[int]:
-    blocks = source.function.blocks
-    if symbol.kind == "%bb":
-        named = [block for block in blocks if str(block.number) == symbol.name]
-    else:
-        named = [block for block in blocks if block.name == symbol.name or _refers_to_ir(block)]
-    yield from map(source.line_start, named)
-    numbers = {block.number for block in named}
-    for block in blocks:
-        if any(successor.number in numbers for successor in block.listed_successors or ()):
+def _labels_and_lists_naming(source: SourceMap, number: int) -> Iterator[int]:
+    for block in source.function.blocks:
+        if block.number == number:
+            yield source.line_start(block)
+        if any(successor.number == number for successor in block.listed_successors or ()):
             yield from source.successor_lines(block)
-
-
-def _refers_to_ir(block: Block) -> bool:
-    return any(value.startswith("%ir") for value in block.attributes.values())
 
 
 def _doubtful_places(source: SourceMap) -> Iterator[Span]:
     """Where the model may lack a name that is written."""
     function, starts = source.function, source.places.starts
     broken = function.broken
-    yield Span(source.body_span.start, starts[0] if starts else source.body_span.end)
+    yield (
+        Span(source.body_span.start, source.text.rfind("\n", 0, starts[0]) + 1)
+        if starts
+        else source.body_span
+    )
     for block in {*broken.blocks, *broken.labels, *broken.successors, *broken.live_ins}:
         yield block_text(source, block)

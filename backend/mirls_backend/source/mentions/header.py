@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from mirls_backend.model import analysis
 from mirls_backend.readers.body.literals import number
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions.line import globals_in, mentions_in_line
@@ -28,11 +29,18 @@ def header_mentions(source: SourceMap) -> Iterator[Mention]:
     return _in_node(source, source.header, (), list)
 
 
-def header_mentions_of(source: SourceMap, symbol: Symbol) -> Iterator[Mention]:
+def header_mentions_of(source: SourceMap, symbol: Symbol) -> list[Mention]:
     def likely(rows: list[_Row]) -> list[_Row]:
         return [row for row in rows if row[1] == symbol.name or _has_sigil(row[2])]
 
-    return (mention for mention in _in_node(source, source.header, (), likely) if mention.symbol == symbol)
+    found = _in_node(source, source.header, (), likely) if symbol.kind == "%" else _beside_registers(source)
+    return [mention for mention in found if mention.symbol == symbol]
+
+
+@analysis
+def _beside_registers(source: SourceMap) -> list[Mention]:
+    """All but most of those of registers. Kept, since a global is sought in every function."""
+    return [*_in_node(source, source.header, (), lambda rows: [row for row in rows if _has_sigil(row[2])])]
 
 
 def header_mentions_near(source: SourceMap, offset: int) -> Iterator[Mention]:
