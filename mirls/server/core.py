@@ -21,6 +21,7 @@ from mirls.server.settings import EditorSettings, Fault
 from mirls.server.workspace import WorkspaceFiles
 from mirls.settings.salvage import ForgivingFinder
 from mirls_backend.ide.markdown import plain_text
+from mirls_backend.ide.proposal import in_few_edits
 from mirls_backend.source.text_edits import TextEdit
 
 
@@ -70,7 +71,7 @@ class Server(LanguageServer):
         return document, document.text.offset(params.position)
 
     def workspace_edit(self, document: Document, edits: Iterable[TextEdit]) -> types.WorkspaceEdit:
-        converted = document.text_edits(edits)
+        converted = document.text_edits(in_few_edits(document.text.string, edits))
         if not self.client_has("workspace.workspace_edit.document_changes"):
             return types.WorkspaceEdit(changes={document.uri: converted})
         identifier = types.OptionalVersionedTextDocumentIdentifier(uri=document.uri, version=document.version)

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from mirls_backend.source.text_edits import TextEdit
+from mirls_backend.source.text_edits import TextEdit, apply_edits
 from mirls_grammar.text import Span
+
+_MANY_EDITS = 1000
 
 
 class Proposal(NamedTuple):
@@ -44,6 +46,18 @@ def worked_out(plans: Iterable[Plan]) -> Iterator[Proposal]:
         edits, note, refusal = Outcome(refusal=known_refusal) if known_refusal else work_out()
         if edits or refusal:
             yield Proposal(name, f"{title} ({note})" if note else title, edits=edits, refusal=refusal)
+
+
+def in_few_edits(text: str, edits: Iterable[TextEdit]) -> tuple[TextEdit, ...]:
+    """Joins neighbours where there are thousands. An editor applies and reports them one at a time."""
+    ordered = sorted(edits, key=lambda edit: edit.span)
+    size = len(ordered) // _MANY_EDITS + 1
+    joined = []
+    for group in (ordered[first : first + size] for first in range(0, len(ordered), size)):
+        span = Span(group[0].span.start, group[-1].span.end)
+        inside = (TextEdit(place.shifted(-span.start), new) for place, new in group)
+        joined.append(TextEdit(span, apply_edits(span.of(text), inside)))
+    return tuple(joined)
 
 
 def edits_between(old: str, new: str) -> tuple[TextEdit, ...]:
