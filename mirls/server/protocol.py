@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Generator
-from typing import Any
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
@@ -14,6 +14,12 @@ _EMPTY_PARAMETERS: dict[str, _Json] = {
     types.INITIALIZED: {},
     types.WORKSPACE_DID_CHANGE_CONFIGURATION: {"settings": None},
 }
+
+
+class PlainJson(NamedTuple):
+    """A result that goes out as it is. For tens of thousands of items, LSP's classes take most of a second."""
+
+    value: object
 
 
 class Protocol(LanguageServerProtocol):
@@ -59,6 +65,14 @@ class Protocol(LanguageServerProtocol):
     def refuse(self, identifier: int | str | None, refusal: JsonRpcException) -> None:
         error = {"code": refusal.code, "message": refusal.message}
         self._send_data({"jsonrpc": self.VERSION, "id": identifier, "error": error})
+
+    def _send_response(
+        self, msg_id: int | str, result: Any = None, error: types.ResponseError | None = None
+    ) -> None:
+        if isinstance(result, PlainJson):
+            self._send_data({"jsonrpc": self.VERSION, "id": msg_id, "result": result.value})
+        else:
+            super()._send_response(msg_id, result, error)
 
     def _screen(self, fields: _Json) -> None:
         method = fields.get("method")

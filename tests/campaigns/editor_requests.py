@@ -74,6 +74,7 @@ def seeded_positions(text, is_truncated):
 async def run(paths, count):
     client = LanguageClient("editor-requests", "1")
     client.feature(types.WINDOW_SHOW_MESSAGE)(lambda _: None)
+    client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda _: None)
     await client.start_io(sys.executable, "-m", "mirls", "server")
     log = asyncio.create_task(client._server.stderr.read())
     capabilities = {

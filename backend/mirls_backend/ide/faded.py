@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from mirls_backend.analyses.dominators import reachable
 from mirls_backend.engine import CheckedFile
+from mirls_backend.ide.operand_spans import kept_span
 from mirls_backend.ide.outline import block_extent
 from mirls_backend.model import Block, Function, Site, analysis
 from mirls_backend.source.map import SourceMap
@@ -39,19 +40,9 @@ def _faded(source: SourceMap) -> list[Faded]:
     for instruction, index in _dead_definitions(function):
         operand = instruction.register(index)
         if operand and not operand.is_implicit and instruction.block not in unreachable:
-            span = _operand_span(source, (instruction, index))
+            span = kept_span(source, (instruction, index))
             found.append(Faded(span, f"nothing reads this value of `{operand.text}`"))
     return sorted(found)
-
-
-def _operand_span(source: SourceMap, site: Site) -> Span:
-    """Its place in its line is kept with the block, so that no edit elsewhere has the line parsed again."""
-    instruction = site[0]
-    start, known = source.line_start(instruction), instruction.block.memo.setdefault(_operand_span, {})
-    if site not in known:
-        known[site] = source.span(site).shifted(-start)
-    span: Span = known[site]
-    return span.shifted(start)
 
 
 def _unreachable(function: Function) -> set[Block]:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mirls_backend.engine import CheckedFile
+from mirls_backend.engine.functions import Pause
 from mirls_backend.facets.branches import Branches
 from mirls_backend.facets.roles import Roles
 from mirls_backend.ide.hover.numbers import meaning
+from mirls_backend.ide.operand_spans import kept_span
 from mirls_backend.model import Instruction
 from mirls_backend.source.map import SourceMap
 from mirls_grammar.text import Span, line_around
@@ -23,34 +25,36 @@ class InlayHint(NamedTuple):
     """A role stands before its operand, and a meaning after it."""
 
 
-def inlay_hints(analysis: CheckedFile, within: Span) -> list[InlayHint]:
-    hints: list[InlayHint] = []
+def inlay_hints(analysis: CheckedFile, within: Span, pause: Pause = lambda: None) -> Iterator[InlayHint]:
+    """Neovim asks for those of the whole file, after every edit."""
     first_line = line_around(analysis.text, within.start).start
     for base, source in analysis.functions:
-        for instruction in _instructions_in(source, Span(first_line, within.end).shifted(-base)):
+        for instruction in _instructions_in(source, Span(first_line, within.end).shifted(-base), pause):
             if instruction not in source.function.broken.instructions:
-                hints += (hint._replace(offset=hint.offset + base) for hint in _hints(source, instruction))
-    return [hint for hint in hints if within.touches(hint.offset)]
+                yield from (hint for hint in _hints(source, instruction, base) if within.touches(hint.offset))
 
 
-def _instructions_in(source: SourceMap, lines: Span) -> Iterator[Instruction]:
+def _instructions_in(source: SourceMap, lines: Span, pause: Pause) -> Iterator[Instruction]:
     if lines.end < 0 or lines.start > len(source.text):
         return
     starts = source.places.starts
     first, end = max(bisect_right(starts, lines.start) - 1, 0), bisect_right(starts, lines.end)
     for block in source.function.blocks[first:end]:
+        pause()
         yield from (each for each in block.instructions if lines.touches(source.line_start(each)))
 
 
-def _hints(source: SourceMap, instruction: Instruction) -> Iterator[InlayHint]:
+def _hints(source: SourceMap, instruction: Instruction, base: int) -> Iterator[InlayHint]:
     opcode, target = instruction.opcode, source.function.target
     condition = Branches.of(target).condition_index(opcode) if opcode.is_branch else None
     for index, role in enumerate(Roles.of(target).roles(opcode)[: instruction.operation.explicit_count]):
         if role and index >= opcode.num_defs:
-            yield InlayHint(source.span((instruction, index)).start, f"{role}:", is_role=True)
+            yield InlayHint(base + kept_span(source, (instruction, index)).start, f"{role}:", is_role=True)
         if index == condition or role in _CONDITION_ROLES:
             words = meaning(source.function, instruction, index).replace("`", "")
             if len(words) > _LONGEST_MEANING:
                 words = f"{words[: _LONGEST_MEANING - 1]}…"
             if words:
-                yield InlayHint(source.span((instruction, index)).end, f"({words})", is_role=False)
+                yield InlayHint(
+                    base + kept_span(source, (instruction, index)).end, f"({words})", is_role=False
+                )
