@@ -32,6 +32,8 @@ class Server(LanguageServer):
         super().__init__("mirls", __version__, protocol_cls=Protocol)
         self.documents: dict[str, Document] = {}
         self.unpublished: dict[str, asyncio.Task[None]] = {}
+        self.pulls: dict[asyncio.Task[Any], str] = {}
+        """The requests for diagnostics that are under way, each with its document."""
         self.has_pushed: set[str] = set()
         """The documents whose last pushed diagnostics were not empty."""
         self.initial_options: dict[str, Any] = {}
@@ -127,7 +129,8 @@ def handles(
 ) -> Callable[[Run], Handler]:
     """Marks a function of the server and the message's parameters, for the factory to find.
 
-    Any request stops if it is cancelled. One whose answer is of no use after an edit also `stops_for_edits`.
+    Any request stops if it is cancelled. One whose answer is of no use after an edit also `stops_for_edits`,
+    and lets the diagnostics go first.
     """
     return lambda run: Handler(method, run, options, stops_for_edits=stops_for_edits)
 

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
-from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext, suppress
 from contextvars import Context
 
 from lsprotocol import types
@@ -12,7 +12,7 @@ from pygls.exceptions import JsonRpcException
 from mirls.linter import Finding
 from mirls.server.core import Server, handles
 from mirls.server.documents import Document
-from mirls.server.interruption import Outdated, pausing_for
+from mirls.server.interruption import Outdated, pause, pausing_for
 from mirls_backend.engine.documents import Interrupted
 from mirls_backend.ide.faded import faded
 from mirls_backend.tables import TablesError
@@ -31,12 +31,26 @@ _OPTIONS = types.DiagnosticOptions(
 @handles(types.TEXT_DOCUMENT_DIAGNOSTIC, _OPTIONS)
 async def pull(server: Server, params: types.DocumentDiagnosticParams) -> types.DocumentDiagnosticReport:
     document = server.document(params.text_document.uri)
-    async with _progress(server, document):
-        try:
+    if task := asyncio.current_task():
+        server.pulls[task] = document.uri
+        task.add_done_callback(server.pulls.pop)
+    try:
+        async with _progress(server, document):
+            # Of the pulls that have queued up, only the last is worth starting, however overdue they are.
+            with server.stopping_for_edits(document.uri), _counting_interruption(document):
+                pause()
             return types.RelatedFullDocumentDiagnosticReport(_own(server, document))
-        except Outdated as reason:
-            again = types.DiagnosticServerCancellationData(retrigger_request=True)
-            raise JsonRpcException(str(reason), types.LSPErrorCodes.ServerCancelled.value, again) from None
+    except Outdated as reason:
+        again = types.DiagnosticServerCancellationData(retrigger_request=True)
+        raise JsonRpcException(str(reason), types.LSPErrorCodes.ServerCancelled.value, again) from None
+
+
+async def after_diagnostics(server: Server, uri: str) -> None:
+    """Waits for those that are due, even if they were asked for just after the running request."""
+    await asyncio.sleep(0)
+    due = [task for task, pulled in server.pulls.items() if pulled == uri]
+    if due := due + ([server.unpublished[uri]] if uri in server.unpublished else []):
+        await asyncio.wait(due)
 
 
 def publish_soon(server: Server, uri: str) -> None:
@@ -88,14 +102,20 @@ def _progress(server: Server, document: Document | None) -> AbstractAsyncContext
 
 def _own(server: Server, document: Document) -> list[types.Diagnostic]:
     """One who types faster than the checks run must still see findings, so not every run can be stopped."""
-    with server.stopping_for_edits(document.uri) if document.given_up < _PATIENCE else pausing_for():
-        try:
-            found = _findings_and_faded(server, document)
-        except Interrupted:
-            document.given_up += 1
-            raise
+    stopping = server.stopping_for_edits(document.uri) if document.given_up < _PATIENCE else pausing_for()
+    with stopping, _counting_interruption(document):
+        found = _findings_and_faded(server, document)
     document.given_up = 0
     return found
+
+
+@contextmanager
+def _counting_interruption(document: Document) -> Iterator[None]:
+    try:
+        yield
+    except Interrupted:
+        document.given_up += 1
+        raise
 
 
 def _findings_and_faded(server: Server, document: Document) -> list[types.Diagnostic]:

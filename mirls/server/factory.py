@@ -21,7 +21,8 @@ from mirls.server import (
     writing,
 )
 from mirls.server.core import Handler, Server
-from mirls.server.interruption import Cancelled, Outdated, pausing_for
+from mirls.server.diagnostics import after_diagnostics
+from mirls.server.interruption import Cancelled, Outdated, pause, pausing_for
 from mirls_backend.tables import TablesError
 
 _MODULES = (
@@ -54,11 +55,12 @@ def _attach(server: Server, handler: Handler) -> None:
     # and one that is still waiting can be cancelled.
     async def queued(params: Any) -> Any:
         try:
-            with (
-                server.stopping_for_edits(params.text_document.uri)
-                if handler.stops_for_edits
-                else pausing_for(server.stop_if_cancelled)
-            ):
+            if handler.stops_for_edits:
+                with server.stopping_for_edits(params.text_document.uri):
+                    await after_diagnostics(server, params.text_document.uri)
+                    pause()
+                    return handler.run(server, params)
+            with pausing_for(server.stop_if_cancelled):
                 result = handler.run(server, params)
                 return await result if isawaitable(result) else result
         except (Cancelled, Outdated) as reason:

@@ -17,7 +17,7 @@ _EMPTY_PARAMETERS: dict[str, _Json] = {
 
 
 class PlainJson(NamedTuple):
-    """A result that goes out as it is. For tens of thousands of items, LSP's classes take most of a second."""
+    """A result that goes out as it is. LSP's classes are slow for tens of thousands of items."""
 
     value: object
 

@@ -131,6 +131,23 @@ def test_a_pull_is_given_up_twice_and_then_answered(cancels):
         assert len(replies[2]["result"]["items"]) == 1
 
 
+def test_of_queued_pulls_only_the_last_is_worked_on_and_it_goes_before_the_hints():
+    with session(PULLS) as client:
+        client.open("Return")
+        queued, about = [], {"textDocument": DOCUMENT}
+        hints = about | {"range": {"start": START, "end": START}}
+        for version in range(2, 8):
+            change = {"textDocument": DOCUMENT | {"version": version}, "contentChanges": []}
+            queued += [
+                {"method": "textDocument/didChange", "params": change},
+                {"id": f"hints {version}", "method": "textDocument/inlayHint", "params": hints},
+                {"id": f"pull {version}", "method": "textDocument/diagnostic", "params": about},
+            ]
+        send(client.process, *queued)
+        answered = [reply["id"] for reply in receive(client.process, 12) if "result" in reply]
+        assert answered == ["pull 7", "hints 7"]
+
+
 def test_a_hover_stops_for_a_cancellation_but_not_for_an_edit():
     with session(PULLS) as client:
         client.open("HELD")
