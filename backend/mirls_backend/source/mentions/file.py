@@ -8,7 +8,7 @@ from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions.function import function_mention_at, function_mentions_of
 from mirls_backend.source.mentions.ir import ir_mentions_of, ir_mentions_on
 from mirls_backend.source.mentions.symbols import Mention, Symbol
-from mirls_grammar.ir import IrModule
+from mirls_grammar.ir.module import IrModule
 from mirls_grammar.text import Span, line_around
 
 _FILE_WIDE_KINDS = ("@", "!", "%ir")

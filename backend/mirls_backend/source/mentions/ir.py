@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from mirls_backend.source.mentions.symbols import Access, Mention, Symbol, ir_name
-from mirls_grammar.ir import IrModule
 from mirls_grammar.ir.function import IrFunction
 from mirls_grammar.ir.module import IrModule
 from mirls_grammar.ir.words import NAME, unquote
