@@ -92,6 +92,8 @@ def free_register(
 
 def masks_of(operation: Operation) -> list[int]:
     """What each of its register masks preserves."""
+    if not operation.template.has_masks:
+        return []
     return [operand.preserved for operand in operation.operands if type(operand) is RegisterMaskOperand]
 
 

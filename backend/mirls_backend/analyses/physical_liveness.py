@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mirls_backend.analyses.register_effects import Step, is_covered, listed_live_ins, sound_steps, steps
-from mirls_backend.analyses.special_registers import pristine_registers, reserved_registers
+from mirls_backend.analyses.special_registers import always_reserved, pristine_registers, reserved_registers
 from mirls_backend.model import Block, Function, Instruction, analysis
 from mirls_backend.model.memo import analysis_given
 from mirls_backend.tables import Register
@@ -26,13 +26,13 @@ class PhysicalLiveness(NamedTuple):
 @analysis
 def physical_liveness(function: Function) -> PhysicalLiveness:
     result = PhysicalLiveness({}, [], [])
-    pristine, broken = pristine_registers(function), function.broken
+    given, broken = (pristine_registers(function), always_reserved(function)), function.broken
     damaged = {*broken.blocks, *broken.live_ins, *broken.labels}
     for block in function.blocks:
         if block in damaged:
-            live_out, lacking = _follow(steps(function)[block], listed_live_ins(function, block) | pristine)
+            live_out, lacking = _follow(steps(function)[block], listed_live_ins(function, block), *given)
         else:
-            live_out, lacking = _follow_sound(block, pristine)
+            live_out, lacking = _follow_sound(block, given)
         result.live_out[block] = live_out
         for read, live in lacking:
             if read.register.bit & reserved_registers(function).maybe:
@@ -45,18 +45,22 @@ def physical_liveness(function: Function) -> PhysicalLiveness:
 
 
 @analysis_given
-def _follow_sound(block: Block, pristine: int) -> tuple[int, list[tuple[Read, int]]]:
+def _follow_sound(block: Block, given: tuple[int, int]) -> tuple[int, list[tuple[Read, int]]]:
+    listed = 0
     for live_in in block.live_ins:
-        pristine |= live_in.register.with_subregisters
-    return _follow(sound_steps(block), pristine)
+        listed |= live_in.register.with_subregisters
+    return _follow(sound_steps(block), listed, *given)
 
 
-def _follow(block_steps: list[Step], live: int) -> tuple[int, list[tuple[Read, int]]]:
+def _follow(
+    block_steps: list[Step], listed: int, pristine: int, reserved: int
+) -> tuple[int, list[tuple[Read, int]]]:
     """What is live at the end, and the reads of registers that are not wholly live, each with what is."""
-    lacking = []
+    live, lacking = listed | pristine, []
     for instruction, (reads, stays_live, becomes_live, _, _, _) in block_steps:
         for index, register in reads:
-            if not live & register.bit and not is_covered(instruction.operation, register):
+            bit = register.bit
+            if not (bit & reserved or bit & live or is_covered(instruction.operation, register)):
                 lacking.append((Read(instruction, index, register), live))
         if stays_live != -1:
             live &= stays_live

@@ -38,7 +38,7 @@ _UNKNOWN = Effect(becomes_live=-1, written=-1)
 @analysis
 def steps(function: Function) -> dict[Block, list[Step]]:
     """The instructions that have an effect. A bundle changes registers only at its end."""
-    found = dict(zip(function.blocks, map(sound_steps, function.blocks), strict=True))
+    found = {block: sound_steps(block) for block in function.blocks}
     for block in function.broken.blocks:
         found[block] = _steps_of(block, function.broken.instructions)
     return found
@@ -53,7 +53,8 @@ def _steps_of(block: Block, broken: Container[Instruction]) -> list[Step]:
     found: list[Step] = []
     bundle_start = 0
     for instruction in block.instructions:
-        effect = _UNKNOWN if instruction in broken else effect_of(instruction.operation)
+        operation = instruction.operation
+        effect = _UNKNOWN if instruction in broken else _EFFECTS.get(operation.template) or _learnt(operation)
         if not instruction.is_inside_bundle:
             bundle_start = len(found)
         if effect is _NOTHING:
@@ -72,11 +73,13 @@ def _steps_of(block: Block, broken: Container[Instruction]) -> list[Step]:
 
 
 def effect_of(operation: Operation) -> Effect:
-    effect = _EFFECTS.get(operation.template)
-    if effect is None:
-        if len(_EFFECTS) > _MOST_EFFECTS:
-            _EFFECTS.clear()
-        effect = _EFFECTS[operation.template] = _effect_of(operation)
+    return _EFFECTS.get(operation.template) or _learnt(operation)
+
+
+def _learnt(operation: Operation) -> Effect:
+    if len(_EFFECTS) > _MOST_EFFECTS:
+        _EFFECTS.clear()
+    effect = _EFFECTS[operation.template] = _effect_of(operation)
     return effect
 
 
@@ -113,7 +116,9 @@ def _effect_of(operation: Operation) -> Effect:
         if not register.bit & written:
             live |= register.with_subregisters
             written |= register.with_subregisters
-    preserved = reduce(and_, masks_of(operation), -1)
+    if not operation.template.has_masks:
+        return Effect(tuple(reads), ~ended, live, -1, live if live == written else written, renamable)
+    preserved = reduce(and_, masks_of(operation))
     # Control passes a conditional tail call only when the call is not made, though llc applies its mask.
     really_preserved = -1 if operation.opcode.is_return and not operation.opcode.is_barrier else preserved
     return Effect(tuple(reads), preserved & ~ended, live, really_preserved, written, renamable)

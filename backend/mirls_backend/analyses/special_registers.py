@@ -11,6 +11,11 @@ def reserved_registers(function: Function) -> Bounds:
     return Reserved.of(function.target).reserved(function)
 
 
+def always_reserved(function: Function) -> int:
+    """The part of `reserved_registers(function).maybe` that takes no work, and that most reads are in."""
+    return Reserved.of(function.target).always_reserved(function)
+
+
 @analysis
 def callee_saved_registers(function: Function) -> tuple[Register, ...] | None:
     """None when any register may be one."""

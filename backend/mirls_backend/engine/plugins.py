@@ -15,8 +15,14 @@ class FolderPlugin:
 
     def __init__(self, package: str) -> None:
         self.package = package
+        self._refinements: dict[type, type] = {}
 
     def refined(self, facet: type[Member]) -> type[Member]:
+        if facet not in self._refinements:
+            self._refinements[facet] = self._refinement_of(facet)
+        return self._refinements[facet]
+
+    def _refinement_of(self, facet: type) -> type:
         name = getattr(facet, "module", None)
         module = optional_module(f"{self.package}.{name}") if name else None
         for value in vars(module).values() if module else ():

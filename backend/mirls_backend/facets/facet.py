@@ -1,6 +1,5 @@
 """What all facets have in common."""
 
-from functools import lru_cache
 from typing import ClassVar, Self
 
 from mirls_backend.model import Target
@@ -23,9 +22,7 @@ class Facet:
 
     @classmethod
     def of(cls, target: Target) -> Self:
-        return _instance(cls, target)  # type: ignore[arg-type, return-value]
-
-
-@lru_cache(maxsize=8192)
-def _instance(facet: type[Facet], target: Target) -> Facet:
-    return target.plugin.refined(facet)(target)
+        facet: Self | None = target.memo.get(cls)
+        if facet is None:
+            facet = target.memo[cls] = target.plugin.refined(cls)(target)
+        return facet

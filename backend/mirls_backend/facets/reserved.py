@@ -5,6 +5,7 @@ no part.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from mirls_backend.facets import Facet
@@ -14,9 +15,11 @@ from mirls_backend.facets.frames import (
     has_flag,
     needs_realignment,
 )
-from mirls_backend.model import Function
+from mirls_backend.model import Function, Target
 from mirls_backend.model.compilation import attributes_of, has_hidden_flags
 from mirls_backend.tables import Register
+
+_MOST_GATHERED = 256
 
 
 class Bounds(NamedTuple):
@@ -38,6 +41,10 @@ class Reserved(Facet):
     reserved_while_compiling: tuple[str, ...] = ()
     """Registers that a compilation may reserve for a reason that MIR does not record."""
 
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        self._gathered: dict[tuple[tuple[str, ...], str], int] = {}
+
     def reserved(self, function: Function) -> Bounds:
         tables = self.tables
         surely = maybe = self.always_reserved(function)
@@ -58,6 +65,10 @@ class Reserved(Facet):
 
     def always_reserved(self, function: Function) -> int:
         """Whatever the frame is like."""
+        return self._reserved_in_both_frames
+
+    @cached_property
+    def _reserved_in_both_frames(self) -> int:
         return self.tables.reserved & self.tables.reserved_with_frame_pointer
 
     def reservations(self, function: Function) -> Reservations:
@@ -77,9 +88,14 @@ class Reserved(Facet):
         return self._gather(names, "with_superregisters")
 
     def _gather(self, names: tuple[str, ...], relation: str) -> int:
-        bits = 0
-        for register in filter(None, map(self.tables.register, names)):
-            bits |= getattr(register, relation)
+        bits = self._gathered.get((names, relation))
+        if bits is None:
+            if len(self._gathered) >= _MOST_GATHERED:
+                self._gathered.clear()
+            bits = 0
+            for register in filter(None, map(self.tables.register, names)):
+                bits |= getattr(register, relation)
+            self._gathered[names, relation] = bits
         return bits
 
 

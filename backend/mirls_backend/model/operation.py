@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar, Final, Self
 
 from mirls_backend.model.memory import MemoryOperand
-from mirls_backend.model.operands import Operand, Reference, RegisterOperand, Trailer
+from mirls_backend.model.operands import Operand, Reference, RegisterMaskOperand, RegisterOperand, Trailer
 from mirls_backend.tables import Opcode
 
 Registers = Sequence[tuple[int, RegisterOperand]]
@@ -19,8 +19,8 @@ class Template:
     """
 
     __slots__ = (
-        "explicit_count", "flags", "has_references", "opcode", "physicals", "ties", "trailers",
-        "virtual_indices", "written_order",
+        "explicit_count", "flags", "has_masks", "has_references", "opcode", "physicals", "ties",
+        "trailers", "virtual_indices", "written_order",
     )  # fmt: skip
 
     def __init__(
@@ -35,9 +35,11 @@ class Template:
         virtual_indices: list[int] = []
         physicals: list[tuple[int, RegisterOperand]] = []
         ties, described, explicit_count = _NO_TIES, opcode.operands, len(operands)
+        has_masks = False
         for index, operand in enumerate(operands):
             if type(operand) is not RegisterOperand:
                 has_references = has_references or bool(operand.references)
+                has_masks = has_masks or type(operand) is RegisterMaskOperand
                 continue
             if operand.virtual is not None:
                 virtual_indices.append(index)
@@ -59,6 +61,7 @@ class Template:
         self.physicals: Final[Registers] = physicals
         self.ties: Final[Mapping[int, int]] = ties
         self.explicit_count: Final = explicit_count
+        self.has_masks: Final = has_masks
         self.has_references: Final = has_references
 
 

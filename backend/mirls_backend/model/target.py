@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import Final, Protocol, TypeVar
 
+from mirls_backend.model.memo import Memo
 from mirls_backend.tables import Subtarget
 
 Member = TypeVar("Member")
@@ -19,13 +20,14 @@ class Plugin(Hashable, Protocol):
 
 
 class Target:
-    __slots__ = ("is_cpu_known", "plugin", "tables")
+    __slots__ = ("is_cpu_known", "memo", "plugin", "tables")
 
     def __init__(self, tables: Subtarget, plugin: Plugin, *, is_cpu_known: bool) -> None:
         self.tables: Final = tables
         self.plugin: Final = plugin
         self.is_cpu_known: Final = is_cpu_known
         """False for a target that was guessed: nothing may then be concluded from the CPU or features."""
+        self.memo: Final[Memo] = {}
 
     def __repr__(self) -> str:
         return f"<Target {self.tables.name} {self.tables.cpu}>"

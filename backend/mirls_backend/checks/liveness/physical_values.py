@@ -8,7 +8,11 @@ from mirls_backend.analyses.dataflow import solve
 from mirls_backend.analyses.dominators import reverse_post_order
 from mirls_backend.analyses.physical_liveness import Read, physical_liveness
 from mirls_backend.analyses.register_effects import has_broken_edges, is_covered, listed_live_ins, steps
-from mirls_backend.analyses.special_registers import callee_saved_registers, reserved_registers
+from mirls_backend.analyses.special_registers import (
+    always_reserved,
+    callee_saved_registers,
+    reserved_registers,
+)
 from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.checks.liveness.repairs import MOST_RELATED, also_read
 from mirls_backend.checks.liveness.rules import UNDECLARED_INPUT, UNDEFINED_VALUE
@@ -28,15 +32,18 @@ _ENTERED_FROM_OUTSIDE = frozenset((
 def check_physical_values(function: Function, report: Report) -> None:
     if function.tracks_liveness and not any(block.live_ins for block in function.blocks[1:]):
         return
-    if function.broken.header or not _reads_any(function) or has_broken_edges(function):
+    if function.broken.header or not _may_lack_values(function) or has_broken_edges(function):
         return
     reported = 0
     if function.tracks_liveness:
         for read in physical_liveness(function).undefined:
             reported |= read.register.units
+    reads = [*_reads_without_value(function)]
+    if not function.tracks_liveness and all(map(_declares_input, reads)) and not _has_masks(function):
+        return
     inputs: list[Read] = []
-    for read in _reads_without_value(function):
-        if not read.register.units & reported:
+    for read in reads:
+        if not (read.register.units & reported or read.register.bit & _may_be_reserved(function)):
             reported |= read.register.units
             if not _report(function, read, report):
                 inputs.append(read)
@@ -51,22 +58,25 @@ def check_physical_values(function: Function, report: Report) -> None:
         )
 
 
-def _reads_any(function: Function) -> bool:
+def _may_lack_values(function: Function) -> bool:
+    """Whether it has a read that could be reported. That takes far less to tell than which has a value."""
+    reserved = always_reserved(function)
     for block_steps in steps(function).values():
         for _, effect in block_steps:
-            if effect.reads:
-                return True
+            for _, register in effect.reads:
+                if not register.bit & reserved:
+                    return True
     return False
 
 
 def _reads_without_value(function: Function) -> Iterator[Read]:
-    all_steps = steps(function)
+    all_steps, reserved = steps(function), always_reserved(function)
     for block, valued in _values_at_start(function).items():
         for instruction, (reads, _, _, preserved, written, _) in all_steps[block]:
             for index, register in reads:
                 if not (
-                    valued & register.with_subregisters
-                    or _may_be_reserved(function) & register.bit
+                    register.bit & reserved
+                    or valued & register.with_subregisters
                     or is_covered(instruction.operation, register)
                     or instruction.is_bundled
                     or instruction.opcode.has_delay_slot
@@ -76,6 +86,15 @@ def _reads_without_value(function: Function) -> Iterator[Read]:
                 valued &= preserved
             if written:
                 valued |= written
+
+
+def _declares_input(read: Read) -> bool:
+    """Where liveness is not tracked, copying a register to a virtual one is declaration enough."""
+    return read.instruction.opcode.name == "COPY" and bool(read.instruction.operation.virtuals)
+
+
+def _has_masks(function: Function) -> bool:
+    return any(each.operation.template.has_masks for each in function.instructions())
 
 
 @analysis
@@ -135,8 +154,7 @@ def _report(function: Function, read: Read, report: Report) -> bool:
         message = f"{path}{name} is clobbered by the call on {line_of(call)}"
         related = [Related(call, "this call's mask does not preserve it")]
     elif not function.tracks_liveness:
-        # Copying it to a virtual register is declaration enough.
-        return instruction.opcode.name == "COPY" and bool(instruction.operation.virtuals)
+        return _declares_input(read)
     elif origins.definitions:
         message = f"a path from the entry reaches this block without writing {name}"
         related = [

@@ -5,6 +5,7 @@ allow set its budget, and the most that it can reach set how far an attribute ma
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from mirls_backend.facets import Facet
@@ -79,18 +80,17 @@ class Budgets(Facet):
         self._most_waves = (
             8 if self._is_unified else 16 if isa.has("gfx10-3-insts") else 20 if is_recent else 10
         )
-        self._known: dict[_Request, tuple[Budget, Budget]] = {}
+        self._bounds = lru_cache(maxsize=64)(self._find_bounds)
 
     def of_function(self, function: Function) -> tuple[Budget, Budget]:
         """The least and the most that it may be. They differ where that depends on what MIR does not say."""
         attributes = attributes_of(function)
-        request = _Request(
-            convention_of(function), *(_numbers(attributes.get(name, "")) for name in _ATTRIBUTES)
-        )
-        if request not in self._known:
-            files = [*zip(*self._candidates(request), strict=True)]
-            self._known[request] = Budget(*map(min, files)), Budget(*map(max, files))
-        return self._known[request]
+        return self._bounds(convention_of(function), *map(attributes.get, _ATTRIBUTES))
+
+    def _find_bounds(self, convention: str, *attributes: str | None) -> tuple[Budget, Budget]:
+        request = _Request(convention, *(_numbers(text or "") for text in attributes))
+        files = [*zip(*self._candidates(request), strict=True)]
+        return Budget(*map(min, files)), Budget(*map(max, files))
 
     def _candidates(self, request: _Request) -> Iterator[Budget]:
         for fewest, most in self._waves(request):
