@@ -17,7 +17,7 @@ from mirls_backend.source.placing import placed
 from mirls_backend.tables import TablesError
 from mirls_grammar.documents import Document, content_start
 from mirls_grammar.text import LineIndex, Span, line_around
-from mirls_grammar.yaml import Mapping, Node, Null, Scalar, read_yaml
+from mirls_grammar.yaml import Mapping, Node, Null, Scalar, read_function_yaml
 
 
 class Interrupted(Exception):
@@ -99,7 +99,7 @@ def _check_as_block(result: CheckedDocument, job: Job, quoted: QuotedBody) -> No
 
 
 def _read_yaml(text: str) -> tuple[Node | None, Report]:
-    (node, problems), report = read_yaml(text), Report()
+    (node, problems), report = read_function_yaml(text), Report()
     for problem in problems:
         report_yaml_problem(text, problem, report)
     return node, report

@@ -10,8 +10,7 @@ from mirls_backend.engine.subjects import subjects_of
 from mirls_backend.model import Function
 from mirls_backend.model.findings import Finding
 from mirls_backend.readers.function import ReadFunction, read_function
-from mirls_backend.readers.header.reader import read_header
-from mirls_backend.readers.header.schema import Reading
+from mirls_backend.readers.header.sharing import header_of
 from mirls_backend.source.map import SourceMap
 from mirls_grammar.yaml import BlockScalar, Mapping, Scalar
 from mirls_grammar.yaml.reader import reread_last_block
@@ -61,8 +60,9 @@ def check_function(
     surroundings, llvm = surroundings_of(
         name.value if isinstance(name, Scalar) else None, job.context, job.module
     )
-    reading = Reading(job.text, surroundings, may_have_new_keys=llvm.latitude.has_new_syntax)
-    header = read_header(node, reading, yaml_findings)
+    header = header_of(
+        job.text, node, surroundings, yaml_findings, may_have_new_keys=llvm.latitude.has_new_syntax
+    )
     job.pause()
     return _checked(
         job, read_function(job.text, node, header, surroundings, earlier and earlier.read), llvm, None

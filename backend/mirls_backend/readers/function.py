@@ -25,7 +25,7 @@ from mirls_backend.readers.body.references import References, Scope
 from mirls_backend.readers.body.rules import INVALID_OPERAND
 from mirls_backend.readers.body.virtuals import VirtualsReader, virtuals_in
 from mirls_backend.readers.header.reader import ReadHeader, check_header_against_body
-from mirls_backend.readers.places import NOWHERE, Places, shifted
+from mirls_backend.readers.places import NOWHERE, Declarations, Places, shifted
 from mirls_grammar import yaml
 
 _NO_BODY = yaml.BlockScalar(0, NOWHERE, 0)
@@ -103,7 +103,8 @@ def read_function(
         Changes(new, gathered.fresh) if earlier and earlier.function.body.properties == properties else None
     )
     lines = [each.lines for each in read.blocks]
-    places = Places(node, header.name, body.content, header.declarations, read.starts, lines)
+    declarations = Declarations(header.declarations, header.distance)
+    places = Places(node, header.name, body.content, declarations, read.starts, lines)
     findings = [*header.findings, *report]
     return ReadFunction(
         function, places, findings, changes, header, read, references.found, unresolved, against_ssa

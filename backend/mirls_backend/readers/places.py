@@ -26,11 +26,12 @@ class Declarations(Mapping[str, Span]):
     Large functions declare thousands, so a span is made only when it is asked for.
     """
 
-    def __init__(self, offsets: Mapping[str, tuple[int, int]]) -> None:
+    def __init__(self, offsets: Mapping[str, tuple[int, int]], distance: int) -> None:
         self._offsets = offsets
+        self._distance = distance
 
     def __getitem__(self, name: str) -> Span:
-        return Span(*self._offsets[name])
+        return Span(*self._offsets[name]).shifted(self._distance)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._offsets)

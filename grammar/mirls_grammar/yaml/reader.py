@@ -39,19 +39,24 @@ def reread_last_block(document_text: str, earlier: Mapping) -> Mapping | None:
     """For a text that is that of `earlier` up to the `|` of its last key. None unless that is still the last,
     and has no problem.
     """
-    reader = _BlockReader(_without_end_marker(document_text), earlier.entries[-1][0].start)
-    try:
-        rest = reader.read_document()
-    except NestedTooDeeply:
+    last = read_last_block(document_text, earlier.entries[-1][0].start)
+    return last and Mapping(earlier.start, last[1].end, [*earlier.entries[:-1], last])
+
+
+def read_last_block(document_text: str, key_start: int) -> tuple[Scalar, Node] | None:
+    """The entry at `key_start`. None unless it has a `|`, ends the document, and has no problem."""
+    text = _without_end_marker(document_text)
+    key = _BLOCK_KEY.match(text, key_start)
+    if key is None:
         return None
-    if (
-        not isinstance(rest, Mapping)
-        or len(rest.entries) != 1
-        or reader.problems
-        or _control_characters(document_text)
-    ):
+    reader = _BlockReader(text, key_start)
+    column, reader.position = reader.column(key_start), key.end()
+    block = read_block_scalar(reader, column)
+    if reader.position < len(text):
+        reader.skip_gap()
+    if reader.position < len(text) or reader.problems or _control_characters(document_text):
         return None
-    return Mapping(earlier.start, rest.end, earlier.entries[:-1] + rest.entries)
+    return Scalar(key_start, key.end(1), key[1], key_start), block
 
 
 def _without_end_marker(text: str) -> str:

@@ -38,9 +38,13 @@ def read_frame(header: Fields, reading: Reading) -> None:
 
 
 def check_save_points(header: Fields, references: References, report: Report) -> None:
-    for key in _POINT_KEYS:
-        for point in _points((header.get("frameInfo") or {}).get(key)):
-            check_block(point, references, report)
+    for point in save_points(header):
+        check_block(point, references, report)
+
+
+def save_points(header: Fields) -> list[Scalar]:
+    info = header.get("frameInfo") or {}
+    return [point for key in _POINT_KEYS for point in _points(info.get(key))]
 
 
 def _points(value: Scalar | list[Fields] | None) -> list[Scalar]:
@@ -83,9 +87,10 @@ def _check_stack_id(entry: Fields, reading: Reading) -> None:
 
 
 def _check_alloca(name: Scalar, reading: Reading) -> None:
-    ir, report = reading.ir, reading.report
+    module, report = reading.module(), reading.report
+    ir = module.functions.get(reading.surroundings.name) if module else None
     help = "`name` is that of an `alloca` in the IR, and may be left out"
-    if reading.module is None:
+    if module is None:
         message = f"there is no alloca `{name.value}`: the file has no IR"
         report.add(UNDEFINED_IR_NAME, name.value_span, message, help=help)
     elif ir and name.value not in ir.allocas:

@@ -7,28 +7,31 @@ from mirls_backend.model.findings import Fix, Related, Report
 from mirls_backend.model.place import Place, at_declaration, at_opcode, line_of
 from mirls_backend.readers.header.rules import FALSE_PROPERTY
 from mirls_backend.readers.header.schema import Fields
+from mirls_grammar.text import Span
 
 Evidence = tuple[Place, str]
 
 
 def check_claimed_properties(
-    header: Fields, function: Function, inferred: Properties, report: Report
+    header: Fields, distance: int, function: Function, inferred: Properties, report: Report
 ) -> None:
+    """`distance` is from the header's nodes to the function's own."""
+    refuted: dict[str, Evidence | None] = {}
     if header.get("isSSA") and not inferred.is_ssa:
-        _refute(header, "isSSA", _against_ssa(function), report)
+        refuted["isSSA"] = _against_ssa(function)
     if header.get("noPhis") and not inferred.has_no_phis:
-        _refute(header, "noPhis", _first_of(function, "PHI", "G_PHI"), report)
+        refuted["noPhis"] = _first_of(function, "PHI", "G_PHI")
     if header.get("noVRegs") and not inferred.has_no_virtuals:
-        _refute(header, "noVRegs", _first_virtual(function), report)
+        refuted["noVRegs"] = _first_virtual(function)
     if header.get("hasFakeUses") is False and "FAKE_USE" in opcode_names(function):
-        _refute(header, "hasFakeUses", _first_of(function, "FAKE_USE"), report)
+        refuted["hasFakeUses"] = _first_of(function, "FAKE_USE")
+    for key, evidence in refuted.items():
+        if evidence:
+            _refute(header, key, header.span(key).shifted(distance), evidence, report)
 
 
-def _refute(header: Fields, key: str, evidence: Evidence | None, report: Report) -> None:
-    if evidence is None:
-        return
+def _refute(header: Fields, key: str, claim: Span, evidence: Evidence, report: Report) -> None:
     place, fact = evidence
-    claim = header.span(key)
     claimed, true = ("true", "false") if header[key] else ("false", "true")
     report.add(
         FALSE_PROPERTY,

@@ -12,7 +12,7 @@ from mirls_backend.readers.header.keys import FUNCTION
 from mirls_backend.readers.header.properties import check_claimed_properties
 from mirls_backend.readers.header.rules import MISSING_KEY
 from mirls_backend.readers.header.schema import Fields, Reading, Record
-from mirls_backend.readers.places import NOWHERE, Declarations, span_in
+from mirls_backend.readers.places import NOWHERE, span_in
 from mirls_backend.tables import shipped_tables
 from mirls_backend.tables.versions import UNNAMED_FUNCTIONS_SINCE
 from mirls_grammar.text import Span, line_around
@@ -28,7 +28,9 @@ class ReadHeader(NamedTuple):
     """Beginning with those about its YAML."""
     fields: Fields
     name: Span
-    declarations: Declarations
+    declarations: dict[str, tuple[int, int]]
+    distance: int = 0
+    """To add to the offsets in `fields` and `declarations`, which may be those of an equal header."""
 
 
 def read_header(node: Mapping, reading: Reading, yaml_findings: Sequence[Finding]) -> ReadHeader:
@@ -43,9 +45,7 @@ def read_header(node: Mapping, reading: Reading, yaml_findings: Sequence[Finding
     findings = [*yaml_findings, *_new_findings(reading, yaml_findings)] if yaml_findings else reading.report
     name = node.get("name")
     name_span = name.span if isinstance(name, Scalar) else NOWHERE
-    return ReadHeader(
-        draft.header(), draft.damage(), findings, fields, name_span, Declarations(draft.declarations)
-    )
+    return ReadHeader(draft.header(), draft.damage(), findings, fields, name_span, draft.declarations)
 
 
 def _read_declarations(fields: Fields, reading: Reading) -> None:
@@ -77,7 +77,7 @@ def check_header_against_body(
     read: ReadHeader, function: Function, inferred: Properties, references: References, report: Report
 ) -> None:
     fields = read.fields
-    check_claimed_properties(fields, function, inferred, report)
+    check_claimed_properties(fields, read.distance, function, inferred, report)
     if not function.blocks and function.broken.header:
         return
     if "frameInfo" in fields:
@@ -94,18 +94,24 @@ def check_header_against_body(
         check_calls(fields, function, report)
 
 
+def names_parts_of_body(fields: Fields) -> bool:
+    """Whether it has anything but its properties to be held against the body."""
+    return bool(save_points(fields)) or any(map(fields.get, ("jumpTable", "callSites", "calledGlobals")))
+
+
 def _check_name(header: Fields, reading: Reading) -> None:
-    name = header.get("name")
-    if name and not name.value and reading.ir:
+    name, module = header.get("name"), reading.surroundings.module
+    is_defined = module is not None and reading.surroundings.name in module.functions
+    if name and not name.value and is_defined:
         what = "a function with no name"
         check_date(UNNAMED_FUNCTIONS_SINCE, what, name.span, reading.tables, reading.report)
-    elif name and reading.module and reading.ir is None:
+    elif name and module and not is_defined:
         reading.report.add_unknown_name(
             UNDEFINED_GLOBAL,
             name.value_span,
             f"the IR has no function `{name.value}`",
             name.value,
-            reading.module.functions,
+            module.functions,
             help=f"add it to the IR, if only as `define void @{name.value}() {{ ret void }}`",
         )
 

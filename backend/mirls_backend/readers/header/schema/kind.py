@@ -8,6 +8,7 @@ from mirls_backend.model.findings import Report
 from mirls_backend.readers.body.references import References, Scope
 from mirls_backend.readers.header.draft import HeaderDraft
 from mirls_backend.readers.header.rules import INVALID_VALUE
+from mirls_grammar.ir import IrModule
 from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Node, Null, Sequence
 
@@ -21,15 +22,20 @@ class Reading:
         self.target = surroundings.target
         self.tables = self.target.tables
         self.version = self.tables.llvm_version
-        self.module = module = surroundings.module
-        self.ir = module.functions.get(surroundings.name) if module else None
+        self.has_used_ir = False
+        """Until then, the outcome depends only on the text and the target."""
         self.may_have_new_keys = may_have_new_keys
         """Its LLVM is one whose keys are not all known."""
         self.draft = HeaderDraft()
         self.report = Report()
 
+    def module(self) -> IrModule | None:
+        self.has_used_ir = True
+        return self.surroundings.module
+
     def references(self) -> References:
         """For the names that are declared so far."""
+        self.has_used_ir = True
         return References(Scope(self.surroundings, self.draft.header(), {}, self.draft.damage()), self.report)
 
     def first_line(self, node: Node) -> Span:

@@ -67,7 +67,7 @@ class Record(Kind):
 
     def read(self, node: Node, reading: Reading) -> Fields | None:
         kinds, required, conditional = self._layouts.get(reading.version) or self._lay_out(reading.version)
-        if type(node) is not Mapping:
+        if not isinstance(node, Mapping):
             if not isinstance(node, Null) or required:
                 self.refuse(node, reading)
             return None
