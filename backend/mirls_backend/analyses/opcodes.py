@@ -1,13 +1,12 @@
 """Lets a check that is about a few opcodes pass over the functions that have none of them."""
 
-from mirls_backend.model import Block, Function, analysis
+from collections.abc import Collection
+
+from mirls_backend.model import Function
 
 
-@analysis
-def opcode_names(function: Function) -> set[str]:
-    return set[str]().union(*map(opcode_names_in, function.blocks))
-
-
-@analysis
-def opcode_names_in(block: Block) -> set[str]:
-    return {instruction.opcode.name for instruction in block.instructions}
+def has_any_opcode(function: Function, names: Collection[str | None]) -> bool:
+    for block in function.blocks:  # noqa: SIM110 (a generator takes twice as long)
+        if not block.opcode_names.isdisjoint(names):
+            return True
+    return False

@@ -6,7 +6,7 @@ its kind may read, the more seldom it has to run again.
 
 from collections.abc import Callable, Collection, Iterable
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mirls_backend.model import Block, Function, Instruction, Operation, Target, VirtualRegister
 from mirls_backend.model.findings import Report
@@ -62,9 +62,41 @@ class Subjects(NamedTuple):
     virtuals: Collection[VirtualRegister]
 
 
+class Has(NamedTuple):
+    """What a function has. Most are a few lines long, and give most checks nothing to do."""
+
+    liveness: bool
+    """`tracksRegLiveness: true`."""
+    virtuals: bool
+    ssa_form: bool
+    phis: bool
+    slots: bool
+    several_blocks: bool
+    ir: bool
+
+    @staticmethod
+    def answers(function: Function) -> tuple[bool, ...]:
+        """As a plain tuple, which is quicker to make."""
+        return (
+            function.tracks_liveness,
+            bool(function.virtuals),
+            function.is_ssa,
+            not function.has_no_phis,
+            bool(function.frame.objects),
+            len(function.blocks) > 1,
+            function.ir is not None,
+        )
+
+
+Needs = Callable[[Has], object]
+
+
 class FunctionCheck(NamedTuple):
-    run: Callable[[Function, Subjects, Report], None]
+    run: Callable[..., None]
     phase: Phase
+    needs: Needs
+    subjects: Literal["blocks", "virtuals"] | None = None
+    """Those that it is given, between the function and the report."""
 
 
 def operation_check(
@@ -90,21 +122,23 @@ def instruction_check(
 
 def blocks_check(phase: Phase) -> Callable[[BlocksRun], FunctionCheck]:
     """Whether a block passes may depend only on itself, the header and the labels. Its findings are in it."""
-    return lambda run: FunctionCheck(
-        lambda function, subjects, report: run(function, subjects.blocks, report), phase
-    )
+    return lambda run: FunctionCheck(run, phase, any_function, "blocks")
 
 
 def virtuals_check(run: VirtualsRun) -> FunctionCheck:
     """Whether a register passes may depend only on the header and the instructions that name it."""
-    return FunctionCheck(
-        lambda function, subjects, report: run(function, subjects.virtuals, report), Phase.CLASSES
-    )
+    return FunctionCheck(run, Phase.CLASSES, lambda has: has.virtuals, "virtuals")
 
 
-def function_check(phase: Phase) -> Callable[[FunctionRun], FunctionCheck]:
-    """May read everything, and must itself pass over whatever is in `function.broken`."""
-    return lambda run: FunctionCheck(lambda function, _, report: run(function, report), phase)
+def any_function(has: Has) -> bool:
+    return True
+
+
+def function_check(phase: Phase, needs: Needs = any_function) -> Callable[[FunctionRun], FunctionCheck]:
+    """May read everything, and must itself pass over whatever is in `function.broken`. It runs only on
+    functions that have what it `needs`, which is asked once for all that are alike.
+    """
+    return lambda run: FunctionCheck(run, phase, needs)
 
 
 def any_opcode(opcode: Opcode, target: Target) -> bool:

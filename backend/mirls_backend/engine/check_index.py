@@ -5,7 +5,8 @@ from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 
-from mirls_backend.checks.kinds import Applies, FunctionCheck, InstructionCheck, OperationCheck, named
+from mirls_backend.checks.kinds import Applies, FunctionCheck, Has, InstructionCheck, OperationCheck, named
+from mirls_backend.model import Function
 from mirls_backend.model.target import Plugin
 from mirls_backend.tables import Opcode
 
@@ -21,11 +22,20 @@ class CheckIndex:
     ) -> None:
         self._of_operations = sorted(of_operations, key=_PHASE)
         self._of_instructions = of_instructions
-        self.phases = [[*checks] for _, checks in groupby(sorted(of_functions, key=_PHASE), _PHASE)]
+        self._of_functions = sorted(of_functions, key=_PHASE)
+        self._phases: dict[tuple[bool, ...], list[list[FunctionCheck]]] = {}
         tests = [check.applies for check in of_operations] + [check.applies for check in of_instructions]
         self._named = frozenset[str]().union(*(test for test in tests if isinstance(test, named)))
         self._by_name: dict[str, tuple[list[OperationCheck], list[InstructionCheck]]] = {}
         """The empty name stands for every opcode that no check names."""
+
+    def phases(self, function: Function) -> list[list[FunctionCheck]]:
+        """The checks whose needs it meets."""
+        answers = Has.answers(function)
+        if answers not in self._phases:
+            met = (check for check in self._of_functions if check.needs(Has(*answers)))
+            self._phases[answers] = [[*checks] for _, checks in groupby(met, _PHASE)]
+        return self._phases[answers]
 
     def candidates(self, opcode: Opcode) -> tuple[list[OperationCheck], list[InstructionCheck]]:
         name = opcode.name if opcode.name in self._named else ""

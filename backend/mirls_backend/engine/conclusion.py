@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from operator import attrgetter
 
+from mirls_backend.engine.context import under
 from mirls_backend.engine.functions import CheckedFunction, Job, check_function
 from mirls_backend.engine.llvm_choice import LlvmChoice, Sign, choose_llvm
 from mirls_backend.engine.rules import INTERNAL_ERROR
@@ -51,8 +52,7 @@ def _compared_with_other_versions(
     from mirls_backend.rewrites.migration import advise
 
     def recheck(version: int) -> list[Diagnostic]:
-        llvm = choose_llvm(Options(version))
-        context = job.context._replace(llvm=llvm, choice=job.context.choice.with_tables(llvm.tables))
+        context = under(choose_llvm(Options(version)), job.context)
         return _placed(check_function(job._replace(context=context), checked.source.header, [], None))
 
     return advise(checked.source, found, recheck, may_upgrade=job.context.llvm.is_certain)

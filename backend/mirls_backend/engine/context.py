@@ -6,7 +6,7 @@ from mirls_backend.engine.llvm_choice import LlvmChoice
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.facets.variants import Variants
-from mirls_backend.model import Surroundings
+from mirls_backend.model import Surroundings, Target
 from mirls_backend.model.command import Command
 
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ class Context(NamedTuple):
 
     llvm: LlvmChoice
     choice: TargetChoice
+    target: Target
+    """Of the functions whose IR names no other."""
     llc_arguments: tuple[str, ...]
     commands: tuple[Command, ...]
     earlier_functions: frozenset[str] = frozenset()
@@ -26,23 +28,42 @@ class Context(NamedTuple):
     """How many of the functions above have the name `''`."""
 
 
+def context_of(
+    llvm: LlvmChoice, choice: TargetChoice, llc_arguments: tuple[str, ...], commands: tuple[Command, ...]
+) -> Context:
+    return Context(llvm, choice, _target_of(None, llvm, choice, llc_arguments), llc_arguments, commands)
+
+
+def under(llvm: LlvmChoice, context: Context) -> Context:
+    """The same file, as another LLVM sees it."""
+    choice = context.choice.with_tables(llvm.tables)
+    target = _target_of(None, llvm, choice, context.llc_arguments)
+    return context._replace(llvm=llvm, choice=choice, target=target)
+
+
 def surroundings_of(
     name: str | None, context: Context, module: "IrModule | None"
 ) -> tuple[Surroundings, LlvmChoice]:
-    ir_name = _name_in_ir(name, context, module)
-    ir = module.functions.get(ir_name) if module and context.choice.may_vary_in(module) else None
-    llvm = _llvm_of(ir, context, module)
-    target = context.choice.target_of(ir, llvm.tables, has_new_names=llvm.latitude.has_new_names)
-    if target is None:
-        from mirls_backend.engine.no_target import no_target
-
-        target = no_target(llvm.tables)
-    elif (tables := Variants.of(target).under(context.llc_arguments)) is not target.tables:
-        target = target_for(tables, is_cpu_known=target.is_cpu_known)
+    ir_name, llvm, target = _name_in_ir(name, context, module), context.llvm, context.target
+    if module and context.choice.may_vary_in(module) and (ir := module.functions.get(ir_name)):
+        llvm = _llvm_of(ir, context, module)
+        target = _target_of(ir, llvm, context.choice, context.llc_arguments)
     surroundings = Surroundings(
         ir_name, target, module, context.earlier_functions, context.llc_arguments, context.commands
     )
     return surroundings, llvm
+
+
+def _target_of(
+    ir: "IrFunction | None", llvm: LlvmChoice, choice: TargetChoice, llc_arguments: tuple[str, ...]
+) -> Target:
+    target = choice.target_of(ir, llvm.tables, has_new_names=llvm.latitude.has_new_names)
+    if target is None:
+        from mirls_backend.engine.no_target import no_target
+
+        return no_target(llvm.tables)
+    tables = Variants.of(target).under(llc_arguments)
+    return target if tables is target.tables else target_for(tables, is_cpu_known=target.is_cpu_known)
 
 
 def _name_in_ir(name: str | None, context: Context, module: "IrModule | None") -> str:
@@ -54,10 +75,10 @@ def _name_in_ir(name: str | None, context: Context, module: "IrModule | None") -
     return defined[context.earlier_unnamed] if context.earlier_unnamed < len(defined) else ""
 
 
-def _llvm_of(ir: "IrFunction | None", context: Context, module: "IrModule | None") -> LlvmChoice:
+def _llvm_of(ir: "IrFunction", context: Context, module: "IrModule") -> LlvmChoice:
     """A fork's dump has no `RUN:` line, but its IR names the CPU and features."""
     llvm = context.llvm
-    if llvm.is_named or not (ir and module and module.has_target_attributes):
+    if llvm.is_named or not module.has_target_attributes:
         return llvm
     sign = context.choice.sign_of_a_fork(ir)
     return llvm.in_a_fork(sign) if sign else llvm

@@ -60,7 +60,7 @@ def check_document(
         elif earlier and is_same_ir and (checked := check_edited_body(job, earlier)):
             _take_name(result, checked.source.header)
             _conclude(result, job, checked)
-        elif document.kind != "empty":
+        else:
             _check(result, document, job, earlier)
     except (TablesError, Interrupted):
         raise

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from mirls_backend.engine.checked_file import CheckedFile, Part
-from mirls_backend.engine.context import Context
+from mirls_backend.engine.context import Context, context_of
 from mirls_backend.engine.documents import CheckedDocument, Interrupted
 from mirls_backend.engine.functions import Job, Pause
 from mirls_backend.engine.inputs import Input, inputs_of
@@ -103,7 +103,7 @@ class Engine:
             choice = choose_target(llvm.tables, self.options, run_line, module, functions)
             sign = choice.sign_of_a_fork() or sign_of_a_forks_tool(run_line)
             arguments = run_line.arguments if run_line else ()
-            return Context(llvm.in_a_fork(sign) if sign else llvm, choice, arguments, commands)
+            return context_of(llvm.in_a_fork(sign) if sign else llvm, choice, arguments, commands)
 
         context = context_for(choose_llvm(self.options))
         if context.llvm.origin == "default" and (
@@ -122,6 +122,9 @@ class Engine:
         results: list[CheckedDocument] = []
         names: set[str] = set()
         for document in documents:
+            if document.kind == "empty":
+                results.append(CheckedDocument(document.text))
+                continue
             job = Job(document.text, context, module, pause)
             if module is None and ("@" in document.text or "callee:" in document.text):
                 mentioned = names.intersection(map(unquote, _GLOBAL.findall(document.text)))

@@ -38,7 +38,7 @@ class Results:
 
     def check(self, document: Document, job: Job) -> CheckedDocument:
         """With as little work as these results allow."""
-        alike = self._by_head.get(_key(document, job))
+        alike = self._by_head and self._by_head.get(_key(document, job))
         if not alike:
             return check_document(document, job, None, is_same_ir=False)
         earlier, module = next((each for each in alike if each.document.text == document.text), alike[0])
@@ -61,8 +61,6 @@ def _says_the_same(
     old: "IrModule | None", new: "IrModule | None", earlier: CheckedDocument, document: Document
 ) -> bool:
     """Of the function, and of those whose blocks it takes the address of."""
-    if document.kind == "empty":
-        return True
     if not (old and new and earlier.name) or document.kind == "ir":
         return False
     names = {earlier.name}

@@ -34,23 +34,31 @@ class Runner:
         self, function: Function, subjects: Subjects, read: Sequence[Finding], pause: Callable[[], None]
     ) -> Verdict:
         """`read` is what its reader found."""
-        verdict = self.check_instructions(function, subjects.instructions)
-        if len(subjects.blocks) < len(function.blocks):
-            subjects = subjects._replace(blocks={*subjects.blocks, *verdict.function.broken.blocks})
-        function, findings = verdict.function, [*read, *verdict.findings]
+        findings = [*read]
         report = Report(findings)
-        for checks in self._checks.phases:
+        function, far_reaching = self._check_instructions(function, subjects.instructions, report, findings)
+        if len(subjects.blocks) < len(function.blocks):
+            subjects = subjects._replace(blocks={*subjects.blocks, *function.broken.blocks})
+        for checks in self._checks.phases(function):
             pause()
-            for run, _ in checks:
-                run(function, subjects, report)
+            for run, _, _, given in checks:
+                if given:
+                    run(function, getattr(subjects, given), report)
+                else:
+                    run(function, report)
             if report or report.damages:
                 function = _conclude(function, report, findings)
-        return Verdict(function, findings, verdict.far_reaching)
+        return Verdict(function, findings, far_reaching)
 
     def check_instructions(self, function: Function, instructions: Iterable[Instruction]) -> Verdict:
         """The phases up to `TYPES`."""
-        report = Report()
         findings: list[Finding] = []
+        function, far_reaching = self._check_instructions(function, instructions, Report(), findings)
+        return Verdict(function, findings, far_reaching)
+
+    def _check_instructions(
+        self, function: Function, instructions: Iterable[Instruction], report: Report, findings: list[Finding]
+    ) -> tuple[Function, set[Instruction]]:
         far_reaching: set[Instruction] = set()
         passed, broken = self._passed, function.broken.instructions
         if len(passed) > _MOST_TEMPLATES:
@@ -63,13 +71,14 @@ class Runner:
             if checks:
                 pending.append((instruction, checks))
         function = _conclude(function, report, findings)
+        has_broken_virtuals = bool(function.broken.virtuals)
         for instruction, checks in pending:
-            if not (function.broken.virtuals and function.names_broken_virtual(instruction)):
+            if not (has_broken_virtuals and function.names_broken_virtual(instruction)):
                 for run, _, _, reads_other_blocks in checks:
                     run(function, instruction, report)
                     if reads_other_blocks:
                         far_reaching.add(instruction)
-        return Verdict(_conclude(function, report, findings), findings, far_reaching)
+        return _conclude(function, report, findings), far_reaching
 
     def _check_operation(
         self, instruction: Instruction, report: Report, findings: list[Finding]

@@ -47,7 +47,7 @@ class TargetChoice(NamedTuple):
 
     def in_module(self, module: "IrModule | None", tables: TableSet) -> "TargetChoice":
         """With the ABI that the module names, on targets that let it."""
-        key = Variants.of(target_for(self.subtarget)).abi_flag if self.subtarget else None
+        key = Variants.of(target_for(self.subtarget)).abi_flag if module and self.subtarget else None
         if not (module and key and key in module.flags):
             return self
         return self._replace(flags=self.flags._replace(abi=module.flags[key])).with_tables(tables)
@@ -72,7 +72,9 @@ class TargetChoice(NamedTuple):
 
     def _flags_of(self, function: "IrFunction | None") -> TargetFlags:
         """As in llc, a function's own CPU wins, and the command line's features are added to its own."""
-        flags, attributes = self.flags, function.attributes if function and self.subtarget else {}
+        if not (function and self.subtarget):
+            return self.flags
+        flags, attributes = self.flags, function.attributes
         switched = [feature for key, feature in self._feature_attributes.items() if key in attributes]
         if "target-cpu" not in attributes and "target-features" not in attributes and not switched:
             return flags

@@ -42,6 +42,7 @@ class Block:
         "memo",
         "name",
         "number",
+        "opcode_names",
     )
 
     def __init__(
@@ -63,6 +64,7 @@ class Block:
             *map(Instruction, operations, repeat(self), count(), insides),
         )
         """Those inside bundles too."""
+        self.opcode_names: Final[Set[str]] = {operation.opcode.name for operation in operations}
         self.live_ins: Final = live_ins
         self.listed_successors: Final = listed_successors
         """None if it has no list, so that llc infers them. `Function.successors` has the outcome."""

@@ -14,7 +14,6 @@ from mirls_backend.model import (
     Reference,
     Surroundings,
     VirtualRegister,
-    analysis,
 )
 from mirls_backend.model.damage import broken_end, joined
 from mirls_backend.model.findings import Finding, Report
@@ -134,12 +133,10 @@ def _touched_virtuals(earlier: Function, graph: Graph, new: Set[Block]) -> set[s
     return set(earlier.broken.virtuals).union(*map(virtuals_in, (*gone, *new)))
 
 
-@analysis
 def _has_phi(block: Block) -> bool:
-    for instruction in block.instructions:
-        if instruction.opcode.is_phi and not instruction.is_inside_bundle:
-            return True
-    return False
+    if block.opcode_names.isdisjoint(("PHI", "G_PHI")):
+        return False
+    return any(each.opcode.is_phi and not each.is_inside_bundle for each in block.instructions)
 
 
 def _as_claimed(inferred: Properties, header: Header) -> Properties:

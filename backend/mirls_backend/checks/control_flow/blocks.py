@@ -16,6 +16,8 @@ from mirls_backend.model.terminators import has_broken_end
 def check_block_ends(function: Function, blocks: Collection[Block], report: Report) -> None:
     branches = Branches.of(function.target)
     for block in blocks:
+        if _is_dead_end(function, block):
+            continue
         count = len(report)
         if not check_order(function, block, report) or has_broken_end(function, block):
             report.distrust(broken_end(block))
@@ -26,6 +28,17 @@ def check_block_ends(function: Function, blocks: Collection[Block], report: Repo
             if len(report) == count:
                 check_landing_pads(function, block, report)
                 hint_needless_jump(function, block, branches, report)
+
+
+def _is_dead_end(function: Function, block: Block) -> bool:
+    """It is sound, and nothing in it ends it or leads anywhere."""
+    if function.successors[block] or block in function.broken.blocks:
+        return False
+    for instruction in block.instructions:
+        opcode = instruction.opcode
+        if opcode.is_terminator or opcode.is_barrier or opcode.is_branch:
+            return False
+    return "INLINEASM_BR" not in block.opcode_names
 
 
 def _is_trusted(function: Function, block: Block) -> bool:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mirls_backend.analyses.dominators import depth_first
-from mirls_backend.analyses.opcodes import opcode_names
+from mirls_backend.analyses.opcodes import has_any_opcode
 from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.model import Block, Function, Instruction
 from mirls_backend.model.findings import Related, Report
@@ -61,7 +61,7 @@ class _State(NamedTuple):
 def check_call_frames(function: Function, report: Report) -> None:
     tables = function.target.tables
     pseudos = tables.call_frame_setup, tables.call_frame_destroy
-    is_relevant = not opcode_names(function).isdisjoint(pseudos)
+    is_relevant = has_any_opcode(function, pseudos)
     for block in function.blocks:
         is_relevant |= "call-frame-size" in block.attributes
     if is_relevant and any(pseudos):

@@ -1,7 +1,7 @@
 """Convergent operations, and the tokens that control them."""
 
 from mirls_backend.analyses.dominators import dominators, reachable, reached_avoiding, reverse_post_order
-from mirls_backend.analyses.opcodes import opcode_names
+from mirls_backend.analyses.opcodes import has_any_opcode
 from mirls_backend.checks.kinds import Phase, function_check, operation_check
 from mirls_backend.model import Block, Function, Instruction, RegisterOperand, Target
 from mirls_backend.model.findings import Related, Report
@@ -38,7 +38,7 @@ def check_flag(target: Target, instruction: Instruction, report: Report) -> None
 
 @function_check(Phase.FLOW)
 def check_tokens(function: Function, report: Report) -> None:
-    if opcode_names(function).isdisjoint(_PRODUCERS):
+    if not has_any_opcode(function, _PRODUCERS):
         return
     if not function.broken.instructions:
         checker = _Tokens(function, report)

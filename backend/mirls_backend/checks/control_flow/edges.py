@@ -3,7 +3,6 @@
 from operator import attrgetter
 from typing import NamedTuple
 
-from mirls_backend.analyses.opcodes import opcode_names_in
 from mirls_backend.facets.branches import Branches, Exit
 from mirls_backend.model import Block, Function, Instruction, JumpTableIndex
 from mirls_backend.model.terminators import is_barrier, members, named_blocks, terminators
@@ -51,7 +50,7 @@ def may_branch(block: Block, found: Exit | None) -> bool:
 
 
 def asm_goto_edges(function: Function, block: Block) -> dict[Block, Edge]:
-    if "INLINEASM_BR" not in opcode_names_in(block):
+    if "INLINEASM_BR" not in block.opcode_names:
         return {}
     return {
         destination: Edge(instruction, index, True)

@@ -39,10 +39,10 @@ UNRETURNED_RESULT = Rule(
 )
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.liveness)
 def check_function_end(function: Function, report: Report) -> None:
     # A function that has other findings is likely to be unfinished.
-    if not function.tracks_liveness or report.earlier:
+    if report.earlier:
         return
     # An outlined function leaves its results in whatever registers its callers expect.
     if function.says("isOutlined"):

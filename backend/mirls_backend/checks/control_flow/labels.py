@@ -38,7 +38,7 @@ def _constants(function: Function) -> Iterator[str]:
     yield from (value.partition(";")[0] for value in function.header.constants.values())
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.ir)
 def check_address_taken(function: Function, report: Report) -> None:
     if function.ir is None or function.module is None:
         return

@@ -118,10 +118,8 @@ def check_position(function: Function, phi: Instruction, report: Report) -> None
         report.add(PHI_STRUCTURE, at_opcode(phi), message, related=[Related(previous, "not a PHI")])
 
 
-@function_check(Phase.JOINS)
+@function_check(Phase.JOINS, lambda has: has.phis)
 def check_predecessors(function: Function, report: Report) -> None:
-    if function.has_no_phis:
-        return
     for block in function.blocks:
         sources = _sources(block)
         if not sources or block in function.broken.labels:

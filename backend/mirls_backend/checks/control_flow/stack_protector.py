@@ -30,7 +30,7 @@ STACK_PROTECTOR = Rule(
 )
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.slots)
 def check_stack_protector(function: Function, report: Report) -> None:
     frame = function.frame
     if function.broken.frame or not (frame.info.get("stackProtector") and frame.info.get("stackSize")):

@@ -27,9 +27,9 @@ FRAME_BOUNDS = Rule(
 )
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.slots)
 def check_bounds(function: Function, report: Report) -> None:
-    if function.broken.frame or not function.frame.objects:
+    if function.broken.frame:
         return
     for instruction, accesses in slot_uses(function).accesses.items():
         for use in accesses:

@@ -50,9 +50,9 @@ _Event = tuple[Instruction, SlotAccess, int, int]
 """An access, a bit for each byte that it may touch, and their shift: shifted, each would be frame-sized."""
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.slots)
 def check_reloads(function: Function, report: Report) -> None:
-    events = _events(function) if function.frame.objects else None
+    events = _events(function)
     if not events or not _is_flow_known(function):
         return
     stores = {

@@ -31,10 +31,8 @@ KILLED_LIVE_IN = Rule(
 )
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.liveness and has.several_blocks)
 def check_killed_live_ins(function: Function, report: Report) -> None:
-    if not function.tracks_liveness or len(function.blocks) < 2:
-        return
     endings: dict[Block, dict[Register, Site]] = {}
     for block in function.blocks:
         if not block.live_ins or block.is_landing_pad or block in function.broken.live_ins:

@@ -12,9 +12,9 @@ from mirls_backend.model.place import Place, at_live_in, line_of
 from mirls_backend.tables import Register
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.liveness)
 def check_live_ins(function: Function, report: Report) -> None:
-    if not function.tracks_liveness:
+    if function.has_no_phis and not any(function.predecessors.values()):
         return
     blocks = [
         b

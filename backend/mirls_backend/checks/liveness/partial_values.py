@@ -8,7 +8,7 @@ from mirls_backend.model import Function, VirtualRegister
 from mirls_backend.model.findings import Related, Report
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.liveness or not has.ssa_form)
 def check_partial_values(function: Function, report: Report) -> None:
     if function.tracks_liveness:
         _check_physical(function, report)

@@ -28,10 +28,8 @@ _Group = tuple[Instruction | None, list[Read]]
 """The instruction that ended the value, if one in the block did, and the reads that suffer from it."""
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.liveness)
 def check_physical_reads(function: Function, report: Report) -> None:
-    if not (function.tracks_liveness and physical_liveness(function).undefined):
-        return
     for block, reads in groupby(physical_liveness(function).undefined, lambda read: read.instruction.block):
         for ender, group in _by_cause(function, block, list(reads)):
             _report(function, ender, group, report)

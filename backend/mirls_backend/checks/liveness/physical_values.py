@@ -28,7 +28,7 @@ _ENTERED_FROM_OUTSIDE = frozenset((
 ))  # fmt: skip
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.several_blocks or not has.liveness)
 def check_physical_values(function: Function, report: Report) -> None:
     if function.tracks_liveness and not any(block.live_ins for block in function.blocks[1:]):
         return

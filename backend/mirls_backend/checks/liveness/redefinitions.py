@@ -26,9 +26,9 @@ SECOND_DEFINITION = Rule(
 )
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.virtuals and not has.ssa_form)
 def check_second_definition(function: Function, report: Report) -> None:
-    if function.is_ssa or not function.virtuals or function.says("isSSA") is not None:
+    if function.says("isSSA") is not None:
         return
     odd = [virtual for virtual in function.virtuals.values() if virtual.definition_against_ssa]
     if len(odd) != 1 or len(odd[0].definitions) != 2 or odd[0].name in function.broken.virtuals:

@@ -32,9 +32,9 @@ _MOST_SEARCHES = 100
 """Finding a cause walks the function, so only this many registers get one."""
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.virtuals)
 def check_virtual_reads(function: Function, report: Report) -> None:
-    if not function.virtuals or not function.blocks:
+    if not function.blocks:
         return
     reporter = _Reporter(function, report)
     has_edges = any(function.successors[block] for block in function.blocks) and not has_broken_edges(

@@ -48,7 +48,7 @@ def _numbered(block: Block) -> list[tuple[Instruction, str]]:
     return [(instruction, number) for instruction in heads if (number := _number(instruction))]
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.ir)
 def check_numbers_differ(function: Function, report: Report) -> None:
     if function.ir is None or function.ir.subprogram is None:
         return

@@ -1,6 +1,6 @@
 """The function's properties, some of which the body must bear out."""
 
-from mirls_backend.analyses.opcodes import opcode_names
+from mirls_backend.analyses.opcodes import has_any_opcode
 from mirls_backend.model import Function, Properties
 from mirls_backend.model.changes import Replace
 from mirls_backend.model.findings import Fix, Related, Report
@@ -23,7 +23,7 @@ def check_claimed_properties(
         refuted["noPhis"] = _first_of(function, "PHI", "G_PHI")
     if header.get("noVRegs") and not inferred.has_no_virtuals:
         refuted["noVRegs"] = _first_virtual(function)
-    if header.get("hasFakeUses") is False and "FAKE_USE" in opcode_names(function):
+    if header.get("hasFakeUses") is False and has_any_opcode(function, ["FAKE_USE"]):
         refuted["hasFakeUses"] = _first_of(function, "FAKE_USE")
     for key, evidence in refuted.items():
         if evidence:

@@ -25,7 +25,7 @@ HIGH_PART_RELOAD = Rule(
 _INTEGER_SPILLS = {"STG": 8, "ST": 4, "STY": 4, "STMux": 4}
 
 
-@function_check(Phase.FLOW)
+@function_check(Phase.FLOW, lambda has: has.slots)
 def check_narrow_reloads(function: Function, report: Report) -> None:
     uses = slot_uses(function)
     stores: dict[str, list[Instruction]] = {}
