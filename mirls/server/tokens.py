@@ -103,7 +103,7 @@ def _whole_lines(source: SourceMap, span: Span) -> Span:
 
 
 def _pieces(source: SourceMap, encoding: str) -> list[_Piece]:
-    """One for each block, kept with it for as long as its lines are the same. The first starts with the body."""
+    """One for each block, kept for as long as its lines are the same. The first starts with the body."""
     if _pieces not in source.memo:
         body, text, pieces = source.body_span, source.text, []
         starts = [

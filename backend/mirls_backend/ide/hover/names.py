@@ -3,10 +3,11 @@
 from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.graph import edges_of
 from mirls_backend.ide.hover.registers import describe_virtual
-from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, listed, paragraphs
+from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, paragraphs
 from mirls_backend.ide.outline import block_title
 from mirls_backend.model import Block, Function, StackObject
 from mirls_backend.source.mentions import Symbol, mentions_of
+from mirls_backend.source.wording import listed
 from mirls_grammar.text import line_around
 
 _LONGEST_QUOTE = 400

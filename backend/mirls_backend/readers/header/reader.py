@@ -96,7 +96,13 @@ def check_header_against_body(
 
 def names_parts_of_body(fields: Fields) -> bool:
     """Whether it has anything but its properties to be held against the body."""
-    return bool(save_points(fields)) or any(map(fields.get, ("jumpTable", "callSites", "calledGlobals")))
+    if any(map(fields.get, ("jumpTable", "callSites", "calledGlobals"))):
+        return True
+    if "frameInfo" not in fields:
+        return False
+    from mirls_backend.readers.header.frame import save_points
+
+    return bool(save_points(fields))
 
 
 def _check_name(header: Fields, reading: Reading) -> None:

@@ -8,7 +8,7 @@ from mirls_backend.model.findings import Report
 from mirls_backend.readers.body.references import References, Scope
 from mirls_backend.readers.header.draft import HeaderDraft
 from mirls_backend.readers.header.rules import INVALID_VALUE
-from mirls_grammar.ir import IrModule
+from mirls_grammar.ir.module import IrModule
 from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Node, Null, Sequence
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from mirls_backend.analyses.memory import Location
-from mirls_backend.analyses.opcodes import opcode_names
+from mirls_backend.analyses.opcodes import has_any_opcode
 from mirls_backend.analyses.slot_uses import slot_uses
 from mirls_backend.model import Function, Instruction
 from mirls_backend.model.findings import Finding
@@ -37,7 +37,7 @@ def opportunities(function: Function, findings: Sequence[Finding]) -> Iterator[O
         is_trusted = instruction.block not in function.broken.blocks and function.is_sound(instruction)
         if is_plain_move and is_trusted and accesses[0].slot.is_spill_slot:
             yield from _folds(function, instruction, offers, hinted)
-    if function.has_no_virtuals and not opcode_names(function).isdisjoint(SUFFIXES):
+    if function.has_no_virtuals and has_any_opcode(function, SUFFIXES):
         for instruction in function.instructions():
             if instruction.opcode.name in SUFFIXES and instruction.block not in function.broken.blocks:
                 yield from _fusions(function, instruction, offers)
