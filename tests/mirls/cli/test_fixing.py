@@ -5,8 +5,7 @@ import pytest
 
 from mirls_backend.engine import Engine
 from mirls_backend.engine.fixing import fix_all
-from mirls_backend.model.findings import Fix
-from mirls_backend.source.diagnostics import Diagnostic
+from mirls_backend.source.diagnostics import Diagnostic, QuickFix
 from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.text import Span
 from tests.mirls.cli.command import CLEAN, TYPO, mirls, write
@@ -31,7 +30,7 @@ def test_a_fix_that_was_taken_back_is_not_advertised():
 def test_fixes_that_undo_each_other_stop():
     def flip(analysis):
         edit = TextEdit(Span(1, 2), "b" if "a" in analysis.text else "a")
-        return [Diagnostic(None, edit.span, "", fixes=(Fix("flip", "", (edit,), True),))]
+        return [Diagnostic(None, edit.span, "", fixes=(QuickFix("flip", "", (edit,), True),))]
 
     assert fix_all(Engine(), "#a\n", flip)[:2] == ("#a\n", 0)
 

@@ -9,8 +9,9 @@ from mirls_grammar.text import Span
 
 # A class that is spelt out is matched far more quickly than `\w`.
 _LETTER = "[A-Za-z0-9_.$-]"
-_NAME = rf'{_LETTER}++|"[^"\n]*+"'
-_DEFINITION = lazy_pattern(rf"\n *+(?:%|(?={_LETTER}++:))({_LETTER}++)")
+_WORD = "[A-Za-z0-9_.$-]++"
+_NAME = rf'{_WORD}|"[^"\n]*+"'
+_DEFINITION = lazy_pattern(rf"\n *+(?:%|(?={_WORD}:))({_WORD})")
 _USE = lazy_pattern(rf"%({_NAME})")
 _LABEL_USE = lazy_pattern(rf"label\s++%({_NAME})")
 _UNASSIGNED_CALL = lazy_pattern(r"call (?<!= call )(?<!= tail call )(?![^@%\n]*?void)")
@@ -25,11 +26,11 @@ def _lines(start: str) -> str:
 
 
 _REST_OF_BLOCK = (
-    _lines(rf"%{_LETTER}++ =|(?:store|call|tail|fence){_WORD_END}")
+    _lines(rf"%{_WORD} =|(?:store|call|tail|fence){_WORD_END}")
     + rf"\n *+(?:br|ret|switch|unreachable){_WORD_END}.*+"
     + _lines(rf"i(?:8|16|32|64){_WORD_END}")
 )
-_BLOCK = lazy_pattern(rf"(?:(?>(?:\n *+(?=\n))*)\n *+({_LETTER}++):.*+)?{_REST_OF_BLOCK}")
+_BLOCK = lazy_pattern(rf"(?:(?>(?:\n *+(?=\n))*)\n *+({_WORD}):.*+)?{_REST_OF_BLOCK}")
 
 
 def is_plainly_right(code: str, whole: Span, body: Span, function: IrFunction, types: frozenset[str]) -> bool:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.model import Operation
 from mirls_backend.readers.body.lines import LineReader
-from mirls_backend.source.diagnostics import with_suggestions
+from mirls_backend.readers.body.whole_lines import read_whole_line
 from mirls_backend.tables import shipped_tables
 from tests.support import analyze, check, function_of
 
@@ -90,10 +90,14 @@ ENDS = [
 
 def meaning(line):
     statements = [
-        (str(s), s.ties, s.written_order, s.references, s.is_broken) if isinstance(s, Operation) else s
+        (str(s), s.ties, s.template.written_order, s.references, s.is_unread)
+        if isinstance(s, Operation)
+        else s
         for s in line[0]
     ]
-    return statements, with_suggestions(line[1])
+    return statements, [
+        each._replace(misspelling=each.misspelling and each.misspelling.meant) for each in line[1]
+    ]
 
 
 @settings(max_examples=1500, derandomize=True, deadline=None, database=None)
@@ -106,7 +110,7 @@ def meaning(line):
 )
 def test_pieces_agree_with_the_whole_line(results, head, arguments, separator, end):
     line = f"{results}{head} {separator.join(arguments)}{end}".strip()
-    assert meaning(READER.read(line)) == meaning(READER.read_whole(line))
+    assert meaning(READER.read(line)) == meaning(read_whole_line(line, READER.target))
 
 
 def test_a_form_prints_as_llc_prints_it():
@@ -160,7 +164,7 @@ def in_full(line):
 def test_a_renumbered_line_agrees_with_the_whole_line(template, first, second):
     reader = LineReader(READER.target)
     for line in (template.format(*first), template.format(*second)):
-        assert in_full(reader.read(line)) == in_full(reader.read_whole(line))
+        assert in_full(reader.read(line)) == in_full(read_whole_line(line, reader.target))
 
 
 @pytest.mark.parametrize("other", ["%stack.1", "%stack.01"])

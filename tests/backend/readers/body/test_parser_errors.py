@@ -186,7 +186,7 @@ def test_successors_are_inferred_as_llc_infers_them():
         bb.2:
           Return
     """)
-    assert [[s.number for s in block.successors] for block in function.blocks] == [[2, 1], [0], []]
+    assert [[s.number for s in function.successors[block]] for block in function.blocks] == [[2, 1], [0], []]
 
 
 @pytest.mark.parametrize(

@@ -19,11 +19,11 @@ def test_the_function_is_filled():
     """)
     slot = function.frame.objects["%fixed-stack.1"]
     assert (slot.kind, slot.offset, slot.size, slot.alignment) == ("spill-slot", -8, 8, 4)
-    assert function.callee_saved == (slot.callee_saved,)
+    assert function.header.callee_saved == (slot.callee_saved,)
     assert function.frame.info == {"stackSize": 16, "hasCalls": True}
-    assert [(register.name, virtual) for register, virtual in function.live_ins] == [("r2d", "%7")]
+    assert [(register.name, virtual) for register, virtual in function.header.live_ins] == [("r2d", "%7")]
     assert function.virtuals["%7"].register_class.name == "gr64bit"
-    assert function.jump_tables["%jump-table.2"].block_numbers == [0]
+    assert list(function.header.jump_tables["%jump-table.2"]) == [0]
     assert function.tracks_liveness
     assert not function.is_ssa
 
