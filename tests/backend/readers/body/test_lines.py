@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.model import Operation
+from mirls_backend.readers.body.comments import check_comments
 from mirls_backend.readers.body.lines import LineReader
-from mirls_backend.readers.body.whole_lines import read_whole_line
+from mirls_backend.readers.body.whole_lines import Line, read_whole_line
 from mirls_backend.tables import shipped_tables
 from tests.support import analyze, check, function_of
 
@@ -88,6 +89,11 @@ ENDS = [
 ]
 
 
+def read_whole(text):
+    statements, findings = read_whole_line(text, READER.target)
+    return Line(statements, [*findings, *check_comments(text, READER.target.tables)])
+
+
 def meaning(line):
     statements = [
         (str(s), s.ties, s.template.written_order, s.references, s.is_unread)
@@ -110,7 +116,7 @@ def meaning(line):
 )
 def test_pieces_agree_with_the_whole_line(results, head, arguments, separator, end):
     line = f"{results}{head} {separator.join(arguments)}{end}".strip()
-    assert meaning(READER.read(line)) == meaning(read_whole_line(line, READER.target))
+    assert meaning(READER.read(line)) == meaning(read_whole(line))
 
 
 def test_a_form_prints_as_llc_prints_it():
@@ -164,7 +170,7 @@ def in_full(line):
 def test_a_renumbered_line_agrees_with_the_whole_line(template, first, second):
     reader = LineReader(READER.target)
     for line in (template.format(*first), template.format(*second)):
-        assert in_full(reader.read(line)) == in_full(read_whole_line(line, reader.target))
+        assert in_full(reader.read(line)) == in_full(read_whole(line))
 
 
 @pytest.mark.parametrize("other", ["%stack.1", "%stack.01"])
