@@ -1,1 +1,1 @@
-"""Fuzzes the parsers and the whole check. See docs/robustness.md."""
+"""Fuzzes the parsers and the whole check. See docs/campaigns.md."""
