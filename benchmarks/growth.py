@@ -82,7 +82,8 @@ def undefined_virtuals(count: int) -> str:
 
 def undefined_physicals(count: int) -> str:
     lines = ("  $r2d = LGR $r4d", "  BRC 14, 8, %bb.1, implicit $cc")
-    return function([line for n in range(1, count // 8) for line in (f"bb.{n}:", *lines)])
+    blocks = [line for n in range(1, count // 8) for line in (f"bb.{n}:", *lines)]
+    return function([*blocks, f"bb.{count}:", "  Return"])
 
 
 def undefined_blocks(count: int) -> str:

@@ -140,6 +140,14 @@ def test_renumbering():
     assert renumberings(Engine().analyze(text), text.index("Return")) == []
 
 
+@pytest.mark.parametrize("eight", ["0x8", "010", "0b1000"])
+def test_renumbering_finds_an_id_in_any_base(eight):
+    snippet = "stack:\n  - {{ id: {}, size: 8 }}\nbody: |\n  bb.0:\n    {}$r2d = LG %stack.{}, 0, $noreg"
+    analysis, offset = at(snippet.format(eight, "‸", 8))
+    [rewrite] = worked_out(renumberings(analysis, offset))
+    assert apply_edits(analysis.text, rewrite.edits) == source(snippet.format(0, "", 0))
+
+
 def test_renumbering_does_not_give_a_missing_block_a_meaning():
     [rewrite] = worked_out(renumberings(*at("bb.0:\n  ‸J %bb.1\nbb.2:")))
     assert (rewrite.edits, rewrite.refusal) == ((), "%bb.1 is not defined")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from mirls_backend.model import analysis
-from mirls_backend.readers.body.literals import number
+from mirls_backend.readers.header.schema.scalars import parse_integer
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions.line import globals_in, mentions_in_line
 from mirls_backend.source.mentions.symbols import Mention, Symbol
@@ -76,8 +76,8 @@ def _in_scalar(source: SourceMap, scalar: Scalar, path: tuple[str, ...]) -> Iter
     function = source.function
     value, span = scalar.value, scalar.value_span
     if path in _DECLARED_BY_ID:
-        if value.isascii() and value.isdecimal():
-            yield Mention(Symbol(_DECLARED_BY_ID[path], str(number(value))), span, span, "declaration")
+        if (number := parse_integer(value)) is not None:
+            yield Mention(Symbol(_DECLARED_BY_ID[path], str(number)), span, span, "declaration")
     elif path in _NAMES_A_GLOBAL:
         yield Mention(Symbol("@", value), span, span, "declaration" if path == ("name",) else "read")
     elif path == ("stack", "name"):

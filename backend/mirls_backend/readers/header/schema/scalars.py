@@ -19,7 +19,7 @@ _BASES = {"0x": 16, "0X": 16, "0b": 2, "0B": 2, "0o": 8}
 
 
 @lru_cache(maxsize=4096)
-def _integer(text: str) -> int | None:
+def parse_integer(text: str) -> int | None:
     """As in C, a leading zero means octal."""
     digits = text.removeprefix("-")
     base = _BASES.get(digits[:2])
@@ -91,7 +91,7 @@ class Integer(Kind):
 
     def read(self, node: Node, reading: Reading) -> int | None:
         if type(node) is Scalar:
-            value = _integer(node.value)
+            value = parse_integer(node.value)
             if value is not None and self.lowest <= value <= self.highest:
                 return value
         self.refuse(node, reading)
