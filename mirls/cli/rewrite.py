@@ -3,27 +3,18 @@
 import argparse
 import sys
 from functools import partial
-from typing import NamedTuple
 
-from mirls.batch.changes import Delivery, changes_in, delivery_of, write_unless_failed
+from mirls.batch.changes import delivery_of
+from mirls.batch.editing import Edited, edit_files
 from mirls.batch.garbage import collect_garbage_rarely
-from mirls.batch.run import run_tasks
 from mirls.batch.tasks import Task
 from mirls.cli.options import add_batch_arguments, planned, positive
 from mirls.errors import UserError, suggestion
-from mirls.terminal import complain, counted, printable, write_verbatim
+from mirls.terminal import complain, counted, printable
 from mirls_backend.engine import Engine
 from mirls_backend.engine.catalogue import all_actions
 from mirls_backend.engine.fixing import Changed
 from mirls_backend.engine.rewriting import rewrite
-from mirls_backend.tables import TablesError
-
-
-class _Outcome(NamedTuple):
-    problem: str = ""
-    delivery: Delivery = Delivery()
-    edit_count: int = 0
-    refusals: tuple[tuple[int, str], ...] = ()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,14 +41,9 @@ def run(arguments: argparse.Namespace) -> int:
     if line and len(tasks) > 1:
         raise UserError("--line needs a single file")
     work = partial(_rewrite_file, name=name, line=line, as_diff=arguments.diff)
-    outcomes = run_tasks(work, tasks, arguments.jobs, _failed)
-    problems += [outcome.problem for outcome in outcomes if outcome.problem]
-    is_written = write_unless_failed(changes_in(outcome.delivery for outcome in outcomes), problems)
-    for problem in problems:
-        complain(problem)
-    if not is_written:
+    outcomes = edit_files(work, tasks, arguments.jobs, problems)
+    if outcomes is None:
         return 2
-    write_verbatim("".join(outcome.delivery.output for outcome in outcomes))
     count, files = sum(each.edit_count for each in outcomes), sum(bool(each.edit_count) for each in outcomes)
     if line and tasks and not (count or problems):
         reasons = [reason for _, reason in outcomes[0].refusals] or ["it does not apply to this line"]
@@ -75,21 +61,10 @@ def _summaries() -> dict[str, str]:
     return dict(sorted((action.name, action.summary) for action in all_actions()))
 
 
-def _rewrite_file(task: Task, name: str, line: int | None, as_diff: bool) -> _Outcome:
-    try:
-        source = task.read()
-        changed = Changed(source.text, 0)
-        if not task.settings.is_excluded:
-            changed = rewrite(Engine(task.settings.options), source.text, name, line - 1 if line else None)
-        delivery = delivery_of(task, source, changed.text, as_diff=as_diff)
-        return _Outcome("", delivery, changed.edit_count, changed.refusals)
-    except UserError as problem:
-        return _Outcome(str(problem))
-    except TablesError as problem:
-        return _Outcome(f"{task.path}: {problem}")
-    except Exception as bug:
-        return _failed(task, f"{type(bug).__name__}: {bug}")
-
-
-def _failed(task: Task, cause: str) -> _Outcome:
-    return _Outcome(f"{task.path}: mirls failed on this file: {cause}")
+def _rewrite_file(task: Task, name: str, line: int | None, as_diff: bool) -> Edited:
+    source = task.read()
+    changed = Changed(source.text, 0)
+    if not task.settings.is_excluded:
+        changed = rewrite(Engine(task.settings.options), source.text, name, line - 1 if line else None)
+    delivery = delivery_of(task, source, changed.text, as_diff=as_diff)
+    return Edited(delivery, changed.edit_count, changed.refusals)
