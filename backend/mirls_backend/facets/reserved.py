@@ -11,6 +11,7 @@ from typing import NamedTuple
 from mirls_backend.facets import Facet
 from mirls_backend.facets.frames import (
     asks_for_frame_pointer,
+    asks_to_spare_frame_register,
     has_dynamic_slot,
     has_flag,
     needs_realignment,
@@ -109,6 +110,8 @@ class ReservedByFrame(Reserved):
     realigns_with_frame_pointer = True
     base_pointer: tuple[str, ...] = ()
     """It is reserved with every register that holds it."""
+    spares_frame_register_since: int | None = None
+    """The first LLVM in which a function may reserve it without having a frame pointer."""
 
     def reservations(self, function: Function) -> Reservations:
         yield self.frame_pointer, self.reserves_frame_pointer(function)
@@ -116,7 +119,9 @@ class ReservedByFrame(Reserved):
             yield self.with_superregisters(*self.base_pointer), self.has_base_pointer(function)
 
     def reserves_frame_pointer(self, function: Function) -> bool | None:
-        return self.has_frame_pointer(function)
+        since = self.spares_frame_register_since
+        can_spare = since is not None and self.tables.llvm_version >= since
+        return (can_spare and asks_to_spare_frame_register(function)) or self.has_frame_pointer(function)
 
     def has_frame_pointer(self, function: Function) -> bool | None:
         if self.tables.llvm_version >= 20 and "naked" in attributes_of(function):

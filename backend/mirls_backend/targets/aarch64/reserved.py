@@ -4,7 +4,6 @@ import re
 
 from mirls_backend.facets.arm_family import is_darwin
 from mirls_backend.facets.frames import (
-    asks_to_spare_frame_register,
     frame_number,
     has_dynamic_slot,
     has_flag,
@@ -29,6 +28,7 @@ _SCALABLE_SIZES = ("stackSizeSVE", "stackSizeZPR", "stackSizePPR")
 class AArch64Reserved(ReservedByFrame):
     frame_pointer_flags = ("isFrameAddressTaken", "hasStackMap", "hasPatchPoint", "hasEHFunclets")
     base_pointer = ("w19",)
+    spares_frame_register_since = 21
 
     def reservations(self, function: Function) -> Reservations:
         yield from super().reservations(function)
@@ -40,10 +40,6 @@ class AArch64Reserved(ReservedByFrame):
             listed = set(re.findall(r"\b(?:X\d+|FP|LR)\b", " ".join(function.llc_arguments)))
             names = ({"FP": "w29", "LR": "w30"}.get(name, f"w{name[1:]}") for name in listed)
             yield self.with_superregisters(*names), True
-
-    def reserves_frame_pointer(self, function: Function) -> bool | None:
-        is_spared = self.tables.llvm_version >= 21 and asks_to_spare_frame_register(function)
-        return is_spared or self.has_frame_pointer(function)
 
     def needs_frame_pointer(self, function: Function) -> bool | None:
         # A call frame that is large, or not measured yet, may put the emergency slot out of reach of `$sp`.

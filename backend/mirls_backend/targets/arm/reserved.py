@@ -2,7 +2,6 @@
 
 from mirls_backend.facets.arm_family import is_darwin
 from mirls_backend.facets.frames import (
-    asks_to_spare_frame_register,
     frame_number,
     has_dynamic_slot,
     largest_call_frame,
@@ -22,6 +21,7 @@ _LARGEST_THUMB2_LOCALS = 127
 
 class ArmReserved(ReservedByFrame):
     base_pointer = ("r6",)
+    spares_frame_register_since = 0
 
     @property
     def frame_pointer(self) -> int:
@@ -38,9 +38,6 @@ class ArmReserved(ReservedByFrame):
     def was_reserved(self, function: Function, register: Register) -> bool:
         """Fast instruction selection keeps a frame pointer, of which only the prologue tells."""
         return bool(register.bit & self.frame_pointer) and register in _set_by_prologue(function)
-
-    def reserves_frame_pointer(self, function: Function) -> bool | None:
-        return asks_to_spare_frame_register(function) or self.has_frame_pointer(function)
 
     def needs_frame_pointer(self, function: Function) -> bool | None:
         if super().needs_frame_pointer(function) or is_switched_on(

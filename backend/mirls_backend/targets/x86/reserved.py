@@ -1,7 +1,6 @@
 """What X86 reserves for some functions only."""
 
 from mirls_backend.facets.frames import (
-    asks_to_spare_frame_register,
     has_dynamic_slot,
     has_flag,
     overriding_alignment,
@@ -19,6 +18,7 @@ class X86Reserved(ReservedByFrame):
         *("isFrameAddressTaken", "hasOpaqueSPAdjustment", "hasStackMap", "hasPatchPoint"),
         *("callsUnwindInit", "callsEHReturn", "hasEHFunclets"),
     )
+    spares_frame_register_since = 21
 
     def always_reserved(self, function: Function) -> int:
         reserved = super().always_reserved(function)
@@ -30,10 +30,6 @@ class X86Reserved(ReservedByFrame):
         yield from super().reservations(function)
         yield self.aliases("rbx" if self.tables.arch == "x86_64" else "rsi"), self.has_base_pointer(function)
         yield self.aliases("r14", "r15"), convention_of(function) == "graalcc"
-
-    def reserves_frame_pointer(self, function: Function) -> bool | None:
-        is_spared = self.tables.llvm_version >= 21 and asks_to_spare_frame_register(function)
-        return is_spared or self.has_frame_pointer(function)
 
     def has_base_pointer(self, function: Function) -> bool:
         return (
