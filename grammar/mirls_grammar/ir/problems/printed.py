@@ -9,7 +9,7 @@ from mirls_grammar.text import Span
 
 # A class that is spelt out is matched far more quickly than `\w`.
 _LETTER = "[A-Za-z0-9_.$-]"
-_WORD = "[A-Za-z0-9_.$-]++"
+_WORD = _LETTER + "++"
 _NAME = rf'{_WORD}|"[^"\n]*+"'
 _DEFINITION = lazy_pattern(rf"\n *+(?:%|(?={_WORD}:))({_WORD})")
 _USE = lazy_pattern(rf"%({_NAME})")
