@@ -31,8 +31,9 @@ def similar_names(written: str, known: Iterable[str]) -> list[str]:
     allowed = 1 if len(written) < 5 else 2 if len(written) < 9 else 3
     # The VS Code extension has rapidfuzz in pure Python, so what is plainly too far is dropped first.
     own = re.escape("".join(set(written) - {"\n"})) or " "
-    with_few_other_letters = rf"(?mi)^[{own}]*+(?:[^{own}\n][{own}]*+){{0,{allowed}}}$"
-    candidates = re.findall(with_few_other_letters, "\n".join(known))
+    with_few_other_letters = rf"(?mi)\n([{own}]*+(?>(?:[^{own}\n][{own}]*+){{0,{allowed}}}))$"
+    # A line break is searched for far more quickly than `^`.
+    candidates = re.findall(with_few_other_letters, "\n".join(["", *known]))
     near = [name for name in candidates if name and abs(len(name) - len(written)) <= allowed]
     found = process.extract(
         written, sorted(near), scorer=OSA.distance, processor=str.lower, score_cutoff=allowed, limit=3
