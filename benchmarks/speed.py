@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from mirls_backend.engine import Engine, Options
-from mirls_grammar.run_lines import read_run_lines
+from mirls_grammar.harness.run_lines import read_run_lines
 
 
 def cost(command: list[str]) -> tuple[float, float]:

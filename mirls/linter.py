@@ -10,7 +10,7 @@ from mirls_backend.engine.functions import Pause
 from mirls_backend.engine.rules import INTERNAL_ERROR, NOT_CHECKED
 from mirls_backend.model.rule import Severity
 from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
-from mirls_grammar.lit import is_expected_to_fail
+from mirls_grammar.harness.lit import is_expected_to_fail
 from mirls_grammar.text import Span
 
 

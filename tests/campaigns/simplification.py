@@ -12,7 +12,7 @@ from random import Random
 
 from mirls_backend.engine import Engine, Options
 from mirls_backend.simplify import NotSimplifiedError, simplify
-from mirls_grammar.run_lines import read_run_lines
+from mirls_grammar.harness.run_lines import read_run_lines
 from tests.campaigns.differential.dumps import MACHINES, make_dump
 
 # What dropping the IR may change, as llc prints it. This knows nothing of how mirls finds these parts.

@@ -1,7 +1,7 @@
 import pytest
 
-from mirls_grammar.lit import is_expected_to_fail
-from mirls_grammar.run_lines import read_run_lines
+from mirls_grammar.harness.lit import is_expected_to_fail
+from mirls_grammar.harness.run_lines import read_run_lines
 
 
 def test_target_flags_in_every_spelling():

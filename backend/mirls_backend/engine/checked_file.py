@@ -13,8 +13,8 @@ from mirls_backend.model.place import LINE_MARK
 from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.text_edits import TextEdit
+from mirls_grammar.harness.run_lines import RunLine
 from mirls_grammar.lazy_pattern import lazy_pattern
-from mirls_grammar.run_lines import RunLine
 from mirls_grammar.text import Span
 
 if TYPE_CHECKING:

@@ -17,10 +17,10 @@ from mirls_backend.model.command import Command, commands_of
 from mirls_backend.options import Options
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.documents import Document, split_documents
+from mirls_grammar.harness.lit import read_scripts
+from mirls_grammar.harness.run_lines import RunLine, run_lines_in
 from mirls_grammar.ir.words import NAME, unquote
 from mirls_grammar.lazy_pattern import lazy_pattern
-from mirls_grammar.lit import read_scripts
-from mirls_grammar.run_lines import RunLine, run_lines_in
 from mirls_grammar.text import Span
 
 if TYPE_CHECKING:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from mirls_grammar.lit import Script
-from mirls_grammar.run_lines import RunLine
-from mirls_grammar.split_file import NamedPart, split_parts
+from mirls_grammar.harness.lit import Script
+from mirls_grammar.harness.run_lines import RunLine
+from mirls_grammar.harness.split_file import NamedPart, split_parts
 from mirls_grammar.text import Span
 
 # These choose what llc does with a file that it has loaded, and it verifies whatever it loads.

@@ -14,7 +14,7 @@ from mirls_backend.readers.header.keys import FUNCTION
 from mirls_backend.readers.header.schema import Record
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS, shipped_tables
-from mirls_grammar.run_lines import RunLine
+from mirls_grammar.harness.run_lines import RunLine
 
 _PASS_SINCE = {"prolog-epilog": 23}
 _PASS_FLAGS = ("run-pass", "start-before", "start-after", "stop-before", "stop-after")

@@ -12,8 +12,8 @@ from mirls_backend.facets.variants import Variants
 from mirls_backend.model import Target
 from mirls_backend.options import Options, TargetFlags
 from mirls_backend.tables import Subtarget, TableSet
+from mirls_grammar.harness.run_lines import RunLine
 from mirls_grammar.lazy_pattern import lazy_pattern
-from mirls_grammar.run_lines import RunLine
 
 if TYPE_CHECKING:
     from mirls_grammar.ir.function import IrFunction

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mirls_grammar.run_lines import RunLine
+from mirls_grammar.harness.run_lines import RunLine
 
 _START_FLAGS = ("start-before", "start-after", "run-pass", "passes", "p")
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from mirls_backend.model import Function
-from mirls_grammar.run_lines import read_options
+from mirls_grammar.harness.run_lines import read_options
 
 _TRUE = ("", "true", "True", "TRUE", "1")
 _PATHS = ("%s", "%t", "%S", "%T", "%p", "%/")

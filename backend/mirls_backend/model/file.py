@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from mirls_backend.model.function import Function
-from mirls_grammar.run_lines import RunLine
+from mirls_grammar.harness.run_lines import RunLine
 
 if TYPE_CHECKING:
     from mirls_grammar.ir.module import IrModule

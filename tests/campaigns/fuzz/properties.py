@@ -11,9 +11,9 @@ from mirls_backend.engine import Engine
 from mirls_backend.engine.inputs import inputs_of
 from mirls_grammar.body import parse_line
 from mirls_grammar.documents import split_documents
+from mirls_grammar.harness.lit import is_expected_to_fail, read_scripts
+from mirls_grammar.harness.run_lines import read_run_lines
 from mirls_grammar.ir.module import scan_ir
-from mirls_grammar.lit import is_expected_to_fail, read_scripts
-from mirls_grammar.run_lines import read_run_lines
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import read_yaml
 from tests.snippets import complete

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from mirls_grammar.harness.lit import Script, read_scripts
 from mirls_grammar.lazy_pattern import lazy_pattern
-from mirls_grammar.lit import Script, read_scripts
 from mirls_grammar.text import Span
 
 InputKind = Literal["file", "sed", "split-file", "other"]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from mirls_grammar.harness.lit import Script
 from mirls_grammar.lazy_pattern import lazy_pattern
-from mirls_grammar.lit import Script
 from mirls_grammar.text import Span
 
 _COMMAND = lazy_pattern(r"(?:^|&&|;)\s*+split-file\b")

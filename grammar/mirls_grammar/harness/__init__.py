@@ -1,0 +1,1 @@
+"""The half of a test that lit and FileCheck read."""
