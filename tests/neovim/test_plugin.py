@@ -1,15 +1,10 @@
 """The plugin and the server, in a real headless Neovim."""
 
-import os
-import subprocess
 import sys
-from pathlib import Path
 
-import pytest
+from tests.neovim.support import in_each_neovim, run_script
+from tests.support import source
 
-from tests.support import require, source
-
-HERE = Path(__file__).parent
 SPILL = """
 stack:
   - { id: 0, type: spill-slot, size: 8, alignment: 8 }
@@ -23,17 +18,8 @@ body: |
 """
 
 
-@pytest.mark.parametrize("neovim", ["nvim", "nvim-0.11"])
+@in_each_neovim
 def test_a_diagnostic_a_hover_the_fold_and_the_health_check(tmp_path, neovim):
     file = tmp_path / "spill.mir"
     file.write_text(source(SPILL), encoding="utf-8")
-    command = [require(neovim), "--headless", "--clean", "-n", "-l", HERE / "session.lua"]
-    done = subprocess.run(
-        [*command, HERE.parent.parent, sys.executable, file],
-        env=os.environ | {"XDG_STATE_HOME": str(tmp_path)},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
-    assert done.returncode == 0, done.stderr
+    run_script(neovim, "session.lua", tmp_path, sys.executable, file)

@@ -42,22 +42,97 @@ repository:
 
   comment:
     patterns:
-      - begin: '\G\s*(RUN:)'
+      - begin: '\G[#;]*\s*(RUN:)'
         beginCaptures:
           1: { name: keyword.control.run.llvm-mir }
         end: '$'
-        patterns:
-          - match: '(?<!\S)(--?[A-Za-z][\w-]*)(?:=([^\s%|]+))?'
-            captures:
-              1: { name: variable.parameter.option.llvm-mir }
-              2: { name: string.unquoted.argument.llvm-mir }
-          - match: '%(?:\{[^}]*\}|\w+)'
-            name: variable.language.substitution.llvm-mir
-          - match: '(?<![^\s|])(?:llc|FileCheck|not)(?!\S)'
-            name: support.function.tool.llvm-mir
-      - match: '\G\s*([A-Z][A-Z0-9_-]*:|mirls:)'
+        patterns: [include: '#shell']
+      - begin: '\G[#;]*\s*((?:RE)?DEFINE:)\s*(%\{[^}]*\})?\s*=?'
+        beginCaptures:
+          1: { name: keyword.control.run.llvm-mir }
+          2: { name: variable.language.substitution.llvm-mir }
+        end: '$'
+        patterns: [include: '#shell']
+      - match: '\G[#;]*\s*((?:REQUIRES|UNSUPPORTED|XFAIL):)(.*)'
+        captures:
+          1: { name: keyword.control.run.llvm-mir }
+          2:
+            patterns:
+              - include: '#check-regex'
+              - match: '&&|\|\||!'
+                name: keyword.operator.logical.llvm-mir
+              - match: '[\w*][\w.=+-]*'
+                name: string.unquoted.argument.llvm-mir
+      - match: '\G\s*(mirls:)'
         captures:
           1: { name: keyword.other.directive.llvm-mir }
+      # Only the server knows which prefixes are live. It greys out a line that FileCheck would pass over.
+      - begin: '\G[#;]*\s*(?!(?:COM|NOTE|TODO|FIXME|XXX):)([A-Z][A-Z0-9_-]*(?:\{LITERAL\})?:)'
+        beginCaptures:
+          1: { name: keyword.other.directive.llvm-mir }
+        end: '$'
+        patterns: [include: '#check-pattern']
+
+  shell:
+    patterns:
+      - match: '(?:\G|(?<=[|;&(]|\snot|\s--crash|\senv))\s*\b([A-Za-z][\w./+-]*)(?=\s|$)'
+        captures:
+          1: { name: support.function.tool.llvm-mir }
+      - match: '(?<!\S)(--?[A-Za-z][\w-]*)(?:=([^\s%|''"]+))?'
+        captures:
+          1: { name: variable.parameter.option.llvm-mir }
+          2: { name: string.unquoted.argument.llvm-mir }
+      - include: '#substitution'
+      - match: '''[^'']*''|"[^"]*"'
+        captures:
+          0: { name: string.quoted.argument.llvm-mir, patterns: [include: '#substitution'] }
+      - match: '\|[|&]?|&&|;|\d?>>?(?:&\d)?|&>|<|\\(?=\s*$)'
+        name: keyword.operator.pipe.llvm-mir
+      - match: '[^\s|;&<>%''"\\()]+'
+        name: string.unquoted.argument.llvm-mir
+
+  substitution:
+    match: '%(?:\{[^}\s]*\}|[/:]?\w+|[{}%]|\(line[^)]*\))'
+    name: variable.language.substitution.llvm-mir
+
+  # The rest of a pattern keeps the colour of a comment, so that a check does not look like the code below it.
+  check-pattern:
+    patterns:
+      - include: '#check-regex'
+      - match: '(\[\[)(\$?[A-Za-z_]\w*)(:)((?:\\.|\[(?:\[:\w+:\]|[^\]])*+\]|[^\[\]\\])*+)(\]\])'
+        captures:
+          1: { name: punctuation.definition.template-expression.begin.llvm-mir }
+          2: { name: variable.other.constant.check.definition.llvm-mir }
+          3: { name: punctuation.definition.template-expression.llvm-mir }
+          4: { name: string.regexp.llvm-mir }
+          5: { name: punctuation.definition.template-expression.end.llvm-mir }
+      - match: '(\[\[)([#@][^\]]*|\$?[A-Za-z_]\w*)(\]\])'
+        captures:
+          1: { name: punctuation.definition.template-expression.begin.llvm-mir }
+          2: { name: variable.other.constant.check.llvm-mir }
+          3: { name: punctuation.definition.template-expression.end.llvm-mir }
+      - match: '(?<![\w.$-])%?bb\.\d+(?:\.[\w.$-]*)?'
+        name: entity.name.namespace.block.llvm-mir
+      - match: '%(?:stack|fixed-stack|const|jump-table)\.[\w.$-]*'
+        name: variable.other.constant.slot.llvm-mir
+      - match: '%(?!ir[.-]|subreg\.)[\w$-]+'
+        name: variable.other.virtual-register.llvm-mir
+      - match: '\$[A-Za-z_]\w*'
+        name: variable.parameter.physical-register.llvm-mir
+      - match: '(?<=[\w\]}]):([A-Za-z_]\w*)(?=\(|,|\s+=)'
+        captures:
+          1: { name: entity.name.type.class.llvm-mir }
+      # A pattern may as well be assembly or a message, so an opcode must look like one.
+      - match: >-
+          (?x) (?: \G | (?<=\s=) ) \s*+ (?: (?: frame-\w+ | nofpexcept | n[nisu]\w+ | exact | disjoint | arcp
+          | contract | afn | reassoc ) \s+ )*
+          ( (?= \w*?[A-Z][A-Z\d_] | [A-Z]\b | t2?[A-Z] | Return\b ) [A-Za-z]\w*+ ) (?![:=])
+        captures:
+          1: { name: entity.name.function.opcode.llvm-mir }
+
+  check-regex:
+    match: '\{\{.*?\}\}'
+    name: string.regexp.llvm-mir
 
   semicolon-comment:
     begin: ';'

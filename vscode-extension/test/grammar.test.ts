@@ -53,7 +53,42 @@ colours('# RUN: not llc -mtriple=s390x -o - %s | FileCheck %s', {
   s390x: 'argument',
   '%s': 'substitution',
 });
-colours('# CHECK-NEXT: $r2d = LGHI 1', { 'CHECK-NEXT:': 'directive', '$r2d = LGHI 1': 'comment' });
+colours("# RUN: not --crash llc-22 -run-pass none %t/a 2>&1 | sed 's/a|b/%s/' && llvm-mc \\", {
+  not: 'tool',
+  '--crash': 'option',
+  'llc-22': 'tool',
+  none: 'argument',
+  '%t': 'substitution',
+  '2>&1': 'pipe',
+  '|': 'pipe',
+  sed: 'tool',
+  "'s/a|b/": 'string.quoted',
+  '%s': 'substitution',
+  'llvm-mc': 'tool',
+  '\\': 'pipe',
+});
+colours('# DEFINE: %{run} = llc -O0', { 'DEFINE:': 'run', '%{run}': 'substitution', '-O0': 'option' });
+colours('# REQUIRES: asserts && !x', { 'REQUIRES:': 'run', asserts: 'argument', '&&': 'operator' });
+colours('# CHECK-NEXT: $r2d = LGHI 1', {
+  'CHECK-NEXT:': 'directive',
+  $r2d: 'physical-register',
+  LGHI: 'opcode',
+  1: 'comment',
+});
+colours(`${BODY}; GFX9-DAG: [[SUM:%[0-9]+]]:gpr(s32) = nsw G_ADD [[A]], %1, %bb.2{{$}} [[#N+1]]`, {
+  'GFX9-DAG:': 'directive',
+  SUM: 'check.definition',
+  '%[0-9]+': 'regexp',
+  gpr: 'class',
+  G_ADD: 'opcode',
+  A: 'constant.check',
+  '%1': 'virtual-register',
+  '%bb.2': 'block',
+  '{{$}}': 'regexp',
+  '#N+1': 'constant.check',
+});
+colours('# CHECK: Cannot select', { 'Cannot select': 'comment' });
+colours('# NOTE: LGHI $r2d', { 'NOTE: LGHI $r2d': 'comment' });
 colours('name: f.cold # why', { name: 'tag', 'f.cold': 'function', why: 'comment' });
 colours("  - { id: 0, type: spill-slot, reg: '$r2d', name: 'a # b', isImmutable: true }", {
   id: 'tag',
@@ -120,9 +155,10 @@ colours(`${BODY}BL target-flags(arm-got) @f, &"a;b", csr_aapcs, %stack.0.buf, %s
   'implicit-def': 'modifier',
 });
 colours(`${BODY}BUNDLE { NOP`, { BUNDLE: 'opcode', NOP: 'opcode' });
-colours(`${BODY}; CHECK: NOP`, { 'CHECK:': 'directive', NOP: 'comment' });
+colours(`${BODY}; CHECK: NOP`, { 'CHECK:': 'directive', NOP: 'opcode' });
 
-for (const halfTyped of ['INLINEASM &"nop', 'NOP /* open', 'LG :: (load (', 'bb.1 (align', '%0:', '']) {
+const HALF_TYPED = ['INLINEASM &"nop', 'NOP /* open', 'LG :: (load (', 'bb.1 (align', '%0:', ''];
+for (const halfTyped of [...HALF_TYPED, '; CHECK: [[A:[0-9', '; CHECK: {{', "; RUN: sed 's"]) {
   colours(`${BODY}${halfTyped}\n    NOP`, { NOP: 'opcode' });
   colours(`${BODY}${halfTyped}\nalignment: 4`, { alignment: 'tag' });
 }
