@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from mirls_backend.engine import Engine, Options
-from mirls_grammar.harness.run_lines import read_run_lines
+from mirls_grammar.harness.reader import Harness
 
 
 def cost(command: list[str]) -> tuple[float, float]:
@@ -21,7 +21,7 @@ def cost(command: list[str]) -> tuple[float, float]:
 
 
 def llc_seconds(path: Path, llvm: int) -> float:
-    runs = read_run_lines(path.read_text(encoding="utf-8"))
+    runs = Harness(path.read_text(encoding="utf-8")).run_lines
     names = {"mtriple": "triple", "march": "march", "mcpu": "cpu", "mattr": "features", "target-abi": "abi"}
     flags = [
         f"-{flag}={getattr(run, name)}"

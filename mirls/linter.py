@@ -10,7 +10,6 @@ from mirls_backend.engine.functions import Pause
 from mirls_backend.engine.rules import INTERNAL_ERROR, NOT_CHECKED
 from mirls_backend.model.rule import Severity
 from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
-from mirls_grammar.harness.lit import is_expected_to_fail
 from mirls_grammar.text import Span
 
 
@@ -53,7 +52,7 @@ def findings_of(
     if not (any(run.diagnostics for run in runs) or analysis.mentions("mirls:")):
         return []
     suppressions = Suppressions(analysis)
-    always_fails = analysis.mentions("XFAIL:") and is_expected_to_fail(analysis.text)
+    always_fails = analysis.harness.is_expected_to_fail
     places: dict[_Place, dict[CheckedFile, list[Diagnostic]]] = {}
     for run in runs:
         for diagnostic in run.diagnostics:

@@ -12,7 +12,7 @@ from random import Random
 
 from mirls_backend.engine import Engine, Options
 from mirls_backend.simplify import NotSimplifiedError, simplify
-from mirls_grammar.harness.run_lines import read_run_lines
+from mirls_grammar.harness.reader import Harness
 from tests.campaigns.differential.dumps import MACHINES, make_dump
 
 # What dropping the IR may change, as llc prints it. This knows nothing of how mirls finds these parts.
@@ -30,7 +30,7 @@ _GLOBAL_ISEL = ("irtranslator", "legalizer", "regbankselect", "instruction-selec
 
 
 def _llc(text: str, llvm: int, *options: str) -> str:
-    run = read_run_lines(text)[0]
+    run = Harness(text).run_lines[0]
     flags = [argument for argument in run.arguments if argument.startswith(("-m", "-target-abi"))]
     command = [f"llc-{llvm}", "-x=mir", *flags, *options, "-o=-"]
     return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout

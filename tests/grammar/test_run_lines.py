@@ -1,12 +1,11 @@
 import pytest
 
-from mirls_grammar.harness.lit import is_expected_to_fail
-from mirls_grammar.harness.run_lines import read_run_lines
+from mirls_grammar.harness.reader import Harness
 
 
 def test_target_flags_in_every_spelling():
     text = "# RUN: llc --mtriple s390x -march=systemz \\\r\n# RUN: -mcpu='z15' -mattr=+a -mattr \"-b\" -target-abi x %s\r\n"
-    (run,) = read_run_lines(text)
+    (run,) = Harness(text).run_lines
     assert (run.triple, run.march, run.cpu, run.features, run.abi) == (
         "s390x",
         "systemz",
@@ -18,7 +17,7 @@ def test_target_flags_in_every_spelling():
 
 
 def test_arguments_stop_at_the_pipe_and_leave_out_redirections():
-    (run,) = read_run_lines("  ; RUN: llc -O0 -o - < %s 2>&1 >/dev/null|FileCheck -mcpu=no %s")
+    (run,) = Harness("  ; RUN: llc -O0 -o - < %s 2>&1 >/dev/null|FileCheck -mcpu=no %s").run_lines
     assert run.arguments == ("-O0", "-o", "-", "%s")
     assert (run.option("O0"), run.option("o"), run.option("mcpu")) == ("", "-", None)
 
@@ -45,17 +44,17 @@ def test_arguments_stop_at_the_pipe_and_leave_out_redirections():
     ],
 )  # fmt: skip
 def test_failure_and_input(lines, expected):
-    runs = read_run_lines("".join(f"# RUN: {line}\n" for line in lines))
+    runs = Harness("".join(f"# RUN: {line}\n" for line in lines)).run_lines
     assert [(run.expects_failure, run.input) for run in runs] == expected
 
 
 def test_definitions_apply_from_their_line_on():
     text = "# DEFINE: %{p} = a\n# DEFINE: %{c} = llc -mcpu=%{p}\n# RUN: %{c}\n# REDEFINE: %{p} = b\n# RUN: %{c}\n"
-    assert [run.cpu for run in read_run_lines(text)] == ["a", "b"]
+    assert [run.cpu for run in Harness(text).run_lines] == ["a", "b"]
 
 
 def test_a_continuation_adds_no_space_and_passes_over_other_lines():
-    (run,) = read_run_lines("# RUN: llc -mtriple=s3\\ \n# a remark\n# REQUIRES: a\n# RUN:90x %s")
+    (run,) = Harness("# RUN: llc -mtriple=s3\\ \n# a remark\n# REQUIRES: a\n# RUN:90x %s").run_lines
     assert run.triple == "s390x"
 
 
@@ -72,7 +71,7 @@ def test_a_continuation_adds_no_space_and_passes_over_other_lines():
     ],
 )
 def test_which_commands_lit_runs(text, cpus):
-    assert [run.cpu for run in read_run_lines(text)] == cpus
+    assert [run.cpu for run in Harness(text).run_lines] == cpus
 
 
 @pytest.mark.parametrize(
@@ -92,4 +91,4 @@ def test_which_commands_lit_runs(text, cpus):
     ],
 )
 def test_a_test_is_expected_to_fail_only_if_it_does_wherever_it_runs(text, is_expected):
-    assert is_expected_to_fail(text) == is_expected
+    assert Harness(text).is_expected_to_fail == is_expected

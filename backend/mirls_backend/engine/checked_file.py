@@ -13,6 +13,7 @@ from mirls_backend.model.place import LINE_MARK
 from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.text_edits import TextEdit
+from mirls_grammar.harness.reader import Harness
 from mirls_grammar.harness.run_lines import RunLine
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
@@ -50,7 +51,7 @@ class Part(NamedTuple):
 
 class CheckedFile:
     def __init__(
-        self, text: str, documents: list[CheckedDocument], parts: list[Part], run_lines: list[RunLine]
+        self, text: str, documents: list[CheckedDocument], parts: list[Part], harness: Harness
     ) -> None:
         self.text = text
         self.documents = documents
@@ -61,7 +62,7 @@ class CheckedFile:
         self.llvm = parts[0].llvm
         self.choice = parts[0].choice
         self.module = parts[0].module
-        self.run_lines = run_lines
+        self.harness = harness
         self.diagnostics: list[Diagnostic] = []
         """In order, with spans in the file."""
 
@@ -77,7 +78,7 @@ class CheckedFile:
             return [document.checked.source.function for document in documents if document.checked]
 
         return MirFile(
-            self.run_lines, [FilePart(part.run_line, part.module, functions(part)) for part in self.parts]
+            self.harness, [FilePart(part.run_line, part.module, functions(part)) for part in self.parts]
         )
 
     @cached_property

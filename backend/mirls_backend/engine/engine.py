@@ -17,8 +17,8 @@ from mirls_backend.model.command import Command, commands_of
 from mirls_backend.options import Options
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.documents import Document, split_documents
-from mirls_grammar.harness.lit import read_scripts
-from mirls_grammar.harness.run_lines import RunLine, run_lines_in
+from mirls_grammar.harness.reader import Harness
+from mirls_grammar.harness.run_lines import RunLine
 from mirls_grammar.ir.words import NAME, unquote
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
@@ -51,10 +51,9 @@ class Engine:
 
     def _check_file(self, text: str, run: int, pause: Pause) -> CheckedFile:
         refusal = refusal_of_file(text)
-        scripts = [] if refusal else [*read_scripts(text)]
-        run_lines = run_lines_in(scripts)
-        inputs = [] if refusal else inputs_of(text, scripts, run_lines)
-        commands = commands_of(run_lines)
+        harness = Harness("" if refusal else text)
+        inputs = [] if refusal else inputs_of(harness)
+        commands = commands_of(harness.run_lines)
         documents: list[CheckedDocument] = []
         parts: list[Part] = []
         done = 0
@@ -73,7 +72,7 @@ class Engine:
             done = given.span.end
         if done < len(text):
             documents.append(CheckedDocument(text[done:]))
-        file = CheckedFile(text, documents, parts, run_lines)
+        file = CheckedFile(text, documents, parts, harness)
         diagnostics: list[Diagnostic] = [refusal] if refusal else []
         for part in parts:
             diagnostics += diagnostics_of(file, part)

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from mirls_grammar.harness.lit import Script
+from mirls_grammar.harness.reader import Harness
 from mirls_grammar.harness.run_lines import RunLine
-from mirls_grammar.harness.split_file import NamedPart, split_parts
+from mirls_grammar.harness.split_file import NamedPart
 from mirls_grammar.text import Span
 
 # These choose what llc does with a file that it has loaded, and it verifies whatever it loads.
@@ -24,10 +24,11 @@ class Input(NamedTuple):
     """A command for each way of loading it. That expects failure only if all commands like it do."""
 
 
-def inputs_of(text: str, scripts: list[Script], run_lines: list[RunLine]) -> list[Input]:
-    parts = _mir_parts(split_parts(text, scripts), run_lines)
+def inputs_of(harness: Harness) -> list[Input]:
+    run_lines = harness.run_lines
+    parts = _mir_parts(harness.parts, run_lines)
     if parts is None or (not parts and any(run.input == "file" for run in run_lines)):
-        return [Input(Span(0, len(text)), _distinct(_reading_the_file(run_lines)))]
+        return [Input(Span(0, len(harness.text)), _distinct(_reading_the_file(run_lines)))]
     return parts
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from mirls_backend.model.function import Function
+from mirls_grammar.harness.reader import Harness
 from mirls_grammar.harness.run_lines import RunLine
 
 if TYPE_CHECKING:
@@ -19,8 +20,8 @@ class FilePart(NamedTuple):
 
 
 class MirFile(NamedTuple):
-    run_lines: Sequence[RunLine]
-    """Of llc."""
+    harness: Harness
+    """Its `RUN:` and FileCheck lines."""
     parts: Sequence[FilePart]
 
     @property

@@ -1,15 +1,18 @@
 """A test's directives to lit: the shell scripts that it may run, and whether it is bound to fail."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
+from mirls_grammar.harness.excerpt import Excerpt
 from mirls_grammar.lazy_pattern import lazy_pattern
-from mirls_grammar.text import Span, line_around
+from mirls_grammar.text import Span
 
-_KEYWORDS = ("RUN:", "DEFINE:", "XFAIL:", "REQUIRES:", "UNSUPPORTED:", "END.")
-_CONDITIONAL = lazy_pattern(r"%%|%if ([^%]*+)%\{|(%\}\s*+%else\s*+%\{)|(%\})")
-_TOKEN = lazy_pattern(r"&&|\|\||[!()]|(?>(?:[-+=.\w]++|\{\{.*?\}\})+)")
+SCRIPT_KEYWORDS = ("RUN:", "DEFINE:", "REDEFINE:")
+CONDITION_KEYWORDS = ("XFAIL:", "REQUIRES:", "UNSUPPORTED:")
+KEYWORDS = (*SCRIPT_KEYWORDS, *CONDITION_KEYWORDS, "ALLOW_RETRIES:", "END.")
+CONDITIONAL = lazy_pattern(r"%%|%if ([^%]*+)%\{|(%\}\s*+%else\s*+%\{)|(%\})")
+CONDITION_TOKEN = lazy_pattern(r"&&|\|\||[!()]|(?>(?:[-+=.a-zA-Z0-9_]++|\{\{.+?\}\})+)")
 _MOST_VARIANTS = 64
 _LONGEST_SCRIPT = 100_000
 
@@ -17,49 +20,67 @@ _Features = dict[str, bool]
 """What holds wherever the test runs. Any other feature may be there or not."""
 
 
-class _Directive(NamedTuple):
+class LitDirective(NamedTuple):
     keyword: str
     span: Span
-    value: str
+    """From the keyword to the end of its last continuation."""
+    value: Excerpt
+    """What follows the keyword, on all of those lines, without their backslashes."""
+    loose_end: int | None = None
+    """The offset of a backslash that no line continues."""
 
 
 class Script(NamedTuple):
     span: Span
     """Of the whole `RUN:` line and its continuations."""
-    text: str
+    source: Excerpt
+    """After `DEFINE:` and `%if`."""
 
 
-def read_scripts(text: str) -> Iterator[Script]:
+def read_directives(text: str) -> list[LitDirective]:
+    """A line that ends in a backslash goes on at the next that has its keyword."""
+    groups: list[list[LitDirective]] = []
+    unfinished: dict[str, list[LitDirective]] = {}
+    for line in _directive_lines(text):
+        # A command cannot go on past a definition, nor the other way round.
+        kind = "RUN:" if line.keyword in SCRIPT_KEYWORDS else line.keyword
+        group = unfinished.pop(kind, [])
+        if not group or group[0].keyword != line.keyword:
+            groups.append(group := [])
+        group.append(line)
+        if line.loose_end is not None:
+            unfinished[kind] = group
+    return [group[0] if len(group) == 1 else _joined(group) for group in groups]
+
+
+def scripts_in(directives: Sequence[LitDirective]) -> Iterator[Script]:
     """A line with `%if` gives a script for each way that its conditions can turn out."""
-    last = text.rfind("RUN:")
-    if last < 0:
-        return
-    # A large file is searched just once: what follows its last command can only settle a condition.
-    head = text[: line_around(text, last).end]
-    has_conditions = "%if " in head
-    directives = list(_directives(text if has_conditions else head))
-    features = _known_features(directives) if has_conditions else {}
-    definitions: dict[str, str] = {}
-    for keyword, span, value in directives:
-        if keyword == "DEFINE:":
-            name, _, replacement = value.partition("=")
-            definitions[name.strip()] = replacement.strip()
+    features: _Features | None = None
+    definitions: dict[str, Excerpt] = {}
+    for keyword, span, value, _ in directives:
+        if keyword in ("DEFINE:", "REDEFINE:") and "=" in value.text:
+            equals = value.text.index("=")
+            definitions[value.text[:equals].strip()] = value.cut(equals + 1).stripped()
         elif keyword == "RUN:":
-            for variant in _variants(_substituted(value, definitions), features):
-                yield Script(span, variant)
+            script = _substituted(value, definitions)
+            if "%if " not in script.text:
+                yield Script(span, script)
+                continue
+            features = features or _known_features(directives)
+            yield from (Script(span, variant) for variant in _variants(script, features))
 
 
-def is_expected_to_fail(text: str) -> bool:
+def is_expected_to_fail(directives: Sequence[LitDirective]) -> bool:
     """Whether `XFAIL:` holds wherever the test runs. Under a mere condition it must still pass elsewhere."""
-    directives = list(_directives(text))
-    features = _known_features(directives)
-    return any(each == "*" or _truth(each, features) for each in _conditions(directives, "XFAIL:"))
+    conditions = list(_conditions(directives, "XFAIL:"))
+    features = _known_features(directives) if conditions else {}
+    return any(each == "*" or _truth(each, features) for each in conditions)
 
 
-def _directive_lines(text: str) -> Iterator[_Directive]:
+def _directive_lines(text: str) -> Iterator[LitDirective]:
     """lit takes the first keyword of a line, wherever in the line it is."""
     places = []
-    for keyword in _KEYWORDS:
+    for keyword in KEYWORDS:
         start = text.find(keyword)
         while start >= 0:
             places.append((start, keyword))
@@ -71,57 +92,51 @@ def _directive_lines(text: str) -> Iterator[_Directive]:
         end = text.find("\n", start)
         end = len(text) if end < 0 else end
         line = text[start:end].rstrip()
-        if line == "END.":
+        span = Span(start, start + len(line))
+        value = Excerpt.at(start + len(keyword), line[len(keyword) :].removesuffix("\\"))
+        if keyword != "END.":
+            yield LitDirective(keyword, span, value, span.end - 1 if line.endswith("\\") else None)
+        elif line == keyword:
+            yield LitDirective(keyword, span, value)
             return
-        yield _Directive(keyword, Span(start, start + len(line)), line.removeprefix(keyword))
 
 
-def _directives(text: str) -> Iterator[_Directive]:
-    """A line that ends in a backslash goes on at the next that has its keyword."""
-    groups: list[list[_Directive]] = []
-    unfinished: dict[str, list[_Directive]] = {}
-    for line in _directive_lines(text):
-        group = unfinished.pop(line.keyword, [])
-        if not group:
-            groups.append(group)
-        group.append(line)
-        if line.value.endswith("\\"):
-            unfinished[line.keyword] = group
-    for group in groups:
-        value = "".join(line.value.removesuffix("\\") for line in group)
-        yield _Directive(group[0].keyword, Span(group[0].span.start, group[-1].span.end), value)
+def _joined(lines: list[LitDirective]) -> LitDirective:
+    first, last = lines[0], lines[-1]
+    value = Excerpt.joined(line.value for line in lines)
+    return LitDirective(first.keyword, Span(first.span.start, last.span.end), value, last.loose_end)
 
 
-def _substituted(script: str, definitions: dict[str, str]) -> str:
-    for name, value in reversed(definitions.items()) if "%{" in script else ():
+def _substituted(script: Excerpt, definitions: dict[str, Excerpt]) -> Excerpt:
+    for name, value in reversed(definitions.items()) if "%{" in script.text else ():
+        count = script.text.count(name) if name else 0
         # The bound stops definitions that double each other.
-        if name and len(script) + script.count(name) * len(value) < _LONGEST_SCRIPT:
-            script = script.replace(name, value)
+        if count and len(script.text) + count * len(value.text) < _LONGEST_SCRIPT:
+            first, *rest = script.split(name)
+            script = Excerpt.joined([first, *(each for part in rest for each in (value, part))])
     return script
 
 
-def _variants(script: str, features: _Features) -> Iterator[str]:
-    if "%if " not in script:
-        yield script
-        return
-    conditions = (mark[1].strip() for mark in _CONDITIONAL.finditer(script) if mark[1] is not None)
+def _variants(script: Excerpt, features: _Features) -> Iterator[Excerpt]:
+    conditions = (mark[1].strip() for mark in CONDITIONAL.finditer(script.text) if mark[1] is not None)
     truths = {condition: _truth(condition, features) for condition in conditions}
     choices = [(True, False) if truth is None else (truth,) for truth in truths.values()]
     # An ordinary build has few features, so that outcome is kept when there are too many to try.
     outcomes = [*islice(product(*choices), _MOST_VARIANTS), tuple(choice[-1] for choice in choices)]
-    yield from dict.fromkeys(_taken(script, dict(zip(truths, each, strict=True))) for each in outcomes)
+    variants = (_taken(script, dict(zip(truths, each, strict=True))) for each in outcomes)
+    yield from {variant.text: variant for variant in variants}.values()
 
 
-def _taken(script: str, outcome: dict[str, bool]) -> str:
+def _taken(script: Excerpt, outcome: dict[str, bool]) -> Excerpt:
     """The script with only the branches that are taken."""
-    kept: list[str] = []
+    kept: list[Excerpt] = []
     is_taken = [True]
     done = 0
-    for mark in _CONDITIONAL.finditer(script):
+    for mark in CONDITIONAL.finditer(script.text):
         if mark[0] == "%%" or (mark[1] is None and len(is_taken) == 1):
             continue
         if is_taken[-1]:
-            kept.append(script[done : mark.start()])
+            kept.append(script.cut(done, mark.start()))
         done = mark.end()
         if mark[1] is not None:
             is_taken.append(is_taken[-1] and outcome[mark[1].strip()])
@@ -129,20 +144,20 @@ def _taken(script: str, outcome: dict[str, bool]) -> str:
             is_taken[-1] = is_taken[-2] and not is_taken[-1]
         else:
             is_taken.pop()
-    return "".join(kept) + (script[done:] if is_taken[-1] else "")
+    return Excerpt.joined([*kept, script.cut(done)] if is_taken[-1] else kept)
 
 
-def _conditions(directives: list[_Directive], keyword: str) -> Iterator[str]:
+def _conditions(directives: Sequence[LitDirective], keyword: str) -> Iterator[str]:
     for directive in directives:
         if directive.keyword == keyword:
-            yield from filter(None, map(str.strip, directive.value.split(",")))
+            yield from filter(None, map(str.strip, directive.value.text.split(",")))
 
 
-def _known_features(directives: list[_Directive]) -> _Features:
+def _known_features(directives: Sequence[LitDirective]) -> _Features:
     features = {}
     for keyword, holds, joint in ("REQUIRES:", True, "&&"), ("UNSUPPORTED:", False, "||"):
         for condition in _conditions(directives, keyword):
-            tokens = _TOKEN.findall(condition)
+            tokens = CONDITION_TOKEN.findall(condition)
             if {"&&", "||", "("}.intersection(tokens) <= {joint}:
                 for term in "".join(tokens).split(joint):
                     features[term.lstrip("!")] = holds != term.startswith("!")
@@ -154,7 +169,7 @@ def _truth(condition: str, features: _Features) -> bool | None:
     # With 0 for false, 1 for unknown and 2 for true, `&&` is the least and `||` the greatest.
     best, current, is_negated = 0, 2, False
     outer: list[tuple[int, int, bool]] = []
-    for token in _TOKEN.findall(condition):
+    for token in CONDITION_TOKEN.findall(condition):
         if token == "!":
             is_negated = not is_negated
         elif token == "||":
@@ -168,4 +183,4 @@ def _truth(condition: str, features: _Features) -> bool | None:
                 value = max(best, current)
                 best, current, is_negated = outer.pop()
             current, is_negated = min(current, 2 - value if is_negated else value), False
-    return None if outer or not _TOKEN.search(condition) else (False, None, True)[max(best, current)]
+    return None if outer or not CONDITION_TOKEN.search(condition) else (False, None, True)[max(best, current)]

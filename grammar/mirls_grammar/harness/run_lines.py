@@ -1,11 +1,9 @@
 """The llc commands in a test's lit `RUN:` lines."""
 
-import re
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from mirls_grammar.harness.lit import Script, read_scripts
+from mirls_grammar.harness.shell import THIS_FILE, Flag, ShellCommand
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
@@ -45,107 +43,51 @@ _TAKES_VALUE = frozenset((
     "start-after", "stop-before", "stop-after", "frame-pointer", "relocation-model", "code-model",
     "float-abi", "p", "filetype", "debug-only", "exception-model", "aarch64-streaming-hazard-size",
 ))  # fmt: skip
-_SEPARATORS = frozenset(("||", "&&", "&", ";"))
-_WORD = lazy_pattern(
-    r"""\|[|&]?|&&|;|\d?>>?&?|&>?|<|(?>(?:[^\s'"|&;<>\\]++|\\.?|'[^']*+'?|"(?>(?:[^"\\]++|\\.)*)"?)+)"""
-)
 _LLC = lazy_pattern(r"(?:.*/|%(?:\w+_)?)?llc(?:-\d+|_\w+|\.exe)?")
-_THIS_FILE = frozenset(("%s", "%/s", "%{s:real}", "%{/s:real}"))
-_TO_FILE = frozenset(
-    f"{stream}{arrow}" for stream in ("", "&", *"0123456789") for arrow in (">", ">>", ">&", ">>&")
-)
-_WRAPPERS = frozenset(("not", "--crash", "env", "!"))
 
 
-class _Command(NamedTuple):
-    words: list[str]
-    is_piped_to: bool
-    may_fail: bool
-    """Its pipeline is followed by `||`."""
-
-
-def read_run_lines(text: str) -> list[RunLine]:
-    return run_lines_in(read_scripts(text))
-
-
-def run_lines_in(scripts: Iterable[Script]) -> list[RunLine]:
-    run_lines = []
+def run_lines_in(commands: Iterable[ShellCommand]) -> dict[ShellCommand, RunLine]:
+    """For each of the commands that runs llc."""
+    run_lines = {}
     is_split = False
-    copies: dict[str, InputKind] = dict.fromkeys(_THIS_FILE, "file")
-    for span, script in scripts:
-        piped: InputKind = "other"
-        for command in _commands(script):
-            words = command.words
-            program = next((i for i, word in enumerate(words) if not _is_wrapper(word)), len(words))
-            name, given = "".join(words[program : program + 1]), words[program + 1 :]
-            source = _input_kind(given, piped if command.is_piped_to else "other", copies)
-            if _LLC.fullmatch(name):
-                source = "split-file" if is_split and source == "other" else source
-                is_negated = (words[:program].count("not") + words[:program].count("!")) % 2 == 1
-                run_lines.append(_run_line(span, name, given, is_negated or command.may_fail, source))
-            is_split = is_split or name == "split-file"
-            piped = source if name in ("cat", "cp", "tee") else "other"
-            if name == "sed" and source != "other":
-                piped = "sed"
-            copies.update(dict.fromkeys(_outputs(name, given), piped))
-    return list(dict.fromkeys(run_lines))
+    copies: dict[str, InputKind] = dict.fromkeys(THIS_FILE, "file")
+    piped: InputKind = "other"
+    for command in commands:
+        name = command.program.text
+        inputs = (copies[word] for word in command.inputs() if word in copies)
+        source = next(inputs, piped if command.piped_from else "other")
+        if _LLC.fullmatch(name):
+            run_lines[command] = _run_line(
+                command, "split-file" if is_split and source == "other" else source
+            )
+        is_split = is_split or name == "split-file"
+        piped = source if name in ("cat", "cp", "tee") else "other"
+        if name == "sed" and source != "other":
+            piped = "sed"
+        copies.update(dict.fromkeys(command.outputs(), piped))
+    return run_lines
 
 
-def _commands(script: str) -> Iterator[_Command]:
-    pipeline: list[list[str]] = [[]]
-    for word in (*_WORD.findall(script), ";"):
-        if word in ("|", "|&"):
-            pipeline.append([])
-        elif word in _SEPARATORS:
-            yield from (_Command(words, index > 0, word == "||") for index, words in enumerate(pipeline))
-            pipeline = [[]]
-        elif "'" in word or '"' in word:
-            pipeline[-1].append(re.sub(r"""(['"])(.*?)\1""", r"\2", word))
-        elif pipeline[-1] or (word := word.lstrip("({")):
-            pipeline[-1].append(word)
-
-
-def _is_wrapper(word: str) -> bool:
-    return word in _WRAPPERS or "=" in word
-
-
-def _outputs(name: str, words: list[str]) -> Iterator[str]:
-    """The temporary files that a command writes."""
-    for before, word in pairwise(["", *words]):
-        is_written = before in (">", "1>", "-o") or name == "tee" or (name == "cp" and word is words[-1])
-        if word.startswith("%t") and (is_written or (name == "sed" and "-i" in words)):
-            yield word
-
-
-def _input_kind(words: list[str], piped: InputKind, copies: dict[str, InputKind]) -> InputKind:
-    inputs = (word for before, word in pairwise(["", *words]) if before != "-o" and before not in _TO_FILE)
-    return next((copies[word] for word in inputs if word in copies), piped)
-
-
-def _run_line(span: Span, tool: str, words: list[str], expects_failure: bool, source: InputKind) -> RunLine:
-    arguments = tuple(_without_redirections(words))
+def _run_line(command: ShellCommand, source: InputKind) -> RunLine:
+    given = (target for operator, target in command.redirections if operator.text == "<")
+    arguments = tuple(word.text for word in (*command.arguments, *given))
     options = read_options(arguments)
     return RunLine(
-        span,
+        command.script.span,
         arguments,
         triple=options.get("mtriple", ""),
         march=options.get("march", ""),
         cpu=options.get("mcpu", ""),
         features=options.get("mattr", ""),
         abi=options.get("target-abi", ""),
-        expects_failure=expects_failure,
+        expects_failure=command.expects_failure,
         input=source,
-        tool=tool,
+        tool=command.program.text,
     )
 
 
-def _without_redirections(words: list[str]) -> Iterator[str]:
-    remaining = iter(words)
-    for word in remaining:
-        if word in _TO_FILE:
-            next(remaining, None)
-        elif word != "<":
-            yield word
+def llc_flags(command: ShellCommand) -> list[Flag]:
+    return [flag for flag in command.flags(_TAKES_VALUE) if flag.name]
 
 
 def read_options(arguments: tuple[str, ...]) -> dict[str, str]:

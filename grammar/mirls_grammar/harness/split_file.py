@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mirls_grammar.harness.lit import Script
+from mirls_grammar.harness.shell import ShellCommand
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
-_COMMAND = lazy_pattern(r"(?:^|&&|;)\s*+split-file\b")
 _SEPARATOR = lazy_pattern(r"^(?:.|//)--- (.*)\n?", re.MULTILINE)
 
 
@@ -18,9 +17,9 @@ class NamedPart(NamedTuple):
     """Without its separator line."""
 
 
-def split_parts(text: str, scripts: Iterable[Script]) -> list[NamedPart]:
+def split_parts(text: str, commands: Iterable[ShellCommand]) -> list[NamedPart]:
     """Empty unless a `RUN:` line calls `split-file`: elsewhere a separator is an ordinary comment."""
-    if not any("split-file" in each.text and _COMMAND.search(each.text) for each in scripts):
+    if not any(command.program.text == "split-file" for command in commands):
         return []
     separators = list(_SEPARATOR.finditer(text))
     ends = [*(separator.start() for separator in separators[1:]), len(text)]

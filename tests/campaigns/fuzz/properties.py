@@ -11,8 +11,7 @@ from mirls_backend.engine import Engine
 from mirls_backend.engine.inputs import inputs_of
 from mirls_grammar.body import parse_line
 from mirls_grammar.documents import split_documents
-from mirls_grammar.harness.lit import is_expected_to_fail, read_scripts
-from mirls_grammar.harness.run_lines import read_run_lines
+from mirls_grammar.harness.reader import Harness
 from mirls_grammar.ir.module import scan_ir
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import read_yaml
@@ -46,11 +45,13 @@ def yaml(text: str) -> None:
 
 
 def run_lines(text: str) -> None:
-    runs = read_run_lines(text)
-    is_expected_to_fail(text)
+    harness = Harness(text)
+    assert not harness.is_expected_to_fail or "XFAIL:" in text
     for span in (
-        *(run.span for run in runs),
-        *(given.span for given in inputs_of(text, [*read_scripts(text)], runs)),
+        *(run.span for run in harness.run_lines),
+        *(given.span for given in inputs_of(harness)),
+        *(word.span for command in harness.commands for word in command.arguments),
+        *(piece.span for directive in harness.directives for piece in directive.pieces),
     ):
         _assert_inside(span, text)
 

@@ -1,0 +1,1 @@
+"""FileCheck: its commands, its directives, and their patterns."""

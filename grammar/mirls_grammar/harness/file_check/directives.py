@@ -1,0 +1,143 @@
+"""The lines that FileCheck takes for directives."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from mirls_grammar.harness.file_check.patterns import Piece, pieces_of
+from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.text import Span
+
+SUFFIXES = ("NEXT", "SAME", "EMPTY", "NOT", "DAG", "LABEL", "COUNT")
+_WORD = lazy_pattern(r"[-a-zA-Z0-9_]+")
+_MODIFIERS = r"(\{\s*+LITERAL\s*+(?>(?:,\s*+LITERAL\s*+)*)\})?:"
+_ENDING = lazy_pattern(rf"(?:([-_])(?:(NEXT|SAME|EMPTY|NOT|DAG|LABEL)|COUNT-([0-9]++)))?{_MODIFIERS}")
+_BAD_COUNT = lazy_pattern(r"[-_]COUNT-(?![0-9]++\{)[^\s:]*+:?")
+_BAD_NOT = lazy_pattern(r"[-_](?:NOT-(?:DAG|NEXT|SAME|EMPTY)|(?:DAG|NEXT|SAME|EMPTY)-NOT):")
+_MOST_COUNTED = 2**31 - 1
+
+Fault = Literal["", "underscore", "count", "not"]
+"""Why FileCheck refuses a directive: `CHECK_NEXT:`, `CHECK-COUNT-0:`, or `CHECK-DAG-NOT:`."""
+
+
+class Head(NamedTuple):
+    """Such as `CHECK-NEXT{LITERAL}:`."""
+
+    column: int
+    end: int
+    """The column after its colon."""
+    prefix: str
+    kind: str
+    """One of `SUFFIXES`, or empty."""
+    count: int = 1
+    is_literal: bool = False
+    fault: Fault = ""
+
+
+class Directive(NamedTuple):
+    line_start: int
+    line: str
+    """Without its line end."""
+    head: Head
+
+    @property
+    def prefix(self) -> str:
+        return self.head.prefix
+
+    @property
+    def kind(self) -> str:
+        return self.head.kind
+
+    @property
+    def pattern(self) -> str:
+        return self.line[self.head.end :].strip(" \t")
+
+    @property
+    def pattern_span(self) -> Span:
+        rest = self.line[self.head.end :].lstrip(" \t")
+        start = self.line_start + len(self.line) - len(rest)
+        return Span(start, start + len(rest.rstrip(" \t")))
+
+    @property
+    def head_span(self) -> Span:
+        return Span(self.line_start + self.head.column, self.line_start + self.head.end)
+
+    @property
+    def span(self) -> Span:
+        return Span(self.line_start + self.head.column, self.line_start + len(self.line.rstrip(" \t")))
+
+    @property
+    def pieces(self) -> list[Piece]:
+        """With spans in the file."""
+        if self.head.is_literal:
+            return [Piece("text", self.pattern_span, self.pattern)]
+        return pieces_of(self.pattern, self.pattern_span.start)
+
+
+def read_directives(
+    text: str, part: Span, prefixes: tuple[str, ...], comment_prefixes: tuple[str, ...]
+) -> list[Directive]:
+    """A line has at most one: the first, wherever in the line it is, unless a comment prefix comes before."""
+    directives = []
+    heads = _heads_for(prefixes, comment_prefixes)
+    for start in _lines_with(text, part, prefixes):
+        end = text.find("\n", start, part.end)
+        line = text[start : end if end >= 0 else part.end].removesuffix("\r")
+        # Nearly always the line's first colon settles it, and many lines are alike up to there.
+        lead = line[: line.find(":") + 1]
+        head = heads.get(lead) or read_head(line, prefixes, comment_prefixes)
+        if head and head.end == len(lead) and len(heads) < 1000:
+            heads[lead] = head
+        if head and head.prefix not in comment_prefixes:
+            directives.append(Directive(start, line, head))
+    return directives
+
+
+@lru_cache(256)
+def _heads_for(prefixes: tuple[str, ...], comment_prefixes: tuple[str, ...]) -> dict[str, Head]:
+    return {}
+
+
+def _lines_with(text: str, part: Span, prefixes: tuple[str, ...]) -> list[int]:
+    starts: set[int] = set()
+    for prefix in filter(None, prefixes):
+        starts.update(_lines_with_word(text, part, prefix))
+    return sorted(starts)
+
+
+def _lines_with_word(text: str, part: Span, word: str) -> Iterator[int]:
+    done, end = part
+    while done >= 0 and (found := text.find(word, done, end)) >= 0:
+        yield text.rfind("\n", 0, found) + 1
+        done = text.find("\n", found)
+
+
+def read_head(line: str, prefixes: tuple[str, ...], comment_prefixes: tuple[str, ...] = ()) -> Head | None:
+    """It may be a comment's."""
+    known = (*prefixes, *comment_prefixes)
+    for word in _WORD.finditer(line):
+        # FileCheck tries only the longest prefix that a word starts with.
+        prefix = max((each for each in known if word[0].startswith(each)), key=len, default="")
+        start, after = word.start(), word.start() + len(prefix)
+        if prefix in comment_prefixes:
+            if line.startswith(":", after):
+                return Head(start, after + 1, prefix, "")
+        elif prefix and (head := _head_at(line, start, prefix)):
+            return head
+    return None
+
+
+def _head_at(line: str, start: int, prefix: str) -> Head | None:
+    after = start + len(prefix)
+    if ending := _ENDING.match(line, after):
+        joint, suffix, digits, modifiers = ending.groups()
+        count = int(digits.lstrip("0")[:11] or 0) if digits else 1
+        fault: Fault = "underscore" if joint == "_" else "" if 0 < count <= _MOST_COUNTED else "count"
+        return Head(
+            start, ending.end(), prefix, "COUNT" if digits else suffix or "", count, bool(modifiers), fault
+        )
+    if ending := _BAD_COUNT.match(line, after):
+        return Head(start, ending.end(), prefix, "COUNT", fault="count")
+    if ending := _BAD_NOT.match(line, after):
+        return Head(start, ending.end(), prefix, "NOT", fault="not")
+    return None
