@@ -29,7 +29,8 @@ class Head(NamedTuple):
     prefix: str
     kind: str
     """One of `SUFFIXES`, or empty."""
-    count: int = 1
+    times: int = 1
+    """The number after `COUNT`."""
     is_literal: bool = False
     fault: Fault = ""
 
