@@ -1,8 +1,10 @@
 """Semantic tokens. Each block's are worked out once, and an edit sends only those that changed."""
 
+from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 from uuid import uuid4
+from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
@@ -10,7 +12,9 @@ from mirls.server.core import Server, handles
 from mirls.server.documents import Document
 from mirls.server.interruption import pause
 from mirls.server.text import Text
-from mirls_backend.ide.highlighting import highlights
+from mirls_backend.engine import CheckedFile
+from mirls_backend.ide.harness_highlighting import Passage, Passages, harness_highlights
+from mirls_backend.ide.highlighting import Highlight, highlights
 from mirls_backend.source.map import SourceMap
 from mirls_grammar.text import Span, line_around
 
@@ -27,9 +31,17 @@ _TYPES = {
     "keyword": "keyword",
     "number": "number",
     "string": "string",
+    "directive": "keyword",
+    "tool": "function",
+    "flag": "parameter",
+    "substitution": "macro",
+    "operator": "operator",
+    "regex": "regexp",
+    "check-variable": "typeParameter",
+    "comment": "comment",
 }
-_NUMBERS = {kind: number for number, kind in enumerate(_TYPES)}
-_LEGEND = types.SemanticTokensLegend(list(_TYPES.values()), ["definition"])
+_LEGEND = types.SemanticTokensLegend([*dict.fromkeys(_TYPES.values())], ["definition", "documentation"])
+_NUMBERS = {kind: _LEGEND.token_types.index(name) for kind, name in _TYPES.items()}
 _FIELDS = 5
 
 
@@ -77,58 +89,79 @@ class _Piece(NamedTuple):
     line_count: int
 
 
+class _Stretch(NamedTuple):
+    """A block, or what lies between bodies. It is of whole lines."""
+
+    span: Span
+    source: SourceMap | None = None
+    """Of the function, for a block."""
+    base: int = 0
+
+
+_known: WeakKeyDictionary[Document, dict[tuple[Passage, bool], _Piece]] = WeakKeyDictionary()
+
+
 def _runs(server: Server, document: Document, within: Span | None = None) -> list[list[int]]:
     """Two for each piece: its first token, which counts lines from the piece before, and the rest."""
-    runs, previous_line = [], 0
-    for base, source in document.analysis.functions:
-        if within is None:
-            start, pieces = source.body_span.start, _pieces(source, server.encoding)
-        elif within.start <= base + len(source.text) and base <= within.end:
-            lines = _whole_lines(source, within.shifted(-base))
-            start, pieces = lines.start, [_encoded(source, lines, server.encoding)]
-        else:
-            continue
-        line = document.text.line_and_character(base + start)[0]
-        for first, rest, last_line, line_count in pieces:
-            if first:
-                runs += [[line + first[0] - previous_line, *first[1:]], rest]
-                previous_line = line + last_line
-            line += line_count
+    analysis = document.analysis
+    start, end = _whole_lines(analysis.text, within) if within else (0, len(analysis.text))
+    passages, known, kept = Passages(analysis), _known.setdefault(document, {}), {}
+    runs, line, previous_line = [], document.text.line_and_character(start)[0], 0
+    for stretch in _stretches(analysis, start, end):
+        key = passages.at(stretch.span), stretch.source is None
+        if (piece := known.get(key)) is None:
+            pause()
+            piece = known[key] = _encoded(key[0].text, _highlights(key[0], stretch), server.encoding)
+        first, rest, last_line, line_count = kept[key] = piece
+        if first:
+            runs += [[line + first[0] - previous_line, *first[1:]], rest]
+            previous_line = line + last_line
+        line += line_count
+    if within is None:
+        _known[document] = kept
     return runs
 
 
-def _whole_lines(source: SourceMap, span: Span) -> Span:
-    first, last = (line_around(source.text, max(offset, 0)) for offset in (span.start, span.end - 1))
+def _whole_lines(text: str, span: Span) -> Span:
+    first, last = (line_around(text, max(offset, 0)) for offset in (span.start, span.end - 1))
     return Span(first.start, max(first.start, last.end))
 
 
-def _pieces(source: SourceMap, encoding: str) -> list[_Piece]:
-    """One for each block, kept for as long as its lines are the same. The first starts with the body."""
-    if _pieces not in source.memo:
-        body, text, pieces = source.body_span, source.text, []
-        starts = [
-            body.start,
-            *(text.rfind("\n", 0, label) + 1 for label in source.places.starts[1:]),
-            body.end,
-        ]
-        for block, (start, end) in zip(source.function.blocks, pairwise(starts), strict=False):
-            lines = text[start:end]
-            if block.memo.get(_pieces, ("",))[0] != lines:
-                pause()
-                block.memo[_pieces] = lines, _encoded(source, Span(start, end), encoding)
-            pieces.append(block.memo[_pieces][1])
-        source.memo[_pieces] = pieces
-    known: list[_Piece] = source.memo[_pieces]
-    return known
+def _stretches(analysis: CheckedFile, start: int, end: int) -> Iterator[_Stretch]:
+    done = start
+    for base, source in analysis.functions:
+        text, body = source.text, source.body_span
+        if body.start >= body.end or base + body.end <= start or end <= base + body.start:
+            continue
+        labels = (text.rfind("\n", 0, label) + 1 for label in (body.start, *source.places.starts[1:]))
+        for first, last in pairwise([*labels, line_around(text, body.end - 1).end]):
+            first, last = max(base + first, done), min(base + last, end)
+            if first < last:
+                if done < first:
+                    yield _Stretch(Span(done, first))
+                yield _Stretch(Span(first, last), source, base)
+                done = last
+    yield _Stretch(Span(done, end))
 
 
-def _encoded(source: SourceMap, lines: Span, encoding: str) -> _Piece:
-    text, data = Text.of(lines.of(source.text), encoding), []
-    last_line = last_character = 0
-    for span, kind, is_definition in highlights(source, lines):
-        line, character = text.line_and_character(span.start - lines.start)
+def _highlights(passage: Passage, stretch: _Stretch) -> list[Highlight]:
+    """In order, with spans in the passage."""
+    span, source, base = stretch
+    in_body = highlights(source, span.shifted(-base)) if source else ()
+    shifted = (Highlight(at.shifted(base - span.start), kind, defines) for at, kind, defines, _ in in_body)
+    return sorted([*shifted, *harness_highlights(passage)])
+
+
+def _encoded(lines: str, found: list[Highlight], encoding: str) -> _Piece:
+    text, data = Text.of(lines, encoding), []
+    last_line = last_character = done = 0
+    for span, kind, is_definition, is_in_pattern in found:
+        # lit and FileCheck find their words anywhere in a line, even in code or in each other's.
+        if span.start < done:
+            continue
+        line, character = text.line_and_character(span.start)
         step = character - last_character if line == last_line else character
-        width = text.width(span.of(source.text))
-        data += [line - last_line, step, width, _NUMBERS[kind], int(is_definition)]
-        last_line, last_character = line, character
-    return _Piece(data[:_FIELDS], data[_FIELDS:], last_line, text.line_and_character(len(text.string))[0])
+        modifiers = is_definition | is_in_pattern << 1
+        data += [line - last_line, step, text.width(span.of(lines)), _NUMBERS[kind], modifiers]
+        last_line, last_character, done = line, character, span.end
+    return _Piece(data[:_FIELDS], data[_FIELDS:], last_line, text.line_and_character(len(lines))[0])

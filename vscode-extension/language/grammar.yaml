@@ -65,11 +65,11 @@ repository:
                 name: string.unquoted.argument.llvm-mir
       - match: '\G\s*(mirls:)'
         captures:
-          1: { name: keyword.other.directive.llvm-mir }
+          1: { name: keyword.control.directive.llvm-mir }
       # Only the server knows which prefixes are live. It greys out a line that FileCheck would pass over.
       - begin: '\G[#;]*\s*(?!(?:COM|NOTE|TODO|FIXME|XXX):)([A-Z][A-Z0-9_-]*(?:\{LITERAL\})?:)'
         beginCaptures:
-          1: { name: keyword.other.directive.llvm-mir }
+          1: { name: keyword.control.directive.llvm-mir }
         end: '$'
         patterns: [include: '#check-pattern']
 

@@ -26,8 +26,10 @@ _KINDS = {
 class Highlight(NamedTuple):
     span: Span
     kind: str
-    """`opcode`, or one of the values of `_KINDS`."""
-    is_definition: bool
+    """In a body, `opcode` or one of the values of `_KINDS`."""
+    is_definition: bool = False
+    is_in_pattern: bool = False
+    """It is part of a FileCheck line."""
 
 
 def highlights(source: SourceMap, within: Span | None = None) -> Iterator[Highlight]:

@@ -142,7 +142,8 @@ async def test_semantic_tokens(editor):
     buffer = editor.open("# RUN: llc -mtriple=s390x\n" + functions, is_whole=True)
     full = await buffer.ask("semanticTokens/full")
     each = [("bb.0", "namespace"), ("INLINEASM", "function"), ('&"é𝄞"', "macro"), ("1", "number")]
-    assert list(decoded(buffer, full.data)) == each * 3
+    command = [("RUN:", "keyword"), ("llc", "function"), ("-mtriple", "parameter"), ("s390x", "string")]
+    assert list(decoded(buffer, full.data)) == command + each * 3
     part = await buffer.ask("semanticTokens/range", range=buffer.range(buffer.text.index("name: h")))
     assert list(decoded(buffer, part.data)) == each
     buffer.replace("name: g\nbody: |\n  bb.0:\n", "name: g\nbody: |\n  bb.0:\n    Return\n")
@@ -150,6 +151,27 @@ async def test_semantic_tokens(editor):
     patched = [*full.data[: edit.start], *edit.data, *full.data[edit.start + edit.delete_count :]]
     assert patched == list((await buffer.ask("semanticTokens/full")).data)
     assert edit.delete_count < len(full.data) / 2
+
+
+async def test_semantic_tokens_of_run_and_check_lines_follow_the_prefixes(editor):
+    buffer = editor.open(
+        "# RUN: not llc -mtriple=s390x %s 2>&1 \\\r\n# RUN: | FileCheck %s --check-prefix=z\r\n"
+        "# NOTE: prose\r\n# CHECK: é𝄞 LGR\r\n---\r\nname: f\r\nbody: |\r\n  bb.0:\r\n"
+        "    ; z-NEXT: é𝄞 [[A:%[0-9]+]] = LGR L, $r2d, [[B]]{{$}}\r\n    Return\r\n",
+        is_whole=True,
+    )
+
+    async def tokens():
+        return " ".join(map("‸".join, decoded(buffer, (await buffer.ask("semanticTokens/full")).data)))
+
+    assert await tokens() == (
+        "RUN:‸keyword not‸function llc‸function -mtriple‸parameter s390x‸string %s‸macro 2>&‸operator 1‸string "
+        "RUN:‸keyword |‸operator FileCheck‸function %s‸macro --check-prefix‸parameter z‸string "
+        "CHECK: é𝄞 LGR‸comment bb.0‸namespace z-NEXT:‸keyword A‸typeParameter %[0-9]+‸regexp LGR‸function "
+        "$r2d‸parameter B‸typeParameter {{$}}‸regexp Return‸function"
+    )
+    buffer.replace("prefix=z", "prefix=CHECK")
+    assert (await tokens()).endswith("CHECK:‸keyword LGR‸function bb.0‸namespace Return‸function")
 
 
 async def test_semantic_tokens_after_edits_are_those_of_a_fresh_document(editor):
