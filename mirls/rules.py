@@ -38,8 +38,8 @@ def unknown_rule(name: str) -> str:
 @cache
 def known_rules() -> dict[str, Rule]:
     """By name, in order. It imports every target's rules, so a plain check does without it."""
+    from mirls.failure_rules import TEST_RULES
     from mirls_backend.engine.catalogue import all_rules
 
-    return {
-        rule.name: rule for rule in sorted([*all_rules(), UNUSED_SUPPRESSION], key=lambda rule: rule.name)
-    }
+    rules = [*all_rules(), UNUSED_SUPPRESSION, *TEST_RULES]
+    return {rule.name: rule for rule in sorted(rules, key=lambda rule: rule.name)}

@@ -6,11 +6,13 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mirls.errors import UserError
+from mirls.running.llc import verdict_of_llc
+from mirls.running.shell import Shell
 from mirls.server.configuration import reconfigure
 from mirls.server.core import Server, command
 from mirls.server.diagnostics import publish_soon
 from mirls.server.documents import Document
-from mirls.server.llc import verdict_of_llc
+from mirls.server.llc import llc_of
 from mirls.server.settings import read_choice
 from mirls_backend.ide.graph import edges_of, vertices_of
 from mirls_backend.tables import SHIPPED_VERSIONS
@@ -124,8 +126,8 @@ async def check_with_llc(server: Server, argument: Json) -> Json:
     document, offset = _place(server, argument)
     analysis = document.analysis
     runs = [analysis, *document.later_runs.after(analysis)]
-    async with server.showing_progress("Checking with llc"):
-        output, found = await verdict_of_llc(server.settings.llc_path, runs, offset)
+    async with server.showing_progress("Checking with llc"), Shell() as shell:
+        output, found = await verdict_of_llc(shell, llc_of(server.settings.llc_path), runs, offset)
     if document.analysis is not analysis:
         raise UserError("the file changed while llc was reading it")
     document.llc_complaints = found

@@ -29,6 +29,8 @@ class Settings(NamedTuple):
     selected: frozenset[str] = frozenset()
     """Names of rules and severities; empty for all."""
     ignored: frozenset[str] = frozenset()
+    tools_folder: str = ""
+    """Where llc and FileCheck are, for when the user asks to run a test. Empty if they are to be found."""
 
     def severity_of(self, rule: Rule) -> Severity | None:
         """None if the rule is off. A bug in mirls is always told, since it leaves something unchecked."""

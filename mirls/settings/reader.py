@@ -14,7 +14,7 @@ from mirls_backend.toml.table import Table
 
 FORMAT_VERSION = 1
 
-_LAYER_KEYS = ("llvm-version", "tables", "target", "rules")
+_LAYER_KEYS = ("llvm-version", "tables", "bin", "target", "rules")
 _LEVELS: tuple[Level, ...] = (*SEVERITIES, "off")
 
 
@@ -25,6 +25,7 @@ class _Layer(NamedTuple):
     """Holds the LLVM that it names, and nothing else."""
     target: TargetFlags | None
     levels: dict[str, Level]
+    tools_folder: str
 
 
 class SettingsFile(TomlFile):
@@ -54,18 +55,27 @@ class SettingsFile(TomlFile):
 
     def settings_for(self, path: str, is_folder: bool) -> Settings:
         relative = portable_path(path, os.path.dirname(self.path))
-        options, levels = Options(), {}
-        for paths, llvm, target, own_levels in self._layers:
+        options, levels, tools_folder = Options(), {}, ""
+        for paths, llvm, target, own_levels, own_folder in self._layers:
             if paths is None or paths.selects(relative, is_folder):
                 options = (llvm or options)._replace(default_target=target or options.default_target)
                 levels.update(own_levels)
-        return Settings(options, levels, self._excluded.excludes(relative, is_folder))
+                tools_folder = own_folder or tools_folder
+        is_excluded = self._excluded.excludes(relative, is_folder)
+        return Settings(options, levels, is_excluded, tools_folder=tools_folder)
 
 
 def _layer(table: Table, paths: Patterns | None, inherited_llvm: Options) -> _Layer:
     llvm = _llvm(table)
     target = _target(table.table("target"), llvm or inherited_llvm) if "target" in table.data else None
-    return _Layer(paths, llvm, target, _levels(table.table("rules")) if "rules" in table.data else {})
+    levels = _levels(table.table("rules")) if "rules" in table.data else {}
+    return _Layer(paths, llvm, target, levels, _tools_folder(table))
+
+
+def _tools_folder(table: Table) -> str:
+    """It need not exist: checking must work where nothing is built."""
+    folder = os.path.expanduser(table.get("bin", str, ""))
+    return folder and os.path.normpath(os.path.join(os.path.dirname(table.file.path), folder))
 
 
 def _llvm(table: Table) -> Options | None:

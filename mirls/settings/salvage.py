@@ -77,4 +77,5 @@ def _laid_over(settings: Settings, earlier: Settings) -> Settings:
     return settings._replace(
         options=(options if is_llvm_named else earlier.options)._replace(default_target=target),
         levels={**earlier.levels, **settings.levels},
+        tools_folder=settings.tools_folder or earlier.tools_folder,
     )

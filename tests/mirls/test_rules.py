@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from mirls.failure_rules import TEST_RULES
 from mirls.linter import findings_of
 from mirls.manual import rules_page
 from mirls.rules import known_rules, listed_names
@@ -42,6 +43,7 @@ def test_only_rules_that_no_short_text_can_show_lack_an_example():
         "not-checked",
         "unreadable-output",
         "newer-syntax",
+        *(rule.name for rule in TEST_RULES),
     }
 
 

@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from mirls.server.llc import verdict_of_llc
+from mirls.running.llc import verdict_of_llc
+from mirls.running.shell import Shell
 from mirls_backend.engine import Engine
 from mirls_backend.ide.llc_flags import llc_arguments
 from tests.support import require, source
@@ -15,7 +16,12 @@ CALL_SITE = "callSites:\n  - { bb: 0, offset: 0 }\nbody: |\n  bb.0:\n    CallBRA
 def verdict(text):
     engine = Engine()
     runs = [engine.analyze(text, run) for run in range(max(text.count("RUN:"), 1))]
-    return asyncio.run(verdict_of_llc(require("llc-22"), runs, 0))[1]
+
+    async def ask():
+        async with Shell() as shell:
+            return await verdict_of_llc(shell, require("llc-22"), runs, 0)
+
+    return asyncio.run(ask())[1]
 
 
 def test_each_run_line_that_must_pass_gives_its_flags():

@@ -1,0 +1,76 @@
+"""Reads the `file:line:column: error:` messages of LLVM's tools, and finds their places in the test."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from mirls_grammar.text import LineIndex, Span
+
+_MESSAGE = re.compile(
+    r"^(?:\S*llc[^\s:]*: )?(error: )?(.+?):(\d+):(\d+): (?:(error|note|warning|remark): )?(.*)"
+    r"\n(?=(.*)\n([ ~^]*))",
+    re.MULTILINE,
+)
+
+
+class Message(NamedTuple):
+    file: str
+    line: int
+    column: int
+    kind: str
+    words: str
+    excerpt: str
+    """The line, as the tool has read it."""
+    column_in_excerpt: int
+
+
+def read_messages(output: str) -> list[Message]:
+    return [
+        Message(each[2], int(each[3]), int(each[4]), each[5] or "error", each[6], each[7], each[8].find("^"))
+        for each in _MESSAGE.finditer(output + "\n\n")
+        if (each[1] or each[5]) and "^" in each[8]
+    ]
+
+
+def squeezed(line: str) -> str:
+    return " ".join(line.split())
+
+
+class Places:
+    """A tool may have read the test, a part that `split-file` made of it, or what `sed` has left of it."""
+
+    def __init__(self, text: str, source: str) -> None:
+        self.text, self._source, self._lines = text, source, LineIndex(text)
+        self._count = text.count("\n") + 1
+
+    @cached_property
+    def _parts(self) -> list[tuple[str, int]]:
+        separators = re.finditer(r"(?m)^(?:.|//)--- (.*)", self.text)
+        return [(each[1].strip(), self._lines.position(each.start())[0] + 1) for each in separators]
+
+    def of(self, message: Message) -> Span | None:
+        """From the message's column to the end of its line. None if that is no line of the test."""
+        line = self._line_of(message)
+        if line is None:
+            return None
+        content = line.of(self.text).rstrip()
+        # FileCheck counts its columns after it has merged spaces.
+        before = len(
+            b"".join(message.excerpt.encode()[: message.column_in_excerpt].split()).decode(errors="ignore")
+        )
+        letters = [index for index, letter in enumerate(content) if not letter.isspace()]
+        start = letters[min(before, len(letters) - 1)] if letters else 0
+        return Span(start, len(content)).shifted(line.start)
+
+    def _line_of(self, message: Message) -> Span | None:
+        number, wanted = message.line - 1, squeezed(message.excerpt)
+        if message.file == self._source:
+            return self._lines.line_span(min(max(number, 0), self._count - 1))
+        named_first = sorted(self._parts, key=lambda part: not message.file.endswith(f"/{part[0]}"))
+        for start in *(start for _, start in named_first), 0:
+            if 0 <= start + number < self._count:
+                line = self._lines.line_span(start + number)
+                if squeezed(line.of(self.text)) == wanted:
+                    return line
+        alike = [index for index, each in enumerate(self.text.split("\n")) if squeezed(each) == wanted]
+        return self._lines.line_span(alike[0]) if wanted and len(alike) == 1 else None
