@@ -6,6 +6,7 @@ import sys
 from typing import TextIO
 
 _STYLES = {"error": "1;31", "warning": "1;33", "hint": "1;36", "frame": "1;34", "strong": "1"}
+_STYLES |= {"heading": "36", "removed": "31", "added": "32"}
 # Control codes but the tab, the separators that some viewers take for line ends, and marks that reorder text.
 _UNSAFE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
@@ -22,10 +23,9 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 class Painter:
-    def __init__(self, stream: TextIO) -> None:
-        self._has_colour = (
-            stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        )
+    def __init__(self, stream: TextIO, *, is_paged: bool = False) -> None:
+        is_seen = is_paged or stream.isatty()
+        self._has_colour = is_seen and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
     def __call__(self, style: str, text: str) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self._has_colour else text

@@ -23,6 +23,7 @@ _COMMANDS = {
     "select": "Turn LLVM IR into short MIR",
     "simplify": "Turn a compiler's dump into a short test",
     "format": "Settle spacing and indentation the way llc prints them",
+    "diff": "Compare two files by meaning",
     "cfg": "Draw a function's control-flow graph",
     "explain": "List the rules, or explain one",
     "target": "List the targets, or import those of another LLVM",

@@ -1,5 +1,7 @@
 """What a target adds to a function's header."""
 
+from collections.abc import Mapping
+
 from mirls_backend.facets import Facet
 from mirls_backend.readers.header.schema import Record
 
@@ -9,6 +11,9 @@ class FunctionInfo(Facet):
 
     keys: Record | None = None
     """What `machineFunctionInfo` may hold."""
+
+    defaults: Mapping[str, str] = {}
+    """What its keys are when left out, where that is not false, 0 or empty."""
 
     stack_ids: tuple[str, ...] = ("default", "noalloc")
     """The values of `stack-id` that the target supports."""

@@ -65,6 +65,15 @@ _COUNTS = (
     *("highBitsOf32BitAddress", "occupancy"),
 )
 
+_DEFAULTS = {
+    **dict.fromkeys(("returnsVoid", *(key.name for key in _MODE.keys)), "true"),
+    "scratchRSrcReg": "$private_rsrc_reg",
+    "frameOffsetReg": "$fp_reg",
+    "stackPtrOffsetReg": "$sp_reg",
+    "maxMemoryClusterDWords": "8",
+    "minNumAGPRs": str(2**32 - 1),
+}
+
 
 class AmdgpuFunctionInfo(FunctionInfo):
     keys = Record(
@@ -96,5 +105,6 @@ class AmdgpuFunctionInfo(FunctionInfo):
         Key("argumentInfo", OrNone(_ARGUMENT_INFO)),
         Key("mode", _MODE),
     )
+    defaults = _DEFAULTS
     stack_ids = ("default", "noalloc", "sgpr-spill")
     register_flags = ("WWM_REG",)

@@ -3,6 +3,9 @@
 from mirls_backend.readers.header.function_info import FunctionInfo
 from mirls_backend.readers.header.schema import Choice, Key, Record
 
+_DEFAULTS = {"amxProgModel": "None"}
+
 
 class X86FunctionInfo(FunctionInfo):
     keys = Record(Key("amxProgModel", Choice("None", "DirectReg", "ManagedRA")))
+    defaults = _DEFAULTS

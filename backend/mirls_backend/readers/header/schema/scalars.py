@@ -9,7 +9,7 @@ from mirls_backend.readers.header.schema.kind import Kind, Reading
 from mirls_backend.tables.versions import shipped_from
 from mirls_grammar.yaml import BlockScalar, Node, Scalar
 
-_TRUTH = {
+TRUTH = {
     spelling: truth
     for truth, words in ((True, ("true", "yes", "on", "y")), (False, ("false", "no", "off", "n")))
     for word in words
@@ -76,7 +76,7 @@ class Boolean(Kind):
         if type(node) is not Scalar:
             self.refuse(node, reading)
             return None
-        truth = _TRUTH.get(node.value)
+        truth = TRUTH.get(node.value)
         if truth is None:
             message = f"`{node.value}` is neither true nor false"
             reading.report.add_unknown_name(INVALID_VALUE, node.span, message, node.value, ("true", "false"))
