@@ -1,7 +1,6 @@
 """The findings that a user sees: the engine's diagnostics after suppressions, settings and expectations."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from mirls.settings import Settings
 from mirls.suppressions import Suppressions
@@ -10,6 +9,7 @@ from mirls_backend.engine.functions import Pause
 from mirls_backend.engine.rules import INTERNAL_ERROR, NOT_CHECKED
 from mirls_backend.model.rule import Severity
 from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 

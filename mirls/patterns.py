@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 
 _PIECE = lazy_pattern(
     rb"(?P<folders>(?<![^/])\*{2,}+/)|(?P<rest>(?<![^/])\*{2,}+\Z)|(?P<star>\*++)|(?P<one>\?)"

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from mirls.rules import UNUSED_SUPPRESSION, is_rule, unknown_rule
 from mirls_backend.engine import CheckedFile
@@ -13,6 +12,7 @@ from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.comments import comment_start
 from mirls_grammar.documents import content_start
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span, line_around
 
 _COMMENT = lazy_pattern(r"([;#])[ \t]*+mirls:[ \t]*+ignore\b(?:[ \t]*+\[([^][\n]*+)\])?")

@@ -4,9 +4,9 @@ import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from typing import NamedTuple
 
 from mirls.errors import UserError, describe
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Change(NamedTuple):

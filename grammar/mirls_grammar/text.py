@@ -3,7 +3,8 @@
 from bisect import bisect_right
 from itertools import accumulate, count
 from operator import add
-from typing import NamedTuple
+
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Span(NamedTuple):

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from mirls.batch.files import Source
 from mirls.batch.tasks import Task
 from mirls.errors import UserError
 from mirls.writing import Change, Kind, write_all
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 
 NOTHING_WRITTEN = "the run has failed, so no file is changed"
 _FIRST_WORDS = lazy_pattern(rb"(?:\xef\xbb\xbf)?(?>(?:\s++|#.*+)*)(?:---|name:)")

@@ -1,12 +1,11 @@
 """Checks one file, whatever goes wrong with it."""
 
-from typing import NamedTuple
-
 from mirls.batch.changes import Delivery
 from mirls.batch.tasks import Task
 from mirls.errors import UserError
 from mirls.reports.entries import Entry, Position
 from mirls_backend.tables import TablesError
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Outcome(NamedTuple):

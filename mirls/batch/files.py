@@ -3,10 +3,10 @@
 import codecs
 import os
 import sys
-from typing import NamedTuple
 
 from mirls.errors import UserError, describe
 from mirls_backend.options.limits import MAX_FILE_SIZE, TOO_LARGE
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Source(NamedTuple):

@@ -2,9 +2,9 @@
 
 import os
 from functools import cached_property
-from typing import NamedTuple
 
 from mirls.patterns import Patterns
+from mirls_grammar.named_tuple import NamedTuple
 
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 

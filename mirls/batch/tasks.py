@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from mirls.batch.files import Source, read_source, read_standard_input
 from mirls.errors import UserError, describe
 from mirls.settings import Settings, SettingsFinder
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Task(NamedTuple):

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from mirls.paths import portable_path
 from mirls.rules import INTERNAL_ERROR_NAME
 from mirls.terminal import printable
 from mirls_backend.model.rule import Severity
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Position(NamedTuple):

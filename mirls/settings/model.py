@@ -1,12 +1,13 @@
 """What holds for one file."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mirls.errors import UserError
 from mirls.rules import INTERNAL_ERROR_NAME
 from mirls_backend.model.rule import Rule, Severity
 from mirls_backend.options import Options
+from mirls_grammar.named_tuple import NamedTuple
 
 Level = Severity | Literal["off"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "hint")

@@ -1,9 +1,9 @@
 """Block order, reachability and dominance. Nothing here recurses, so depth is no limit."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from mirls_backend.model import Block, Function, Instruction, analysis
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class DepthFirst(NamedTuple):

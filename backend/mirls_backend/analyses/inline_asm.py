@@ -1,9 +1,8 @@
 """The layout of an inline-asm instruction: its text, a word of properties, then groups of operands."""
 
-from typing import NamedTuple
-
 from mirls_backend.model import Instruction
 from mirls_backend.model.inline_asm import KINDS, MEMORY_CONSTRAINTS, PROPERTIES, AsmFlag
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Group(NamedTuple):

@@ -6,7 +6,6 @@ that can be seen always wins over a `killed` or `dead` flag and over a `liveins:
 
 from functools import lru_cache, reduce
 from operator import or_
-from typing import NamedTuple
 
 from mirls_backend.analyses.dataflow import solve_backward
 from mirls_backend.analyses.special_registers import (
@@ -20,6 +19,7 @@ from mirls_backend.model import Block, Function, Instruction, Operation, Registe
 from mirls_backend.model.terminators import named_blocks, terminators
 from mirls_backend.tables import Register, RegisterClass, Subtarget
 from mirls_backend.tables.model import set_bits
+from mirls_grammar.named_tuple import NamedTuple
 
 EVERYTHING = -1
 

@@ -1,7 +1,5 @@
 """The memory that an instruction accesses, and whether two accesses may meet."""
 
-from typing import NamedTuple
-
 from mirls_backend.facets.accesses import Accesses
 from mirls_backend.model import (
     FrameIndex,
@@ -15,6 +13,7 @@ from mirls_backend.model import (
     Target,
     analysis,
 )
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Location(NamedTuple):

@@ -1,12 +1,11 @@
 """Physical registers followed through each block, by its `liveins:` and the flags, as llc's verifier does."""
 
-from typing import NamedTuple
-
 from mirls_backend.analyses.register_effects import Step, is_covered, listed_live_ins, sound_steps, steps
 from mirls_backend.analyses.special_registers import always_reserved, pristine_registers, reserved_registers
 from mirls_backend.model import Block, Function, Instruction, analysis
 from mirls_backend.model.memo import analysis_given
 from mirls_backend.tables import Register
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Read(NamedTuple):

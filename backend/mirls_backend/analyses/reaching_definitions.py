@@ -1,10 +1,9 @@
 """Where the value in a physical register comes from."""
 
-from typing import NamedTuple
-
 from mirls_backend.analyses.live_registers import is_conditional, masks_of
 from mirls_backend.model import Block, Function, Instruction, Site
 from mirls_backend.tables import Register
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Origins(NamedTuple):

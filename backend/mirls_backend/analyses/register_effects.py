@@ -7,11 +7,11 @@ That is how llc's verifier sees them.
 from collections.abc import Container
 from functools import reduce
 from operator import and_
-from typing import NamedTuple
 
 from mirls_backend.analyses.live_registers import masks_of
 from mirls_backend.model import Block, Function, Instruction, Operation, RegisterOperand, Template, analysis
 from mirls_backend.tables import Register
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Effect(NamedTuple):

@@ -1,11 +1,11 @@
 """What a function does with its stack objects."""
 
 from collections.abc import Container, Mapping
-from typing import NamedTuple
 
 from mirls_backend.facets.accesses import Accesses, SlotAccess
 from mirls_backend.model import Block, FrameIndex, Function, Instruction, StackObject, analysis
 from mirls_backend.model.memo import analysis_given
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class SlotUses(NamedTuple):

@@ -6,11 +6,12 @@ its kind may read, the more seldom it has to run again.
 
 from collections.abc import Callable, Collection, Iterable
 from enum import IntEnum
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mirls_backend.model import Block, Function, Instruction, Operation, Target, VirtualRegister
 from mirls_backend.model.findings import Report
 from mirls_backend.tables import Opcode
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Phase(IntEnum):

@@ -1,12 +1,12 @@
 """What a description says of an opcode beyond its tables, for a new target and for an extended one."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from mirls_backend.described.operands import DescribedOperand, Kinds
 from mirls_backend.model.spelling import one_of
 from mirls_backend.tables import Opcode, Subtarget
 from mirls_backend.toml.table import Table, unknown
+from mirls_grammar.named_tuple import NamedTuple
 
 KEYS = ("like", "summary", "operands", "branch", "opposite", "loads", "stores", "spill")
 _NOT_INHERITED = ("like", "summary", "assembly", "opposite")

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
 
 from mirls_backend.facets.layouts import signed, unsigned
 from mirls_backend.tables import ImmediateRange
 from mirls_backend.toml.table import Table, unknown
+from mirls_grammar.named_tuple import NamedTuple
 
 LABEL = "label"
 _ANY = "imm"

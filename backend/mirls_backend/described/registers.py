@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from mirls_backend.described.operands import is_built_in
 from mirls_backend.tables.registers import bit_set
 from mirls_backend.toml.table import Table, unknown
+from mirls_grammar.named_tuple import NamedTuple
 
 NAME = r"[a-z_][a-z0-9_]*", "lower-case letters, digits and `_`"
 _CLASS_NAME = rf"(?![ipsf][0-9]+$|_$){NAME[0]}", f"{NAME[1]}, and not a type such as `s32`"

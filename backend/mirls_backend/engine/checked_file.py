@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from mirls_backend.engine.documents import CheckedDocument
 from mirls_backend.engine.llvm_choice import LlvmChoice
@@ -16,6 +16,7 @@ from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.harness.reader import Harness
 from mirls_grammar.harness.run_lines import RunLine
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 if TYPE_CHECKING:

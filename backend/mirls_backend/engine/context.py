@@ -1,6 +1,6 @@
 """What a document's result depends on, besides its own text."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from mirls_backend.engine.llvm_choice import LlvmChoice
 from mirls_backend.engine.plugins import target_for
@@ -8,6 +8,7 @@ from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.facets.variants import Variants
 from mirls_backend.model import Surroundings, Target
 from mirls_backend.model.command import Command
+from mirls_grammar.named_tuple import NamedTuple
 
 if TYPE_CHECKING:
     from mirls_grammar.ir.function import IrFunction

@@ -1,7 +1,7 @@
 """Takes one function from its text to its findings: read, then checked."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from mirls_backend.engine.context import Context, surroundings_of
 from mirls_backend.engine.llvm_choice import LlvmChoice
@@ -12,6 +12,7 @@ from mirls_backend.model.findings import Finding
 from mirls_backend.readers.function import ReadFunction, read_function
 from mirls_backend.readers.header.sharing import header_of
 from mirls_backend.source.map import SourceMap
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.yaml import BlockScalar, Mapping, Scalar
 from mirls_grammar.yaml.reader import reread_last_block
 

@@ -1,10 +1,9 @@
 """What a test gives to llc: the whole file or its `split-file` parts, each under one or more commands."""
 
-from typing import NamedTuple
-
 from mirls_grammar.harness.reader import Harness
 from mirls_grammar.harness.run_lines import RunLine
 from mirls_grammar.harness.split_file import NamedPart
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 # These choose what llc does with a file that it has loaded, and it verifies whatever it loads.

@@ -1,11 +1,11 @@
 """Which LLVM a file is for, why, and how far that LLVM may differ from the tables at hand."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from mirls_backend.options import Options
 from mirls_backend.tables import TableSet, shipped_tables
 from mirls_backend.tables.versions import NEWEST_KNOWN
+from mirls_grammar.named_tuple import NamedTuple
 
 _NAMED_BY = {
     "flags": "a flag names it",

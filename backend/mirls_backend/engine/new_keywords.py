@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 from mirls_backend.tables import Subtarget
 from mirls_grammar.body import Token, parse_line, span_of, tokens_of
 from mirls_grammar.body.loading import grammar
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 _KEYWORD = lazy_pattern(r"[a-z][a-z0-9_-]*|![A-Za-z][\w.]*")

@@ -1,13 +1,14 @@
 """The documents of a file's last version, for the next to use again."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from mirls_backend.engine.context import Context
 from mirls_backend.engine.documents import CheckedDocument, check_document
 from mirls_backend.engine.functions import Job
 from mirls_grammar.documents import Document
 from mirls_grammar.ir.words import BLOCK_ADDRESS, unquote
+from mirls_grammar.named_tuple import NamedTuple
 
 if TYPE_CHECKING:
     from mirls_grammar.ir.module import IrModule

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from operator import attrgetter
-from typing import NamedTuple
 
 from mirls_backend.checks.kinds import InstructionCheck, OperationCheck, Phase, Subjects
 from mirls_backend.engine.check_index import CheckIndex, index_for
 from mirls_backend.model import Function, Instruction, Target, Template
 from mirls_backend.model.findings import Finding, Report
 from mirls_backend.tables import Opcode
+from mirls_grammar.named_tuple import NamedTuple
 
 _MOST_TEMPLATES = 50_000
 

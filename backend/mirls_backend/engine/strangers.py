@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.facets.spelling import Spelling
 from mirls_backend.model.spelling import similar_names
 from mirls_backend.options import TargetFlags
 from mirls_backend.tables import SHIPPED_VERSIONS, Subtarget, TableSet, shipped_tables
+from mirls_grammar.named_tuple import NamedTuple
 
 _LLCS_OWN_WORDS = ("", "generic", "native", "help", "cpuhelp")
 _EXPERIMENTAL_ARCHITECTURES = ("arc", "csky", "dxil", "m68k", "xtensa")

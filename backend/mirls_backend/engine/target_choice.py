@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.engine.strangers import strangers_in
@@ -14,6 +14,7 @@ from mirls_backend.options import Options, TargetFlags
 from mirls_backend.tables import Subtarget, TableSet
 from mirls_grammar.harness.run_lines import RunLine
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 
 if TYPE_CHECKING:
     from mirls_grammar.ir.function import IrFunction

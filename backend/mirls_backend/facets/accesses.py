@@ -1,11 +1,12 @@
 """Which bytes an instruction reads and writes, and whether that is a spill or a reload."""
 
 from collections.abc import Mapping
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from mirls_backend.facets import Facet
 from mirls_backend.facets.layouts import Address, Layouts
 from mirls_backend.model import FrameIndex, Instruction, StackObject, Target, Template
+from mirls_grammar.named_tuple import NamedTuple
 
 _MEMO_SIZE = 50_000
 

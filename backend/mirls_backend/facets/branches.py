@@ -3,13 +3,14 @@ up exactly where it does. Opcodes are named by patterns, and a version or fork m
 """
 
 import re
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal
 
 from mirls_backend.facets import Facet
 from mirls_backend.facets.immediates import Immediates
 from mirls_backend.model import Block, BlockOperand, Function, Instruction, Target
 from mirls_backend.model.terminators import terminators
 from mirls_backend.tables import Opcode
+from mirls_grammar.named_tuple import NamedTuple
 
 Kind = Literal["jump", "conditional"]
 Join = Literal["read on", "stop", "give up"]

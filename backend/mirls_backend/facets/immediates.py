@@ -1,13 +1,12 @@
 """What an immediate may be, and what it means."""
 
-from typing import NamedTuple
-
 from mirls_backend.facets import Facet
 from mirls_backend.facets.layouts import Layouts
 from mirls_backend.facets.limits import Limit, limit_of
 from mirls_backend.model import FrameIndex, Function, Instruction, Target
 from mirls_backend.model.findings import Fix
 from mirls_backend.tables import ImmediateRange, Opcode
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Advice(NamedTuple):

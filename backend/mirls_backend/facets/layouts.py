@@ -7,12 +7,13 @@ For a target whose operands follow from the opcode alone, this one facet feeds t
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from mirls_backend.facets import Facet
 from mirls_backend.facets.limits import Limit
 from mirls_backend.model import Target
 from mirls_backend.tables import ImmediateRange, Opcode
+from mirls_grammar.named_tuple import NamedTuple
 
 T = TypeVar("T")
 _NO_MEANINGS: Mapping[int, str] = {}

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
 
 from mirls_backend.tables import ImmediateRange
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Limit(NamedTuple):

@@ -6,7 +6,6 @@ no part.
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from mirls_backend.facets import Facet
 from mirls_backend.facets.frames import (
@@ -19,6 +18,7 @@ from mirls_backend.facets.frames import (
 from mirls_backend.model import Function, Target
 from mirls_backend.model.compilation import attributes_of, has_hidden_flags
 from mirls_backend.tables import Register
+from mirls_grammar.named_tuple import NamedTuple
 
 _MOST_GATHERED = 256
 

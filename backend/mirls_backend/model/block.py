@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence, Set
 from itertools import count, repeat
-from typing import Final, NamedTuple
+from typing import Final
 
 from mirls_backend.model.memo import Memo
 from mirls_backend.model.memory import MemoryOperand
 from mirls_backend.model.operands import Immediate, Mnemonic, RegisterOperand
 from mirls_backend.model.operation import Operation
 from mirls_backend.tables import Register
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class LiveIn(NamedTuple):

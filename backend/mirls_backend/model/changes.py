@@ -1,12 +1,12 @@
 """What a fix does to a function. `source/edits.py` makes the text edits for it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from mirls_backend.model.block import Block, Instruction
 from mirls_backend.model.operands import Operand
 from mirls_backend.model.place import Place
 from mirls_backend.tables import Register, RegisterClass
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Replace(NamedTuple):

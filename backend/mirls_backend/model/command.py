@@ -1,8 +1,7 @@
 """What a test's `RUN:` line does with the function."""
 
-from typing import NamedTuple
-
 from mirls_grammar.harness.run_lines import RunLine
+from mirls_grammar.named_tuple import NamedTuple
 
 _START_FLAGS = ("start-before", "start-after", "run-pass", "passes", "p")
 

@@ -3,9 +3,9 @@ whatever depends on it, so that one mistake gives one finding.
 """
 
 from collections.abc import Iterable, Set
-from typing import NamedTuple
 
 from mirls_backend.model.block import Block, Instruction
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Damage(NamedTuple):

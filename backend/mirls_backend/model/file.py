@@ -1,11 +1,12 @@
 """A whole `.mir` file."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from mirls_backend.model.function import Function
 from mirls_grammar.harness.reader import Harness
 from mirls_grammar.harness.run_lines import RunLine
+from mirls_grammar.named_tuple import NamedTuple
 
 if TYPE_CHECKING:
     from mirls_grammar.ir.module import IrModule

@@ -1,13 +1,13 @@
 """What readers and checks find, and the fixes that they offer."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from mirls_backend.model.changes import Change
 from mirls_backend.model.damage import Damage
 from mirls_backend.model.place import Place
 from mirls_backend.model.rule import Rule
 from mirls_backend.model.spelling import Misspelling
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Fix(NamedTuple):

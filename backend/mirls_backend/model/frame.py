@@ -1,9 +1,9 @@
 """A function's stack frame."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from mirls_backend.tables import Register
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class StackObject(NamedTuple):

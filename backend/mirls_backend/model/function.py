@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import chain
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final
 
 from mirls_backend.model.block import Block, Instruction
 from mirls_backend.model.command import Command
@@ -15,6 +15,7 @@ from mirls_backend.model.target import Target
 from mirls_backend.model.types import LowLevelType
 from mirls_backend.model.virtuals import Annotation, VirtualRegister
 from mirls_backend.tables import Register
+from mirls_grammar.named_tuple import NamedTuple
 
 if TYPE_CHECKING:
     from mirls_grammar.ir.module import IrModule

@@ -1,9 +1,8 @@
 """Memory operands: what follows `::`."""
 
-from typing import NamedTuple
-
 from mirls_backend.model.operands import Reference
 from mirls_backend.model.types import LowLevelType
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class MemoryOperand(NamedTuple):

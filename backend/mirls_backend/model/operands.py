@@ -3,10 +3,11 @@
 Whatever belongs to a function (a virtual register, a block, a slot) is held by its name or number.
 """
 
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from mirls_backend.model.types import LowLevelType
 from mirls_backend.tables import Register, RegisterBank, RegisterClass, SubregisterIndex
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Reference(NamedTuple):

@@ -1,9 +1,10 @@
 """How a finding or a change names a part of a function. The source map turns that into a range of text."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mirls_backend.model.block import Block, Instruction, Site
 from mirls_backend.tables import Register
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 Kind = Literal[

@@ -1,6 +1,6 @@
 """GlobalISel's low-level types."""
 
-from typing import NamedTuple
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class LowLevelType(NamedTuple):

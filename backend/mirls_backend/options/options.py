@@ -1,10 +1,11 @@
 """What the user has chosen."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mirls_backend.options.table_folders import open_tables
 from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS, TableSet, shipped_tables
 from mirls_backend.tables.table_set import Stamp, stamp_of
+from mirls_grammar.named_tuple import NamedTuple
 
 NAMEABLE_VERSIONS = range(SHIPPED_VERSIONS[0], 100)
 """What a user may ask for. One above the newest tables is checked with those."""

@@ -1,7 +1,6 @@
 """Reads a function from its YAML document. Given an earlier reading, it redoes only what an edit touched."""
 
 from collections.abc import Mapping, Set
-from typing import NamedTuple
 
 from mirls_backend.model import (
     NO_DAMAGE,
@@ -26,6 +25,7 @@ from mirls_backend.readers.body.virtuals import VirtualsReader, virtuals_in
 from mirls_backend.readers.header.reader import ReadHeader, check_header_against_body
 from mirls_backend.readers.places import NOWHERE, Declarations, Places, shifted
 from mirls_grammar import yaml
+from mirls_grammar.named_tuple import NamedTuple
 
 _NO_BODY = yaml.BlockScalar(0, NOWHERE, 0)
 

@@ -1,12 +1,12 @@
 """Where a reader found the parts of a function, and findings about text."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from mirls_backend.model.changes import Replace
 from mirls_backend.model.findings import Finding, Related
 from mirls_backend.model.place import Place
 from mirls_grammar import yaml
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 NOWHERE = Span(0, 0)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import NamedTuple, ParamSpec
+from typing import ParamSpec
 
 from mirls_backend.model import Function, Instruction, Target
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
+from mirls_grammar.named_tuple import NamedTuple
 
 Arguments = ParamSpec("Arguments")
 

@@ -1,12 +1,12 @@
 """Which of llc's passes have yet to see a function, as its `RUN:` lines and its body tell."""
 
 from enum import IntEnum
-from typing import NamedTuple
 
 from mirls_backend.facets.passes import Passes
 from mirls_backend.model import FrameIndex, Function, analysis
 from mirls_backend.model.command import Command
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Milestone(IntEnum):

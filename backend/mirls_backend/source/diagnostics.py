@@ -1,12 +1,12 @@
 """Findings as editors and reports show them: at a range of the text, with the edits that repair them."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from mirls_backend.model.findings import UPGRADE
 from mirls_backend.model.rule import Rule
 from mirls_backend.model.spelling import Misspelling, one_of
 from mirls_backend.source.text_edits import TextEdit
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 

@@ -1,7 +1,8 @@
 """Small values that the tables are made of."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class TablesError(Exception):

@@ -1,7 +1,9 @@
 """Reads a target triple and -march the way llc does, from the spellings that LLVM was asked about."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
+
+from mirls_grammar.named_tuple import NamedTuple
 
 # What llc starts from on the usual host when it is given -march alone.
 HOST_TRIPLE = "x86_64-pc-linux-gnu"

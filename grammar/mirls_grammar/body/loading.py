@@ -3,7 +3,9 @@
 import json
 import os
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from mirls_grammar.named_tuple import NamedTuple
 
 Piece = Literal[
     "register", "head", "argument", "memory_operand", "label", "block_attribute", "successor", "livein"

@@ -6,13 +6,13 @@ So each run is parsed once, and its tree is filled with the tokens of every text
 
 from functools import lru_cache
 from operator import attrgetter
-from typing import NamedTuple
 
 from mirls_grammar.body.automaton import parse_types
 from mirls_grammar.body.loading import Piece
 from mirls_grammar.body.scanner import scan, scan_unplaced
 from mirls_grammar.body.token import Token
 from mirls_grammar.body.tree import Node, TreeLayout, span_of
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import SyntaxProblem
 
 _TYPE = attrgetter("type")

@@ -1,7 +1,6 @@
 """What can be read of any body line, however broken or half typed."""
 
 from bisect import bisect_right
-from typing import NamedTuple
 
 from mirls_grammar.body.loading import Piece
 from mirls_grammar.body.parser import parse_piece
@@ -9,6 +8,7 @@ from mirls_grammar.body.roles import roles_of
 from mirls_grammar.body.scanner import UNKNOWN, scan
 from mirls_grammar.body.token import Token
 from mirls_grammar.body.tree import span_of
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 _OPENERS_OF_PROSE = ('"', "`", "/*")

@@ -6,9 +6,10 @@ Real files have few distinct runs of shapes, and each is looked at once.
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mirls_grammar.body.scanner import UNKNOWN, scan_unplaced
+from mirls_grammar.named_tuple import NamedTuple
 
 LineKind = Literal["empty", "label", "successors", "liveins", "instruction"]
 

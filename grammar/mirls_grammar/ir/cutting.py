@@ -3,10 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 from mirls_grammar.ir.outline import Entity, code_within, entities_of, ir_content
 from mirls_grammar.ir.section import Section
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 _MOST_ENTITIES = 128

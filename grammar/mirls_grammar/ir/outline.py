@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mirls_grammar.documents import content_start
 from mirls_grammar.ir.words import NAME, STRING, WORD_START, blanked, symbol_of, without_comments
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import BlockScalar, read_yaml
 

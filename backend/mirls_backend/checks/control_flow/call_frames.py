@@ -1,7 +1,5 @@
 """The pseudos that open and close a call's frame, along every path."""
 
-from typing import NamedTuple
-
 from mirls_backend.analyses.dominators import depth_first
 from mirls_backend.analyses.opcodes import has_any_opcode
 from mirls_backend.checks.kinds import Phase, function_check
@@ -10,6 +8,7 @@ from mirls_backend.model.findings import Related, Report
 from mirls_backend.model.place import Place, at_opcode, line_of
 from mirls_backend.model.rule import Rule
 from mirls_backend.model.terminators import last_head, members
+from mirls_grammar.named_tuple import NamedTuple
 
 CALL_FRAME = Rule(
     "call-frame",

@@ -1,11 +1,11 @@
 """Where a block's instructions can send control, to be held against its `successors:`."""
 
 from operator import attrgetter
-from typing import NamedTuple
 
 from mirls_backend.facets.branches import Branches, Exit
 from mirls_backend.model import Block, Function, Instruction, JumpTableIndex
 from mirls_backend.model.terminators import is_barrier, members, named_blocks, terminators
+from mirls_grammar.named_tuple import NamedTuple
 
 _IS_BRANCH = attrgetter("opcode.is_branch")
 

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from mirls_backend.model import (
     NO_DAMAGE,
@@ -24,6 +23,7 @@ from mirls_backend.readers.body.statements import LabelLine, LiveIns, Statement,
 from mirls_backend.readers.body.text import line_span, statement_lines
 from mirls_backend.readers.body.whole_lines import Line
 from mirls_backend.readers.places import BlockLines, shifted, span_in
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span, common_prefix, common_suffix
 from mirls_grammar.yaml import BlockScalar
 

@@ -4,7 +4,6 @@ import math
 import struct
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
 
 from mirls_backend.model import FloatImmediate
 from mirls_backend.model.findings import Finding, Report
@@ -16,6 +15,7 @@ from mirls_backend.tables import Subtarget
 from mirls_backend.tables.versions import FLOATS_ARE_ROUNDED_SINCE, shipped_from
 from mirls_grammar.body import Node, span_of
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 

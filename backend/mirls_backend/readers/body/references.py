@@ -1,7 +1,6 @@
 """Checks that the blocks, slots and IR names which a body mentions exist."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from typing import NamedTuple
 
 from mirls_backend.model import Block, Damage, Header, Reference, Surroundings
 from mirls_backend.model.damage import broken_instruction
@@ -17,6 +16,7 @@ from mirls_backend.readers.body.rules import (
     UNDEFINED_SLOT,
 )
 from mirls_grammar.ir.words import unquote
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 _HEADER_KEYS = {"STACK_SLOT": "stack", "FIXED_SLOT": "fixedStack", "CONSTANT": "constants"}

@@ -1,7 +1,6 @@
 """What a body line can say besides an instruction: a label, successors or live-ins."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from mirls_backend.model import Label, LiveIn, Operation, Reference, Successor, Target
 from mirls_backend.model.findings import Report
@@ -9,6 +8,7 @@ from mirls_backend.readers.body import literals
 from mirls_backend.readers.body.operands import check_name, check_version, references
 from mirls_backend.readers.body.registers import physical_register
 from mirls_grammar.body import Node, span_of
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Attribute(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from itertools import chain
-from typing import NamedTuple
 
 from mirls_backend.facets.generic_types import GenericTypes
 from mirls_backend.model import (
@@ -23,6 +22,7 @@ from mirls_backend.model.findings import Related, Report
 from mirls_backend.model.place import Place, at_declaration, at_register, line_of
 from mirls_backend.readers.body.rules import CONFLICTING_REGISTER_CLASS, MISSING_REGISTER_CLASS
 from mirls_backend.tables import RegisterBank, RegisterClass
+from mirls_grammar.named_tuple import NamedTuple
 
 
 def annotate(virtual: VirtualRegister, annotation: Annotation) -> None:

@@ -1,7 +1,6 @@
 """Reads a line from its whole syntax tree. That is the slow route, and the only one that can report."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from mirls_backend.model import Target
 from mirls_backend.model.findings import Finding, Report
@@ -17,6 +16,7 @@ from mirls_backend.readers.body.statements import (
     read_successor,
 )
 from mirls_grammar.body import Node, parse_line
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Line(NamedTuple):

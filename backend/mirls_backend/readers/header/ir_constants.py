@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 from mirls_backend.model import Reference
 from mirls_backend.model.operands import FLOAT_BITS
@@ -13,6 +13,7 @@ from mirls_backend.readers.header.rules import INVALID_VALUE
 from mirls_backend.readers.header.schema import Reading
 from mirls_backend.tables.versions import BYTE_TYPES_SINCE
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.yaml import Scalar
 
 _TOKEN = lazy_pattern(r'[c%@]?"[^"]*"|[-+]s?nan\(\w*\)|<\s*\{|\}\s*>|[%@]?[\w.$+-]+|;.*|\S')

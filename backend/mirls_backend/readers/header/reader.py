@@ -1,7 +1,6 @@
 """Reads a function's header, and later holds it against the body."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from mirls_backend.model import Damage, Function, Header, Properties
 from mirls_backend.model.findings import Finding, Report
@@ -15,6 +14,7 @@ from mirls_backend.readers.header.schema import Fields, Reading, Record
 from mirls_backend.readers.places import NOWHERE, span_in
 from mirls_backend.tables import shipped_tables
 from mirls_backend.tables.versions import UNNAMED_FUNCTIONS_SINCE
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Node, Scalar
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import lru_cache
 from operator import attrgetter
-from typing import NamedTuple
 
 from mirls_backend.tables import Subtarget, set_bits
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 
 _NUMBERED_BY_TABLEGEN = lazy_pattern(r"anonymous_\d+")
 

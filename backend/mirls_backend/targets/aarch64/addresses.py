@@ -1,10 +1,10 @@
 """The addresses of AArch64's loads and stores."""
 
 from functools import cache
-from typing import NamedTuple
 
 from mirls_backend.tables import Opcode
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 
 _BYTES = {"B": 1, "H": 2, "W": 4, "S": 4, "X": 8, "D": 8, "Q": 16}
 _TRANSFER = lazy_pattern(

@@ -6,12 +6,12 @@ allow set its budget, and the most that it can reach set how far an attribute ma
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from mirls_backend.facets import Facet
 from mirls_backend.model import Function, Target
 from mirls_backend.model.compilation import attributes_of, convention_of
 from mirls_backend.targets.amdgpu.isa import Isa
+from mirls_grammar.named_tuple import NamedTuple
 
 _SMALL_GROUP_SHADERS = ("amdgpu_vs", "amdgpu_ls", "amdgpu_hs", "amdgpu_es", "amdgpu_gs", "amdgpu_ps")
 _KERNELS = ("amdgpu_kernel", "spir_kernel")

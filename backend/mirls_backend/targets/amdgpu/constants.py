@@ -5,12 +5,13 @@ An inline constant fits the operand's own field. Any other number is a literal, 
 
 import struct
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mirls_backend.facets import Facet
 from mirls_backend.model import Target
 from mirls_backend.tables import Opcode, OperandInfo
 from mirls_backend.targets.amdgpu.isa import Isa
+from mirls_grammar.named_tuple import NamedTuple
 
 Takes = Literal["literal", "inline", "only-inline", "only-literal", "constant"]
 

@@ -1,6 +1,6 @@
 """How the values of some immediates are laid out."""
 
-from typing import NamedTuple
+from mirls_grammar.named_tuple import NamedTuple
 
 # The bits of a source's modifiers. In packed arithmetic, ABS negates the high half.
 NEG, ABS, OP_SEL, OP_SEL_HI, SEXT = 1, 2, 4, 8, 16

@@ -1,7 +1,6 @@
 """ARM's addressing modes: what the number in an address may be, and how many bytes it stands for."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from mirls_backend.facets.arm_family import scaled
 from mirls_backend.facets.layouts import (
@@ -11,6 +10,7 @@ from mirls_backend.facets.layouts import (
 from mirls_backend.facets.limits import Limit
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.arm.operations import is_shift, shift_words
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Mode(NamedTuple):

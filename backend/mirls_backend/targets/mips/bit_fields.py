@@ -1,8 +1,7 @@
 """Which bit fields each form of `ext` and `ins` can reach."""
 
-from typing import NamedTuple
-
 from mirls_backend.tables import ImmediateRange
+from mirls_grammar.named_tuple import NamedTuple
 
 
 class Reach(NamedTuple):

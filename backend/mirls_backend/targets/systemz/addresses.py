@@ -1,11 +1,11 @@
 """Where an opcode's addresses are, and which displacements they can hold."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from mirls_backend.model import Instruction
 from mirls_backend.tables import Opcode, OperandInfo, Register, Subtarget
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 
 SHORT_DISPLACEMENTS = range(1 << 12)
 LONG_DISPLACEMENTS = range(-(1 << 19), 1 << 19)

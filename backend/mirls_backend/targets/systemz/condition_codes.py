@@ -6,11 +6,11 @@ A set of values is a mask, in which 8, 4, 2 and 1 stand for CC 0, 1, 2 and 3.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from mirls_backend.model import Function, Instruction, RegisterMaskOperand, analysis
 from mirls_backend.tables import Opcode
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 
 ANY_VALUE = 15
 INTEGER_COMPARISON = 14

@@ -1,11 +1,11 @@
 """Loads, stores and copies: the plain ones, those that spill, and what pseudos turn into."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from mirls_backend.tables import Opcode, Register, RegisterClass, Subtarget
 from mirls_backend.tables.versions import SYSTEMZ_COPIES_BETWEEN_GR64_AND_FP64_SINCE
 from mirls_backend.targets.systemz.addresses import addresses_of
+from mirls_grammar.named_tuple import NamedTuple
 
 _IS_PLAIN_LOAD = 1 << 0
 _IS_PLAIN_STORE = 1 << 1

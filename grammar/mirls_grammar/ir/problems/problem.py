@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator, Set
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mirls_grammar.ir.words import NAME, STRING, symbol_of
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span, line_around
 
 LOCAL_USE = lazy_pattern(rf"%{NAME}")

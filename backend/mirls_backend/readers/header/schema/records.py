@@ -1,6 +1,6 @@
 """Values that hold other values."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from mirls_backend.model.changes import Replace
 from mirls_backend.model.findings import Finding, Fix, Related, upgrade
@@ -10,6 +10,7 @@ from mirls_backend.readers.header.schema.kind import Kind, Reading
 from mirls_backend.readers.header.schema.scalars import BOOLEAN
 from mirls_backend.readers.places import span_in
 from mirls_backend.tables.versions import shipped_from
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Node, Null, NumberedRows, Scalar, Sequence
 

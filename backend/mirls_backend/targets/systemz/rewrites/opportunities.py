@@ -1,7 +1,6 @@
 """The places where a fold or a fused compare is proved safe."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 from mirls_backend.analyses.memory import Location
 from mirls_backend.analyses.opcodes import has_any_opcode
@@ -17,6 +16,7 @@ from mirls_backend.targets.systemz.rewrites.fold_spill import plan_spill_fold, p
 from mirls_backend.targets.systemz.rewrites.fold_to_mvc import is_copy, plan_mvc
 from mirls_backend.targets.systemz.rewrites.fuse_compare import STEMS, SUFFIXES, compare_for, plan_fusion
 from mirls_backend.targets.systemz.rewrites.places import plain_load, plain_store
+from mirls_grammar.named_tuple import NamedTuple
 
 _IS_PLAIN_MOVE = 3
 """The bits of an opcode's flags that mark a plain load and a plain store."""
