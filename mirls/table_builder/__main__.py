@@ -3,9 +3,9 @@ import sys
 from pathlib import Path
 
 from mirls_backend.tables.model import TablesError
-from mirls_backend.tables.storage import COMMON_FILE, SUFFIX
+from mirls_backend.tables.storage import COMMON_FILE, LLC_FILE, SUFFIX
 
-from .driver import build_tables
+from .driver import build_tables, rebuild_passes
 
 
 def main() -> int:
@@ -22,11 +22,17 @@ def main() -> int:
     parser.add_argument(
         "--target", action="append", default=[], metavar="NAME", help="only this backend; repeatable"
     )
+    parser.add_argument("--only-passes", action="store_true", help="keep the other tables of the folder")
     options = parser.parse_args()
-    others = {path.stem for path in options.output.glob(f"*{SUFFIX}") if path.name != COMMON_FILE}
+    others = {
+        path.stem for path in options.output.glob(f"*{SUFFIX}") if path.name not in (COMMON_FILE, LLC_FILE)
+    }
     if options.target and not others.issubset(options.target):
         parser.error(f"{options.output} has other targets; `mirls target import` adds to a folder")
     try:
+        if options.only_passes:
+            rebuild_passes(options.llvm_config, options.output, options.work)
+            return 0
         build_tables(
             options.llvm_config,
             options.output,

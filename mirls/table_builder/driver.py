@@ -8,15 +8,16 @@ from tempfile import TemporaryDirectory
 
 from mirls_backend.options.table_folders import open_tables
 from mirls_backend.tables.model import TablesError
-from mirls_backend.tables.storage import COMMON_FILE, SUFFIX, TableWriter
+from mirls_backend.tables.storage import COMMON_FILE, LLC_FILE, SUFFIX, TableWriter
 from mirls_backend.tables.table_set import DESCRIPTION_SUFFIX
 
 from .common import Common
 from .hidden import HiddenFunctions
 from .packing import pack_target
+from .passes import pack_passes
 from .probes import Prober
 from .sampling import sample_subtargets
-from .toolchain import Dumper, Toolchain
+from .toolchain import Dumper, PassDumper, Toolchain
 
 
 def build_tables(
@@ -80,6 +81,32 @@ def _write_tables(
         pack_target(writer, facts, samples)
         Prober(writer, dumper, hidden, name, facts, samples).add_all()
         writer.write(folder / (name + SUFFIX))
+    progress("Reading the passes")
+    try:
+        _write_passes(dumper, folder)
+    except TablesError as error:
+        progress(f"Going on without the names of passes: {str(error).splitlines()[0]}")
+
+
+def rebuild_passes(llvm_config: str | Path, output: Path, work: Path | None = None) -> None:
+    """Writes the passes and options alone, beside the tables that `output` has."""
+    with kept(output) as fresh, TemporaryDirectory() as scratch:
+        _write_passes(Dumper(Toolchain(str(llvm_config), work or Path(scratch))), fresh)
+
+
+@contextmanager
+def kept(output: Path) -> Iterator[Path]:
+    """As `staged`, but the folder starts with the tables of `output`."""
+    open_tables(output)
+    with staged(output) as fresh:
+        for file in output.glob(f"*{SUFFIX}"):
+            shutil.copy2(file, fresh)
+        yield fresh
+
+
+def _write_passes(dumper: Dumper, folder: Path) -> None:
+    # llc knows the passes of every backend, so all are read.
+    pack_passes(PassDumper(dumper.toolchain), Common(dumper, ())).write(folder / LLC_FILE)
 
 
 def _try_out(folder: Path) -> None:

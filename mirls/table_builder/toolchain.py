@@ -21,7 +21,7 @@ Facts = dict[Any, Any]
 
 
 class FactSource(Protocol):
-    """Answers the commands of `dumper/main.cpp`."""
+    """Answers the commands of `dumper/main.cpp`, or those of `dumper/passes.cpp`."""
 
     def run(self, command: str, requests: Sequence[str]) -> Facts: ...
 
@@ -108,6 +108,16 @@ class Dumper:
     def run(self, command: str, requests: Sequence[str]) -> Facts:
         source = _COMMAND_SOURCES.get(command, "probes.cpp")
         return self.toolchain.run([str(self._program), command], requests, source_digest(source))
+
+
+class PassDumper:
+    def __init__(self, toolchain: Toolchain) -> None:
+        self._toolchain = toolchain
+        arguments = ["-O0", "-fno-access-control", *toolchain.ask("--libs", "--system-libs")]
+        self._program = toolchain.compile(["passes.cpp"], arguments)
+
+    def run(self, command: str, requests: Sequence[str]) -> Facts:
+        return self._toolchain.run([str(self._program), command], requests, source_digest("passes.cpp"))
 
 
 def source_digest(*sources: str) -> str:

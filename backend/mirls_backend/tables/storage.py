@@ -16,6 +16,7 @@ FORMAT_VERSION = 1
 MAGIC = b"mirls-tables"
 SUFFIX = ".tables"
 COMMON_FILE = "common" + SUFFIX
+LLC_FILE = "llc" + SUFFIX
 _SECTION_BYTES = 12_000
 """Of rows, before compression. One row costs unpacking its section, but smaller ones compress worse."""
 _BETWEEN_ROWS = ",\n"

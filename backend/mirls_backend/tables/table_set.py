@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import os
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from mirls_backend.tables.features import FeatureTable
 from mirls_backend.tables.intrinsics import IntrinsicTable
 from mirls_backend.tables.model import TablesError
-from mirls_backend.tables.storage import COMMON_FILE, SUFFIX, TableFile
+from mirls_backend.tables.storage import COMMON_FILE, LLC_FILE, SUFFIX, TableFile
 from mirls_backend.tables.subtarget import Subtarget
 from mirls_backend.tables.target import TargetTables
 from mirls_backend.tables.triples import Triple, TripleReader
 
 if TYPE_CHECKING:
     from pathlib import Path
+
+    from mirls_backend.tables.llc import LlcTables
 
 DESCRIPTION_SUFFIX = ".target.toml"
 _SHIPPED = os.path.join(os.path.dirname(__file__), "data")
@@ -66,6 +68,14 @@ class TableSet:
 
         return Path(self._folder)
 
+    @cached_property
+    def llc(self) -> LlcTables | None:
+        """The passes and options. Imported tables may lack them."""
+        from mirls_backend.tables.llc import LlcTables
+
+        path = os.path.join(self._folder, LLC_FILE)
+        return LlcTables(TableFile(path)) if os.path.exists(path) else None
+
     @property
     def architecture_names(self) -> tuple[str, ...]:
         """What a triple may start with."""
@@ -74,6 +84,16 @@ class TableSet:
     @property
     def march_names(self) -> tuple[str, ...]:
         return self._triples.march_names
+
+    @property
+    def triple_parts(self) -> tuple[list[str], list[str], list[str]]:
+        """The vendors, the systems and the environments."""
+        return self._triples.later_parts
+
+    def target_name(self, triple: str, march: str = "") -> str | None:
+        """Unlike `subtarget`, it opens no tables."""
+        found = self._triples.read(triple, march)
+        return found.target if found else None
 
     def opcode_names(self, target_name: str) -> tuple[str, ...]:
         return self._target(target_name).opcode_names

@@ -48,6 +48,10 @@ class TripleReader:
     def march_names(self) -> tuple[str, ...]:
         return tuple(self._marches)
 
+    @property
+    def later_parts(self) -> tuple[list[str], list[str], list[str]]:
+        return self._vendors, list(self._systems), self._environments
+
     def add(self, architecture: str, target: str) -> None:
         self._architectures[architecture] = [target, architecture, architecture]
         self._marches[architecture] = architecture

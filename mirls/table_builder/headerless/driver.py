@@ -4,19 +4,21 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from mirls.table_builder.common import Common
-from mirls.table_builder.driver import staged
+from mirls.table_builder.driver import kept, staged
 from mirls.table_builder.operand_names import name_operands
 from mirls.table_builder.packing import pack_target
+from mirls.table_builder.passes import pack_passes
 from mirls.table_builder.probes import add_by_opcode
 from mirls.table_builder.sampling import sample_subtargets
 from mirls.table_builder.toolchain import Facts
-from mirls_backend.tables.storage import COMMON_FILE, SUFFIX, TableWriter
+from mirls_backend.tables.storage import COMMON_FILE, LLC_FILE, SUFFIX, TableWriter
 from mirls_backend.tables.table_set import shipped_tables
 
 from .carried import Carried
 from .library import Library
 from .lookups import operand_positions, relations
 from .machine import Machine
+from .passes import PassReader
 from .ranges import Verifier
 from .reader import Reader
 
@@ -28,6 +30,9 @@ def build_tables(path: Path, output: Path, progress: Callable[[str], None], targ
         library = Library(path)
         reader = Reader(library)
         common = Common(reader, targets)
+        progress("Reading the passes")
+        _write_passes(library, folder)
+        library.start("Target")
         common.pack().write(folder / COMMON_FILE)
         for name, triple in common.default_triples.items():
             progress(f"Reading {name}")
@@ -38,6 +43,15 @@ def build_tables(path: Path, output: Path, progress: Callable[[str], None], targ
             for section, rows in _probed(library, name, facts, archs).items():
                 add_by_opcode(writer, section, rows, len(facts["opcodes"]))
             writer.write(folder / (name + SUFFIX))
+
+
+def rebuild_passes(path: Path, output: Path) -> None:
+    with kept(output) as folder:
+        _write_passes(Library(path), folder)
+
+
+def _write_passes(library: Library, folder: Path) -> None:
+    pack_passes(PassReader(library), Common(Reader(library), ())).write(folder / LLC_FILE)
 
 
 def _probed(library: Library, target: str, facts: Facts, archs: Collection[str]) -> dict[str, Facts]:

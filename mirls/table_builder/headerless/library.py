@@ -1,6 +1,7 @@
 """Loads a libLLVM, calls its functions by name and reads its memory. Every pointer is a plain number."""
 
 import ctypes
+import re
 import struct
 import subprocess
 from bisect import bisect_left
@@ -102,14 +103,15 @@ class Library:
         if self.version[:2] not in LAYOUTS:
             raise TablesError(f"the layouts of LLVM {self.version[0]}.{self.version[1]} are not declared")
         self.layout = LAYOUTS[self.version[0], self.version[1]]
-        for stage in "TargetInfo(", "Target(", "TargetMC(":
-            for name in self._names:
-                if (
-                    name.startswith("LLVMInitialize")
-                    and name.endswith(stage)
-                    and name != "LLVMInitialize" + stage
-                ):
-                    self.call(name)
+        starts = (re.fullmatch(r"LLVMInitialize(\w+)TargetInfo\(", name) for name in self._names)
+        self.backends = [match[1] for match in starts if match]
+        self.start("TargetInfo", "TargetMC")
+
+    def start(self, *parts: str) -> None:
+        """Starts those parts of every backend. No machine can be made before the part `Target`."""
+        for name in (f"LLVMInitialize{backend}{part}(" for part in parts for backend in self.backends):
+            if self.find(name):
+                self.call(name)
 
     def find(self, start: str) -> tuple[int, int] | None:
         """The address and size of the first symbol whose name, less "llvm::", starts so."""

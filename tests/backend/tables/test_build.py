@@ -63,17 +63,19 @@ def test_an_installed_llvm_gives_the_shipped_tables(output):
     (output / "own.target.toml").write_text('format = 1\nextends = "SystemZ"\n')
     build_tables(require("llvm-config-22"), output, steps.append, targets=["SystemZ"])
     built, shipped = open_tables(output), shipped_tables(22)
-    assert steps[1:] == ["Reading SystemZ"]
+    assert steps[1:] == ["Reading SystemZ", "Reading the passes"]
     assert sorted(file.name for file in output.iterdir()) == [
         "SystemZ.tables",
         "common.tables",
+        "llc.tables",
         "own.target.toml",
     ]
     assert built.subtarget("x86_64") is None
     systemz = built.subtarget("s390x-linux-gnu")
     assert systemz.related(systemz.opcode("L"), "long-displacement").name == "LY"
     if built.llvm_release == shipped.llvm_release:
-        assert (output / "SystemZ.tables").read_bytes() == (shipped.folder / "SystemZ.tables").read_bytes()
+        for name in "SystemZ.tables", "llc.tables":
+            assert (output / name).read_bytes() == (shipped.folder / name).read_bytes()
 
 
 def test_a_decision_rests_on_the_cause_not_on_its_companions():

@@ -30,7 +30,7 @@ def test_llvm_22_gives_its_shipped_tables(tmp_path):
     built, shipped = open_tables(tmp_path / "built"), shipped_tables(22)
     if built.llvm_release != shipped.llvm_release:
         pytest.skip(f"the shipped tables are not those of LLVM {built.llvm_release}")
-    for name in "BPF.tables", "SystemZ.tables":
+    for name in "BPF.tables", "SystemZ.tables", "llc.tables":
         assert sections(built.folder / name) == sections(shipped.folder / name)
     ours, theirs = (sections(tables.folder / "common.tables") for tables in (built, shipped))
     for name in "intrinsic_names", "intrinsic_flags":
