@@ -19,6 +19,8 @@ __all__ = ["main"]
 # Only the module of the command that is run is imported.
 _COMMANDS = {
     "check": "Report the mistakes in MIR files",
+    "test": "Run tests with LLVM's tools, as lit does",
+    "update-checks": "Write tests' FileCheck lines anew with LLVM's update script",
     "rewrite": "Apply a code action wherever it is offered",
     "select": "Turn LLVM IR into short MIR",
     "simplify": "Turn a compiler's dump into a short test",
@@ -77,7 +79,7 @@ def _run(words: list[str]) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     if not words or words[0] not in _COMMANDS:
         _top_parser().parse_args(words[:1] or ["--help"])
-    command = import_module(f"{__name__}.{words[0]}")
+    command = import_module(f"{__name__}.{words[0].replace('-', '_')}")
     parser = argparse.ArgumentParser(
         prog=f"mirls {words[0]}",
         description=f"{_COMMANDS[words[0]]}.",

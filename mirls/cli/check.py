@@ -15,7 +15,7 @@ from mirls.batch.run import run_tasks
 from mirls.batch.tasks import Task
 from mirls.cli.options import add_batch_arguments, planned
 from mirls.errors import UserError
-from mirls.reports import FORMATS
+from mirls.reports import FOR_PEOPLE, FORMATS
 from mirls.reports.entries import Entry, Report
 from mirls.reports.summary import write_statistics, write_summary
 from mirls.rules import is_rule, unknown_rule
@@ -25,8 +25,6 @@ from mirls.writing import Output
 
 if TYPE_CHECKING:
     from mirls.baseline import Baseline
-
-_FOR_PEOPLE = ("text", "concise")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -161,7 +159,7 @@ def _bugs(entries: list[Entry]) -> list[str]:
 def _refuse_clashes(arguments: argparse.Namespace) -> None:
     has_own_output = [
         flag for flag in ("diff", "statistics", "write_baseline") if getattr(arguments, flag)
-    ] + ["format"] * (arguments.format not in _FOR_PEOPLE)
+    ] + ["format"] * (arguments.format not in FOR_PEOPLE)
     if len(has_own_output) > 1:
         first, second = (flag.replace("_", "-") for flag in has_own_output[:2])
         raise UserError(f"--{first} and --{second} each choose the output; give one of them")
@@ -213,7 +211,7 @@ def _conclude(
         write_statistics(report, stream)
     else:
         import_module(f"mirls.reports.{arguments.format}").write(report, stream)
-    if arguments.format in _FOR_PEOPLE and (report.paths or not report.problems):
+    if arguments.format in FOR_PEOPLE and (report.paths or not report.problems):
         expected, known = len(everything.entries) - len(unexpected), len(unexpected) - len(report.entries)
         write_summary(report, stream, fixed=fixed, expected=expected, in_baseline=known)
     return fails

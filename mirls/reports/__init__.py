@@ -1,3 +1,4 @@
 """The formats of `mirls check`. Each is a module here with `write(report, stream)`."""
 
-FORMATS = ("text", "concise", "json", "github", "gitlab", "sarif", "junit")
+FOR_PEOPLE = ("text", "concise")
+FORMATS = (*FOR_PEOPLE, "json", "github", "gitlab", "sarif", "junit")

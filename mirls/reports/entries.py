@@ -1,7 +1,7 @@
 """Findings as plain data, which is all that a report needs and is cheap to send between processes."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from mirls.paths import portable_path
 from mirls.rules import INTERNAL_ERROR_NAME
@@ -57,6 +57,8 @@ class Report(NamedTuple):
     """A line for each that was not."""
     failing: frozenset[Severity]
     """The severities that fail the run."""
+    skipped: Mapping[str, str] = {}
+    """By path, why a test was not run."""
 
 
 def fingerprints(entries: Iterable[Entry]) -> Iterator[str]:

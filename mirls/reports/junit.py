@@ -19,6 +19,8 @@ def write(report: Report, stream: TextIO) -> None:
         listing = "\n".join(f"{location(entry)} {entry.severity}: {words(entry)}" for entry in entries)
         if first := next((entry for entry in entries if entry.severity in report.failing), None):
             SubElement(case, "failure", type=first.rule, message=printable(first.message)).text = listing
+        elif path in report.skipped:
+            SubElement(case, "skipped", message=printable(report.skipped[path]))
         elif entries:
             SubElement(case, "system-out").text = listing
     for problem in map(printable, report.problems):

@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
+from mirls_grammar.harness.reader import Harness
 from mirls_grammar.text import LineIndex, Span
 
 _MESSAGE = re.compile(
@@ -45,8 +46,7 @@ class Places:
 
     @cached_property
     def _parts(self) -> list[tuple[str, int]]:
-        separators = re.finditer(r"(?m)^(?:.|//)--- (.*)", self.text)
-        return [(each[1].strip(), self._lines.position(each.start())[0] + 1) for each in separators]
+        return [(name, self._lines.position(span.start)[0]) for name, span in Harness(self.text).parts]
 
     def of(self, message: Message) -> Span | None:
         """From the message's column to the end of its line. None if that is no line of the test."""
