@@ -26,8 +26,10 @@ _CAUSE = re.compile(
     r"^.*(?:error|ERROR|Assertion|UNREACHABLE|not found|Unknown command line).*", re.MULTILINE
 )
 _BAD_CODE = re.compile(r"^\*\*\* Bad machine code: (.*?) ?\*\*\*\n((?:.+\n)*)", re.MULTILINE)
+_UNPLACED_REFUSAL = re.compile(
+    r"input module (?:cannot be verified|is broken)|^error: <stdin>: ", re.MULTILINE
+)
 _PASS = re.compile(r"Running pass '(.*)' on function '@?(.*)'|Running pass \"(.*)\" on \w+ \"(.*)\"")
-_FROM_FILECHECK = re.compile(r"^.*:\d+:\d+: error: [\w{}-]+: (?:expected|excluded|is) ", re.MULTILINE)
 
 
 class Failure(NamedTuple):
@@ -59,7 +61,9 @@ async def diagnose(failure: Failure) -> list[Diagnostic]:
     errors = _COLOUR.sub("", culprit.errors).replace("\r\n", "\n")
     program = os.path.basename(unwrapped(culprit.words)[0])
     is_bash = step.line in culprit.words[1:]
-    if is_bash and "is empty" not in errors and _FROM_FILECHECK.search(errors):
+    # bash gives what all its commands wrote as one text.
+    said = [message for message in read_messages(errors) if message.kind == "error"]
+    if is_bash and said and not said[0].is_from_llc and not re.search("Stack dump|Bad machine code", errors):
         program = "FileCheck"
     found = []
     if program.startswith("FileCheck"):
@@ -115,7 +119,8 @@ async def _refusals(failure: Failure, errors: str) -> list[Diagnostic]:
     is_bad_input = _BAD_CODE.search(errors) and not re.search(
         r"(?m)^# (?:After|Before) |Running pass", errors
     )
-    if not (is_bad_input or re.search("input module (?:cannot be verified|is broken)", errors)):
+    errors = errors.replace(places.source, "<stdin>")
+    if not (is_bad_input or _UNPLACED_REFUSAL.search(errors)):
         return []
     analysis, offset = _analysis(failure, errors)
     command = failure.llc, *llc_arguments(analysis, offset)
@@ -123,7 +128,8 @@ async def _refusals(failure: Failure, errors: str) -> list[Diagnostic]:
         found = await placed_refusal(failure.shell, command, analysis, offset, errors)
     except ShellError:
         return []
-    return [Diagnostic(INPUT_REFUSED, span, f"llc's verifier refuses this: {words}") for span, words in found]
+    judge = "llc's verifier" if is_bad_input else "llc"
+    return [Diagnostic(INPUT_REFUSED, span, f"{judge} refuses this: {words}") for span, words in found]
 
 
 def _analysis(failure: Failure, errors: str) -> tuple[CheckedFile, int]:
@@ -164,7 +170,7 @@ def _how_it_failed(subject: str, culprit: Ran, errors: str) -> tuple[str, str]:
     if culprit.status < 0 or "Stack dump" in errors:
         how = f" ({signal.strsignal(-culprit.status)})" if culprit.status < 0 else ""
         return f"{subject} crashed{how}{f' in {where}' if where else ''}{f': {cause}' if cause else ''}", ""
-    cause = cause or errors.strip().partition("\n")[0] or culprit.output.strip().partition("\n")[0]
+    cause = cause or errors.strip().partition("\n")[0]
     return f"{subject} failed with status {culprit.status}{f': {cause[:400]}' if cause else ''}", ""
 
 

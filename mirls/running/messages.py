@@ -7,9 +7,10 @@ from typing import NamedTuple
 from mirls_grammar.harness.reader import Harness
 from mirls_grammar.text import LineIndex, Span
 
+# llc's parser puts the kind before the place, and the other tools after it.
 _MESSAGE = re.compile(
-    r"^(?:\S*llc[^\s:]*: )?(error: )?(.+?):(\d+):(\d+): (?:(error|note|warning|remark): )?(.*)"
-    r"\n(?=(.*)\n([ ~^]*))",
+    r"^(?:\S*llc[^\s:]*: )?(?:(error|warning): )?(.+?):(\d+):\d+: (?:(error|note|warning|remark): )?(.*)"
+    r"\n(.*)\n([ ~]*)\^",
     re.MULTILINE,
 )
 
@@ -17,19 +18,21 @@ _MESSAGE = re.compile(
 class Message(NamedTuple):
     file: str
     line: int
-    column: int
     kind: str
     words: str
     excerpt: str
     """The line, as the tool has read it."""
-    column_in_excerpt: int
+    column: int
+    """In the excerpt's bytes, from 0."""
+    is_from_llc: bool
 
 
 def read_messages(output: str) -> list[Message]:
+    found = (each.groups() for each in _MESSAGE.finditer(output))
     return [
-        Message(each[2], int(each[3]), int(each[4]), each[5] or "error", each[6], each[7], each[8].find("^"))
-        for each in _MESSAGE.finditer(output + "\n\n")
-        if (each[1] or each[5]) and "^" in each[8]
+        Message(file, int(line), before or after, words, excerpt, len(indent), bool(before) or file == "YAML")
+        for before, file, line, after, words, excerpt, indent in found
+        if before or after
     ]
 
 
@@ -41,7 +44,7 @@ class Places:
     """A tool may have read the test, a part that `split-file` made of it, or what `sed` has left of it."""
 
     def __init__(self, text: str, source: str) -> None:
-        self.text, self._source, self._lines = text, source, LineIndex(text)
+        self.text, self.source, self._lines = text, source, LineIndex(text)
         self._count = text.count("\n") + 1
 
     @cached_property
@@ -55,16 +58,14 @@ class Places:
             return None
         content = line.of(self.text).rstrip()
         # FileCheck counts its columns after it has merged spaces.
-        before = len(
-            b"".join(message.excerpt.encode()[: message.column_in_excerpt].split()).decode(errors="ignore")
-        )
+        before = len(b"".join(message.excerpt.encode()[: message.column].split()).decode(errors="ignore"))
         letters = [index for index, letter in enumerate(content) if not letter.isspace()]
         start = letters[min(before, len(letters) - 1)] if letters else 0
         return Span(start, len(content)).shifted(line.start)
 
     def _line_of(self, message: Message) -> Span | None:
         number, wanted = message.line - 1, squeezed(message.excerpt)
-        if message.file == self._source:
+        if message.file == self.source:
             return self._lines.line_span(min(max(number, 0), self._count - 1))
         named_first = sorted(self._parts, key=lambda part: not message.file.endswith(f"/{part[0]}"))
         for start in *(start for _, start in named_first), 0:

@@ -25,7 +25,10 @@ def mismatches(errors: str, places: Places, run_line: Span) -> Iterator[Diagnost
     for error, *notes in groups:
         if error.kind == "error":
             words, help = _explained(error, notes, output)
-            yield Diagnostic(CHECK_FAILED, places.of(error) or run_line, words, help)
+            span = places.of(error)
+            if span is None and error.file != "command line":
+                words = f"{error.file}:{error.line}: {words}"
+            yield Diagnostic(CHECK_FAILED, span or run_line, words, help)
 
 
 def _explained(error: Message, notes: list[Message], output: dict[int, str]) -> tuple[str, str]:
@@ -40,21 +43,23 @@ def _explained(error: Message, notes: list[Message], output: dict[int, str]) -> 
     help = ", ".join(dict.fromkeys(f"`{each[1]}` is `{each[2]}`" for each in values if each))
     if found := note("found here"):
         if error.file == "command line":
-            directive = f"`{squeezed(error.excerpt).lstrip('-')}`"
+            directive = f"`--{squeezed(error.excerpt).lstrip('-')}`"
         return f"{directive} forbids what the output has on {_quoted(found.line, found.excerpt)}", help
     if match := note(r"'?\w+'? match was here"):
         between = note("non-matching line")
         if between:
             words = (
-                f"{directive} matches only later, after the output's {_quoted(between.line, between.excerpt)}"
+                f"{directive} matches too late: the output first has {_quoted(between.line, between.excerpt)}"
             )
         else:
             words = f"{directive} {fault}; it matches the output's {_quoted(match.line, match.excerpt)}"
         return words, help
-    count = re.search(r"\((\d+) out of (\d+)\)", fault)
-    missed = f"matches {int(count[1]) - 1} of {count[2]} times" if count else "does not match"
+    if count := re.search(r"\((\d+) out of (\d+)\)", fault):
+        guess = note("possible intended")
+        nearest = _nearest("", None, guess, output)
+        return f"{directive} matches only {int(count[1]) - 1} of {count[2]} times{nearest}", help
     nearest = _nearest(verdict[1], note("scanning from"), note("possible intended"), output)
-    return f"{directive} {missed}{nearest}", help
+    return f"{directive} does not match{nearest}", help
 
 
 def _nearest(directive: str, start: Message | None, guess: Message | None, output: dict[int, str]) -> str:

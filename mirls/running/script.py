@@ -112,8 +112,10 @@ def _refusal(result: Any, text: str, lines: LineIndex) -> NotRunError:
     number = re.search(r" (?:at|from|on test) line (\d+)(?: to \d+)?", reason)
     if number:
         reason = reason.replace(number[0], "", 1)
+    if found := re.fullmatch(r"(expected: .*?) have: (.*?) in expression: .* in (\w+:) directive", reason):
+        reason = f"`{found[3]}` is malformed: {found[1].replace(':', '', 1)}, but found {found[2]}"
     span = _span(text, lines, int(number[1]), int(number[1])) if number else None
-    reason = reason.removeprefix("Test ") if result.code is Test.UNSUPPORTED else reason
+    reason = re.sub(r"^Test ", "the test ", reason)
     return NotRunError(reason, is_unsupported=result.code is Test.UNSUPPORTED, span=span)
 
 
