@@ -79,8 +79,9 @@ class Shell:
         process = await self._start()
         assert process.stdin and process.stdout
         try:
+            process.stdin.write(worker.packed((function, arguments)))
+            await process.stdout.readexactly(len(worker.STARTED))
             async with asyncio.timeout(self._timeout):
-                process.stdin.write(worker.packed((function, arguments)))
                 length = int.from_bytes(await process.stdout.readexactly(worker.LENGTH_BYTES))
                 answer: tuple[Result, str | None] = pickle.loads(await process.stdout.readexactly(length))
         except BaseException as problem:

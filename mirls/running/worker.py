@@ -17,6 +17,8 @@ from contextlib import suppress
 from typing import BinaryIO, NamedTuple
 
 LENGTH_BYTES = 8
+STARTED = b"."
+"""Comes before each answer, once the imports are done, so that they do not count against a time limit."""
 _SET_CHILD_SUBREAPER = 36
 _MOST_MEMORY_MB = 1024
 TOO_MUCH_OUTPUT = 3
@@ -90,7 +92,11 @@ def _answer(requests: "queue.SimpleQueue[bytes]", answers: BinaryIO) -> None:
     while True:
         request = requests.get()
         try:
-            function, arguments = pickle.loads(request)
+            try:
+                function, arguments = pickle.loads(request)
+            finally:
+                answers.write(STARTED)
+                answers.flush()
             answer = packed((function(*arguments), None))
         except BaseException as problem:
             answer = packed((None, str(problem) or type(problem).__name__))
