@@ -20,6 +20,8 @@ _INTRODUCTION = """\
 | `warning` | llc accepts it, but the code is wrong |
 | `hint` | It is legal: an opportunity, or something suspect |
 
+The rules that start with `test-` are the ways that a test fails under [`mirls test`](running-tests.md).
+
 An example leaves out the outer layers that do not matter to it: `name:`, `tracksRegLiveness: true`,
 `body: |` and `bb.0:`.
 """

@@ -3,9 +3,9 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from mirls.batch.changes import Delivery, changes_in, delivery_of, write_unless_failed
 from mirls.batch.tasks import Task
@@ -13,13 +13,15 @@ from mirls.cli.tool_runs import add_run_arguments, each_once, in_shells, is_name
 from mirls.errors import UserError
 from mirls.running.shell import Shell, ShellError
 from mirls.running.tools import Tools
-from mirls.running.updating import UpdateError, has_update_note, update_checks
-from mirls.terminal import complain, counted, write_verbatim
+from mirls.running.updating import UpdateError, changes_by_meaning, has_update_note, update_checks
+from mirls.terminal import Painter, complain, counted, printable, write_verbatim
+from mirls_backend.compare import Change, render
 
 
 class _Result(NamedTuple):
     delivery: Delivery = Delivery()
     is_changed: bool = False
+    changes: Sequence[Change] = ()
     is_passed_over: bool = False
     warnings: tuple[str, ...] = ()
     failure: str = ""
@@ -55,6 +57,11 @@ def run(arguments: argparse.Namespace) -> int:
         return 2
     write_verbatim("".join(result.delivery.output for result in results))
     sys.stdout.flush()
+    # A diff or a piped text has standard output to itself.
+    stream = sys.stderr if arguments.diff or "-" in arguments.paths else sys.stdout
+    for task, result in zip(tasks, results, strict=True):
+        if result.is_changed:
+            _write_changes(task.path, result.changes, stream)
     print(_summary(results, is_dry=arguments.diff), file=sys.stderr)
     fails = any(result.failure or (arguments.diff and result.is_changed) for result in results)
     return 2 if problems else int(fails)
@@ -69,13 +76,21 @@ async def _update(
             return _Result(is_passed_over=True)
         update = await update_checks(shell, tools_for(task), task.path, source.text, arguments.script or "")
         delivery = delivery_of(task, source, update.text, as_diff=arguments.diff)
-        return _Result(delivery, update.text != source.text, warnings=update.warnings)
+        changes = await changes_by_meaning(shell, source.text, update.text, task.settings.options)
+        return _Result(delivery, update.text != source.text, changes, warnings=update.warnings)
     except (UpdateError, ShellError) as failure:
         return _Result(failure=f"not updated: {failure}")
     except UserError as problem:
         return _Result(problem=str(problem))
     except Exception as bug:
         return _Result(problem=f"{task.path}: mirls failed on this test: {type(bug).__name__}: {bug}")
+
+
+def _write_changes(path: str, changes: Sequence[Change], stream: TextIO) -> None:
+    paint = Painter(stream)
+    words = counted(len(changes), "change") if changes else "the checks mean the same as before"
+    print(paint("strong", f"{printable(path)}: {words}"), file=stream)
+    print(render(changes, lambda style, line: paint(style, printable(line))), end="", file=stream, flush=True)
 
 
 def _summary(results: list[_Result], *, is_dry: bool) -> str:

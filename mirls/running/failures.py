@@ -115,7 +115,9 @@ async def _refusals(failure: Failure, errors: str) -> list[Diagnostic]:
         if message.kind == "error" and (span := places.of(message)):
             word = re.match(r"[^\s,]*", span.of(places.text))
             span = Span(span.start, span.start + (word.end() if word else 0))
-            return [Diagnostic(INPUT_REFUSED, span, f"llc refuses this: {message.words}")]
+            is_cut_short = span.end == len(places.text) and span.of(places.text) == "..."
+            help = "llc needs a line break after the final `...`" * is_cut_short
+            return [Diagnostic(INPUT_REFUSED, span, f"llc refuses this: {message.words}", help)]
     is_bad_input = _BAD_CODE.search(errors) and not re.search(
         r"(?m)^# (?:After|Before) |Running pass", errors
     )

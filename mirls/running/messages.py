@@ -4,15 +4,18 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from mirls_grammar.harness.reader import Harness
 from mirls_grammar.text import LineIndex, Span
 
 # llc's parser puts the kind before the place, and the other tools after it.
 _MESSAGE = re.compile(
-    r"^(?:\S*llc[^\s:]*: )?(?:(error|warning): )?(.+?):(\d+):\d+: (?:(error|note|warning|remark): )?(.*)"
-    r"\n(.*)\n([ ~]*)\^",
+    r"^(?:\S*llc[^\s:]*: )?(?:(error|warning): )?(.+?):(\d+):(\d+): (?:(error|note|warning|remark): )?(.*)"
+    r"\n(.*)(?:\n([ ~]*)\^)?",
     re.MULTILINE,
 )
+_LEAST_LIKENESS = 0.7
 
 
 class Message(NamedTuple):
@@ -28,12 +31,15 @@ class Message(NamedTuple):
 
 
 def read_messages(output: str) -> list[Message]:
-    found = (each.groups() for each in _MESSAGE.finditer(output))
-    return [
-        Message(file, int(line), before or after, words, excerpt, len(indent), bool(before) or file == "YAML")
-        for before, file, line, after, words, excerpt, indent in found
-        if before or after
-    ]
+    messages = []
+    for found in _MESSAGE.finditer(output):
+        before, file, line, column, after, words, excerpt, indent = found.groups()
+        # The caret allows for tabs, but a line that is not ASCII gets none.
+        start = max(int(column) - 1, 0) if indent is None else len(indent)
+        is_from_llc = bool(before) or file == "YAML"
+        if before or after:
+            messages.append(Message(file, int(line), before or after, words, excerpt, start, is_from_llc))
+    return messages
 
 
 def squeezed(line: str) -> str:
@@ -74,4 +80,9 @@ class Places:
                 if squeezed(line.of(self.text)) == wanted:
                     return line
         alike = [index for index, each in enumerate(self.text.split("\n")) if squeezed(each) == wanted]
-        return self._lines.line_span(alike[0]) if wanted and len(alike) == 1 else None
+        if wanted and len(alike) == 1:
+            return self._lines.line_span(alike[0])
+        # `sed` may have changed a word of it.
+        line = self._lines.line_span(min(max(number, 0), self._count - 1))
+        is_alike = Indel.normalized_similarity(squeezed(line.of(self.text)), wanted) > _LEAST_LIKENESS
+        return line if is_alike and message.is_from_llc else None

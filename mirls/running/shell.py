@@ -50,7 +50,7 @@ class Shell:
     async def begin_job(self) -> str:
         """Gives an empty folder. The files and processes of the job before are gone."""
         if self._worker:
-            await self.call(worker.end_descendants)
+            await self.call(worker.end_descendants, is_timed=False)
             shutil.rmtree(os.path.join(self._folder, "job"), ignore_errors=True)
         else:
             await self._start()
@@ -74,14 +74,16 @@ class Shell:
                 f"{name or words[0]} {'' if is_late else 'cannot be run: '}{problem}"
             ) from None
 
-    async def call(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+    async def call(
+        self, function: Callable[[*Arguments], Result], *arguments: *Arguments, is_timed: bool = True
+    ) -> Result:
         """Calls a function in the worker. If it is cancelled or late, the job's folder goes too."""
         process = await self._start()
         assert process.stdin and process.stdout
         try:
             process.stdin.write(worker.packed((function, arguments)))
             await process.stdout.readexactly(len(worker.STARTED))
-            async with asyncio.timeout(self._timeout):
+            async with asyncio.timeout(self._timeout if is_timed else None):
                 length = int.from_bytes(await process.stdout.readexactly(worker.LENGTH_BYTES))
                 answer: tuple[Result, str | None] = pickle.loads(await process.stdout.readexactly(length))
         except BaseException as problem:

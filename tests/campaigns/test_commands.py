@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.campaigns.execution.toolchain import TOOLS
+from tests.mirls.running.support import real_tools
 from tests.support import require, source
 
 ROOT = Path(__file__).parents[2]
@@ -33,6 +34,7 @@ RUNS = [
     ),
     ("migration --count 2", [*COMPILERS, "llc-19"], "Of 2 dumps, .* 2 after --fix"),
     ("registers --count 2 --target X86", ["llc-22"], r"[1-9]\d* exact, .* 0 with a false error"),
+    ("running FOLDER --bin TOOLS", ["FileCheck-22"], "1 of 1 verdicts, 1 of 1 failures on their line"),
     ("selection --count 1", TOOLS, "-O1: 1 of 1 selected"),
     ("simplification --count 2", COMPILERS, "2 are simplified"),
     ("tidying FOLDER", ["llc-22"], r"1 files, 1 formatted, 1 renumbered, \d given new live-ins, 0 failures"),
@@ -43,8 +45,10 @@ RUNS = [
 def test_a_short_run_passes(tmp_path, command, tools, summary):
     for tool in tools:
         require(tool)
-    (tmp_path / "untidy.mir").write_text(source(UNTIDY))
-    name, *arguments = (str(tmp_path) if word == "FOLDER" else word for word in command.split())
+    checks = "# CHECK: COPY\n# CHECK-NEXT: COPY\n"
+    (tmp_path / "untidy.mir").write_text(source(UNTIDY).replace("%s\n", f"%s | FileCheck %s\n{checks}"))
+    places = {"FOLDER": str(tmp_path), "TOOLS": real_tools() if "TOOLS" in command else ""}
+    name, *arguments = (places.get(word, word) for word in command.split())
     done = subprocess.run(
         [sys.executable, "-m", f"tests.campaigns.{name}", *arguments],
         cwd=ROOT,

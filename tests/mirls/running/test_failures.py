@@ -27,7 +27,7 @@ CASES = {
     "bash": (f"# RUN: for i in 1 2; do {LLC} | FileCheck %s; done\n# CHECK: ‸LGHI 2\n" + BODY, CHECK, "LGHI 1"),
     "parser": (CHECKED + TYPO, INPUT, "unknown machine instruction"),
     "merged": (f"# RUN: {LLC} 2>&1 | FileCheck %s\n# CHECK: LGR\n" + TYPO, INPUT, "unknown machine"),
-    "piped": ("# RUN: sed s/LGR/LCGR/ %s | llc -x mir -mtriple=s390x | FileCheck %s\n" + TYPO.replace("LGR $r2d", "COPY $r2d"), INPUT, "unknown"),
+    "sed": ("# RUN: sed s/LGHI/LGHX/ %s | llc -x mir -mtriple=s390x | FileCheck %s\n# CHECK: f\n" + BODY.replace("LGHI", "‸LGHI"), INPUT, "'LGHX'"),
     "key": (CHECKED + BODY.replace("tracksRegL", "‸tracksL"), INPUT, "unknown key"),
     "no IR": (CHECKED + "--- |\n  @g = global i8 0\n...\n" + BODY.replace(": f", ": ‸f"), INPUT, "isn't defined"),
     "verifier": (CHECKED + BODY.replace("LGR $r2d", "LGR killed $r2d\n    $r3d = LGR ‸killed $r2d"), INPUT, "undefined physical"),
@@ -61,7 +61,7 @@ def test_each_failure_has_its_place_and_its_cause():
 
 @pytest.mark.parametrize("case", ["next", "parser"])
 def test_a_file_as_people_save_it_fails_at_the_same_place(case):
-    text = CASES[case][0].replace("‸", "").replace("\n", "\r\n").rstrip()
+    text = CASES[case][0].replace("‸", "").replace("\n", "\r\n").removesuffix("\r\n...\r\n")
     assert_found(failures(text, name="my tests/it's; $(a) *.mir"), *CASES[case])
     assert_found(failures("\ufeff" + text), *CASES[case])
 

@@ -41,6 +41,7 @@ def test_only_the_checks_change(saved):
     path = write("llvm/test/a [b]; c.mir", saved(STALE))
     done = mirls("update-checks", path)
     assert (done.status, done.err) == (0, "Updated 1 of 1 test.\n")
+    assert "1 change\n" in done.out and "LGHI 7\n+" in done.out
     assert path.read_bytes() == saved(FRESH).encode()
     assert os.listdir("llvm/test") == [path.name] and len(os.listdir("llvm/utils")) == 1
 
