@@ -19,6 +19,7 @@ from mirls.running.worker import Ran
 from mirls_backend.engine import CheckedFile, Engine, Options
 from mirls_backend.ide.llc_flags import llc_arguments
 from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
+from mirls_grammar.harness.reader import Harness
 from mirls_grammar.text import Span
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -124,7 +125,7 @@ async def _refusals(failure: Failure, errors: str) -> list[Diagnostic]:
     errors = errors.replace(places.source, "<stdin>")
     if not (is_bad_input or _UNPLACED_REFUSAL.search(errors)):
         return []
-    analysis, offset = _analysis(failure, errors)
+    analysis, offset = _analysis(failure)
     command = failure.llc, *llc_arguments(analysis, offset)
     try:
         found = await placed_refusal(failure.shell, command, analysis, offset, errors)
@@ -134,23 +135,23 @@ async def _refusals(failure: Failure, errors: str) -> list[Diagnostic]:
     return [Diagnostic(INPUT_REFUSED, span, f"{judge} refuses this: {words}") for span, words in found]
 
 
-def _analysis(failure: Failure, errors: str) -> tuple[CheckedFile, int]:
+def _analysis(failure: Failure) -> tuple[CheckedFile, int]:
     """The text as this `RUN:` line has it, and a place in the part that llc has read."""
     text, step = failure.places.text, failure.step
-
-    def is_for_step(analysis: CheckedFile, offset: int) -> bool:
-        run_line = analysis.part_at(offset).run_line
-        return run_line is not None and step.span.touches(run_line.span.end)
-
+    # llc comes before FileCheck, which may name another part.
+    mentions = (
+        (found.start(), span.start)
+        for name, span in Harness(text).parts
+        if (found := re.search(rf"[\s/<]{re.escape(name)}(?![\w.-])", step.line))
+    )
+    offset = min(mentions, default=(0, 0))[1]
     first = Engine(failure.options).analyze(text)
-    named = (at for at, source in first.functions if f"- function:    {source.function.name}\n" in errors)
-    offsets = list(named) or [part.span.start for part in first.parts]
-    for run in range(max(part.run_count for part in first.parts)):
+    for run in range(first.part_at(offset).run_count):
         analysis = Engine(failure.options).analyze(text, run) if run else first
-        for offset in offsets:
-            if is_for_step(analysis, offset):
-                return analysis, offset
-    return first, offsets[0]
+        run_line = analysis.part_at(offset).run_line
+        if run_line and step.span.touches(run_line.span.end):
+            return analysis, offset
+    return first, offset
 
 
 def _how_it_failed(subject: str, culprit: Ran, errors: str) -> tuple[str, str]:
