@@ -12,6 +12,7 @@ from lsprotocol import types
 from mirls.server.core import Server, handles
 from mirls.server.documents import Document
 from mirls_backend.ide.completion import Item, Spot, completions
+from mirls_backend.ide.harness.completion import harness_completions
 from mirls_backend.source.text_edits import TextEdit
 
 _ITEM_KINDS = {
@@ -25,15 +26,22 @@ _ITEM_KINDS = {
     "key": types.CompletionItemKind.Property,
     "value": types.CompletionItemKind.EnumMember,
 }
+_HARNESS_TRIGGERS = ("-", "=", ",", "+", "[", "<")
 _ITEM = "text_document.completion.completion_item"
 
 
 @handles(
-    types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["%", "$", "@", ".", ":", "("])
+    types.TEXT_DOCUMENT_COMPLETION,
+    types.CompletionOptions(trigger_characters=[*"%$@.:(", *_HARNESS_TRIGGERS]),
 )
 def complete(server: Server, params: types.CompletionParams) -> types.CompletionList:
     document, offset = server.place(params)
-    spot, items, is_cut_short = completions(document.analysis, offset)
+    in_harness = harness_completions(document.analysis, offset)
+    spot, items, is_cut_short = in_harness or completions(document.analysis, offset)
+    trigger = params.context.trigger_character if params.context else None
+    # Elsewhere these open no list, but one that is open must outlast the dash in a word.
+    if trigger in _HARNESS_TRIGGERS and not (in_harness or spot.typed.strip("-")):
+        return types.CompletionList(is_incomplete=False, items=[])
     has_snippets = bool(server.client_has(f"{_ITEM}.snippet_support"))
     offered = [_converted(server, document, spot, item, has_snippets) for item in items]
     offered += _snippets(document, spot) if has_snippets else ()

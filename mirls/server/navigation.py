@@ -14,6 +14,9 @@ from mirls.server.documents import Document
 from mirls.server.text import Text
 from mirls.server.workspace import read
 from mirls_backend.ide import navigation, outline, tablegen
+from mirls_backend.ide.harness.bindings import variable_at
+from mirls_backend.ide.harness.navigation import harness_definitions, harness_occurrences
+from mirls_backend.ide.harness.variables import rename_variable
 from mirls_backend.ide.rename import CannotRename, renamable_at, rename
 
 Result = TypeVar("Result")
@@ -36,6 +39,8 @@ _SYMBOL_KINDS = {
 @handles(types.TEXT_DOCUMENT_DEFINITION)
 async def definition(server: Server, params: types.DefinitionParams) -> list[types.Location]:
     document, offset = server.place(params)
+    if spans := harness_definitions(document.analysis, offset):
+        return list(map(document.location, spans))
     record = tablegen.record_at(document.analysis, offset)
     if record is None:
         return list(map(document.location, navigation.definitions(document.analysis, offset)))
@@ -50,10 +55,14 @@ async def definition(server: Server, params: types.DefinitionParams) -> list[typ
     return await _in_workspace(server, search)
 
 
+def _occurrences(document: Document, offset: int) -> list[navigation.Occurrence]:
+    return harness_occurrences(document.analysis, offset) or navigation.occurrences(document.analysis, offset)
+
+
 @handles(types.TEXT_DOCUMENT_REFERENCES)
 def references(server: Server, params: types.ReferenceParams) -> list[types.Location]:
     document, offset = server.place(params)
-    found = navigation.occurrences(document.analysis, offset)
+    found = _occurrences(document, offset)
     return [
         document.location(span)
         for span, access in found
@@ -64,7 +73,7 @@ def references(server: Server, params: types.ReferenceParams) -> list[types.Loca
 @handles(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
 def highlights(server: Server, params: types.DocumentHighlightParams) -> list[types.DocumentHighlight]:
     document, offset = server.place(params)
-    found = navigation.occurrences(document.analysis, offset)
+    found = _occurrences(document, offset)
     return [types.DocumentHighlight(document.text.range(span), _ACCESSES[access]) for span, access in found]
 
 
@@ -74,7 +83,7 @@ def prepare_rename(
 ) -> types.PrepareRenamePlaceholder | None:
     document, offset = server.place(params)
     try:
-        mention = renamable_at(document.analysis, offset)
+        mention = variable_at(document.analysis.harness, offset) or renamable_at(document.analysis, offset)
     except CannotRename as problem:
         raise UserError(problem) from None
     if mention is None:
@@ -88,7 +97,10 @@ def prepare_rename(
 def rename_symbol(server: Server, params: types.RenameParams) -> types.WorkspaceEdit | None:
     document, offset = server.place(params)
     try:
-        edits, note = rename(document.analysis, offset, params.new_name)
+        if variable := variable_at(document.analysis.harness, offset):
+            edits, note = rename_variable(document.analysis, variable, params.new_name), ""
+        else:
+            edits, note = rename(document.analysis, offset, params.new_name)
     except CannotRename as problem:
         raise UserError(problem) from None
     if note:

@@ -5,6 +5,7 @@ from lsprotocol import types
 from mirls.server.core import Server, handles
 from mirls.server.interruption import pause
 from mirls.server.protocol import PlainJson
+from mirls_backend.ide.harness.hover import harness_hover
 from mirls_backend.ide.hover import hover
 from mirls_backend.ide.inlay_hints import inlay_hints
 
@@ -15,7 +16,7 @@ _MEANING = {"kind": types.InlayHintKind.Type.value, "paddingLeft": True}
 @handles(types.TEXT_DOCUMENT_HOVER)
 def describe(server: Server, params: types.HoverParams) -> types.Hover | None:
     document, offset = server.place(params)
-    found = hover(document.analysis, offset)
+    found = harness_hover(document.analysis, offset) or hover(document.analysis, offset)
     if found is None:
         return None
     contents = server.markup(found.markdown, "text_document.hover.content_format")

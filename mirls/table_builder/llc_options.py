@@ -18,7 +18,7 @@ def read_help(text: str) -> dict[str, list[Any]]:
         if match := _OPTION.fullmatch(line):
             # An option whose value may be left out is listed twice, first without it.
             needs_value = match["value"] and not match["optional"]
-            row = [(match["help"] or "").strip(), match["value"] if needs_value else "", []]
+            row: list[Any] = [(match["help"] or "").strip(), match["value"] if needs_value else "", []]
             choices = options.setdefault(match["name"], row)[2]
         elif match := _CHOICE.fullmatch(line):
             choices.append([match["name"], (match["help"] or "").strip()])

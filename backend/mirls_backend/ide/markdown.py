@@ -9,6 +9,7 @@ from mirls_backend.source.wording import listed
 _PLAIN_PIECE = re.compile(
     r"^(?P<fence>```+)\w*\n(?P<block>(?s:.*?))\n(?P=fence)$"
     r"|(?P<table>^\| .* \|\n\| :--.*(?:\n\| .* \|$)*)"
+    r"|\\(?P<escaped>[\\`*_<>\[\]&~|#])"
     r"|(?P<ticks>`++)(?P<code>(?s:.*?[^`]))(?P=ticks)(?!`)"
     r"|\*\*(?P<bold>(?:`[^`]*`|[^`\n])+?)\*\*",
     re.MULTILINE,
@@ -21,6 +22,11 @@ def code(text: object) -> str:
         return f"`{flat}`"
     fence = _fence(flat, 1)
     return f"{fence} {flat} {fence}"
+
+
+def escaped(text: str) -> str:
+    """For a sentence that is not ours."""
+    return re.sub(r"[\\`*_<>\[\]&~|#]", r"\\\g<0>", text)
 
 
 def code_block(text: str, language: str = "mir") -> str:
@@ -70,4 +76,4 @@ def _plain_piece(piece: re.Match[str]) -> str:
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in (head, *body))
     if piece["bold"]:
         return plain_text(piece["bold"])
-    return piece["block"] or (piece["code"] or "").strip()
+    return piece["block"] or piece["escaped"] or (piece["code"] or "").strip()

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
     from mirls_backend.tables.storage import TableFile
 
+_LONGEST_NAME = 200
+_NESTINGS = ("module", "cgscc", "function")
+
 
 class LegacyPass:
     """A pass of the legacy pass manager, which `-run-pass` names."""
@@ -56,6 +59,10 @@ class NewPass:
         """Whether it may stand in `machine-function(...)`. A few fit nowhere: only llc adds them."""
         self.targets: Final = targets
         """Those that have it; none for a common pass."""
+
+    def fits(self, in_machine: bool | None) -> bool:
+        """Among machine passes, among others, or for None anywhere."""
+        return (self.fits_machine and in_machine is not False) or (self.fits_ir and not in_machine)
 
 
 class LlcOption:
@@ -112,6 +119,29 @@ class LlcTables:
     def new_passes(self, target: str | None) -> Iterator[NewPass]:
         return filter(None, (self.new_pass(name, target) for name in self._new.names))
 
+    def written_pass(self, text: str, target: str | None) -> NewPass | None:
+        """By what a pipeline has, such as `greedy<sgpr>`. The parameters are not looked at."""
+        if found := self.new_pass(text, target):
+            return found
+        stems = (text[:place] for place, letter in enumerate(text[:_LONGEST_NAME]) if letter == "<")
+        passes = filter(None, (self.new_pass(stem, target) for stem in stems if text.endswith(">")))
+        return next((each for each in passes if each.parameters is not None), None)
+
+    def is_among_machine_passes(self, nesting: str, first: str, target: str | None) -> bool | None:
+        """Of a place in a pipeline. Outside all brackets, the first pass decides. None if unknown."""
+        if nesting or first.partition("<")[0] in _NESTINGS:
+            return nesting == "machine-function"
+        found = self.written_pass(first, target)
+        return found.fits_machine if found and found.fits_machine != found.fits_ir else None
+
+    def new_twin(self, legacy_name: str, target: str | None) -> NewPass | None:
+        """The pass or analysis that differs from the name by no more than dashes."""
+        names = _alike(legacy_name, self._new.names) or _alike(f"require<{legacy_name}>", self._new.names)
+        return next(filter(None, (self.new_pass(name, target) for name in names)), None)
+
+    def legacy_twin(self, new_name: str) -> LegacyPass | None:
+        return next(map(self.legacy_pass, _alike(new_name, self._legacy.names)), None)
+
     def pass_of_class(self, class_name: str) -> NewPass | None:
         """The pass that a banner of the new pass manager means, such as `SIFoldOperandsPass`."""
         return self._by_class.get(class_name)
@@ -128,6 +158,11 @@ class LlcTables:
 
     def options(self) -> Iterator[LlcOption]:
         return (LlcOption(name, *self._options.row(name)) for name in self._options.names)
+
+
+def _alike(name: str, names: list[str]) -> list[str]:
+    letters = name.replace("-", "")
+    return sorted((each for each in names if each.replace("-", "") == letters), key=lambda each: each != name)
 
 
 def _is_for(owners: list[str], target: str | None) -> bool:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from tempfile import TemporaryFile
-from typing import Any
 
 from mirls.table_builder.toolchain import Facts
 
@@ -23,6 +22,7 @@ _ROOM = 1 << 13
 """Bytes enough for any object here. Zeros make an empty pass manager, and empty callbacks."""
 _UNOPTIMIZED, _AGGRESSIVE = 0, 3
 _WORD = ctypes.c_uint64
+_callbacks: list[object] = []  # They must outlive every call.
 
 
 class PassReader:
@@ -124,13 +124,12 @@ class PassReader:
     def _registered(self) -> list[list[str]]:
         found = []
 
-        @ctypes.CFUNCTYPE(None, _WORD, _WORD)
         def note(_listener: int, info: int) -> None:
             title, name = read_all("QQ", info, 2)
             found.append([text_at(*name), text_at(*title)])
 
         listener = allocate(40)  # It is followed by its four virtual methods.
-        write("5Q", listener, listener + 8, *[_address_of(note)] * 4)
+        write("5Q", listener, listener + 8, *[_address_of(note, 2)] * 4)
         registry = self._library.call("PassRegistry::getPassRegistry()")
         self._library.call("PassRegistry::enumerateWith(", registry, listener)
         return found
@@ -139,14 +138,13 @@ class PassReader:
         """The layout of LLVM's hash map varies, so the function that fills it is made to jump here."""
         names: dict[str, str] = {}
 
-        @ctypes.CFUNCTYPE(None, *[_WORD] * 5)
-        def note(_callbacks: int, *texts: int) -> None:
+        def note(_owner: int, *texts: int) -> None:
             names.setdefault(text_at(*texts[:2]), text_at(*texts[2:]))
 
         start = self._library.address("PassInstrumentationCallbacks::addClassToPassName(")
         page, everything = start - start % mmap.PAGESIZE, mmap.PROT_READ | mmap.PROT_WRITE | mmap.PROT_EXEC
         ctypes.CDLL(None).mprotect(_WORD(page), _WORD(2 * mmap.PAGESIZE), everything)
-        write("HQH", start, 0xB848, _address_of(note), 0xE0FF)  # mov rax, ADDRESS; jmp rax
+        write("HQH", start, 0xB848, _address_of(note, 5), 0xE0FF)  # mov rax, ADDRESS; jmp rax
         callbacks = allocate(_ROOM)
         self._builder(machine, callbacks)
         self._library.call(
@@ -168,5 +166,7 @@ def _afresh(work: Callable[[Item], Facts], items: Sequence[Item]) -> Facts:
     return {key: value for _, facts in survivors(work, items, 1) for key, value in facts.items()}
 
 
-def _address_of(callback: Any) -> int:
+def _address_of(function: Callable[..., None], argument_count: int) -> int:
+    """For LLVM to call."""
+    _callbacks.append(callback := ctypes.CFUNCTYPE(None, *[_WORD] * argument_count)(function))
     return ctypes.cast(callback, ctypes.c_void_p).value or 0

@@ -10,7 +10,7 @@ from mirls_backend.ide.completion.items import Item
 from mirls_backend.ide.completion.spots import Spot, spot_at
 from mirls_backend.ide.completion.whole_words import is_numbered, with_stems
 
-__all__ = ["Completions", "Item", "Spot", "completions"]
+__all__ = ["Completions", "Item", "Spot", "best_of", "completions"]
 
 _MOST_ITEMS = 200
 
@@ -24,12 +24,14 @@ class Completions(NamedTuple):
 
 
 def completions(analysis: CheckedFile, offset: int) -> Completions:
-    """Nothing once the word is whole: a key that takes a suggestion must then do what it always does."""
     spot = spot_at(analysis, offset)
-    if is_numbered(spot.typed):
-        return Completions(spot, [])
+    return best_of(spot, () if is_numbered(spot.typed) else _candidates(spot))
+
+
+def best_of(spot: Spot, candidates: Iterable[Item]) -> Completions:
+    """Nothing once the word is whole: a key that takes a suggestion must then do what it always does."""
     wanted = spot.typed.lower()
-    fitting = {item.label: item for item in _candidates(spot) if wanted in item.label.lower()}
+    fitting = {item.label: item for item in candidates if wanted in item.label.lower()}
     if spot.typed in fitting and fitting[spot.typed].is_plain:
         return Completions(spot, [])
     ranked = sorted(

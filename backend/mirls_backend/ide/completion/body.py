@@ -12,6 +12,7 @@ from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.hover.opcodes import summary_of
 from mirls_backend.ide.signature import implicit_operands
 from mirls_backend.ide.statement import Call, call_at, opcode_word
+from mirls_backend.model import Target
 from mirls_backend.readers.body.operands import FLOAT_PREDICATES, INTEGER_PREDICATES
 from mirls_backend.tables import Opcode
 from mirls_grammar.body import Token
@@ -25,7 +26,7 @@ def in_body(cursor: Cursor, before: str, typed: str) -> Iterable[Item]:
     line = PartialLine(before)
     tokens, bracket = line.tokens, line.open_bracket
     if before.endswith((".", ":")) and (register := _register_ending(tokens[:-1])):
-        return _subregister_indices(cursor, register) if before[-1] == "." else items.classes(cursor)
+        return _subregister_indices(cursor, register) if before[-1] == "." else items.classes(cursor.tables)
     if before.endswith((".", "!", "&")) or (before.endswith(":") and not typed):
         return ()
     if line.kind == "successors":
@@ -94,7 +95,8 @@ def _heads(cursor: Cursor, line: PartialLine, typed: str) -> Iterator[Item]:
         )
     is_keyword_likely = typed.islower() and len(typed) > 2
     yield from words if is_keyword_likely else ()
-    for opcode in islice(_opcodes(cursor, typed.lower()), MOST_OPCODES):
+    opcodes = opcodes_like(cursor.target, typed.lower(), is_selected=cursor.function.is_selected)
+    for opcode in islice(opcodes, MOST_OPCODES):
         pieces = _template(cursor, opcode, with_results=line.kind == "empty") if is_rest_empty else ()
         yield Item(
             opcode.name, "opcode", signature(cursor.target, opcode), summary_of(cursor.target, opcode), pieces
@@ -102,13 +104,13 @@ def _heads(cursor: Cursor, line: PartialLine, typed: str) -> Iterator[Item]:
     yield from words
 
 
-def _opcodes(cursor: Cursor, typed: str) -> Iterator[Opcode]:
+def opcodes_like(target: Target, typed: str, *, is_selected: bool = False) -> Iterator[Opcode]:
     """Those that this CPU has, and that are allowed at the function's stage."""
-    tables, is_selected = cursor.tables, cursor.function.is_selected
+    tables = target.tables
     names = [name for name in tables.opcode_names if typed in name.lower()]
     names.sort(key=lambda name: (not name.lower().startswith(typed), len(name), name))
     for opcode in filter(None, map(tables.opcode, names)):
-        is_missing = cursor.target.is_cpu_known and tables.missing_features(opcode)
+        is_missing = target.is_cpu_known and tables.missing_features(opcode)
         if not is_missing and not (is_selected and opcode.is_pre_isel):
             yield opcode
 

@@ -71,7 +71,7 @@ def _values(cursor: Cursor | None, path: Path) -> Iterable[Item]:
     if path == ("name",):
         return plain(cursor.function.module.functions if cursor.function.module else (), "global")
     offered: dict[str, Callable[[Cursor], Iterable[Item]]] = {
-        "class": items.classes,
+        "class": lambda cursor: items.classes(cursor.tables),
         "blocks": items.blocks,
         "point": items.blocks,
         "virtual-reg": items.virtual_registers,

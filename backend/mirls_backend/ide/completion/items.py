@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.outline import block_title
-from mirls_backend.tables import RegisterClass
+from mirls_backend.tables import RegisterClass, Subtarget
 
 
 class Item(NamedTuple):
@@ -59,9 +59,9 @@ def physical_registers(cursor: Cursor, wanted: RegisterClass | None = None) -> I
     return (Item(f"${register.name}", "register", wanted.name) for register in wanted.registers)
 
 
-def classes(cursor: Cursor) -> Iterator[Item]:
-    yield from plain(cursor.tables.register_class_names, "class")
-    yield from (Item(name, "class", "register bank") for name in cursor.tables.register_bank_names)
+def classes(tables: Subtarget) -> Iterator[Item]:
+    yield from plain(tables.register_class_names, "class")
+    yield from (Item(name, "class", "register bank") for name in tables.register_bank_names)
     yield Item("_", "class", "generic, with no bank")
 
 

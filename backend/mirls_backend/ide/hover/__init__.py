@@ -46,7 +46,8 @@ def _describe_word(cursor: Cursor, word: Word) -> str:
     if word == opcode_word(cursor.words):
         opcode = cursor.tables.opcode(word.text)
         return describe_opcode(cursor.target, opcode) if opcode else ""
-    if described := describe_float(cursor) or describe_type(cursor, word) or describe_asm_flag(cursor):
+    described = describe_float(cursor) or describe_type(cursor.target, cursor.source.text, cursor.line, word)
+    if described := described or describe_asm_flag(cursor):
         return described
     if word.kind == "PHYSICAL":
         return describe_physical(cursor, word)
@@ -54,4 +55,5 @@ def _describe_word(cursor: Cursor, word: Word) -> str:
         return describe_number(cursor, word)
     if word.kind == "keyword" and word.text in KEYWORDS:
         return paragraphs(code(word.text), KEYWORDS[word.text])
-    return describe_register_word(cursor, word)
+    place = cursor.words.index(word)
+    return describe_register_word(cursor.tables, word, cursor.words[place - 1].text if place else "")

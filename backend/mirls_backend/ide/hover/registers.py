@@ -1,5 +1,7 @@
 """Hovers on registers, and on the classes, indices, masks and types that go with them."""
 
+from collections.abc import Iterable
+
 from mirls_backend.analyses.special_registers import callee_saved_registers, reserved_registers
 from mirls_backend.analyses.virtual_liveness import crossings, summaries
 from mirls_backend.ide.cursor import Cursor
@@ -9,7 +11,7 @@ from mirls_backend.ide.reaching import readers
 from mirls_backend.model import Block, Function, Instruction, VirtualRegister
 from mirls_backend.source.wording import listed
 from mirls_backend.source.words import Word
-from mirls_backend.tables import RegisterClass, SubregisterIndex, Subtarget, set_bits
+from mirls_backend.tables import Register, RegisterClass, SubregisterIndex, Subtarget, set_bits
 
 _NO_ONE_SIZE = 65535
 
@@ -51,8 +53,6 @@ def describe_physical(cursor: Cursor, word: Word) -> str:
     function, tables, writes = cursor.function, cursor.tables, writes_at(cursor)
     saved = callee_saved_registers(function) or ()
     traits = {
-        "stack pointer": register is tables.stack_pointer,
-        "constant": register.is_constant,
         "reserved": reserved_registers(function).surely & register.bit,
         "callee-saved": any(other.with_subregisters & register.bit for other in saved),
     }
@@ -61,23 +61,33 @@ def describe_physical(cursor: Cursor, word: Word) -> str:
     read = [
         reader.instruction for write in writes for reader in readers(function, write) if reader.instruction
     ]
+    rows = [
+        ("This value is written", " or ".join(filter(None, (on_entry, written)))),
+        ("This value is read", _lines(cursor, read)),
+    ]
+    return describe_register(tables, register, [name for name, holds in traits.items() if holds], rows)
+
+
+def describe_register(
+    tables: Subtarget, register: Register, traits: Iterable[str] = (), uses: Iterable[tuple[str, str]] = ()
+) -> str:
+    """`traits` and `uses` are what a function adds to the tables."""
+    always = ["stack pointer"] * (register is tables.stack_pointer) + ["constant"] * register.is_constant
     nested = register.with_subregisters | register.with_superregisters
     narrowest = register.minimal_class
     rows = [
         ("Class", f"{code(narrowest.name)}, {_size(narrowest)}" if narrowest else ""),
-        ("Is", ", ".join(name for name, holds in traits.items() if holds)),
+        ("Is", ", ".join((*always, *traits))),
         ("Contains", _names(tables, register.with_subregisters & ~register.bit)),
         ("Part of", _names(tables, register.with_superregisters & ~register.bit)),
         ("Also overlaps", _names(tables, register.aliases & ~nested)),
-        ("This value is written", " or ".join(filter(None, (on_entry, written)))),
-        ("This value is read", _lines(cursor, read)),
+        *uses,
     ]
-    return paragraphs(f"Physical register {code(word.text)}", facts(rows))
+    return paragraphs(f"Physical register {code(f'${register.name}')}", facts(rows))
 
 
-def describe_register_word(cursor: Cursor, word: Word) -> str:
-    tables, place = cursor.tables, cursor.words.index(word)
-    before = cursor.words[place - 1].text if place else ""
+def describe_register_word(tables: Subtarget, word: Word, before: str) -> str:
+    """`before` is the token that comes before the word."""
     if word.kind == "SUBREGISTER_INDEX" or before == ".":
         index = tables.subregister_index(word.text.removeprefix("%subreg."))
         return _describe_index(index) if index else ""

@@ -5,29 +5,30 @@ import re
 from mirls_backend.facets.generic_types import GenericTypes
 from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.markdown import code, counted, facts, paragraphs
-from mirls_backend.model import FloatImmediate, LowLevelType
+from mirls_backend.model import FloatImmediate, LowLevelType, Target
 from mirls_backend.model.findings import Report
 from mirls_backend.readers.body.floats import FORMATS, value_of
 from mirls_backend.readers.body.literals import read_type
 from mirls_backend.source.words import Word
 from mirls_backend.tables.versions import TYPES_HAVE_KINDS_SINCE
 from mirls_grammar.body import parse_piece
+from mirls_grammar.text import Span
 
 _ELEMENTS = {"s": "scalar", "i": "integer", "f": "floating-point number", "bf": "bfloat number"}
 _TYPE = re.compile(r"\(\s*(<[^<>()]*>|\w+)\s*\)")
 
 
-def describe_type(cursor: Cursor, word: Word) -> str:
+def describe_type(target: Target, text: str, line: Span, word: Word) -> str:
     """Empty unless the word is in a type, which stands alone between brackets."""
-    found = _TYPE.finditer(cursor.source.text, *cursor.line)
+    found = _TYPE.finditer(text, *line)
     written = next((match[0] for match in found if match.start() < word.start < match.end()), "")
     register, report = parse_piece("register", f"%0{written}"), Report()
     typed = register and register.child("typed")
     if typed is None:
         return ""
-    type = read_type(typed, cursor.tables, report)
+    type = read_type(typed, target.tables, report)
     rows = [("Size", "vscale times " * type.is_scalable + counted(type.bits, "bit"))]
-    return paragraphs(f"Type {code(type)}: {_in_words(type)}.", facts(rows), _mixing(cursor, type.element))
+    return paragraphs(f"Type {code(type)}: {_in_words(type)}.", facts(rows), _mixing(target, type.element))
 
 
 def _in_words(type: LowLevelType) -> str:
@@ -42,15 +43,15 @@ def _in_words(type: LowLevelType) -> str:
     return f"{'an' if type.kind == 'i' else 'a'} {noun} {detail}"
 
 
-def _mixing(cursor: Cursor, element: LowLevelType) -> str:
-    if not (element.is_scalar and element.bits) or cursor.tables.llvm_version < TYPES_HAVE_KINDS_SINCE:
+def _mixing(target: Target, element: LowLevelType) -> str:
+    if not (element.is_scalar and element.bits) or target.tables.llvm_version < TYPES_HAVE_KINDS_SINCE:
         return ""
     plain = code(element.without_kind)
     if element.kind == "s":
         return f"{plain} goes with integer and floating-point types of its size."
-    if GenericTypes.of(cursor.target).tells_kinds_apart:
+    if GenericTypes.of(target).tells_kinds_apart:
         return f"{code(element)} goes with {plain}. Other types of its size need a `G_BITCAST`."
-    return f"{cursor.tables.name} reads {code(element)} as {plain}."
+    return f"{target.tables.name} reads {code(element)} as {plain}."
 
 
 def describe_float(cursor: Cursor) -> str:

@@ -1,0 +1,1 @@
+"""Editing the half of a test that lit and FileCheck read."""
