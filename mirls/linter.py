@@ -60,8 +60,10 @@ def findings_of(
                 place = diagnostic.rule.name, diagnostic.span
                 places.setdefault(place, {}).setdefault(run, []).append(diagnostic)
     shown: list[tuple[Diagnostic, bool]] = []
+    of_harness = {diagnostic.rule.name for diagnostic in analysis.harness_diagnostics}
     for (rule, span), found in places.items():
-        must_pass = [] if always_fails else [run for run in runs if _must_pass(run, span)]
+        must_pass = [analysis] if rule in of_harness else [run for run in runs if _must_pass(run, span)]
+        must_pass = [] if always_fails else must_pass
         run = next((run for run in must_pass if run in found), next(iter(found)))
         is_expected = run not in must_pass and rule not in (INTERNAL_ERROR.name, NOT_CHECKED.name)
         if is_expected and run is not analysis and not is_exhaustive:

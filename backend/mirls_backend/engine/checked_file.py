@@ -66,6 +66,8 @@ class CheckedFile:
         self.harness = harness
         self.diagnostics: list[Diagnostic] = []
         """In order, with spans in the file."""
+        self.harness_diagnostics: list[Diagnostic] = []
+        """Those of them that are about `RUN:` and FileCheck lines, and hold for every llc command."""
 
     @cached_property
     def functions(self) -> list[PlacedFunction]:

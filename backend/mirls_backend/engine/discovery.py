@@ -20,27 +20,29 @@ def optional_module(name: str) -> ModuleType | None:
     return import_module(name) if find_spec(name) else None
 
 
-def members(package: str, kind: type[Found]) -> list[Found]:
-    """Every module-level `kind` in the package and below it, once each, in a stable order."""
-    return _members(package, kind)  # type: ignore[arg-type]
+def members(package: str, kind: type[Found], without: str = "") -> list[Found]:
+    """Every module-level `kind` in the package and below it, once each, in a stable order. Its subpackage
+    `without` is not loaded.
+    """
+    return _members(package, kind, without)  # type: ignore[arg-type]
 
 
 @cache
-def _members(package: str, kind: type) -> list[Any]:
-    values = (value for module in _modules(package) for value in vars(module).values())
+def _members(package: str, kind: type, without: str) -> list[Any]:
+    values = (value for module in _modules(package, without) for value in vars(module).values())
     return list({id(value): value for value in values if isinstance(value, kind)}.values())
 
 
 @cache
-def _modules(package: str) -> tuple[ModuleType, ...]:
+def _modules(package: str, without: str) -> tuple[ModuleType, ...]:
     root = optional_module(package)
-    return tuple(_walk(root)) if root else ()
+    return tuple(_walk(root, without)) if root else ()
 
 
-def _walk(module: ModuleType) -> Iterator[ModuleType]:
+def _walk(module: ModuleType, without: str = "") -> Iterator[ModuleType]:
     yield module
     for folder in getattr(module, "__path__", ()):
         for entry in sorted(os.listdir(folder)):
             is_module = entry.endswith(".py") or os.path.exists(os.path.join(folder, entry, "__init__.py"))
-            if is_module and not entry.startswith("__"):
+            if is_module and not entry.startswith("__") and entry != without:
                 yield from _walk(import_module(f"{module.__name__}.{entry.removesuffix('.py')}"))

@@ -65,7 +65,7 @@ def check_document(
     except (TablesError, Interrupted):
         raise
     except Exception as bug:
-        result.diagnostics = [Diagnostic(INTERNAL_ERROR, result.name_span, _failure(bug))]
+        result.diagnostics = [Diagnostic(INTERNAL_ERROR, result.name_span, failure_of(bug))]
     return result
 
 
@@ -116,7 +116,7 @@ def _conclude(result: CheckedDocument, job: Job, checked: CheckedFunction) -> No
         result.diagnostics, result.sign = concluded(job, checked)
 
 
-def _failure(bug: Exception) -> str:
+def failure_of(bug: Exception) -> str:
     import traceback
 
     place = traceback.extract_tb(bug.__traceback__)[-1]

@@ -6,6 +6,7 @@ from mirls_backend.engine.checked_file import CheckedFile, Part
 from mirls_backend.engine.context import Context, context_of
 from mirls_backend.engine.documents import CheckedDocument, Interrupted
 from mirls_backend.engine.functions import Job, Pause
+from mirls_backend.engine.harness import harness_diagnostics
 from mirls_backend.engine.inputs import Input, inputs_of
 from mirls_backend.engine.llvm_choice import LlvmChoice, choose_llvm, shown_by
 from mirls_backend.engine.parts import diagnostics_of
@@ -36,6 +37,7 @@ class Engine:
         self.options = options
         self._keeps_functions = keeps_functions
         self._modules: list[IrModule | None] = []
+        self._harness: Harness | None = None
         self._earlier = self._latest = Results()
 
     def analyze(self, text: str, run: int = 0, pause: Pause = lambda: None) -> CheckedFile:
@@ -51,7 +53,7 @@ class Engine:
 
     def _check_file(self, text: str, run: int, pause: Pause) -> CheckedFile:
         refusal = refusal_of_file(text)
-        harness = Harness("" if refusal else text)
+        harness = self._harness = Harness("" if refusal else text, self._harness)
         inputs = [] if refusal else inputs_of(harness)
         commands = commands_of(harness.run_lines)
         documents: list[CheckedDocument] = []
@@ -74,6 +76,9 @@ class Engine:
             documents.append(CheckedDocument(text[done:]))
         file = CheckedFile(text, documents, parts, harness)
         diagnostics: list[Diagnostic] = [refusal] if refusal else []
+        if run == 0:
+            file.harness_diagnostics = harness_diagnostics(file, self.options)
+            diagnostics += file.harness_diagnostics
         for part in parts:
             diagnostics += diagnostics_of(file, part)
         file.diagnostics = sorted(dict.fromkeys(diagnostics), key=lambda diagnostic: diagnostic.span)

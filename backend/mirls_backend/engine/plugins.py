@@ -35,15 +35,19 @@ class FolderPlugin:
         return facet
 
     def members(self, layer: str, kind: type[Member]) -> list[Member]:
-        return members(f"mirls_backend.{layer}", kind) + self.own_members(layer, kind)
+        return _common_members(layer, kind) + self.own_members(layer, kind)
 
     def own_members(self, layer: str, kind: type[Member]) -> list[Member]:
-        common = {id(member) for member in members(f"mirls_backend.{layer}", kind)}
+        common = {id(member) for member in _common_members(layer, kind)}
         return [member for member in members(f"{self.package}.{layer}", kind) if id(member) not in common]
 
     @property
     def has_folder(self) -> bool:
         return optional_module(self.package) is not None
+
+
+def _common_members(layer: str, kind: type[Member]) -> list[Member]:
+    return members(f"mirls_backend.{layer}", kind, without="harness")
 
 
 @cache

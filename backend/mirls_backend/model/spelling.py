@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from mirls_grammar.text import common_prefix
+
 
 class Misspelling:
     """A name that is not among the known ones. The search for what was meant is slow, so it waits."""
@@ -21,6 +23,16 @@ class Misspelling:
 def one_of(names: Sequence[str]) -> str:
     quoted = [f"`{name}`" for name in names]
     return quoted[0] if len(quoted) == 1 else f"{', '.join(quoted[:-1])} or {quoted[-1]}"
+
+
+def is_one_slip(written: str, meant: str) -> bool:
+    """A letter too many, too few, wrong, or swapped with the next. It is quick to load."""
+    if written == meant or abs(len(written) - len(meant)) > 1:
+        return False
+    same = common_prefix(written, meant)
+    written, meant = written[same:], meant[same:]
+    is_swapped = written[:2] == meant[1::-1] and written[2:] == meant[2:]
+    return is_swapped or written[1:] in (meant, meant[1:]) or written == meant[1:]
 
 
 def similar_names(written: str, known: Iterable[str]) -> list[str]:

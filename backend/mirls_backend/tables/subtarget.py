@@ -100,6 +100,10 @@ class Subtarget:
     def opcode_names(self) -> tuple[str, ...]:
         return self._target.opcode_names
 
+    def has_opcode(self, name: str) -> bool:
+        """Quicker than `opcode`, as it decodes nothing."""
+        return self._target.opcode_number(name) is not None
+
     @cached_property
     def register_names(self) -> tuple[str, ...]:
         return self._target.register_names[1:]

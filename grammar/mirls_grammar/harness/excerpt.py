@@ -33,7 +33,7 @@ class Excerpt:
     def span(self) -> Span:
         """If a substitution has brought its end from an earlier line, that is left out."""
         start = self.offsets[0]
-        return Span(start, max(self.offsets[:-1]) + 1 if self.text else start)
+        return Span(start, start + len(self.text) if self.is_verbatim else max(self.offsets[:-1]) + 1)
 
     @property
     def is_verbatim(self) -> bool:

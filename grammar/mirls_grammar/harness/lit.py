@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
-from typing import NamedTuple
 
 from mirls_grammar.harness.excerpt import Excerpt
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 SCRIPT_KEYWORDS = ("RUN:", "DEFINE:", "REDEFINE:")
@@ -37,11 +37,22 @@ class Script(NamedTuple):
     """After `DEFINE:` and `%if`."""
 
 
-def read_directives(text: str) -> list[LitDirective]:
+def keywords_in(text: str) -> list[tuple[int, str]]:
+    """Each keyword with its offset, in order."""
+    places = []
+    for keyword in KEYWORDS:
+        start = text.find(keyword)
+        while start >= 0:
+            places.append((start, keyword))
+            start = text.find(keyword, start + 1)
+    return sorted(places)
+
+
+def read_directives(text: str, keywords: list[tuple[int, str]]) -> list[LitDirective]:
     """A line that ends in a backslash goes on at the next that has its keyword."""
     groups: list[list[LitDirective]] = []
     unfinished: dict[str, list[LitDirective]] = {}
-    for line in _directive_lines(text):
+    for line in _directive_lines(text, keywords):
         # A command cannot go on past a definition, nor the other way round.
         kind = "RUN:" if line.keyword in SCRIPT_KEYWORDS else line.keyword
         group = unfinished.pop(kind, [])
@@ -77,16 +88,10 @@ def is_expected_to_fail(directives: Sequence[LitDirective]) -> bool:
     return any(each == "*" or _truth(each, features) for each in conditions)
 
 
-def _directive_lines(text: str) -> Iterator[LitDirective]:
+def _directive_lines(text: str, keywords: list[tuple[int, str]]) -> Iterator[LitDirective]:
     """lit takes the first keyword of a line, wherever in the line it is."""
-    places = []
-    for keyword in KEYWORDS:
-        start = text.find(keyword)
-        while start >= 0:
-            places.append((start, keyword))
-            start = text.find(keyword, start + 1)
     end = 0
-    for start, keyword in sorted(places):
+    for start, keyword in keywords:
         if start < end:
             continue
         end = text.find("\n", start)

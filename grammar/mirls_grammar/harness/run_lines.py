@@ -1,10 +1,11 @@
 """The llc commands in a test's lit `RUN:` lines."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mirls_grammar.harness.shell import THIS_FILE, Flag, ShellCommand
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 InputKind = Literal["file", "sed", "split-file", "other"]

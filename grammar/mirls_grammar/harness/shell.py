@@ -1,12 +1,13 @@
 """The commands of a script, as lit's shell reads them."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from mirls_grammar.harness.excerpt import Excerpt
 from mirls_grammar.harness.lit import Script
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 
 THIS_FILE = frozenset(("%s", "%/s", "%{s:real}", "%{/s:real}"))
 JOINTS = frozenset(("|", "|&", "||", "&&", "&", ";"))
@@ -36,13 +37,29 @@ class Flag(NamedTuple):
 class ShellCommand:
     """One command of a pipeline. Its words are without their quotes."""
 
-    __slots__ = ("arguments", "may_fail", "piped_from", "program", "redirections", "script", "wrappers")
+    __slots__ = (
+        "arguments",
+        "joint",
+        "may_fail",
+        "piped_from",
+        "program",
+        "redirections",
+        "script",
+        "wrappers",
+    )
 
     def __init__(
-        self, script: Script, tokens: list[Token], piped_from: "ShellCommand | None", may_fail: bool
+        self,
+        script: Script,
+        tokens: list[Token],
+        piped_from: "ShellCommand | None",
+        joint: str,
+        may_fail: bool,
     ) -> None:
         self.script = script
         self.piped_from = piped_from
+        self.joint = joint
+        """The operator after it."""
         self.may_fail = may_fail
         """Its pipeline is followed by `||`."""
         self.redirections: list[tuple[Excerpt, Excerpt]] = []
@@ -64,6 +81,13 @@ class ShellCommand:
     @property
     def expects_failure(self) -> bool:
         return self.may_fail or sum(word.text in ("not", "!") for word in self.wrappers) % 2 == 1
+
+    @property
+    def pipes_errors(self) -> bool:
+        """Whether its standard error goes where its output does."""
+        return self.joint == "|&" or any(
+            operator.text == "2>&" or target.text == "/dev/stdout" for operator, target in self.redirections
+        )
 
     def flags(self, taking_values: Container[str]) -> Iterator[Flag]:
         """As LLVM's tools read them: a flag that needs a value and has no `=` takes the next word."""
@@ -95,30 +119,41 @@ class ShellCommand:
         return (word for word in written if word.startswith("%t"))
 
 
-def tokens_of(script: Script) -> list[Token]:
+@lru_cache(64)
+def tokens_of(script: Script) -> Sequence[Token]:
     source = script.source
     return [Token(source.cut(*each.span()), bool(each[1])) for each in _TOKEN.finditer(source.text)]
 
 
 def commands_of(script: Script) -> Iterator[ShellCommand]:
     pipeline: list[list[Token]] = [[]]
+    joints: list[str] = []
     for token in (*tokens_of(script), Token(Excerpt.at(0, ";"), True)):
         text = token.source.text
         if text in ("|", "|&"):
             pipeline.append([])
+            joints.append(text)
         elif text in JOINTS:
             command = None
-            for tokens in filter(None, pipeline):
-                yield (command := ShellCommand(script, tokens, command, text == "||"))
-            pipeline = [[]]
+            for tokens, joint in zip(pipeline, [*joints, text], strict=True):
+                if tokens:
+                    yield (command := ShellCommand(script, tokens, command, joint, text == "||"))
+            pipeline, joints = [[]], []
         elif pipeline[-1] or not text.startswith(("(", "{")):
             pipeline[-1].append(token)
         elif grouped := text.lstrip("({"):
             pipeline[-1].append(Token(token.source.cut(len(text) - len(grouped)), False))
 
 
+def has_open_quote(word: str) -> bool:
+    return ("'" in word or '"' in word) and any(
+        part[0][0] in "'\"" and part.end() == part.end(part.lastindex or 0)
+        for part in _UNQUOTED.finditer(word)
+    )
+
+
 def _is_wrapper(word: str) -> bool:
-    return word in _WRAPPERS or "=" in word
+    return word in _WRAPPERS or ("=" in word and not word.startswith("-"))
 
 
 def _unquoted(word: Excerpt) -> Excerpt:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from mirls_grammar.harness.shell import ShellCommand
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 _SEPARATOR = lazy_pattern(r"^(?:.|//)--- (.*)\n?", re.MULTILINE)

@@ -22,7 +22,7 @@ name: f
 body: |
   bb.0:
     <above>
-    ; CHECK: LGHI
+    ; a remark
     $r2d = lghi 1 <beside>
     $r3d = lghi 2
 <end-of-f>

@@ -15,7 +15,7 @@ LLC = "llc -mtriple=s390x -run-pass=none"
 @pytest.mark.parametrize(
     ("header", "is_expected"),
     [
-        (f"# RUN: not {LLC} %s 2>&1 | FileCheck %s", True),
+        (f"# RUN: not {LLC} %s 2>&1 | FileCheck %s\n# CHECK: error", True),
         (f"# RUN: not --crash {LLC} %s", True),
         (f"# RUN: {LLC} %s\n# XFAIL: *", True),
         (f"# RUN: {LLC} %s\n# RUN: not --crash {LLC} -verify-machineinstrs %s", False),

@@ -1,11 +1,11 @@
 """The lines that FileCheck takes for directives."""
 
-from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mirls_grammar.harness.file_check.patterns import Piece, pieces_of
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 SUFFIXES = ("NEXT", "SAME", "EMPTY", "NOT", "DAG", "LABEL", "COUNT")
@@ -14,6 +14,7 @@ _MODIFIERS = r"(\{\s*+LITERAL\s*+(?>(?:,\s*+LITERAL\s*+)*)\})?:"
 _ENDING = lazy_pattern(rf"(?:([-_])(?:(NEXT|SAME|EMPTY|NOT|DAG|LABEL)|COUNT-([0-9]++)))?{_MODIFIERS}")
 _BAD_COUNT = lazy_pattern(r"[-_]COUNT-(?![0-9]++\{)[^\s:]*+:?")
 _BAD_NOT = lazy_pattern(r"[-_](?:NOT-(?:DAG|NEXT|SAME|EMPTY)|(?:DAG|NEXT|SAME|EMPTY)-NOT):")
+_SUFFIX = lazy_pattern(r"-(?:NEXT|SAME|EMPTY|NOT|DAG|LABEL|COUNT-[0-9]+)$")
 _MOST_COUNTED = 2**31 - 1
 
 Fault = Literal["", "underscore", "count", "not"]
@@ -33,6 +34,10 @@ class Head(NamedTuple):
     """The number after `COUNT`."""
     is_literal: bool = False
     fault: Fault = ""
+
+    def __str__(self) -> str:
+        suffix = f"-COUNT-{self.times}" if self.kind == "COUNT" else self.kind and f"-{self.kind}"
+        return f"{self.prefix}{suffix}{'{LITERAL}' * self.is_literal}:"
 
 
 class Directive(NamedTuple):
@@ -75,50 +80,15 @@ class Directive(NamedTuple):
         return pieces_of(self.pattern, self.pattern_span.start)
 
 
-def read_directives(
-    text: str, part: Span, prefixes: tuple[str, ...], comment_prefixes: tuple[str, ...]
-) -> list[Directive]:
-    """A line has at most one: the first, wherever in the line it is, unless a comment prefix comes before."""
-    directives = []
-    heads = _heads_for(prefixes, comment_prefixes)
-    for start in _lines_with(text, part, prefixes):
-        end = text.find("\n", start, part.end)
-        line = text[start : end if end >= 0 else part.end].removesuffix("\r")
-        # Nearly always the line's first colon settles it, and many lines are alike up to there.
-        lead = line[: line.find(":") + 1]
-        head = heads.get(lead) or read_head(line, prefixes, comment_prefixes)
-        if head and head.end == len(lead) and len(heads) < 1000:
-            heads[lead] = head
-        if head and head.prefix not in comment_prefixes:
-            directives.append(Directive(start, line, head))
-    return directives
-
-
-@lru_cache(256)
-def _heads_for(prefixes: tuple[str, ...], comment_prefixes: tuple[str, ...]) -> dict[str, Head]:
-    return {}
-
-
-def _lines_with(text: str, part: Span, prefixes: tuple[str, ...]) -> list[int]:
-    starts: set[int] = set()
-    for prefix in filter(None, prefixes):
-        starts.update(_lines_with_word(text, part, prefix))
-    return sorted(starts)
-
-
-def _lines_with_word(text: str, part: Span, word: str) -> Iterator[int]:
-    done, end = part
-    while done >= 0 and (found := text.find(word, done, end)) >= 0:
-        yield text.rfind("\n", 0, found) + 1
-        done = text.find("\n", found)
-
-
+@lru_cache(4096)
 def read_head(line: str, prefixes: tuple[str, ...], comment_prefixes: tuple[str, ...] = ()) -> Head | None:
     """It may be a comment's."""
     known = (*prefixes, *comment_prefixes)
     for word in _WORD.finditer(line):
+        if not word[0].startswith(known):
+            continue
         # FileCheck tries only the longest prefix that a word starts with.
-        prefix = max((each for each in known if word[0].startswith(each)), key=len, default="")
+        prefix = max((each for each in known if word[0].startswith(each)), key=len)
         start, after = word.start(), word.start() + len(prefix)
         if prefix in comment_prefixes:
             if line.startswith(":", after):
@@ -126,6 +96,11 @@ def read_head(line: str, prefixes: tuple[str, ...], comment_prefixes: tuple[str,
         elif prefix and (head := _head_at(line, start, prefix)):
             return head
     return None
+
+
+def prefix_of(head: str) -> str:
+    """Of a word such as `CHECK-NEXT:`, whether or not a command enables it."""
+    return _SUFFIX.sub("", head.removesuffix(":"))
 
 
 def _head_at(line: str, start: int, prefix: str) -> Head | None:

@@ -1,15 +1,19 @@
 """A directive's pattern: plain text, `{{regular expressions}}` and `[[variables]]`."""
 
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mirls_grammar.harness.file_check.numeric import read_numeric
 from mirls_grammar.harness.file_check.regex import regex_problem
 from mirls_grammar.harness.file_check.variables import NAME, Variable
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span, SyntaxProblem
 
 _OPENING = lazy_pattern(r"\{\{|\[\[(?!\[)")
+_SHALLOW_BLOCK = lazy_pattern(
+    r"\[\[(?!\[)(?>(?:[^][\\\n]++|\\.|\[[^][\\\n]*+\])*)\]{0,2}|\{\{(?>(?:[^}\n]++|\}(?!\}))*)\}{0,2}"
+)
 _BRACKET = lazy_pattern(r"\\.|\[|\]")
 
 PieceKind = Literal["text", "regex", "definition", "use", "numeric"]
@@ -46,6 +50,17 @@ def pieces_of(pattern: str, offset: int = 0) -> list[Piece]:
     if done < len(pattern):
         pieces.append(Piece("text", Span(offset + done, offset + len(pattern)), pattern[done:]))
     return pieces
+
+
+def definition_block(definition: str) -> Piece:
+    """What `-D` is given, as the block that would define the same."""
+    name, _, value = definition.partition("=")
+    return read_block(f"[[{name}:{value if name.startswith('#') else ''}]]")
+
+
+def distinct_blocks(patterns: str) -> list[Piece]:
+    """A quick look at many lines: each block once, in order. Deeply nested brackets give it a problem."""
+    return [*map(read_block, dict.fromkeys(_SHALLOW_BLOCK.findall(patterns)))]
 
 
 def _end_of_block(pattern: str, start: int) -> int:

@@ -18,7 +18,7 @@ _MOST_REPEATS = 255
 def regex_problem(regex: str) -> SyntaxProblem | None:
     open_groups: list[tuple[int, Span]] = []
     closed_groups: set[str] = set()
-    group_count = 0
+    opened = 0
     # "start" stands for the start of an alternative; "repeat" and "^" cannot be repeated.
     last = "start"
     for token in _TOKEN.finditer(regex):
@@ -29,8 +29,8 @@ def regex_problem(regex: str) -> SyntaxProblem | None:
         elif token["set"] is not None:
             message = _set_problem(token["set"]) if token["closed"] else "this `[` has no `]`"
         elif text == "(":
-            group_count += 1
-            open_groups.append((group_count, span))
+            opened += 1
+            open_groups.append((opened, span))
         elif text == ")" and not open_groups:
             message = "this `)` has no `(`; a plain one is written `\\)`"
         elif text in ("|", ")") and last == "start" and not regex.startswith("()", span.start - 1):
@@ -46,6 +46,10 @@ def regex_problem(regex: str) -> SyntaxProblem | None:
         return SyntaxProblem(open_groups[-1][1], "this `(` has no `)`; a plain one is written `\\(`")
     message = "a regular expression, and each alternative of it, must not be empty"
     return SyntaxProblem(Span(max(len(regex) - 1, 0), len(regex)), message) if last == "start" else None
+
+
+def group_count(regex: str) -> int:
+    return sum(token[0] == "(" for token in _TOKEN.finditer(regex))
 
 
 def _escape_problem(escaped: str, closed_groups: set[str]) -> str:

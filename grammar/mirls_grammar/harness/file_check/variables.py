@@ -1,8 +1,7 @@
 """FileCheck's variables."""
 
-from typing import NamedTuple
-
 from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
 
 NAME = lazy_pattern(r"\$?[a-zA-Z_][a-zA-Z0-9_]*+")

@@ -1,0 +1,127 @@
+"""The rules about a test's `RUN:` and FileCheck lines."""
+
+from mirls_backend.model.rule import Rule
+
+_RUN = "# RUN: llc -mtriple=s390x-linux-gnu -run-pass=none -o - %s"
+_FUNCTION = "---\nname: f\nbody: |\n  bb.0:\n    %0:_(s32) = G_IMPLICIT_DEF\n..."
+
+LIT_SYNTAX = Rule(
+    "lit-syntax",
+    "warning",
+    "lit or its shell refuses a line, so the test cannot run.",
+    """
+    A line that ends in a backslash needs another with the same keyword, and a command that goes on in the
+    next line needs that backslash. Quotes, `%if` and the conditions of `REQUIRES:`, `UNSUPPORTED:` and
+    `XFAIL:` must be complete, `DEFINE:` must name a new `%{substitution}`, and tools must be spelt right.
+    """,
+    f"{_RUN} \\\n{_FUNCTION}",
+    flags="",
+)
+
+DEAD_COMMAND = Rule(
+    "dead-command",
+    "warning",
+    "A line looks like one of lit's, but lit takes it for a comment.",
+    """
+    lit knows `RUN:`, `REQUIRES:` and its other keywords only in capitals, and with the colon straight after
+    them. Any other line is skipped in silence. Spellings that switch a line off on purpose, such as `XUN:`
+    and `RUNX:`, are not reported.
+    """,
+    f"{_RUN}\n{_RUN.replace('RUN:', 'RUN')}\n{_FUNCTION}",
+    flags="",
+)
+
+DEAD_DIRECTIVE = Rule(
+    "dead-directive",
+    "warning",
+    "A FileCheck directive never runs, so the test passes whatever it says.",
+    """
+    FileCheck skips, in silence, every line whose prefix its command does not enable, whose suffix it does
+    not know, or whose colon is missing or comes after a space. A prefix that nothing enables is reported
+    once, on its first line.
+
+    To switch a directive off, put `COM:` before it. A prefix is not reported if a command that is commented
+    out names it, or if it is marked as in `XCHECK:` or `CHECK-FIXME:`.
+    """,
+    f"{_RUN} | FileCheck %s\n# CHECK-LABEL: name: f\n# CHECK-NXT: G_IMPLICIT_DEF\n{_FUNCTION}",
+    flags="",
+)
+
+FILE_CHECK_COMMAND = Rule(
+    "filecheck-command",
+    "warning",
+    "FileCheck refuses its command line, or has nothing to read.",
+    """
+    FileCheck needs one file of directives, which is usually `%s`, and an input that is not empty. llc writes
+    to the pipe only with `-o -`. Several prefixes go after `--check-prefixes`, each of them once.
+    """,
+    f"{_RUN} | FileCheck\n# CHECK: G_IMPLICIT_DEF\n{_FUNCTION}",
+    flags="",
+)
+
+UNUSED_PREFIX = Rule(
+    "unused-prefix",
+    "warning",
+    "A FileCheck command enables a prefix that has no directives.",
+    """
+    FileCheck refuses this, since the prefix is most likely misspelt. With `--allow-unused-prefixes` it is
+    enough that one of the command's prefixes has a directive.
+    """,
+    f"{_RUN} | FileCheck %s --check-prefixes=CHECK,Z15\n# CHECK: G_IMPLICIT_DEF\n{_FUNCTION}",
+    flags="",
+)
+
+FILE_CHECK_SYNTAX = Rule(
+    "filecheck-syntax",
+    "warning",
+    "FileCheck refuses a directive, before it reads its input.",
+    """
+    Each `{{` and `[[` must be closed. Regular expressions are POSIX's extended ones. `-NEXT`, `-SAME` and
+    `-EMPTY` need an earlier match to follow, a `-LABEL` can have no variables, and only `-EMPTY` has no
+    pattern. After `{LITERAL}`, brackets and braces are plain text.
+    """,
+    f"{_RUN} | FileCheck %s\n# CHECK: {{{{(G_IMPLICIT_DEF}}}}\n{_FUNCTION}",
+    flags="",
+)
+
+UNDEFINED_VARIABLE = Rule(
+    "undefined-variable",
+    "warning",
+    "A FileCheck variable is used where nothing has defined it.",
+    """
+    A variable is defined by `[[NAME:pattern]]` in an earlier directive of the same command, or by `-D`.
+    Numeric variables, as in `[[#NAME]]`, are a separate kind. With `--enable-var-scope`, a label ends every
+    variable whose name does not start with `$`.
+    """,
+    f"{_RUN} | FileCheck %s\n# CHECK: [[VALUE]]:_(s32)\n{_FUNCTION}",
+    flags="",
+)
+
+UNMATCHABLE_CHECK = Rule(
+    "unmatchable-check",
+    "warning",
+    "A FileCheck directive spells a function, opcode, register or class that llc cannot print.",
+    """
+    Such a directive fails. Under `-NOT` it is worse: the check can never fail, so it no longer guards
+    anything. That often happens when LLVM renames an opcode.
+
+    A pattern may match a part of a name, and is only reported if no name has that part. Opcodes, registers
+    and classes are checked where llc prints MIR, and not for a fork or a newer LLVM.
+    """,
+    f"{_RUN} | FileCheck %s\n# CHECK-LABEL: name: f\n# CHECK-NOT: = G_IMPLICT_DEF\n{_FUNCTION}",
+    flags="",
+)
+
+SKIPPED_BY_UPDATE = Rule(
+    "skipped-by-update",
+    "hint",
+    "LLVM's update script would not renew this function's checks.",
+    """
+    `update_mir_test_checks.py` reads a file line by line. It finds a function only after a line that is just
+    `---`, once `...` has ended the one before, and only if its name is made of letters, digits, `_`, `.` and
+    `-`. llc is less strict. The script says nothing of a function that it misses, and may delete its checks.
+    """,
+    "# NOTE: Assertions have been autogenerated by utils/update_mir_test_checks.py\n"
+    f"{_RUN} | FileCheck %s\n# CHECK-LABEL: name: f\n{_FUNCTION.removeprefix('---')}",
+    flags="",
+)
