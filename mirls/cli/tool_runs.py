@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import math
 import os
+import shutil
 import sys
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
@@ -116,7 +117,10 @@ def in_shells(
         if sys.stderr.isatty():
             from tqdm import tqdm
 
-            bar = stack.enter_context(tqdm(total=len(tasks), unit=" tests", leave=False))
+            # tqdm shows nothing on a terminal that does not tell its size.
+            columns, rows = shutil.get_terminal_size()
+            progress = tqdm(total=len(tasks), unit=" tests", leave=False, ncols=columns - 1, nrows=rows)
+            bar = stack.enter_context(progress)
         asyncio.run(run_all())
     return [results[index] for index in range(len(tasks))]
 

@@ -20,7 +20,7 @@ from mirls.running.suite import configuration_for
 from mirls.running.tools import Tools, is_llvm_tool
 from mirls_grammar.text import LineIndex, Span
 
-_QUOTED = r"""\\.|'[^']*'|"(?:[^"\\]|\\.)*\""""
+_QUOTED = r"""\\[^\0]|'[^']*'|"(?:[^"\\]|\\.)*\""""
 _ONLY_BASH = re.compile(
     r"""[`('"]|\|&|<<|(?<![&<>])&(?![&>])|(?:^|\s)(?:#|\{\s|~/)|\S\{\S*,\S*\}"""
     r"|(?:^|[|&;])\s*(?:\w+=|(?:for|if|while|until|case|exit|set|source|exec|eval|unset|command|trap)\s)"
