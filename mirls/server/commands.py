@@ -22,7 +22,7 @@ Json = dict[str, Any]
 _ORIGINS = {"flags": "chosen", "": "unknown"}
 
 
-def _place(server: Server, argument: Json) -> tuple[Document, int]:
+def place_in(server: Server, argument: Json) -> tuple[Document, int]:
     """With no position, the first function."""
     document, position = server.document(str(argument.get("uri"))), argument.get("position")
     if position is None:
@@ -35,7 +35,7 @@ def _place(server: Server, argument: Json) -> tuple[Document, int]:
 
 @command("mirls.target")
 def target(server: Server, argument: Json) -> Json:
-    return _status(*_place(server, argument))
+    return _status(*place_in(server, argument))
 
 
 @command("mirls.chooseTarget")
@@ -47,7 +47,7 @@ def choose_target(server: Server, argument: Json) -> Json:
         raise UserError(f"`{triple}` is not the triple of a target of LLVM {options.tables().llvm_version}")
     document.chosen = choice
     reconfigure(server, [document])
-    return _status(*_place(server, argument))
+    return _status(*place_in(server, argument))
 
 
 def _status(document: Document, offset: int) -> Json:
@@ -85,7 +85,7 @@ def _status(document: Document, offset: int) -> Json:
 
 @command("mirls.controlFlowGraph")
 def control_flow_graph(server: Server, argument: Json) -> Json | None:
-    document, offset = _place(server, argument)
+    document, offset = place_in(server, argument)
     placed = document.analysis.function_at(offset)
     if placed is None:
         return None
@@ -123,7 +123,7 @@ def control_flow_graph(server: Server, argument: Json) -> Json | None:
 
 @command("mirls.checkWithLlc")
 async def check_with_llc(server: Server, argument: Json) -> Json:
-    document, offset = _place(server, argument)
+    document, offset = place_in(server, argument)
     analysis = document.analysis
     runs = [analysis, *document.later_runs.after(analysis)]
     async with server.showing_progress("Checking with llc"), Shell() as shell:

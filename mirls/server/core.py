@@ -18,6 +18,7 @@ from mirls.server.garbage import Collector
 from mirls.server.interruption import Arrivals, pausing_for
 from mirls.server.protocol import Protocol
 from mirls.server.settings import EditorSettings, Fault
+from mirls.server.shells import Shells
 from mirls.server.workspace import WorkspaceFiles
 from mirls.settings.salvage import ForgivingFinder
 from mirls_backend.ide.markdown import plain_text
@@ -46,6 +47,7 @@ class Server(LanguageServer):
         self.has_exited = False
         self.arrivals = Arrivals()
         self.collector = Collector()
+        self.shells = Shells()
 
     @property
     def encoding(self) -> str:

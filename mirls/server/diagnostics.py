@@ -69,7 +69,7 @@ def refresh(server: Server, documents: Iterable[Document]) -> None:
 
 
 async def _publish(server: Server, uri: str) -> None:
-    """A client that pulls is pushed only llc's verdict, which it would not know to ask for."""
+    """A client that pulls is pushed only what tools have said, which it would not know to ask for."""
     pulls = server.protocol.client_pulls()
     try:
         async with _progress(server, None if pulls else server.documents.get(uri)):
@@ -93,7 +93,7 @@ async def _newest(server: Server, uri: str, *, has_own: bool) -> list[types.Diag
         if document is None:
             return []
         with suppress(Outdated):
-            return _of_llc(document) + (_own(server, document) if has_own else [])
+            return _of_llc(document) + document.test_failures + (_own(server, document) if has_own else [])
 
 
 def _progress(server: Server, document: Document | None) -> AbstractAsyncContextManager[None]:

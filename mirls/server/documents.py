@@ -33,6 +33,8 @@ class Document:
         """In the settings that hold for it."""
         self.llc_complaints: list[Complaint] = []
         """They last until the next edit."""
+        self.test_failures: list[types.Diagnostic] = []
+        """Likewise."""
         self.revision = next(_revisions)
         """Unlike the version, it changes with the settings too, and no other document ever has it."""
         self.given_up = 0
@@ -45,7 +47,7 @@ class Document:
         self.later_runs = LaterRuns(self.settings.options)
 
     def change(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> None:
-        self.version, self.llc_complaints = version, []
+        self.version, self.llc_complaints, self.test_failures = version, [], []
         for change in changes:
             self.text = self.text.changed(change)
         self._forget_results()

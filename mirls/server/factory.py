@@ -12,12 +12,16 @@ from mirls.server import (
     commands,
     completion,
     diagnostics,
+    lenses,
     lifecycle,
     llvm_version,
     navigation,
+    output,
     reading,
     sync,
+    testing,
     tokens,
+    updating,
     writing,
 )
 from mirls.server.core import Handler, Server
@@ -37,6 +41,10 @@ _MODULES = (
     writing,
     commands,
     llvm_version,
+    lenses,
+    testing,
+    output,
+    updating,
 )
 _UNQUEUED = (types.INITIALIZE, types.SHUTDOWN, types.EXIT)
 
@@ -69,9 +77,12 @@ def _attach(server: Server, handler: Handler) -> None:
             raise JsonRpcException(str(problem), types.LSPErrorCodes.RequestFailed.value) from None
 
     async def with_argument(*arguments: Any) -> Any:
-        if len(arguments) != 1 or not isinstance(arguments[0], dict):
-            raise JsonRpcInvalidParams(f"{handler.name} takes one argument, an object with a `uri`")
-        return await queued(arguments[0])
+        match arguments:
+            case [str(uri)]:
+                return await queued({"uri": uri})
+            case [dict(argument)]:
+                return await queued(argument)
+        raise JsonRpcInvalidParams(f"{handler.name} takes one argument, an object with a `uri`")
 
     def at_once(params: Any) -> Any:
         return handler.run(server, params)

@@ -1,7 +1,9 @@
 """Where the server departs from pygls: every request gets a reply, and not every client may pull."""
 
+import asyncio
 import logging
 from collections.abc import Generator
+from concurrent.futures import Future
 from typing import Any, NamedTuple
 
 from lsprotocol import types
@@ -73,6 +75,17 @@ class Protocol(LanguageServerProtocol):
             self._send_data({"jsonrpc": self.VERSION, "id": msg_id, "result": result.value})
         else:
             super()._send_response(msg_id, result, error)
+
+    def _run_generator(
+        self, future: Future[Any] | None, *, gen: Generator[Any, Any, Any], result_future: Future[Any]
+    ) -> None:
+        """pygls runs a command in a task of its own, which it would neither cancel nor ever forget."""
+        earlier = set(self._request_futures)
+        super()._run_generator(future, gen=gen, result_future=result_future)
+        for key in self._request_futures.keys() - earlier:
+            if asyncio.isfuture(self._request_futures[key]):
+                task = self._request_futures.pop(key)
+                result_future.add_done_callback(lambda _, task=task: task.cancel())  # type: ignore[misc]
 
     def _screen(self, fields: _Json) -> None:
         method = fields.get("method")

@@ -31,6 +31,8 @@ class Fault(NamedTuple):
 class EditorSettings(NamedTuple):
     defaults: Choice = Choice()
     llc_path: str = ""
+    tools_path: str = ""
+    update_script: str = ""
     faults: tuple[Fault, ...] = ()
     accepted: Mapping[str, Any] = {}
     """What they were read from."""
@@ -49,8 +51,9 @@ def read_editor_settings(section: Mapping[str, Any], earlier: EditorSettings) ->
     return EditorSettings(*_read(accepted), tuple(faults), accepted)
 
 
-def _read(section: Mapping[str, Any]) -> tuple[Choice, str]:
-    return read_choice(section), _text(section, "llcPath")
+def _read(section: Mapping[str, Any]) -> tuple[Choice, str, str, str]:
+    llc, tools, script = (_text(section, key) for key in ("llcPath", "toolsPath", "updateScript"))
+    return read_choice(section), llc, tools, script
 
 
 def read_choice(given: Mapping[str, Any]) -> Choice:

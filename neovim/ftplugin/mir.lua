@@ -15,9 +15,28 @@ local group = vim.api.nvim_create_augroup('mirls_comments', { clear = false })
 vim.api.nvim_clear_autocmds({ group = group, buffer = 0 })
 vim.api.nvim_create_autocmd('CursorMoved', { group = group, buffer = 0, callback = choose_comment_sign })
 
-vim.api.nvim_buf_create_user_command(0, 'MirlsCheckWithLlc', function()
-  require('mirls').check_with_llc()
-end, { desc = "Run your llc on the buffer, and show its verdict" })
-
 vim.b.undo_ftplugin = 'setlocal comments< commentstring< expandtab< shiftwidth<'
-  .. ' | delcommand -buffer MirlsCheckWithLlc | execute "autocmd! mirls_comments * <buffer>"'
+  .. ' | execute "autocmd! mirls_comments * <buffer>"'
+
+local function command(name, options, run)
+  vim.api.nvim_buf_create_user_command(0, name, function(given)
+    run(require('mirls'), given)
+  end, options)
+  vim.b.undo_ftplugin = vim.b.undo_ftplugin .. ' | delcommand -buffer ' .. name
+end
+
+command('MirlsCheckWithLlc', { desc = 'Run your llc on the buffer, and show its verdict' }, function(mirls)
+  mirls.check_with_llc()
+end)
+command('MirlsRunTest', { desc = 'Run the RUN lines; with !, show their log', bang = true }, function(mirls, given)
+  mirls.run_test({ log = given.bang })
+end)
+command('MirlsShowOutput', { desc = 'Show what the pass makes of this function', count = 0 }, function(mirls, given)
+  mirls.show_output({ run_line = given.count > 0 and given.count or nil })
+end)
+command('MirlsUpdateChecks', { desc = 'Write the checks anew; with !, list changes', bang = true }, function(mirls, given)
+  mirls.update_checks({ changes = given.bang })
+end)
+command('MirlsStop', { desc = 'Stop the tools that are running' }, function(mirls)
+  mirls.stop()
+end)

@@ -2,6 +2,7 @@
 
 import sys
 
+from tests.editor_checkout import copy_checkout
 from tests.neovim.support import in_each_neovim, run_script
 from tests.support import source
 
@@ -23,3 +24,8 @@ def test_a_diagnostic_a_hover_the_fold_and_the_health_check(tmp_path, neovim):
     file = tmp_path / "spill.mir"
     file.write_text(source(SPILL), encoding="utf-8")
     run_script(neovim, "session.lua", tmp_path, sys.executable, file)
+
+
+@in_each_neovim
+def test_running_failing_updating_and_showing_the_output(tmp_path, neovim):
+    run_script(neovim, "testing.lua", tmp_path, sys.executable, copy_checkout(tmp_path / "a project"))

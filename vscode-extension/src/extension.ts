@@ -3,10 +3,15 @@ import * as vscode from 'vscode';
 import { Completions } from './completions';
 import { ControlFlowPanel } from './control-flow';
 import { keepMargins } from './margins';
+import { OutputView } from './output-view';
+import { placeOf } from './place';
+import { Reports } from './reports';
 import { selectTarget } from './select-target';
-import { activeMirEditor, Server } from './server';
+import { activeMirEditor, isMir, Server, UNTRUSTED } from './server';
 import { showStatus } from './status';
+import { TestRunner } from './test-runner';
 import { messageOf, withoutLinks } from './text';
+import { updateChecks } from './update-checks';
 
 let running: Server | undefined;
 
@@ -15,25 +20,37 @@ export function activate(context: vscode.ExtensionContext): void {
   const completions = new Completions();
   const server = (running = new Server(context.extensionPath, log, completions));
   const controlFlow = new ControlFlowPanel(server, context.extensionUri);
-  void server.restart();
+  const tests = new TestRunner(server, isTrusted);
+  const output = new OutputView(server);
+  const reports = new Reports();
+  const startFor = (document: vscode.TextDocument) => isMir(document) && void server.startOnce();
+  vscode.workspace.textDocuments.forEach(startFor);
 
   // The client registers the server's own commands too, so these cannot share their names.
-  const commands: Record<string, () => unknown> = {
+  const commands: Record<string, (given: unknown) => unknown> = {
     'mirls.restart': () => server.restart(),
     'mirls.showLog': () => log.show(true),
     'mirls.selectTarget': () => selectTarget(server, mirEditor()),
     'mirls.showControlFlow': () => controlFlow.show(mirEditor()),
     'mirls.runLlc': () => runLlc(server, mirEditor()),
+    'mirls.test.run': async (given) => isTrusted() && tests.runFile(await placeOf(given, mirEditor)),
+    'mirls.test.showOutput': async (given) => isTrusted() && output.show(await placeOf(given, mirEditor)),
+    'mirls.test.updateChecks': async (given) =>
+      isTrusted() && updateChecks(server, reports, await placeOf(given, mirEditor)),
   };
   context.subscriptions.push(
     log,
     completions,
     controlFlow,
+    tests,
+    output,
+    reports,
     keepMargins(),
     showStatus(server),
+    vscode.workspace.onDidOpenTextDocument(startFor),
     vscode.workspace.onDidSaveTextDocument((document) => server.tellOfSave(document)),
     ...Object.entries(commands).map(([name, run]) =>
-      vscode.commands.registerCommand(name, () => showingFaults(run, log)),
+      vscode.commands.registerCommand(name, (given: unknown) => showingFaults(() => run(given), log)),
     ),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (['mirls.path', 'mirls.pythonPath'].some((name) => change.affectsConfiguration(name))) {
@@ -53,6 +70,15 @@ function mirEditor(): vscode.TextEditor {
   const editor = activeMirEditor();
   if (!editor) throw new Error('Put the cursor in a MIR file first.');
   return editor;
+}
+
+/** Explains, if it is not. */
+function isTrusted(): boolean {
+  if (vscode.workspace.isTrusted) return true;
+  void vscode.window
+    .showWarningMessage(UNTRUSTED, 'Manage Trust')
+    .then((choice) => choice && vscode.commands.executeCommand('workbench.trust.manage'));
+  return false;
 }
 
 /** The server shows the verdict, and marks the lines. */

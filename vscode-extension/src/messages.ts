@@ -47,11 +47,36 @@ const graph = z
     }),
   );
 
+const text = z.string();
+
+const testResult = z.object({
+  verdict: text,
+  summary: text,
+  output: text,
+  failures: z.array(
+    z.object({ range, rule: text, message: text, expected: z.nullable(text), actual: z.nullable(text) }),
+  ),
+});
+
+const output = z.object({
+  function: text,
+  runLine: count,
+  title: text,
+  following: text,
+  before: z.nullable(text),
+  after: z.nullable(text),
+  problem: z.nullable(text),
+});
+
 const answers = {
   'mirls.target': targetStatus,
   'mirls.chooseTarget': targetStatus,
   'mirls.controlFlowGraph': z.nullable(graph),
   'mirls.checkWithLlc': z.object({ accepted: z.boolean(), output: z.string() }),
+  'mirls.runTest': testResult,
+  'mirls.listRunLines': z.array(z.object({ range, title: text })),
+  'mirls.showOutput': output,
+  'mirls.updateChecks': z.object({ summary: text, changes: text }),
 };
 
 export type TargetStatus = z.infer<typeof targetStatus>;

@@ -15,9 +15,23 @@ import { messageOf, withoutLinks } from './text';
 
 const DOCUMENTS = ['file', 'untitled'].map((scheme) => ({ language: 'llvm-mir', scheme }));
 
+/** The server's commands that run what the workspace says, and the extension's commands that show them. */
+const RUNNING: Record<string, string> = {
+  'mirls.runTest': 'mirls.test.run',
+  'mirls.showOutput': 'mirls.test.showOutput',
+  'mirls.updateChecks': 'mirls.test.updateChecks',
+};
+
+export const UNTRUSTED =
+  "A test's RUN lines can do anything, so mirls runs them only in a trusted workspace.";
+
+export function isMir(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(DOCUMENTS, document) > 0;
+}
+
 export function activeMirEditor(): vscode.TextEditor | undefined {
   const editor = vscode.window.activeTextEditor;
-  return editor && vscode.languages.match(DOCUMENTS, editor.document) ? editor : undefined;
+  return editor && isMir(editor.document) ? editor : undefined;
 }
 
 export class Server {
@@ -27,6 +41,7 @@ export class Server {
   /** Starts and stops happen one after another, and commands wait for them. Never rejected. */
   private settled: Promise<void> = Promise.resolve();
   private launchFault = '';
+  private hasBeenStarted = false;
 
   constructor(
     private readonly extensionFolder: string,
@@ -38,7 +53,13 @@ export class Server {
     return this.client?.state === State.Running;
   }
 
+  /** A workspace may have `.mir` files that nobody opens, so the server waits until it is needed. */
+  startOnce(): Promise<void> {
+    return this.hasBeenStarted ? this.settled : this.restart();
+  }
+
   restart(): Promise<void> {
+    this.hasBeenStarted = true;
     this.settled = this.stop().then(() => this.start());
     return this.settled;
   }
@@ -63,20 +84,26 @@ export class Server {
 
   /** Throws an error that can be shown to the user. */
   async ask<C extends Command>(command: C, editor: vscode.TextEditor, more: object = {}): Promise<Answer<C>> {
-    await this.settled;
+    await this.startOnce();
+    const { line, character } = editor.selection.active;
+    return this.askAbout(command, editor.document.uri, { position: { line, character }, ...more });
+  }
+
+  /** Likewise. */
+  async askAbout<C extends Command>(
+    command: C,
+    uri: vscode.Uri,
+    more: object = {},
+    token?: vscode.CancellationToken,
+  ): Promise<Answer<C>> {
+    await this.startOnce();
+    if (command in RUNNING && !vscode.workspace.isTrusted) throw new Error(UNTRUSTED);
     const client = this.client;
     if (!client || client.state === State.Stopped || client.state === State.StartFailed) {
       throw new Error(this.launchFault || 'The server has stopped. "mirls: Show Log" tells why.');
     }
-    const argument = {
-      uri: client.code2ProtocolConverter.asUri(editor.document.uri),
-      position: client.code2ProtocolConverter.asPosition(editor.selection.active),
-      ...more,
-    };
-    const answer: unknown = await client.sendRequest(ExecuteCommandRequest.type, {
-      command,
-      arguments: [argument],
-    });
+    const request = { command, arguments: [{ uri: client.code2ProtocolConverter.asUri(uri), ...more }] };
+    const answer: unknown = await client.sendRequest(ExecuteCommandRequest.type, request, token);
     return checkedAnswer(command, answer);
   }
 
@@ -95,7 +122,14 @@ export class Server {
         {
           documentSelector: DOCUMENTS,
           outputChannel: this.log,
-          middleware: { provideCompletionItem: (...request) => this.completions.provide(...request) },
+          middleware: {
+            provideCompletionItem: (...request) => this.completions.provide(...request),
+            // Code lenses and code actions come this way.
+            executeCommand: (command, given: unknown[], next) => {
+              const own = RUNNING[command];
+              return own ? vscode.commands.executeCommand(own, ...given) : (next(command, given) as unknown);
+            },
+          },
           initializationOptions: () => vscode.workspace.getConfiguration().get('mirls'),
         },
       );

@@ -10,6 +10,11 @@ export function withoutIcons(text: string): string {
   return text.replaceAll('$(', '$ (');
 }
 
+/** A terminal obeys control characters, and needs both halves of a line's end. */
+export function forTerminal(text: string): string {
+  return text.replace(/\r?\n|[^\P{Cc}\t]/gu, (found) => (found.endsWith('\n') ? '\r\n' : '\ufffd'));
+}
+
 export function messageOf(problem: unknown): string {
   return problem instanceof Error ? problem.message : String(problem);
 }

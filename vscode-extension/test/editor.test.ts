@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { after, before, describe, test } from 'node:test';
 import { EXTENSION, needs, writeScript } from './support';
-import { Workbench, writeJson } from './workbench';
+import { steps, Workbench, writeJson } from './workbench';
 
 /** 200 blocks. The first has 40 instructions, and `bb.199` is on line 442. */
 function largeFunction(): string {
@@ -14,23 +14,10 @@ function largeFunction(): string {
 
 describe('in VS Code, with the .vsix and no mirls on PATH', needs('code-server', 'chromium'), () => {
   let code: Workbench;
-  let hasFailed = false;
   const press = (key: string) => code.page.keyboard.press(key);
   const find = (selector: string, hasText?: string) => code.page.locator(selector, { hasText }).first();
 
-  function step(name: string, run: () => Promise<void>) {
-    test(name, async (context) => {
-      if (hasFailed) return context.skip('an earlier step failed');
-      try {
-        await run();
-      } catch (problem) {
-        hasFailed = true;
-        throw problem;
-      } finally {
-        await code.screenshot(name);
-      }
-    });
-  }
+  const step = steps(() => code);
 
   before(async () => {
     code = new Workbench();

@@ -5,11 +5,12 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { createInterface } from 'node:readline';
+import { test } from 'node:test';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 import { CompletionRequests } from './requests';
 import { EXTENSION, onPath, pathFolders, temporaryFolder } from './support';
 
-const PATIENCE_MS = 120_000;
+export const PATIENCE_MS = 120_000;
 const QUIET = {
   'chat.disableAIFeatures': true,
   // In a worker, nothing tells when colouring has caught up.
@@ -163,6 +164,24 @@ export class Workbench {
     if (this.server?.pid && this.server.exitCode === null) process.kill(-this.server.pid, 'SIGKILL');
     this.server = undefined;
   }
+}
+
+/** Gives a `test` for one sitting: it leaves a screenshot, and is skipped once an earlier one has failed. */
+export function steps(workbench: () => Workbench): (name: string, run: () => Promise<void>) => void {
+  let hasFailed = false;
+  return (name, run) => {
+    void test(name, async (context) => {
+      if (hasFailed) return context.skip('an earlier step failed');
+      try {
+        await run();
+      } catch (problem) {
+        hasFailed = true;
+        throw problem;
+      } finally {
+        await workbench().screenshot(name);
+      }
+    });
+  };
 }
 
 export function writeJson(file: string, value: object): void {

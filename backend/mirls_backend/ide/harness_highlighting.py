@@ -77,9 +77,9 @@ def harness_highlights(passage: Passage) -> Iterator[Highlight]:
         line = line_around(text, start).of(text).rstrip("\r\n")
         yield from _directive_highlights(Directive(start, line, head), target)
     live = {line_around(text, each.span.start).start for each in commands} | dict(directives).keys()
-    for line in _LOOKS_LIVE.finditer(text) if "#" in text or ";" in text else ():
-        if line.start() not in live:
-            yield Highlight(Span(*line.span(1)), "comment")
+    for alike in _LOOKS_LIVE.finditer(text) if "#" in text or ";" in text else ():
+        if alike.start() not in live:
+            yield Highlight(Span(*alike.span(1)), "comment")
 
 
 def _lit_highlights(harness: Harness) -> Iterator[Highlight]:

@@ -29,6 +29,15 @@ function M.check()
     vim.health.warn('.mir files do not get the file type `mir`, so the server will not attach')
   end
 
+  local tools = vim.tbl_get(config, 'settings', 'mirls', 'toolsPath')
+  if not tools then
+    vim.health.info("`toolsPath` is not set; tests run with the checkout's build, or else the tools on PATH")
+  elseif vim.fn.isdirectory(vim.fs.normalize(tools)) == 1 then
+    vim.health.ok(('tests run with the tools in %s'):format(tools))
+  else
+    vim.health.warn(('`toolsPath` is %s, and there is no such folder here'):format(tools))
+  end
+
   local llc = vim.tbl_get(config, 'settings', 'mirls', 'llcPath')
   if not llc then
     vim.health.info('`llcPath` is not set; only :MirlsCheckWithLlc needs it')

@@ -1,0 +1,67 @@
+"""What the commands that run LLVM's tools have in common. Nothing else in the server starts a process."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+from typing import TYPE_CHECKING
+
+from pygls.uris import to_fs_path
+
+from mirls.errors import UserError
+from mirls.server.commands import Json
+from mirls.server.core import Server
+from mirls.server.documents import Document
+from mirls.server.llc import llc_of
+
+if TYPE_CHECKING:
+    from mirls.running.tools import Tools
+
+_SETTINGS = {"`--bin`": "the setting mirls.toolsPath", "`--script`": "the setting mirls.updateScript"}
+
+
+def is_quiet(argument: Json) -> bool:
+    """Whether the client shows the result itself."""
+    return argument.get("quiet") is True
+
+
+@asynccontextmanager
+async def working(server: Server, argument: Json, title: str) -> AsyncIterator[None]:
+    """Shows progress, and gives advice in the editor's terms."""
+    try:
+        async with nullcontext() if is_quiet(argument) else server.showing_progress(title):
+            yield
+    except UserError as problem:
+        message = str(problem)
+        for flag, setting in _SETTINGS.items():
+            message = message.replace(flag, setting)
+        raise UserError(message) from None
+
+
+def path_of(server: Server, document: Document) -> str:
+    """An untitled document is taken to be at the top of the workspace."""
+    root = server.workspace.root_path or os.path.expanduser("~")
+    return to_fs_path(document.uri) or os.path.join(root, "untitled.mir")
+
+
+def resolved(server: Server, setting: str, path: str) -> str:
+    """A relative path starts at the workspace's folder that holds the test."""
+    setting = os.path.expanduser(setting)
+    if not setting or os.path.isabs(setting):
+        return setting
+    roots = (to_fs_path(folder.uri) or "" for folder in server.workspace.folders.values())
+    around = [root for root in roots if root and path.startswith(os.path.join(root, ""))]
+    root = max(around, key=len, default=server.workspace.root_path)
+    if not root:
+        raise UserError(f"{setting} is a relative path, and no folder is open")
+    return os.path.join(root, setting)
+
+
+def tools_for(server: Server, document: Document) -> "Tools":
+    from mirls.running.checkout import build_of, checkout_around
+    from mirls.running.tools import find_tools, tools_beside
+
+    path, settings = path_of(server, document), server.settings
+    folder = resolved(server, settings.tools_path, path) or document.settings.tools_folder
+    if settings.llc_path and not (folder or ((checkout := checkout_around(path)) and build_of(checkout))):
+        return tools_beside(llc_of(settings.llc_path))
+    return find_tools(path, folder, document.settings.options.llvm_version)

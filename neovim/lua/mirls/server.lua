@@ -1,0 +1,67 @@
+-- The one way to send the server a command.
+local M = {}
+
+--- Holds the function that cancels each request under way.
+local pending = {}
+
+function M.complain(message)
+  vim.notify(message, vim.log.levels.ERROR)
+end
+
+function M.client_of(buffer)
+  return vim.lsp.get_clients({ bufnr = buffer, name = 'mirls' })[1]
+end
+
+--- The cursor as the server counts it, if the buffer is in a window.
+function M.cursor_in(buffer)
+  local client, current = M.client_of(buffer), vim.api.nvim_get_current_win()
+  local window = vim.api.nvim_win_get_buf(current) == buffer and current or vim.fn.bufwinid(buffer)
+  if client and window > 0 then
+    return vim.lsp.util.make_position_params(window, client.offset_encoding).position
+  end
+end
+
+--- Calls `on_result`, or `on_problem` with a message, unless the function that it returns is called first.
+function M.ask(buffer, command, more, on_result, on_problem)
+  on_problem = on_problem or M.complain
+  local client = M.client_of(buffer)
+  if not client then
+    on_problem('mirls is not attached to this buffer; see :checkhealth mirls')
+    return function() end
+  end
+  local argument = vim.tbl_extend('force', { uri = vim.uri_from_bufnr(buffer), position = M.cursor_in(buffer) }, more)
+  local id
+  local function cancel()
+    if pending[cancel] then
+      pending[cancel] = nil
+      client:cancel_request(id)
+    end
+  end
+  local function on_reply(problem, result)
+    if not pending[cancel] then
+      return
+    end
+    pending[cancel] = nil
+    if problem then
+      return on_problem(problem.message)
+    end
+    -- Some versions of Neovim give null as a value of its own.
+    for key, value in pairs(result) do
+      if value == vim.NIL then
+        result[key] = nil
+      end
+    end
+    on_result(result, client)
+  end
+  local request = { command = command, arguments = { argument } }
+  pending[cancel], id = client:request('workspace/executeCommand', request, on_reply, buffer)
+  return cancel
+end
+
+function M.cancel_all()
+  for cancel in pairs(pending) do
+    cancel()
+  end
+end
+
+return M
