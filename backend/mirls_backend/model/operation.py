@@ -4,7 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar, Final, Self
 
 from mirls_backend.model.memory import MemoryOperand
-from mirls_backend.model.operands import Operand, Reference, RegisterMaskOperand, RegisterOperand, Trailer
+from mirls_backend.model.operands import (
+    FrameIndex,
+    Operand,
+    Reference,
+    RegisterMaskOperand,
+    RegisterOperand,
+    Trailer,
+)
 from mirls_backend.tables import Opcode
 
 Registers = Sequence[tuple[int, RegisterOperand]]
@@ -19,8 +26,8 @@ class Template:
     """
 
     __slots__ = (
-        "explicit_count", "flags", "has_masks", "has_references", "opcode", "physicals", "ties",
-        "trailers", "virtual_indices", "written_order",
+        "explicit_count", "flags", "has_masks", "has_register_flags", "has_slots", "opcode", "physicals",
+        "referring", "ties", "trailers", "virtual_indices", "written_order",
     )  # fmt: skip
 
     def __init__(
@@ -30,17 +37,23 @@ class Template:
         flags: Sequence[str],
         trailers: Sequence[Trailer],
         written_order: Sequence[int] | None,
-        has_references: bool,
     ) -> None:
         virtual_indices: list[int] = []
         physicals: list[tuple[int, RegisterOperand]] = []
         ties, described, explicit_count = _NO_TIES, opcode.operands, len(operands)
-        has_masks = False
+        referring: list[int] = []
+        has_masks = has_slots = has_register_flags = False
         for index, operand in enumerate(operands):
             if type(operand) is not RegisterOperand:
-                has_references = has_references or bool(operand.references)
-                has_masks = has_masks or type(operand) is RegisterMaskOperand
+                if operand.references:
+                    referring.append(index)
+                if type(operand) is FrameIndex:
+                    has_slots = True
+                elif type(operand) is RegisterMaskOperand:
+                    has_masks = True
                 continue
+            if operand.flags:
+                has_register_flags = True
             if operand.virtual is not None:
                 virtual_indices.append(index)
             elif operand.physical is not None:
@@ -62,7 +75,11 @@ class Template:
         self.ties: Final[Mapping[int, int]] = ties
         self.explicit_count: Final = explicit_count
         self.has_masks: Final = has_masks
-        self.has_references: Final = has_references
+        self.has_slots: Final = has_slots
+        """Among the operands; memory operands aside."""
+        self.has_register_flags: Final = has_register_flags
+        self.referring: Final[Sequence[int]] = referring
+        """The indices of the operands that have `references`."""
 
 
 class Operation:
@@ -80,9 +97,12 @@ class Operation:
         for index in template.virtual_indices:
             virtuals.append((index, operands[index]))
         references: tuple[Reference, ...] = ()
-        if template.has_references:
-            for part in (*operands, *memory_operands, *template.trailers):
-                references += part.references  # type: ignore[attr-defined]
+        for index in template.referring:
+            references += operands[index].references
+        for memory in memory_operands:
+            references += memory.references
+        for trailer in template.trailers:
+            references += trailer.references
         self.template: Final = template
         self.opcode: Final = template.opcode
         self.operands: Final = tuple(operands)
@@ -105,13 +125,12 @@ class Operation:
         trailers: Sequence[Trailer] = (),
     ) -> Self:
         """One with a template of its own, from operands in the order in which they are written."""
-        has_references = bool(memory_operands or trailers)
-        template = Template(opcode, operands, flags, trailers, None, has_references)
+        template = Template(opcode, operands, flags, trailers, None)
         implicit = operands[template.explicit_count :]
         if implicit and not all(map(_is_implicit, implicit)) and not opcode.name.startswith("INLINEASM"):
             order = sorted(range(len(operands)), key=lambda index: _is_implicit(operands[index]))
             operands = [operands[index] for index in order]
-            template = Template(opcode, operands, flags, trailers, order, has_references)
+            template = Template(opcode, operands, flags, trailers, order)
         return cls(template, operands, memory_operands)
 
     @property

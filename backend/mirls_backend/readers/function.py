@@ -69,7 +69,7 @@ def read_function(
         earlier = None
     new = graph.positions.keys() - earlier.function.positions.keys() if earlier else graph.positions.keys()
 
-    damage = joined([header.damage, *report.damages])
+    damage = joined([header.damage, *report.damages]) if report.damages else header.damage
     scope = Scope(surroundings, header.header, graph.blocks_by_number, damage)
     references = References(scope, report, earlier.defined if earlier else frozenset())
     doubtful = new | earlier.unresolved if earlier else new
@@ -90,11 +90,13 @@ def read_function(
         against_ssa = set(earlier.against_ssa - names)
     else:
         gathered, against_ssa = reader.read(graph), set()
-    against_ssa.update(name for name, virtual in gathered.fresh.items() if virtual.definition_against_ssa)
+    for virtual in gathered.fresh.values():
+        if virtual.definitions and virtual.definition_against_ssa:
+            against_ssa.add(virtual.name)
 
     inferred = Properties(not against_ssa, not any(map(_has_phi, graph.blocks)), not gathered.virtuals)
     properties = _as_claimed(inferred, header.header)
-    damage = joined([damage, *report.damages])
+    damage = joined([damage, *report.damages]) if report.damages else damage
     function = Function(surroundings, header.header, Body(graph, gathered.virtuals, properties), damage)
     check_header_against_body(header, function, inferred, references, report)
 
@@ -112,15 +114,18 @@ def read_function(
 
 def _linked(read: ReadBlocks, header: Header, report: Report) -> Graph:
     report += read.findings
-    for start, (block, _, _, findings, damage, lists_noreg) in zip(read.starts, read.blocks, strict=True):
-        if findings:
-            report.extend(shifted(finding, start) for finding in findings)
-        if damage is not NO_DAMAGE:
-            report.distrust(damage)
-        if lists_noreg and header.switches.get("tracksRegLiveness"):
+    blocks: list[Block] = []
+    for each in read.blocks:
+        if each.findings:
+            start = read.starts[len(blocks)]
+            report.extend(shifted(finding, start) for finding in each.findings)
+        if each.damage is not NO_DAMAGE:
+            report.distrust(each.damage)
+        blocks.append(block := each.block)
+        if each.lists_noreg and header.switches.get("tracksRegLiveness"):
             place = Detail("live-in", block, name="$noreg")
             report.add(INVALID_OPERAND, place, "`$noreg` is no register, so it cannot be live")
-    return link_blocks([each.block for each in read.blocks], report)
+    return link_blocks(blocks, report)
 
 
 def _labels(read: ReadBlocks) -> list[object]:
@@ -141,6 +146,8 @@ def _has_phi(block: Block) -> bool:
 
 def _as_claimed(inferred: Properties, header: Header) -> Properties:
     says = header.switches.get
+    if says("isSSA", True) and says("noPhis", True) and says("noVRegs", True):
+        return inferred
     return Properties(
         inferred.is_ssa and says("isSSA", True),
         inferred.has_no_phis and says("noPhis", True),

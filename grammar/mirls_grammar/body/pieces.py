@@ -13,7 +13,7 @@ _HEAD = lazy_pattern(r"(?:[a-z][a-z-]* (?=[A-Za-z]))*[^ ]+")
 _COMMA_OUTSIDE_BRACKETS = lazy_pattern(r", (?![^(]*\))")
 _BETWEEN_MEMORY_OPERANDS = lazy_pattern(r"(?<=\)), (?=\()")
 
-split_at_numbers = re.compile(r"(%(?:ir\.|bb\.|stack\.|)0*)([0-9]++)").split
+split_at_numbers = re.compile(r"(%(?:ir\.|bb\.|stack\.|ir-block\.|)0*)([0-9]++)").split
 """Gives the text before each numbered name, its sigil and its digits, and last the rest of the text.
 
 Leading zeros go with the sigil, so that equal numbers have equal digits.

@@ -11,25 +11,34 @@ UNKNOWN = "UNKNOWN"
 _MEMO_SIZE = 50_000
 
 
-class _Scanner(dict[str, Token]):
-    """A token's type follows from its spelling alone, so each spelling is looked at once."""
+class _Scanner(dict[str, Token | None]):
+    """By the text of a match; None for spaces and comments. A token's type follows from its spelling alone,
+    so each spelling is looked at once.
+    """
 
     def __init__(self) -> None:
         # Quoted words are matched as names, and told from them afterwards.
-        self._words = grammar().quoted
+        self.words = grammar().quoted
         # An unclosed comment takes the rest, or each further `/*` would search to the end again.
         patterns = grammar().patterns | {UNKNOWN: r"(?s:/\*.*|.)"}
-        skipped = "|".join(grammar().skipped)
-        self._typed = re.compile("|".join(f"(?P<{name}>{each})" for name, each in patterns.items()), re.ASCII)
-        self.spellings = re.compile(f"(?>(?:{skipped})*)({'|'.join(patterns.values())}|$)", re.ASCII)
+        # With its group at its end, `re` passes over a choice by its first character.
+        choices = [*grammar().skipped, *(f"(?:{each})(?P<{name}>)" for name, each in patterns.items())]
+        self.pattern = re.compile(f"(?:{'|'.join(choices)}) ?+", re.ASCII)
 
-    def __missing__(self, spelling: str) -> Token:
+    def __missing__(self, text: str) -> Token | None:
         if len(self) >= _MEMO_SIZE:
             self.clear()
-        match = self._typed.match(spelling)
-        token = self[spelling] = Token(spelling)
-        token.type = self._words.get(spelling) or (match and match.lastgroup) or UNKNOWN
-        token.start_pos = 0
+        match = self.pattern.match(text)
+        token = self[text] = match and self.token_of(match)
+        return token
+
+    def token_of(self, match: re.Match[str]) -> Token | None:
+        type, start = match.lastgroup, match.start()
+        if type is None:
+            return None
+        token = Token(match.string[start : match.start(type)])
+        token.type = self.words.get(token, type)
+        token.start_pos = start
         return token
 
 
@@ -39,18 +48,12 @@ _scanner = cache(_Scanner)
 def scan_unplaced(text: str) -> list[Token]:
     """The tokens are shared, and all claim to start at 0."""
     scanner = _scanner()
-    return [*map(scanner.__getitem__, filter(None, scanner.spellings.findall(text)))]
+    return [token for match in scanner.pattern.finditer(text) if (token := scanner[match[0]])]
 
 
 def scan(text: str) -> list[Token]:
     scanner = _scanner()
-    tokens = []
-    for match in scanner.spellings.finditer(text):
-        if token := Token(match[1]):
-            token.type = scanner[match[1]].type
-            token.start_pos = match.start(1)
-            tokens.append(token)
-    return tokens
+    return [token for match in scanner.pattern.finditer(text) if (token := scanner.token_of(match))]
 
 
 def tokens_of(text: str) -> list[Token]:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from mirls_grammar.calling_conventions import convention_in
 from mirls_grammar.ir.body import Item, arguments_of, items_of, parameters_of
 from mirls_grammar.ir.outline import Entity
-from mirls_grammar.ir.words import NAME, symbol_of, unquote
+from mirls_grammar.ir.words import NAME, numerals, symbol_of, unquote
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
@@ -22,9 +22,8 @@ _NO_POINTER = (
     r"|(?:(?:load|phi|freeze|(?:\w*+ )?call|invoke) (?:(?!ptr )[a-z_]++ )*|select i1 [^,()]*+, )"
     + _NO_POINTER_TYPE
 )
-_PLAIN_VALUE = lazy_pattern(rf"%([\w.$-]++) = ({_NO_POINTER})?")
-"""The name, and what follows it if that shows the value to be no pointer."""
-_PLAIN_LABEL = lazy_pattern(r"\n *+([\w.$-]++):")
+_PLAIN_VALUE = lazy_pattern(r"\n *+%([A-Za-z0-9_.$-]++) = (.*+)")
+_PLAIN_LABEL = lazy_pattern(r"\n *+([A-Za-z0-9_.$-]++):")
 _PLAIN_ENTRY = lazy_pattern(r"\s*+(?:[\w.$-]++|\"[^\"]*+\"):")
 _GIVES_NO_POINTER = lazy_pattern(rf"(?:%{NAME}\s*+=\s*+)?(?:{_NO_POINTER})")
 _IS_NO_POINTER = lazy_pattern(rf"\s*+{_NO_POINTER_TYPE}")
@@ -159,17 +158,24 @@ class IrFunction:
 
     def has_plain_address(self, name: str) -> bool:
         """Whether there is such a value that may be a pointer."""
-        return self._plain_values.get(name) == "" and (not name.isdecimal() or self._skips_no_number)
+        if name in self._plain_arguments:
+            is_address = not self.is_no_pointer(self._plain_arguments[name])
+        else:
+            line = self._plain_values.get(name)
+            is_address = line is not None and not _GIVES_NO_POINTER.match(line)
+        return is_address and (not name.isdecimal() or self._skips_no_number)
 
     def has_plain_label(self, name: str) -> bool:
         return name in self._plain_labels and (not name.isdecimal() or self._skips_no_number)
 
     @cached_property
     def _plain_values(self) -> dict[str, str]:
-        values = dict(_PLAIN_VALUE.findall(self._code, *self._body))
-        for each in self.arguments:
-            values[each.symbol[1:]] = "argument" * self.is_no_pointer(each)
-        return values
+        """Each with the rest of its line."""
+        return dict(_PLAIN_VALUE.findall(self._code, *self._body))
+
+    @cached_property
+    def _plain_arguments(self) -> dict[str, Item]:
+        return {each.symbol[1:]: each for each in self.arguments}
 
     @cached_property
     def _plain_labels(self) -> set[str]:
@@ -180,8 +186,9 @@ class IrFunction:
 
     @cached_property
     def _skips_no_number(self) -> bool:
-        written = set(filter(str.isdecimal, (*self._plain_values, *self._plain_labels)))
-        return written.issuperset(map(str, range(len(written))))
+        names = *self._plain_arguments, *self._plain_values, *self._plain_labels
+        written = set(filter(str.isdecimal, names))
+        return written.issuperset(numerals(len(written)))
 
     def _named(self, items: list[Item]) -> dict[str, Span]:
         return {

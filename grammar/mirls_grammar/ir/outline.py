@@ -101,7 +101,10 @@ def entities_of(code: str) -> Iterator[Entity]:
 
 
 def _next_start(code: str, position: int) -> re.Match[str] | None:
-    return next((found for found in _START.finditer(code, position) if found.lastgroup), None)
+    found = _START.search(code, position)
+    while found and not found.lastgroup:
+        found = _START.search(code, found.end())
+    return found
 
 
 def _entity(code: str, start: re.Match[str], limit: int) -> Entity:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
@@ -108,3 +109,13 @@ def top_level_separators(text: str, start: int, limit: int) -> Iterator[int]:
         if depth == 1 and character == ",":
             yield token.end()
     yield limit
+
+
+def numerals(count: int) -> list[str]:
+    """The names of that many unnamed values."""
+    return _numerals_below(1 << count.bit_length())[:count]
+
+
+@lru_cache(maxsize=16)
+def _numerals_below(limit: int) -> list[str]:
+    return [*map(str, range(limit))]

@@ -13,6 +13,7 @@ MAX_DEPTH = 64
 _COMMON_ENTRY = lazy_pattern(
     r"[ \r\n]*+([A-Za-z][\w-]*+): ++(?:([\w$-][\w$.-]*+)(?<!-)|'([^'\n]*+)'|(\[ *+\])) *+([,}])"
 )
+_COMMON_ITEM = lazy_pattern(r" *+'([^'\n]*+)' *+(?:,|(?=\]))")
 _PROPERTIES = lazy_pattern(r"(?>(?:(?:![^ \t\r\n]*+|&[^ \t\r\n\[\]{},:]++)[ \t]*+)*)")
 _BLOCK_LINE = lazy_pattern(r"-[ \t]|[\w-]+:(?:\s|\Z)")
 
@@ -115,6 +116,10 @@ class FlowReader(ScalarReader):
         start = self.position
         self.position += 1
         items: list[Node] = []
+        while quoted := _COMMON_ITEM.match(self.text, self.position):
+            first, last = quoted.span(1)
+            items.append(Scalar(first - 1, last + 1, quoted[1], first))
+            self.position = quoted.end()
         needs_comma = False
         while self._has_more(start, "]", indent):
             if self.peek() == ",":

@@ -6,11 +6,10 @@ from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.yaml.flow import FlowReader
 from mirls_grammar.yaml.nodes import Mapping, Node, Sequence
 
-_ROW = lazy_pattern(
-    r"- \{ id: (0|[1-9][0-9]{0,8})((?>(?:, [a-z-]++: (?:\w++|'[^'\n]*+'|\[ {0,2}\]))*) \})\r?\n( *+)",
-    re.ASCII,
-)
+_ROW = lazy_pattern(r"- \{ id: (0|[1-9][0-9]{0,8})(.*\})\r?\n( *+)")
+_REST = lazy_pattern(r"(?>(?:, [a-z-]++: (?:\w++|'[^'\n]*+'|\[ {0,2}\]))*) \}", re.ASCII)
 _BEFORE_ID = len("{ id: ")
+_ID_IN_ROW = len("- { id: ")
 
 
 class NumberedRows(Sequence):
@@ -39,10 +38,11 @@ class NumberedRows(Sequence):
 def read_rows(text: str, start: int, indent: int, parent_indent: int) -> NumberedRows | None:
     """The list at `start`, if the whole of it has this shape."""
     rows = []
-    position, column = start, indent
-    while column == indent and (row := _ROW.match(text, position)):
+    position, column, match = start, indent, _ROW.match
+    while column == indent and (row := match(text, position)):
         digits, rest, next_indentation = row.groups()
-        rows.append((row.start(1), digits, rest))
+        rows.append((position + _ID_IN_ROW, digits, rest))
         position, column = row.end(), len(next_indentation)
     is_whole = rows and column <= parent_indent and text[position : position + 1].isalpha()
-    return NumberedRows(text, start, rows) if is_whole else None
+    is_plain = is_whole and all(map(_REST.fullmatch, {rest for _, _, rest in rows}))
+    return NumberedRows(text, start, rows) if is_plain else None

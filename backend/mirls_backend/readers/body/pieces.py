@@ -9,7 +9,7 @@ from mirls_backend.readers.body.plain import NO_REPORT, NeedsWholeLine
 from mirls_grammar.body import Node, Piece, parse_piece, split_at_numbers
 
 MEMO_SIZE = 20_000
-_MOST_DIGITS = 9
+MOST_DIGITS = 9
 """A longer number may be too large for its place."""
 
 Value = TypeVar("Value")
@@ -36,18 +36,18 @@ class PieceMemo(dict[str, Value], Generic[Value]):
             self._numbered.clear()
             self._by_number.clear()
         parts = split_at_numbers(text) if "%" in text else ()
-        if len(parts) == 4 and len(parts[2]) <= _MOST_DIGITS:
+        if len(parts) == 4 and len(parts[2]) <= MOST_DIGITS:
             before, sigil, digits, after = parts
             first = self._numbered.get((before, sigil, after))
-            value: Value = (first and first[1].renamed(first[0], sigil + digits)) or self._parse(text)
+            value: Value = (first and first[1].renamed(first[0], sigil + digits)) or self.parsed(text)
             if first is None and hasattr(value, "renamed"):
                 self._numbered[before, sigil, after] = sigil + digits, value
         else:
-            value = self._parse(text)
+            value = self.parsed(text)
         self[text] = value
         return value
 
-    def _parse(self, text: str) -> Value:
+    def parsed(self, text: str) -> Value:
         node = parse_piece(self._kind, text, has_spans=False)
         if node is None:
             raise NeedsWholeLine

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mirls_backend.model import Operand, Operation, RegisterOperand, Target, Trailer
+from mirls_backend.model import Immediate, Operand, Operation, RegisterOperand, Target, Trailer
 from mirls_backend.model.findings import Report
 from mirls_backend.readers.body.memory import read_memory_operand
 from mirls_backend.readers.body.operands import read_operand
@@ -11,7 +11,7 @@ from mirls_backend.readers.body.operations import (
     missing_implicit_operands,
     read_head,
 )
-from mirls_backend.readers.body.pieces import PieceMemo
+from mirls_backend.readers.body.pieces import MOST_DIGITS, PieceMemo
 from mirls_backend.readers.body.plain import NeedsWholeLine
 from mirls_backend.readers.body.registers import read_register
 from mirls_grammar.body import Node, cut_instruction, split_at_numbers
@@ -23,15 +23,27 @@ _NUMBER = "\n"
 class _NumberedPiece:
     """An operand of a pattern, with what it has been for each number."""
 
-    __slots__ = ("after", "before", "by_number", "is_memory_operand", "memo", "position")
+    __slots__ = ("after", "before", "by_number", "is_memory_operand", "memo", "position", "rank")
 
-    def __init__(self, memo: PieceMemo[Any], before: str, after: str, position: int, is_memory: bool) -> None:
+    def __init__(
+        self, memo: PieceMemo[Any], before: str, after: str, rank: int, position: int, is_memory: bool
+    ) -> None:
         self.memo = memo
         self.before = before
         self.after = after
         self.by_number = memo.by_number(before, after)
+        self.rank = rank
+        """Of its number among those of the line."""
         self.position = position
         self.is_memory_operand = is_memory
+
+
+class _Arguments(PieceMemo[Operand]):
+    def parsed(self, text: str) -> Operand:
+        """Of the pieces that are new, more are small numbers than anything else."""
+        if len(text) <= MOST_DIGITS and text.isdecimal() and text.isascii():
+            return Immediate(int(text), text)
+        return super().parsed(text)
 
 
 def _read_argument(node: Node, target: Target, report: Report) -> Operand:
@@ -59,7 +71,7 @@ class PlainOperations:
     def __init__(self, target: Target) -> None:
         self._results = PieceMemo("register", _read_result, target)
         self._heads = PieceMemo("head", read_head, target)
-        self._arguments = PieceMemo("argument", _read_argument, target)
+        self._arguments = _Arguments("argument", _read_argument, target)
         self._memory_operands = PieceMemo("memory_operand", read_memory_operand, target)
         self._first_operations: dict[tuple[object, ...], Operation] = {}
         """By the text around a line's numbers, and which of the numbers are equal."""
@@ -86,8 +98,8 @@ class PlainOperations:
             return self.read_in_pieces(text)
         operands, memory_operands = [*first.operands], [*first.memory_operands]
         # Any further numbers are in the comment.
-        for index, piece in enumerate(pieces):
-            number = numbers[index]
+        for piece in pieces:
+            number = numbers[piece.rank]
             value = piece.by_number.get(number)
             if value is None:
                 value = piece.by_number[number] = piece.memo[piece.before + number + piece.after]
@@ -102,7 +114,7 @@ class PlainOperations:
         parts = split_at_numbers(text)
         parts[2::3] = _NUMBER * (len(parts) // 3)
         results, _, arguments, accesses = cut_instruction("".join(parts))
-        pieces = []
+        pieces: list[_NumberedPiece] = []
         for memo, texts, start in (
             (self._results, results, 0),
             (self._arguments, arguments, len(results)),
@@ -115,14 +127,21 @@ class PlainOperations:
                     continue
                 if _NUMBER in after or not (is_memory_operand or position < len(first.operands)):
                     return []
-                pieces.append(_NumberedPiece(memo, before, after, position, is_memory_operand))
+                pieces.append(_NumberedPiece(memo, before, after, len(pieces), position, is_memory_operand))
         return [] if first.template.written_order or "/*" in text else pieces
 
     def read_in_pieces(self, text: str) -> Operation:
         results, head, arguments, accesses = cut_instruction(text)
         opcode, flags = self._heads[head]
-        operands = [*map(self._results.__getitem__, results), *map(self._arguments.__getitem__, arguments)]
-        trailers = _take_trailers(operands) if Trailer in map(type, operands) else ()
+        operands: list[Operand] = []
+        for piece in results:
+            operands.append(self._results[piece])
+        has_trailers = False
+        for piece in arguments:
+            operands.append(argument := self._arguments[piece])
+            if type(argument) is Trailer:
+                has_trailers = True
+        trailers = _take_trailers(operands) if has_trailers else ()
         memory_operands = tuple(map(self._memory_operands.__getitem__, accesses)) if accesses else ()
         operation = Operation.of(opcode, operands, memory_operands, flags, trailers)
         if (opcode.implicit_defs or opcode.implicit_uses) and missing_implicit_operands(operation):

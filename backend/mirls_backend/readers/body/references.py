@@ -95,14 +95,19 @@ class References:
 
     def _is_plainly_defined(self, reference: Reference) -> bool:
         """Most names can be found without reading the IR function's whole body."""
-        (kind, text, role), ir = reference, self._ir
+        kind, text, ir = reference.kind, reference.text, self._ir
+        if kind == "BLOCK":
+            digits = text.removeprefix("%bb.")
+            return digits.isdecimal() and number(digits) in self._scope.blocks_by_number
         if ir is None:
             return False
         if kind == "IR_VALUE":
             return ir.has_plain_address(text.removeprefix("%ir."))
         if kind == "LABEL":
             return not (name := numbered_name(text)[1]).isdecimal() and ir.has_plain_label(name)
-        return kind == "IR_BLOCK" and not role and ir.has_plain_label(text.removeprefix("%ir-block."))
+        return (
+            kind == "IR_BLOCK" and not reference.role and ir.has_plain_label(text.removeprefix("%ir-block."))
+        )
 
     def _problem(self, reference: Reference) -> _Problem | None:
         kind, text, role = reference

@@ -15,6 +15,10 @@ class Attribute(NamedTuple):
     entry: tuple[str, str]
     references: tuple[Reference, ...]
 
+    def renamed(self, old: str, new: str) -> "Attribute | None":
+        key, value = self.entry
+        return Attribute((key, new), (Reference("IR_BLOCK", new),)) if value == old else None
+
 
 class LabelLine(NamedTuple):
     label: Label

@@ -26,13 +26,13 @@ from mirls_grammar.named_tuple import NamedTuple
 
 
 def annotate(virtual: VirtualRegister, annotation: Annotation) -> None:
-    if isinstance(annotation, RegisterClass):
+    if type(annotation) is RegisterClass:
         virtual.register_class = annotation
-    elif isinstance(annotation, UnknownClass):
+    elif type(annotation) is UnknownClass:
         virtual.unknown_class = annotation
     else:
         virtual.is_generic = True
-        virtual.bank = annotation if isinstance(annotation, RegisterBank) else None
+        virtual.bank = annotation if type(annotation) is RegisterBank else None
 
 
 @analysis
@@ -125,34 +125,40 @@ class VirtualsReader:
                 else:
                     continue
                 site = instruction, index
-                (virtual.definitions if operand.is_def else virtual.uses).append(site)
+                if operand.is_def:
+                    virtual.definitions.append(site)
+                else:
+                    virtual.uses.append(site)
                 if operand.annotation is not None and operand.annotation is not virtual.register_class:
                     self._note_annotation(virtual, site, operand.annotation)
-                if operand.type is not None:
-                    if operand.type != virtual.type:
-                        self._note_type(virtual, site, operand.type)
-                elif operand.is_def and (virtual.is_generic or instruction in damaged):
-                    self._note_untyped_definition(virtual, site)
+                if operand.type is None:
+                    if operand.is_def and (virtual.is_generic or instruction in damaged):
+                        self._note_untyped_definition(virtual, site)
+                elif virtual.type is None:
+                    virtual.type = operand.type
+                elif operand.type != virtual.type:
+                    self._note_type(virtual, site, virtual.type, operand.type)
 
     def _note_annotation(self, virtual: VirtualRegister, site: Site, annotation: Annotation) -> None:
         """Two unknown names conflict in any LLVM. One beside a known name is most likely a slip."""
-        is_broken = virtual.name in self._broken
         if type(annotation) is UnknownClass:
             if virtual.unknown_class and virtual.unknown_class.name != annotation.name:
                 self._report_conflict(virtual, site, virtual.unknown_class.name, annotation.name)
-            elif not is_broken:
+            elif virtual.name not in self._broken:
                 self._annotate(virtual, annotation)
         elif not (virtual.register_class or virtual.is_generic):
             annotate(virtual, annotation)
-        elif not is_broken and (known := virtual.annotation) and known is not annotation:
+        elif (known := virtual.annotation) and known is not annotation and virtual.name not in self._broken:
             self._report_conflict(virtual, site, known.name, annotation.name)
 
-    def _note_type(self, virtual: VirtualRegister, site: Site, written: LowLevelType) -> None:
-        if virtual.type is None or GenericTypes.of(self._target).agree(virtual.type, written):
+    def _note_type(
+        self, virtual: VirtualRegister, site: Site, known: LowLevelType, written: LowLevelType
+    ) -> None:
+        if GenericTypes.of(self._target).agree(known, written):
             # Of types that agree, llc keeps the last that is written.
             virtual.type = written
         else:
-            self._report_conflict(virtual, site, str(virtual.type), str(written))
+            self._report_conflict(virtual, site, str(known), str(written))
 
     def _is_garbled(self, instruction: Instruction) -> bool:
         return instruction in self._damage.instructions and not instruction.operation.is_opaque

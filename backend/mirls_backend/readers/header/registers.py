@@ -10,9 +10,11 @@ from mirls_backend.readers.header.rules import INVALID_VALUE
 from mirls_backend.readers.header.schema import REGISTER, Fields, Reading
 from mirls_backend.readers.header.schema.registers import mir_in
 from mirls_backend.tables import RegisterBank
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.yaml import NumberedRows, Scalar
 
 _MOST_KNOWN_ROWS = 4096
+_VIRTUAL_WISH = lazy_pattern(r"preferred-register: '(%[0-9]++)'")
 
 
 def read_registers(header: Fields, reading: Reading) -> None:
@@ -34,36 +36,35 @@ def read_registers(header: Fields, reading: Reading) -> None:
 class _KnownRows(Facet):
     def __init__(self, target: Target) -> None:
         super().__init__(target)
-        self.meanings: dict[str, tuple[Annotation, str]] = {}
-        """By the text after the id of a row that is right: its class, and the virtual register
-        that it prefers, if any."""
+        self.classes: dict[str, Annotation] = {}
+        """By the text after the id of a row that is right, less the virtual register that it prefers."""
 
 
 def _read_rows(rows: NumberedRows, reading: Reading) -> None:
     virtuals, declarations = reading.draft.virtuals, reading.draft.declarations
-    known = _KnownRows.of(reading.target).meanings
+    known = _KnownRows.of(reading.target).classes
     if len(known) > _MOST_KNOWN_ROWS:
         known.clear()
     others = []
     for start, digits, rest in rows.rows:
         name = "%" + digits
         declarations[name] = start, start + len(digits)
-        virtuals[name], preferred = known.get(rest) or (None, "?")
-        if preferred:
+        annotation = virtuals[name] = known.get(rest)
+        if annotation is None:
             others.append((name, start, rest))
     # A row may prefer the register of a later one.
     for name, start, rest in others:
-        meaning = known.get(rest)
-        if meaning and (not meaning[1] or meaning[1] in virtuals):
-            virtuals[name] = meaning[0]
+        wish = _VIRTUAL_WISH.search(rest)
+        key = rest.replace(wish[0], "\n") if wish else rest
+        if key in known and (wish is None or wish[1] in virtuals):
+            virtuals[name] = known[key]
             continue
         problems_before = len(reading.report)
         entry = VIRTUAL_REGISTER.read(rows.item(start), reading)
         assert entry is not None
         _read_entry(name, entry, reading)
-        wish, annotation = entry.get("preferred-register"), virtuals[name]
-        if annotation and len(reading.report) == problems_before and not _relatives(entry):
-            known[rest] = annotation, wish.value if wish and "%" in wish.value else ""
+        if (annotation := virtuals[name]) and len(reading.report) == problems_before and "%" not in key:
+            known[key] = annotation
 
 
 def _read_entry(name: str, entry: Fields, reading: Reading) -> None:

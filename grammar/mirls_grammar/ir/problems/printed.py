@@ -1,9 +1,7 @@
 """A few searches that clear a function which is as LLVM prints it, without a loop over its lines."""
 
-from functools import lru_cache
-
 from mirls_grammar.ir.function import IrFunction
-from mirls_grammar.ir.words import symbol_of
+from mirls_grammar.ir.words import numerals, symbol_of
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
@@ -46,7 +44,7 @@ def is_plainly_right(code: str, whole: Span, body: Span, function: IrFunction, t
     defined = set(names)
     return (
         len(defined) == len(names)
-        and numbers == _numerals(len(numbers).bit_length())[: len(numbers)]
+        and numbers == numerals(len(numbers))
         and not _UNASSIGNED_CALL.search(code, *body)
         and code.find("= call void ", *body) < 0
         and all(symbol_of(f"%{name}") in types for name in set(_USE.findall(code, *whole)) - defined)
@@ -65,8 +63,3 @@ def _labels_of_whole_blocks(code: str, body: Span) -> list[str | None] | None:
         labels.append(block[1])
         position = block.end()
     return labels or None
-
-
-@lru_cache(maxsize=16)
-def _numerals(bits: int) -> list[str]:
-    return [*map(str, range(1 << bits))]
