@@ -52,7 +52,7 @@ def location_at(
     """`base` and `index` are positions among the operands. None if the address has a symbolic part."""
     start = instruction.operands[base]
     register = None if index is None else instruction.register(index)
-    if displacement is None or not isinstance(start, FrameIndex | RegisterOperand):
+    if displacement is None or not isinstance(start, (FrameIndex, RegisterOperand)):
         return None
     if index is not None and register is None:
         return None
@@ -161,9 +161,11 @@ def _ranges_meet(start: int, size: int | None, other_start: int, other_size: int
 def _slots_with_address_taken(function: Function) -> set[str]:
     taken = set()
     for instruction in function.instructions():
+        if not instruction.operation.template.has_slots:
+            continue
         opcode = instruction.opcode
         is_access = (opcode.may_load or opcode.may_store) and not opcode.is_variadic
-        if instruction.operation.references and not is_access and not instruction.is_debug:
+        if not (is_access or opcode.is_debug):
             taken |= {operand.slot for operand in instruction.operands if isinstance(operand, FrameIndex)}
     return taken
 

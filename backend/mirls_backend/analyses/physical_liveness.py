@@ -56,13 +56,13 @@ def _follow(
 ) -> tuple[int, list[tuple[Read, int]]]:
     """What is live at the end, and the reads of registers that are not wholly live, each with what is."""
     live, lacking = listed | pristine, []
-    for instruction, (reads, stays_live, becomes_live, _, _, _) in block_steps:
-        for index, register in reads:
+    for instruction, effect in block_steps:
+        for index, register in effect.reads:
             bit = register.bit
             if not (bit & reserved or bit & live or is_covered(instruction.operation, register)):
                 lacking.append((Read(instruction, index, register), live))
-        if stays_live != -1:
-            live &= stays_live
-        if becomes_live:
-            live |= becomes_live
+        if effect.stays_live != -1:
+            live &= effect.stays_live
+        if effect.becomes_live:
+            live |= effect.becomes_live
     return live, lacking

@@ -4,27 +4,38 @@ A set that holds a register holds its subregisters too, and a register counts as
 That is how llc's verifier sees them.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from functools import reduce
 from operator import and_
+from typing import Final
 
 from mirls_backend.analyses.live_registers import masks_of
 from mirls_backend.model import Block, Function, Instruction, Operation, RegisterOperand, Template, analysis
 from mirls_backend.tables import Register
-from mirls_grammar.named_tuple import NamedTuple
 
 
-class Effect(NamedTuple):
-    reads: tuple[tuple[int, Register], ...] = ()
-    """The operands that need a value, each with its index."""
-    stays_live: int = -1
-    """All but what is killed, dead or clobbered."""
-    becomes_live: int = 0
-    preserved: int = -1
-    """By its masks. This and `written` take no notice of flags."""
-    written: int = 0
-    renamable: int = 0
-    """Without subregisters."""
+class Effect:
+    __slots__ = ("becomes_live", "preserved", "reads", "renamable", "stays_live", "written")
+
+    def __init__(
+        self,
+        reads: Sequence[tuple[int, Register]] = (),
+        stays_live: int = -1,
+        becomes_live: int = 0,
+        preserved: int = -1,
+        written: int = 0,
+        renamable: int = 0,
+    ) -> None:
+        self.reads: Final = reads
+        """The operands that need a value, each with its index."""
+        self.stays_live: Final = stays_live
+        """All but what is killed, dead or clobbered."""
+        self.becomes_live: Final = becomes_live
+        self.preserved: Final = preserved
+        """By its masks. This and `written` take no notice of flags."""
+        self.written: Final = written
+        self.renamable: Final = renamable
+        """Without subregisters."""
 
 
 Step = tuple[Instruction, Effect]
@@ -62,11 +73,13 @@ def _steps_of(block: Block, broken: Container[Instruction]) -> list[Step]:
         if bundle_start < len(found):
             previous, earlier = found[-1]
             found[-1] = previous, Effect(earlier.reads, renamable=earlier.renamable)
-            effect = effect._replace(
-                stays_live=effect.stays_live & earlier.stays_live,
-                becomes_live=effect.becomes_live | earlier.becomes_live,
-                preserved=effect.preserved & earlier.preserved,
-                written=effect.written | earlier.written,
+            effect = Effect(
+                effect.reads,
+                effect.stays_live & earlier.stays_live,
+                effect.becomes_live | earlier.becomes_live,
+                effect.preserved & earlier.preserved,
+                effect.written | earlier.written,
+                effect.renamable,
             )
         found.append((instruction, effect))
     return found
@@ -117,11 +130,11 @@ def _effect_of(operation: Operation) -> Effect:
             live |= register.with_subregisters
             written |= register.with_subregisters
     if not operation.template.has_masks:
-        return Effect(tuple(reads), ~ended, live, -1, live if live == written else written, renamable)
+        return Effect(reads, ~ended, live, -1, live if live == written else written, renamable)
     preserved = reduce(and_, masks_of(operation))
     # Control passes a conditional tail call only when the call is not made, though llc applies its mask.
     really_preserved = -1 if operation.opcode.is_return and not operation.opcode.is_barrier else preserved
-    return Effect(tuple(reads), preserved & ~ended, live, really_preserved, written, renamable)
+    return Effect(reads, preserved & ~ended, live, really_preserved, written, renamable)
 
 
 def is_renamable(operation: Operation, operand: RegisterOperand) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Container, Mapping
 
 from mirls_backend.facets.accesses import Accesses, SlotAccess
-from mirls_backend.model import Block, FrameIndex, Function, Instruction, StackObject, analysis
+from mirls_backend.model import Block, FrameIndex, Function, Instruction, Operation, StackObject, analysis
 from mirls_backend.model.memo import analysis_given
 from mirls_grammar.named_tuple import NamedTuple
 
@@ -44,11 +44,8 @@ def _uses(
     """None if it names no slot."""
     uses = None
     for instruction in block.instructions:
-        if (
-            instruction.operation.references
-            and _names_a_slot(instruction)
-            and not instruction.opcode.is_debug
-        ):
+        operation = instruction.operation
+        if operation.references and _names_a_slot(operation) and not operation.opcode.is_debug:
             uses = uses or SlotUses({}, set())
             accesses = [] if instruction in broken else facet.slot_accesses(objects, instruction)
             if accesses:
@@ -57,11 +54,11 @@ def _uses(
     return uses
 
 
-def _names_a_slot(instruction: Instruction) -> bool:
-    for reference in instruction.operation.references:
-        if reference.kind in ("STACK_SLOT", "FIXED_SLOT"):
+def _names_a_slot(operation: Operation) -> bool:
+    for memory in operation.memory_operands:
+        if memory.slot:
             return True
-    return False
+    return operation.template.has_slots
 
 
 def _note_escapes(instruction: Instruction, accesses: list[SlotAccess], escaped: set[str]) -> None:
@@ -70,7 +67,8 @@ def _note_escapes(instruction: Instruction, accesses: list[SlotAccess], escaped:
         bases.append(use.access.base)
         if use.access.is_store:
             stored.append(use.slot.slot)
-    for index, operand in enumerate(instruction.operands):
+    for index in instruction.operation.template.referring:
+        operand = instruction.operands[index]
         if type(operand) is FrameIndex and index not in bases:
             escaped.add(operand.slot)
     for memory in instruction.operation.memory_operands:

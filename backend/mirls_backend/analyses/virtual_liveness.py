@@ -79,7 +79,8 @@ def phi_inputs(function: Function) -> list[PhiInput]:
     inputs: list[PhiInput] = []
     broken = function.broken.instructions
     for block in function.blocks:
-        if written := _written_inputs(block):
+        if block.instructions and block.instructions[0].opcode.is_phi:
+            written = _written_inputs(block)
             predecessors = {predecessor.number: predecessor for predecessor in function.predecessors[block]}
             inputs += [
                 (site, name, predecessors[number])
@@ -158,7 +159,11 @@ class Crossings:
         return self._wanted[block] & ~self._live_out[block]
 
     def _bits(self, names: Iterable[str]) -> int:
-        return sum(filter(None, map(self._bit_of.get, names)))
+        bits, bit_of = 0, self._bit_of
+        for name in names:
+            if name in bit_of:
+                bits |= bit_of[name]
+        return bits
 
     def _names_in(self, bits: int) -> list[str]:
         return [name for number, name in enumerate(self._names) if bits >> number & 1] if bits else []

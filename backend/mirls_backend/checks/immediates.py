@@ -1,6 +1,6 @@
 """Immediates against the values that their place can hold."""
 
-from mirls_backend.checks.kinds import operation_check
+from mirls_backend.checks.kinds import any_opcode, operation_check
 from mirls_backend.checks.operands.wording import place
 from mirls_backend.facets.immediates import Immediates
 from mirls_backend.facets.limits import Limit
@@ -47,8 +47,11 @@ MISPLACED_SLOT = Rule(
 )
 
 
-@operation_check(lambda opcode, target: Immediates.of(target).limits(opcode))
+@operation_check(any_opcode)
 def check_immediates(target: Target, instruction: Instruction, report: Report) -> None:
+    operation = instruction.operation
+    if len(operation.virtuals) + len(operation.physicals) == len(operation.operands):
+        return
     immediates = Immediates.of(target)
     for index, usual in immediates.limits(instruction.opcode).items():
         value = instruction.immediate(index)

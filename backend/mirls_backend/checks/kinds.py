@@ -42,17 +42,25 @@ BlocksRun = Callable[[Function, Collection[Block], Report], None]
 VirtualsRun = Callable[[Function, Collection[VirtualRegister], Report], None]
 
 
-class OperationCheck(NamedTuple):
-    run: OperationRun
-    applies: Applies
-    phase: Phase
+class OperationCheck:
+    def __init__(self, run: OperationRun, applies: Applies, phase: Phase) -> None:
+        self.run = run
+        self.applies = applies
+        self.phase = phase
 
 
-class InstructionCheck(NamedTuple):
-    run: InstructionRun
-    applies: Applies
-    suspects: Callable[[Operation], object] | None
-    reads_other_blocks: bool
+class InstructionCheck:
+    def __init__(
+        self,
+        run: InstructionRun,
+        applies: Applies,
+        suspects: Callable[[Operation], object] | None,
+        reads_other_blocks: bool,
+    ) -> None:
+        self.run = run
+        self.applies = applies
+        self.suspects = suspects
+        self.reads_other_blocks = reads_other_blocks
 
 
 class Subjects(NamedTuple):
@@ -92,12 +100,19 @@ class Has(NamedTuple):
 Needs = Callable[[Has], object]
 
 
-class FunctionCheck(NamedTuple):
-    run: Callable[..., None]
-    phase: Phase
-    needs: Needs
-    subjects: Literal["blocks", "virtuals"] | None = None
-    """Those that it is given, between the function and the report."""
+class FunctionCheck:
+    def __init__(
+        self,
+        run: Callable[..., None],
+        phase: Phase,
+        needs: Needs,
+        subjects: Literal["blocks", "virtuals"] | None = None,
+    ) -> None:
+        self.run = run
+        self.phase = phase
+        self.needs = needs
+        self.subjects = subjects
+        """Those that it is given, between the function and the report."""
 
 
 def operation_check(

@@ -41,11 +41,11 @@ class Runner:
             subjects = subjects._replace(blocks={*subjects.blocks, *function.broken.blocks})
         for checks in self._checks.phases(function):
             pause()
-            for run, _, _, given in checks:
-                if given:
-                    run(function, getattr(subjects, given), report)
+            for check in checks:
+                if check.subjects:
+                    check.run(function, getattr(subjects, check.subjects), report)
                 else:
-                    run(function, report)
+                    check.run(function, report)
             if report or report.damages:
                 function = _conclude(function, report, findings)
         return Verdict(function, findings, far_reaching)
@@ -74,9 +74,9 @@ class Runner:
         has_broken_virtuals = bool(function.broken.virtuals)
         for instruction, checks in pending:
             if not (has_broken_virtuals and function.names_broken_virtual(instruction)):
-                for run, _, _, reads_other_blocks in checks:
-                    run(function, instruction, report)
-                    if reads_other_blocks:
+                for check in checks:
+                    check.run(function, instruction, report)
+                    if check.reads_other_blocks:
                         far_reaching.add(instruction)
         return _conclude(function, report, findings), far_reaching
 
@@ -87,14 +87,14 @@ class Runner:
         operation, target, damage_count = instruction.operation, self._target, len(report.damages)
         own_checks, later_checks = self._by_opcode.get(operation.opcode) or self._choose(operation.opcode)
         has_passed, current = True, Phase.SHAPE
-        for run, _, phase in own_checks:
-            if report and phase is not current:
+        for check in own_checks:
+            if report and check.phase is not current:
                 has_passed = False
                 _move(report, findings)
                 if len(report.damages) > damage_count:
                     return ()
-            current = phase
-            run(target, instruction, report)
+            current = check.phase
+            check.run(target, instruction, report)
         if report:
             has_passed = False
             _move(report, findings)

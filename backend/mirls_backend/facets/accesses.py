@@ -32,7 +32,7 @@ class SlotAccess(NamedTuple):
     slot: StackObject
     offset: int | None
     """In bytes from the start of the slot."""
-    is_lowered: bool
+    is_lowered: bool = False
     """The base is a register, and only the memory operand tells of the slot."""
 
     @property
@@ -105,7 +105,7 @@ class Accesses(Facet):
             base = instruction.operands[access.base]
             if isinstance(base, FrameIndex):
                 if base.slot in objects:
-                    found.append(SlotAccess(access, objects[base.slot], access.offset, is_lowered=False))
+                    found.append(SlotAccess(access, objects[base.slot], access.offset))
             elif len(accesses) == len(instruction.memory_operands) == 1:
                 slot = objects.get(instruction.memory_operands[0].slot or "")
                 if slot is not None:

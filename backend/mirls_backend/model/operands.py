@@ -23,6 +23,7 @@ class Reference(NamedTuple):
 class Operand:
     __slots__ = ("references", "target_flags", "text")
     noun: ClassVar[str] = "an operand"
+    subregister: SubregisterIndex | None = None
 
     def __init__(self, text: str) -> None:
         self.text = text

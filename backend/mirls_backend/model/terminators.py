@@ -49,6 +49,8 @@ def terminators(block: Block) -> list[Instruction]:
 
 def has_broken_end(function: Function, block: Block) -> bool:
     """Whether an instruction that is in error may be one of the terminators."""
+    if not function.broken.instructions:
+        return False
     is_head = False
     for instruction in reversed(block.instructions):
         if instruction in function.broken.instructions:

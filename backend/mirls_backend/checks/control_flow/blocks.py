@@ -5,7 +5,7 @@ from collections.abc import Collection
 from mirls_backend.checks.control_flow.successors import check_landing_pads, check_successors
 from mirls_backend.checks.control_flow.terminators import check_exit, check_order, hint_needless_jump
 from mirls_backend.checks.kinds import Phase, blocks_check
-from mirls_backend.facets.branches import Branches
+from mirls_backend.facets.branches import Branches, Exit
 from mirls_backend.model import Block, Function
 from mirls_backend.model.damage import broken_end
 from mirls_backend.model.findings import Report
@@ -23,7 +23,8 @@ def check_block_ends(function: Function, blocks: Collection[Block], report: Repo
             report.distrust(broken_end(block))
         elif _is_trusted(function, block):
             found = branches.analyze(function, block)
-            if found is None or check_exit(function, block, found, branches, report):
+            is_plain = found is not None and _leads_where_listed(function, block, found, branches)
+            if not is_plain and (found is None or check_exit(function, block, found, branches, report)):
                 check_successors(function, block, found, report)
             if len(report) == count:
                 check_landing_pads(function, block, report)
@@ -39,6 +40,24 @@ def _is_dead_end(function: Function, block: Block) -> bool:
         if opcode.is_terminator or opcode.is_barrier or opcode.is_branch:
             return False
     return "INLINEASM_BR" not in block.opcode_names
+
+
+def _leads_where_listed(function: Function, block: Block, found: Exit, branches: Branches) -> bool:
+    """For the usual ends, which have no bundle. False is no proof of the opposite."""
+    if not block.instructions or "INLINEASM_BR" in block.opcode_names:
+        return False
+    last, listed = block.instructions[-1], function.successors[block]
+    if last.is_inside_bundle or last.opcode.is_barrier == found.falls_through:
+        return False
+    if found.taken is None:
+        return not listed or listed == [function.block_after(block)]
+    taken = branches.destination(function, found.taken)
+    if not found.is_conditional:
+        return listed == [taken] and found.otherwise is None
+    other = (
+        branches.destination(function, found.otherwise) if found.otherwise else function.block_after(block)
+    )
+    return taken is not other and listed in ([taken, other], [other, taken])
 
 
 def _is_trusted(function: Function, block: Block) -> bool:

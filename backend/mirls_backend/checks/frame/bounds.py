@@ -34,9 +34,9 @@ def check_bounds(function: Function, report: Report) -> None:
     for instruction, accesses in slot_uses(function).accesses.items():
         for use in accesses:
             offset, size, slot = use.offset, use.access.size, use.slot
-            if offset is None or not size or size < 0 or not _has_known_extent(slot):
+            if offset is None or not size or size < 0 or 0 <= offset <= slot.size - size:
                 continue
-            if offset < 0 or offset + size > _usable_size(use):
+            if _has_known_extent(slot) and (offset < 0 or offset + size > _usable_size(use)):
                 _report(instruction, use, offset, size, report)
 
 

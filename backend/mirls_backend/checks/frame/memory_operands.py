@@ -33,6 +33,8 @@ def check_memory_operands(target: Target, instruction: Instruction, report: Repo
     if not instruction.memory_operands:
         return
     accesses = Accesses.of(target).accesses(instruction)
+    if len(accesses) == len(instruction.memory_operands) == 1 and _is_exact(instruction, accesses[0]):
+        return
     for access in accesses:
         positions = [
             position
@@ -53,6 +55,11 @@ def check_memory_operands(target: Target, instruction: Instruction, report: Repo
                 help=help + _layout(target, instruction, accesses),
             )
             return
+
+
+def _is_exact(instruction: Instruction, access: Access) -> bool:
+    base, memory = instruction.operands[access.base], instruction.memory_operands[0]
+    return memory.size == access.size and (type(base) is not FrameIndex or memory.slot == base.slot)
 
 
 def _problem(instruction: Instruction, access: Access, positions: list[int]) -> str:

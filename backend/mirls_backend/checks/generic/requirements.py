@@ -137,7 +137,9 @@ class TypeRequirements:
 
     def same_type(self, indices: range | list[int]) -> LowLevelType:
         """Each must agree with the first. The odd one out is blamed."""
-        types = [*map(self.__getitem__, indices)]
+        types = []
+        for index in indices:
+            types.append(self[index])
         if types.count(types[0]) != len(types) and not all(self.agree(types[0], type) for type in types):
             usual = Counter(types).most_common(1)[0][0]
             if all(self.agree(usual, type) for type in types):

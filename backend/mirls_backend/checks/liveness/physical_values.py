@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache, reduce
-from operator import and_, or_
+from operator import and_, attrgetter, or_
 
 from mirls_backend.analyses.dataflow import solve
 from mirls_backend.analyses.dominators import reverse_post_order
@@ -18,11 +18,12 @@ from mirls_backend.checks.liveness.repairs import MOST_RELATED, also_read
 from mirls_backend.checks.liveness.rules import UNDECLARED_INPUT, UNDEFINED_VALUE
 from mirls_backend.facets.conventions import Conventions
 from mirls_backend.facets.reserved import Reserved
-from mirls_backend.model import Block, Function, analysis
+from mirls_backend.model import Block, Function, Instruction, analysis
 from mirls_backend.model.findings import Related, Report
 from mirls_backend.model.place import Place, at_live_in, line_of
 from mirls_backend.tables import Register
 
+_HAS_MASKS = attrgetter("operation.template.has_masks")
 _ENTERED_FROM_OUTSIDE = frozenset((
     "landing-pad", "ehfunclet-entry", "machine-block-address-taken", "inlineasm-br-indirect-target",
 ))  # fmt: skip
@@ -39,7 +40,8 @@ def check_physical_values(function: Function, report: Report) -> None:
         for read in physical_liveness(function).undefined:
             reported |= read.register.units
     reads = [*_reads_without_value(function)]
-    if not function.tracks_liveness and all(map(_declares_input, reads)) and not _has_masks(function):
+    are_declared = not function.tracks_liveness and all(_declares_input(read.instruction) for read in reads)
+    if are_declared and not _has_masks(function):
         return
     inputs: list[Read] = []
     for read in reads:
@@ -60,20 +62,28 @@ def check_physical_values(function: Function, report: Report) -> None:
 
 def _may_lack_values(function: Function) -> bool:
     """Whether it has a read that could be reported. That takes far less to tell than which has a value."""
-    reserved = always_reserved(function)
-    for block_steps in steps(function).values():
-        for _, effect in block_steps:
+    reserved, entry, has_inputs = always_reserved(function), function.blocks[:1], False
+    for block, block_steps in steps(function).items():
+        is_start = block in entry and not function.predecessors[block]
+        valued = listed_live_ins(function, block) if is_start else 0
+        for instruction, effect in block_steps:
             for _, register in effect.reads:
-                if not register.bit & reserved:
-                    return True
-    return False
+                if not (register.bit & reserved or valued & register.with_subregisters):
+                    if function.tracks_liveness or not _declares_input(instruction):
+                        return True
+                    has_inputs = True
+            if effect.preserved != -1:
+                valued &= effect.preserved
+            if effect.written:
+                valued |= effect.written
+    return has_inputs and _has_masks(function)
 
 
 def _reads_without_value(function: Function) -> Iterator[Read]:
     all_steps, reserved = steps(function), always_reserved(function)
     for block, valued in _values_at_start(function).items():
-        for instruction, (reads, _, _, preserved, written, _) in all_steps[block]:
-            for index, register in reads:
+        for instruction, effect in all_steps[block]:
+            for index, register in effect.reads:
                 if not (
                     register.bit & reserved
                     or valued & register.with_subregisters
@@ -82,19 +92,20 @@ def _reads_without_value(function: Function) -> Iterator[Read]:
                     or instruction.opcode.has_delay_slot
                 ):
                     yield Read(instruction, index, register)
-            if preserved != -1:
-                valued &= preserved
-            if written:
-                valued |= written
+            if effect.preserved != -1:
+                valued &= effect.preserved
+            if effect.written:
+                valued |= effect.written
 
 
-def _declares_input(read: Read) -> bool:
+def _declares_input(instruction: Instruction) -> bool:
     """Where liveness is not tracked, copying a register to a virtual one is declaration enough."""
-    return read.instruction.opcode.name == "COPY" and bool(read.instruction.operation.virtuals)
+    return instruction.opcode.name == "COPY" and bool(instruction.operation.virtuals)
 
 
+@analysis
 def _has_masks(function: Function) -> bool:
-    return any(each.operation.template.has_masks for each in function.instructions())
+    return any(map(_HAS_MASKS, function.instructions()))
 
 
 @analysis
@@ -142,6 +153,8 @@ def _report(function: Function, read: Read, report: Report) -> bool:
     """Tells whether the read is dealt with, rather than being an input that was never declared."""
     instruction, index, register = read
     block, name = instruction.block, f"`${register.name}`"
+    if not (function.tracks_liveness or _has_masks(function)):
+        return _declares_input(instruction)
     from mirls_backend.analyses.reaching_definitions import reaching_definitions
 
     origins = reaching_definitions(function, instruction, register)
@@ -154,7 +167,7 @@ def _report(function: Function, read: Read, report: Report) -> bool:
         message = f"{path}{name} is clobbered by the call on {line_of(call)}"
         related = [Related(call, "this call's mask does not preserve it")]
     elif not function.tracks_liveness:
-        return _declares_input(read)
+        return _declares_input(instruction)
     elif origins.definitions:
         message = f"a path from the entry reaches this block without writing {name}"
         related = [

@@ -7,7 +7,6 @@ from mirls_backend.checks.operands.wording import place
 from mirls_backend.model import (
     Function,
     Instruction,
-    RegisterOperand,
     Site,
     Target,
     VirtualRegister,
@@ -76,38 +75,38 @@ def _report_physical(
 @virtuals_check
 def check_virtual_classes(function: Function, virtuals: Collection[VirtualRegister], report: Report) -> None:
     for virtual in virtuals:
-        if virtual.definitions or virtual.uses:
-            _check_sites(function, virtual, virtual.definitions + virtual.uses, report)
+        own, misfits = virtual.register_class, []
+        for site in virtual.definitions + virtual.uses:
+            instruction, index = site
+            described = instruction.opcode.operands
+            wanted = described[index].register_class if index < len(described) else None
+            is_plain = wanted is None or wanted is own or (own and wanted.subclasses >> own.number & 1)
+            if is_plain and instruction.operands[index].subregister is None:
+                continue
+            if _is_misfit(function, virtual, site, report):
+                misfits.append(site)
+        if misfits:
+            _report_misfits(function, virtual, misfits, report)
 
 
 def check_classes_of(function: Function, instruction: Instruction, report: Report) -> None:
     """The same check, for a function that grows an instruction at a time."""
     for index, operand in instruction.operation.virtuals:
-        _check_sites(function, function.virtuals[operand.text], [(instruction, index)], report)
+        virtual, site = function.virtuals[operand.text], (instruction, index)
+        if _is_misfit(function, virtual, site, report):
+            _report_misfits(function, virtual, [site], report)
 
 
-def _check_sites(function: Function, virtual: VirtualRegister, sites: list[Site], report: Report) -> None:
-    own = virtual.register_class
-    misfits: list[Site] = []
-    for site in sites:
-        instruction, index = site
-        operand, described = instruction.operands[index], instruction.opcode.operands
-        assert isinstance(operand, RegisterOperand)
-        wanted = described[index].register_class if index < len(described) else None
-        if operand.subregister is None and (
-            wanted is None or wanted is own or (own and wanted.subclasses >> own.number & 1)
-        ):
-            continue
-        if instruction in function.broken.instructions or virtual.name in function.broken.virtuals:
-            continue
-        if operand.subregister and not _check_subregister(
-            function, virtual, site, operand.subregister, report
-        ):
-            continue
-        if wanted and not _fits(function.target.tables, virtual, site):
-            misfits.append(site)
-    if misfits:
-        _report_misfits(function, virtual, misfits, report)
+def _is_misfit(function: Function, virtual: VirtualRegister, site: Site, report: Report) -> bool:
+    """A subregister that the register lacks is no misfit, but is reported."""
+    instruction, index = site
+    if instruction in function.broken.instructions or virtual.name in function.broken.virtuals:
+        return False
+    part, described = instruction.operands[index].subregister, instruction.opcode.operands
+    if part and not _check_subregister(function, virtual, site, part, report):
+        return False
+    has_class = index < len(described) and described[index].register_class is not None
+    return has_class and not _fits(function.target.tables, virtual, site)
 
 
 def _check_subregister(

@@ -14,9 +14,7 @@ def check_ties_and_flags(target: Target, instruction: Instruction, report: Repor
     for use, definition in form.ties.items():
         if message := _tie_problem(target, instruction, use, definition):
             report.add(OPERAND_TIE, (instruction, use), message)
-    for index, operand in (*form.virtuals, *form.physicals):
-        if not operand.flags:
-            continue
+    for index, operand in (*form.virtuals, *form.physicals) if form.template.has_register_flags else ():
         if "debug-use" in operand.flags and (operand.is_def or not instruction.is_debug):
             _report_flag(
                 instruction, index, "debug-use", "is only for what a `DBG_` instruction reads", report

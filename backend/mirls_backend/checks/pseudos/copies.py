@@ -67,6 +67,14 @@ def _holds(register_class: RegisterClass | None, type: LowLevelType) -> bool:
 
 
 @lru_cache(maxsize=4096)
+def _sizing_class(register: Register, other: LowLevelType | None, is_lenient: bool) -> RegisterClass | None:
+    """None if the register's size does not matter beside that type."""
+    if other is None:
+        return register.minimal_class
+    found = _class_for_type(register, other.without_kind)
+    return None if is_lenient and _holds(found, other.without_kind) else found
+
+
 def _class_for_type(register: Register, type: LowLevelType) -> RegisterClass | None:
     """A register can be in classes of several sizes. The smallest that takes the type decides."""
     best = None
@@ -87,11 +95,8 @@ def _size(
             return virtual.type.bits, virtual.type.is_scalable
         register_class = virtual.register_class
     elif operand.physical:
-        register = operand.physical
         is_lenient = function.target.tables.llvm_version >= COPIES_FIT_BY_TYPE_SINCE
-        if other and is_lenient and _holds(_class_for_type(register, other.without_kind), other.without_kind):
-            return 0, False
-        register_class = _class_for_type(register, other.without_kind) if other else register.minimal_class
+        register_class = _sizing_class(operand.physical, other, is_lenient)
     return (register_class.size_bits, register_class.is_scalable) if register_class else (0, False)
 
 
@@ -107,8 +112,8 @@ def check_inputs_are_registers(target: Target, instruction: Instruction, report:
 
 @instruction_check(named("COPY"))
 def check_copy(function: Function, instruction: Instruction, report: Report) -> None:
-    (result, source) = instruction.operands[:2]
-    if not (isinstance(result, RegisterOperand) and isinstance(source, RegisterOperand)):
+    result, source = instruction.operands[0], instruction.operands[1]
+    if not (type(result) is RegisterOperand and type(source) is RegisterOperand):
         return
     result_type, source_type = function.type_of(result), function.type_of(source)
     if result_type == source_type:

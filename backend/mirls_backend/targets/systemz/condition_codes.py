@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mirls_backend.model import Function, Instruction, RegisterMaskOperand, analysis
+from mirls_backend.model import Function, Instruction, analysis
 from mirls_backend.tables import Opcode
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.named_tuple import NamedTuple
@@ -164,9 +164,10 @@ def _either(words: list[str]) -> str:
 
 
 def writes_cc(instruction: Instruction) -> bool:
-    return any(
-        operand.is_def and operand.text == "$cc" for _, operand in instruction.operation.physicals
-    ) or any(isinstance(operand, RegisterMaskOperand) for operand in instruction.operands)
+    for _, operand in instruction.operation.physicals:
+        if operand.is_def and operand.text == "$cc":
+            return True
+    return instruction.operation.template.has_masks
 
 
 def restores_cc(instruction: Instruction) -> bool:
@@ -183,16 +184,20 @@ def _known_producers(function: Function) -> dict[Instruction, Instruction | None
 def producer_of(function: Function, reader: Instruction) -> Instruction | None:
     """The instruction whose CC `reader` tests, if one straight path leads back to it."""
     known = _known_producers(function)
-    found = next((i for i in _path_back_from(function, reader) if i in known or writes_cc(i)), None)
-    known[reader] = found if found is None or writes_cc(found) else known[found]
-    return known[reader]
+    producer = None
+    for earlier in _path_back_from(function, reader):
+        producer = earlier if writes_cc(earlier) else known.get(earlier)
+        if producer or earlier in known:
+            break
+    known[reader] = producer
+    return producer
 
 
 def _path_back_from(function: Function, start: Instruction) -> Iterator[Instruction]:
     block, end = start.block, start.index
     seen = {block}
     while block not in function.broken.blocks:
-        yield from (block.instructions[index] for index in range(end - 1, -1, -1))
+        yield from map(block.instructions.__getitem__, range(end - 1, -1, -1))
         if (
             len(function.predecessors[block]) != 1
             or function.predecessors[block][0] in seen
