@@ -8,7 +8,11 @@ from mirls_backend.ide.harness.bindings import links
 from mirls_backend.ide.harness.places import subtargets_of
 from mirls_backend.ide.harness.run_hover import Said
 from mirls_backend.ide.hover.opcodes import describe_opcode
-from mirls_backend.ide.hover.registers import describe_register, describe_register_word
+from mirls_backend.ide.hover.registers import (
+    describe_register,
+    describe_register_word,
+    describe_unknown_register,
+)
 from mirls_backend.ide.hover.values import describe_type
 from mirls_backend.ide.markdown import code, code_block, facts, paragraphs
 from mirls_backend.source.wording import listed
@@ -107,7 +111,7 @@ def _describe_word(tables: Subtarget, text: str, piece: Span, word: Word) -> str
     target = target_for(tables, is_cpu_known=tables.cpu_is_known)
     if word.kind == "PHYSICAL":
         register = tables.register(word.text[1:])
-        return describe_register(tables, register) if register else ""
+        return describe_register(tables, register) if register else describe_unknown_register(word)
     described = describe_type(target, text, piece, word) or describe_register_word(
         tables, word, text[word.start - 1]
     )

@@ -49,7 +49,7 @@ def _live_in_blocks(function: Function, name: str) -> list[Block]:
 def describe_physical(cursor: Cursor, word: Word) -> str:
     register = physical_at(cursor)
     if register is None:
-        return "`$noreg` stands where an operand has no register." if word.text == "$noreg" else ""
+        return describe_unknown_register(word)
     function, tables, writes = cursor.function, cursor.tables, writes_at(cursor)
     saved = callee_saved_registers(function) or ()
     traits = {
@@ -66,6 +66,10 @@ def describe_physical(cursor: Cursor, word: Word) -> str:
         ("This value is read", _lines(cursor, read)),
     ]
     return describe_register(tables, register, [name for name, holds in traits.items() if holds], rows)
+
+
+def describe_unknown_register(word: Word) -> str:
+    return "`$noreg` stands where an operand has no register." if word.text == "$noreg" else ""
 
 
 def describe_register(
