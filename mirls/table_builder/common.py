@@ -32,6 +32,7 @@ class Common:
         self._facts = dumper.run("common", _ARCHITECTURE_ALIASES.split())
         if not self._facts["architectures"]:
             raise TablesError(f"LLVM {self._facts['release']} has no target that a triple can name")
+        self.release: str = self._facts["release"]
         architectures: dict[str, list[str]] = {}
         first_spellings: dict[tuple[Any, ...], str] = {}
         for spelling, target, arch, *variety in self._facts["architectures"]:

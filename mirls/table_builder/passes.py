@@ -32,6 +32,7 @@ def pack_passes(source: FactSource, common: Common) -> TableWriter:
     triples = {triple: target for triple, target in triples.items() if f"backend {triple}" in facts}
     legacy = _legacy_passes(facts, triples)
     writer = TableWriter()
+    writer.add("release", common.release)
     writer.add("targets", sorted(set(triples.values())))
     _add_by_name(writer, "legacy", legacy)
     _add_by_name(writer, "new", _new_passes(source, facts, triples, legacy))

@@ -33,6 +33,7 @@ RUNS = [
         "reports 3 of 3",
     ),
     ("migration --count 2", [*COMPILERS, "llc-19"], "Of 2 dumps, .* 2 after --fix"),
+    ("passes FOLDER --count 8", ["llc-22"], r"9 commands, .* 0 where mirls differs"),
     ("registers --count 2 --target X86", ["llc-22"], r"[1-9]\d* exact, .* 0 with a false error"),
     ("running FOLDER --bin TOOLS", ["FileCheck-22"], "1 of 1 verdicts, 1 of 1 failures on their line"),
     ("selection --count 1", TOOLS, "-O1: 1 of 1 selected"),

@@ -35,6 +35,10 @@ def _diagnostics(file: CheckedFile, options: Options) -> Iterator[Diagnostic]:
     broken = shell_problems(harness)
     yield from broken.values()
     test = _test_of(file, options)
+    if any(_may_name_a_pass(each) for each in harness.run_lines):
+        from mirls_backend.checks.harness.passes import unknown_passes
+
+        yield from unknown_passes(test, broken_scripts=broken)
     if harness.file_checks:
         yield from _of_file_check(test, broken_scripts=set(broken))
         yield from _of_update_script(file)
@@ -43,6 +47,11 @@ def _diagnostics(file: CheckedFile, options: Options) -> Iterator[Diagnostic]:
         from mirls_backend.checks.harness.dead_directives import dead_directives
 
         yield from dead_directives(harness, openings)
+
+
+def _may_name_a_pass(run_line: RunLine) -> bool:
+    flags = (each.lstrip("-") for each in run_line.arguments)
+    return any(each.startswith(("run-", "p", "st")) and each != "run-pass=none" for each in flags)
 
 
 def _of_file_check(test: CheckedTest, broken_scripts: set[Span]) -> Iterator[Diagnostic]:
@@ -106,5 +115,6 @@ def _test_of(file: CheckedFile, options: Options) -> CheckedTest:
         tables=llvm.tables,
         has_new_names=any(part.llvm.latitude.has_new_names for part in file.parts),
         other_versions=(*older, *newer),
+        is_version_certain=llvm.is_certain,
         subtarget_of=subtarget_of,
     )

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from mirls_backend.tables.storage import TableFile
 
 _LONGEST_NAME = 200
-_NESTINGS = ("module", "cgscc", "function")
 
 
 class LegacyPass:
@@ -121,17 +120,16 @@ class LlcTables:
 
     def written_pass(self, text: str, target: str | None) -> NewPass | None:
         """By what a pipeline has, such as `greedy<sgpr>`. The parameters are not looked at."""
-        if found := self.new_pass(text, target):
+        analysis = text.replace("invalidate<", "require<", 1)
+        if found := self.new_pass(text, target) or self.new_pass(analysis, target):
             return found
         stems = (text[:place] for place, letter in enumerate(text[:_LONGEST_NAME]) if letter == "<")
         passes = filter(None, (self.new_pass(stem, target) for stem in stems if text.endswith(">")))
         return next((each for each in passes if each.parameters is not None), None)
 
-    def is_among_machine_passes(self, nesting: str, first: str, target: str | None) -> bool | None:
-        """Of a place in a pipeline. Outside all brackets, the first pass decides. None if unknown."""
-        if nesting or first.partition("<")[0] in _NESTINGS:
-            return nesting == "machine-function"
-        found = self.written_pass(first, target)
+    def is_machine_pass(self, text: str, target: str | None) -> bool | None:
+        """None if it is unknown, or of both kinds."""
+        found = self.written_pass(text, target)
         return found.fits_machine if found and found.fits_machine != found.fits_ir else None
 
     def new_twin(self, legacy_name: str, target: str | None) -> NewPass | None:

@@ -74,7 +74,9 @@ class TableSet:
         from mirls_backend.tables.llc import LlcTables
 
         path = os.path.join(self._folder, LLC_FILE)
-        return LlcTables(TableFile(path)) if os.path.exists(path) else None
+        file = TableFile(path) if os.path.exists(path) else None
+        # An import that could not read the passes leaves those of the one before.
+        return LlcTables(file) if file and file.section("release") == self.llvm_release else None
 
     @property
     def architecture_names(self) -> tuple[str, ...]:

@@ -43,6 +43,12 @@ class PassName(NamedTuple):
     def stem(self) -> Excerpt:
         return self.word.split("<")[0]
 
+    def is_among_machine_passes(self, is_first_one: bool | None) -> bool | None:
+        """Outside all brackets, the pipeline's first pass decides. None if it cannot be told."""
+        if self.nesting:
+            return self.nesting == MACHINE_NESTING if self.nesting in NESTINGS else None
+        return False if self.first.partition("<")[0] in NESTINGS else is_first_one
+
 
 def pass_names(command: ShellCommand) -> Iterator[PassName]:
     flags = [*command.flags(PASS_FLAGS)]

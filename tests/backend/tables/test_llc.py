@@ -42,6 +42,12 @@ def test_tables_without_passes_open(tmp_path):
     assert tables.llc is None and tables.subtarget("bpfel").opcode("RET")
 
 
+def test_the_passes_of_another_llvm_are_not_used(tmp_path):
+    shutil.copy(shipped_tables(22).folder / "common.tables", tmp_path)
+    shutil.copy(shipped_tables(21).folder / "llc.tables", tmp_path)
+    assert TableSet(tmp_path).llc is None
+
+
 def test_help_gives_values_and_choices():
     text = (
         "OPTIONS:\n"

@@ -31,6 +31,7 @@ class CheckedTest(NamedTuple):
     """It is for a fork or a newer LLVM, which may have names that the tables lack."""
     other_versions: tuple[int, ...]
     """Shipped versions that it may be for instead."""
+    is_version_certain: bool
     subtarget_of: Callable[[RunLine], Subtarget | None]
 
 

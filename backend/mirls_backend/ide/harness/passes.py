@@ -60,7 +60,7 @@ def pass_items(llc: LlcTables, name: PassName, target: str | None) -> Iterator[I
             yield Item(legacy.name, "value", legacy.title)
         return
     is_pipeline = name.flag in PIPELINE_FLAGS
-    in_machine = llc.is_among_machine_passes(name.nesting, name.first, target)
+    in_machine = name.is_among_machine_passes(llc.is_machine_pass(name.first, target))
     passes = sorted(
         llc.new_passes(target), key=lambda each: (not each.fits_machine, not (target and each.targets))
     )
