@@ -71,7 +71,9 @@ def _nearest(directive: str, start: Message | None, guess: Message | None, outpu
             return f" the output's {_quoted(start.line + 1, following)}"
     if guess:
         return f"; the nearest output is {_quoted(guess.line, guess.excerpt)}"
-    return f" anything in the output from {_quoted(start.line, start.excerpt)}" if start else ""
+    if start and (start.line > 1 or start.column):
+        return f" anything after the match on the output's {_quoted(start.line, start.excerpt)}"
+    return " anything in the output" if start else ""
 
 
 def _quoted(number: int, line: str) -> str:

@@ -131,7 +131,8 @@ def _cause(ran: Ran, log: str, text: str) -> str:
     fatal = _FATAL.search(log)
     if fatal and "Traceback" not in log:
         return fatal[0].removeprefix("WARNING: ")
-    return log.strip().rpartition("\n")[2] or f"its status is {ran.status}"
+    last = log.strip().rpartition("\n")[2].removeprefix("subprocess.CalledProcessError: ")
+    return last or f"its status is {ran.status}"
 
 
 def _checked(text: str) -> set[tuple[str, str]]:

@@ -20,6 +20,7 @@ CASES = {
     "late": (CHECKED + "# CHECK: LGR\n# CHECK-NEXT: ‸Return\n" + BODY, CHECK, "too late"),
     "not": (CHECKED + "# é CHECK-NOT: ‸LGHI\n" + BODY, CHECK, "forbids"),
     "dag": (CHECKED + "# CHECK-DAG: LGHI\n# CHECK-DAG: ‸$r3d = LGR $r5d\n" + BODY, CHECK, "`$r3d = LGR $r2d`"),
+    "nothing": (CHECKED + "# CHECK: Return\n# CHECK: ‸" + "z" * 60 + "\n" + BODY, CHECK, "after the match"),
     "count": (CHECKED + "# CHECK-COUNT-3: ‸LG\n" + BODY, CHECK, "2 of 3"),
     "variable": (CHECKED + "# CHECK: LGR [[‸X]]\n" + BODY, CHECK, "undefined variable"),
     "implicit": (f"# ‸RUN: {LLC} | \\\n# RUN: FileCheck %s --implicit-check-not=LGHI\n# CHECK: LGR\n" + BODY, CHECK, "LGHI 1"),
