@@ -3,6 +3,7 @@
 import codecs
 import os
 import sys
+from io import BufferedReader
 
 from mirls.errors import UserError, describe
 from mirls_backend.options.limits import MAX_FILE_SIZE, TOO_LARGE
@@ -18,10 +19,10 @@ class Source(NamedTuple):
 
 def read_source(path: str) -> Source:
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             # A bounded read reserves its whole bound, so it is kept for pipes and what is too large.
             is_small = 0 < os.fstat(file.fileno()).st_size <= MAX_FILE_SIZE
-            return _decode(file.read(-1 if is_small else MAX_FILE_SIZE + 1), path)
+            return _decode(file.readall() if is_small else BufferedReader(file).read(MAX_FILE_SIZE + 1), path)
     except OSError as problem:
         raise UserError(describe(path, problem)) from None
 

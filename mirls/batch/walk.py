@@ -34,4 +34,5 @@ def mir_files(root: str, is_excluded: Callable[[str], bool], problems: list[str]
 
 def _is_worth_opening(entry: os.DirEntry[str]) -> bool:
     """A pipe would block, and a dangling `.#name` is Emacs's lock; any other broken link is reported."""
-    return os.path.isfile(entry) or not (os.path.exists(entry) or entry.name.startswith(".#"))
+    is_file = entry.is_file(follow_symlinks=False) or os.path.isfile(entry)
+    return is_file or not (os.path.exists(entry) or entry.name.startswith(".#"))

@@ -67,6 +67,9 @@ class _Cache:
         self._tables = {each: Sources(partial(table_files, each), store, started_ns) for each in folders}
         python = sys.version, sys.flags.optimize, sys.get_int_max_str_digits()
         self._of_run = self._program.digest + ascii((python, all_runs)).encode()
+        self._settings: Settings | None = None
+        """Those of the last file, which most often are those of the next."""
+        self._of_settings = b""
 
     def recall(self, task: Task) -> Outcome | None:
         with suppress(UserError):
@@ -87,12 +90,17 @@ class _Cache:
 
     def _key(self, settings: Settings, text_digest: bytes) -> str:
         """The path is no part of it: it reaches a result only through the settings."""
+        if settings != self._settings:
+            self._settings, self._of_settings = settings, self._spelt(settings)
+        return sha256(text_digest + self._of_run + self._of_settings).hexdigest()
+
+    def _spelt(self, settings: Settings) -> bytes:
         options = settings.options
         tables = self._tables[options.tables_folder].digest if options.tables_folder else b""
         # The digest says more than the stamp, and a set's order differs from run to run.
         fields = settings._replace(options=options._replace(tables_stamp=()))
         spelt = ascii([sorted(field) if isinstance(field, frozenset) else field for field in fields])
-        return sha256(text_digest + self._of_run + tables + spelt.encode()).hexdigest()
+        return tables + spelt.encode()
 
 
 def _can_be_read_twice(path: str) -> bool:

@@ -5,6 +5,7 @@ A value is one file, put in place whole, so runs need no lock. It has a checksum
 
 import os
 import sys
+import time
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -14,6 +15,8 @@ SHARD_BYTES = 512 * 1024
 """There are 256 shards, each a folder that is trimmed by itself, so no run has to list the whole cache."""
 _BLOCK_BYTES = 4096
 _CHECKSUM_BYTES = 16
+_LATELY_SECONDS = 600
+"""A value's time tells when it was last used, to within this."""
 
 
 def cache_folder() -> str:
@@ -36,15 +39,17 @@ class Store:
     def get(self, key: str) -> bytes | None:
         path = self._path(key)
         try:
-            with open(path, "rb") as file:
-                stored = file.read(min(os.fstat(file.fileno()).st_size, SHARD_BYTES))
+            with open(path, "rb", buffering=0) as file:
+                status = os.fstat(file.fileno())
+                stored = file.read(min(status.st_size, SHARD_BYTES))
         except OSError:
             return None
         packed = stored[_CHECKSUM_BYTES:]
         if stored[:_CHECKSUM_BYTES] != _checksum(key, packed):
             return None
-        with suppress(OSError):
-            os.utime(path)
+        if abs(time.time() - status.st_mtime) > _LATELY_SECONDS:
+            with suppress(OSError):
+                os.utime(path)
         return zlib.decompress(packed)
 
     def put(self, values: Mapping[str, bytes]) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache, cached_property
-from itertools import count
 
 from mirls_backend.tables.storage import TableFile
 
-_INDEXING_STEP = 4096
+_SEARCHES_BEFORE_INDEXING = 20
+"""To index the opcodes costs about as much as to search through all their names so many times."""
 
 
 def _numbered(names: Sequence[str]) -> dict[str, int]:
@@ -17,8 +17,7 @@ class TargetNames:
     def __init__(self, name: str, tables: TableFile) -> None:
         self.name = name
         self.tables = tables
-        self._opcode_numbers: dict[str, int] = {}
-        self._unindexed: str | None = None
+        self._searched = 0
         self.opcode_flags = cache(self._opcode_flags)
 
     def _opcode_flags(self, bits: int) -> list[tuple[str, bool]]:
@@ -33,15 +32,21 @@ class TargetNames:
         return self._names("opcode_names")
 
     def opcode_number(self, name: str) -> int | None:
-        """Names are indexed only as far as needed: pseudos come first, and may be all that MIR has."""
-        numbers = self._opcode_numbers
-        if self._unindexed is None:
-            self._unindexed = self.tables.section("opcode_names")
-        while name not in numbers and self._unindexed:
-            names = self._unindexed.split(" ", _INDEXING_STEP)
-            self._unindexed = names.pop() if len(names) > _INDEXING_STEP else ""
-            numbers.update(zip(names, count(len(numbers))))
-        return numbers.get(name)
+        """A target may have 50,000 opcodes, of which one file names few."""
+        names = self._spaced_opcode_names
+        if self._searched > _SEARCHES_BEFORE_INDEXING * len(names) or " " in name:
+            return self._opcode_numbers.get(name)
+        place = names.find(f" {name} ")
+        self._searched += len(names) if place < 0 else place
+        return None if place < 0 else names.count(" ", 0, place)
+
+    @cached_property
+    def _spaced_opcode_names(self) -> str:
+        return f" {self.tables.section('opcode_names')} "
+
+    @cached_property
+    def _opcode_numbers(self) -> dict[str, int]:
+        return _numbered(self.opcode_names)
 
     @cached_property
     def register_names(self) -> tuple[str, ...]:

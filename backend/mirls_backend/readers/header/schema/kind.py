@@ -1,16 +1,18 @@
 """What every kind of value has in common."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mirls_backend.model import Surroundings
 from mirls_backend.model.findings import Report
 from mirls_backend.readers.body.references import References, Scope
 from mirls_backend.readers.header.draft import HeaderDraft
 from mirls_backend.readers.header.rules import INVALID_VALUE
-from mirls_grammar.ir.module import IrModule
 from mirls_grammar.text import Span, line_around
 from mirls_grammar.yaml import Mapping, Node, Null, Sequence
+
+if TYPE_CHECKING:
+    from mirls_grammar.ir.module import IrModule
 
 
 class Reading:
@@ -29,7 +31,7 @@ class Reading:
         self.draft = HeaderDraft()
         self.report = Report()
 
-    def module(self) -> IrModule | None:
+    def module(self) -> "IrModule | None":
         self.has_used_ir = True
         return self.surroundings.module
 
