@@ -22,6 +22,7 @@ __all__ = [  # noqa: F405
     "ModuleBuilder",
     "Register",
     "Simplified",
+    "StaleChecksWarning",
     "apply_action",
     "check",
     "check_file",

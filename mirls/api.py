@@ -1,5 +1,6 @@
 """The public Python API. Its results are plain values, so that the model behind them can change."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -28,6 +29,10 @@ from mirls_backend.tables import TablesError
 
 class InputError(ValueError):
     """A file cannot be read as text, or there are no tables for the LLVM version."""
+
+
+class StaleChecksWarning(UserWarning):
+    """The text that is returned is a test whose FileCheck lines may need updating. The message says why."""
 
 
 class ActionError(ValueError):
@@ -157,6 +162,7 @@ def apply_action(
     if line is not None and not changed.edit_count:
         reasons = "; ".join(reason for _, reason in changed.refusals) or "it does not apply there"
         raise ActionError(f"`{action}` is not offered on line {line}: {reasons}")
+    _warn_of(changed.note)
     return changed.text
 
 
@@ -179,6 +185,7 @@ def simplify(
             result = simplifying.simplify(engine.analyze(text), engine.options, function, drops_ir=drop_ir)
         except simplifying.NotSimplifiedError as refusal:
             raise ActionError(str(refusal)) from None
+    _warn_of(result.note)
     return Simplified(text=result.text, stale_lines=result.stale_lines)
 
 
@@ -199,6 +206,11 @@ def select(
             return select_module(ir, _engine(triple, cpu, features, llvm_version).options, is_generic=generic)
         except IrError as refusal:
             raise ActionError(f"line {refusal.line}: {refusal}" if refusal.line else str(refusal)) from None
+
+
+def _warn_of(note: str) -> None:
+    if note:
+        warnings.warn(note, StaleChecksWarning, stacklevel=3)
 
 
 @contextmanager

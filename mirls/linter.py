@@ -1,6 +1,7 @@
 """The findings that a user sees: the engine's diagnostics after suppressions, settings and expectations."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from mirls.settings import Settings
 from mirls.suppressions import Suppressions
@@ -11,6 +12,9 @@ from mirls_backend.model.rule import Severity
 from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
 from mirls_grammar.named_tuple import NamedTuple
 from mirls_grammar.text import Span
+
+if TYPE_CHECKING:
+    from mirls_backend.engine.fixing import Changed
 
 
 class Finding(NamedTuple):
@@ -89,6 +93,20 @@ def fixable(
     """What "fix all" may repair: the mistakes in a test that is meant to fail are the test."""
     findings = findings_of(analysis, settings, later_runs.after(analysis, pause) if later_runs else ())
     return [finding.diagnostic for finding in findings if not finding.is_expected]
+
+
+def fixed(
+    engine: Engine, text: str, settings: Settings, later_runs: LaterRuns | None, pause: Pause = lambda: None
+) -> "Changed":
+    """What `--fix` and an editor's "fix all" make of a text."""
+    from mirls_backend.engine.fixing import fix_all
+    from mirls_backend.readers.body.rules import UNKNOWN_OPCODE
+
+    def wanted(analysis: CheckedFile) -> list[Diagnostic]:
+        return fixable(analysis, settings, later_runs, pause)
+
+    # Whoever turns that rule off keeps the code's old names, and so the checks must keep them too.
+    return fix_all(engine, text, wanted, pause, upgrades_checks=bool(settings.severity_of(UNKNOWN_OPCODE)))
 
 
 def _must_pass(run: CheckedFile, span: Span) -> bool:

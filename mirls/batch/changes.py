@@ -1,11 +1,12 @@
 """What becomes of a changed text: it replaces its file, is printed, or is shown as a diff."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from mirls.batch.files import Source
 from mirls.batch.tasks import Task
 from mirls.errors import UserError
+from mirls.terminal import complain, write_verbatim
 from mirls.writing import Change, Kind, write_all
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.named_tuple import NamedTuple
@@ -26,9 +27,28 @@ class Delivery(NamedTuple):
     output: str = ""
     """What is to go to standard output."""
     change: Change | None = None
+    warning: str = ""
+    """What is to go to standard error."""
 
 
-def delivery_of(task: Task, source: Source, text: str, *, as_diff: bool) -> Delivery:
+def delivery_of(task: Task, source: Source, text: str, *, as_diff: bool, note: str = "") -> Delivery:
+    """`note` says why the FileCheck lines of the new text may need updating."""
+    return _delivery(task, source, text, as_diff)._replace(warning=note and about_checks(task.path, note))
+
+
+def about_checks(path: str, note: str) -> str:
+    return f"{path}: {note}; run `mirls update-checks`"
+
+
+def hand_over(deliveries: Sequence[Delivery]) -> None:
+    """All but the changes to files, which come first."""
+    write_verbatim("".join(each.output for each in deliveries))
+    for each in deliveries:
+        if each.warning:
+            complain(each.warning)
+
+
+def _delivery(task: Task, source: Source, text: str, as_diff: bool) -> Delivery:
     old, new = source.mark + source.text, source.mark + text
     if as_diff:
         from mirls.batch.diffs import unified_diff

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from mirls.batch.changes import Delivery, changes_in, write_unless_failed
+from mirls.batch.changes import Delivery, changes_in, hand_over, write_unless_failed
 from mirls.batch.run import run_tasks
 from mirls.batch.tasks import Task
 from mirls.errors import UserError
-from mirls.terminal import complain, write_verbatim
+from mirls.terminal import complain
 from mirls_backend.tables import TablesError
 
 
@@ -30,7 +30,7 @@ def edit_files(
         complain(problem)
     if not is_written:
         return None
-    write_verbatim("".join(outcome.delivery.output for outcome in outcomes))
+    hand_over([outcome.delivery for outcome in outcomes])
     return outcomes
 
 

@@ -1,10 +1,8 @@
 """Runs the engine on one file, perhaps as it would be once fixed."""
 
-from functools import partial
-
 from mirls.batch.changes import Delivery, delivery_of
 from mirls.batch.tasks import Task
-from mirls.linter import LaterRuns, findings_of, fixable
+from mirls.linter import LaterRuns, findings_of, fixed
 from mirls.reports.entries import Entry
 from mirls.reports.placing import entry_of
 from mirls_backend.engine import Engine
@@ -13,15 +11,12 @@ from mirls_backend.engine import Engine
 def lint(task: Task, all_runs: bool, fix: bool, as_diff: bool) -> tuple[list[Entry], Delivery, int]:
     """What is found, what becomes of the fixed text, and the number of edits in that."""
     source, settings = task.read(), task.settings
-    engine = Engine(settings.options, keeps_functions=False)
+    engine = Engine(settings.options, keeps_functions=fix)
     later_runs = LaterRuns(settings.options) if all_runs else None
-    text, edit_count = source.text, 0
+    text, edit_count, note = source.text, 0, ""
     if fix and not settings.is_excluded:
-        from mirls_backend.engine.fixing import fix_all
-
-        changed = fix_all(engine, text, partial(fixable, settings=settings, later_runs=later_runs))
-        text, edit_count = changed.text, changed.edit_count
-    delivery = delivery_of(task, source, text, as_diff=as_diff) if fix else Delivery()
+        text, edit_count, _, note = fixed(engine, text, settings, later_runs)
+    delivery = delivery_of(task, source, text, as_diff=as_diff, note=note) if fix else Delivery()
     if settings.is_excluded:
         return [], delivery, 0
     analysis = engine.analyze(text)

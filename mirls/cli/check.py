@@ -8,7 +8,7 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, TextIO
 
-from mirls.batch.changes import NOTHING_WRITTEN, changes_in, write_unless_failed
+from mirls.batch.changes import NOTHING_WRITTEN, changes_in, hand_over, write_unless_failed
 from mirls.batch.checking import Outcome, check_file, failed
 from mirls.batch.garbage import collect_garbage_rarely
 from mirls.batch.run import run_tasks
@@ -20,7 +20,7 @@ from mirls.reports.entries import Entry, Report
 from mirls.reports.summary import write_statistics, write_summary
 from mirls.rules import is_rule, unknown_rule
 from mirls.settings.model import SEVERITIES
-from mirls.terminal import complain, counted, printable, write_verbatim
+from mirls.terminal import complain, counted, printable
 from mirls.writing import Output
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def run(arguments: argparse.Namespace) -> int:
         complain(problem)
     if output and problems:
         return 2
-    write_verbatim("".join(outcome.delivery.output for outcome in outcomes))
+    hand_over([outcome.delivery for outcome in outcomes])
     report = Report(
         [entry for outcome in outcomes for entry in outcome.entries],
         [task.path for task, outcome in zip(tasks, outcomes, strict=True) if not outcome.problem],

@@ -66,5 +66,5 @@ def _rewrite_file(task: Task, name: str, line: int | None, as_diff: bool) -> Edi
     changed = Changed(source.text, 0)
     if not task.settings.is_excluded:
         changed = rewrite(Engine(task.settings.options), source.text, name, line - 1 if line else None)
-    delivery = delivery_of(task, source, changed.text, as_diff=as_diff)
+    delivery = delivery_of(task, source, changed.text, as_diff=as_diff, note=changed.note)
     return Edited(delivery, changed.edit_count, changed.refusals)

@@ -2,6 +2,7 @@
 
 import argparse
 
+from mirls.batch.changes import about_checks
 from mirls.cli.conversion import add_output_arguments, read_input, write_output
 from mirls.terminal import complain
 from mirls_backend.engine import Engine
@@ -28,5 +29,5 @@ def run(arguments: argparse.Namespace) -> int:
         return 1
     write_output(arguments, result.text)
     if result.note:
-        complain(f"{name}: {result.note}")
+        complain(about_checks(arguments.output.path if arguments.output else name, result.note))
     return 0

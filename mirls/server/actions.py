@@ -12,8 +12,11 @@ from mirls.server.diagnostics import converted
 from mirls.server.documents import Document
 from mirls.server.interruption import Outdated, pause
 from mirls.server.llvm_version import version_actions
+from mirls.server.offering import offer_afterwards, offer_update
 from mirls.server.plans import FIX_ALL, is_within, kind_of, plans_at
 from mirls.suppressions import suppression_fix
+from mirls_backend.engine.fixing import with_checks
+from mirls_backend.following.result import NEEDS_UPDATING, note_of
 from mirls_backend.ide.proposal import Outcome, Proposal, worked_out
 from mirls_backend.ide.rewrites import rewrites_at
 from mirls_backend.ide.selecting import selections_at
@@ -74,12 +77,14 @@ def _findings_near(document: Document, span: Span) -> list[Finding]:
 
 
 def _quick_fix(server: Server, document: Document, finding: Finding, fix: QuickFix) -> types.CodeAction:
+    edits, reasons = with_checks(document.analysis, [(finding.diagnostic, fix)])
     return types.CodeAction(
         title=fix.title,
         kind=f"quickfix.{fix.name}",
         diagnostics=[converted(document, finding)],
         is_preferred=fix.is_safe or None,
-        edit=server.workspace_edit(document, fix.edits),
+        edit=server.workspace_edit(document, edits),
+        command=offer_afterwards(document, note_of(reasons)),
     )
 
 
@@ -88,7 +93,13 @@ def _proposed(
 ) -> Iterator[types.CodeAction]:
     title, kind = proposal.title, f"{family}.{proposal.name}"
     if not proposal.refusal:
-        yield types.CodeAction(title, kind, edit=server.workspace_edit(document, proposal.edits))
+        edit, offer = (
+            server.workspace_edit(document, proposal.edits),
+            offer_afterwards(document, proposal.note),
+        )
+        yield types.CodeAction(
+            f"{title} ({NEEDS_UPDATING})" if offer else title, kind, edit=edit, command=offer
+        )
     elif server.client_has("text_document.code_action.disabled_support"):
         yield types.CodeAction(title, kind, disabled=types.CodeActionDisabled(proposal.refusal))
 
@@ -133,8 +144,7 @@ def resolve(server: Server, action: types.CodeAction) -> types.CodeAction:
         pause()
     if refusal:
         raise UserError(f"{plan.title}: {refusal}")
-    if note:
-        server.tell(f"{plan.title}: {note}.")
-    elif not edits:
+    offer_update(server, document, note and f"{plan.title}: {note}")
+    if not edits:
         server.tell(f"{plan.title}: there is nothing to change.", types.MessageType.Info)
     return action

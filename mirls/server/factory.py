@@ -16,6 +16,7 @@ from mirls.server import (
     lifecycle,
     llvm_version,
     navigation,
+    offering,
     output,
     reading,
     sync,
@@ -45,6 +46,7 @@ _MODULES = (
     testing,
     output,
     updating,
+    offering,
 )
 _UNQUEUED = (types.INITIALIZE, types.SHUTDOWN, types.EXIT)
 

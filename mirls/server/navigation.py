@@ -11,6 +11,7 @@ from pygls.uris import to_fs_path
 from mirls.errors import UserError
 from mirls.server.core import Server, handles
 from mirls.server.documents import Document
+from mirls.server.offering import offer_update
 from mirls.server.text import Text
 from mirls.server.workspace import read
 from mirls_backend.ide import navigation, outline, tablegen
@@ -103,8 +104,7 @@ def rename_symbol(server: Server, params: types.RenameParams) -> types.Workspace
             edits, note = rename(document.analysis, offset, params.new_name)
     except CannotRename as problem:
         raise UserError(problem) from None
-    if note:
-        server.tell(f"Renamed, but {note}.")
+    offer_update(server, document, note and f"renamed, but {note}")
     return server.workspace_edit(document, edits) if edits else None
 
 

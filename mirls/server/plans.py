@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from mirls.linter import fixable
+from mirls.linter import fixed
 from mirls.server.documents import Document
 from mirls.server.interruption import pause
-from mirls_backend.engine.fixing import fix_all
+from mirls_backend.engine.fixing import upgrades_of_checks
 from mirls_backend.ide.live_ins import recomputed_live_ins
 from mirls_backend.ide.proposal import Outcome, Plan, edits_between
 from mirls_backend.ide.renumber import renumberings
@@ -31,7 +31,8 @@ def plans_at(document: Document, offset: int, only: list[str], *, is_for_later: 
     # Each rewrites and checks the whole file, which for a long one is worth it only when asked for.
     if is_for_later or "" not in only or len(analysis.text) < _QUICK_TO_SIMPLIFY:
         plans += simplifications(analysis, document.settings.options, offset, pause)
-    if any(fix.is_safe for finding in document.findings for fix in finding.diagnostic.fixes):
+    can_fix = any(fix.is_safe for finding in document.findings for fix in finding.diagnostic.fixes)
+    if is_within(FIX_ALL, only) and (can_fix or upgrades_of_checks(analysis)[0]):
         name = FIX_ALL.removeprefix("source.")
         plans.append(Plan(name, "Fix all that is safe to fix", partial(_all_fixed, document)))
     return [plan for plan in plans if is_within(kind_of(plan), only)]
@@ -39,5 +40,5 @@ def plans_at(document: Document, offset: int, only: list[str], *, is_for_later: 
 
 def _all_fixed(document: Document) -> Outcome:
     text = document.text.string
-    wanted = partial(fixable, settings=document.settings, later_runs=document.later_runs, pause=pause)
-    return Outcome(edits_between(text, fix_all(document.spare_engine(), text, wanted, pause).text))
+    changed = fixed(document.spare_engine(), text, document.settings, document.later_runs, pause)
+    return Outcome(edits_between(text, changed.text), changed.note)

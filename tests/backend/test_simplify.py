@@ -4,7 +4,6 @@ from textwrap import dedent, indent
 
 import pytest
 
-import mirls
 from mirls.cli import main
 from mirls_backend.engine import Engine, Options
 from mirls_backend.simplify import NotSimplifiedError, simplify
@@ -334,33 +333,6 @@ def test_the_scavenging_slot_that_llc_misnames_is_mended(written, mended):
     assert (fix.edits[0].text, fix.is_safe) == (mended, mended != "<none>")
     assert f"scavengeFI: {mended}\n" in simplified(text)
     assert llc_complaint(simplified(text), "-mtriple=amdgcn -mcpu=gfx900") is None
-
-
-CHECKS = """\
-    # RUN: llc -run-pass=none -o - %s | FileCheck %s
-    # CHECK-LABEL: name: f
-    # CHECK: bb.0.entry:
-    # CHECK: %0:addr64bit = COPY $r2d
-    # CHECK: DBG_VALUE
-    # CHECK: %2:gr64bit = LG
-    # CHECK: STG {{%[0-9]+}}, %stack.0.tmp
-    # CHECK-LABEL: name: g
-    # CHECK: LARL @table
-    """
-
-
-def test_stale_checks_are_named(tmp_path, capsys):
-    text = dedent(CHECKS) + DUMP
-    assert mirls.simplify(text).stale_lines == (3, 5, 6)
-    assert mirls.simplify(text, function="f").stale_lines == (3, 5, 6, 8, 9)
-    assert 7 in mirls.simplify(text, drop_ir=True).stale_lines
-    (path := tmp_path / "dump.mir").write_text(text)
-    assert main(["simplify", str(path)]) == 0
-    assert "FileCheck lines 3, 5, 6 of the result have gone stale" in capsys.readouterr().err
-
-
-def test_a_pattern_for_a_block_name_goes_stale_with_the_name():
-    assert mirls.simplify("# CHECK: bb.1.{{[a-z]+}}:\n# CHECK: bb.{{[0-9]}}\n" + DUMP).stale_lines == (2,)
 
 
 def test_inline_assembly_loses_only_its_source_location():

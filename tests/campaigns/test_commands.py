@@ -27,6 +27,7 @@ RUNS = [
     ("differential --count 4 --per-dump 2", COMPILERS, "4 mistakes, .* agrees on 100"),
     ("editor_requests FOLDER --positions 20", [], r"20 positions; .* 0 errors"),
     ("execution --count 5", TOOLS, r"[1-9]\d* applied .*\nno failure"),
+    ("following FOLDER --change rename-register-name", ["FileCheck-22"], "1 of 1 are changed, and 1 pass"),
     (
         "immediates --target SystemZ --count 3",
         [*COMPILERS, "llvm-mc-22", "llvm-objdump-22"],

@@ -9,6 +9,7 @@ from mirls_backend.engine.documents import CheckedDocument
 from mirls_backend.engine.llvm_choice import LlvmChoice
 from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.model import FilePart, Function, MirFile
+from mirls_backend.model.memo import Memo
 from mirls_backend.model.place import LINE_MARK
 from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
 from mirls_backend.source.map import SourceMap
@@ -68,6 +69,7 @@ class CheckedFile:
         """In order, with spans in the file."""
         self.harness_diagnostics: list[Diagnostic] = []
         """Those of them that are about `RUN:` and FileCheck lines, and hold for every llc command."""
+        self.memo: Memo = {}
 
     @cached_property
     def functions(self) -> list[PlacedFunction]:

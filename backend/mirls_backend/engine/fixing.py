@@ -2,13 +2,14 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
 from mirls_backend.engine.checked_file import CheckedFile
 from mirls_backend.engine.engine import Engine
 from mirls_backend.engine.functions import Pause
+from mirls_backend.following.result import note_of
 from mirls_backend.model.findings import UPGRADE
 from mirls_backend.readers.body.rules import SYNTAX
 from mirls_backend.readers.yaml_problems import YAML_SYNTAX
@@ -25,6 +26,8 @@ class Changed(NamedTuple):
     """How many fixes or rewrites were applied."""
     refusals: tuple[tuple[int, str], ...] = ()
     """Why the action was not applied, by zero-based line of the original text."""
+    note: str = ""
+    """Why the FileCheck lines may need updating; empty if they do not."""
 
 
 class _Candidate(NamedTuple):
@@ -46,31 +49,65 @@ def fix_all(
     text: str,
     wanted: Callable[[CheckedFile], Iterable[Diagnostic]] = attrgetter("diagnostics"),
     pause: Pause = lambda: None,
+    *,
+    upgrades_checks: bool = True,
 ) -> Changed:
     """Applies the safe fixes of the `wanted` diagnostics, and then of those that this uncovers.
 
     A fix is taken back if it brings an error or leaves one on its line: the mistake was then another one.
+    FileCheck lines follow each fix, and are upgraded if the LLVM is certain.
     """
     analysis, counts, count = engine.analyze(text, pause=pause), {hash(text): 0}, 0
     withdrawn: set[tuple[int, str]] = set()
+    doubts: list[str] = []
     for _ in range(_MAX_ROUNDS):
         candidates = [each for each in _candidates(wanted(analysis)) if each.key not in withdrawn]
         respellings = [each for each in candidates if each.only_respells]
         chosen = _independent(analysis.text, respellings or candidates)
         if not chosen:
             break
-        edits = [edit for each in chosen for edit in each.fix.edits]
+        edits, reasons = with_checks(analysis, chosen)
         result, movement = engine.analyze(apply_edits(analysis.text, edits), pause=pause), Movement(edits)
         if not respellings and (failures := _failures(chosen, analysis, result, movement)):
             withdrawn.update(each.key for each in failures)
             continue
         withdrawn = {(movement.of(offset), name) for offset, name in withdrawn}
-        analysis, count = result, count + len(chosen)
+        analysis, count, doubts = result, count + len(chosen), doubts + reasons
         if hash(analysis.text) in counts:
             # Fixes that undo each other have achieved nothing since this text was first seen.
-            return Changed(analysis.text, counts[hash(analysis.text)])
+            count = counts[hash(analysis.text)]
+            break
         counts[hash(analysis.text)] = count
-    return Changed(analysis.text, count)
+    edits, reasons = upgrades_of_checks(analysis) if upgrades_checks else ([], [])
+    count += len({analysis.position(edit.span.start)[0] for edit in edits})
+    return Changed(apply_edits(analysis.text, edits), count, note=note_of(doubts + reasons) if count else "")
+
+
+def with_checks(
+    analysis: CheckedFile, fixes: Sequence[tuple[Diagnostic, QuickFix]]
+) -> tuple[list[TextEdit], list[str]]:
+    """The edits of the fixes and of the FileCheck lines that follow them, and why those may not be enough."""
+    edits = [edit for _, fix in fixes for edit in fix.edits]
+    if not analysis.harness.file_checks:
+        return edits, []
+    from mirls_backend.following.fixes import followed_fixes
+
+    following = followed_fixes(analysis, [(fix, found.rule.severity == "error") for found, fix in fixes])
+    taken = sorted(edit.span for edit in edits)
+    return [*edits, *(each for each in following.edits if not _overlaps(taken, each.span))], following.reasons
+
+
+def upgrades_of_checks(analysis: CheckedFile) -> tuple[list[TextEdit], list[str]]:
+    """Of the FileCheck lines that spell what an older LLVM printed."""
+    harness = analysis.harness
+    if not (analysis.llvm.is_certain and harness.file_checks) or analysis.llvm.latitude.has_new_names:
+        return [], []
+    if all(run.expects_failure for run in harness.run_lines):
+        return [], []
+    from mirls_backend.rewrites.migration.checks import upgraded_checks
+
+    following = upgraded_checks(analysis)
+    return following.edits, following.reasons
 
 
 def _candidates(diagnostics: Iterable[Diagnostic]) -> Iterator[_Candidate]:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from mirls_backend.engine import Engine
 from mirls_backend.engine.checked_file import CheckedFile
 from mirls_backend.engine.fixing import Changed
+from mirls_backend.following.result import note_of
+from mirls_backend.following.rewrites import doubts_about
 from mirls_backend.model import Instruction
 from mirls_backend.rewrites import Offer, Offers
 from mirls_backend.rewrites.rewrite import Rewrite
@@ -96,4 +98,4 @@ def rewrite(engine: Engine, text: str, action_name: str, line: int | None = None
         latest = Round(engine.analyze(text), action_name)
         latest.take(waiting)
         count += latest.count
-    return Changed(text, count, tuple(first.refusals))
+    return Changed(text, count, tuple(first.refusals), note_of(doubts_about(analysis, first.edits)))

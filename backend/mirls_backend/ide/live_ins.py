@@ -6,9 +6,11 @@ from functools import partial
 from mirls_backend.analyses.computed_live_ins import computed_live_ins, outermost
 from mirls_backend.analyses.special_registers import reserved_registers
 from mirls_backend.engine import CheckedFile, PlacedFunction
+from mirls_backend.following.fixes import followed_fixes
 from mirls_backend.ide.proposal import Outcome, Plan
 from mirls_backend.model import Block, Function
 from mirls_backend.readers.body.text import rest_of_line
+from mirls_backend.source.diagnostics import QuickFix
 from mirls_backend.source.edits import delete_line, insert_line_after
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.text_edits import TextEdit
@@ -45,7 +47,9 @@ def _recomputed(analysis: CheckedFile, placed: PlacedFunction) -> Outcome:
     if any(len(parse_line(label).tree.children) > 1 for label in labels):
         return Outcome(refusal="a block's label shares its line with something else")
     edits = tuple(edit for block, wanted in changed.items() for edit in _edits(source, block, wanted))
-    return Outcome(analysis.place_edits(edits, placed.offset))
+    edits = analysis.place_edits(edits, placed.offset)
+    following = followed_fixes(analysis, [(QuickFix("", "", edits), False)])
+    return Outcome((*edits, *following.edits), following.note)
 
 
 def _wanted(function: Function, block: Block, needed: list[Register]) -> list[Register] | None:

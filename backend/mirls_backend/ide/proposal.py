@@ -19,6 +19,8 @@ class Proposal(NamedTuple):
     edits: tuple[TextEdit, ...] = ()
     refusal: str = ""
     """Why it cannot be applied; empty when it can."""
+    note: str = ""
+    """Why the FileCheck lines may need updating afterwards; empty if they do not."""
 
 
 class Outcome(NamedTuple):
@@ -26,7 +28,7 @@ class Outcome(NamedTuple):
 
     edits: tuple[TextEdit, ...] = ()
     note: str = ""
-    """What the user still has to change."""
+    """Why the FileCheck lines may need updating afterwards."""
     refusal: str = ""
 
 
@@ -45,7 +47,7 @@ def worked_out(plans: Iterable[Plan]) -> Iterator[Proposal]:
     for name, title, work_out, known_refusal in plans:
         edits, note, refusal = Outcome(refusal=known_refusal) if known_refusal else work_out()
         if edits or refusal:
-            yield Proposal(name, f"{title} ({note})" if note else title, edits=edits, refusal=refusal)
+            yield Proposal(name, title, edits=edits, refusal=refusal, note=note)
 
 
 def in_few_edits(text: str, edits: Iterable[TextEdit]) -> tuple[TextEdit, ...]:

@@ -1,11 +1,14 @@
-"""Gives something another name, wherever the file mentions it."""
+"""Gives something another name, wherever the file mentions it, FileCheck lines included."""
 
 import re
 from typing import NamedTuple
 
 from mirls_backend.engine import CheckedFile
+from mirls_backend.following.messages import Messages, follow_messages, follow_numbers
+from mirls_backend.following.names import follow_name
+from mirls_backend.following.registers import follow_register
+from mirls_backend.following.result import Following
 from mirls_backend.ide.cursor import cursor_at
-from mirls_backend.source.file_check import stale_checks_note
 from mirls_backend.source.mentions import (
     NUMBERED_KINDS,
     Mention,
@@ -33,7 +36,7 @@ class CannotRename(Exception):
 class Renaming(NamedTuple):
     edits: tuple[TextEdit, ...]
     note: str
-    """What the user still has to change; empty if nothing."""
+    """Why the FileCheck lines may need updating; empty if they do not."""
 
 
 def renamable_at(analysis: CheckedFile, offset: int) -> Mention | None:
@@ -73,7 +76,26 @@ def rename(analysis: CheckedFile, offset: int, written: str) -> Renaming:
         edits = [edit for edit, each in zip(edits, found, strict=True) if each.access != "declaration"]
         if found[0].access == "declaration":
             edits += _move_class_to_body(analysis, found)
-    return Renaming(tuple(edits), stale_checks_note(analysis, [old], offset))
+    following = _followed(analysis, old, new, offset, edits)
+    return Renaming((*edits, *following.edits), following.note)
+
+
+def _followed(
+    analysis: CheckedFile, old: Symbol, new: Symbol, offset: int, edits: list[TextEdit]
+) -> Following:
+    """llc numbers blocks and slots by itself, so only its parser's messages tell of theirs."""
+    following = Following(analysis)
+    if not analysis.harness.file_checks:
+        return following
+    messages, placed = Messages(analysis.harness), analysis.function_at(offset)
+    if old.kind in ("@", "%ir"):
+        follow_name(analysis, old, new.name, offset, following)
+    elif placed:
+        follow_numbers(messages, placed, {str(old): str(new)}, following)
+        if old.kind == "%":
+            follow_register(analysis, placed.offset, old.name, new.name, following)
+    follow_messages(messages, edits, following)
+    return following
 
 
 def _bare_name(old: Symbol, written: str) -> str:

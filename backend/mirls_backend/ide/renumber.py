@@ -1,14 +1,18 @@
-"""Numbers a function's registers, blocks or slots from 0, in the order that they are defined."""
+"""Numbers a function's registers, blocks or slots from 0, in the order that they are defined.
+
+llc prints numbers of its own, whatever these are. So only a check of its parser's messages has to follow.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from mirls_backend.engine import CheckedFile, PlacedFunction
+from mirls_backend.following.messages import Messages, follow_messages, follow_numbers
+from mirls_backend.following.result import Following
 from mirls_backend.ide.proposal import Outcome, Plan
 from mirls_backend.model import Block, Function, analysis
 from mirls_backend.readers.body.virtuals import virtuals_in
-from mirls_backend.source.file_check import stale_checks_note
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions import Mention, Symbol, mentions
 from mirls_backend.source.text_edits import TextEdit
@@ -84,8 +88,12 @@ def _renumbered(file: CheckedFile, placed: PlacedFunction, order: _Order, kinds:
     if refusal := _obstacle(found, numbers):
         return Outcome(refusal=refusal)
     changed = {symbol: number for symbol, number in numbers.items() if symbol.name != number}
-    edits = (TextEdit(m.name_span.shifted(base), changed[m.symbol]) for m in found if m.symbol in changed)
-    return Outcome(tuple(edits), stale_checks_note(file, changed, base))
+    edits = [TextEdit(m.name_span.shifted(base), changed[m.symbol]) for m in found if m.symbol in changed]
+    messages, following = Messages(file.harness), Following(file)
+    spellings = {str(symbol): str(symbol._replace(name=number)) for symbol, number in changed.items()}
+    follow_numbers(messages, placed, spellings, following)
+    follow_messages(messages, edits, following)
+    return Outcome((*edits, *following.edits))
 
 
 def _has_syntax_error(source: SourceMap) -> bool:

@@ -3,6 +3,8 @@
 from bisect import bisect_right
 
 from mirls_backend.engine import CheckedFile
+from mirls_backend.following.result import note_of
+from mirls_backend.following.rewrites import doubts_about
 from mirls_backend.ide.proposal import Proposal
 from mirls_backend.rewrites import Offer, Offers
 from mirls_backend.rewrites.text import edits_of
@@ -26,7 +28,7 @@ def rewrites_at(analysis: CheckedFile, offset: int) -> list[Proposal]:
         proposal = Proposal(action.name, worded(outcome.title), bool(action.mends))
         if isinstance(outcome, Offer):
             edits = analysis.place_edits(edits_of(source, outcome.rewrite), base)
-            proposals.append(proposal._replace(edits=edits))
+            proposals.append(proposal._replace(edits=edits, note=note_of(doubts_about(analysis, edits))))
         else:
             proposals.append(proposal._replace(refusal=worded(outcome.reason)))
     return proposals

@@ -10,6 +10,7 @@ from mirls_backend.simplify.function import SimplifiedFunction
 from mirls_backend.simplify.ir_slice import IrDefinition, Others, Slice
 from mirls_backend.simplify.kept import Kept
 from mirls_backend.simplify.mentioned import external_symbols, ir_in_pointers, ir_in_values
+from mirls_backend.simplify.needs import Needs
 from mirls_grammar.ir.module import IrModule
 from mirls_grammar.ir.outline import Entity, entities_of, ir_content
 from mirls_grammar.ir.words import (
@@ -38,13 +39,14 @@ _IS_PLAIN = re.compile(rf"target .*|define void @{NAME}\(\) \{{ (?:ret void|unre
 
 
 class KeptIr:
-    def __init__(self, module: IrModule, chosen: list[Function], *, keeps_others: bool) -> None:
+    def __init__(self, module: IrModule, chosen: list[Function], needs: Needs, *, keeps_others: bool) -> None:
         """The others are the functions that have no machine code yet."""
         content = dedent(ir_content(module.text).of(module.text).replace("\r\n", "\n"))
         self._code = code = without_comments(content)
         self._entities = list(entities_of(code))
         self._by_symbol = {entity.symbol: entity for entity in self._entities}
-        self._keeps_debug = ir_debug.decides_the_code(code)
+        self._needs = needs
+        self._keeps_debug = Needs.IR in needs or ir_debug.decides_the_code(code)
         self._types = {entity.symbol for entity in self._entities if entity.kind == "type"}
         self._locations = {
             e.symbol for e in self._entities if e.kind == "metadata" and "!DILocation(" in e.span.of(code)
@@ -81,7 +83,8 @@ class KeptIr:
         lines += self._compile_unit()
         is_named = any(symbol.startswith("@") for symbol in named) or any(map(_names_ir_local, functions))
         has_only_chosen = self._defined <= self._chosen.keys()
-        is_idle = has_only_chosen and not is_named and all(map(_IS_PLAIN.fullmatch, lines))
+        is_wanted = is_named or self._needs & ~Needs.REGISTERS
+        is_idle = has_only_chosen and not is_wanted and all(map(_IS_PLAIN.fullmatch, lines))
         return "" if is_idle else _LEFT_BY_COMMENTS.sub(r"\1", "\n".join(lines))
 
     def _slice(self, symbol: str) -> Slice:
@@ -97,12 +100,14 @@ class KeptIr:
             or not definition.can_be_cut(self._types)
         ):
             return definition.whole()
-        needs_blocks = function.is_ssa and len(function.blocks) > 1
+        needs_blocks = Needs.BLOCKS in self._needs or (function.is_ssa and len(function.blocks) > 1)
         return definition.cut(
             _values_named_by(function), Others(self._defined, self._watched), needs_blocks=needs_blocks
         )
 
     def _is_needed(self, entity: Entity) -> bool:
+        if Needs.IR in self._needs:
+            return True
         if entity.kind == "named-metadata":
             is_debug = entity.symbol in ir_debug.DEBUG_LISTS
             return self._keeps_debug if is_debug else entity.symbol not in _ONLY_INFORMS
@@ -121,7 +126,7 @@ class KeptIr:
             return _declaration(self._code[entity.span.start : entity.body.start - 1])
         if entity.kind == "variable" and _ALIAS.match(text) and self._points_at_declaration(entity, set()):
             return f"declare dso_local void {entity.symbol_span.of(self._code)}()"
-        if entity.kind == "declare" and entity.symbol.startswith("@llvm."):
+        if entity.kind == "declare" and entity.symbol.startswith("@llvm.") and Needs.IR not in self._needs:
             # LLVM knows an intrinsic's attributes.
             text = re.sub(r" #\d+", "", text)
         if self._keeps_debug:

@@ -15,6 +15,8 @@ class Kept(NamedTuple):
     debug_information: bool = False
     ir_numbers: Mapping[int, int] = MappingProxyType({})
     """The new number of each IR value and block that has no name."""
+    registers: bool = False
+    """The unused entries of `registers:`, so that llc numbers every register as it did."""
 
     def drops(self, instruction: Instruction) -> bool:
         """A debug instruction stays if it heads a bundle."""

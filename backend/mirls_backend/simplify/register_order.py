@@ -15,6 +15,7 @@ from mirls_backend.source.map import SourceMap
 from mirls_grammar.text import Span
 from mirls_grammar.yaml import Mapping, Node, Scalar, Sequence
 
+_MOST_NEW = 200
 _Entries = dict[str, list[str]]
 """By its register, all the registers that an entry names, that one first."""
 
@@ -28,7 +29,10 @@ class RegisterOrder(NamedTuple):
     @property
     def printed_otherwise(self) -> set[str]:
         """The registers, as llc printed them, that it will print with another number or not at all."""
-        return {f"%{old}" for name, old in self.before.items() if self.after.get(name) != old}
+        moved = {f"%{old}" for name, old in self.before.items() if self.after.get(name) != old}
+        # A pass's new registers come after them all.
+        count = len(self.before)
+        return moved | {f"%{new}" for new in range(count, count + _MOST_NEW) if count != len(self.after)}
 
 
 def register_order(source: SourceMap, kept: Kept) -> RegisterOrder:
@@ -49,8 +53,10 @@ def register_order(source: SourceMap, kept: Kept) -> RegisterOrder:
     # The body states the class of any register that an instruction has.
     classed = places.keys() & in_instructions
     listed = {name for name in used if name not in classed or _says_more_than_class(nodes[name])}
-    if kept.ir:
-        listed |= _needed_for_order(used, listed, places)
+    if kept.registers:
+        listed |= entries.keys() - used.keys()
+    if kept.ir or kept.registers:
+        listed |= _needed_for_order(entries if kept.registers else used, listed, places)
     after = _order({name: named for name, named in entries.items() if name in listed}, places)
     return RegisterOrder(_order(entries, [*on_entry, *in_instructions]), after, listed)
 

@@ -115,13 +115,6 @@ def test_a_register_that_gets_a_name_takes_its_class_along():
     assert_valid(wanted)
 
 
-def test_only_checks_of_the_same_function_and_name_are_stale():
-    checks = "# CHECK-LABEL: name: f\n# CHECK: %1\n# CHECK: %10\n# CHECK-LABEL: name: g\n# CHECK: %1\n"
-    body = "body: |\n  bb.0:\n    ‸%1:gr64bit = LGHI 1\n"
-    analysis, offset = at(f"{checks}---\nname: f\n{body}---\nname: g\n")
-    assert rename(analysis, offset, "2").note == "FileCheck line 3 spells an old name"
-
-
 def test_renumbering():
     analysis, offset = in_example("‸Return")
     text = apply_edits(

@@ -132,6 +132,11 @@ class Buffer:
 async def _started(encoding, root):
     def make_client():
         client = make_test_lsp_client()
+        # lsprotocol would take an action that has a command for the command itself.
+        converter = client.protocol._converter
+        converter.register_structure_hook(
+            types.Command | types.CodeAction, lambda data, _: converter.structure(data, types.CodeAction)
+        )
         client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda _: None)
         if types.WORKSPACE_DIAGNOSTIC_REFRESH not in client.protocol.fm.features:
             client.feature(types.WORKSPACE_DIAGNOSTIC_REFRESH)(lambda _: None)

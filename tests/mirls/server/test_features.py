@@ -55,12 +55,11 @@ async def test_an_opcode_leads_to_its_record_and_functions_are_found(editor):
     assert found == {"saved_function": types.Position(2, 6), "open_function": types.Position(0, 6)}
 
 
-async def test_rename(editor, messages):
+async def test_rename(editor):
     buffer = editor.open(at("%‸0, 8"))
     assert buffer.under((await buffer.ask_here("prepareRename")).range) == "%0"
     renamed = buffer.with_edits(await buffer.ask_here("rename", newName="%base"))
     assert renamed == buffer.text.replace("%0:", "%base:").replace("%0,", "%base,")
-    assert "FileCheck line 11" in messages[-1].message
     with pytest.raises(JsonRpcException, match="a register needs a number"):
         await buffer.ask_here("rename", newName="no good")
 

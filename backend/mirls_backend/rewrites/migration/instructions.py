@@ -82,20 +82,26 @@ def _without_known_bits(source: SourceMap, instruction: Instruction) -> Fix | No
     return upgrade("Remove the first immediate", Replace(first, ""))
 
 
+def new_tied_input(opcode: Opcode, old: Opcode) -> tuple[int, int] | None:
+    """Its index and that of its result, if it is all that the opcode has gained."""
+    tied = [(index, o.tied_to) for index, o in enumerate(opcode.operands) if o.tied_to is not None]
+    if len(tied) != 1 or any(operand.tied_to is not None for operand in old.operands):
+        return None
+    index, classes = tied[0][0], _classes(opcode)
+    return tied[0] if classes[:index] + classes[index + 1 :] == _classes(old) else None
+
+
 def _with_tied_input(function: Function, instruction: Instruction, older: Subtarget) -> Fix | None:
     """An opcode that now also reads its result's register gets `undef` there: the old code cannot mind."""
     opcode, old = instruction.opcode, older.opcode(instruction.opcode.name)
-    tied = [(index, o.tied_to) for index, o in enumerate(opcode.operands) if o.tied_to is not None]
-    if old is None or len(tied) != 1 or any(operand.tied_to is not None for operand in old.operands):
-        return None
-    (index, result_index), classes = tied[0], _classes(opcode)
-    result = instruction.register(result_index)
-    if result is None or result.subregister or classes[:index] + classes[index + 1 :] != _classes(old):
+    tie = old and new_tied_input(opcode, old)
+    result = instruction.register(tie[1]) if tie else None
+    if not tie or result is None or result.subregister:
         return None
     operand = f"undef {result.text}"
     # Where the function has the new form too, this is no old code, and a real input was forgotten.
     is_certain = opcode not in _opcodes_written_whole(function)
-    edit = InsertOperands(instruction, index, [operand])
+    edit = InsertOperands(instruction, tie[0], [operand])
     return upgrade(f"Add `{operand}`", edit, is_certain=is_certain)
 
 

@@ -32,7 +32,7 @@ def changed_name(diagnostic: Diagnostic, source: SourceMap) -> Diagnostic | None
     kind, sign = _KINDS[diagnostic.rule]
     name, history = written.removeprefix(sign), History.of(function.target)
     having = [other for other in other_releases(own) if kind.find(other, name)]
-    successor = _successor(kind, name, own, history)
+    successor = successor_of(kind, name, own, history)
     if not (having or successor):
         return None
     # It is no slip of the keyboard, so a similar name would be a different thing.
@@ -52,7 +52,7 @@ def changed_name(diagnostic: Diagnostic, source: SourceMap) -> Diagnostic | None
     )
 
 
-def _successor(kind: NameKind, name: str, own: Subtarget, history: History) -> str | None:
+def successor_of(kind: NameKind, name: str, own: Subtarget, history: History) -> str | None:
     """Follows the name from each release to the next, since it may have changed more than once."""
     known = {**_GENERIC_RENAMES, **history.renames}
     older = [other for other in other_releases(own) if other.llvm_version < own.llvm_version]

@@ -12,7 +12,7 @@ from mirls_grammar.text import Span, line_around
 _TOKEN = re.compile(
     rf"""(?xm) ;.* | ^\#.*
     | (?P<sigil>[@%]|!(?=\d)) (?P<name>{NAME}) (?P<assigned>[ \t]*=[ \t]*(?P<type>type\b)?)?
-    | ^[ \t]*(?P<label>{NAME}):
+    | (?<![^\s{{])(?P<label>{NAME}):
     | "[^"]*"
     """
 )
@@ -47,7 +47,9 @@ def ir_mentions_on(module: IrModule, line: Span) -> Iterator[Mention]:
             yield Mention(Symbol(sigil, name), span, name_span, access)
         elif (owner := _owner(module, line, span)) and (declaration := _declaration(owner, name)):
             access = "declaration" if declaration.end == span.end else "read"
-            yield Mention(Symbol("%ir", name, owner.name), span, name_span, access)
+            # A field of metadata looks like a label.
+            if sigil or access == "declaration":
+                yield Mention(Symbol("%ir", name, owner.name), span, name_span, access)
 
 
 def namesake_of(module: IrModule, symbol: Symbol) -> str:

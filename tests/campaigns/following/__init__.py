@@ -1,0 +1,1 @@
+"""Changes tests that pass, and has lit say whether they still do."""
