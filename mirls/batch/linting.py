@@ -11,7 +11,8 @@ from mirls_backend.engine import Engine
 def lint(task: Task, all_runs: bool, fix: bool, as_diff: bool) -> tuple[list[Entry], Delivery, int]:
     """What is found, what becomes of the fixed text, and the number of edits in that."""
     source, settings = task.read(), task.settings
-    engine = Engine(settings.options, keeps_functions=fix)
+    # FileCheck lines follow a fix by what its function says.
+    engine = Engine(settings.options, keeps_functions=fix and "FileCheck" in source.text)
     later_runs = LaterRuns(settings.options) if all_runs else None
     text, edit_count, note = source.text, 0, ""
     if fix and not settings.is_excluded:
