@@ -66,7 +66,7 @@ def refusal(text: str, path: Path, file_check: str) -> str:
         commands = [
             each for script in scripts if script.strip() for each in _commands(ShParser(script).parse())
         ]
-    except (ValueError, IndexError, AssertionError, re.error) as error:
+    except (ValueError, IndexError, AssertionError, AttributeError, re.error) as error:
         return f"lit: {error}"
     for command in commands:
         name, *arguments = (getattr(word, "pattern", word) for word in command.args)

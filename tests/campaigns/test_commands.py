@@ -28,6 +28,7 @@ RUNS = [
     ("editor_requests FOLDER --positions 20", [], r"20 positions; .* 0 errors"),
     ("execution --count 5", TOOLS, r"[1-9]\d* applied .*\nno failure"),
     ("following FOLDER --change rename-register-name", ["FileCheck-22"], "1 of 1 are changed, and 1 pass"),
+    ("harness_mistakes FOLDER --count 20", ["FileCheck-22"], "reports 20 of 20"),
     (
         "immediates --target SystemZ --count 3",
         [*COMPILERS, "llvm-mc-22", "llvm-objdump-22"],

@@ -28,9 +28,8 @@ def harness_diagnostics(file: CheckedFile, options: Options) -> list[Diagnostic]
 
 def _diagnostics(file: CheckedFile, options: Options) -> Iterator[Diagnostic]:
     harness = file.harness
-    yield from dead_commands(harness)
-    if not harness.scripts:
-        return
+    dead = [*dead_commands(harness)]
+    yield from dead
     yield from lit_problems(harness)
     broken = shell_problems(harness)
     yield from broken.values()
@@ -43,7 +42,7 @@ def _diagnostics(file: CheckedFile, options: Options) -> Iterator[Diagnostic]:
         yield from _of_file_check(test, broken_scripts=set(broken))
         yield from _of_update_script(file)
     # A broken command may be the one that was to run FileCheck.
-    if not broken and (openings := harness.unread_openings()):
+    if not (broken or (dead and not harness.scripts)) and (openings := harness.unread_openings()):
         from mirls_backend.checks.harness.dead_directives import dead_directives
 
         yield from dead_directives(harness, openings)

@@ -15,10 +15,12 @@ _CODE = lazy_pattern(
     r"|[A-Z]\w*_\w++(?: \d|$))"
     r"|(?:name|liveins|successors|body|registers|stack) ?:|bb\.\d|.*?(?:\[\[[#@$]?\w|\{\{.)"
 )
-_PROSE = lazy_pattern(
-    r"(?i)(?:^| )(?:the|an?|that|this|these|it|we|is|are|was|be|has|have|does|do|should|must|can|will|if|when"
-    r"|for|of|to|with|no|not|only|lines?|tests?|checks?|below|above|here)(?:[.,:]| |$)"
+_SMALL_WORDS = (
+    "the|an?|that|this|these|it|we|is|are|was|be|has|have|does|do|should|must|can|will|would|if|when|whether"
+    "|for|of|to|with|no|not|only|lines?|directives?|prefix(?:es)?|tests?|checks?|below|above|here|all|and|in|on"
 )
+_PROSE = lazy_pattern(rf"(?i)(?:^| )(?:{_SMALL_WORDS})(?:[.,:]| |$)")
+_SENTENCE = lazy_pattern(rf"(?i)(?:{_SMALL_WORDS})[.,: ]|\(")
 
 
 class Remark(NamedTuple):
@@ -62,3 +64,8 @@ def is_code(text: str) -> bool:
 
 def is_prose(text: str) -> bool:
     return not is_code(text) and bool(_PROSE.search(text))
+
+
+def goes_on_as_prose(text: str) -> bool:
+    """Whether it makes a sentence of the word before it, as in "CHECK that it stays"."""
+    return not is_code(text) and bool(_SENTENCE.match(text))

@@ -1,6 +1,7 @@
 """Comments that were meant for FileCheck, and that it never reads. Prose must not be taken for one."""
 
 from collections.abc import Collection, Iterator
+from string import digits
 
 from mirls_backend.checks.harness.rules import DEAD_DIRECTIVE
 from mirls_backend.checks.harness.subject import spelling_fixes
@@ -9,7 +10,7 @@ from mirls_backend.source.diagnostics import Diagnostic, QuickFix
 from mirls_backend.source.text_edits import TextEdit
 from mirls_grammar.harness.file_check.directives import SUFFIXES, prefix_of, read_head
 from mirls_grammar.harness.reader import Harness
-from mirls_grammar.harness.remarks import Remark, is_code, is_prose, remarks_in
+from mirls_grammar.harness.remarks import Remark, goes_on_as_prose, is_code, is_prose, remarks_in
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.named_tuple import NamedTuple
 
@@ -62,7 +63,7 @@ def dead_directives(harness: Harness, openings: Collection[str]) -> Iterator[Dia
         if not _is_switched_off(prefix, enabled)
         and any(_is_directive(each, harness, enabled) for each in strays)
     }
-    named = _named_elsewhere(harness) if dead else set()
+    named = _named_elsewhere(harness) if dead and harness.scripts else set()
     found = [_not_enabled(prefix, strays, enabled) for prefix, strays in dead.items() if prefix not in named]
     if not any("%" in prefix for prefix in enabled):
         yield from found if harness.file_checks else found[:1]
@@ -89,12 +90,13 @@ def _slip_in(stray: _Stray, enabled: Collection[str]) -> Diagnostic | None:
 
 def _lacks_colon(stray: _Stray) -> bool:
     pattern, following = stray.pattern, stray.remark.text[len(stray.head) :][:1]
-    if following not in " \t$%[{" or is_prose(pattern):
+    if following not in " \t$%[{":
         return False
     if prefix_of(stray.word) != stray.word:
-        return True
+        return not goes_on_as_prose(pattern)
     # A prefix such as `GFX9` is a word of prose too.
-    return is_code(pattern) or (stray.word.startswith("CHECK") and bool(pattern))
+    is_no_word = stray.word.startswith(("CHECK", "ERR"))
+    return is_code(pattern) or (is_no_word and bool(pattern) and not goes_on_as_prose(pattern))
 
 
 def _with_known_suffix(word: str, enabled: Collection[str]) -> str:
@@ -123,22 +125,24 @@ def _is_directive(stray: _Stray, harness: Harness, enabled: Collection[str]) -> 
     word, pattern = stray.word, stray.pattern
     if prefix_of(word) != word:
         return True
-    if not pattern or is_prose(pattern) or _CAPTION.fullmatch(word):
+    if not pattern or _CAPTION.fullmatch(word):
         return False
-    if word.startswith(("CHECK", *(f"{prefix}-" for prefix in enabled))):
+    near = [prefix for prefix in enabled if word.upper() == prefix.upper() or is_one_slip(word, prefix)]
+    is_slip = any(len(prefix) > 3 and prefix.rstrip(digits) != word.rstrip(digits) for prefix in near)
+    # What is checked may be a message, and so be prose itself.
+    if word.isupper() and (is_slip or word.startswith(("CHECK", *(f"{prefix}-" for prefix in enabled)))):
         return True
-    is_near = any(word.upper() == prefix.upper() or is_one_slip(word, prefix) for prefix in enabled)
+    if is_prose(pattern):
+        return False
     remark = stray.remark
     around = remark.line_start - 2, harness.text.find("\n", remark.start) + 1
     is_among_directives = any(map(harness.directive_at, around))
-    return (is_code(pattern) and (is_near or word.isupper())) or (is_near and is_among_directives)
+    return (is_code(pattern) and (bool(near) or word.isupper())) or (bool(near) and is_among_directives)
 
 
 def _named_elsewhere(harness: Harness) -> set[str]:
-    """Prefixes of FileCheck commands that are commented out, broken, or run by another tool."""
-    working = {check.command for check in harness.file_checks if harness.checked_span(check)}
-    others = (each for each in harness.commands if each not in working)
-    texts = [" ".join(word.text for word in (each.program, *each.arguments)) for each in others]
+    """By a FileCheck command that is commented out, broken, or run by another tool."""
+    texts = [" ".join(word.text for word in (each.program, *each.arguments)) for each in harness.commands]
     texts += (line for line in harness.text.split("\n") if "RUN:" not in line)
     named: set[str] = set()
     for text in texts:

@@ -17,7 +17,8 @@ from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
 _PREFIX = lazy_pattern(r"[-a-zA-Z0-9_]+")
-_OTHER_FILE = lazy_pattern(r"%[tT{/:]|%[Sp]/|%s[.-]|%[a-z_]{3}|[/$`]")
+_SUBSTITUTION = lazy_pattern(r"%(?:\{[\w:-]+\}|(?![st])\w{3})")
+_OTHER_FILE = lazy_pattern(r"%[tT]|%s[.-]|%\{[\w:-]+\}|[/$`]")
 _CHOICES = {
     "dump-input": ("help", "always", "fail", "never"),
     "dump-input-filter": ("all", "annotation-full", "annotation", "error"),
@@ -34,13 +35,7 @@ def command_problem(test: CheckedTest, check: FileCheckCommand) -> Diagnostic | 
 
 def _has_unseen_flags(check: FileCheckCommand) -> bool:
     """A substitution of the suite's may stand for any."""
-    return any(
-        word.text.startswith("%")
-        and len(word.text) > 3
-        and word.text not in THIS_FILE
-        and not word.text.startswith(("%t", "%S/", "%p/", "%s"))
-        for word in check.values("")
-    )
+    return any(_SUBSTITUTION.match(word.text) and word.text not in THIS_FILE for word in check.values(""))
 
 
 def _problems(test: CheckedTest, check: FileCheckCommand) -> Iterator[Diagnostic]:

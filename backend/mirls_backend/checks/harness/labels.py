@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mirls_backend.checks.harness.rules import UNMATCHABLE_CHECK
-from mirls_backend.checks.harness.subject import CheckedTest, output_of, spelling_fixes
+from mirls_backend.checks.harness.subject import CheckedTest, is_in_the_input, output_of, spelling_fixes
 from mirls_backend.model.spelling import one_of, similar_names
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.harness.file_check.directives import Directive
@@ -61,7 +61,10 @@ def _problem(
     outputs = {None if check.has("ignore-case") else output_of(harness, check) for check in checks}
     if None in outputs or name.lstrip("_").startswith(tuple(each.lstrip("_") for each in _MADE_BY_LLC)):
         return None
-    if _is_spelt_in_the_input(test, f"name: {name}" if has_key else name.lstrip("_"), has_key=has_key):
+    # It may be the name of a slot or a global.
+    if name not in listing and is_in_the_input(harness, name.lstrip("_"), is_whole=False):
+        return None
+    if is_in_the_input(harness, name, is_whole=True):
         return None
     meant = similar_names(name, names)
     # Without `name:`, a label may be any key of MIR, or a symbol that llc makes.
@@ -71,16 +74,3 @@ def _problem(
     message = f"the file has no function `{name}`, so this check cannot match"
     message += f"; did you mean {one_of(meant)}?" if meant else ""
     return Diagnostic(UNMATCHABLE_CHECK, span, message, fixes=spelling_fixes(span, meant))
-
-
-def _is_spelt_in_the_input(test: CheckedTest, words: str, *, has_key: bool) -> bool:
-    """Such as the name of a slot or a global."""
-    name = words.rpartition(" ")[2]
-    lines = (
-        line
-        for line in test.harness.text.split("\n")
-        if name in line and not line.lstrip().startswith(("#", ";"))
-    )
-    return any(
-        words in " ".join(line.split()) and not (has_key and line.startswith("name:")) for line in lines
-    )

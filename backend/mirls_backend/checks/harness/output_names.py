@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from mirls_backend.checks.harness.rules import UNMATCHABLE_CHECK
-from mirls_backend.checks.harness.subject import CheckedTest, output_of, spelling_fixes
+from mirls_backend.checks.harness.subject import CheckedTest, is_in_the_input, output_of, spelling_fixes
 from mirls_backend.model.spelling import one_of, similar_names
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_backend.tables import Subtarget, shipped_tables
@@ -31,6 +32,7 @@ _NOUNS = {
     ".": "subregister index",
 }
 _MOST_TRIED = 200
+_MOST_PLACES = 8
 _MOST_REPORTED = 20
 
 
@@ -48,21 +50,27 @@ def unknown_names(test: CheckedTest) -> Iterator[Diagnostic]:
         targets = [readers.get(check) for check in found.checks]
         if all(targets) and (target := targets[0]):
             suspects.update(_unknown_tokens(target, {*_NAME.findall(found.patterns)}))
-    if suspects:
-        # What the test spells elsewhere may be a symbol, a slot or a block, or is reported there.
-        lines = "\n".join([each.line for each in harness.directives])
-        tried = sorted(suspects)[:_MOST_TRIED]
-        suspects = {each for each in tried if harness.text.count(_name(each)) == lines.count(_name(each))}
     reported: set[tuple[str, bool]] = set()
-    for directive in harness.directives if suspects else ():
-        for token in _NAME.finditer(directive.line, directive.head.end - 1):
-            key = _name(token[0]), directive.kind == "NOT"
-            if token[0] not in suspects or key in reported or len(reported) == _MOST_REPORTED:
-                continue
+    for token in sorted(suspects)[:_MOST_TRIED]:
+        # What the input spells may be a symbol, a slot or a block, or is reported there.
+        if is_in_the_input(harness, _name(token), is_whole=True):
+            continue
+        for directive, span in _places(harness.directives, token):
+            key = _name(token), directive.kind == "NOT"
             own = [readers.get(check) for check in harness.checks_reading(directive)]
-            if all(own) and (problem := _problem(test, directive, Span(*token.span()), [*filter(None, own)])):
+            if key in reported or len(reported) == _MOST_REPORTED or not all(own):
+                continue
+            if problem := _problem(test, directive, span, [*filter(None, own)]):
                 reported.add(key)
                 yield problem
+
+
+def _places(directives: Sequence[Directive], token: str) -> Iterator[tuple[Directive, Span]]:
+    """Only the first few: the later ones are most likely the same again."""
+    for directive in islice((each for each in directives if token in each[1]), _MOST_PLACES):
+        for found in _NAME.finditer(directive.line, directive.head.end - 1):
+            if found[0] == token:
+                yield directive, Span(*found.span())
 
 
 def _name(token: str) -> str:
@@ -100,6 +108,11 @@ def _names(target: Subtarget, mark: str) -> Sequence[str]:
     return target.subregister_index_names if mark == "." else target.opcode_names
 
 
+@lru_cache(16)
+def _listing(target: Subtarget, mark: str) -> str:
+    return f" {' '.join(_names(target, mark))} "
+
+
 def _problem(
     test: CheckedTest, directive: Directive, token: Span, targets: list[Subtarget]
 ) -> Diagnostic | None:
@@ -125,6 +138,8 @@ def _problem(
     if any(
         f"{before}{name}{after}" in f" {' '.join(_names(target, mark))} " for target in (*targets, *alike)
     ):
+        return None
+    if not (before and after) and is_in_the_input(test.harness, name, is_whole=False):
         return None
     meant = similar_names(name, _names(targets[0], mark))
     # A word that stands alone may be a part of anything else that llc prints.

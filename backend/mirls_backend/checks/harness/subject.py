@@ -9,13 +9,15 @@ from mirls_backend.tables import Subtarget, TableSet
 from mirls_grammar.harness.excerpt import Excerpt
 from mirls_grammar.harness.reader import Harness
 from mirls_grammar.harness.run_lines import RunLine
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.named_tuple import NamedTuple
-from mirls_grammar.text import Span
+from mirls_grammar.text import Span, line_around
 
 if TYPE_CHECKING:
     from mirls_grammar.harness.file_check.commands import FileCheckCommand
     from mirls_grammar.ir.module import IrModule
 
+_WORD = lazy_pattern(r"\w")
 _MIR_FLAGS = frozenset(("run-pass", "passes", "p", "stop-before", "stop-after"))
 _REPORTING = ("debug", "remarks", "stats", "dump", "verify", "test", "analy")
 """Flags and passes that are so named may write text of their own."""
@@ -42,7 +44,7 @@ def output_of(harness: Harness, check: "FileCheckCommand") -> Literal["mir", "as
         return None
     options = llc.options()
     words = " ".join(each for each in llc.arguments if "verify-machineinstrs" not in each)
-    takes_errors = source.pipes_errors or any(operator.text == "2>" for operator, _ in source.redirections)
+    takes_errors = source.pipes_errors or not check.command.piped_from
     if (
         "print" in words
         or "=-" in words.replace("-o=-", "").replace("attr=-", "")
@@ -52,6 +54,19 @@ def output_of(harness: Harness, check: "FileCheckCommand") -> Literal["mir", "as
     if options.get("o") == "/dev/null" or options.get("filetype", "asm") != "asm":
         return None
     return "assembly" if _MIR_FLAGS.isdisjoint(options) else "mir"
+
+
+def is_in_the_input(harness: Harness, name: str, *, is_whole: bool) -> bool:
+    """Whether the file spells it outside its comments, so that llc may print it again."""
+    text = harness.text
+    start = text.find(name)
+    while start >= 0:
+        line, end = line_around(text, start), start + len(name)
+        is_comment = text[line.start : start].lstrip("\ufeff \t").startswith(("#", ";"))
+        if not is_comment and not (is_whole and _WORD.search(text[start - 1 : start] + text[end : end + 1])):
+            return True
+        start = text.find(name, line.end if is_comment else end)
+    return False
 
 
 def spelling_fixes(span: Span, names: Sequence[str]) -> tuple[QuickFix, ...]:
