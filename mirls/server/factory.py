@@ -10,6 +10,7 @@ from mirls.errors import UserError
 from mirls.server import (
     actions,
     commands,
+    comparing,
     completion,
     diagnostics,
     lenses,
@@ -41,6 +42,7 @@ _MODULES = (
     completion,
     writing,
     commands,
+    comparing,
     llvm_version,
     lenses,
     testing,

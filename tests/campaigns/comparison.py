@@ -10,19 +10,23 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
 
+from mirls.batch.diffs import unified_diff
 from mirls_backend.compare import Change, compare_files, render
 from mirls_backend.engine import Engine, Options
 from mirls_backend.ide.formatting import formatting_edits
 from mirls_backend.source.text_edits import apply_edits
 from mirls_grammar.harness.reader import Harness
 
+_TRIES = 8
 # The renumbering knows nothing of how mirls finds names.
 _FUNCTION = re.compile(r"^name:(?s:.*?)(?=^\.\.\.|^---|\Z)", re.MULTILINE)
 _NAME = re.compile(
     r"""(?mx) "[^"\n]*" | `[^`\n]*` | [;\#].* | ^\ *(?:value|name|scavengeFI):.*
     | (?<![\w.$@&-]) (%bb\.|bb\.|%stack\.|%fixed-stack\.|%const\.|%jump-table\.|%)(\d+)"""
 )
-_LIST = re.compile(r"^( *)(registers|stack|fixedStack|constants|entries): *\n((?:\1[ -].*\n)+)", re.MULTILINE)
+_LIST = re.compile(
+    r"^( *)(registers|stack|fixedStack|constants|entries): *\n((?:(?:\1[ -]|#).*\n)+)", re.MULTILINE
+)
 _ID = re.compile(r"(?<![\w-])(id: +)(\d+)")
 _KINDS = {
     "registers": "%",
@@ -94,6 +98,47 @@ def fault_of_edit(text: str, line: int, replacement: str, llvm: int, random: Ran
     return "" if is_exact else render(changes)
 
 
+def mutated(text: str, random: Random) -> str:
+    """With one line, of any part of the file, dropped, repeated, moved or changed in one word."""
+    lines = text.split("\n")
+    # Otherwise most would be in the bodies, where a change is seldom passed over.
+    kinds: dict[str, list[int]] = {}
+    for index, line in enumerate(lines):
+        if line.strip()[:1] not in ("", "#", ";"):
+            kinds.setdefault(re.sub(r"\d+|[A-Z].*", "", line.split()[0]), []).append(index)
+    index = random.choice(random.choice([*kinds.values()]))
+    words = re.split(r"(\w+|'')", lines[index])
+    place = random.randrange(len(words) // 2 or 1) * 2 + (len(words) > 1)
+    words[place] = random.choice(["0", "1", "2", "4", "true", "false", "", *words[1::2]])
+    choices = [[], [lines[index]] * 2, *[["".join(words)]] * 5]
+    if random.randrange(8):
+        lines[index : index + 1] = random.choice(choices)
+    else:
+        lines.insert(index + 1, lines.pop(index))
+    return "\n".join(lines)
+
+
+def fault_of_mutation(text: str, llvm: int, random: Random) -> str | None:
+    """Looks for one that is taken for the same. llc must then print the two alike, or refuse both."""
+    for _ in range(_TRIES):
+        other = mutated(text, random)
+        if other != text and not changes_between(text, other, llvm):
+            before, after = (printed(each, llvm) or "" for each in (text, other))
+            if _without_order(before) == _without_order(after):
+                return ""
+            edit, effect = (unified_diff("", *each).splitlines() for each in ((text, other), (before, after)))
+            return "\n".join(line for line in (*edit, *effect) if re.match(r"[-+](?![-+])", line))
+    return None
+
+
+def _without_order(text: str) -> list[list[str]]:
+    """A moved entry changes the numbers that llc prints, and the order of its lists."""
+    return sorted(
+        sorted(line.replace(",", "").split())
+        for line in re.sub(r"(%[a-z.-]*|id: |!)\d+", "", text).split("\n")
+    )
+
+
 def _formatted(text: str) -> str:
     return apply_edits(text, formatting_edits(text))
 
@@ -111,6 +156,8 @@ def _trials(args: argparse.Namespace, random: Random) -> Iterator[_Trial]:
 
     def same(path: Path) -> str | None:
         text = path.read_text(encoding="utf-8")
+        if args.question == "mutated":
+            return fault_of_mutation(text, llvm, random)
         if args.question == "reprinted":
             other = printed(text, llvm)
             run = "".join(re.findall(r"(?m)^.*RUN:.*\n", text))
@@ -133,7 +180,7 @@ def _trials(args: argparse.Namespace, random: Random) -> Iterator[_Trial]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m tests.campaigns.comparison", description=__doc__)
-    parser.add_argument("question", choices=("renumbered", "formatted", "reprinted", "edited"))
+    parser.add_argument("question", choices=("renumbered", "formatted", "reprinted", "mutated", "edited"))
     parser.add_argument(
         "folder",
         type=Path,

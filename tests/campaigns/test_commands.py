@@ -24,6 +24,7 @@ body: |
 """
 RUNS = [
     ("builder_programs --count 5", ["llc-22"], "llc verifies all 5 programs"),
+    ("comparison renumbered FOLDER", [], "1 of 1 are as they should be"),
     ("differential --count 4 --per-dump 2", COMPILERS, "4 mistakes, .* agrees on 100"),
     ("editor_requests FOLDER --positions 20", [], r"20 positions; .* 0 errors"),
     ("execution --count 5", TOOLS, r"[1-9]\d* applied .*\nno failure"),

@@ -30,8 +30,8 @@ class _Written(NamedTuple):
 _Placed = tuple[Span, Statement | _Written]
 
 
-def body_rows(source: SourceMap, metadata: Metadata, *, is_target_known: bool) -> list[Row]:
-    function = source.function
+def body_rows(source: SourceMap, metadata: Metadata) -> list[Row]:
+    function, tables = source.function, source.function.target.tables
     rows: list[Row] = []
     meanings: dict[Operation, Meaning] = {}
     place, block = "", None
@@ -39,7 +39,7 @@ def body_rows(source: SourceMap, metadata: Metadata, *, is_target_known: bool) -
         key, is_implied = "", False
         if isinstance(statement, Operation):
             if statement not in meanings:
-                text = spelling.spell_operation(statement, knows_pointers=is_target_known)
+                text = spelling.spell_operation(statement, tables)
                 meanings[statement] = meaning_of(text, metadata)
             rows.append(Row(meanings[statement], span, "body", place))
             continue
@@ -49,7 +49,7 @@ def body_rows(source: SourceMap, metadata: Metadata, *, is_target_known: bool) -
             block = function.blocks_by_number.get(label.number)
         elif isinstance(statement, Successors):
             key, text = "successors", spelling.spell_successors([each.successor for each in statement.items])
-            is_implied = is_target_known and "(" not in text and _is_inferred(statement, block, function)
+            is_implied = "(" not in text and _is_inferred(statement, block, function)
         elif isinstance(statement, LiveIns):
             key, text, is_implied = "liveins", spelling.spell_live_ins(statement.items), not statement.items
         elif isinstance(statement, _Written):
@@ -66,7 +66,9 @@ def body_rows(source: SourceMap, metadata: Metadata, *, is_target_known: bool) -
 
 
 def _is_inferred(listed: Successors, block: Block | None, function: Function) -> bool:
-    if block is None or any(each.operation.is_unread for each in block.instructions):
+    if block is None or not spelling.is_known(function.target.tables):
+        return False
+    if any(each.operation.is_unread for each in block.instructions):
         return False
     inferred = [each.number for each in inferred_successors(function.body.graph, block)]
     is_whole = len(listed.items) == len(block.listed_successors or ())

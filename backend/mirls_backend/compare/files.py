@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mirls_backend.compare.changes import Change
 from mirls_backend.compare.functions import listing_of
 from mirls_backend.compare.harness import compare_checks, compare_commands
-from mirls_backend.compare.ir import ir_listing
+from mirls_backend.compare.ir import ComparedIr, compare_ir
 from mirls_backend.compare.matching import changes_between, changes_in, match
 from mirls_backend.compare.parts import Document, Part, holds_mir, parts_of
 from mirls_backend.compare.rows import NOTHING, Listing, Meaning, Row
@@ -35,11 +35,11 @@ def compare_files(old: CheckedFile, new: CheckedFile) -> list[Change]:
 def _compare_parts(old: Part, new: Part, renamings: dict[str, Mapping[str, str]]) -> Iterator[Change]:
     """`renamings` gains those of the functions."""
     yield from changes_between(old.text, new.text)
-    ir, spellings = _compare_ir(old.ir, new.ir)
-    yield from ir
+    ir = _compare_ir(old, new)
+    yield from ir.changes
     for left, right, has_moved in _paired(old.functions, new.functions):
         name = next(each.name for each in (right, left) if each)
-        found, renamed = _compare_documents(left, right, spellings)
+        found, renamed = _compare_documents(left, right, ir)
         if any(before != after for before, after in renamed.items()):
             renamings[name] = renamed
         # Without IR, the order of the documents is that of the module's functions.
@@ -48,14 +48,11 @@ def _compare_parts(old: Part, new: Part, renamings: dict[str, Mapping[str, str]]
         yield from (change._replace(function=name) for change in found)
 
 
-def _compare_ir(old: Document | None, new: Document | None) -> tuple[list[Change], dict[str, str]]:
-    """Also gives the new side's number for the old side's metadata."""
-    if any(each and not each.is_read for each in (old, new)):
-        return _compare_as_text(old, new), {}
-    left, right = (ir_listing(each.page) if each else NOTHING for each in (old, new))
-    hunks, renaming = match(left, right)
-    spellings = dict.fromkeys(renaming.backward, "another node") | renaming.forward
-    return changes_in(hunks, left, right), spellings
+def _compare_ir(old: Part, new: Part) -> ComparedIr:
+    if any(each and not each.is_read for each in (old.ir, new.ir)):
+        return ComparedIr(_compare_as_text(old.ir, new.ir))
+    inlines = any("!DILocation" in each.page.text for each in (*old.functions, *new.functions))
+    return compare_ir(*(each.page if each else None for each in (old.ir, new.ir)), inlines_locations=inlines)
 
 
 class _Versions(NamedTuple):
@@ -92,14 +89,19 @@ def _distinct_names(documents: Sequence[Document]) -> dict[tuple[str, int], Docu
 
 
 def _compare_documents(
-    old: Document | None, new: Document | None, spellings: Mapping[str, str]
+    old: Document | None, new: Document | None, ir: ComparedIr
 ) -> tuple[list[Change], Mapping[str, str]]:
     """Also gives the new side's name for each of the old side's."""
+    if old and new and old.page.text == new.page.text and ir.is_spelt_alike:
+        return [], {}
     if not (old and new and old.is_read and new.is_read and old.source and new.source):
         return _compare_as_text(old, new), {}
-    left, right = listing_of(old.source, old.first_line, spellings), listing_of(new.source, new.first_line)
+    left = listing_of(old.source, old.first_line, ir.old_spellings)
+    right = listing_of(new.source, new.first_line, ir.new_spellings)
     hunks, renaming = match(left, right)
-    changes = changes_in(hunks, left, right) or changes_between(_errors(old), _errors(new))
+    changes = changes_in(hunks, left, right)
+    if not (changes or ir.changes):
+        changes = changes_between(_errors(old), _errors(new))
     if changes and (old.source.function.broken.header or new.source.function.broken.header):
         # A misspelt key takes the meaning from all that is under it.
         changes = min(changes, _compare_as_text(old, new) or changes, key=_size)

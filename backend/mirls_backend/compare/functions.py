@@ -20,9 +20,6 @@ def compare_functions(old: SourceMap, new: SourceMap, first_lines: tuple[int, in
 
 def listing_of(source: SourceMap, first_line: int, ir_spellings: Mapping[str, str] | None = None) -> Listing:
     metadata = Metadata(own_metadata(source), ir_spellings)
-    has_yaml = bool(source.header.entries)
-    return Listing(
-        Page(source.text, first_line),
-        body_rows(source, metadata, is_target_known=bool(source.function.target.tables.register_names)),
-        header_rows(source, metadata) if has_yaml else [*model_header_rows(source)],
-    )
+    body = body_rows(source, metadata)
+    header = header_rows(source, metadata, body) if source.header.entries else [*model_header_rows(source)]
+    return Listing(Page(source.text, first_line), body, header)

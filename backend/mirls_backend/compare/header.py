@@ -1,6 +1,7 @@
 """The rows of a function's header: one for each key, and one for each entry of a list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from mirls_backend.compare.rows import Meaning, Row
 from mirls_backend.compare.tokens import Metadata, meaning_of
@@ -48,8 +49,17 @@ def own_metadata(source: SourceMap) -> frozenset[str]:
     return frozenset(f"!{each[1]}" for each in found if each)
 
 
-def header_rows(source: SourceMap, metadata: Metadata) -> list[Row]:
-    return [*_Header(source, metadata).rows(source.header, FUNCTION, "")]
+def header_rows(source: SourceMap, metadata: Metadata, body: Iterable[Row]) -> list[Row]:
+    """Passes leave entries under `registers:` for registers that are gone. Those say nothing."""
+    rows = [*_Header(source, metadata).rows(source.header, FUNCTION, "")]
+    entries = [row for row in rows if row.place == "registers" and row.meaning.defined]
+    hints = {row.meaning.names[0]: row.meaning.names[1:] for row in entries}
+    others = (row for row in rows if row.place != "registers")
+    waiting = [name for row in chain(body, others) for name in row.meaning.names] if hints else []
+    for name in waiting:
+        waiting += hints.pop(name, ())
+    unused = {id(row) for row in entries if row.meaning.names[0] in hints}
+    return [row for row in rows if id(row) not in unused]
 
 
 class _Header:
@@ -168,8 +178,10 @@ class _Header:
             return value == _plain(self._defaults[key], _required(kind))
         if isinstance(kind, schema.OrNone):
             return value == "'<none>'"
+        slots = self._function.frame.objects.values()
+        if key == "isCalleeSavedInfoValid" and any(each.callee_saved for each in slots):
+            return value in ("true", "false")
         if key == "maxAlignment" and value.isdecimal():
-            slots = self._function.frame.objects.values()
             least = (each.alignment for each in slots if each.stack_id in _STACKS_IN_THE_FRAME)
             return int(value) <= max(least, default=1)
         if isinstance(kind, scalars.Alignment):

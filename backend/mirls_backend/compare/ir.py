@@ -1,9 +1,13 @@
-"""The rows of a file's IR. Only the numbers of metadata and of attribute groups are names there."""
+"""Compares two files' IR. Only the numbers of metadata and of attribute groups are names there."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping
+from typing import NamedTuple
 
-from mirls_backend.compare.rows import Listing, Meaning, Page, Row
-from mirls_backend.compare.tokens import plain_number
+from mirls_backend.compare.changes import Change
+from mirls_backend.compare.matching import changes_in, match
+from mirls_backend.compare.rows import NOTHING, Listing, Meaning, Page, Row
+from mirls_backend.compare.tokens import Metadata, meaning_of, plain_number
 from mirls_grammar.documents import content_start
 from mirls_grammar.ir.words import NAME, STRING, symbol_of, without_comments
 from mirls_grammar.lazy_pattern import lazy_pattern
@@ -17,7 +21,50 @@ _OUTSIDE = lazy_pattern(r"\n(?:#.*|\.\.\.\s.*)")
 """YAML's own lines, after the IR."""
 
 
-def ir_listing(page: Page) -> Listing:
+class ComparedIr(NamedTuple):
+    changes: list[Change]
+    old_spellings: Mapping[str, str] = {}
+    new_spellings: Mapping[str, str] = {}
+    """For each side's functions, the common spelling of the IR's `!N`."""
+    is_spelt_alike: bool = True
+
+
+def compare_ir(old: Page | None, new: Page | None, *, inlines_locations: bool) -> ComparedIr:
+    """llc prints a location that only MIR uses in each instruction. `inlines_locations` does so too."""
+    if old and new and old.text == new.text and not inlines_locations:
+        return ComparedIr([])
+    left, right = (_listing(page) if page else NOTHING for page in (old, new))
+    old_locations, new_locations = (
+        _unnamed_locations(each) if inlines_locations else {} for each in (left, right)
+    )
+    left, right = _without(old_locations, left), _without(new_locations, right)
+    hunks, renaming = match(left, right)
+    # A number with no partner stays, unless the new side uses it for a node that has one.
+    renumbered = dict.fromkeys(renaming.backward, "another node") | renaming.forward
+    spellings = {name: other for name, other in renumbered.items() if name != other}
+    before, after = spellings | _inlined(old_locations, spellings), _inlined(new_locations, {})
+    return ComparedIr(changes_in(hunks, left, right), before, after, before == after)
+
+
+def _inlined(locations: Mapping[str, str], spellings: Mapping[str, str]) -> dict[str, str]:
+    return {name: meaning_of(node, Metadata(spellings=spellings)).shape for name, node in locations.items()}
+
+
+def _unnamed_locations(listing: Listing) -> dict[str, str]:
+    mentions = Counter(name for row in (*listing.ordered, *listing.unordered) for name in row.meaning.names)
+    return {
+        row.meaning.names[0]: row.span.of(listing.page.text).partition("=")[2]
+        for row in listing.unordered
+        if row.meaning.shape.startswith("!# = ! DILocation ") and mentions[row.meaning.names[0]] == 1
+    }
+
+
+def _without(names: Container[str], listing: Listing) -> Listing:
+    kept = [row for row in listing.unordered if not (row.meaning.defined and row.meaning.names[0] in names)]
+    return listing._replace(unordered=kept)
+
+
+def _listing(page: Page) -> Listing:
     ordered: list[Row] = []
     unordered: list[Row] = []
     place = ""

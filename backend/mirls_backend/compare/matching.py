@@ -10,7 +10,7 @@ from itertools import groupby, zip_longest
 from operator import attrgetter
 from typing import NamedTuple
 
-from mirls_backend.compare.changes import Change
+from mirls_backend.compare.changes import Change, Line
 from mirls_backend.compare.renaming import Renaming, likeliest_renaming, slid
 from mirls_backend.compare.rows import Listing, Meaning, Row
 from mirls_backend.compare.sequences import Pair, align, gaps
@@ -39,9 +39,23 @@ def changes_in(hunks: Iterable[Hunk], old: Listing, new: Listing) -> list[Change
     changes = []
     for removed, added in hunks:
         first = (added or removed)[0]
-        lines = old.page.lines_of(removed), new.page.lines_of(added)
-        changes.append(Change(first.subject, *lines, first.function, first.place))
+        left, right = old.page.lines_of(removed), new.page.lines_of(added)
+        if len(left) > len(removed) or len(right) > len(added):
+            left, right = _without_equal_ends(left, right)
+        changes.append(Change(first.subject, left, right, first.function, first.place))
     return changes
+
+
+def _without_equal_ends(
+    old: tuple[Line, ...], new: tuple[Line, ...]
+) -> tuple[tuple[Line, ...], tuple[Line, ...]]:
+    """Of a row that takes several lines, the first says what it is, and the last may be as they were."""
+    equal = 0
+    while equal < min(len(old), len(new)) and old[~equal].text == new[~equal].text:
+        equal += 1
+    if equal == min(len(old), len(new)):
+        return old, new
+    return old[: len(old) - equal], new[: len(new) - equal]
 
 
 def match(old: Listing, new: Listing) -> Matching:

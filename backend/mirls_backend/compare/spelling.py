@@ -1,9 +1,12 @@
 """One spelling for each statement that MIR lets be spelt in several ways."""
 
 from collections.abc import Sequence
+from math import isnan
 
 from mirls_backend import model
 from mirls_backend.model import Label, LiveIn, MemoryOperand, Operand, Operation, RegisterOperand, Successor
+from mirls_backend.readers.body.floats import value_of
+from mirls_backend.tables import OperandInfo, Subtarget
 from mirls_grammar.lazy_pattern import lazy_pattern
 
 _CERTAIN = 1 << 31
@@ -14,12 +17,23 @@ _ACCESS = lazy_pattern(
     r'(?P<access>(?:[a-z_]+ |syncscope\("[^"]*"\) )+)(?:\([^()]*\)|\d+|unknown-size)(?P<rest>.*)\)'
 )
 _ATTRIBUTE = lazy_pattern(r", ((?:align|basealign|addrspace|![a-z.]+) !?\d+)$")
+_CONSTANT_POINTER = lazy_pattern(r"`ptr (?:addrspace\((\d+)\) )?(?:poison|undef|null)`")
 
 
-def spell_operation(operation: Operation, *, knows_pointers: bool) -> str:
+def is_known(tables: Subtarget) -> bool:
+    """What stands in for an unknown target has no name."""
+    return bool(tables.name)
+
+
+def spell_operation(operation: Operation, tables: Subtarget) -> str:
     operands = operation.operands
     count = next((index for index, each in enumerate(operands) if not _is_result(each)), len(operands))
-    spelt = [_operand(operation, index, is_result=index < count) for index in range(len(operands))]
+    spelt = [
+        _register(each, operation.opcode.operands[index : index + 1], is_result=index < count)
+        if isinstance(each, RegisterOperand)
+        else _operand(each, tables)
+        for index, each in enumerate(operands)
+    ]
     words = [
         f"{', '.join(spelt[:count])} =" if count else "",
         *sorted(set(operation.flags)),
@@ -27,7 +41,7 @@ def spell_operation(operation: Operation, *, knows_pointers: bool) -> str:
         ", ".join([*spelt[count:], *map(str, operation.trailers)]),
     ]
     if operation.memory_operands:
-        words += "::", ", ".join(_access(each, knows_pointers) for each in operation.memory_operands)
+        words += "::", ", ".join(_access(each, tables) for each in operation.memory_operands)
     return " ".join(words)
 
 
@@ -35,14 +49,18 @@ def _is_result(operand: Operand) -> bool:
     return type(operand) is RegisterOperand and operand.is_def and not operand.is_implicit
 
 
-def _operand(operation: Operation, index: int, *, is_result: bool) -> str:
-    operand = operation.operands[index]
-    if isinstance(operand, RegisterOperand):
-        described = operation.opcode.operands[index : index + 1]
-        if operand.tied_def is not None and described and described[0].tied_to == operand.tied_def:
+def _register(operand: RegisterOperand, described: Sequence[OperandInfo], *, is_result: bool) -> str:
+    """llc adds the tie and the `early-clobber` that the opcode asks for."""
+    for description in () if operand.is_implicit else described:
+        if description.is_early_clobber and operand.is_def:
+            operand = operand.with_flags(add=("early-clobber",))
+        if operand.tied_def is not None and description.tied_to == operand.tied_def:
             operand = operand.copy()
             operand.tied_def = None
-        return operand.spelling(is_result=is_result)
+    return operand.spelling(is_result=is_result)
+
+
+def _operand(operand: Operand, tables: Subtarget) -> str:
     if operand.target_flags:
         return str(operand)
     if type(operand) is model.Immediate:
@@ -50,13 +68,18 @@ def _operand(operation: Operation, index: int, *, is_result: bool) -> str:
     if isinstance(operand, model.TypedImmediate) and 0 < operand.bits <= 1024:
         half = 1 << operand.bits - 1
         return f"i{operand.bits} {(operand.value + half) % (2 * half) - half}"
+    if isinstance(operand, model.FloatImmediate) and operand.bits <= 64:
+        value = value_of(operand)
+        return str(operand) if value is None or isnan(value) else f'{operand.format} "{value.hex()}"'
+    if isinstance(operand, model.IntrinsicOperand) and (intrinsic := tables.intrinsic(operand.name)):
+        return f"intrinsic(@{intrinsic.name})"
     if operand.text.startswith(("CustomRegMask(", "liveout(")):
         keyword, _, registers = operand.text[:-1].partition("(")
         return f"{keyword}({','.join(sorted(set(registers.replace(',', ' ').split())))})"
     return str(operand)
 
 
-def _access(operand: MemoryOperand, knows_pointers: bool) -> str:
+def _access(operand: MemoryOperand, tables: Subtarget) -> str:
     parts = _ACCESS.fullmatch(operand.text)
     if not parts:
         return operand.text
@@ -67,9 +90,12 @@ def _access(operand: MemoryOperand, knows_pointers: bool) -> str:
         rest = rest[: found.start()]
     type = operand.type
     size = (type.bits + 7) // 8 if type else 1
-    is_sized = knows_pointers or type is None or type.address_space is None
+    is_sized = is_known(tables) or type is None or type.address_space is None
     if is_sized and attributes.get("align") == str(1 << (size - 1).bit_length()):
         del attributes["align"]
+    pointer = _CONSTANT_POINTER.match(operand.pointee)
+    if (pointer or not operand.pointee) and attributes.get("addrspace") == ((pointer and pointer[1]) or "0"):
+        del attributes["addrspace"]
     words = [*sorted(operand.flags), parts["access"], f"({type})" if type else "unknown-size"]
     listed = [f", {keyword} {value}" for keyword, value in sorted(attributes.items())]
     return f"({' '.join(words)}{rest.removesuffix(' + 0')}{''.join(listed)})"

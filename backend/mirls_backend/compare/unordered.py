@@ -1,11 +1,11 @@
 """Pairs rows whose order says nothing, such as a header's keys, its slots and the IR's metadata."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from mirls_backend.compare.renaming import Renaming
 from mirls_backend.compare.rows import Meaning, Row
 
-_Key = Callable[[Meaning], Hashable]
+_DEPTH = 4
 
 
 def match_unordered(old: Sequence[Row], new: Sequence[Row], renaming: Renaming) -> tuple[set[int], set[int]]:
@@ -15,16 +15,22 @@ def match_unordered(old: Sequence[Row], new: Sequence[Row], renaming: Renaming) 
     # First those that nothing names, since pairing them tells which is which among the rest.
     named = {name for row in old for name in row.meaning.names[1:] if name != row.meaning.names[0]}
     roots = [i for i, row in enumerate(old) if not (row.meaning.defined and row.meaning.names[0] in named)]
+    looks = _looks(old, matcher.old_left), _looks(new, matcher.new_left)
     for indices in (roots, range(len(old))):
-        matcher.pair_by(
-            indices,
-            lambda meaning: (renaming.old_key(meaning), meaning.names),
-            lambda meaning: (renaming.new_key(meaning), meaning.names),
-        )
-        matcher.pair_by(indices, renaming.old_key, renaming.new_key)
-    # A row that names the same free name as an earlier one had another key until that was paired.
-    matcher.pair_by(range(len(old)), renaming.old_key, renaming.new_key)
+        matcher.pair_by(indices, lambda side, meaning: (*map(looks[side].get, meaning.names), meaning.names))
+        matcher.pair_by(indices, lambda side, meaning: (*map(looks[side].get, meaning.names),))
+    matcher.pair_by(range(len(old)), lambda _, meaning: meaning.names)
+    matcher.pair_by(range(len(old)), lambda *_: None)
     return matcher.old_left, matcher.new_left
+
+
+def _looks(rows: Sequence[Row], indices: Iterable[int]) -> dict[str, int]:
+    """For each name that these rows define, a hash of its definition and of those that it leads to."""
+    definitions = [rows[index].meaning for index in indices if rows[index].meaning.defined]
+    looks: dict[str, int] = {}
+    for _ in range(_DEPTH):
+        looks = {each.names[0]: hash((each.shape, *map(looks.get, each.names))) for each in definitions}
+    return looks
 
 
 class _Matcher:
@@ -50,24 +56,24 @@ class _Matcher:
                     self._renaming.join(*pair)
             names += old.names[1:]
 
-    def pair_by(self, indices: Sequence[int], old_key: _Key, new_key: _Key) -> None:
+    def pair_by(self, indices: Sequence[int], trait: Callable[[int, Meaning], Hashable]) -> None:
+        """Guesses that like rows with one trait are partners. `trait` takes 0 for old and 1 for new."""
         waiting: dict[Hashable, list[int]] = {}
         for right in sorted(self.new_left, reverse=True):
-            if self._may_be_guessed(self._new[right]):
-                waiting.setdefault(new_key(self._new[right].meaning), []).append(right)
-        left_over = (
-            left for left in indices if left in self.old_left and self._may_be_guessed(self._old[left])
-        )
-        for left, key in [(left, old_key(self._old[left].meaning)) for left in left_over]:
+            if _may_be_guessed(row := self._new[right]):
+                key = self._renaming.new_key(row.meaning), trait(1, row.meaning)
+                waiting.setdefault(key, []).append(right)
+        keys = {
+            left: (self._renaming.old_key(row.meaning), trait(0, row.meaning))
+            for left in indices
+            if left in self.old_left and _may_be_guessed(row := self._old[left])
+        }
+        for left, key in keys.items():
             others = waiting.get(key, [])
             while others and others[-1] not in self.new_left:
                 others.pop()
             if others and self._pair(left, others[-1]):
                 self.follow([*self._old[left].meaning.names])
-
-    def _may_be_guessed(self, row: Row) -> bool:
-        """A register that is only declared has no partner, and needs none."""
-        return not (row.is_implied and row.meaning.defined)
 
     def _pair(self, left: int, right: int) -> bool:
         is_free = left in self.old_left and right in self.new_left
@@ -76,3 +82,8 @@ class _Matcher:
         self.old_left.remove(left)
         self.new_left.remove(right)
         return True
+
+
+def _may_be_guessed(row: Row) -> bool:
+    """An entry that gives only a register's class needs no partner, and says too little to find one."""
+    return not (row.is_implied and row.meaning.defined)
