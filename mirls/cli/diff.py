@@ -88,7 +88,8 @@ def _compare(arguments: argparse.Namespace, old: _Side, new: _Side) -> list[Chan
     options = chosen_options(arguments, next((each for each in found if each != Options()), Options()))
     texts = _read(old), _read(new)
     collect_garbage_rarely()
-    files = [Engine(options).analyze(text) for text in texts]
+    # With no line end after it, a last `...` would be an error.
+    files = [Engine(options).analyze(text.removesuffix("\n") + "\n") for text in texts]
     changes, name = compare_files(*files), arguments.function
     if name is None:
         return changes

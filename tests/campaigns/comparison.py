@@ -135,7 +135,7 @@ def _without_order(text: str) -> list[list[str]]:
     """A moved entry changes the numbers that llc prints, and the order of its lists."""
     return sorted(
         sorted(line.replace(",", "").split())
-        for line in re.sub(r"(%[a-z.-]*|id: |!)\d+", "", text).split("\n")
+        for line in re.sub(r"(%[a-z.-]*|id: |!)\d+|<0x\w+>", "", text).split("\n")
     )
 
 

@@ -101,7 +101,7 @@ def _compare_documents(
     hunks, renaming = match(left, right)
     changes = changes_in(hunks, left, right)
     if not (changes or ir.changes):
-        changes = changes_between(_errors(old), _errors(new))
+        changes = _compare_errors(old, new)
     if changes and (old.source.function.broken.header or new.source.function.broken.header):
         # A misspelt key takes the meaning from all that is under it.
         changes = min(changes, _compare_as_text(old, new) or changes, key=_size)
@@ -110,11 +110,16 @@ def _compare_documents(
 
 def _compare_as_text(old: Document | None, new: Document | None) -> list[Change]:
     listing = code_listing if any(each and each.is_mir for each in (old, new)) else text_listing
-    return changes_between(*(listing(each.page) if each else NOTHING for each in (old, new)))
+    changes = changes_between(*(listing(each.page) if each else NOTHING for each in (old, new)))
+    return changes or _compare_errors(old, new)
+
+
+def _compare_errors(old: Document | None, new: Document | None) -> list[Change]:
+    """What llc's parser refuses never means the same as what it reads."""
+    return changes_between(*(_errors(each) if each else NOTHING for each in (old, new)))
 
 
 def _errors(document: Document) -> Listing:
-    """What llc's parser refuses never means the same as what it reads."""
     rows = [
         Row(Meaning(f"{error.rule.name} {_NUMBER.sub('', ''.join(words))}"), error.span, "text")
         for error in document.errors

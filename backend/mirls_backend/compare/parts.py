@@ -34,7 +34,8 @@ class Document:
         checked = self._document.checked
         rules = {finding.rule.name for finding in checked.read.findings} if checked else set()
         found = self._document.diagnostics
-        return [each for each in found if each.rule.name in rules and each.rule.severity == "error"]
+        errors = (each for each in found if each.rule.severity == "error")
+        return [each for each in errors if each.rule.name in rules or each.rule in _UNREAD]
 
     def name_line(self) -> tuple[Line, ...]:
         return self.page.lines_of([Row(Meaning(""), self._document.name_span, "header")])

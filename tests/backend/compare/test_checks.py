@@ -81,7 +81,7 @@ def test_an_insertion_that_renames_later_variables():
     new = (
         TEST.replace("COPY1", "COPY2").replace("[[COPY:", "[[COPY1:", 1).replace("G [[COPY]]", "G [[COPY1]]")
     )
-    line = "; CHECK-NEXT: [[COPY:%[0-9]+]]:gr64bit = COPY $r6d"
+    line = "    ; CHECK-NEXT: [[COPY:%[0-9]+]]:gr64bit = COPY $r6d"
     [change] = changes(TEST, edited(new, "(0x80000000)\n", f"(0x80000000)\n{line}\n"))
     assert (change.heading, change.removed, [each.text for each in change.added]) == ("f, CHECK", (), [line])
 

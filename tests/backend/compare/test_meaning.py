@@ -256,6 +256,10 @@ def test_the_layout_of_the_ir_and_of_the_file():
     assert shown(one_line, spread) == shown(WHOLE, WHOLE.replace("\n", "\r\n")) == []
 
 
+def test_a_comment_where_llc_refuses_one():
+    assert shown(WHOLE, edited(WHOLE, "body: |", "; why\nbody: |")) == ["+; why"]
+
+
 def functions(*names):
     return source("".join(f"---\nname: {name}\nbody: |\n  bb.0:\n    Return\n...\n" for name in names))
 

@@ -19,6 +19,7 @@ DIFF = f"{shlex.quote(sys.executable)} -m mirls diff"
 def test_statuses():
     write("a.mir", OLD)
     assert mirls("diff", "a.mir", write("b.mir", "\ufeff" + RENUMBERED.replace("\n", "\r\n"))) == (0, "", "")
+    assert mirls("diff", "a.mir", "-", stdin=RENUMBERED.rstrip()).status == 0
     assert mirls("diff", "a.mir", "-", stdin=CHANGED) == (1, f"diff a.mir <stdin>\n{HUNK}", "")
     for misuse in (["a.mir"], ["-", "-"], ["a.mir", "gone.mir"], ["a.mir", "b.mir", "--function", "g"]):
         status, out, err = mirls("diff", *misuse)
