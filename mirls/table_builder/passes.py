@@ -85,7 +85,9 @@ def _new_passes(
     """
     listed = _listed(facts["listed"])
     common_classes = _classes(facts["classes"])
-    common = _probed(source, "", {*listed, *common_classes, *legacy, *_PIPELINES})
+    # Some common passes need a target, though any will do.
+    common = _probed(source, min(triples), {*listed, *common_classes})
+    common |= _probed(source, "", {*listed, *common_classes, *legacy, *_PIPELINES})
     meanings: dict[str, dict[tuple[Any, ...], list[str]]] = defaultdict(dict)
 
     def meaning(name: str, traits: Traits, classes: Mapping[str, str]) -> tuple[Any, ...]:

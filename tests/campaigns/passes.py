@@ -55,6 +55,8 @@ def main() -> int:
     random.Random(args.seed).shuffle(listed)
     for flags in dict.fromkeys((*in_folder(args.folder, tables), *listed[: args.count])):
         command = [f"llc-{args.llvm_version}", *flags, "-x=mir", "-filetype=null", "-o", "-"]
+        # Some passes write files or open viewers, so a pipeline is only read.
+        command.append("-print-pipeline-passes")
         done = subprocess.run(command, input=_EMPTY.encode(), capture_output=True, timeout=60)
         is_refused = bool(_REFUSAL.search(done.stderr.decode(errors="replace")))
         analysis = Engine(Options(args.llvm_version)).analyze(f"# RUN: llc {shlex.join(flags)} %s\n{_EMPTY}")

@@ -17,6 +17,7 @@ def test_every_version_has_both_managers_and_the_options(version):
     dead = llc.new_pass("dead-mi-elimination", "X86")
     assert (dead.fits_machine, dead.fits_ir, dead.parameters) == (True, False, None)
     assert llc.new_pass("require<live-vars>", "X86").class_name == "LiveVariablesAnalysis"
+    assert llc.new_pass("typepromotion", "X86").targets == []  # It is parsed only for some target.
     assert llc.new_pass("default", None).parameters is not None
     assert set(llc.option("filetype").choices) == {"asm", "obj", "null"}
     assert llc.option("mcpu").value and not llc.option("verify-machineinstrs").value
