@@ -123,6 +123,7 @@ def control_flow_graph(server: Server, argument: Json) -> Json | None:
 
 @command("mirls.checkWithLlc")
 async def check_with_llc(server: Server, argument: Json) -> Json:
+    server.require_trust()
     document, offset = place_in(server, argument)
     analysis = document.analysis
     runs = [analysis, *document.later_runs.after(analysis)]

@@ -13,6 +13,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from mirls import __version__
+from mirls.errors import UserError
 from mirls.server.documents import Document
 from mirls.server.garbage import Collector
 from mirls.server.interruption import Arrivals, pausing_for
@@ -56,6 +57,11 @@ class Server(LanguageServer):
     def client_has(self, capability: str) -> Any:
         """Takes a path such as `text_document.code_action.disabled_support`."""
         return get_capability(self.client_capabilities, capability)
+
+    def require_trust(self) -> None:
+        """It is no setting, since a workspace can write those."""
+        if self.initial_options.get("untrusted"):
+            raise UserError("mirls runs tools only in a trusted workspace")
 
     def stop_if_cancelled(self) -> None:
         self.arrivals.stop_if_cancelled(self.protocol.msg_id)

@@ -13,7 +13,7 @@ from mirls.server.documents import Document
 from mirls.server.interruption import pause
 from mirls.server.text import Text
 from mirls_backend.engine import CheckedFile
-from mirls_backend.ide.harness_highlighting import Passage, Passages, harness_highlights
+from mirls_backend.ide.harness.highlighting import Passage, Passages, harness_highlights
 from mirls_backend.ide.highlighting import Highlight, highlights
 from mirls_backend.source.map import SourceMap
 from mirls_grammar.text import Span, line_around

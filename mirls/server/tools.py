@@ -1,4 +1,4 @@
-"""What the commands that run LLVM's tools have in common. Nothing else in the server starts a process."""
+"""What the commands that run a test's tools have in common."""
 
 import os
 from collections.abc import AsyncIterator
@@ -27,6 +27,7 @@ def is_quiet(argument: Json) -> bool:
 @asynccontextmanager
 async def working(server: Server, argument: Json, title: str) -> AsyncIterator[None]:
     """Shows progress, and gives advice in the editor's terms."""
+    server.require_trust()
     try:
         async with nullcontext() if is_quiet(argument) else server.showing_progress(title):
             yield

@@ -1,16 +1,19 @@
 """Has the user's update script write a test's checks anew, as one edit."""
 
 import os
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
 from mirls.errors import UserError
 from mirls.server.commands import Json
 from mirls.server.core import Server, command
-from mirls.server.documents import Document
 from mirls.server.tools import is_quiet, path_of, resolved, tools_for, working
 from mirls.terminal import counted
 from mirls_backend.ide.proposal import edits_between
+
+if TYPE_CHECKING:
+    from mirls_backend.compare import Change
 
 _TITLE = "Update checks"
 _MOST_NAMED = 3
@@ -18,7 +21,8 @@ _MOST_NAMED = 3
 
 @command("mirls.updateChecks")
 async def update(server: Server, argument: Json) -> Json:
-    from mirls.running.updating import find_script, update_checks
+    from mirls.running.updating import changes_by_meaning, find_script, update_checks
+    from mirls_backend.compare import render
 
     document = server.document(str(argument.get("uri")))
     text, path = document.text, path_of(server, document)
@@ -27,11 +31,12 @@ async def update(server: Server, argument: Json) -> Json:
         if os.path.isdir(script):
             script = find_script(os.path.join(script, os.path.basename(path)), text.string)
         updated = await update_checks(shell, tools_for(server, document), path, text.string, script)
+        changes = await changes_by_meaning(shell, text.string, updated.text, document.settings.options)
     await server.arrivals.catch_up()
     if document.text is not text or server.documents.get(document.uri) is not document:
         raise UserError("the file changed while its checks were being updated, so it is left as it is")
     edits = edits_between(text.string, updated.text)
-    summary, changes = _described(document, updated.text) if edits else ("The checks are up to date.", "")
+    summary = _summary(changes) if edits else "The checks are up to date."
     summary += "".join(f" The script warns: {warning}" for warning in updated.warnings[:1])
     edit = server.workspace_edit(document, edits) if edits else None
     is_applied_here = argument.get("apply") is not False
@@ -39,7 +44,7 @@ async def update(server: Server, argument: Json) -> Json:
         await _apply(server, edit)
     if is_applied_here and not is_quiet(argument):
         server.tell(summary, types.MessageType.Info)
-    return {"summary": summary, "changes": changes, "edit": None if is_applied_here else edit}
+    return {"summary": summary, "changes": render(changes), "edit": None if is_applied_here else edit}
 
 
 async def _apply(server: Server, edit: types.WorkspaceEdit) -> None:
@@ -50,13 +55,9 @@ async def _apply(server: Server, edit: types.WorkspaceEdit) -> None:
         )
 
 
-def _described(document: Document, new: str) -> tuple[str, str]:
-    """One sentence, and the whole list of what means something else."""
-    from mirls_backend.compare import compare_files, render
-
-    changes = compare_files(document.analysis, document.spare_engine().analyze(new))
+def _summary(changes: "list[Change]") -> str:
     if not changes:
-        return "The checks are written anew, and mean the same.", ""
+        return "The checks are written anew, and mean the same."
     functions = [*dict.fromkeys(f"`{change.function}`" for change in changes if change.function)]
     subject = ", ".join(functions) if len(functions) <= _MOST_NAMED else counted(len(functions), "function")
     removed = [line.text for change in changes for line in change.removed]
@@ -64,4 +65,4 @@ def _described(document: Document, new: str) -> tuple[str, str]:
     what = f"{counted(len(removed), 'line')} removed and {len(added):,} added"
     if len(removed) == len(added) == 1:
         what = f"`{removed[0].strip(' ;#')}` is now `{added[0].strip(' ;#')}`"
-    return f"Updated the checks{f' of {subject}' if subject else ''}: {what}.", render(changes)
+    return f"Updated the checks{f' of {subject}' if subject else ''}: {what}."

@@ -92,6 +92,13 @@ wait_for('the failure', function()
 end)
 assert(found_by('test')[1].lnum == 9 and found_by('test')[1].message:find('$r2d = LGHI 2', 1, true))
 
+vim.cmd.MirlsDiff()
+wait_for('the difference', function()
+  return #vim.api.nvim_list_wins() == 2
+end)
+assert(text(vim.fn.winbufnr(2)):find('\n%-%s*%$r2d = LGHI 1\n%+%s*%$r2d = LGHI 2$'))
+vim.cmd('silent only')
+
 -- An update is one change, and leaves the file alone.
 replace(24, 'Return', '$r3d = LGHI 3')
 vim.fn.append(24, '    Return implicit $r3d')

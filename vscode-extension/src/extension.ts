@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { compare } from './compare';
 import { Completions } from './completions';
 import { ControlFlowPanel } from './control-flow';
 import { keepMargins } from './margins';
@@ -7,7 +8,7 @@ import { OutputView } from './output-view';
 import { placeOf } from './place';
 import { Reports } from './reports';
 import { selectTarget } from './select-target';
-import { activeMirEditor, isMir, Server, UNTRUSTED } from './server';
+import { activeMirEditor, isMir, Server } from './server';
 import { showStatus } from './status';
 import { TestRunner } from './test-runner';
 import { messageOf, withoutLinks } from './text';
@@ -20,7 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const completions = new Completions();
   const server = (running = new Server(context.extensionPath, log, completions));
   const controlFlow = new ControlFlowPanel(server, context.extensionUri);
-  const tests = new TestRunner(server, isTrusted);
+  const tests = new TestRunner(server);
   const output = new OutputView(server);
   const reports = new Reports();
   const startFor = (document: vscode.TextDocument) => isMir(document) && void server.startOnce();
@@ -32,7 +33,8 @@ export function activate(context: vscode.ExtensionContext): void {
     'mirls.showLog': () => log.show(true),
     'mirls.selectTarget': () => selectTarget(server, mirEditor()),
     'mirls.showControlFlow': () => controlFlow.show(mirEditor()),
-    'mirls.runLlc': () => runLlc(server, mirEditor()),
+    'mirls.compare': () => compare(server, reports, mirEditor().document),
+    'mirls.runLlc': () => isTrusted() && runLlc(server, mirEditor()),
     'mirls.test.run': async (given) => isTrusted() && tests.runFile(await placeOf(given, mirEditor)),
     'mirls.test.showOutput': async (given) => isTrusted() && output.show(await placeOf(given, mirEditor)),
     'mirls.test.updateChecks': async (given) =>
@@ -48,6 +50,8 @@ export function activate(context: vscode.ExtensionContext): void {
     keepMargins(),
     showStatus(server),
     vscode.workspace.onDidOpenTextDocument(startFor),
+    // The server learns of trust only as it starts.
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restartIfStarted()),
     vscode.workspace.onDidSaveTextDocument((document) => server.tellOfSave(document)),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(name, (given: unknown) => showingFaults(() => run(given), log)),
@@ -56,7 +60,7 @@ export function activate(context: vscode.ExtensionContext): void {
       if (['mirls.path', 'mirls.pythonPath'].some((name) => change.affectsConfiguration(name))) {
         // The client is about to tell the server of this change, and complains if it is stopping by then.
         await setTimeout();
-        await server.restart();
+        await server.restartIfStarted();
       }
     }),
   );
@@ -76,7 +80,7 @@ function mirEditor(): vscode.TextEditor {
 function isTrusted(): boolean {
   if (vscode.workspace.isTrusted) return true;
   void vscode.window
-    .showWarningMessage(UNTRUSTED, 'Manage Trust')
+    .showWarningMessage('mirls runs tools only in a trusted workspace.', 'Manage Trust')
     .then((choice) => choice && vscode.commands.executeCommand('workbench.trust.manage'));
   return false;
 }

@@ -73,6 +73,7 @@ const answers = {
   'mirls.chooseTarget': targetStatus,
   'mirls.controlFlowGraph': z.nullable(graph),
   'mirls.checkWithLlc': z.object({ accepted: z.boolean(), output: z.string() }),
+  'mirls.diff': z.object({ text }),
   'mirls.runTest': testResult,
   'mirls.listRunLines': z.array(z.object({ range, title: text })),
   'mirls.showOutput': output,

@@ -15,15 +15,12 @@ import { messageOf, withoutLinks } from './text';
 
 const DOCUMENTS = ['file', 'untitled'].map((scheme) => ({ language: 'llvm-mir', scheme }));
 
-/** The server's commands that run what the workspace says, and the extension's commands that show them. */
-const RUNNING: Record<string, string> = {
+/** The extension's commands that show the results of these commands of the server. */
+const SHOWN_BY: Record<string, string> = {
   'mirls.runTest': 'mirls.test.run',
   'mirls.showOutput': 'mirls.test.showOutput',
   'mirls.updateChecks': 'mirls.test.updateChecks',
 };
-
-export const UNTRUSTED =
-  "A test's RUN lines can do anything, so mirls runs them only in a trusted workspace.";
 
 export function isMir(document: vscode.TextDocument): boolean {
   return vscode.languages.match(DOCUMENTS, document) > 0;
@@ -56,6 +53,10 @@ export class Server {
   /** A workspace may have `.mir` files that nobody opens, so the server waits until it is needed. */
   startOnce(): Promise<void> {
     return this.hasBeenStarted ? this.settled : this.restart();
+  }
+
+  async restartIfStarted(): Promise<void> {
+    if (this.hasBeenStarted) await this.restart();
   }
 
   restart(): Promise<void> {
@@ -97,7 +98,6 @@ export class Server {
     token?: vscode.CancellationToken,
   ): Promise<Answer<C>> {
     await this.startOnce();
-    if (command in RUNNING && !vscode.workspace.isTrusted) throw new Error(UNTRUSTED);
     const client = this.client;
     if (!client || client.state === State.Stopped || client.state === State.StartFailed) {
       throw new Error(this.launchFault || 'The server has stopped. "mirls: Show Log" tells why.');
@@ -126,11 +126,14 @@ export class Server {
             provideCompletionItem: (...request) => this.completions.provide(...request),
             // Code lenses and code actions come this way.
             executeCommand: (command, given: unknown[], next) => {
-              const own = RUNNING[command];
+              const own = SHOWN_BY[command];
               return own ? vscode.commands.executeCommand(own, ...given) : (next(command, given) as unknown);
             },
           },
-          initializationOptions: () => vscode.workspace.getConfiguration().get('mirls'),
+          initializationOptions: () => ({
+            ...vscode.workspace.getConfiguration().get<object>('mirls'),
+            untrusted: !vscode.workspace.isTrusted,
+          }),
         },
       );
       this.client.onDidChangeState(() => this.changed.fire());

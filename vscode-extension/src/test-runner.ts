@@ -18,14 +18,11 @@ export class TestRunner {
   private readonly profile = this.controller.createRunProfile(
     'Run',
     vscode.TestRunProfileKind.Run,
-    (request) => (this.isTrusted() ? this.run(request) : undefined),
+    (request) => this.run(request),
     true,
   );
 
-  constructor(
-    private readonly server: Server,
-    private readonly isTrusted: () => boolean,
-  ) {}
+  constructor(private readonly server: Server) {}
 
   dispose(): void {
     this.tree.dispose();

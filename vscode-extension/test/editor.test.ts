@@ -129,14 +129,11 @@ describe('in VS Code, with the .vsix and no mirls on PATH', needs('code-server',
     await code.status('SystemZ · z15 · LLVM 22').waitFor();
   });
 
-  step("only the user's own llc is run", async () => {
-    await code.command('mirls: Check with llc');
-    await code.notification('Set mirls.llcPath').waitFor();
-    const llc = writeScript(`${code.root}/llc`, 'echo "<stdin>:10:5: error: not today" >&2; exit 1');
-    code.setMachineSettings({ 'mirls.llcPath': llc, 'mirls.llvmVersion': 21 });
+  step("not even the user's own llc is run", async () => {
+    code.setMachineSettings({ 'mirls.llcPath': `${code.workspace}/program`, 'mirls.llvmVersion': 21 });
     await code.status('LLVM 21').waitFor();
     await code.command('mirls: Check with llc');
-    await code.notification('llc refuses the file: not today').waitFor();
+    await code.notification('only in a trusted workspace').waitFor();
     await code.command('Notifications: Clear All Notifications');
   });
 

@@ -63,6 +63,22 @@ function M.update_checks(options)
   end)
 end
 
+--- Lists how the buffer differs by meaning from `file`, or else from what is saved.
+function M.diff(options)
+  options = options or {}
+  local buffer = buffer_of(options)
+  local path = vim.fs.normalize(options.file or vim.api.nvim_buf_get_name(buffer))
+  if vim.fn.filereadable(path) == 0 then
+    return server.complain(('"%s" cannot be read'):format(path))
+  end
+  server.ask(buffer, 'mirls.diff', { oldText = table.concat(vim.fn.readfile(path, 'b'), '\n') }, function(result)
+    if result.text == '' then
+      return vim.notify('They mean the same.')
+    end
+    scratch.open(result.text, 'diff')
+  end)
+end
+
 --- Ends the tools that the commands have started.
 function M.stop()
   server.cancel_all()

@@ -172,3 +172,21 @@ def test_a_null_configuration_is_empty_and_a_plain_client_gets_plain_text():
         hover = answer("textDocument/hover", place)["contents"]
         assert hover["kind"] == "plaintext" and "LGR" in hover["value"]
         assert not re.search(r"`|\*\*|:--", hover["value"])
+
+
+def test_no_command_runs_a_tool_for_an_untrusted_workspace_whatever_its_settings_say():
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-m", "mirls", "server"], **pipes) as server:
+        start = {"capabilities": {}, "initializationOptions": {"untrusted": True}}
+        opened = {"uri": "untitled:1", "languageId": "mir", "version": 1, "text": source("Return")}
+        send(
+            server,
+            {"id": 0, "method": "initialize", "params": start},
+            {"method": "workspace/didChangeConfiguration", "params": {"settings": {"untrusted": False}}},
+            {"method": "textDocument/didOpen", "params": {"textDocument": opened}},
+        )
+        list(receive(server, 2))
+        for name in "runTest", "showOutput", "updateChecks", "checkWithLlc":
+            request = {"command": f"mirls.{name}", "arguments": [opened["uri"]]}
+            send(server, {"id": name, "method": "workspace/executeCommand", "params": request})
+            assert "trusted workspace" in next(receive(server, 1))["error"]["message"]
