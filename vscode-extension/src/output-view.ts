@@ -134,10 +134,10 @@ export class OutputView {
   private textOf(uri: vscode.Uri): string {
     if (uri.query !== this.view?.after.query) return ENDED;
     const { title, before, after, problem } = this.view.output;
-    const head = commented(`llc ${title}`);
-    if (uri.path === this.view.before.path) return head + (before ?? '');
-    const notice = problem && `${after ? 'Out of date' : 'No output'}: ${problem}`;
-    return head + (notice ? commented(notice) : '') + (after ?? before ?? '');
+    // On both sides, the notice is no part of the difference.
+    const notice = problem ? commented(`${after ? 'Out of date' : 'No output'}: ${problem}`) : '';
+    const code = uri.path === this.view.before.path ? before : (after ?? before);
+    return commented(`llc ${title}`) + notice + (code ?? '');
   }
 
   private fadeIfStale(): void {
@@ -163,5 +163,5 @@ function tabsOf(view?: View): vscode.Tab[] {
 
 /** In lines short enough for half a window. */
 function commented(words: string): string {
-  return (words.match(/\S.{0,69}(?=\s|$)|\S+/g) ?? []).map((line) => `# ${line}\n`).join('');
+  return (words.match(/\S.{0,59}(?=\s|$)|\S+/g) ?? []).map((line) => `# ${line}\n`).join('');
 }

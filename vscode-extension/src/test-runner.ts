@@ -87,7 +87,7 @@ export class TestRunner {
 }
 
 function membersOf(items: vscode.TestItemCollection): vscode.TestItem[] {
-  return Array.from(items, ([, item]) => item);
+  return Array.from(items, ([, item]) => item).sort((first, second) => first.id.localeCompare(second.id));
 }
 
 function messageFor(failure: Result['failures'][number], uri: vscode.Uri): vscode.TestMessage {

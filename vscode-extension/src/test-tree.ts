@@ -1,6 +1,6 @@
 // The workspace's tests, by folder. Finding them only reads files.
 
-import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { isMir } from './server';
@@ -10,10 +10,12 @@ const TESTS = '**/*.mir';
 // lit keeps what tests read in Inputs, and what they write in Output.
 const NOT_TESTS = /(?:^|\/)(?:Inputs|Output|node_modules)\//;
 const KEYWORD = 'RUN:';
+const HEAD_BYTES = 4096;
 const FILES_AT_ONCE = 32;
 
 export class TestTree {
   private readonly files = new Map<string, vscode.TestItem>();
+  private readonly folders = new Map<string, vscode.TestItem>();
   private discovery: Promise<void> | undefined;
   private readonly listeners: vscode.Disposable[];
 
@@ -49,9 +51,7 @@ export class TestTree {
   }
 
   add(uri: vscode.Uri): vscode.TestItem {
-    const item = this.itemAt(uri);
-    this.files.set(item.id, item);
-    return item;
+    return this.itemAt(uri, this.files);
   }
 
   private async discover(): Promise<void> {
@@ -66,9 +66,9 @@ export class TestTree {
 
   /** An open file counts as it is in the editor. */
   private async read(uri: vscode.Uri): Promise<void> {
-    const isTest = canBeTest(uri) && (await hasRunLine(uri.fsPath));
-    const open = vscode.workspace.textDocuments.find((each) => each.uri.toString() === uri.toString());
-    if (open && isMir(open)) this.note(open);
+    const isTest = canBeTest(uri) && (await hasRunLine(uri.fsPath).catch(() => false));
+    const document = vscode.workspace.textDocuments.find((each) => each.uri.toString() === uri.toString());
+    if (document && isMir(document)) this.note(document);
     else if (isTest) this.add(uri);
     else this.remove(uri);
   }
@@ -84,45 +84,44 @@ export class TestTree {
 
   private remove(uri: vscode.Uri): void {
     let item = this.files.get(uri.toString());
-    this.files.delete(uri.toString());
     while (item?.children.size === 0) {
       const { parent, id } = item;
-      (parent?.children ?? this.controller.items).delete(id);
+      for (const items of [parent?.children ?? this.controller.items, this.files, this.folders])
+        items.delete(id);
       item = parent;
     }
   }
 
-  private itemAt(uri: vscode.Uri): vscode.TestItem {
-    const root = vscode.workspace.getWorkspaceFolder(uri);
-    const isRoot = (each: vscode.Uri) => each.path.replace(/\/$/, '') === root?.uri.path.replace(/\/$/, '');
+  /** It is made if need be, with the folders above it. */
+  private itemAt(uri: vscode.Uri, known: Map<string, vscode.TestItem>): vscode.TestItem {
+    let item = known.get(uri.toString());
+    if (item) return item;
+    item = this.controller.createTestItem(uri.toString(), withoutIcons(posix.basename(uri.path)), uri);
+    item.sortText = `${known === this.folders ? 0 : 1}${item.label}`;
+    known.set(item.id, item);
+    const root = vscode.workspace.getWorkspaceFolder(uri)?.uri.path.replace(/\/$/, '');
     const above = vscode.Uri.joinPath(uri, '..');
-    const isOnlyRoot = isRoot(above) && vscode.workspace.workspaceFolders?.length === 1;
-    const siblings = !root || isRoot(uri) || isOnlyRoot ? this.controller.items : this.itemAt(above).children;
-    let item = siblings.get(uri.toString());
-    if (!item) {
-      item = this.controller.createTestItem(uri.toString(), withoutIcons(posix.basename(uri.path)), uri);
-      item.sortText = item.label;
-      siblings.add(item);
-    }
+    const isTop =
+      !root || root === uri.path || (root === above.path && vscode.workspace.workspaceFolders?.length === 1);
+    (isTop ? this.controller.items : this.itemAt(above, this.folders).children).add(item);
     return item;
   }
 }
 
 function canBeTest(uri: vscode.Uri): boolean {
-  const isInWorkspace = uri.scheme === 'file' && vscode.workspace.getWorkspaceFolder(uri) !== undefined;
-  return isInWorkspace && !NOT_TESTS.test(vscode.workspace.asRelativePath(uri, false));
+  const root = uri.scheme === 'file' ? vscode.workspace.getWorkspaceFolder(uri) : undefined;
+  return root !== undefined && !NOT_TESTS.test(uri.path.slice(root.uri.path.length));
 }
 
-/** It stops at the first, which is nearly always in the first lines. */
+/** There is nearly always one in the first lines, so the rest is seldom read. */
 async function hasRunLine(path: string): Promise<boolean> {
-  let seen = '';
+  const file = await open(path);
   try {
-    for await (const piece of createReadStream(path, { encoding: 'latin1', highWaterMark: 16_384 })) {
-      seen = seen.slice(-KEYWORD.length) + String(piece);
-      if (seen.includes(KEYWORD)) return true;
-    }
-  } catch {
-    // What cannot be read cannot be run.
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0);
+    return (
+      buffer.includes(KEYWORD) || (bytesRead === HEAD_BYTES && (await file.readFile()).includes(KEYWORD))
+    );
+  } finally {
+    await file.close();
   }
-  return false;
 }

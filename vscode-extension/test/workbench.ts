@@ -56,6 +56,14 @@ export class Workbench {
     await this.page.goto(`http://${address}/?${query.toString()}`);
   }
 
+  /** With the tabs that were open, which VS Code does not restore for an address that names a file. */
+  async reload(): Promise<void> {
+    const address = new URL(this.page.url());
+    address.searchParams.delete('payload');
+    await this.page.evaluate(`history.replaceState(null, '', ${JSON.stringify(address.href)})`);
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+  }
+
   async stop(): Promise<void> {
     await this.browser?.close();
     const ended = this.server?.exitCode === null && once(this.server, 'exit');
