@@ -38,13 +38,11 @@ async def update(server: Server, argument: Json) -> Json:
     edits = edits_between(text.string, updated.text)
     summary = _summary(changes) if edits else "The checks are up to date."
     summary += "".join(f" The script warns: {warning}" for warning in updated.warnings[:1])
-    edit = server.workspace_edit(document, edits) if edits else None
-    is_applied_here = argument.get("apply") is not False
-    if edit and is_applied_here:
-        await _apply(server, edit)
-    if is_applied_here and not is_quiet(argument):
+    if edits:
+        await _apply(server, server.workspace_edit(document, edits))
+    if not is_quiet(argument):
         server.tell(summary, types.MessageType.Info)
-    return {"summary": summary, "changes": render(changes), "edit": None if is_applied_here else edit}
+    return {"summary": summary, "changes": render(changes)}
 
 
 async def _apply(server: Server, edit: types.WorkspaceEdit) -> None:

@@ -11,6 +11,12 @@ return {
   cmd = { 'mirls', 'server' },
   filetypes = { 'mir' },
   root_markers = { 'mirls.toml', '.git' },
+  capabilities = { workspace = { workspaceEdit = { documentChanges = true } } },
+  handlers = {
+    ['workspace/applyEdit'] = function(...)
+      return require('mirls.server').apply_edit(...)
+    end,
+  },
   commands = {
     ['mirls.runTest'] = through('run_test'),
     ['mirls.showOutput'] = through('show_output'),

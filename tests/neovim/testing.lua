@@ -121,6 +121,17 @@ release()
 hear('the file changed while')
 assert(text() == edited)
 
+-- So does one that the server has not heard of yet.
+local apply_edit = client.handlers['workspace/applyEdit']
+client.handlers['workspace/applyEdit'] = function(...)
+  replace(12, 'LGHI 7', 'LGHI 7 ')
+  edited = text()
+  return apply_edit(...)
+end
+vim.cmd.MirlsUpdateChecks()
+hear('did not take the new checks')
+assert(text() == edited)
+
 local process = held('MirlsRunTest')
 vim.cmd.MirlsStop()
 wait_for('llc to end', function()

@@ -43,6 +43,7 @@ describe('tests in VS Code', needs('code-server', 'chromium', 'FileCheck-22'), (
     await code.goTo(13, 17);
     await press('Shift+End');
     await code.page.keyboard.insertText(text);
+    await press('Control+Home');
   }
 
   before(async () => {
@@ -96,10 +97,10 @@ describe('tests in VS Code', needs('code-server', 'chromium', 'FileCheck-22'), (
       await find('.squiggly-error').waitFor({ state });
     }
     await code.command('Testing: Focus on Test Explorer View');
-    await listed(/^llvm/).click();
-    await press('Alt+*');
-    await listed(/^test/).click();
-    await listed(/^Other/).click();
+    await listed(/^llvm/)
+      .locator('.monaco-tl-twistie')
+      .click({ modifiers: ['Alt'] });
+    await listed(/^dead.mir/).waitFor();
     await listed(/^skipped.mir/).waitFor();
     assert.equal(await listed(/^Inputs/).count(), 0);
     assert.deepEqual(starts(), []);
@@ -116,7 +117,7 @@ describe('tests in VS Code', needs('code-server', 'chromium', 'FileCheck-22'), (
     await setOperand('2');
     await lens('Run test').click();
     await listed(/^dead.mir \(Failed/).waitFor();
-    await code.command('Test: Go to Next Test Failure');
+    await find('.test-error-content-widget .inner', '$r2d = LGHI 2 != $r2d = LGHI 1').click();
     await find('.test-output-peek .editor.original .view-line', /LGHI\s1/).waitFor({ state: 'attached' });
     await find('.test-output-peek .editor.modified .view-line', /LGHI\s2/).waitFor();
     await code.status('Ln 10,').waitFor();
@@ -126,10 +127,11 @@ describe('tests in VS Code', needs('code-server', 'chromium', 'FileCheck-22'), (
     await code.page.locator('.test-output-peek').getByText('Update Checks').click();
     await code.notification('is now `CHECK-NEXT: $r2d = LGHI 2`').waitFor();
     await code.screenshot('updated');
-    await code.command('Test: Rerun Last Run');
+    await code.command('Notifications: Clear All Notifications');
+    await find('.test-output-peek .codicon-close').click();
+    await code.command('mirls: Run Test');
     await listed(/^dead.mir \(Passed/).waitFor();
     await press('Control+1');
-    await press('Escape');
     await press('Control+z');
     await code.line('CHECK-NEXT: $r2d = LGHI 1').waitFor();
     await find('.editor-instance .view-line', /^\s*\$r2d.*LGHI.*2/).waitFor();
@@ -139,7 +141,7 @@ describe('tests in VS Code', needs('code-server', 'chromium', 'FileCheck-22'), (
   step('a run is cancelled', async () => {
     const count = starts().length;
     writeFileSync(`${code.root}/hold`, '');
-    await lens('Run test').click();
+    await code.command('mirls: Run Test');
     await until(() => starts().length > count);
     await code.command('Test: Cancel Test Run');
     await until(() => !existsSync(`/proc/${starts()[count]}`));
@@ -148,7 +150,6 @@ describe('tests in VS Code', needs('code-server', 'chromium', 'FileCheck-22'), (
   });
 
   step('the output follows edits', async () => {
-    await code.command('Notifications: Clear All Notifications');
     await code.command('View: Toggle Panel Visibility');
     await code.command('View: Close Primary Side Bar');
     await lens('Show output').click();
@@ -192,9 +193,10 @@ describe('tests in VS Code', needs('code-server', 'chromium', 'FileCheck-22'), (
 
   step('a reload starts nothing', async () => {
     const count = starts().length;
-    await Promise.all([code.page.waitForEvent('load'), code.command('Developer: Reload Window')]);
-    await inOutput(/This\sview\shas\sended/).waitFor();
+    await code.reload();
     await lens('Run test').waitFor();
+    await setOperand('x');
+    await find('.squiggly-error').waitFor({ state: 'attached' });
     assert.equal(starts().length, count);
   });
 });

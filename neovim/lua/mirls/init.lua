@@ -30,33 +30,10 @@ function M.show_output(options)
   require('mirls.output').show(buffer, options.position or server.cursor_in(buffer), options.run_line)
 end
 
-local function as_one_change(buffer, change)
-  local function end_undo_step()
-    vim.api.nvim_buf_call(buffer, function()
-      vim.bo.undolevels = vim.bo.undolevels
-    end)
-  end
-  end_undo_step()
-  change()
-  end_undo_step()
-end
-
---- With `changes`, all that has changed by meaning is listed.
+--- The server sends the edit, and sums it up. With `changes`, all that has changed by meaning is listed.
 function M.update_checks(options)
   options = options or {}
-  local buffer = buffer_of(options)
-  local tick = vim.b[buffer].changedtick
-  -- Neovim would apply the server's edit even to text that it has not yet told the server of.
-  server.ask(buffer, 'mirls.updateChecks', { apply = false }, function(result, client)
-    if not vim.api.nvim_buf_is_loaded(buffer) or vim.b[buffer].changedtick ~= tick then
-      return server.complain('the file changed while its checks were being updated, so it is left as it is')
-    end
-    if result.edit then
-      as_one_change(buffer, function()
-        vim.lsp.util.apply_workspace_edit(result.edit, client.offset_encoding)
-      end)
-    end
-    vim.notify(result.summary)
+  server.ask(buffer_of(options), 'mirls.updateChecks', {}, function(result)
     if options.changes and result.changes ~= '' then
       scratch.open(result.changes, 'diff')
     end

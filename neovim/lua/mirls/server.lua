@@ -1,4 +1,4 @@
--- The one way to send the server a command.
+-- The one way to send the server a command, and to take its edits.
 local M = {}
 
 --- Holds the function that cancels each request under way.
@@ -51,11 +51,30 @@ function M.ask(buffer, command, more, on_result, on_problem)
         result[key] = nil
       end
     end
-    on_result(result, client)
+    on_result(result)
   end
   local request = { command = command, arguments = { argument } }
   pending[cancel], id = client:request('workspace/executeCommand', request, on_reply, buffer)
   return cancel
+end
+
+local function end_undo_step(buffer)
+  vim.api.nvim_buf_call(buffer, function()
+    vim.bo.undolevels = vim.bo.undolevels
+  end)
+end
+
+--- Makes an edit one step to undo. Neovim's own handler would also apply it to text that has changed since.
+function M.apply_edit(_, params, context)
+  local document = params.edit.documentChanges[1].textDocument
+  local buffer = vim.uri_to_bufnr(document.uri)
+  if not vim.api.nvim_buf_is_loaded(buffer) or vim.lsp.util.buf_versions[buffer] ~= document.version then
+    return { applied = false, failureReason = 'the file changed while they were being written' }
+  end
+  end_undo_step(buffer)
+  vim.lsp.util.apply_workspace_edit(params.edit, vim.lsp.get_client_by_id(context.client_id).offset_encoding)
+  end_undo_step(buffer)
+  return { applied = true }
 end
 
 function M.cancel_all()
