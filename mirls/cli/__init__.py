@@ -24,6 +24,7 @@ _COMMANDS = {
     "rewrite": "Apply a code action wherever it is offered",
     "select": "Turn LLVM IR into short MIR",
     "simplify": "Turn a compiler's dump into a short test",
+    "reduce": "Shrink a file while it still shows a failure",
     "format": "Settle spacing and indentation the way llc prints them",
     "diff": "Compare two files by meaning",
     "cfg": "Draw a function's control-flow graph",

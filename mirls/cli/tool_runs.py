@@ -24,6 +24,13 @@ Result = TypeVar("Result")
 
 def add_run_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a test, a folder, or - for standard input")
+    add_tool_arguments(parser)
+    parser.add_argument(
+        "--stdin-filename", default="stdin.mir", metavar="PATH", help="where `-` is taken to be"
+    )
+
+
+def add_tool_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "--bin",
@@ -38,7 +45,6 @@ def add_run_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"for each command, or 0 for no limit (default: {DEFAULT_TIMEOUT:g})",
     )
     add("--jobs", "-j", type=positive, metavar="N", help="tests at a time (default: one a core)")
-    add("--stdin-filename", default="stdin.mir", metavar="PATH", help="where `-` is taken to be")
 
 
 def _seconds(text: str) -> float:
