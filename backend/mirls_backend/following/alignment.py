@@ -74,8 +74,10 @@ class Alignment:
     def _fits(self, pattern: Spelt, instruction: Spelt, known: dict[Part, frozenset[str]]) -> bool:
         if pattern.results and len(pattern.results) != len(instruction.results):
             return False
+        if len(pattern.explicit) > len(instruction.explicit):
+            return False
         for own, other in pairs(pattern, instruction):
-            if own.text.startswith(("implicit", "debug-")) or ("\ue000" in own.text and not own.is_virtual):
+            if not own.is_explicit or ("\ue000" in own.text and not own.is_virtual):
                 break
             if own.is_virtual and other.is_virtual:
                 types = {own.type, self._body.types.get(other.register, "")} - {""}
@@ -123,7 +125,7 @@ class Body:
 
     def like(self, pattern: Spelt, known: dict[Part, frozenset[str]]) -> list[Spelt]:
         """The fewest that have its opcode and one of its operands."""
-        explicit = [part for part in pattern.parts if not part.text.startswith(("implicit", "debug-"))]
+        explicit = [part for part in pattern.parts if part.is_explicit]
         keys = [("",), *filter(None, known.values())]
         keys += ((plain(part),) for part in explicit if not part.is_virtual and "\ue000" not in part.text)
         groups = ([self._index.get((pattern.opcode.text, each), []) for each in key] for key in keys)

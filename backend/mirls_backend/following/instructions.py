@@ -76,6 +76,9 @@ class Respelling:
                 yield TextEdit(Span(before.span.end, gone[-1].span.end), "")
 
     def _added(self, place: int, parts: tuple[Part, ...]) -> Iterator[TextEdit]:
+        # A pass may have marked an implicit operand `dead` or `killed`.
+        there = {(part.text.split()[0], part.register) for part in self._own.operands if not part.is_explicit}
+        parts = tuple(part for part in parts if (part.text.split()[0], part.register) not in there)
         if parts and place <= len(self._own.operands):
             yield operands_inserted(self._check, self._own, place, [self._spelling(part) for part in parts])
 

@@ -101,7 +101,10 @@ def follow_numbers(
     for directive in messages.directives:
         named = _REGISTER_IN_MESSAGE.search(directive.line)
         if named and named[2] == source.function.name and f"%{named[1]}" in changes:
-            following.replace(Span(*named.span(1)).shifted(directive.line_start), changes[f"%{named[1]}"][1:])
+            new = changes[f"%{named[1]}"][1:]
+            following.replace(Span(*named.span(1)).shifted(directive.line_start), new)
+            if new.isdecimal() != named[1].isdecimal():
+                following.doubt("llc reports the registers that have names apart from the others")
     first, last = (messages.index.position(base + offset)[0] for offset in (0, len(source.text)))
     for position in messages.positions:
         if position.line is not None and not first <= position.line <= last:

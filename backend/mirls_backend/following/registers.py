@@ -6,6 +6,7 @@ nothing. A first name does: patterns such as `%[0-9]+` no longer match it, and s
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from mirls_backend.following.alignment import Alignment, Body, Line, alignments, pairs
@@ -20,9 +21,7 @@ from mirls_grammar.lazy_pattern import lazy_pattern
 
 _BY_PLACE = lazy_pattern(r"v\. register:|[Vv]irtual register %\d+ |liverange:|interval:")
 """Messages that give a register's number even if it has a name."""
-_BREAKS_TIES = lazy_pattern(
-    r"greedy|regalloc|coalesc|sched|pipeliner|rename-indep|two-?address|canonical|namer"
-)
+_BREAKS_TIES = lazy_pattern(r"greedy|regalloc(?!fast)|pipeliner|canonical|namer")
 
 
 def follow_register(file: TestedFile, base: int, old: str, new: str, following: Following) -> None:
@@ -50,7 +49,8 @@ def follow_register(file: TestedFile, base: int, old: str, new: str, following: 
 
 
 def _may_break_ties(source: SourceMap) -> bool:
-    return any(
+    """Within one block, an allocator goes by where each register is defined."""
+    return len(source.function.blocks) > 1 and any(
         command.start_flag not in ("run-pass", "passes", "p") or _BREAKS_TIES.search(command.passes)
         for command in source.function.surroundings.commands
     )
@@ -93,7 +93,7 @@ def _follow_holes(
     narrow: dict[int, tuple[Check, Piece, str]] = {}
     for check in checks:
         for offset, hole in check.holes.items():
-            sigil = "" if check.masked[: offset - check.start].endswith("%") else "%"
+            sigil = "%" * _takes_sigil(check, hole)
             is_spelt = sigil + old in hole.regex.split("|")
             if admits(hole, sigil + old) and (is_spelt or not admits(hole, sigil + new)):
                 narrow[offset] = check, hole, sigil
@@ -113,6 +113,15 @@ def _follow_holes(
                 following.doubt("may need the register to have a number", check)
 
 
+def _takes_sigil(check: Check, hole: Piece) -> bool:
+    """A pattern may also begin in the middle of a result, as `{{[0-9]+}}:gpr = ` does."""
+    start, end = hole.span.shifted(-check.start)
+    is_result = start == 0 and re.match(r"[:.]\w.* = ", check.masked[end:]) is not None
+    return check.masked[start - 1 : start] != "%" and not (
+        is_result and not admits(hole, "%0") and "%" not in hole.regex
+    )
+
+
 def _holes_for(alignment: Alignment, body: Body, register: str) -> set[int]:
     """Those that may match it. A pass may replace it or its instruction, so this errs towards more."""
     lines, meanings = alignment.lines, alignment.meanings
@@ -124,10 +133,13 @@ def _holes_for(alignment: Alignment, body: Body, register: str) -> set[int]:
     )
     if not found:
         near = _neighbours(body, register)
+        # Of two lines that spell one instruction, the other is what a pass has made of something else.
+        claims = Counter(each for meant in meanings.values() for each in meant)
         for line, value in _of_type(lines, body.types.get(register)):
             # Where GlobalISel drops a copy, it is the source that keeps its name.
             is_source = register in body.types and line.instruction.opcode.text == "COPY"
-            if not meanings.get(value) or (meanings[value] & near and not is_source):
+            is_open = not meanings.get(value) or any(claims[each] > 1 for each in meanings[value])
+            if is_open or (meanings[value] & near and not is_source):
                 found.add(value)
     if not is_defined:
         # A pass that needs another class puts a copy between a register and its user.

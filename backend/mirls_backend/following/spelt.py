@@ -18,6 +18,15 @@ _REGISTER = lazy_pattern(
     (?P<register>%?{HOLE}|%(?!(?:bb|stack|fixed-stack|const|jump-table|subreg|ir|ir-block)\.)[\w-]++|\$\w++|_$)
     (?:\.\w++)?(?::\w++)?(?:\((?!tied)(?P<type>[^()]*+)\))?"""
 )
+_AFTER_THE_EXPLICIT = (
+    "implicit",
+    "debug-",
+    "pcsections",
+    "heap-alloc",
+    "pre-instr",
+    "post-instr",
+    "cfi-type",
+)
 
 
 class Part(NamedTuple):
@@ -35,6 +44,10 @@ class Part(NamedTuple):
         return Span(self.register_start, self.register_start + len(self.register))
 
     @property
+    def is_explicit(self) -> bool:
+        return not self.text.startswith(_AFTER_THE_EXPLICIT)
+
+    @property
     def is_virtual(self) -> bool:
         """A hole may be anything, and is taken for one."""
         return self.register[:1] in ("%", "\ue000")
@@ -50,6 +63,11 @@ class Spelt(NamedTuple):
     @property
     def parts(self) -> tuple[Part, ...]:
         return (*self.results, *self.operands)
+
+    @property
+    def explicit(self) -> list[Part]:
+        """Of the operands after the opcode."""
+        return [part for part in self.operands if part.is_explicit]
 
 
 def spelt(text: str, start: int = 0) -> Spelt | None:

@@ -49,7 +49,9 @@ def register_order(source: SourceMap, kept: Kept) -> RegisterOrder:
         if key.value != "body"
         for name in _registers_in(source, value.span)
     }
-    used = {name: named for name, named in entries.items() if name in places or name in in_header}
+    # A flag may tell a pass that the function has such registers at all.
+    wanted = {*places, *in_header, *(name for name, node in nodes.items() if _has_flags(node))}
+    used = {name: named for name, named in entries.items() if name in wanted}
     # The body states the class of any register that an instruction has.
     classed = places.keys() & in_instructions
     listed = {name for name in used if name not in classed or _says_more_than_class(nodes[name])}
@@ -98,6 +100,10 @@ def _needed_for_order(entries: _Entries, listed: set[str], in_body: dict[str, in
         end -= 1
         following = in_body[order[end]]
     return entries.keys() & order[:end]
+
+
+def _has_flags(entry: Mapping) -> bool:
+    return isinstance(flags := entry.get("flags"), Sequence) and bool(flags.items)
 
 
 def _says_more_than_class(entry: Mapping) -> bool:

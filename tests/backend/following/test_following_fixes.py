@@ -42,6 +42,7 @@ def test_a_fix_before_a_pass_is_a_doubt(tmp_path, capsys):
     "lines",
     [
         ("; CHECK: $r2d = AGR $r2d, $r3d, implicit-def $cc", "$r2d = AGR $r2d, $r3d"),
+        ("; CHECK: AGR $r2d, {{.*}}$r3d, implicit-def $cc", "$r2d = AGR $r2d, $r3d"),
         ("; CHECK: $r2d = LGHI 1", "$r2d = lghi 1"),
         ("; CHECK: $r2d = LGHI 1", "$r2d = LGHI 1 # one"),
         ("; CHECK-LABEL: name: f", "$r2l = L $r2d, 5000, $noreg"),
@@ -52,6 +53,11 @@ def test_a_fix_that_the_checks_expect_is_quiet(lines):
     result = fixed(text)
     assert result.edit_count and not result.note and not changed_checks(text, result.text)
     assert passes(result.text)
+
+
+def test_assembly_keeps_its_own_spelling():
+    text = function("; CHECK: lghi %r2, 1", "$r2d = lghi 1", flags="-start-after=greedy")
+    assert "LGHI" in fixed(text).text and not changed_checks(text, fixed(text).text)
 
 
 def upgrades(text, old, new=22):
@@ -96,6 +102,21 @@ def test_a_new_implicit_operand():
     assert upgrades(text, 19) == [f"CHECK: {add}, implicit $fpscr_rm{{{{$}}}}"]
 
 
+def test_what_the_selector_now_says_of_floating_point():
+    text = function(
+        "; CHECK: [[FSQRT_S:%[0-9]+]]:fgr32 = FSQRT_S [[COPY:%[0-9]+]]",
+        "%0:fprb(s32) = COPY $f12",
+        "%1:fprb(s32) = G_FSQRT %0",
+        "$f0 = COPY %1",
+        header="legalized: true\nregBankSelected: true\n",
+        flags="-run-pass=instruction-select",
+        target="-mtriple=mipsel-linux-gnu",
+    )
+    assert upgrades(text, 19) == [
+        "CHECK: [[FSQRT_S:%[0-9]+]]:fgr32 = nofpexcept FSQRT_S [[COPY:%[0-9]+]], implicit $fcr31"
+    ]
+
+
 def test_keys():
     checks = "# CHECK: hasEHCatchret: false\n# CHECK: savePoint: '%bb.0'\n# CHECK-NEXT: restorePoint: ''\n"
     checks += "# CHECK-NEXT: fixedStack:\n"
@@ -122,7 +143,7 @@ def test_an_operand_that_is_gone():
 def test_a_name_with_no_successor_is_said():
     text = function("; CHECK: PseudoVMANDN_MM_M1 $v0", "PseudoRET", target="-mtriple=riscv64")
     text = text.replace("body:", "hasEHCatchret: false\nbody:")
-    assert fixed(text).note.endswith("line 7 spells `PseudoVMANDN_MM_M1`, which LLVM 22 lacks")
+    assert fixed(text).note.endswith("line 7 cannot match, as LLVM 22 has no `PseudoVMANDN_MM_M1`")
 
 
 def test_a_rewrite_leaves_the_checks_and_says_so(tmp_path, capsys):

@@ -136,7 +136,9 @@ def test_registers_move_up_when_one_leaves_the_list():
 
 
 def test_an_allocator_may_mind_the_order():
-    assert "break ties" in renamed(lit_test(LISTED, "-run-pass=greedy"), "one")[1]
+    text = lit_test(LISTED, "-run-pass=greedy")
+    assert not renamed(text, "one")[1]
+    assert "break ties" in renamed(text.replace("    %5 = ", "  bb.1:\n    %5 = "), "one")[1]
 
 
 FUNCTIONS = """

@@ -8,7 +8,7 @@ from mirls_backend.facets.history import History
 from mirls_backend.following.instructions import operands_inserted
 from mirls_backend.following.result import Following
 from mirls_backend.following.spelt import Spelt, spelt
-from mirls_backend.model import Target
+from mirls_backend.model import Function, Target
 from mirls_backend.readers.header.function_info import FunctionInfo
 from mirls_backend.readers.header.keys import FUNCTION
 from mirls_backend.rewrites.migration import successors
@@ -46,6 +46,7 @@ def upgraded_checks(file: TestedFile) -> Following:
             )
             upgrade.names(check)
             upgrade.operands(check)
+            upgrade.flags(check, (placed or file.functions[0])[1].function)
             upgrade.keys(file.text, check)
     _rename_variables(file, renamed, following)
     return following
@@ -77,7 +78,7 @@ class _Upgrade:
                 new = self._fate(kind, name)
                 if new is None:
                     self._following.doubt(
-                        f"spells `{name}`, which LLVM {self._tables.llvm_version} lacks", check
+                        f"cannot match, as LLVM {self._tables.llvm_version} has no `{name}`", check
                     )
                 elif new != name:
                     self._following.replace(span, new)
@@ -103,7 +104,7 @@ class _Upgrade:
         if not (instruction and forms and instruction.operands):
             return
         own, old = forms
-        explicit = [part for part in instruction.operands if not part.text.startswith(("implicit", "debug-"))]
+        explicit = instruction.explicit
         is_whole = (
             instruction.is_whole
             or len(explicit) < len(instruction.operands)
@@ -115,7 +116,7 @@ class _Upgrade:
             if own.name == "SUBREG_TO_REG":
                 self._following.replace(Span(explicit[0].span.start, explicit[1].span.start), "")
             elif not self._add_tied_input(check, instruction, own, old):
-                self._following.doubt(f"has the old operands of `{own.name}`", check)
+                self._following.doubt(f"must have the new operands of `{own.name}`", check)
 
     def _add_tied_input(self, check: Check, instruction: Spelt, own: Opcode, old: Opcode) -> bool:
         """Only after allocation is it known what a pass puts there."""
@@ -153,6 +154,19 @@ class _Upgrade:
             if is_needed or not operands[0].startswith("implicit-def"):
                 self._following.replace(*operands_inserted(check, instruction, place, operands))
 
+    def flags(self, check: Check, function: Function) -> None:
+        """Once an opcode may raise floating-point exceptions, the selector marks each use that does not."""
+        if not any("instruction-select" in command.passes for command in function.surroundings.commands):
+            return
+        instruction = spelt(check.masked, check.start)
+        forms = instruction and self._older_form(instruction.opcode.text)
+        if not (instruction and forms and instruction.results) or "nofpexcept" in check.pattern:
+            return
+        own, old = forms
+        is_selected = not any(own.name in block.opcode_names for block in function.blocks)
+        if is_selected and own.may_raise_fp_exception and not old.may_raise_fp_exception:
+            self._following.replace(instruction.opcode.span, f"nofpexcept {own.name}")
+
     def keys(self, text: str, check: Check) -> None:
         for span, key in check.find(r"^([\w-]++):", 1):
             self._following.replace(span, self._keys.get(key, key))
@@ -170,7 +184,7 @@ class _Upgrade:
                 entry = f"  - point: {value}", "    registers: []"
                 self._following.replace(span, "".join(f"{end}{lead}-NEXT: {each}" for each in entry))
             else:
-                self._following.doubt("spells a save point, which is now a list", check)
+                self._following.doubt("must spell a save point as a list", check)
 
 
 def _counts(opcode: Opcode) -> tuple[int, int, int]:
