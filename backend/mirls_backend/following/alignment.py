@@ -6,6 +6,7 @@ So lines are paired in order, and each pair tells more of what the next ones mea
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from mirls_backend.following.spelt import Part, Spelt, plain, spelt
@@ -15,8 +16,8 @@ from mirls_backend.source.mentions.checks import may_spell_registers
 from mirls_backend.source.mentions.printed import printed_names
 from mirls_backend.source.words import body_lines
 
-_MOST_COMPARED = 200
-"""A line that so many instructions fit as well says nothing of any."""
+_MOST_COMPARED = 32
+"""A line that more instructions may fit says nothing of any."""
 
 
 class Line(NamedTuple):
@@ -130,7 +131,7 @@ class Body:
         keys += ((plain(part),) for part in explicit if not part.is_virtual and "\ue000" not in part.text)
         groups = ([self._index.get((pattern.opcode.text, each), []) for each in key] for key in keys)
         fewest = min(groups, key=lambda lists: sum(map(len, lists)))
-        return [*dict.fromkeys(each for found in fewest for each in found[:_MOST_COMPARED])]
+        return [*dict.fromkeys(chain(*fewest))] if sum(map(len, fewest)) <= _MOST_COMPARED else []
 
 
 def alignments(file: TestedFile, base: int, body: Body) -> list[Alignment]:

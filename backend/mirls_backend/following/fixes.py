@@ -15,7 +15,7 @@ from mirls_backend.following.spelt import Spelt, plain, spelt
 from mirls_backend.model import analysis
 from mirls_backend.model.findings import UPGRADE
 from mirls_backend.source.diagnostics import QuickFix
-from mirls_backend.source.file_check import Check, Output, TestedFile
+from mirls_backend.source.file_check import Check, Output, TestedFile, checks_in
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.text_edits import TextEdit, apply_edits
 from mirls_grammar.comments import comment_start
@@ -25,6 +25,8 @@ from mirls_grammar.text import Span, line_around
 _RESPELLINGS = ("spelling", UPGRADE)
 """These give llc what was meant all along, so its passes do what they did."""
 _WORD = lazy_pattern(r"\$?[A-Za-z][\w-]*")
+_MOST_PAIRS = 20_000
+"""A line that follows no label is compared with every function."""
 _LISTS = ("liveins", "successors")
 
 
@@ -41,6 +43,10 @@ def followed_fixes(file: TestedFile, fixes: Iterable[tuple[QuickFix, bool]]) -> 
     for fix, mends_error in fixes if file.harness.file_checks else ():
         for edit in fix.edits:
             by_lines[_lines_of(file.text, edit.span)].append(_Edit(edit, fix.name, mends_error))
+    unlabelled = sum(check.subject is None for check in checks_in(file)) if by_lines else 0
+    if unlabelled * len(file.functions) > _MOST_PAIRS:
+        following.doubt("too many of them follow no label to be matched with the fixes")
+        return following
     changes: dict[int, _Changes] = {}
     for lines, edits in by_lines.items():
         if placed := file.function_at(lines.start):
@@ -91,6 +97,10 @@ class _CheckedFunction:
         return lines
 
     @cached_property
+    def opcodes(self) -> set[str]:
+        return {line.instruction.opcode.text for line in self._lines}
+
+    @cached_property
     def outlines(self) -> set[tuple[str, ...]]:
         return {_outline(line.instruction) for line in self._lines}
 
@@ -128,11 +138,8 @@ class _Changes:
         if is_respelling:
             self._words.update((span.of(text), word) for (span, word), _, _ in edits)
         is_in_body = function.source.body_span.touches(lines.start - function.base)
-        if (
-            is_in_body
-            and len(old) == len(new) == 1
-            and (own := spelt(old[0], lines.start + written.index(old[0])))
-        ):
+        is_one_line = is_in_body and len(old) == len(new) == 1
+        if own := spelt(old[0], lines.start + written.index(old[0])) if is_one_line else None:
             becomes = spelt(new[0])
             is_spelt = self._add_instruction(own, becomes, is_respelling)
             # To a pass, a new operand is a new dependence.
@@ -145,6 +152,9 @@ class _Changes:
         else:
             is_spelt = self._add_other(old, new)
         was_refused = all(each.mends_error for each in edits)
+        # No test passed with this error, so what counts is only whether a check is left behind.
+        if was_refused and own and not any(each.fix_name == UPGRADE for each in edits):
+            is_spelt = is_spelt or own.opcode.text not in function.opcodes
         if not (is_respelling or (is_spelt and (was_refused or function.runs_no_pass))):
             self.unsure.append(lines.start)
 

@@ -2,34 +2,50 @@
 
 import re
 
+from mirls_backend.following.commands import follow_flags
 from mirls_backend.following.holes import admits, widened
 from mirls_backend.following.result import Following
-from mirls_backend.source.file_check import HOLE, Check, TestedFile, checks_in
+from mirls_backend.model import analysis
+from mirls_backend.source.file_check import HOLE, Check, TestedFile, checks_about, checks_in
 from mirls_backend.source.mentions import Symbol
 from mirls_backend.source.mentions.checks import before_name, spellings_of
+from mirls_grammar.lazy_pattern import lazy_pattern
+from mirls_grammar.text import Span
 
-_NAMING_FLAGS = ("filter-print-funcs", "disassemble-symbols", "debug-only-function", "view-misched-only-func")
-_KNOWN_TO_LLVM = re.compile(r"main|mem(?:cpy|move|set|cmp)|__\w+|_[A-Z]\w*_\w+|m?count|.*setjmp|vfork")
-"""Passes treat these differently for their names: personalities, stack guards and the like."""
+_KNOWN_TO_LLC = lazy_pattern(r".*(?:mcount|tls_get_addr|chkstk|morestack|personality|[hH]andler\d?)(?:_\w+)?")
+_SLOT_ENTRY = lazy_pattern(r"\b(?:alignment: *\d+|stack-id: *[\w-]+),")
 
 
 def follow_name(file: TestedFile, symbol: Symbol, new: str, offset: int, following: Following) -> None:
-    spelt = spellings_of(file, symbol, offset)
-    for check, span, is_certain in spelt:
+    old = symbol.name
+    for check, span, is_certain in spellings_of(file, symbol, offset):
+        quoted = Span(span.start - 1, span.end + 1)
+        # llc quotes only a name that needs it.
+        if quoted.of(file.text) == f'"{old}"' and not re.fullmatch(r"[A-Za-z_.][\w.-]*", old):
+            span = quoted
         if is_certain:
             following.replace(span, new)
         else:
             following.allow(check, span, new)
-    owner = next((base for base, source in file.functions if source.function.name == symbol.scope), None)
+    owner = next((each for each in file.functions if each[1].function.name == symbol.scope), None)
+    checks = checks_about(file, owner[0]) if owner else checks_in(file)
     before = before_name(file, symbol)
-    for check in checks_in(file):
-        if symbol.kind == "@" or check.subject in (owner, None):
-            _follow_parts(file, check, before, symbol.name, new, following)
+    for check in checks:
+        _follow_parts(file, check, before, old, new, following)
+    if checks and not re.fullmatch(r"[ !#-\[\]-~]*", old):
+        following.doubt("llc prints the old name with escapes")
+    if (
+        owner
+        and len(old) != len(new)
+        and any(each.name == old for each in owner[1].function.frame.objects.values())
+    ):
+        for check in (check for check in checks if _SLOT_ENTRY.search(check.pattern)):
+            following.doubt("may be wrapped otherwise, after a name of another length", check)
     if symbol.kind == "@":
-        _follow_flags(file, symbol.name, new, following)
-        _doubt_labels(file, symbol.name, new, following)
-        if _KNOWN_TO_LLVM.fullmatch(symbol.name) and symbol.name != "main" and checks_in(file):
-            following.doubt(f"llc may know `{symbol.name}` by its name")
+        follow_flags(file, old, new, following)
+        _doubt_labels(file, old, new, following)
+        if checks and old.startswith(("_", "rust_")) and _KNOWN_TO_LLC.fullmatch(old):
+            following.doubt(f"llc may know `{old}` by its name")
 
 
 def _follow_parts(
@@ -41,8 +57,7 @@ def _follow_parts(
     if not (check.holes or old[0] in check.pattern) or check.heading:
         return
     for span, start in check.find(rf"{before}(?P<name>[\w.$-]++)(?:$|\ue000)", "name"):
-        is_own_name = re.search(rf"[@%\s]{re.escape(start)}(?![\w.$-])", _code_of(file))
-        if old.startswith(start) and not new.startswith(start) and not is_own_name:
+        if old.startswith(start) and not new.startswith(start) and start not in _names_in_ir(file):
             if span.end == check.span.end or check.holes[span.end].regex in (".*", ".+"):
                 following.allow(check, span, new[:-1] or new)
             else:
@@ -57,20 +72,11 @@ def _follow_parts(
             following.doubt("may spell the old name in a regular expression", check)
 
 
-def _code_of(file: TestedFile) -> str:
-    module = next((source.function.module for _, source in file.functions), None)
-    return re.sub(r";.*", "", module.text) if module else ""
-
-
-def _follow_flags(file: TestedFile, old: str, new: str, following: Following) -> None:
-    for command in file.harness.commands:
-        for flag in command.flags(_NAMING_FLAGS):
-            for name in flag.value.split(",") if flag.value and flag.name in _NAMING_FLAGS else ():
-                if name.text == old and name.is_verbatim:
-                    following.replace(name.span, new)
-        words = " ".join(word.text for word in command.arguments)
-        if command.program.text in ("sed", "grep", "awk") and re.search(rf"\b{re.escape(old)}\b", words):
-            following.doubt(f"a `{command.program.text}` command spells `{old}`")
+@analysis
+def _names_in_ir(file: TestedFile) -> set[str]:
+    modules = {source.function.module for _, source in file.functions}
+    codes = (re.sub(r";.*", "", module.text) for module in modules if module)
+    return {word for code in codes for word in re.findall(r"[\w.$-]+", code)}
 
 
 def _doubt_labels(file: TestedFile, old: str, new: str, following: Following) -> None:

@@ -7,7 +7,7 @@ nothing. A first name does: patterns such as `%[0-9]+` no longer match it, and s
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from mirls_backend.following.alignment import Alignment, Body, Line, alignments, pairs
 from mirls_backend.following.holes import admits, widened
@@ -42,9 +42,11 @@ def follow_register(file: TestedFile, base: int, old: str, new: str, following: 
     changes = {before[name]: after[name] for name in order if before[name] != after[name]}
     places = {name: str(place) for place, name in enumerate(new_order)}
     moves = {str(place): places[name] for place, name in enumerate(order) if name in places}
+    owners = sum(f"%{old}" in each.function.virtuals for _, each in file.functions)
+    unshared = [old] if owners == 1 and not old.isdecimal() else []
     for check in checks:
         _follow_list(check, before[old], after[old], following)
-        _follow_spelt(file, check, moves if _BY_PLACE.search(check.pattern) else changes, following)
+        _follow_spelt(check, moves if _BY_PLACE.search(check.pattern) else changes, unshared, following)
     _follow_holes(file, base, source, checks, (old, before[old], after[old]), following)
 
 
@@ -56,16 +58,14 @@ def _may_break_ties(source: SourceMap) -> bool:
     )
 
 
-def _follow_spelt(file: TestedFile, check: Check, changes: dict[str, str], following: Following) -> None:
+def _follow_spelt(
+    check: Check, changes: dict[str, str], unshared: Container[str], following: Following
+) -> None:
+    """`unshared` are the names that no other function has."""
     for span, name in (*check.find(REGISTER, "name"), *check.find(LISTED_REGISTER, "name")):
-        if name not in changes:
-            continue
-        owners = sum(
-            f"%{name}" in source.function.virtuals for _, source in file.functions if not check.subject
-        )
-        if check.subject is not None or (owners < 2 and not name.isdecimal()):
+        if name in changes and (check.subject is not None or name in unshared):
             following.replace(span, changes[name])
-        else:
+        elif name in changes:
             following.allow(check, span, changes[name])
 
 

@@ -6,7 +6,7 @@ from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import Cursor, cursor_at
 from mirls_backend.ide.reaching import Touch, readers, writers
 from mirls_backend.source.mentions import Access, mention_at, mentions_of
-from mirls_backend.source.mentions.checks import spellings_of
+from mirls_backend.source.mentions.checks import spellings_of, spelt_at
 from mirls_backend.tables import Register
 from mirls_grammar.text import Span
 
@@ -18,10 +18,12 @@ class Occurrence(NamedTuple):
 
 def occurrences(analysis: CheckedFile, offset: int) -> list[Occurrence]:
     """For a physical register: the definitions that reach it, and the uses that they reach."""
+    if spelt := spelt_at(analysis, offset):
+        offset = spelt[1]
     if mention := mention_at(analysis, offset):
         found = [Occurrence(m.span, m.access) for m in mentions_of(analysis, mention.symbol, offset)]
-        spelt = spellings_of(analysis, mention.symbol, offset)
-        return found + [Occurrence(each.span, "read") for each in spelt if each.is_certain]
+        in_checks = spellings_of(analysis, mention.symbol, offset)
+        return found + [Occurrence(each.span, "read") for each in in_checks if each.is_certain]
     cursor = cursor_at(analysis, offset)
     if cursor is None or cursor.word is None or physical_at(cursor) is None:
         return []

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from mirls_backend.engine import CheckedFile
+from mirls_backend.following.commands import doubt_filters
 from mirls_backend.following.messages import Messages, follow_messages, follow_numbers
 from mirls_backend.following.names import follow_name
 from mirls_backend.following.registers import follow_register
@@ -17,6 +18,7 @@ from mirls_backend.source.mentions import (
     mentions_of,
     namesake_of,
 )
+from mirls_backend.source.mentions.checks import spelt_at
 from mirls_backend.source.text_edits import TextEdit
 from mirls_backend.source.words import words_of
 from mirls_grammar.text import Span, line_around
@@ -40,6 +42,10 @@ class Renaming(NamedTuple):
 
 
 def renamable_at(analysis: CheckedFile, offset: int) -> Mention | None:
+    """In a FileCheck line, only what has a name: a number there is llc's, not the input's."""
+    if spelt := spelt_at(analysis, offset):
+        found = renamable_at(analysis, spelt[1])
+        return found._replace(span=spelt[0]) if found and not found.symbol.name.isdecimal() else None
     mention = mention_at(analysis, offset)
     if mention is None:
         return None
@@ -61,7 +67,7 @@ def rename(analysis: CheckedFile, offset: int, written: str) -> Renaming:
     mention = renamable_at(analysis, offset)
     if mention is None:
         raise CannotRename("there is nothing to rename here")
-    old = mention.symbol
+    old, offset = mention.symbol, mention.name_span.start
     new = old._replace(name=_bare_name(old, written.strip()))
     if new == old:
         return Renaming((), "")
@@ -85,8 +91,7 @@ def _followed(
 ) -> Following:
     """llc numbers blocks and slots by itself, so only its parser's messages tell of theirs."""
     following = Following(analysis)
-    if not analysis.harness.file_checks:
-        return following
+    doubt_filters(analysis, [old.name if old.kind in ("@", "%ir") else str(old)], following)
     messages, placed = Messages(analysis.harness), analysis.function_at(offset)
     if old.kind in ("@", "%ir"):
         follow_name(analysis, old, new.name, offset, following)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from mirls_backend.engine import CheckedFile, PlacedFunction
+from mirls_backend.following.commands import doubt_filters
 from mirls_backend.following.messages import Messages, follow_messages, follow_numbers
 from mirls_backend.following.result import Following
 from mirls_backend.ide.proposal import Outcome, Plan
@@ -91,9 +92,10 @@ def _renumbered(file: CheckedFile, placed: PlacedFunction, order: _Order, kinds:
     edits = [TextEdit(m.name_span.shifted(base), changed[m.symbol]) for m in found if m.symbol in changed]
     messages, following = Messages(file.harness), Following(file)
     spellings = {str(symbol): str(symbol._replace(name=number)) for symbol, number in changed.items()}
+    doubt_filters(file, spellings, following)
     follow_numbers(messages, placed, spellings, following)
     follow_messages(messages, edits, following)
-    return Outcome((*edits, *following.edits))
+    return Outcome((*edits, *following.edits), following.note)
 
 
 def _has_syntax_error(source: SourceMap) -> bool:

@@ -2,6 +2,7 @@ import pytest
 
 from mirls_backend.engine import Engine
 from mirls_backend.following.holes import admits
+from mirls_backend.ide.formatting import formatting_edits
 from mirls_backend.ide.navigation import occurrences
 from mirls_backend.ide.proposal import worked_out
 from mirls_backend.ide.renumber import renumberings
@@ -263,7 +264,23 @@ def test_references_include_the_checks():
     assert lines("‸%0:gr64bit = LCGR") == [11, 16, 17]
     assert lines("‸%3:gr64bit = COPY") == [14, 15]
     assert lines("‸bb.3") == [5, 7]
-    assert lines("name: ‸f") == [3, 6]
+    assert lines("name: ‸f") == lines("LABEL: name: ‸f") == [3, 6]
+    assert lines("%‸3:gr64bit = LCGR") == [11, 16, 17]
+
+
+def test_a_rename_may_start_in_a_check():
+    assert renamed(marked(GENERATED, "LCGR %‸sum"), "all") == renamed(marked(GENERATED, "%‸sum, impl"), "all")
+
+
+def test_sed_keeps_what_it_looks_for():
+    text = GENERATED.replace("RUN: llc", "RUN: sed 's/AGRK  %7/SGRK %7/' %s | llc -x mir").replace(
+        " - %s", " -"
+    )
+    text = text.replace("AGRK %7, %3", "AGRK  %7, %3").replace("LCGR %sum, ", "LCGR  %sum, ")
+    assert renamed(marked(text, "‸%7:"), "8")[1].endswith("`sed` may depend on the name `%7`")
+    assert not renamed(marked(text, "‸%0:"), "8")[1]
+    formatted = apply_edits(text, formatting_edits(text))
+    assert "AGRK  %7, %3" in formatted and "LCGR  %sum" not in formatted
 
 
 @pytest.mark.parametrize(

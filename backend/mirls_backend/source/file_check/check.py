@@ -91,5 +91,7 @@ def output_read_by(harness: Harness, check: FileCheckCommand) -> Output:
         return ~Output.DWARF
     options = harness.llc_commands[command].options()
     output = Output.MIR if any(flag in options for flag in _STOPS_EARLY) else Output.ASSEMBLY
+    if command.expects_failure:
+        output &= ~Output.ASSEMBLY
     keeps_errors = any(operator.text.startswith(("2>", "&>", ">&")) for operator, _ in command.redirections)
     return output | Output.MESSAGES if command.pipes_errors or keeps_errors else output

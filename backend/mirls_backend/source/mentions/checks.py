@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mirls_backend.source.file_check import HOLE, Check, Output, TestedFile, checks_about, checks_in
 from mirls_backend.source.map import SourceMap
+from mirls_backend.source.mentions.function import mentions
 from mirls_backend.source.mentions.printed import printed_names
 from mirls_backend.source.mentions.symbols import Symbol
 from mirls_grammar.lazy_pattern import lazy_pattern
@@ -15,8 +16,8 @@ REGISTER = (
     r"%(?!(?:bb|stack|fixed-stack|const|jump-table|subreg|ir|ir-block)\.)(?P<name>\d++|[A-Za-z_][\w-]*+)"
 )
 LISTED_REGISTER = r"\bid: *+(?P<name>\d++), *+class\b"
-_BEFORE_GLOBAL = r"""(?:@|^name:\s*+|\bcallee:\s*+|\bfunction:?\s++)['"]?"""
-_BEFORE_BLOCK = rf"(?:%ir-block\.|\bbb\.(?:\d++|{HOLE})\.|%bb\.\d++ |\bBB %)"
+_BEFORE_GLOBAL = rf"""(?:@|^define\b[^@]*{HOLE}|^name:\s*+|\bcallee:\s*+|\bfunction:?\s++)['"]?"""
+_BEFORE_BLOCK = rf"(?:%ir-block\.|(?:\bbb\.\d++|{HOLE})\.|%bb\.\d++ |\bBB %)"
 _BEFORE_VALUE = rf"(?:%ir\.|\bstack\.(?:\d++|{HOLE})\.|[,{{]\s*+name:\s*+'?)"
 _END = r"(?![\w$-]|\.[\w$-])"
 _IR_LINE = lazy_pattern(
@@ -60,6 +61,26 @@ def spellings_of(file: TestedFile, symbol: Symbol, offset: int) -> list[Spelling
     ]
 
 
+def spelt_at(file: TestedFile, offset: int) -> tuple[Span, int] | None:
+    """The name that a FileCheck line has there, and where the code mentions what it stands for."""
+    directive = file.harness.directive_at(offset) if file.harness.file_checks else None
+    start = directive.pattern_span.start if directive else None
+    check = next((each for each in checks_in(file) if each.start == start), None) if directive else None
+    placed = file.function_at(check.subject) if check and check.subject is not None else None
+    if not (check and placed):
+        return None
+    base, source = placed
+    printed = printed_names(source)
+    for symbol, mention in {each.symbol: each for each in mentions(source)}.items():
+        name = printed.get(symbol, symbol.name)
+        is_here = name in file.text[max(offset - len(name), 0) : offset + len(name)]
+        if is_here or (check.heading and symbol.name == source.function.name):
+            for _, span, is_certain in spellings_of(file, symbol, base):
+                if is_certain and span.touches(offset):
+                    return span, base + mention.name_span.start
+    return None
+
+
 def may_spell_registers(check: Check) -> bool:
     return bool(check.reads & (Output.MIR | Output.MESSAGES)) and not is_of_ir(check)
 
@@ -99,12 +120,17 @@ def _symbols_in_assembly(file: TestedFile, check: Check, name: str) -> Iterator[
     is_register = any(each.register(name.lower()) for each in tables)
     for span, _ in check.find(rf"{before}(?P<name>{re.escape(name)})(?![\w-])", "name"):
         head, rest = check.masked[: span.start - check.start], check.masked[span.end - check.start :]
-        is_mnemonic = not head and rest[:1] in (" ", "\t", ".") and not re.match(r"\S*:|\s*=", rest)
-        is_directive = head == "." and not re.match(r"\S*:", rest)
         is_assembly = Output.ASSEMBLY in check.reads
+        is_mnemonic = (
+            is_assembly and not head and rest[:1] in (" ", "\t", ".") and not re.match(r"\S*:|\s*=", rest)
+        )
+        is_directive = head == "." and not re.match(r"\S*:", rest)
         is_in_mir = "::" in head or (head.endswith(("$", ".", "_", "(")) and not is_assembly)
         if not (is_mnemonic or is_directive or is_in_mir):
-            yield span, is_assembly and not is_register and not _is_longer(file, name, rest)
+            yield (
+                span,
+                (is_assembly or len(name) > 2) and not is_register and not _is_longer(file, name, rest),
+            )
 
 
 def _is_longer(file: TestedFile, name: str, rest: str) -> bool:
