@@ -35,11 +35,21 @@ def offer_update(server: Server, document: Document, note: str) -> None:
     if not note:
         return
     message = f"{note[0].upper()}{note[1:]}."
-    if server.client_has("window.show_message") is None:
+    if _guards_commands(server):
+        server.tell(f'{message} Choose "{_CHOICE.title}" at the top of the file.')
+    elif server.client_has("window.show_message") is None:
         server.tell(f"{message} The command `{updating.update.name}` updates them.")
     else:
         _offers.add(task := asyncio.ensure_future(_ask(server, document.uri, message)))
         task.add_done_callback(_offers.discard)
+
+
+def _guards_commands(server: Server) -> bool:
+    """The VS Code extension, known by a setting of its own, runs nothing in an untrusted workspace.
+
+    Only it knows whether this is one, so the update must start there and not from an answer to the server.
+    """
+    return "pythonPath" in server.initial_options
 
 
 async def _ask(server: Server, uri: str, message: str) -> None:

@@ -47,7 +47,7 @@ def stale_checks(
     if not checks_in(new):
         return
     old_code, code = (ir_code(each.module.text) if each.module else "" for each in (old, new))
-    from_ir = dict.fromkeys(_lost_in_ir(old_code, code), Needs.IR)
+    from_ir = dict.fromkeys(_lost_in_ir(old_code, code) - lost.keys(), Needs.IR)
     anywhere = {word: needs for each in lost.values() for word, needs in each.items()}
     has_less_ir = old_code.split() != code.split()
     has_less_debug = _has_debug_information(old) and not _has_debug_information(new)
@@ -92,7 +92,8 @@ def _lost_in_ir(old_code: str, code: str) -> set[str]:
     nodes = sorted(
         (word for word in old if word[0] == "!" and word[1:].isdecimal()), key=lambda n: (len(n), n)
     )
-    symbols = {word[1:] for word in old - new if word[0] == "@" and f"define void {word}(" not in old_code}
+    # Assembly spells a global without its sign.
+    symbols = {word[1:] for word in old - new if word[0] == "@"}
     return old - new | symbols | (set(nodes) if not new.issuperset(nodes) else set())
 
 

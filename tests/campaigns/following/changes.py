@@ -19,11 +19,12 @@ _NEW_NAMES = ("sum", "renamed", "the_value", "x9z")
 _MOST_TRIES = 5
 
 
-def by_command(words: str, text: str, version: int, _: Random) -> tuple[str, str]:
+def by_command(words: str, text: str, version: int, random: Random) -> tuple[str, str]:
+    function = random.choice(re.findall(r"^name: +([\w.]+)", text, re.MULTILINE) or ["f"])
     with TemporaryDirectory() as scratch:
         path, result, said = Path(scratch, "test.mir"), Path(scratch, "result.mir"), io.StringIO()
         path.write_bytes(text.encode())
-        arguments = [word.format(version=version, result=result) for word in words.split()]
+        arguments = [word.format(version=version, result=result, function=function) for word in words.split()]
         with redirect_stdout(io.TextIOWrapper(io.BytesIO())), redirect_stderr(said):
             main([*arguments, str(path)])
         notes = re.findall(r"\.mir: (.*); run `mirls update-checks`", said.getvalue())
@@ -81,5 +82,8 @@ _KINDS = ("register-name", "register-number", "block", "slot", "function", "glob
 CHANGES = {
     **USUAL,
     **{f"rename-{kind}": partial(renamed, kind) for kind in _KINDS},
+    "one-function": partial(
+        by_command, "simplify --function={function} --llvm-version={version} -o {result}"
+    ),
     "drop-ir": partial(by_command, "simplify --drop-ir --llvm-version={version} -o {result}"),
 }

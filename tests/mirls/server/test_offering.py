@@ -3,6 +3,8 @@ import asyncio
 import pytest
 from lsprotocol import types
 
+from mirls.server.factory import create_server
+from mirls.server.offering import offer_update
 from tests.backend.following.support import lit_test
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -65,3 +67,12 @@ async def test_a_fix_makes_its_offer_once_it_is_applied(editor):
     assert await buffer.after(fix) == TEST.replace("$r2l = L ", "$r2l = LY ")
     assert fix.command.command in editor.capabilities.execute_command_provider.commands
     assert "the fix on line 10" in fix.command.arguments[0]["note"]
+
+
+async def test_vs_code_is_left_to_start_the_update_itself():
+    """It alone knows whether the workspace is trusted."""
+    server, told = create_server(), []
+    server.initial_options = {"pythonPath": ""}
+    server.tell = told.append
+    offer_update(server, None, "the FileCheck lines may need updating")
+    assert told == ['The FileCheck lines may need updating. Choose "Update checks" at the top of the file.']

@@ -126,11 +126,10 @@ def _symbols_in_assembly(file: TestedFile, check: Check, name: str) -> Iterator[
         )
         is_directive = head == "." and not re.match(r"\S*:", rest)
         is_in_mir = "::" in head or (head.endswith(("$", ".", "_", "(")) and not is_assembly)
+        # Such as `lsl` among the operands, or `undef` in a listing.
+        is_word = name.isalpha() and (not is_assembly or (len(name) < 5 and head.endswith(", ")))
         if not (is_mnemonic or is_directive or is_in_mir):
-            yield (
-                span,
-                (is_assembly or len(name) > 2) and not is_register and not _is_longer(file, name, rest),
-            )
+            yield span, not (is_word or is_register or _is_longer(file, name, rest))
 
 
 def _is_longer(file: TestedFile, name: str, rest: str) -> bool:
