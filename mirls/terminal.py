@@ -6,7 +6,7 @@ import sys
 from typing import TextIO
 
 _STYLES = {"error": "1;31", "warning": "1;33", "hint": "1;36", "frame": "1;34", "strong": "1"}
-_STYLES |= {"heading": "36", "removed": "31", "added": "32"}
+_STYLES |= {"heading": "36", "removed": "31", "added": "32", "faint": "2"}
 # Control codes but the tab, the separators that some viewers take for line ends, and marks that reorder text.
 _UNSAFE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 

@@ -46,7 +46,10 @@ def _check(task: Task, all_runs: bool) -> _Checked:
     try:
         source = task.read()
     except UserError as problem:
-        return Outcome([], str(problem)), b""
+        # A log may be too large to be read whole, or hold other output that is not text.
+        if task.path.endswith(".mir") or not _can_be_read_twice(task.path):
+            return Outcome([], str(problem)), b""
+        return check_file(task, all_runs=all_runs, fix=False, as_diff=False), b""
     outcome = check_file(task._replace(piped=source), all_runs=all_runs, fix=False, as_diff=False)
     return outcome, _digest(source.text)
 
@@ -74,22 +77,24 @@ class _Cache:
     def recall(self, task: Task) -> Outcome | None:
         with suppress(UserError):
             if task.piped or _can_be_read_twice(task.path):
-                stored = self._store.get(self._key(task.settings, _digest(task.read().text)))
+                stored = self._store.get(self._key(task, _digest(task.read().text)))
                 if stored is not None:
                     return Outcome([_entry(task.path, *row) for row in json.loads(stored)])
         return None
 
     def keep(self, tasks: Sequence[Task], checked: Sequence[_Checked]) -> None:
         values = {
-            self._key(task.settings, digest): json.dumps([entry[1:] for entry in outcome.entries]).encode()
+            self._key(task, digest): json.dumps([entry[1:] for entry in outcome.entries]).encode()
             for task, (outcome, digest) in zip(tasks, checked, strict=True)
-            if not outcome.problem and not any(entry.is_bug for entry in outcome.entries)
+            if digest and not outcome.problem and not any(entry.is_bug for entry in outcome.entries)
         }
         if values and all(sources.are_steady() for sources in (self._program, *self._tables.values())):
             self._store.put(values)
 
-    def _key(self, settings: Settings, text_digest: bytes) -> str:
-        """The path is no part of it: it reaches a result only through the settings."""
+    def _key(self, task: Task, text_digest: bytes) -> str:
+        """The path reaches a result only through the settings, and by saying that the file is no log."""
+        settings = task.settings
+        text_digest += bytes([task.path.endswith(".mir")])
         if settings != self._settings:
             self._settings, self._of_settings = settings, self._spelt(settings)
         return sha256(text_digest + self._of_run + self._of_settings).hexdigest()

@@ -27,6 +27,7 @@ _COMMANDS = {
     "reduce": "Shrink a file while it still shows a failure",
     "format": "Settle spacing and indentation the way llc prints them",
     "diff": "Compare two files by meaning",
+    "passes": "Find which of llc's passes did what, in its log",
     "cfg": "Draw a function's control-flow graph",
     "explain": "List the rules, or explain one",
     "target": "List the targets, or import those of another LLVM",

@@ -31,6 +31,10 @@ def entries_in_text(path: str, text: str, diagnostics: Sequence[Diagnostic]) -> 
     )
 
 
+def entry_in_text(path: str, text: str, finding: Finding, function: str) -> Entry:
+    return _entry(path, text, LineIndex(text).position, finding, function)
+
+
 def _entry(path: str, text: str, position: _Locator, finding: Finding, function: str = "") -> Entry:
     diagnostic = finding.diagnostic
     place = _place(text, position, diagnostic.span)

@@ -8,6 +8,7 @@ from mirls_backend.engine.target_choice import TargetChoice
 from mirls_backend.facets.variants import Variants
 from mirls_backend.model import Surroundings, Target
 from mirls_backend.model.command import Command
+from mirls_backend.model.omissions import Omissions
 from mirls_grammar.named_tuple import NamedTuple
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ class Context(NamedTuple):
     earlier_functions: frozenset[str] = frozenset()
     earlier_unnamed: int = 0
     """How many of the functions above have the name `''`."""
+    omissions: Omissions = Omissions()
 
 
 def context_of(
@@ -49,8 +51,16 @@ def surroundings_of(
     if module and context.choice.may_vary_in(module) and (ir := module.functions.get(ir_name)):
         llvm = _llvm_of(ir, context, module)
         target = _target_of(ir, llvm, context.choice, context.llc_arguments)
+    if context.omissions.processor and context.choice.subtarget:
+        target = target_for(target.tables, is_cpu_known=False)
     surroundings = Surroundings(
-        ir_name, target, module, context.earlier_functions, context.llc_arguments, context.commands
+        ir_name,
+        target,
+        module,
+        context.earlier_functions,
+        context.llc_arguments,
+        context.commands,
+        context.omissions,
     )
     return surroundings, llvm
 

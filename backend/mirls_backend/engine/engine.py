@@ -15,6 +15,7 @@ from mirls_backend.engine.screening import refusal_of_file
 from mirls_backend.engine.signs import early_sign
 from mirls_backend.engine.target_choice import choose_target, sign_of_a_forks_tool
 from mirls_backend.model.command import Command, commands_of
+from mirls_backend.model.omissions import Omissions
 from mirls_backend.options import Options
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.documents import Document, split_documents
@@ -35,6 +36,8 @@ class Engine:
 
     def __init__(self, options: Options = Options(), *, keeps_functions: bool = True) -> None:  # noqa: B008
         self.options = options
+        self.omissions = Omissions()
+        """Of the next text, if that is made from a listing."""
         self._keeps_functions = keeps_functions
         self._modules: list[IrModule | None] = []
         self._harness: Harness | None = None
@@ -76,7 +79,7 @@ class Engine:
             documents.append(CheckedDocument(text[done:]))
         file = CheckedFile(text, documents, parts, harness)
         diagnostics: list[Diagnostic] = [refusal] if refusal else []
-        if run == 0:
+        if run == 0 and not self.omissions.header:
             file.harness_diagnostics = harness_diagnostics(file, self.options)
             diagnostics += file.harness_diagnostics
         for part in parts:
@@ -107,7 +110,8 @@ class Engine:
             choice = choose_target(llvm.tables, self.options, run_line, module, functions)
             sign = choice.sign_of_a_fork() or sign_of_a_forks_tool(run_line)
             arguments = run_line.arguments if run_line else ()
-            return context_of(llvm.in_a_fork(sign) if sign else llvm, choice, arguments, commands)
+            context = context_of(llvm.in_a_fork(sign) if sign else llvm, choice, arguments, commands)
+            return context._replace(omissions=self.omissions)
 
         context = context_for(choose_llvm(self.options))
         if context.llvm.origin == "default" and (

@@ -50,7 +50,7 @@ class Reserved(Facet):
         tables = self.tables
         surely = maybe = self.always_reserved(function)
         are_settings_known = self.target.is_cpu_known and not has_hidden_flags(function.llc_arguments)
-        is_known = are_settings_known and not (function.broken.header or function.broken.frame)
+        is_known = are_settings_known and not (function.is_header_partial or function.broken.frame)
         for registers, is_reserved in self.reservations(function):
             if is_reserved and is_known:
                 surely |= registers

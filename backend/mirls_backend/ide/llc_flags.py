@@ -29,6 +29,13 @@ _SETTINGS = frozenset((
     "aarch64-sve-vector-bits-max", "amdhsa-code-object-version", "riscv-v-vector-bits-min",
     "riscv-v-vector-bits-max",
 ))  # fmt: skip
+_PIPELINE_SETTINGS = frozenset((
+    "run-pass", "passes", "start-before", "start-after", "stop-before", "stop-after", "regalloc",
+))  # fmt: skip
+_PIPELINE_SWITCHES = frozenset((
+    "enable-new-pm", "verify-machineinstrs", "enable-misched", "enable-post-misched", "enable-shrink-wrap",
+    "enable-machine-outliner", "enable-ipra", "optimize-regalloc", "disable-block-placement",
+))  # fmt: skip
 
 
 def llc_arguments(analysis: CheckedFile, offset: int) -> tuple[str, ...]:
@@ -41,12 +48,19 @@ def llc_arguments(analysis: CheckedFile, offset: int) -> tuple[str, ...]:
     return ("-x=mir", *target, *others, "-run-pass=none", "-verify-machineinstrs")
 
 
-def _harmless(arguments: tuple[str, ...]) -> Iterator[str]:
+def pipeline_arguments(arguments: tuple[str, ...]) -> list[str]:
+    """Those of a `RUN:` line, but for its target, that also choose which passes run."""
+    return list(_harmless(arguments, _SETTINGS | _PIPELINE_SETTINGS, _SWITCHES | _PIPELINE_SWITCHES))
+
+
+def _harmless(
+    arguments: tuple[str, ...], settings: frozenset[str] = _SETTINGS, switches: frozenset[str] = _SWITCHES
+) -> Iterator[str]:
     """Each is one word, so that no value can be taken for a flag, or for a file of flags."""
     for word, following in pairwise((*arguments, "")):
         name, equals, value = word.lstrip("-").partition("=")
-        if not equals and name in _SETTINGS:
+        if not equals and name in settings:
             equals, value = "=", following
         # A value with `%` in it is lit's to fill in.
-        if word.startswith("-") and (name in _SWITCHES or name in _SETTINGS) and "%" not in value:
+        if word.startswith("-") and (name in switches or name in settings) and "%" not in value:
             yield f"-{name}{equals}{value}"

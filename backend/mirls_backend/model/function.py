@@ -10,6 +10,7 @@ from mirls_backend.model.command import Command
 from mirls_backend.model.damage import Damage, joined
 from mirls_backend.model.frame import Frame
 from mirls_backend.model.memo import Memo
+from mirls_backend.model.omissions import Omissions
 from mirls_backend.model.operands import RegisterOperand
 from mirls_backend.model.target import Target
 from mirls_backend.model.types import LowLevelType
@@ -36,6 +37,7 @@ class Surroundings(NamedTuple):
     """Of the RUN line that chose the target."""
     commands: tuple[Command, ...] = ()
     """Of every RUN line that reads the file."""
+    omissions: Omissions = Omissions()
 
 
 class Header(NamedTuple):
@@ -121,6 +123,11 @@ class Function:
     def with_damage(self, damages: Sequence[Damage]) -> "Function":
         broken = joined([self.broken, *damages])
         return self if broken == self.broken else Function(self.surroundings, self.header, self.body, broken)
+
+    @property
+    def is_header_partial(self) -> bool:
+        """Whether the header may have more to say than the model holds."""
+        return self.broken.header or self.surroundings.omissions.header
 
     def says(self, key: str) -> bool | None:
         """A key of the header that is true or false; None if it is left out."""

@@ -14,7 +14,7 @@ from mirls_backend.model import (
     Surroundings,
     VirtualRegister,
 )
-from mirls_backend.model.damage import broken_end, joined
+from mirls_backend.model.damage import Damage, broken_end, joined
 from mirls_backend.model.findings import Finding, Report
 from mirls_backend.model.place import Detail
 from mirls_backend.readers.body.blocks import ReadBlocks, read_blocks
@@ -65,6 +65,9 @@ def read_function(
     body = body if isinstance(body, yaml.BlockScalar) else _NO_BODY
     read = read_blocks(text, body, surroundings.target, earlier and earlier.blocks)
     graph = _linked(read, header.header, report)
+    if surroundings.omissions.blocks and graph.blocks:
+        report.distrust(_cut_short(graph))
+        earlier = None
     if earlier and (earlier.header is not header or _labels(earlier.blocks) != _labels(read)):
         earlier = None
     new = graph.positions.keys() - earlier.function.positions.keys() if earlier else graph.positions.keys()
@@ -126,6 +129,15 @@ def _linked(read: ReadBlocks, header: Header, report: Report) -> Graph:
             place = Detail("live-in", block, name="$noreg")
             report.add(INVALID_OPERAND, place, "`$noreg` is no register, so it cannot be live")
     return link_blocks(blocks, report)
+
+
+def _cut_short(graph: Graph) -> Damage:
+    """The last block may go on, and any register may be defined in what is lost."""
+    last = graph.blocks[-1]
+    operands = (o for b in graph.blocks for each in b.instructions for _, o in each.operation.virtuals)
+    defined = {operand.virtual for operand in operands if operand.is_def}
+    undefined = {name for block in graph.blocks for name in virtuals_in(block)} - defined
+    return Damage(set(last.instructions[-1:]), {last}, {last}, {last}, {last}, undefined)
 
 
 def _labels(read: ReadBlocks) -> list[object]:

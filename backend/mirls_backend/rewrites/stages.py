@@ -53,6 +53,11 @@ class _Start(NamedTuple):
     """A pass that is not is taken to run as late as the body allows."""
 
 
+def milestone_of(pass_name: str) -> Milestone | None:
+    """The one that the pass is."""
+    return _MILESTONES.get(pass_name)
+
+
 def command_past(function: Function, milestone: Milestone) -> str | None:
     """The flag of a `RUN:` line that may start too late for the milestone, such as `-start-after=greedy`."""
     return next((start.flag for start in _starts(function) if start.next_milestone > milestone), None)

@@ -81,17 +81,23 @@ class References:
         if problem is None:
             return True
         rule, message, known, help = problem
-        if not (rule is UNDEFINED_SLOT and (self._scope.broken.header or self._scope.broken.frame)):
+        may_be_unread = rule is UNDEFINED_SLOT and (self._scope.broken.header or self._scope.broken.frame)
+        if not (may_be_unread or self._is_cut_off(rule)):
             self._report.add_unknown_name(rule, place, message, reference.text, known, help=help)
         return rule in (UNDEFINED_GLOBAL, UNDEFINED_IR_NAME)
 
     def check_at(self, reference: Reference, span: Span) -> bool:
         """For a name in the header. Reports it if it is undefined, and tells whether it is defined."""
         problem = None if reference in self.found else self._problem(reference)
+        if problem and self._is_cut_off(problem.rule):
+            return False
         if problem and not (problem.rule is UNDEFINED_SLOT and self._scope.broken.header):
             rule, message, known, help = problem
             self._report.add_unknown_name(rule, span, message, reference.text, known, help=help)
         return problem is None
+
+    def _is_cut_off(self, rule: Rule) -> bool:
+        return rule is UNDEFINED_BLOCK and self._scope.surroundings.omissions.blocks
 
     def _is_plainly_defined(self, reference: Reference) -> bool:
         """Most names can be found without reading the IR function's whole body."""

@@ -34,8 +34,8 @@ class AmdgpuReserved(Reserved):
     def reservations(self, function: Function) -> Reservations:
         yield self._named(function), True
         yield self.aliases("sgpr34"), self._has_base_pointer(function)
-        if function.broken.header or not self.target.is_cpu_known:
-            yield self._beyond(0, 0, 0) if function.broken.header else self._beyond(64, 16, 0), None
+        if function.is_header_partial or not self.target.is_cpu_known:
+            yield self._beyond(0, 0, 0) if function.is_header_partial else self._beyond(64, 16, 0), None
             return
         least, most = Budgets.of(self.target).of_function(function)
         yield self._beyond(*most), True

@@ -1,0 +1,22 @@
+"""What a target lets one work out from a listing, which has neither IR nor `machineFunctionInfo`."""
+
+from mirls_backend.facets import Facet
+
+
+class Listings(Facet):
+    module = "listings"
+
+    typical_cpus: tuple[str, ...] = ()
+    """To try in turn, where llc's default CPU would refuse most code."""
+
+    def local_area_offset(self) -> int:
+        """A slot's offset in MIR, less the one that a listing prints."""
+        return 0
+
+    def convention(self, body: str) -> str:
+        """The calling convention, if the instructions show that it is not the usual one."""
+        return ""
+
+    def function_info(self, body: str) -> dict[str, str]:
+        """The keys of `machineFunctionInfo` without which llc would refuse the instructions."""
+        return {}

@@ -1,0 +1,1 @@
+"""Reads llc's listings by writing them as MIR, with a map between the two texts."""

@@ -1,0 +1,8 @@
+"""AVR's listings count offsets from below the return address."""
+
+from mirls_backend.facets.listings import Listings
+
+
+class AvrListings(Listings):
+    def local_area_offset(self) -> int:
+        return -2

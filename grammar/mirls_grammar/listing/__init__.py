@@ -1,0 +1,1 @@
+"""llc's listings, and the logs that hold them."""
