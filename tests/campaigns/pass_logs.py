@@ -167,6 +167,15 @@ def measure(arguments, name, ir, flags, counts):
     for each in SHOWN:
         if (problem := shown_wrongly(arguments, views, ir, flags, each)) is not None:
             count(f"shown after {each}", problem)
+            if problem.startswith("differs"):
+                # AMDGPU compiles calls otherwise when it is stopped early.
+                stopped = Log.of_text(
+                    compiled(arguments, ir, [*flags, "-print-after-all", f"-stop-after={each}"]).stderr
+                )
+                count(
+                    "of those that differ, right for the log of the stopped run",
+                    shown_wrongly(arguments, Views(stopped), ir, flags, each),
+                )
     random = Random(name)
     plantings = filter(None, (planted(text, log, random) for _ in range(100)))
     for _, (faulty, first, what) in zip(range(0 if fault else arguments.faults), plantings, strict=False):

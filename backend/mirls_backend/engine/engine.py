@@ -11,7 +11,7 @@ from mirls_backend.engine.inputs import Input, inputs_of
 from mirls_backend.engine.llvm_choice import LlvmChoice, choose_llvm, shown_by
 from mirls_backend.engine.parts import diagnostics_of
 from mirls_backend.engine.results import Results
-from mirls_backend.engine.screening import refusal_of_file
+from mirls_backend.engine.screening import is_of_listing, refusal_of_file
 from mirls_backend.engine.signs import early_sign
 from mirls_backend.engine.target_choice import choose_target, sign_of_a_forks_tool
 from mirls_backend.model.command import Command, commands_of
@@ -84,6 +84,12 @@ class Engine:
             diagnostics += file.harness_diagnostics
         for part in parts:
             diagnostics += diagnostics_of(file, part)
+        if any(map(is_of_listing, diagnostics)):
+            from mirls_backend.engine.pasted import with_conversion
+
+            diagnostics = [
+                with_conversion(file, d, self.options) if is_of_listing(d) else d for d in diagnostics
+            ]
         file.diagnostics = sorted(dict.fromkeys(diagnostics), key=lambda diagnostic: diagnostic.span)
         return file
 

@@ -81,7 +81,8 @@ NOT_MIR = Rule(
     "The text is something other than MIR: llc's debug listing, LLVM IR or assembly.",
     """
     What `-print-after-all` and `-debug` print looks like MIR, but llc cannot read it back. To get the
-    function as it is after a pass, run `llc -stop-after=PASS -o file.mir`.
+    function as it is after a pass, run `llc -stop-after=PASS -o file.mir`. Where only the listing is at
+    hand, the fix "Convert to MIR" rewrites it. A log whose name does not end in `.mir` is checked as a log.
     """,
     """
     name: f

@@ -12,11 +12,14 @@ from mirls_grammar.text import Span, line_around
 
 _DUMP_HELP = "have llc write MIR: `llc -stop-after=PASS -o file.mir`"
 _DUMP = "this is llc's debug listing (from `-print-after-all` or the like), which llc cannot read back"
+_LISTING_HELP = (
+    "`mirls passes --show PASS` or the quick fix makes MIR of it; llc does with `-stop-after=PASS`"
+)
 _BARE_RETURN = lazy_pattern(r"[^\r\n]*+\r++[^\n]")
-_PASTED_DUMP = lazy_pattern(r"\n[ \t]+(# Machine code for function .*)")
+_PASTED_DUMP = lazy_pattern(r"\n(?:[ \t]+|(?=.*\n\s*[^#\s.-]))(# Machine code for function .*)")
 _LONG_LINE = lazy_pattern(rf"^[ \t].{{{MAX_NESTING},}}", re.MULTILINE)
 _KINDS = (
-    (r"# (?:\*\*\* IR Dump|Machine code for function) |\d+B\tbb\.\d", _DUMP, _DUMP_HELP),
+    (r"# (?:\*\*\* IR Dump|Machine code for function) |\d+B\tbb\.\d", _DUMP, _LISTING_HELP),
     (r"bb\.\d", "these are blocks with no function around them", "indent them under `name: f` and `body: |`"),
     (r"define |; ModuleID = |target triple = ", "this is LLVM IR, not MIR", _DUMP_HELP),
     (r"\t\.(?:text|file|globl)\b", "this is assembly, not MIR", _DUMP_HELP),
@@ -38,10 +41,14 @@ def refusal_of(document: Document) -> Diagnostic | None:
     return _other_kind(document.text) or _deep_nesting(document.text)
 
 
+def is_of_listing(diagnostic: Diagnostic) -> bool:
+    return diagnostic.rule is NOT_MIR and diagnostic.message == _DUMP
+
+
 def _other_kind(text: str) -> Diagnostic | None:
     if "body:" in text:
         pasted = "# Machine code for" in text and _PASTED_DUMP.search(text, text.find("body:"))
-        return _not_mir(text, pasted.start(1), _DUMP, _DUMP_HELP) if pasted else None
+        return _not_mir(text, pasted.start(1), _DUMP, _LISTING_HELP) if pasted else None
     if text.startswith("name:") or "\nname:" in text:
         return None
     for pattern, message, help in _KINDS:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from mirls_backend.compare import Line
-from mirls_backend.compare.sequences import align
+from mirls_backend.compare.sequences import align, gaps
 from mirls_backend.pipeline.log import Log, Step
 from mirls_backend.readers.listing.body import OPCODE
 from mirls_grammar.lazy_pattern import lazy_pattern
@@ -15,6 +15,7 @@ from mirls_grammar.text import LineIndex
 
 Kind = Literal["made", "changed", "merged", "renamed", "split", "spilled", "assigned", "removed"]
 
+_COPY = "_ = COPY _"
 _REGISTER = lazy_pattern(r"%(?!(?:bb|stack|fixed-stack|const|jump-table|subreg|ir|ir-block)\.)\w+|\$[a-z]\w*")
 _DECORATED = lazy_pattern(rf"(?:[a-z-]+ )*({_REGISTER.pattern})[\w.:]*(?:\([^)]*\))*")
 _END_OF_OPERANDS = lazy_pattern(r", implicit|,? debug-| :: |;")
@@ -143,7 +144,7 @@ class _Change:
     def _partner(self, name: str) -> str | None:
         """A register that only copies name is found by the other side of one."""
         for row in self._old:
-            if row.shape == "_ = COPY _" and name in row.registers:
+            if row.shape == _COPY and name in row.registers:
                 other = row.registers[row.registers[0] == name]
                 if other in self._heirs and other not in self._after:
                     return self._heirs[other].most_common(1)[0][0]
@@ -156,7 +157,7 @@ class _Change:
     def _copies_of(self, names: set[str]) -> set[str]:
         """The new registers that new copies join to these, unless they have taken over from another."""
         others = {now for was, heirs in self._heirs.items() if was not in self._names for now in heirs}
-        copies = [set(row.registers) for row in self._new if row.shape == "_ = COPY _"]
+        copies = [set(row.registers) for row in self._new if row.shape == _COPY]
         found = set(names)
         while more := {
             each
@@ -189,7 +190,11 @@ class _Change:
 
 
 def _aligned(old: list[_Row], new: list[_Row]) -> Iterator[tuple[_Row, _Row]]:
-    """Copies come and go too freely to be told apart by their shape."""
-    old, new = ([row for row in rows if row.shape != "_ = COPY _"] for rows in (old, new))
-    for first, second in align([row.shape for row in old], [row.shape for row in new]):
-        yield old[first], new[second]
+    """Copies all look alike, so they are paired only where none has come or gone between two other rows."""
+    left, right = ([n for n, row in enumerate(rows) if row.shape != _COPY] for rows in (old, new))
+    found = align([old[n].shape for n in left], [new[n].shape for n in right])
+    pairs = [(left[first], right[second]) for first, second in found]
+    for before, after in gaps(pairs, len(old), len(new)):
+        if [old[n].shape for n in before] == [new[n].shape for n in after]:
+            yield from ((old[first], new[second]) for first, second in zip(before, after, strict=True))
+    yield from ((old[first], new[second]) for first, second in pairs)

@@ -55,7 +55,7 @@ def test_llc_takes_the_form_too(form):
     ],
 )
 def test_what_is_not_mir_gets_one_message(text, words):
-    (row,) = rows("-", stdin=text)
+    (row,) = rows("-", "--stdin-filename", "a.mir", stdin=text)
     assert row["rule"] == "not-mir"
     assert words in row["message"]
 

@@ -38,6 +38,7 @@ _TIDIED = {"tie": r"\(tied-def \d+\)", "virtual": r"%[\w.-]+:\w+"}
 _SPECIAL = lazy_pattern(r'[;<\[!@"`\x1b]|%ir|%stack')
 _TOKEN = lazy_pattern("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TOKENS.items()))
 _TIDIED_TOKEN = lazy_pattern("|".join(f"(?P<{kind}>{each})" for kind, each in (_TOKENS | _TIDIED).items()))
+_DEFINED = lazy_pattern(r"\b(?<!un)def (?:[a-z-]+ )*%(\d+)")
 _PLACE = lazy_pattern(r"; [^@]*?:(\d{1,9})(?::(\d{1,4}))?(?: |$)")
 _IR_BLOCK = lazy_pattern(rf"%ir-block\.({NAME})")
 _GLOBAL = lazy_pattern(rf"(?:addrspace\((\d+)\) )?@({NAME})")
@@ -84,8 +85,13 @@ class BodyWriter:
         self.made_up: dict[str, None] = {}
         self._name, self._tables, self._metadata, self._is_tidy = name, tables, metadata, is_tidy
         self._line = self._opcode = ""
+        self._defined: set[str] = set()
 
     def write(self, blocks: list[ListedBlock]) -> None:
+        for line in (line.text for block in blocks for line in block.lines if self._is_tidy):
+            self._defined.update(
+                re.findall(r"%(\d+)", line[: max(line.find(" = "), 0)]), _DEFINED.findall(line)
+            )
         for block in blocks:
             self.out.add("\n" * (block is not blocks[0]))
             self.out.add_line("  ", self._label(block.label.text, block is blocks[0]), block.label)
@@ -256,8 +262,8 @@ class BodyWriter:
 
     def _virtual(self, token: re.Match[str]) -> str:
         name = token[0].partition(":")[0]
-        is_declared = name[1:].partition(".")[0].isdecimal()
-        return name if is_declared and self._line.find(" = ") < token.start() else token[0]
+        is_defined = name[1:].partition(".")[0] in self._defined
+        return name if is_defined and self._line.find(" = ") < token.start() else token[0]
 
     def _tie(self, token: re.Match[str]) -> str:
         """MIR spells ties only if they are not just those of the opcode."""

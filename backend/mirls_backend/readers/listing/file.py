@@ -37,7 +37,8 @@ def translate(
     metadata = MadeUpMetadata(
         line.text for each in functions for line in each.listing.body() if "!" in line.text
     )
-    documents, needs, made_up = MappedText(), [], {}
+    documents, needs = MappedText(), []
+    made_up: dict[str, None] = {}
     for function in functions:
         header, body = header_and_body(function, metadata, is_tidy=is_tidy)
         documents.add("---\n")
