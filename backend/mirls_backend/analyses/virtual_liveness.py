@@ -1,6 +1,6 @@
 """Virtual registers followed through the function by their flags, as llc's verifier does."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from itertools import takewhile
 from operator import attrgetter, or_
 
@@ -105,18 +105,19 @@ def _written_inputs(block: Block) -> list[tuple[Site, str, int]]:
 class Crossings:
     """The registers that go from block to block. Only they get a bit, which keeps the sets short."""
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, without: Set[str] = frozenset()) -> None:
         self._function = function
         blocks, inputs = summaries(function), phi_inputs(function)
         wanted = [name for summary in blocks.values() for name in summary.exposed]
-        self._names = list(dict.fromkeys(wanted + [name for _, name, _ in inputs]))
+        wanted += [name for _, name, _ in inputs]
+        self._names = [name for name in dict.fromkeys(wanted) if name not in without]
         self._bit_of = bit_of = {name: 1 << number for number, name in enumerate(self._names)}
         self._live_out = live_out = {block: self._bits(each.live_out) for block, each in blocks.items()}
         self._killed = {block: self._bits(each.killed) for block, each in blocks.items() if each.killed}
         exposed = {block: self._bits(each.exposed) for block, each in blocks.items()}
         by_phis = dict.fromkeys(blocks, 0)
         for _, name, predecessor in inputs:
-            by_phis[predecessor] |= bit_of[name]
+            by_phis[predecessor] |= bit_of.get(name, 0)
         self._wanted = solve_backward(
             function, by_phis, lambda block, bits: bits & ~live_out[block] | exposed[block], or_
         )
@@ -152,7 +153,7 @@ class Crossings:
         return [
             (site, name, source)
             for site, name, source in inputs
-            if not leaving[source] & bit_of[name] and source in reached
+            if name in bit_of and not leaving[source] & bit_of[name] and source in reached
         ]
 
     def _required(self, block: Block) -> int:
@@ -170,3 +171,11 @@ class Crossings:
 
 
 crossings = analysis(Crossings)
+
+
+@analysis
+def doubtful_crossings(function: Function) -> Crossings:
+    """Without what the entry block defines and nothing kills, which has its value everywhere."""
+    blocks = summaries(function)
+    lasting = blocks[function.blocks[0]].live_out.difference(*(each.killed for each in blocks.values()))
+    return Crossings(function, lasting)

@@ -92,7 +92,7 @@ def owner_of(place: Place) -> Instruction | Block | None:
         return None
     if isinstance(place, Detail):
         return place.owner
-    return place if isinstance(place, Instruction | Block) else place[0]
+    return place if isinstance(place, (Instruction, Block)) else place[0]
 
 
 LINE_MARK = "\0"

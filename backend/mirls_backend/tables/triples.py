@@ -1,6 +1,7 @@
 """Reads a target triple and -march the way llc does, from the spellings that LLVM was asked about."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from mirls_grammar.named_tuple import NamedTuple
@@ -39,6 +40,7 @@ class TripleReader:
         self._systems: dict[str, str] = spellings["systems"]
         self._environments: list[str] = spellings["environments"]
         self._formats: list[str] = spellings["formats"]
+        self.read = lru_cache(maxsize=1024)(self._read)
 
     @property
     def architecture_names(self) -> tuple[str, ...]:
@@ -55,8 +57,9 @@ class TripleReader:
     def add(self, architecture: str, target: str) -> None:
         self._architectures[architecture] = [target, architecture, architecture]
         self._marches[architecture] = architecture
+        self.read.cache_clear()
 
-    def read(self, triple: str | None, march: str | None) -> Triple | None:
+    def _read(self, triple: str | None, march: str | None) -> Triple | None:
         if not triple and not march:
             return None
         parts = self._in_order((triple or HOST_TRIPLE).split("-"))

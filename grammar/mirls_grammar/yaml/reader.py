@@ -49,9 +49,8 @@ def read_last_block(document_text: str, key_start: int) -> tuple[Scalar, Node] |
     key = _BLOCK_KEY.match(text, key_start)
     if key is None:
         return None
-    reader = _BlockReader(text, key_start)
-    column, reader.position = reader.column(key_start), key.end()
-    block = read_block_scalar(reader, column)
+    reader = _BlockReader(text, key.end())
+    block = read_block_scalar(reader, 0)
     if reader.position < len(text):
         reader.skip_gap()
     if reader.position < len(text) or reader.problems or _control_characters(document_text):

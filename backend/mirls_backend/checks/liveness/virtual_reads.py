@@ -6,7 +6,7 @@ from itertools import islice
 
 from mirls_backend.analyses.dominators import reachable
 from mirls_backend.analyses.register_effects import has_broken_edges
-from mirls_backend.analyses.virtual_liveness import PhiInput, crossings, phi_inputs, summaries
+from mirls_backend.analyses.virtual_liveness import PhiInput, doubtful_crossings, phi_inputs, summaries
 from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.checks.liveness.repairs import (
     MOST_RELATED,
@@ -200,7 +200,7 @@ class _Reporter:
             )
 
     def lost_between_blocks(self) -> None:
-        flow = crossings(self.function)
+        flow = doubtful_crossings(self.function)
         lacking_inputs = flow.lacking_phi_inputs()
         names = (*flow.lacking_at_entry(), *flow.killed_too_early())
         for virtual in islice(filter(None, map(self.claim, names)), _MOST_SEARCHES):
@@ -223,7 +223,7 @@ class _Reporter:
         self.report.add(UNDEFINED_REGISTER, site, message)
 
     def bypassed_unnoticed(self) -> None:
-        names = crossings(self.function).lacking_at_entry()
+        names = doubtful_crossings(self.function).lacking_at_entry()
         for virtual in islice(filter(None, map(self.claim, names)), _MOST_SEARCHES):
             if read := self.read_without_definition(virtual):
                 self.report_bypass(UNDEFINED_VALUE, virtual, read)
@@ -276,7 +276,7 @@ class _Reporter:
 
     def report_flags(self, virtual: VirtualRegister) -> None:
         """Every path defines it, so the flags that end it too soon are at fault."""
-        name, flow = virtual.name, crossings(self.function)
+        name, flow = virtual.name, doubtful_crossings(self.function)
         flagged: list[Site] = []
         readers: list[Site] = []
         for block, summary in self.summaries.items():

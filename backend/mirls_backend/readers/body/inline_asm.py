@@ -85,7 +85,7 @@ def settle_asm_words(
     """Refuses words that are out of place, dates the others, and has each flag count its operands."""
     is_dated = False
     for index, operand in enumerate(operands):
-        if not isinstance(operand, AsmFlag | AsmProperties):
+        if not isinstance(operand, (AsmFlag, AsmProperties)):
             continue
         span = nodes[index].span
         if not opcode.name.startswith("INLINEASM"):
@@ -106,7 +106,7 @@ def _group_size(operands: Sequence[Operand], position: int) -> int:
     """The words leave it out. A group runs up to the next, and the last up to the implicit registers."""
     kind, end = operands[position].text, position + 2
     if kind.startswith(("mem", "func")):
-        while end < len(operands) and not isinstance(operands[end], AsmFlag | Metadata):
+        while end < len(operands) and not isinstance(operands[end], (AsmFlag, Metadata)):
             end += 1
     elif kind.startswith("reg"):
         while end < len(operands) and isinstance(operands[end], RegisterOperand):

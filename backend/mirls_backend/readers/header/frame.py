@@ -25,7 +25,7 @@ def read_frame(header: Fields, reading: Reading) -> None:
         _check_entry_value(entry, reading)
     info = header.get("frameInfo") or {}
     for key, value in info.items():
-        if isinstance(value, int | str):
+        if isinstance(value, (int, str)):
             draft.frame_info[key] = value
         elif isinstance(value, Scalar):
             draft.frame_info[key] = value.value

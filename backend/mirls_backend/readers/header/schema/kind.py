@@ -64,7 +64,7 @@ class Kind(ABC):
             found = "nothing"
             if written.startswith(("!", "&")):
                 help = f"YAML skips a word that starts with `{written[0]}`; put the value in single quotes"
-        elif isinstance(node, Mapping | Sequence):
+        elif isinstance(node, (Mapping, Sequence)):
             found = "a list" if isinstance(node, Sequence) else "keys"
         else:
             found = f"`{written}`"

@@ -63,7 +63,7 @@ class Body(Kind):
     noun = "`|` and the function's blocks"
 
     def read(self, node: Node, reading: Reading) -> BlockScalar | Scalar | None:
-        if isinstance(node, BlockScalar | Scalar):
+        if isinstance(node, (BlockScalar, Scalar)):
             return node
         self.refuse(node, reading)
         return None

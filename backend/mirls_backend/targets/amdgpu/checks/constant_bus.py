@@ -80,7 +80,7 @@ def _literals(instruction: Instruction, isa: Isa) -> list[int]:
         if isinstance(operand, Immediate):
             if index == fixed or Constants.of(isa.target).is_literal(opcode, index, operand.value):
                 found.setdefault((operand.value, operand.target_flags), index)
-        elif index == fixed or not isinstance(operand, RegisterOperand | FrameIndex):
+        elif index == fixed or not isinstance(operand, (RegisterOperand, FrameIndex)):
             found.setdefault(str(operand), index)
     return list(found.values())
 

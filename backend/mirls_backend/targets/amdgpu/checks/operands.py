@@ -45,7 +45,7 @@ def check_operand_kinds(target: Target, instruction: Instruction, report: Report
             message = f"{place(target, opcode, index)} takes a floating-point number only as its bits"
             report.add(OPERAND_KIND, (instruction, index), f"{message}, written as an integer")
         elif described.kind == "immediate":
-            if not isinstance(operand, Immediate | FrameIndex):
+            if not isinstance(operand, (Immediate, FrameIndex)):
                 _report_kind(target, instruction, index, "an immediate", report)
         elif described.kind == "target" and not (
             described.register_class and type(operand) is RegisterOperand
@@ -66,7 +66,7 @@ def _check_source(
 ) -> None:
     operand = instruction.operands[index]
     if source.takes in ("only-literal", "constant"):
-        if not isinstance(operand, Immediate | FrameIndex):
+        if not isinstance(operand, (Immediate, FrameIndex)):
             _report_kind(target, instruction, index, "an immediate", report)
     elif not isinstance(operand, Immediate):
         if source.takes == "only-inline":

@@ -74,7 +74,7 @@ def check_address_parts(target: Target, instruction: Instruction, report: Report
 def _fits(instruction: Instruction, index: int, operand: Operand) -> bool:
     if instruction.opcode.operands[index].register_class is None:
         return isinstance(operand, Immediate)
-    return isinstance(operand, RegisterOperand | FrameIndex)
+    return isinstance(operand, (RegisterOperand, FrameIndex))
 
 
 def _are_swapped(instruction: Instruction, first: int, second: int) -> bool:

@@ -11,6 +11,7 @@ from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offers
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.values import last_writer, next_reader
+from mirls_backend.tables import Opcode
 from mirls_backend.targets.systemz.rewrites.fold_reload import memory_twin, plan_reload_fold
 from mirls_backend.targets.systemz.rewrites.fold_spill import plan_spill_fold, producer_for
 from mirls_backend.targets.systemz.rewrites.fold_to_mvc import is_copy, plan_mvc
@@ -78,8 +79,18 @@ def _fold_of_reload(function: Function, slot: Location, offers: Offers) -> tuple
         return None
     if is_copy(reload, reader):
         return (reader, "fold-to-mvc") if _holds(offers, plan_mvc, reload, reader) else None
-    has_twin = memory_twin(function.target.tables, reader.opcode)
-    return (reader, "fold-reload") if has_twin and _holds(offers, plan_reload_fold, slot, reader) else None
+    twin = memory_twin(function.target.tables, reader.opcode)
+    if twin is None or _would_move_result(function, reader, twin):
+        return None
+    return (reader, "fold-reload") if _holds(offers, plan_reload_fold, slot, reader) else None
+
+
+def _would_move_result(function: Function, reader: Instruction, twin: Opcode) -> bool:
+    """The twin overwrites an input, and the result is none of them. Most plans would fail for this, late."""
+    if function.is_ssa or not twin.num_defs or twin.operands[1].tied_to is None:
+        return False
+    result, *inputs = (operand.text for operand in reader.operands)
+    return result not in inputs
 
 
 def _fold_of_spill(function: Function, slot: Location, offers: Offers) -> tuple[Instruction, str] | None:
