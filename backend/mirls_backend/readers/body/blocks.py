@@ -91,9 +91,11 @@ def _has_long_comment(text: str) -> bool:
 
 def _read_lines(read: ReadBlocks, matches: Iterator[re.Match[str]], target: Target) -> None:
     lines = LineReader.of(target)
+    known = lines.known
     draft: _BlockDraft | None = None
     for match in matches:
-        line = lines[match[1]]
+        text = match[1]
+        line = known.get(text) or lines.learn(text)
         if type(line) is Operation and draft and draft.open_brace is None:
             draft.operations.append(line)
             draft.instruction_lines.append(match.start(1) - draft.start)

@@ -20,9 +20,7 @@ from mirls_grammar.body import cut_label, cut_list
 _READERS: dict[tuple[object, str], "LineReader"] = {}
 
 
-class LineReader(dict[str, Statement | Line]):
-    """By a line without its indentation: its statement if it is plainly just one, and else a `Line`."""
-
+class LineReader:
     @staticmethod
     def of(target: Target) -> "LineReader":
         """CPUs and systems that agree on every name and on the size of pointers share what has been read."""
@@ -33,6 +31,8 @@ class LineReader(dict[str, Statement | Line]):
 
     def __init__(self, target: Target) -> None:
         self.target = target
+        self.known: dict[str, Statement | Line] = {}
+        """By a line without its indentation: its statement if it is plainly just one, and else a `Line`."""
         self._operations = PlainOperations(target)
         self._labels = PieceMemo("label", read_label, target)
         self._attributes = PieceMemo("block_attribute", read_attribute, target)
@@ -40,12 +40,12 @@ class LineReader(dict[str, Statement | Line]):
         self._live_ins = PieceMemo("livein", read_live_in, target)
 
     def read(self, text: str) -> Line:
-        line = self[text]
+        line = self.known.get(text) or self.learn(text)
         return line if isinstance(line, Line) else Line((line,), ())
 
-    def __missing__(self, text: str) -> Statement | Line:
-        if len(self) >= MEMO_SIZE:
-            self.clear()
+    def learn(self, text: str) -> Statement | Line:
+        if len(self.known) >= MEMO_SIZE:
+            self.known.clear()
             self._operations.forget()
         words = text.rstrip(" \t\r")
         line: Statement | Line
@@ -60,7 +60,7 @@ class LineReader(dict[str, Statement | Line]):
         if "*/" in words and (found := check_comments(words, self.target.tables)):
             statements, others = line if isinstance(line, Line) else Line((line,), ())
             line = Line(statements, [*others, *found])
-        self[text] = line
+        self.known[text] = line
         return line
 
     def _read_other_than_instruction(self, text: str) -> Statement | None:

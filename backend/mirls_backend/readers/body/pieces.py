@@ -15,33 +15,54 @@ MOST_DIGITS = 9
 Value = TypeVar("Value")
 
 
+class NumberedPieces(dict[str, Value], Generic[Value]):
+    """Those that differ only in a number, by its digits. Most are made by the first one's `renamed`."""
+
+    def __init__(self, parsed: Callable[[str], Value], before: str, sigil: str, after: str) -> None:
+        self._parsed = parsed
+        self._before = before
+        self._sigil = sigil
+        self._after = after
+        self._first: Any = None
+        self._first_name = ""
+
+    def __missing__(self, digits: str) -> Value:
+        name, first, is_short = self._sigil + digits, self._first, len(digits) <= MOST_DIGITS
+        value: Value | None = first.renamed(self._first_name, name) if first and is_short else None
+        if value is None:
+            value = self._parsed(self._before + name + self._after)
+            if first is None and is_short and hasattr(value, "renamed"):
+                self._first, self._first_name = value, name
+        self[digits] = value
+        return value
+
+
 class PieceMemo(dict[str, Value], Generic[Value]):
-    """By text. A piece that is an earlier one with another number is made by that one's `renamed`."""
+    """By text."""
 
     def __init__(self, kind: Piece, read: Callable[[Node, Target, Report], Value], target: Target) -> None:
         self._kind: Piece = kind
         self._read = read
         self._target = target
-        self._numbered: dict[tuple[str, str, str], tuple[str, Any]] = {}
-        """By the text around a number: the name in the first such piece, and that piece."""
-        self._by_number: dict[tuple[str, str], dict[str, Value]] = {}
+        self._numbered: dict[tuple[str, str, str], NumberedPieces[Value]] = {}
 
-    def by_number(self, before: str, after: str) -> dict[str, Value]:
-        """A place to keep the pieces that have this text around their number, which is a cheaper key."""
-        return self._by_number.setdefault((before, after), {})
+    def numbered(self, before: str, sigil: str, after: str) -> NumberedPieces[Value]:
+        pieces = self._numbered.get((before, sigil, after))
+        if pieces is None:
+            pieces = self._numbered[before, sigil, after] = NumberedPieces(self.parsed, before, sigil, after)
+        return pieces
+
+    def forget(self) -> None:
+        self.clear()
+        self._numbered.clear()
 
     def __missing__(self, text: str) -> Value:
         if len(self) >= MEMO_SIZE:
-            self.clear()
-            self._numbered.clear()
-            self._by_number.clear()
+            self.forget()
         parts = split_at_numbers(text) if "%" in text else ()
-        if len(parts) == 4 and len(parts[2]) <= MOST_DIGITS:
+        if len(parts) == 4:
             before, sigil, digits, after = parts
-            first = self._numbered.get((before, sigil, after))
-            value: Value = (first and first[1].renamed(first[0], sigil + digits)) or self.parsed(text)
-            if first is None and hasattr(value, "renamed"):
-                self._numbered[before, sigil, after] = sigil + digits, value
+            value = self.numbered(before, sigil, after)[digits]
         else:
             value = self.parsed(text)
         self[text] = value

@@ -11,7 +11,7 @@ from mirls_backend.readers.body.operations import (
     missing_implicit_operands,
     read_head,
 )
-from mirls_backend.readers.body.pieces import MOST_DIGITS, PieceMemo
+from mirls_backend.readers.body.pieces import MOST_DIGITS, NumberedPieces, PieceMemo
 from mirls_backend.readers.body.plain import NeedsWholeLine
 from mirls_backend.readers.body.registers import read_register
 from mirls_grammar.body import Node, cut_instruction, split_at_numbers
@@ -20,22 +20,9 @@ _NUMBER = "\n"
 """Stands for a number while a pattern is cut, since a line can hold it only in a `/* */` comment."""
 
 
-class _NumberedPiece:
-    """An operand of a pattern, with what it has been for each number."""
-
-    __slots__ = ("after", "before", "by_number", "is_memory_operand", "memo", "position", "rank")
-
-    def __init__(
-        self, memo: PieceMemo[Any], before: str, after: str, rank: int, position: int, is_memory: bool
-    ) -> None:
-        self.memo = memo
-        self.before = before
-        self.after = after
-        self.by_number = memo.by_number(before, after)
-        self.rank = rank
-        """Of its number among those of the line."""
-        self.position = position
-        self.is_memory_operand = is_memory
+_NumberedPlace = tuple[NumberedPieces[Any], int, int, bool]
+"""What an operand is for each number; which of the line's numbers it has; its position; and whether that
+is among the memory operands."""
 
 
 class _Arguments(PieceMemo[Operand]):
@@ -75,11 +62,13 @@ class PlainOperations:
         self._memory_operands = PieceMemo("memory_operand", read_memory_operand, target)
         self._first_operations: dict[tuple[object, ...], Operation] = {}
         """By the text around a line's numbers, and which of the numbers are equal."""
-        self._numbered_pieces: dict[Operation, list[_NumberedPiece]] = {}
+        self._numbered_pieces: dict[Operation, list[_NumberedPlace]] = {}
 
     def forget(self) -> None:
         self._first_operations.clear()
         self._numbered_pieces.clear()
+        for memo in (self._results, self._arguments, self._memory_operands):
+            memo.forget()
 
     def read_numbered(self, text: str) -> Operation:
         """Of a line whose pattern is known, only the pieces that hold a number are looked at."""
@@ -98,23 +87,19 @@ class PlainOperations:
             return self.read_in_pieces(text)
         operands, memory_operands = [*first.operands], [*first.memory_operands]
         # Any further numbers are in the comment.
-        for piece in pieces:
-            number = numbers[piece.rank]
-            value = piece.by_number.get(number)
-            if value is None:
-                value = piece.by_number[number] = piece.memo[piece.before + number + piece.after]
-            if piece.is_memory_operand:
-                memory_operands[piece.position] = value
+        for by_number, rank, position, is_memory_operand in pieces:
+            if is_memory_operand:
+                memory_operands[position] = by_number[numbers[rank]]
             else:
-                operands[piece.position] = value
+                operands[position] = by_number[numbers[rank]]
         return Operation(first.template, operands, memory_operands)
 
-    def _find_numbered_pieces(self, first: Operation, text: str) -> list[_NumberedPiece]:
+    def _find_numbered_pieces(self, first: Operation, text: str) -> list[_NumberedPlace]:
         """One for each number; none if the numbers are not each in an operand of their own."""
         parts = split_at_numbers(text)
         parts[2::3] = _NUMBER * (len(parts) // 3)
         results, _, arguments, accesses = cut_instruction("".join(parts))
-        pieces: list[_NumberedPiece] = []
+        pieces: list[_NumberedPlace] = []
         for memo, texts, start in (
             (self._results, results, 0),
             (self._arguments, arguments, len(results)),
@@ -122,12 +107,13 @@ class PlainOperations:
         ):
             is_memory_operand = memo is self._memory_operands
             for position, piece in enumerate(texts, start):
-                before, has_number, after = piece.partition(_NUMBER)
-                if not has_number:
+                if _NUMBER not in piece:
                     continue
-                if _NUMBER in after or not (is_memory_operand or position < len(first.operands)):
+                parts = split_at_numbers(piece.replace(_NUMBER, "1"))
+                if len(parts) != 4 or not (is_memory_operand or position < len(first.operands)):
                     return []
-                pieces.append(_NumberedPiece(memo, before, after, len(pieces), position, is_memory_operand))
+                before, sigil, _, after = parts
+                pieces.append((memo.numbered(before, sigil, after), len(pieces), position, is_memory_operand))
         return [] if first.template.written_order or "/*" in text else pieces
 
     def read_in_pieces(self, text: str) -> Operation:
