@@ -15,7 +15,15 @@ from mirls_backend.analyses.special_registers import (
     saved_registers,
 )
 from mirls_backend.facets.register_ranges import RegisterRanges
-from mirls_backend.model import Block, Function, Instruction, Operation, RegisterMaskOperand, analysis
+from mirls_backend.model import (
+    Block,
+    Function,
+    Instruction,
+    Operation,
+    RegisterMaskOperand,
+    Template,
+    analysis,
+)
 from mirls_backend.model.terminators import named_blocks, terminators
 from mirls_backend.tables import Register, RegisterClass, Subtarget
 from mirls_backend.tables.model import set_bits
@@ -135,6 +143,18 @@ class _Effect(NamedTuple):
 def _effect(function: Function, instruction: Instruction) -> _Effect:
     if instruction in function.broken.instructions or instruction.is_bundled:
         return _Effect(reads=EVERYTHING, may_write=EVERYTHING)
+    known, template = _known_effects(function), instruction.operation.template
+    if template not in known:
+        known[template] = _sound_effect(function, instruction)
+    return known[template]
+
+
+@analysis
+def _known_effects(function: Function) -> dict[Template, _Effect]:
+    return {}
+
+
+def _sound_effect(function: Function, instruction: Instruction) -> _Effect:
     if instruction.is_debug:
         return _Effect()
     opcode, target = instruction.opcode, function.target
@@ -171,6 +191,9 @@ class _Needs(NamedTuple):
     assumed: int
     """What the caller or a callee may want. Only here do flags have a say."""
 
+    def joined(self, other: "_Needs") -> "_Needs":
+        return self if self == other else _Needs(self.seen | other.seen, self.assumed | other.assumed)
+
 
 class _Wanted(NamedTuple):
     """At the end of a block."""
@@ -179,9 +202,7 @@ class _Wanted(NamedTuple):
     on_unwinding: _Needs = _Needs(0, 0)
 
     def joined(self, other: "_Wanted") -> "_Wanted":
-        return _Wanted(
-            *(_Needs(a.seen | b.seen, a.assumed | b.assumed) for a, b in zip(self, other, strict=True))
-        )
+        return _Wanted(self.normally.joined(other.normally), self.on_unwinding.joined(other.on_unwinding))
 
 
 class _Liveness:

@@ -65,7 +65,7 @@ def _without_end_marker(text: str) -> str:
 
 
 def _control_characters(text: str) -> list[SyntaxProblem]:
-    if text.isascii() and not any(map(text.__contains__, _ASCII_CONTROLS)):
+    if text.isascii() and not [each for each in _ASCII_CONTROLS if each in text]:
         return []
     found = re.search(_CONTROL_CHARACTER, text)
     if not found:

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from mirls_backend.tables import SHIPPED_VERSIONS, TablesError, shipped_tables
+from mirls_backend.tables import SHIPPED_VERSIONS, TablesError, TableSet, shipped_tables
 from tests.support import require
 
 
@@ -165,3 +165,13 @@ def test_triple_and_data_layout_are_llcs(tables, triple, abi):
 
 def test_the_default_cpu_of_aix_has_vsx_from_llvm_20(tables):
     assert ("vsx" in tables.subtarget("powerpc64-ibm-aix").features) == (tables.llvm_version >= 20)
+
+
+def test_an_opcode_has_one_number_whether_it_is_searched_for_or_indexed():
+    subtarget = TableSet(shipped_tables().folder).default_subtarget("SystemZ")
+    names = subtarget.opcode_names
+    for _ in ("searched for", "indexed"):
+        assert [subtarget.has_opcode(name) for name in ("", "GHI", " ".join(names[:2]))] == [False] * 3
+        for number in (0, *range(len(names) - 1, 0, -37)):
+            assert subtarget.has_opcode(names[number])
+            assert subtarget.opcode(names[number]).number == number

@@ -1,13 +1,9 @@
 """Where a block's instructions can send control, to be held against its `successors:`."""
 
-from operator import attrgetter
-
 from mirls_backend.facets.branches import Branches, Exit
 from mirls_backend.model import Block, Function, Instruction, JumpTableIndex
 from mirls_backend.model.terminators import is_barrier, members, named_blocks, terminators
 from mirls_grammar.named_tuple import NamedTuple
-
-_IS_BRANCH = attrgetter("opcode.is_branch")
 
 
 class Edge(NamedTuple):
@@ -46,7 +42,10 @@ def may_branch(block: Block, found: Exit | None) -> bool:
     """False where no edge can be needed, as in the one block of most tests."""
     if found is not None:
         return found.taken is not None
-    return any(map(_IS_BRANCH, block.instructions))
+    for instruction in block.instructions:  # noqa: SIM110 (a generator takes twice as long)
+        if instruction.opcode.is_branch:
+            return True
+    return False
 
 
 def asm_goto_edges(function: Function, block: Block) -> dict[Block, Edge]:

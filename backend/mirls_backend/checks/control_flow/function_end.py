@@ -95,10 +95,9 @@ def _check_result(target: Target, leaving: Instruction, report: Report) -> None:
     results = Conventions.of(target).result_units
     if not results or leaving.opcode.is_call or leaving.is_inside_bundle:
         return
-    if any(
-        operand.physical and operand.physical.units & results for _, operand in leaving.operation.physicals
-    ):
-        return
+    for _, operand in leaving.operation.physicals:
+        if operand.physical and operand.physical.units & results:
+            return
     mentioned = 0
     for instruction in reversed(leaving.block.instructions[:-1]):
         if instruction.opcode.is_call or instruction.opcode.is_terminator or instruction.is_inside_bundle:

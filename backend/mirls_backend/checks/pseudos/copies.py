@@ -125,9 +125,11 @@ def check_copy(function: Function, instruction: Instruction, report: Report) -> 
         report.add(COPY_SIZE, instruction, "`$noreg` has no size, so it cannot be copied to or from a type")
     elif not (result.subregister or source.subregister):
         written, read = _size(function, result, source_type), _size(function, source, result_type)
+        if written == read:
+            return
         # A scalable value may live in a physical register whose class gives only its least size.
         is_excused = (source.physical and written[1] > read[1]) or (result.physical and read[1] > written[1])
-        if written != read and written[0] and read[0] and not is_excused:
+        if written[0] and read[0] and not is_excused:
             words = [f"has {'vscale x ' * scalable}{bits} bits" for bits, scalable in (written, read)]
             _report_copy(function, instruction, words[0], words[1], report)
 
