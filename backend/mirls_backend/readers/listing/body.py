@@ -99,10 +99,10 @@ class BodyWriter:
             if may_be_inferred and not any(line.text.startswith("successors:") for line in block.lines[:2]):
                 self.out.add_line("    ", "successors:", block.label)
             depth = 2
-            for line in block.lines:
-                depth -= line.text == "}" and depth > 2
-                if self._metadata or not line.text.startswith(("DBG_VALUE", "DBG_INSTR_REF", "DBG_LABEL")):
-                    depth += self._write_line("  " * depth, line)
+            for listed in block.lines:
+                depth -= listed.text == "}" and depth > 2
+                if self._metadata or not listed.text.startswith(("DBG_VALUE", "DBG_INSTR_REF", "DBG_LABEL")):
+                    depth += self._write_line("  " * depth, listed)
             if depth > 2:
                 self.out.add("    }\n")
 
