@@ -144,7 +144,8 @@ def _holes_for(alignment: Alignment, body: Body, register: str) -> set[int]:
     if not is_defined:
         # A pass that needs another class puts a copy between a register and its user.
         for line in reversed(lines):
-            if line.instruction.opcode.text == "COPY" and line.values.get(line.instruction.parts[0]) in found:
+            is_copy = line.instruction.opcode.text == "COPY"
+            if is_copy and any(line.values.get(part) in found for part in line.instruction.results):
                 found.update(value for value in line.values.values() if not meanings.get(value))
     # Outside SSA form, an update script defines a variable again with each definition of its register.
     holes = {

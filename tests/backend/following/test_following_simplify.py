@@ -45,6 +45,11 @@ def test_the_checks_of_other_functions_go_with_them():
     assert "STG" not in result and "# CHECK: LARL" in result and passes(result)
 
 
+def test_a_prefix_may_be_left_unused():
+    text = dump("F-LABEL: name: f", "G-LABEL: name: g", check_flags="--check-prefixes=F,G")
+    assert passes(text) and passes(mirls.simplify(text, function="g").text)
+
+
 def test_a_prefix_that_is_left_with_no_line_is_said():
     with pytest.warns(mirls.StaleChecksWarning, match="no line has the prefix `CHECK`"):
         mirls.simplify(dump("CHECK-LABEL: name: f", "CHECK: STG"), function="g")

@@ -22,6 +22,7 @@ _HEADING = lazy_pattern(
     | (?:[0-9a-f]++\s)?[@<"]?(?P<part>{_NAME})[>"]?(?:[:(].*|\s*+{HOLE}:?)?$
     )"""
 )
+_AFTER_A_LABEL = lazy_pattern(r'(?:[>"]?:(?:\s+[#;/@].*)?)?')
 _NO_FUNCTIONS = frozenset(("body", "name", "stack", "registers", "liveins", "constants", "successors"))
 
 
@@ -136,7 +137,8 @@ class _Subjects:
         return base if source.name_span.start < check.start - base < source.body_span.end else None
 
     def _labelled(self, check: Check, home: int | None) -> int | None:
-        if check.kind not in ("", "LABEL", "NEXT") or (check.kind != "LABEL" and "=" in check.pattern):
+        is_instruction = "=" in check.pattern and "function" not in check.pattern
+        if check.kind not in ("", "LABEL", "NEXT") or (check.kind != "LABEL" and is_instruction):
             return None
         found = _HEADING.match(check.masked)
         if not found or not found.lastgroup:
@@ -149,7 +151,7 @@ class _Subjects:
         subject = self._by_name.get(word)
         if form == "start" or (check.kind == "LABEL" and word not in _NO_FUNCTIONS):
             subject = self._first_with(word, home, is_start=form != "part")
-        elif form == "part" and check.masked[found.end(form) :] not in ("", ":", ">:", '":'):
+        elif form == "part" and not _AFTER_A_LABEL.fullmatch(check.masked, found.end(form)):
             return None
         if subject is not None:
             check.heading = check.heading or Span(start, start + len(word))
