@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from mirls_backend.analyses.stages import Milestone, milestone_of
 from mirls_backend.engine import CheckedFile, Engine, Options
 from mirls_backend.engine.functions import Pause
 from mirls_backend.engine.no_target import no_target
@@ -18,7 +19,6 @@ from mirls_backend.readers.listing.file import ListedFunction, translate
 from mirls_backend.readers.listing.header import History
 from mirls_backend.readers.listing.logged_ir import LoggedModule, Signature, ir_lines
 from mirls_backend.readers.listing.offsets import MappedText
-from mirls_backend.rewrites.stages import Milestone, milestone_of
 from mirls_backend.source.diagnostics import Diagnostic, RelatedSpan
 from mirls_grammar.text import LineIndex, Span
 

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 
 from mirls_backend.analyses.live_registers import may_be_live_after, parts_of
 from mirls_backend.analyses.special_registers import reserved_registers
+from mirls_backend.analyses.stages import Milestone, command_past
 from mirls_backend.model import Function, Instruction, Operand, Operation, RegisterOperand, analysis
 from mirls_backend.model.place import line_of
 from mirls_backend.rewrites.operations import extra_operands
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
-from mirls_backend.rewrites.stages import Milestone, command_past
 from mirls_backend.rewrites.values import between, mentions, read_at, reads, writes
 from mirls_backend.tables import RegisterClass
 

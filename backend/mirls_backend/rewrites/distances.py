@@ -2,9 +2,9 @@
 
 from itertools import accumulate
 
+from mirls_backend.analyses.stages import Milestone, is_sure_to_come
 from mirls_backend.facets.branches import Branches
 from mirls_backend.model import Block, Function, Instruction, analysis
-from mirls_backend.rewrites.stages import Milestone, is_sure_to_come
 
 _BOUNDLESS = 1 << 40
 _PSEUDO_SIZE = 32

@@ -8,11 +8,9 @@ from mirls_backend.facets.passes import Passes
 
 class SystemZPasses(Passes):
     relaxation = "systemz-long-branch"
-    neighbours: ClassVar[Mapping[str, str]] = {
-        "systemz-isel": "finalize-isel",
-        "systemz-ld-cleanup": "finalize-isel",
-        "systemz-copy-physregs": "detect-dead-lanes",
-        "systemz-post-rewrite": "stack-slot-coloring",
-        "systemz-shorten-inst": "patchable-function",
-        "systemz-elim-compare": "patchable-function",
+    added: ClassVar[Mapping[str, str]] = {
+        "instruction-select": "systemz-isel systemz-ld-cleanup",
+        "peephole-opt": "systemz-copy-physregs",
+        "stack-slot-coloring": "systemz-post-rewrite",
+        "patchable-function": "systemz-shorten-inst systemz-elim-compare systemz-long-branch postmisched",
     }

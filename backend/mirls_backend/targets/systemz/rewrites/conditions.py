@@ -6,13 +6,13 @@ They work like those in `mirls_backend.rewrites.conditions`.
 from mirls_backend.analyses.live_registers import is_conditional, may_be_live_after, reads
 from mirls_backend.analyses.memory import Location, is_private, is_same_location, may_overlap
 from mirls_backend.analyses.special_registers import has_prologue
+from mirls_backend.analyses.stages import Milestone
 from mirls_backend.model import FrameIndex, Function, Instruction, Target, analysis
 from mirls_backend.model.compilation import attributes_of
 from mirls_backend.model.place import line_of
 from mirls_backend.rewrites.conditions import still_to_come
 from mirls_backend.rewrites.operations import use
 from mirls_backend.rewrites.rewrite import Unsafe
-from mirls_backend.rewrites.stages import Milestone
 from mirls_backend.rewrites.values import between, mentions, writes
 from mirls_backend.tables import Register
 from mirls_backend.targets.systemz.addresses import SHORT_DISPLACEMENTS, addresses_of

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mirls_backend.analyses.live_registers import free_register
+from mirls_backend.analyses.stages import Milestone, command_past
 from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand
 from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offer, Refusal, action, attempt, conditions
@@ -16,7 +17,6 @@ from mirls_backend.rewrites.operations import (
     without_kill,
 )
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
-from mirls_backend.rewrites.stages import Milestone, command_past
 from mirls_backend.rewrites.values import read_at
 from mirls_backend.targets.systemz.addresses import (
     LONG_DISPLACEMENTS,

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from mirls_backend.analyses.stages import Milestone, command_past, may_need_ssa
 from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand
 from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offer, Refusal, action, attempt, conditions
 from mirls_backend.rewrites.operations import build_beside, build_like, define, opcode_named, use
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
-from mirls_backend.rewrites.stages import Milestone, command_past, may_need_ssa
 from mirls_backend.rewrites.values import result_of
 
 TITLE = "Load the constant"

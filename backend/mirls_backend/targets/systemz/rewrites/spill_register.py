@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from itertools import zip_longest
 
 from mirls_backend.analyses.special_registers import reserved_registers
+from mirls_backend.analyses.stages import Milestone
 from mirls_backend.model import (
     Block,
     BlockOperand,
@@ -21,7 +22,6 @@ from mirls_backend.rewrites import Offer, Refusal, action, attempt
 from mirls_backend.rewrites import conditions as common
 from mirls_backend.rewrites.operations import NO_REGISTER, build, location_of, opcode_named, use
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
-from mirls_backend.rewrites.stages import Milestone
 from mirls_backend.rewrites.values import mentions, read_at, writes
 from mirls_backend.tables import Register
 from mirls_backend.targets.systemz.moves import Spill, spill_of

@@ -1,4 +1,7 @@
-"""Which of llc's passes have yet to see a function, as its `RUN:` lines and its body tell."""
+"""Which of llc's passes have seen a function, as its `RUN:` lines and the function itself tell.
+
+A dump in a log has the `RUN:` line that its banner implies.
+"""
 
 from enum import IntEnum
 
@@ -27,21 +30,6 @@ _MILESTONES = {
     **dict.fromkeys(("prologepilog", "prolog-epilog"), Milestone.FRAME_LAYOUT),
     "branch-relaxation": Milestone.RELAXATION,
 }
-# The other passes, by the milestone that comes next. One that runs twice is listed at its later place.
-_LEADING_UP_TO = (
-    """irtranslator legalizer regbankselect instruction-select finalize-isel early-tailduplication opt-phis
-    stack-coloring localstackalloc dead-mi-elimination early-ifcvt machine-combiner early-machinelicm
-    machine-cse machine-sink peephole-opt detect-dead-lanes init-undef processimpdefs
-    unreachable-mbb-elimination livevars phi-node-elimination""",
-    "liveintervals register-coalescer rename-independent-subregs machine-scheduler livedebugvars livestacks",
-    """virtregrewriter virt-reg-rewriter stack-slot-coloring machinelicm removeredundantdebugvalues
-    remove-redundant-debug-values fixup-statepoint-caller-saved postra-machine-sink shrink-wrap""",
-    """machine-latecleanup branch-folder tailduplication machine-cp postrapseudos post-ra-pseudos if-converter
-    post-RA-sched block-placement fentry-insert xray-instrumentation patchable-function""",
-    """postmisched funclet-layout remove-loads-into-fake-uses stackmap-liveness livedebugvalues
-    live-debug-values machine-sanmd machine-outliner stack-frame-layout unpack-mi-bundles""",
-)
-_NEXT_MILESTONE = {name: place for place, names in enumerate(_LEADING_UP_TO) for name in names.split()}
 _PASS_NAME = lazy_pattern(r"[\w-]+(?![\w(-])(?:<[^>]*>)?")
 _ONLY_LOOKS = lazy_pattern(r"none|machineverifier|(verify|print|require)(<.*)?|no-op-.*|.*-analysis")
 
@@ -49,13 +37,33 @@ _ONLY_LOOKS = lazy_pattern(r"none|machineverifier|(verify|print|require)(<.*)?|n
 class _Start(NamedTuple):
     flag: str
     next_milestone: int
-    is_known: bool = True
-    """A pass that is not is taken to run as late as the body allows."""
+    places: list[int]
+    """Where in the pipeline the next pass may be. If that is unknown, it is as late as the body allows."""
+    is_resumed: bool
 
 
 def milestone_of(pass_name: str) -> Milestone | None:
     """The one that the pass is."""
     return _MILESTONES.get(pass_name)
+
+
+def has_run(function: Function, pass_name: str) -> bool | None:
+    """True if every `RUN:` line starts after the pass, False if one starts before it, and else None."""
+    own, starts = Passes.of(function.target).places(pass_name), _starts(function)
+    if not own or not starts:
+        return None
+    if any(start.places and start.places[-1] <= own[0] for start in starts):
+        return False
+    return all(start.places and start.places[0] > own[-1] for start in starts) or None
+
+
+def is_resumed(function: Function) -> bool:
+    """Whether every `RUN:` line goes on with the pipeline, so that the function must be fit to run.
+
+    The input of `-run-pass` need only have what that one pass looks at.
+    """
+    starts = _starts(function)
+    return bool(starts) and all(start.is_resumed for start in starts)
 
 
 def command_past(function: Function, milestone: Milestone) -> str | None:
@@ -72,7 +80,7 @@ def is_sure_to_come(function: Function, milestone: Milestone) -> bool:
 def may_need_ssa(function: Function) -> bool:
     """Whether the header claims SSA form, or some pass of the test may take it for granted."""
     return _claims_ssa(function) or any(
-        start.next_milestone == Milestone.TWO_ADDRESS or not start.is_known for start in _starts(function)
+        start.next_milestone == Milestone.TWO_ADDRESS or not start.places for start in _starts(function)
     )
 
 
@@ -89,12 +97,21 @@ def _start_of(command: Command, function: Function) -> _Start | None:
     if not names:
         return None
     flag, own = f"-{command.start_flag}={command.passes}", Passes.of(function.target)
-    name = names[0].partition("<")[0]
+    name, resumes = names[0].partition("<")[0], command.start_flag.startswith("start-")
+    is_after, places = command.start_flag == "start-after", own.places(name)
     milestone = Milestone.RELAXATION if name == own.relaxation else _MILESTONES.get(name)
     if milestone is not None:
-        return _Start(flag, milestone + (command.start_flag == "start-after"))
-    place = _NEXT_MILESTONE.get(own.neighbours.get(name, name))
-    return _Start(flag, _shown_by_body(function), False) if place is None else _Start(flag, place)
+        following = milestone + is_after
+    elif places:
+        # One that runs twice is taken at its later place.
+        passes = ("twoaddressinstruction", "greedy", "prologepilog", own.relaxation)
+        following = sum(own.places(each)[-1] < places[-1] for each in passes)
+    else:
+        following = _shown_by_body(function)
+    if resumes:
+        instance = int(names[1][:9]) if names[1:] and names[1].isdecimal() else 0
+        places = places[instance : instance + 1] or places[-1:]
+    return _Start(flag, following, [place + is_after for place in places], resumes)
 
 
 @analysis
