@@ -13,9 +13,10 @@ from mirls.cli.tool_runs import add_run_arguments, each_once, in_shells, is_name
 from mirls.errors import UserError
 from mirls.running.shell import Shell, ShellError
 from mirls.running.tools import Tools
-from mirls.running.updating import UpdateError, changes_by_meaning, has_update_note, update_checks
+from mirls.running.updating import UpdateError, changes_by_meaning, update_checks
 from mirls.terminal import Painter, complain, counted, printable, write_verbatim
 from mirls_backend.compare import Change, render
+from mirls_grammar.harness.update_note import script_in_note
 
 
 class _Result(NamedTuple):
@@ -72,7 +73,7 @@ async def _update(
 ) -> _Result:
     try:
         source = task.read()
-        if not (is_named(task, arguments) or has_update_note(source.text)):
+        if not (is_named(task, arguments) or script_in_note(source.text)):
             return _Result(is_passed_over=True)
         update = await update_checks(shell, tools_for(task), task.path, source.text, arguments.script or "")
         delivery = delivery_of(task, source, update.text, as_diff=arguments.diff)

@@ -117,7 +117,8 @@ async def run(paths, count):
             try:
                 result = await client.protocol.send_request_async(method, typed(method, params))
                 if method == "textDocument/codeAction":
-                    pending += (("codeAction/resolve", action) for action in result if action.data)
+                    unresolved = [each for each in result if isinstance(each, types.CodeAction) and each.data]
+                    pending += (("codeAction/resolve", action) for action in unresolved)
                 if method == "textDocument/diagnostic" and any(
                     d.code == "internal-error" for d in result.items
                 ):

@@ -11,7 +11,6 @@ from mirls_backend.readers.body.graph import inferred_successors
 from mirls_backend.readers.body.lines import LineReader
 from mirls_backend.readers.body.statements import LabelLine, LiveIns, Statement, SuccessorItem, Successors
 from mirls_backend.readers.body.text import rest_of_line, statement_lines, without_comment
-from mirls_backend.readers.body.whole_lines import Line
 from mirls_backend.source.map import SourceMap
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
@@ -112,8 +111,8 @@ def _statements(source: SourceMap) -> Iterator[_Placed]:
 def _in_text(text: str, body: BlockScalar, function: Function) -> Iterator[_Placed]:
     reader = LineReader.of(function.target)
     for match in statement_lines(text, body):
-        span, line = Span(*match.span(1)), reader[match[1]]
-        statements, findings = line if isinstance(line, Line) else ((line,), ())
+        span = Span(*match.span(1))
+        statements, findings = reader.read(match[1])
         if findings:
             written = without_comment(match[1])
             yield span, _Written(written.removesuffix("{"))

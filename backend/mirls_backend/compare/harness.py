@@ -15,14 +15,14 @@ from mirls_grammar.lazy_pattern import lazy_pattern
 Renamings = Mapping[str, Mapping[str, str]]
 """For each function, what the new side's body calls each name of the old side's."""
 
-_SHELL_WORD = lazy_pattern(r"""(?:'[^']*+'|"(?>(?:[^"\\]++|\\.)*)"|\\.|\S)++""")
+_SHELL_WORD = lazy_pattern(r"""(?>(?:'[^']*+'|"(?>(?:[^"\\]++|\\.)*)"|\\.|\S)+)""")
 _BLANKS = lazy_pattern(r"[ \t]+")
 _NUMBERED = lazy_pattern(
     r"(?<![\w.$%-])(?:%?(bb\.)|%(stack\.|fixed-stack\.|const\.|jump-table\.|))(\d++)(?![\w$-])"
 )
 _LABEL = lazy_pattern(r"bb\.\d")
 _RESULTS = lazy_pattern(r"[^=]*+=")
-_FUNCTION_LABEL = lazy_pattern(r"(?:name\s*+:|\{\{.*?\}\}|[\s@'\"])*+([\w.$-]++)")
+_FUNCTION_LABEL = lazy_pattern(r"(?>(?:name\s*+:|\{\{.*?\}\}|[\s@'\"])*)([\w.$-]++)")
 
 
 def compare_commands(old: CheckedFile, new: CheckedFile) -> list[Change]:

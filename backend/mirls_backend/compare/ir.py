@@ -14,7 +14,7 @@ from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
 _TOKEN = lazy_pattern(rf"[@%]{NAME}|[!#]\d++|c?{STRING}|[\w.$+-]++|\S")
-_LINE = lazy_pattern(rf'(?=\S)(?:[^"\n]++|{STRING}|")++')
+_LINE = lazy_pattern(rf'(?=\S)(?>(?:[^"\n]++|{STRING}|")+)')
 _ONE_LINE_BODY = lazy_pattern(r"(define\b[^@]*+@[^{]*+\{)(.*)(\}\s*)")
 _DEFINED = lazy_pattern(rf"define\b[^@]*+@({NAME})")
 _OUTSIDE = lazy_pattern(r"\n(?:#.*|\.\.\.\s.*)")

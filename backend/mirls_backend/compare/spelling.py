@@ -13,7 +13,7 @@ _CERTAIN = 1 << 31
 _UNKNOWN_WEIGHT = 2**32 - 1
 _ALL_LANES = 2**64 - 1
 _ACCESS = lazy_pattern(
-    r'\((?:"[^"]*" |volatile |non-temporal |dereferenceable |invariant )*+'
+    r'\((?>(?:"[^"]*" |volatile |non-temporal |dereferenceable |invariant )*)'
     r'(?P<access>(?:[a-z_]+ |syncscope\("[^"]*"\) )+)(?:\([^()]*\)|\d+|unknown-size)(?P<rest>.*)\)'
 )
 _ATTRIBUTE = lazy_pattern(r", ((?:align|basealign|addrspace|![a-z.]+) !?\d+)$")

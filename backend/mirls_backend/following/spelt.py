@@ -10,11 +10,11 @@ from mirls_grammar.text import Span
 
 _HEAD = lazy_pattern(
     rf"""(?x) (?:(?P<results>[^="]*?[$%\ue000][^="]*?)\s*+=\s*+)?
-    (?:(?:[a-z][a-z-]*+\s++|{HOLE}\s*+))*+ (?P<opcode>[a-z\d_]*+[A-Z]\w*+)(?![:.(-])"""
+    (?>(?:[a-z][a-z-]*+\s++|{HOLE}\s*+)*) (?P<opcode>[a-z\d_]*+[A-Z]\w*+)(?![:.(-])"""
 )
 _MARK = lazy_pattern(r'"(?>(?:[^"\\]++|\\.)*)"?|/\*.*?\*/|[(<]|[)>]|,|(::|;|\{$)')
 _REGISTER = lazy_pattern(
-    rf"""(?x) (?:[a-z][a-z-]*+\s++)*+
+    rf"""(?x) (?>(?:[a-z][a-z-]*+\s++)*)
     (?P<register>%?{HOLE}|%(?!(?:bb|stack|fixed-stack|const|jump-table|subreg|ir|ir-block)\.)[\w-]++|\$\w++|_$)
     (?:\.\w++)?(?::\w++)?(?:\((?!tied)(?P<type>[^()]*+)\))?"""
 )

@@ -19,7 +19,7 @@ _PASS_FLAGS = frozenset((
 _CHOICE_OF_TARGET_OR_PASS = lazy_pattern(
     r"(?<=\s)(?:--?(?:mtriple|march|mcpu|mattr|run-pass|passes|(?:start|stop)-(?:before|after))=|-O)[\w,.+-]*+"
 )
-_KEY = lazy_pattern(r"^(\w+):.*\n(?:[ \t].*\n|\n)*+", re.MULTILINE)
+_KEY = lazy_pattern(r"^(\w+):.*\n(?>(?:[ \t].*\n|\n)*)", re.MULTILINE)
 _END_OF_ASSEMBLY = lazy_pattern(r"^.*(?:func_end\d+:|-- End function).*\n", re.MULTILINE)
 
 

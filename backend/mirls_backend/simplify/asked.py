@@ -8,7 +8,7 @@ from mirls_grammar.ir.words import NAME
 
 _LOCAL_LABEL = r"(?:(?:BB|CPI|JTI)(?=\d++_)|func_begin|func_end)(?P<number>\d++)"
 _FROM_THE_IR = (
-    rf"\b(?:bb|stack)\.(?:\d++|{HOLE})(\.(?:[\w.$-]|{HOLE})++)",
+    rf"\b(?:bb|stack)\.(?:\d++|{HOLE})(\.(?>(?:[\w.$-]|{HOLE})+))",
     rf"\bbb\.\d++( \(%ir-block\.{NAME}\))",
     rf"\bbb\.\d++ \((%ir-block\.{NAME}, )",
     rf"( (?:from|into|on) (?:%ir\.{NAME}|@{NAME}|`[^`]*+`)(?: [-+] \d++)?)",

@@ -17,7 +17,7 @@ from mirls_grammar.text import Span
 _NAME = r"[\w.$-]++"
 _HEADING = lazy_pattern(
     rf"""(?x) (?:{HOLE}\s*+)? (?:
-      name:?(?:\s|{HOLE})*+['"]?(?P<start>{_NAME})
+      name:?(?>(?:\s|{HOLE})*)['"]?(?P<start>{_NAME})
     | (?:define\b[^@]*+@|.*?\bfunction:?\s++['"@]?)(?P<whole>{_NAME})
     | (?:[0-9a-f]++\s)?[@<"]?(?P<part>{_NAME})[>"]?(?:[:(].*|\s*+{HOLE}:?)?$
     )"""
