@@ -35,6 +35,7 @@ RUNS = [
         [*COMPILERS, "llvm-mc-22", "llvm-objdump-22"],
         "reports 3 of 3",
     ),
+    ("late_dumps --count 7 --per-program 1", COMPILERS, "7 of 7 dumps are clean"),
     ("migration --count 2", [*COMPILERS, "llc-19"], "Of 2 dumps, .* 2 after --fix"),
     ("passes FOLDER --count 8", ["llc-22"], r"9 commands, .* 0 where mirls differs"),
     ("registers --count 2 --target X86", ["llc-22"], r"[1-9]\d* exact, .* 0 with a false error"),

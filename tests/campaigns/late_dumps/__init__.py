@@ -1,0 +1,1 @@
+"""Holds every rule against what llc prints after frame layout and each later pass."""
