@@ -16,7 +16,7 @@ from mirls.running.tools import Tools
 from mirls.running.updating import UpdateError, changes_by_meaning, update_checks
 from mirls.terminal import Painter, complain, counted, printable, write_verbatim
 from mirls_backend.compare import Change, render
-from mirls_grammar.harness.update_note import script_in_note
+from mirls_grammar.harness.update_note import script_in_first_line
 
 
 class _Result(NamedTuple):
@@ -73,7 +73,7 @@ async def _update(
 ) -> _Result:
     try:
         source = task.read()
-        if not (is_named(task, arguments) or script_in_note(source.text)):
+        if not (is_named(task, arguments) or script_in_first_line(source.text)):
             return _Result(is_passed_over=True)
         update = await update_checks(shell, tools_for(task), task.path, source.text, arguments.script or "")
         delivery = delivery_of(task, source, update.text, as_diff=arguments.diff)

@@ -18,7 +18,7 @@ from mirls.running.worker import Ran
 from mirls_backend.compare import Change, compare_files
 from mirls_backend.engine import Engine, Options
 from mirls_grammar.harness.reader import Harness
-from mirls_grammar.harness.update_note import script_in_note
+from mirls_grammar.harness.update_note import script_in_first_line
 
 _SCRIPT_NAME = re.compile(r"update_\w+_checks\.py")
 _USUAL_SCRIPT = "update_mir_test_checks.py"
@@ -46,7 +46,7 @@ class Update(NamedTuple):
 
 def find_script(path: str, text: str) -> str:
     """The one that the note names. Only its name is taken from the note, and never a folder."""
-    if name := script_in_note(text):
+    if name := script_in_first_line(text):
         if not _SCRIPT_NAME.fullmatch(name):
             raise UpdateError(f"the note names `{name}`, which is no update script; give one with `--script`")
     elif _checked(text):
