@@ -6,13 +6,14 @@ import os
 import shlex
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from mirls.batch.files import read_source
 from mirls.batch.garbage import collect_garbage_rarely
 from mirls.batch.logs import entry_of_fault, faults_of, open_log
 from mirls.cli.options import add_target_arguments, chosen_options
-from mirls.errors import UserError, suggestion
+from mirls.errors import UserError
+from mirls.pass_logs import functions_named, register_named, steps_named, verdicts
 from mirls.reports import passes as tables
 from mirls.reports import text as text_report
 from mirls.reports.entries import Report
@@ -101,18 +102,15 @@ def _answer_from_llc(arguments: argparse.Namespace, log_path: str, settings: Set
 
 
 def _answer(arguments: argparse.Namespace, name: str, log: Log, settings: Settings) -> int:
-    function = arguments.function
-    if function is not None and function not in log.functions:
-        raise UserError(f"{name} has no function `{function}`{suggestion(function, list(log.functions))}")
-    steps = log.steps if function is None else log.functions[function]
-    functions = list(log.functions) if function is None else [function]
+    functions = functions_named(log, arguments.function, name)
+    steps = log.steps if arguments.function is None else log.functions[arguments.function]
     views, is_json = Views(log, settings.options), arguments.format == "json"
     if arguments.check:
         return _check(name, views, steps, settings, is_json)
     if arguments.diff is not None:
-        return _diff(views, _chosen(log, functions, arguments.diff), is_json)
+        return _diff(views, steps_named(log, functions, arguments.diff), is_json)
     if arguments.show is not None:
-        return _show(views, _chosen(log, functions, arguments.show), is_json)
+        return _show(views, steps_named(log, functions, arguments.show), is_json)
     if arguments.follow is not None:
         return _follow(log, functions, arguments.follow, is_json)
     if arguments.find is not None:
@@ -130,21 +128,6 @@ def _write_json(rows: Iterable[dict[str, object]]) -> None:
     print("\n]")
 
 
-def _chosen(log: Log, functions: Sequence[str], name: str) -> list[Step]:
-    if name.isdecimal() and 0 < int(name[:12]) <= len(log.steps):
-        return [log.steps[int(name) - 1]]
-    if steps := [step for function in functions if (step := log.made_by(name, function))]:
-        return steps
-    own = [step for function in functions for step in log.functions[function]]
-    if before := next((step for step in own if step.name == name), None):
-        raise UserError(f"the log shows only what `{name}` was given; that is dump {before.number + 1}")
-    if runs := max((step.instance + 1 for step in own if step.id == name.partition(",")[0]), default=0):
-        raise UserError(f"there is no `{name}`: that pass runs {counted(runs, 'time')}, counted from 0")
-    raise UserError(
-        f"the log has no dump after `{name}`{suggestion(name, sorted({step.id for step in own}))}"
-    )
-
-
 def _check(name: str, views: Views, steps: list[Step], settings: Settings, is_json: bool) -> int:
     found = [
         (each.step, entry_of_fault(name, views, each, settings)) for each in faults_of(views, steps, settings)
@@ -153,13 +136,8 @@ def _check(name: str, views: Views, steps: list[Step], settings: Settings, is_js
         _write_json(tables.fault_row(views.log, step, entry) for step, entry in found)
         return int(bool(found))
     text_report.write(Report([entry for _, entry in found], [name], [], frozenset()), sys.stdout)
-    blamed = {step.function: step for step, _ in reversed(found)}
-    for function, step in reversed(blamed.items()):
-        is_first = step.previous is None
-        words = "is already wrong in its first dump," if is_first else "first goes wrong"
-        print(printable(f"`{function}` {words} {views.log.label(step)}."))
-    if not found:
-        print(f"No errors or warnings in {counted(len(steps), 'dump')}.")
+    for sentence in verdicts(views.log, (step for step, _ in found), len(steps)):
+        print(printable(sentence))
     return int(bool(found))
 
 
@@ -210,11 +188,7 @@ def _find(log: Log, steps: list[Step], text: str, is_json: bool) -> int:
 
 
 def _follow(log: Log, functions: list[str], written: str, is_json: bool) -> int:
-    register = (
-        written.partition(":")[0]
-        if written.startswith(("%", "$"))
-        else f"{'$%'[written.isdecimal()]}{written}"
-    )
+    register = register_named(written)
     events = [event for function in functions for event in story_of(log, function, register)]
     if not events:
         raise UserError(f"no dump has the register `{register}`")

@@ -63,27 +63,15 @@ def write_lines(heading: str, lines: Sequence[Line], stream: TextIO) -> None:
 def write_passes(log: Log, functions: Sequence[str], stream: TextIO) -> None:
     paint = Painter(stream)
     for place, function in enumerate(functions):
-        # A dump before a pass adds nothing to an equal one after the pass before.
-        steps = [step for step in log.functions[function] if step.maker is not None or step.dump.is_changed]
+        steps = [step for step in log.functions[function] if step.is_listed]
         changed = sum(step.dump.is_changed for step in steps[1:])
         heading = f"{function or '(no name)'}: {counted(len(steps), 'dump')}, {changed:,} with a change"
         print("\n" * bool(place) + paint("strong", printable(heading)), file=stream)
-        names = [printable(log.label(step).removeprefix("after ")) for step in steps]
+        names = [printable(log.short_label(step)) for step in steps]
         width = max(map(len, ["pass", *names]))
         print(f"{'dump':>6} {'line':>9}  {'pass':{width}} {'size':>6}  lines changed", file=stream)
         for step, name in zip(steps, names, strict=True):
             dump = step.dump
             line = "" if dump.is_omitted else dump.line + 1
-            words = f"{step.number + 1:>6} {line:>9}  {name:{width}} {dump.instructions:>6}  {_change(step)}"
+            words = f"{step.number + 1:>6} {line:>9}  {name:{width}} {dump.instructions:>6}  {step.change}"
             print(words.rstrip() if dump.is_changed else paint("faint", words.rstrip()), file=stream)
-
-
-def _change(step: Step) -> str:
-    dump = step.dump
-    if not dump.is_whole:
-        return "cut short"
-    if step.previous is None:
-        return "first dump"
-    if not dump.is_changed:
-        return ""
-    return f"+{dump.added} -{dump.removed}" if dump.added or dump.removed else "reordered"

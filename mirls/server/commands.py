@@ -1,5 +1,6 @@
 """The commands that editors build on. Their names, arguments and results are public."""
 
+from collections.abc import Callable
 from typing import Any
 
 from lsprotocol import types
@@ -14,8 +15,10 @@ from mirls.server.diagnostics import publish_soon
 from mirls.server.documents import Document
 from mirls.server.llc import llc_of
 from mirls.server.settings import read_choice
+from mirls_backend.engine.checked_file import CheckedFile, PlacedFunction
 from mirls_backend.ide.graph import edges_of, vertices_of
 from mirls_backend.tables import SHIPPED_VERSIONS
+from mirls_grammar.text import Span
 
 Json = dict[str, Any]
 
@@ -24,22 +27,34 @@ _ORIGINS = {"flags": "chosen", "": "unknown"}
 
 def place_in(server: Server, argument: Json) -> tuple[Document, int]:
     """With no position, the first function."""
-    document, position = server.document(str(argument.get("uri"))), argument.get("position")
+    document = server.document(str(argument.get("uri")))
+    offset = offset_in(document, argument)
+    return document, next((at for at, _ in document.analysis.functions), 0) if offset is None else offset
+
+
+def offset_in(document: Document, argument: Json) -> int | None:
+    position = argument.get("position")
     if position is None:
-        return document, next((offset for offset, _ in document.analysis.functions), 0)
+        return None
     try:
-        return document, document.text.offset(types.Position(position["line"], position["character"]))
+        return document.text.offset(types.Position(position["line"], position["character"]))
     except (KeyError, TypeError, ValueError):
         raise JsonRpcInvalidParams("`position` needs a `line` and a `character`") from None
 
 
 @command("mirls.target")
 def target(server: Server, argument: Json) -> Json:
-    return _status(*place_in(server, argument))
+    document, offset = place_in(server, argument)
+    return status_of(document, document.analysis, offset)
 
 
 @command("mirls.chooseTarget")
 def choose_target(server: Server, argument: Json) -> Json:
+    take_choice(server, argument)
+    return dict(target.run(server, argument))
+
+
+def take_choice(server: Server, argument: Json) -> None:
     document = server.document(str(argument.get("uri")))
     choice = read_choice(argument)
     options, triple = document.settings.options.with_llvm(choice.llvm_version), choice.target.triple
@@ -47,13 +62,12 @@ def choose_target(server: Server, argument: Json) -> Json:
         raise UserError(f"`{triple}` is not the triple of a target of LLVM {options.tables().llvm_version}")
     document.chosen = choice
     reconfigure(server, [document])
-    return _status(*place_in(server, argument))
 
 
-def _status(document: Document, offset: int) -> Json:
-    part = document.analysis.part_at(offset)
+def status_of(document: Document, analysis: CheckedFile, offset: int) -> Json:
+    part = analysis.part_at(offset)
     flags, origin, subtarget = part.choice
-    if subtarget and (placed := document.analysis.function_at(offset)):
+    if subtarget and (placed := analysis.function_at(offset)):
         subtarget = placed.function.target.tables
     tables, chosen = part.llvm.tables, document.chosen
     return {
@@ -87,17 +101,21 @@ def _status(document: Document, offset: int) -> Json:
 def control_flow_graph(server: Server, argument: Json) -> Json | None:
     document, offset = place_in(server, argument)
     placed = document.analysis.function_at(offset)
-    if placed is None:
-        return None
+    return placed and graph_of(document, placed, offset, lambda span: span)
+
+
+def graph_of(document: Document, placed: PlacedFunction, offset: int, own: Callable[[Span], Span]) -> Json:
+    """`own` takes a span from the text that was analysed to the document's."""
     base, source = placed
-    function = source.function
-    here, range_of = source.block_at(offset - base), document.text.range
+    function, text = source.function, document.text
+    here = source.block_at(offset - base)
     blocks = [
         {
             "name": title,
-            "range": range_of(span.shifted(base)),
+            "range": text.range(own(span.shifted(base))),
             "instructions": [
-                {"text": text, "range": range_of(at.shifted(base))} for text, at in instructions
+                {"text": at.of(text.string), "range": text.range(at)}
+                for at in (own(each.shifted(base)) for _, each in instructions)
             ],
         }
         for _, title, span, instructions in vertices_of(source)

@@ -130,6 +130,7 @@ class Handler(NamedTuple):
     options: object = None
     is_command: bool = False
     stops_for_edits: bool = False
+    is_for_logs: bool = False
 
 
 def handles(
@@ -146,3 +147,8 @@ def handles(
 def command(name: str) -> Callable[[Run], Handler]:
     """Likewise for a command, which takes one object."""
     return lambda run: Handler(name, run, is_command=True)
+
+
+def in_logs(name: str) -> Callable[[Run], Handler]:
+    """Marks what takes the place of a method's or a command's handler when the document is a pass log."""
+    return lambda run: Handler(name, run, is_for_logs=True)

@@ -93,7 +93,8 @@ async def _newest(server: Server, uri: str, *, has_own: bool) -> list[types.Diag
         if document is None:
             return []
         with suppress(Outdated):
-            return _of_llc(document) + document.test_failures + (_own(server, document) if has_own else [])
+            pushed = _of_llc(document) + document.test_failures + document.found_in_background
+            return pushed + (_own(server, document) if has_own else [])
 
 
 def _progress(server: Server, document: Document | None) -> AbstractAsyncContextManager[None]:
@@ -102,6 +103,8 @@ def _progress(server: Server, document: Document | None) -> AbstractAsyncContext
 
 def _own(server: Server, document: Document) -> list[types.Diagnostic]:
     """One who types faster than the checks run must still see findings, so not every run can be stopped."""
+    if document.is_log:
+        return []
     stopping = server.stopping_for_edits(document.uri) if document.given_up < _PATIENCE else pausing_for()
     with stopping, _counting_interruption(document):
         found = _findings_and_faded(server, document)

@@ -22,6 +22,8 @@ _revisions = count()
 
 
 class Document:
+    is_log = False
+
     def __init__(self, uri: str, version: int, text: Text) -> None:
         self.uri = uri
         self.version = version
@@ -35,6 +37,8 @@ class Document:
         """They last until the next edit."""
         self.test_failures: list[types.Diagnostic] = []
         """Likewise."""
+        self.found_in_background: list[types.Diagnostic] = []
+        """A log's, which come too slowly to be pulled."""
         self.revision = next(_revisions)
         """Unlike the version, it changes with the settings too, and no other document ever has it."""
         self.given_up = 0
@@ -59,6 +63,9 @@ class Document:
         self.settings = settings
         self._forget_results()
 
+    def close(self) -> None:
+        """Ends any work on it."""
+
     def _forget_results(self) -> None:
         self.revision = next(_revisions)
         for name in ("analysis", "findings"):
@@ -73,7 +80,7 @@ class Document:
     @property
     def is_slow(self) -> bool:
         """Whether the next analysis has much to do."""
-        return self.is_cold and len(self.text.string) > _LARGE
+        return self.is_cold and not self.is_log and len(self.text.string) > _LARGE
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -26,9 +26,10 @@ from mirls.server import (
     updating,
     writing,
 )
-from mirls.server.core import Handler, Server
+from mirls.server.core import Handler, Run, Server
 from mirls.server.diagnostics import after_diagnostics
 from mirls.server.interruption import Cancelled, Outdated, pause, pausing_for
+from mirls.server.logs import exporting, features, questions
 from mirls_backend.tables import TablesError
 
 _MODULES = (
@@ -49,17 +50,37 @@ _MODULES = (
     output,
     updating,
     offering,
+    features,
+    questions,
+    exporting,
 )
+_FOR_ANY_DOCUMENT = ("textDocument/did", types.TEXT_DOCUMENT_DIAGNOSTIC)
 _UNQUEUED = (types.INITIALIZE, types.SHUTDOWN, types.EXIT)
 
 
 def create_server() -> Server:
     server = Server()
-    for module in _MODULES:
-        for handler in vars(module).values():
-            if isinstance(handler, Handler):
-                _attach(server, handler)
+    handlers = [each for module in _MODULES for each in vars(module).values() if isinstance(each, Handler)]
+    in_logs = {handler.name: handler.run for handler in handlers if handler.is_for_logs}
+    for handler in handlers:
+        if not handler.is_for_logs:
+            _attach(server, handler._replace(run=_routed(handler, in_logs.get(handler.name))))
     return server
+
+
+def _routed(handler: Handler, in_log: Run | None) -> Run:
+    """A feature that pass logs have no handler for gives them nothing."""
+    is_of_mir = handler.name.startswith("textDocument/") and not handler.name.startswith(_FOR_ANY_DOCUMENT)
+    if not (in_log or is_of_mir):
+        return handler.run
+
+    def run(server: Server, params: Any) -> Any:
+        uri = str(params.get("uri")) if handler.is_command else params.text_document.uri
+        if not server.document(uri).is_log:
+            return handler.run(server, params)
+        return in_log(server, params) if in_log else None
+
+    return run
 
 
 def _attach(server: Server, handler: Handler) -> None:

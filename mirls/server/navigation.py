@@ -1,7 +1,7 @@
 """Definitions, references, renaming and structure."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from mirls.errors import UserError
 from mirls.server.core import Server, handles
 from mirls.server.documents import Document
 from mirls.server.offering import offer_update
+from mirls.server.protocol import PlainJson
 from mirls.server.text import Text
 from mirls.server.workspace import read
 from mirls_backend.ide import navigation, outline, tablegen
@@ -34,6 +35,7 @@ _SYMBOL_KINDS = {
     "slot": types.SymbolKind.Variable,
     "constant": types.SymbolKind.Constant,
     "jump-table": types.SymbolKind.Array,
+    "pass": types.SymbolKind.Event,
 }
 
 
@@ -45,7 +47,10 @@ async def definition(server: Server, params: types.DefinitionParams) -> list[typ
     record = tablegen.record_at(document.analysis, offset)
     if record is None:
         return list(map(document.location, navigation.definitions(document.analysis, offset)))
+    return await places_of_record(server, record)
 
+
+async def places_of_record(server: Server, record: tablegen.Record) -> list[types.Location]:
     def search(roots: list[str]) -> list[types.Location]:
         texts = {
             path.as_uri(): read(path) for path in server.files.paths(roots, ".td") if record.may_be_in(path)
@@ -63,18 +68,24 @@ def _occurrences(document: Document, offset: int) -> list[navigation.Occurrence]
 @handles(types.TEXT_DOCUMENT_REFERENCES)
 def references(server: Server, params: types.ReferenceParams) -> list[types.Location]:
     document, offset = server.place(params)
-    found = _occurrences(document, offset)
+    return as_references(document, _occurrences(document, offset), params.context)
+
+
+def as_references(
+    document: Document, found: list[navigation.Occurrence], context: types.ReferenceContext
+) -> list[types.Location]:
     return [
-        document.location(span)
-        for span, access in found
-        if access == "read" or params.context.include_declaration
+        document.location(span) for span, access in found if access == "read" or context.include_declaration
     ]
 
 
 @handles(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
 def highlights(server: Server, params: types.DocumentHighlightParams) -> list[types.DocumentHighlight]:
     document, offset = server.place(params)
-    found = _occurrences(document, offset)
+    return as_highlights(document, _occurrences(document, offset))
+
+
+def as_highlights(document: Document, found: list[navigation.Occurrence]) -> list[types.DocumentHighlight]:
     return [types.DocumentHighlight(document.text.range(span), _ACCESSES[access]) for span, access in found]
 
 
@@ -109,34 +120,37 @@ def rename_symbol(server: Server, params: types.RenameParams) -> types.Workspace
 
 
 @handles(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-def document_symbols(
-    server: Server, params: types.DocumentSymbolParams
-) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
+def document_symbols(server: Server, params: types.DocumentSymbolParams) -> PlainJson:
     document = server.document(params.text_document.uri)
-    functions = outline.outline(document.analysis)
+    return as_symbols(server, document, outline.outline(document.analysis))
+
+
+def as_symbols(server: Server, document: Document, functions: list[outline.Entry]) -> PlainJson:
     if server.client_has("text_document.document_symbol.hierarchical_document_symbol_support"):
-        return [_nested(document, function) for function in functions]
-    return [
-        types.SymbolInformation(
-            name=entry.name,
-            kind=_SYMBOL_KINDS[entry.kind],
-            location=document.location(entry.span),
-            container_name=None if entry is function else function.name,
-        )
-        for function in functions
-        for entry in (function, *function.children)
-    ]
-
-
-def _nested(document: Document, entry: outline.Entry) -> types.DocumentSymbol:
-    return types.DocumentSymbol(
-        name=entry.name,
-        detail=entry.detail or None,
-        kind=_SYMBOL_KINDS[entry.kind],
-        range=document.text.range(entry.span),
-        selection_range=document.text.range(entry.name_span),
-        children=[_nested(document, child) for child in entry.children] or None,
+        return PlainJson([_nested(document, function) for function in functions])
+    return PlainJson(
+        [
+            {
+                "name": entry.name,
+                "kind": _SYMBOL_KINDS[entry.kind].value,
+                "location": {"uri": document.uri, "range": document.text.plain_range(entry.span)},
+                **({} if entry is function else {"containerName": function.name}),
+            }
+            for function in functions
+            for entry in (function, *function.children)
+        ]
     )
+
+
+def _nested(document: Document, entry: outline.Entry) -> dict[str, object]:
+    optional = {"detail": entry.detail, "children": [_nested(document, child) for child in entry.children]}
+    return {
+        "name": entry.name,
+        "kind": _SYMBOL_KINDS[entry.kind].value,
+        "range": document.text.plain_range(entry.span),
+        "selectionRange": document.text.plain_range(entry.name_span),
+        **{key: value for key, value in optional.items() if value},
+    }
 
 
 @handles(types.WORKSPACE_SYMBOL)
@@ -169,14 +183,22 @@ async def _in_workspace(server: Server, work: Callable[[list[str]], Result]) -> 
 
 
 @handles(types.TEXT_DOCUMENT_FOLDING_RANGE)
-def folding_ranges(server: Server, params: types.FoldingRangeParams) -> list[types.FoldingRange]:
-    document, ranges = server.document(params.text_document.uri), {}
-    for span, is_comment in outline.folds(document.analysis):
+def folding_ranges(server: Server, params: types.FoldingRangeParams) -> PlainJson:
+    document = server.document(params.text_document.uri)
+    return as_folds(document, outline.folds(document.analysis))
+
+
+def as_folds(document: Document, folds: Iterable[outline.Fold]) -> PlainJson:
+    ranges = {}
+    for span, is_comment in folds:
         first, last = (document.text.line_and_character(offset)[0] for offset in span)
         if first < last:
-            kind = types.FoldingRangeKind.Comment if is_comment else None
-            ranges[first] = types.FoldingRange(first, last, kind=kind)
-    return list(ranges.values())
+            ranges[first] = {
+                "startLine": first,
+                "endLine": last,
+                **({"kind": "comment"} if is_comment else {}),
+            }
+    return PlainJson([*ranges.values()])
 
 
 @handles(types.TEXT_DOCUMENT_SELECTION_RANGE)

@@ -99,5 +99,10 @@ class Text:
     def position(self, offset: int) -> types.Position:
         return types.Position(*self.line_and_character(offset))
 
+    def plain_range(self, span: Span) -> dict[str, dict[str, int]]:
+        """For results that are too long for LSP's classes."""
+        start, end = ({"line": line, "character": at} for line, at in map(self.line_and_character, span))
+        return {"start": start, "end": end}
+
     def range(self, span: Span) -> types.Range:
         return types.Range(self.position(span.start), self.position(span.end))

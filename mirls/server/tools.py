@@ -32,10 +32,15 @@ async def working(server: Server, argument: Json, title: str) -> AsyncIterator[N
         async with nullcontext() if is_quiet(argument) else server.showing_progress(title):
             yield
     except UserError as problem:
-        message = str(problem)
-        for flag, setting in _SETTINGS.items():
-            message = message.replace(flag, setting)
-        raise UserError(message) from None
+        raise UserError(advised(problem)) from None
+
+
+def advised(problem: UserError) -> str:
+    """Its message, with the editor's settings in place of flags."""
+    message = str(problem)
+    for flag, setting in _SETTINGS.items():
+        message = message.replace(flag, setting)
+    return message
 
 
 def path_of(server: Server, document: Document) -> str:
@@ -57,7 +62,7 @@ def resolved(server: Server, setting: str, path: str) -> str:
     return os.path.join(root, setting)
 
 
-def tools_for(server: Server, document: Document) -> "Tools":
+def tools_for(server: Server, document: Document, llvm_version: int = 0) -> "Tools":
     from mirls.running.checkout import build_of, checkout_around
     from mirls.running.tools import find_tools, tools_beside
 
@@ -65,4 +70,4 @@ def tools_for(server: Server, document: Document) -> "Tools":
     folder = resolved(server, settings.tools_path, path) or document.settings.tools_folder
     if settings.llc_path and not (folder or ((checkout := checkout_around(path)) and build_of(checkout))):
         return tools_beside(llc_of(settings.llc_path))
-    return find_tools(path, folder, document.settings.options.llvm_version)
+    return find_tools(path, folder, document.settings.options.llvm_version or llvm_version)

@@ -57,6 +57,10 @@ class Cursor:
         """As people count, in the file."""
         return self.analysis.position(self.base + offset)[0] + 1
 
+    def quote(self, instruction: Instruction) -> str:
+        """Its line, as the user sees it."""
+        return self.source.line_span(self.source.line_start(instruction)).of(self.source.text)
+
 
 def cursor_at(analysis: CheckedFile, offset: int) -> Cursor | None:
     """None outside the functions."""

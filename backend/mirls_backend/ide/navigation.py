@@ -36,8 +36,11 @@ def occurrences(analysis: CheckedFile, offset: int) -> list[Occurrence]:
 
 
 def definitions(analysis: CheckedFile, offset: int) -> list[Span]:
+    return defining(occurrences(analysis, offset))
+
+
+def defining(found: list[Occurrence]) -> list[Span]:
     """What writes a register, and otherwise what declares the name."""
-    found = occurrences(analysis, offset)
     written = [span for span, access in found if access == "write"]
     return written or [span for span, access in found if access == "declaration"]
 

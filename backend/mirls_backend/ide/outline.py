@@ -21,7 +21,7 @@ _FUNCTION_NAME = re.compile(r"""^name:[ \t]+['"]?([^\s'"#]+)""", re.MULTILINE)
 
 class Entry(NamedTuple):
     kind: str
-    """`function`, `block`, `slot`, `constant` or `jump-table`."""
+    """`function`, `block`, `slot`, `constant` or `jump-table`; in a log, `pass`."""
     name: str
     detail: str
     span: Span
@@ -39,7 +39,7 @@ def outline(analysis: CheckedFile) -> list[Entry]:
     for base, document in zip(analysis.offsets, analysis.documents, strict=True):
         if document.name:
             parts = _parts(document.checked.source, base) if document.checked else ()
-            span = _trimmed(analysis.text, Span(base, base + len(document.text)))
+            span = trimmed(analysis.text, Span(base, base + len(document.text)))
             entries.append(
                 Entry("function", document.name, "", span, document.name_span.shifted(base), tuple(parts))
             )
@@ -80,11 +80,15 @@ def block_title(block: Block) -> str:
 
 def block_extent(source: SourceMap, block: Block) -> Span:
     """From its label to the end of its last line."""
-    return _trimmed(source.text, block_text(source, block))
+    return trimmed(source.text, block_text(source, block))
 
 
-def _trimmed(text: str, span: Span) -> Span:
-    return Span(span.start, span.start + len(span.of(text).rstrip()))
+def trimmed(text: str, span: Span) -> Span:
+    """Without the space at its end."""
+    end = span.end
+    while end > span.start and text[end - 1].isspace():
+        end -= 1
+    return Span(span.start, end)
 
 
 def folds(analysis: CheckedFile) -> list[Fold]:
@@ -97,8 +101,8 @@ def folds(analysis: CheckedFile) -> list[Fold]:
         if document.checked:
             spans += (span.shifted(base) for span in _function_folds(document.checked.source))
     text = analysis.text
-    comments = [Fold(_trimmed(text, Span(*run.span())), is_comment=True) for run in _COMMENTS.finditer(text)]
-    return sorted([*(Fold(_trimmed(text, span)) for span in spans), *comments])
+    comments = [Fold(trimmed(text, Span(*run.span())), is_comment=True) for run in _COMMENTS.finditer(text)]
+    return sorted([*(Fold(trimmed(text, span)) for span in spans), *comments])
 
 
 def _function_folds(source: SourceMap) -> Iterator[Span]:

@@ -47,7 +47,10 @@ def changes_of(views: Views, step: Step) -> list[Change]:
     before = views.log.before(step)
     if before is None or not step.dump.is_changed:
         return []
-    old, new = views.of(before), views.of(step)
+    return changes_between(views.of(before), views.of(step))
+
+
+def changes_between(old: View, new: View) -> list[Change]:
     changes = []
     for change in compare_files(old.checked, new.checked):
         removed, added = _in_log(old, change.removed), _in_log(new, change.added)

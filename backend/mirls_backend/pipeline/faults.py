@@ -27,30 +27,49 @@ def _is_serious(rule: Rule) -> bool:
 
 
 def faults_in(
-    views: Views,
-    steps: Iterable[Step] | None = None,
-    pause: Pause = lambda: None,
-    is_wanted: Callable[[Rule], bool] = _is_serious,
+    views: Views, steps: Iterable[Step] | None = None, is_wanted: Callable[[Rule], bool] = _is_serious
 ) -> Iterator[Fault]:
-    """In the order of the log. A dump that equals its function's dump before is not analysed."""
-    latest: dict[str, Counter[_Kind]] = {}
-    seen: set[tuple[str, _Kind, str]] = set()
+    """In the order of the log."""
+    finder = FaultFinder(views, is_wanted)
     for step in views.log.steps if steps is None else steps:
-        pause()
+        yield from finder.new_in(step)
+
+
+class FaultFinder:
+    """Give it each function's dumps in order. One that equals the dump before is not analysed."""
+
+    def __init__(
+        self, views: Views, is_wanted: Callable[[Rule], bool], clean: set[int] | None = None
+    ) -> None:
+        """`clean` gains the fingerprints of dumps with no finding. They are not analysed again."""
+        self._views, self._is_wanted, self._clean = views, is_wanted, clean
+        self._latest: dict[str, Counter[_Kind]] = {}
+        self._seen: set[tuple[str, _Kind, str]] = set()
+
+    def new_in(self, step: Step, pause: Pause = lambda: None) -> list[Fault]:
         if not step.dump.is_changed:
-            continue
-        view = views.of(step, pause)
-        found = [(_kind(each), each) for each in view.diagnostics if is_wanted(each.rule)]
-        counts = Counter(kind for kind, _ in found)
+            return []
+        found = self._findings(step, pause)
+        counts = Counter(kind for kind, _, _ in found)
         # A finding whose line has changed is the same one, unless there are now more of its kind.
-        new = counts - latest.get(step.function, Counter())
-        keys = [(step.function, kind, _statement(view, each.span)) for kind, each in found]
-        for key, (kind, each) in zip(keys, found, strict=True):
-            if new[kind] > 0 and key not in seen:
+        new, faults = counts - self._latest.get(step.function, Counter()), []
+        for kind, statement, each in found:
+            if new[kind] > 0 and (step.function, kind, statement) not in self._seen:
                 new[kind] -= 1
-                yield Fault(step, each)
-        seen.update(keys)
-        latest[step.function] = counts
+                faults.append(Fault(step, each))
+        self._seen.update((step.function, kind, statement) for kind, statement, _ in found)
+        self._latest[step.function] = counts
+        return faults
+
+    def _findings(self, step: Step, pause: Pause) -> list[tuple[_Kind, str, Diagnostic]]:
+        fingerprint = 0 if self._clean is None else self._views.fingerprint(step)
+        if fingerprint in (self._clean or ()):
+            return []
+        view = self._views.of(step, pause)
+        wanted = [each for each in view.diagnostics if self._is_wanted(each.rule)]
+        if self._clean is not None and not wanted:
+            self._clean.add(fingerprint)
+        return [(_kind(each), _statement(view, each.span), each) for each in wanted]
 
 
 def _kind(diagnostic: Diagnostic) -> _Kind:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
+from mirls_backend.engine.functions import Pause
 from mirls_backend.tables import SHIPPED_VERSIONS, shipped_tables
 from mirls_backend.tables.llc import LlcTables
 from mirls_grammar.listing.index import Banner, Dump, LogIndex, index_log
@@ -42,6 +43,23 @@ class Step(NamedTuple):
         """Such as `greedy,1`."""
         return f"{self.id},{self.instance}" if self.instance else self.id
 
+    @property
+    def change(self) -> str:
+        """Such as `+2 -1`; empty if there is none."""
+        dump = self.dump
+        if not dump.is_whole:
+            return "cut short"
+        if self.previous is None:
+            return "first dump"
+        if not dump.is_changed:
+            return ""
+        return f"+{dump.added} -{dump.removed}" if dump.added or dump.removed else "reordered"
+
+    @property
+    def is_listed(self) -> bool:
+        """A dump before a pass adds nothing to an equal one after the pass before."""
+        return self.maker is not None or self.dump.is_changed
+
 
 class Log:
     """It holds no text. `read` gives that of a span, in whatever units the index counts."""
@@ -55,9 +73,13 @@ class Log:
             self.functions.setdefault(step.function, []).append(step)
 
     @classmethod
-    def of_text(cls, text: str) -> "Log":
-        pieces = (text[start : start + _PIECE] for start in range(0, len(text), _PIECE))
-        return cls(index_log(pieces), lambda span: span.of(text))
+    def of_text(cls, text: str, pause: Pause = lambda: None) -> "Log":
+        def pieces() -> Iterator[str]:
+            for start in range(0, len(text), _PIECE):
+                pause()
+                yield text[start : start + _PIECE]
+
+        return cls(index_log(pieces()), lambda span: span.of(text))
 
     @property
     def is_log(self) -> bool:
@@ -87,6 +109,10 @@ class Log:
         if maker := self.maker_of(step):
             return f"after {maker.name}"
         return f"before {step.name}" if step.id else f"in dump {step.number + 1}"
+
+    def short_label(self, step: Step) -> str:
+        """For a list of passes, where `after` goes without saying."""
+        return self.label(step).removeprefix("after ")
 
     def step_at(self, offset: int) -> Step | None:
         """The one whose banner or listing holds the offset."""

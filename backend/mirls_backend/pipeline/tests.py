@@ -23,9 +23,11 @@ class MadeTest(NamedTuple):
     """A sentence for each thing that the log does not say."""
     errors: int
     """How many mirls finds in it."""
+    flags: list[str]
+    """Those of its `RUN:` line, but for the files."""
 
 
-def as_test(views: Views, steps: Sequence[Step], passes: str = "-run-pass=none") -> MadeTest:
+def as_test(views: Views, steps: Sequence[Step], passes: Sequence[str] = ("-run-pass=none",)) -> MadeTest:
     """`steps` are of different functions. Of the ways to fill the gaps, it takes the first with no error."""
     best: MadeTest | None = None
     for made in _candidates(views, steps, passes):
@@ -37,7 +39,7 @@ def as_test(views: Views, steps: Sequence[Step], passes: str = "-run-pass=none")
     return best
 
 
-def _candidates(views: Views, steps: Sequence[Step], passes: str) -> Iterator[MadeTest]:
+def _candidates(views: Views, steps: Sequence[Step], passes: Sequence[str]) -> Iterator[MadeTest]:
     options = views.guess.options
     plain = [views.function_of(step, options) for step in steps]
     real = [
@@ -52,16 +54,15 @@ def _candidates(views: Views, steps: Sequence[Step], passes: str) -> Iterator[Ma
         flags = chosen.target
         guessed = " ".join(filter(None, (flags.cpu, flags.features))) or "llc's default"
         own_notes = notes + [f"the CPU and its features are guessed: {guessed}"] * (not is_known)
-        words = [
-            shlex.quote(f"-{name}={value}") for name, value in zip(_FLAG_NAMES, flags, strict=True) if value
-        ]
-        run_line = " ".join(["# RUN: llc", *words, passes, "-verify-machineinstrs -o - %s\n"])
+        words = [f"-{name}={value}" for name, value in zip(_FLAG_NAMES, flags, strict=True) if value]
+        words += [*passes, "-verify-machineinstrs"]
+        run_line = f"# RUN: llc {shlex.join(words)} -o - %s\n"
         for functions in [real, plain] if real != plain else [plain]:
             mir, made_up = translate(functions, views.module_of(steps[-1]), run_line, is_tidy=True)
             diagnostics = Engine(chosen, keeps_functions=False).analyze(mir.text).diagnostics
             errors = sum(each.rule.severity == "error" for each in diagnostics)
             stripped = ["the IR is the log's own, without its metadata"] * (functions is real)
-            yield MadeTest(mir.text, [*own_notes, *stripped, *made_up], errors)
+            yield MadeTest(mir.text, [*own_notes, *stripped, *made_up], errors, words)
 
 
 def _definition(views: Views, step: Step) -> Sequence[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
 
 from mirls_backend.analyses.stages import Milestone, milestone_of
@@ -41,6 +42,11 @@ class View:
     @cached_property
     def lines(self) -> LineIndex:
         return LineIndex(self.text)
+
+    def in_log(self, span: Span) -> Span | None:
+        """From the MIR to the whole log, if the log's offsets count characters."""
+        listed = self.to_listing(span)
+        return listed and listed.shifted(self.step.dump.span.start)
 
     def line_in_log(self, mir_line: int) -> int | None:
         """Both count from 1."""
@@ -103,6 +109,18 @@ class Views:
             self.log, self._options, self.module_of(self.log.steps[0]) if self.log.steps else None
         )
         return self._best_architecture(guess) if guess.is_target_guessed and guess.has_target else guess
+
+    def another(self) -> "Views":
+        """With the same guess and a memory of its own, for work that goes on beside other work."""
+        other = copy(self)
+        other.guess, other._engine = self.guess, Engine()
+        return other
+
+    def fingerprint(self, step: Step) -> int:
+        """Of all that its view depends on but its place. It holds within one process."""
+        dump, module = step.dump, self.module_of(step)
+        circumstances = step.name, dump.banner.when, dump.margin, dump.is_whole, self._history(step)
+        return hash((self.log.text_of(step), circumstances, self.guess, module and module.digest))
 
     def at(self, offset: int, pause: Pause = lambda: None) -> View | None:
         step = self.log.step_at(offset)

@@ -54,6 +54,14 @@ class Listing(NamedTuple):
     def body(self) -> list[Line]:
         return [line for block in self.blocks for line in (block.label, *block.lines)]
 
+    def slot_names(self) -> dict[Slot, str]:
+        """As instructions spell them."""
+        fixed_count = -min([0, *(slot.number for slot in self.slots)])
+        return {
+            slot: f"%stack.{slot.number}" if slot.number >= 0 else f"%fixed-stack.{slot.number + fixed_count}"
+            for slot in self.slots
+        }
+
 
 def parse_listing(text: str, margin: str = "", *, is_whole: bool = True) -> Listing:
     lines = lines_of(text, margin)

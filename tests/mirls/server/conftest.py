@@ -37,12 +37,12 @@ class Editor:
         answer = self.client.protocol.send_request_async(method, self.typed(method, params))
         return await asyncio.wait_for(answer, 60)
 
-    def open(self, snippet, uri=None, is_whole=False):
+    def open(self, snippet, uri=None, is_whole=False, language="mir"):
         """`‸` marks the cursor."""
         text = snippet if is_whole else source(snippet)
         uri = uri or (self.root / f"{next(_numbers)}.mir").as_uri()
         buffer = Buffer(self, uri, text.replace(CURSOR, ""), max(text.find(CURSOR), 0))
-        item = {"uri": uri, "languageId": "mir", "version": 1, "text": buffer.text}
+        item = {"uri": uri, "languageId": language, "version": 1, "text": buffer.text}
         self.notify("textDocument/didOpen", textDocument=item)
         return buffer
 

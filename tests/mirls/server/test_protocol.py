@@ -14,6 +14,7 @@ from lsprotocol import types
 from mirls.server.text import Text
 from mirls.server.transport import _take_messages
 from mirls_backend.tables import DEFAULT_VERSION
+from tests.listings import FAULTY
 from tests.mirls.server.wire import receive, send
 from tests.support import source
 
@@ -190,3 +191,12 @@ def test_no_command_runs_a_tool_for_an_untrusted_workspace_whatever_its_settings
             request = {"command": f"mirls.{name}", "arguments": [opened["uri"]]}
             send(server, {"id": name, "method": "workspace/executeCommand", "params": request})
             assert "trusted workspace" in next(receive(server, 1))["error"]["message"]
+        log = {"uri": "untitled:2", "languageId": "mirlog", "version": 1, "text": FAULTY}
+        request = {"command": "mirls.makeTest", "arguments": [{"uri": log["uri"], "pass": "2"}]}
+        send(
+            server,
+            {"method": "textDocument/didOpen", "params": {"textDocument": log}},
+            {"id": "made", "method": "workspace/executeCommand", "params": request},
+        )
+        made = next(each for each in receive(server, 9) if each.get("id") == "made")["result"]
+        assert (made["verdict"], "trusted workspace" in made["summary"]) == ("not-run", True)

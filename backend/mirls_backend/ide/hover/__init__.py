@@ -17,7 +17,7 @@ from mirls_backend.source.mentions import mention_at
 from mirls_backend.source.words import Word
 from mirls_grammar.text import Span
 
-__all__ = ["Hover", "hover"]
+__all__ = ["Hover", "hover", "hover_at"]
 
 
 class Hover(NamedTuple):
@@ -27,8 +27,10 @@ class Hover(NamedTuple):
 
 def hover(analysis: CheckedFile, offset: int) -> Hover | None:
     cursor = cursor_at(analysis, offset)
-    if cursor is None:
-        return None
+    return hover_at(cursor) if cursor else None
+
+
+def hover_at(cursor: Cursor) -> Hover | None:
     word = cursor.word
     if word and (markdown := _describe_word(cursor, word)):
         return Hover(cursor.placed(word.span), markdown)
@@ -36,7 +38,7 @@ def hover(analysis: CheckedFile, offset: int) -> Hover | None:
         path, key, span = found
         rows = [("Value", key.kind.noun), ("Required", "yes" if key.required and not key.unless else "")]
         return Hover(cursor.placed(span), paragraphs(code(key.name), key_meaning(path), facts(rows)))
-    mention = mention_at(analysis, offset)
+    mention = mention_at(cursor.analysis, cursor.base + cursor.offset)
     if mention and (markdown := describe_symbol(cursor, mention.symbol)):
         return Hover(mention.span, markdown)
     return None

@@ -58,7 +58,7 @@ def _describe_slot(cursor: Cursor, slot: StackObject) -> str:
         slot.kind, "Stack object"
     )
     found = mentions_of(cursor.analysis, Symbol(*slot.slot.split(".")), cursor.base)
-    lines = [cursor.analysis.position(m.span.start)[0] + 1 for m in found if m.access == "read"]
+    lines = [cursor.line_number(m.span.start - cursor.base) for m in found if m.access == "read"]
     rows = [
         ("Size", counted(slot.size, "byte") if slot.kind != "variable-sized" else ""),
         ("Alignment", str(slot.alignment)),

@@ -28,9 +28,7 @@ def describe_virtual(cursor: Cursor, virtual: VirtualRegister) -> str:
         ("Used", _lines(cursor, uses) or "nowhere"),
         ("Live into", codes(_live_in_blocks(cursor.function, virtual.name))),
     ]
-    shown = [
-        cursor.source.line_span(cursor.source.line_start(i)).of(cursor.source.text) for i in definitions[:3]
-    ]
+    shown = [*map(cursor.quote, definitions[:3])]
     return paragraphs(
         f"Virtual register {code(title + (f'({virtual.type})' if virtual.type else ''))}",
         code_block("\n".join(shown)) if shown else "",

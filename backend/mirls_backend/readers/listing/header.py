@@ -140,12 +140,7 @@ class HeaderWriter:
         return max([0, *reach, *(int(each) + self._facts.local_area_offset() for each in unwound)])
 
     def _write_slots(self) -> None:
-        slots = self._listing.slots
-        fixed_count = -min([0, *(slot.number for slot in slots)])
-        names = {
-            slot: f"%stack.{slot.number}" if slot.number >= 0 else f"%fixed-stack.{slot.number + fixed_count}"
-            for slot in slots
-        }
+        slots, names = self._listing.slots, self._listing.slot_names()
         # Memory operands and debug values may outlive a slot.
         lasting = {
             name

@@ -58,6 +58,10 @@ class LoggedModule:
             elif found := re.match(r"attributes #(\d+) = \{ (.*) \}", line):
                 self._groups[found[1]] = found[2]
 
+    @cached_property
+    def digest(self) -> int:
+        return hash(tuple(self._lines))
+
     @property
     def triple(self) -> str:
         found = re.search(r'target triple = "([\w.-]+)"', "\n".join(self.target_lines))
