@@ -30,6 +30,11 @@ _MILESTONES = {
     **dict.fromkeys(("prologepilog", "prolog-epilog"), Milestone.FRAME_LAYOUT),
     "branch-relaxation": Milestone.RELAXATION,
 }
+_PRINTED_KEYS = (
+    {"noPhis", "isSSA", "noVRegs", "hasFakeUses"},
+    {"exposesReturnsTwice", "hasEHFunclets", "failedISel"},
+)
+"""Since LLVM 20, even `-simplify-mir` leaves in the first set."""
 _PASS_NAME = lazy_pattern(r"[\w-]+(?![\w(-])(?:<[^>]*>)?")
 _ONLY_LOOKS = lazy_pattern(r"none|machineverifier|(verify|print|require)(<.*)?|no-op-.*|.*-analysis")
 
@@ -64,6 +69,17 @@ def is_resumed(function: Function) -> bool:
     """
     starts = _starts(function)
     return bool(starts) and all(start.is_resumed for start in starts)
+
+
+def is_stage_named(function: Function) -> bool:
+    """Whether some `RUN:` line runs a pass on it."""
+    return bool(_starts(function))
+
+
+def is_printed(function: Function) -> bool:
+    """Whether it comes from llc: it is a listing, or has the keys that nobody writes by hand."""
+    keys = function.header.switches.keys()
+    return function.surroundings.omissions.header or any(keys >= printed for printed in _PRINTED_KEYS)
 
 
 def command_past(function: Function, milestone: Milestone) -> str | None:

@@ -1,4 +1,4 @@
-"""Operands' roles and decoded conditions, to be shown between the words."""
+"""Operands' roles, decoded conditions and the processor's state, to be shown between the words."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from mirls_backend.engine import CheckedFile
 from mirls_backend.engine.functions import Pause
 from mirls_backend.facets.branches import Branches
 from mirls_backend.facets.roles import Roles
+from mirls_backend.facets.states import States
 from mirls_backend.ide.hover.numbers import meaning
 from mirls_backend.ide.operand_spans import kept_span
 from mirls_backend.model import Instruction
@@ -58,3 +59,5 @@ def _hints(source: SourceMap, instruction: Instruction, base: int) -> Iterator[I
                 yield InlayHint(
                     base + kept_span(source, (instruction, index)).end, f"({words})", is_role=False
                 )
+    if note := States.of(target).notes(source.function).get(instruction):
+        yield InlayHint(base + source.span(instruction).end, note, is_role=False)

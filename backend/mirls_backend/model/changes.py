@@ -22,6 +22,13 @@ class InsertOperands(NamedTuple):
     operands: Sequence[Operand | str]
 
 
+class InsertLines(NamedTuple):
+    """Instructions, before one that starts its line."""
+
+    instruction: Instruction
+    lines: Sequence[str]
+
+
 class AddLiveIns(NamedTuple):
     block: Block
     registers: Sequence[Register]
@@ -44,7 +51,7 @@ class SetKey(NamedTuple):
     value: str
 
 
-Change = Replace | InsertOperands | AddLiveIns | SetSuccessors | SetClass | SetKey
+Change = Replace | InsertLines | InsertOperands | AddLiveIns | SetSuccessors | SetClass | SetKey
 
 
 def change_flags(

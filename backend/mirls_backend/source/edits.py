@@ -6,6 +6,7 @@ from mirls_backend.model import Block, Instruction, Operand, Operation, Register
 from mirls_backend.model.changes import (
     AddLiveIns,
     Change,
+    InsertLines,
     InsertOperands,
     Replace,
     SetClass,
@@ -27,6 +28,9 @@ def edits_for(source: SourceMap, change: Change) -> list[TextEdit]:
             return [replace_operand(source, instruction, index, new)]
         case Replace(place, new):
             return [TextEdit(source.span(place), str(new))]
+        case InsertLines(instruction, lines):
+            start = source.line_start(instruction)
+            return [insert_line_before(source, start, f"\n{indentation(source, start)}".join(lines))]
         case InsertOperands(instruction, position, operands):
             return [insert_operands(source, instruction, position, operands)]
         case AddLiveIns(block, registers):

@@ -87,6 +87,8 @@ AMDGPU_NAMES_COUNTERS_SINCE = 23
 
 RISCV_TYPES_VECTOR_OPERANDS_SINCE = 20
 """Before, only an opcode's flags told its element width, policy and rounding mode."""
+RISCV_MOVES_NEED_A_TYPE_SINCE = 20
+"""Before, llc took a move of whole vector registers not to depend on `vtype`."""
 RISCV_REFUSES_REGISTERS_AS_IMMEDIATES_SINCE = 20
 RISCV_STRICT_IMMEDIATES_SINCE = 22
 """RISC-V's verifier refuses symbols where nothing relocates them, and checks constant vector lengths."""

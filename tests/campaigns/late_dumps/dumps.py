@@ -6,17 +6,31 @@ from collections.abc import Iterator
 from functools import cache
 from random import Random
 
+from tests.campaigns.late_dumps.kernels import kernel
 from tests.campaigns.late_dumps.machines import ANYWHERE, LEVELS, MACHINES
 from tests.campaigns.late_dumps.programs import source
+from tests.campaigns.late_dumps.vectors import vector_program
 from tests.campaigns.pass_logs import run
 
 TARGETS = tuple(dict.fromkeys(machine.target for machine in MACHINES))
 _NOTHING = "define void @f() minsize { ret void }"
 
 
+def _with_vectors(clang: str, random: Random) -> tuple[str, list[str]]:
+    text, (triple, *flags) = vector_program(random)
+    ir = run([clang, f"--target={triple}", *flags, "-xc", "-w", "-S", "-emit-llvm", "-", "-o", "-"], text)
+    return ir.stdout, [f"-mtriple={triple}", "-O0" if "-O0" in flags else "-O2"]
+
+
+_OWN_PROGRAMS = {"AMDGPU": lambda _, random: kernel(random), "RISCV": _with_vectors}
+"""Every other program for these targets is about their waits or their vector state."""
+
+
 def generated(clang: str, seed: int, targets: list[str]) -> tuple[str, str, list[str]]:
     """A name, the IR, and flags for llc. The IR is empty if clang refuses this mix of flags."""
     random, target = Random(seed), targets[seed % len(targets)]
+    if target in _OWN_PROGRAMS and seed // len(targets) % 2:
+        return f"{target}/{seed}", *_OWN_PROGRAMS[target](clang, random)
     machine = random.choice([each for each in MACHINES if each.target == target])
     is_gpu, level = target == "AMDGPU", random.choice(LEVELS)
     is_cpp, is_pic = not is_gpu and random.random() < 0.4, is_gpu or random.random() < 0.5

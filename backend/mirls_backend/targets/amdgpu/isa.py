@@ -10,11 +10,14 @@ from mirls_backend.tables import Opcode
 SALU, VALU, SOP1, SOP2, SOPC, SOPK, SOPP, VOP1, VOP2, VOPC, VOP3 = (1 << bit for bit in range(11))
 VOP3P, VINTRP, SDWA, DPP = (1 << bit for bit in range(12, 16))
 MUBUF, MTBUF, SMEM, MIMG, VIMAGE, VSAMPLE, EXPORT, FLAT, DS, SPILL = (1 << bit for bit in range(17, 27))
+LDS_DIRECT, VINTERP = 1 << 28, 1 << 29
+COUNTS_ON_LGKM = 1 << 34
 GATHER4 = 1 << 37
 GLOBAL = 1 << 51
 MATRIX = 1 << 54
 SCRATCH = 1 << 56
 WMMA = 1 << 59
+TIED_SOURCE_NOT_READ = 1 << 60
 GWS = 1 << 62
 SWMMAC = 1 << 63
 IMAGE = MIMG | VIMAGE | VSAMPLE

@@ -17,6 +17,7 @@ from mirls_backend.targets.amdgpu.fields import (
     dpp_control,
 )
 from mirls_backend.targets.amdgpu.isa import SMEM, VOP3P, Isa
+from mirls_backend.targets.amdgpu.waits import in_words, unpacked
 
 _CHOICES = {
     "omod": ("the result as it is", "the result times 2", "the result times 4", "the result halved"),
@@ -94,24 +95,11 @@ def _cache_policy(isa: Isa, opcode: Opcode, value: int) -> str:
 
 def _control_word(isa: Isa, opcode: Opcode, value: int) -> str:
     if opcode.name in ("S_WAITCNT", "S_WAITCNT_soft"):
-        return _wait_counts(isa.generation, value)
+        counts = unpacked(isa.generation, value)
+        return f"`{in_words(counts)}`" if counts else "no wait"
     if opcode.name.startswith(("S_GETREG", "S_SETREG")):
         first, width = value >> 6 & 31, (value >> 11 & 31) + 1
         return f"bits {first} to {first + width - 1} of hardware register {value & 63}"
     if opcode.name == "S_NOP" and value >= 0:
         return f"{value + 1} wait state{'s' * (value > 0)}"
     return ""
-
-
-def _wait_counts(generation: int, value: int) -> str:
-    """A counter at its maximum is not waited for."""
-
-    def counts(word: int) -> dict[str, int]:
-        if generation >= 11:
-            return {"vmcnt": word >> 10 & 63, "expcnt": word & 7, "lgkmcnt": word >> 4 & 63}
-        high = (word >> 14 & 3) << 4 if generation >= 9 else 0
-        lgkm = word >> 8 & (63 if generation >= 10 else 15)
-        return {"vmcnt": high | word & 15, "expcnt": word >> 4 & 7, "lgkmcnt": lgkm}
-
-    waits = [f"{name}({count})" for name, count in counts(value).items() if count != counts(-1)[name]]
-    return f"`{' '.join(waits)}`" if waits else "no wait"

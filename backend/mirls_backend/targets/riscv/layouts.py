@@ -15,14 +15,13 @@ from mirls_backend.facets.layouts import (
 from mirls_backend.facets.limits import Limit, among, limit_of
 from mirls_backend.tables import Opcode, OperandInfo, Subtarget
 from mirls_backend.tables.versions import RISCV_TYPES_VECTOR_OPERANDS_SINCE
+from mirls_backend.targets.riscv.vector_types import VectorType
 
 DYNAMIC_ROUNDING = 7
-_GROUPS = ("m1", "m2", "m4", "m8", "reserved", "mf8", "mf4", "mf2")
 
 
 def _vector_type(value: int) -> str:
-    tail, mask = "ta" if value & 64 else "tu", "ma" if value & 128 else "mu"
-    return f"`e{8 << (value >> 3 & 7)}, {_GROUPS[value & 7]}, {tail}, {mask}`"
+    return f"`{VectorType.of(value)}`"
 
 
 def _policy(value: int) -> str:
