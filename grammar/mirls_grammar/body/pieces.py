@@ -26,7 +26,7 @@ InstructionPieces = tuple[list[str], str, list[str], list[str]]
 def cut_instruction(line: str) -> InstructionPieces:
     """`line` has no indentation."""
     if ";" in line:
-        line = line.partition(";")[0].rstrip()
+        line = line.partition(";")[0].rstrip(" \t")
     line, has_memory, memory = line.partition(" :: ")
     results, has_results, rest = line.partition(" = ")
     rest = rest if has_results else results

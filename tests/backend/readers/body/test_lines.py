@@ -137,6 +137,8 @@ NUMBERED = [
     "STG %{}, %stack.{}.x, 0, $noreg :: (store (s64) into %stack.{}.x)",
     "%{}:_(s32) = G_LOAD %{}(p0), debug-location !1 :: (load (s32) from %ir.{}, !tbaa !2) ; %{}",
     "%{}:gr64bit = PHI %{}, %bb.{}, %{}, %bb.{}.loop",
+    "%{}:gr64bit = COPY %{} ; a comment",
+    "J %bb.{}; %{}",
     "J target-flags(systemz-ada-directfuncdesc) %bb.{}",
     "CallBRASL implicit %{}, &f, %{}",
     'INLINEASM &"a %{} %{}", 0, /* %{} */ %{}',
