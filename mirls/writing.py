@@ -33,6 +33,12 @@ class Output:
         if not (self._is_stream or kind.includes(path, self._old or b"")):
             raise UserError(f"{path}: this is not {kind.name}, so it is not overwritten")
 
+    def try_out(self) -> None:
+        """Raises now what `write` would raise after long work. It changes nothing."""
+        if not self._is_stream:
+            with _draft(Change(self.path, self._old, b"")):
+                pass
+
     def write(self, data: bytes, along_with: Sequence[Change] = ()) -> None:
         if not self._is_stream:
             write_all([*along_with, Change(self.path, self._old, data)])

@@ -3,26 +3,27 @@
 import argparse
 import asyncio
 import os
-import shutil
 import signal
 import sys
-from contextlib import ExitStack
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from itertools import count
 
 from mirls.batch.changes import MIR
 from mirls.cli.conversion import read_input, write_output
 from mirls.cli.options import add_target_arguments, positive
-from mirls.cli.tool_runs import add_tool_arguments
+from mirls.cli.tool_runs import add_tool_arguments, progress_bar
 from mirls.errors import UserError
 from mirls.running.goals import Goal, PassingProgram, SameCrash, SameEffect, SameFinding
 from mirls.running.reducing import Reducer
 from mirls.running.tools import find_tools
 from mirls.settings.finder import SettingsFinder
-from mirls.terminal import printable
+from mirls.terminal import printable, write_verbatim
 from mirls.writing import Output
 from mirls_backend.engine import Options
 
 _INTERRUPTED = 130
+_ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,10 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     goal = parser.add_argument_group("what to keep").add_mutually_exclusive_group(required=True).add_argument
     goal("--test", metavar="PROGRAM", help="that `PROGRAM FILE` exits with 0")
     goal("--crash", action="store_true", help="the crash of llc on the file's own RUN line")
-    goal("--rule", metavar="NAME", help="a finding of this rule")
+    goal("--rule", metavar="NAME", help="a finding of this rule: the first, or that on --line")
     goal("--pass", dest="pass_name", metavar="NAME", help="what this pass does to the line of --line")
     add = parser.add_argument
-    add("--line", type=positive, metavar="N", help="for --pass: the line of an instruction")
+    add("--line", type=positive, metavar="N", help="for --pass or --rule")
     add("--test-arg", action="append", default=[], metavar="ARG", help="for --test: goes before FILE")
     add("--output", "-o", dest="out", metavar="OUT", help="a file, or - (default: a new NAME.reduced.mir)")
     add_tool_arguments(parser)
@@ -41,69 +42,88 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if (arguments.pass_name is None) != (arguments.line is None):
-        raise UserError("--pass and --line go together: name the pass, and the line that it changes")
-    if arguments.test_arg and arguments.test is None:
-        raise UserError("--test-arg needs --test")
+    _refuse_misuse(arguments)
     out = arguments.out or _unused_name(arguments.path)
     arguments.output = None if out == "-" else Output(out, MIR)
-    if arguments.output and not os.path.isdir(os.path.dirname(out) or os.curdir):
-        raise UserError(f"{out}: there is no such folder")
     name, text, options = read_input(arguments)
-    # Crashes are told apart by addresses, and looking up their names takes longer than llc runs.
-    if arguments.test is None:
-        os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
-    goal = _goal(arguments, options)
+    if arguments.output:
+        arguments.output.try_out()
+    goal, reducer = _goal(arguments, options), None
     try:
         reducer = Reducer(text, options, goal, arguments.jobs, arguments.timeout or None)
-        is_finished = _reduce(reducer)
+        if warning := reducer.warning():
+            _tell(name, warning)
+        _reduce(reducer)
     except UserError as problem:
         raise UserError(f"{name}: {problem}") from None
-    if reducer.reduction.has_begun:
-        write_output(arguments, reducer.reduction.text)
-        place = out if arguments.output else name
-        for line in filter(
-            None, (("" if is_finished else "interrupted; ") + reducer.summary(), reducer.note())
-        ):
-            print(printable(f"{place}: {line}"), file=sys.stderr)
-    return 0 if is_finished else _INTERRUPTED
+    finally:
+        if reducer and reducer.result:
+            _write(arguments, reducer.result.text)
+            for line in reducer.summary():
+                _tell(out if arguments.output else name, line)
+    return int(not reducer.is_repeatable) if reducer.is_finished else _INTERRUPTED
+
+
+def _refuse_misuse(arguments: argparse.Namespace) -> None:
+    if arguments.pass_name is not None and arguments.line is None:
+        raise UserError("--pass needs --line: the number of a line that the pass changes")
+    if arguments.line and arguments.pass_name is None and arguments.rule is None:
+        raise UserError("--line needs --pass or --rule")
+    if arguments.test_arg and arguments.test is None:
+        raise UserError("--test-arg needs --test")
 
 
 def _unused_name(path: str) -> str:
-    if path == "-":
-        return path
+    if path == "-" or not os.path.isfile(path):
+        return "-"
     stem = path.removesuffix(".mir")
     names = (f"{stem}.reduced{f'-{number}' * (number > 1)}.mir" for number in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
 
 def _goal(arguments: argparse.Namespace, options: Options) -> Goal:
-    path = "stdin.mir" if arguments.path == "-" else arguments.path
+    path = arguments.path if os.path.isfile(arguments.path) else "stdin.mir"
     if arguments.test is not None:
         return PassingProgram(arguments.test, arguments.test_arg, path, os.getcwd())
     settings = SettingsFinder().settings_for(path)
     if arguments.rule is not None:
-        return SameFinding(arguments.rule, settings)
+        return SameFinding(arguments.rule, arguments.line, settings)
     tools = find_tools(path, arguments.bin or settings.tools_folder, options.llvm_version)
     if arguments.crash:
         return SameCrash(tools, path, options)
-    return SameEffect(arguments.pass_name, arguments.line, tools, options)
+    return SameEffect(arguments.pass_name, arguments.line, tools, path, options)
 
 
-def _reduce(reducer: Reducer) -> bool:
-    """False if it is interrupted, as by Ctrl-C or `timeout`."""
+def _reduce(reducer: Reducer) -> None:
+    with progress_bar(bar_format="{elapsed} {desc}") as bar, suppress(asyncio.CancelledError):
+        asyncio.run(_until_ended(reducer, bar.set_description_str if bar is not None else lambda _: None))
+
+
+async def _until_ended(reducer: Reducer, report: Callable[[str], None]) -> None:
+    """Ctrl-C, `timeout` or a lost terminal cancels it, and a second does not cut the clearing up short."""
+    loop, task = asyncio.get_running_loop(), asyncio.create_task(reducer.run(report))
+
+    def stop() -> None:
+        if not task.cancelling():
+            task.cancel()
+
     with ExitStack() as stack:
-        earlier = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-        stack.callback(signal.signal, signal.SIGTERM, earlier)
-        try:
-            if sys.stderr.isatty():
-                from tqdm import tqdm
+        for ending in (each for each in signal.Signals if each.name in _ENDINGS):
+            # What `nohup` or `&` has ignored stays so.
+            if signal.getsignal(ending) != signal.SIG_IGN:
+                earlier = signal.signal(ending, lambda *_: loop.call_soon_threadsafe(stop))
+                stack.callback(signal.signal, ending, earlier)
+        await task
 
-                columns, rows = shutil.get_terminal_size()
-                bar = tqdm(bar_format="{elapsed} {desc}", leave=False, ncols=columns - 1, nrows=rows)
-                asyncio.run(reducer.run(stack.enter_context(bar).set_description_str))
-            else:
-                asyncio.run(reducer.run())
-        except KeyboardInterrupt:
-            return False
-    return True
+
+def _write(arguments: argparse.Namespace, text: str) -> None:
+    try:
+        write_output(arguments, text)
+    except UserError as problem:
+        # It may have taken hours.
+        write_verbatim(text)
+        raise UserError(f"{problem}; the result is on standard output instead") from None
+
+
+def _tell(name: str, line: str) -> None:
+    print(printable(f"{name}: {line}"), file=sys.stderr)

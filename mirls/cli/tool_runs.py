@@ -8,9 +8,9 @@ import shutil
 import sys
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from contextlib import ExitStack, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from mirls.batch.tasks import Plan, Task, plan_tasks
 from mirls.cli.options import positive
@@ -18,6 +18,9 @@ from mirls.errors import UserError
 from mirls.running.shell import DEFAULT_TIMEOUT, Shell
 from mirls.running.tools import Tools, find_tools
 from mirls.terminal import counted
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 Result = TypeVar("Result")
 
@@ -100,7 +103,6 @@ def in_shells(
     """In the order of `tasks`. `show` is given each result as soon as those before it are in."""
     results: dict[int, Result] = {}
     waiting, shown = iter(enumerate(tasks)), 0
-    bar = None
 
     async def take_turns() -> None:
         nonlocal shown
@@ -119,16 +121,21 @@ def in_shells(
         jobs = min(arguments.jobs or os.cpu_count() or 1, len(tasks))
         await asyncio.gather(*(take_turns() for _ in range(jobs)))
 
-    with ExitStack() as stack:
-        if sys.stderr.isatty():
-            from tqdm import tqdm
-
-            # tqdm shows nothing on a terminal that does not tell its size.
-            columns, rows = shutil.get_terminal_size()
-            progress = tqdm(total=len(tasks), unit=" tests", leave=False, ncols=columns - 1, nrows=rows)
-            bar = stack.enter_context(progress)
+    with progress_bar(total=len(tasks), unit=" tests") as bar:
         asyncio.run(run_all())
     return [results[index] for index in range(len(tasks))]
+
+
+def progress_bar(**style: Any) -> "AbstractContextManager[tqdm[Any] | None]":
+    """Only on a terminal."""
+    if not sys.stderr.isatty():
+        return nullcontext()
+    from tqdm import tqdm
+
+    # tqdm shows nothing on a terminal that does not tell its size.
+    columns, rows = shutil.get_terminal_size()
+    bar: tqdm[Any] = tqdm(leave=False, ncols=columns - 1, nrows=rows, **style)
+    return bar
 
 
 def each_once(problems: Iterable[str]) -> list[str]:

@@ -26,19 +26,20 @@ def crash_in(status: int, errors: str) -> tuple[str, ...]:
     """Words for the user, and then what else tells it apart. Empty if llc has not crashed."""
     if not status:
         return ()
+    passes = re.findall(r"""Running pass ['"](.*?)['"] on""", errors)[-1:]
     for pattern in _MESSAGES:
         if found := re.search(pattern, errors):
             message = " ".join(found[1].split())
             for part, rest in _OF_THE_CODE:
                 message = re.sub(part, rest, message)
-            return (message,)
+            # The verifier may say the same of a candidate as it is loaded, or after another pass.
+            return message, *re.findall(r"(?m)^# (?:After|Before) .*", errors)[:1], *passes
     if status > 0 and "Stack dump" not in errors:
         return ()
     name = f"status {status}"
     with suppress(ValueError):
         name = signal.Signals(-status).name
-    passes = re.findall(r"""Running pass ['"](.*?)['"] on""", errors)
-    return (name + "".join(f" in the pass '{each}'" for each in passes[-1:]), *_top_frames(errors))
+    return (name + "".join(f" in the pass '{each}'" for each in passes), *_top_frames(errors))
 
 
 def _top_frames(errors: str) -> list[str]:

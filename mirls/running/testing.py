@@ -112,11 +112,19 @@ class LlcOutput(NamedTuple):
 
 
 async def output_of_llc(
-    shell: Shell, tools: Tools, path: str, text: str, offset: int = -1, options: Options = _DEFAULT_OPTIONS
+    shell: Shell,
+    tools: Tools,
+    path: str,
+    text: str,
+    offset: int = -1,
+    options: Options = _DEFAULT_OPTIONS,
+    *,
+    names_frames: bool = True,
 ) -> LlcOutput:
     """Of the `RUN:` line at `offset`, or else of the first that calls llc, wherever it sends its output.
 
-    The commands before it run only if it reads a temporary file, and FileCheck never does.
+    The commands before it run only if it reads a temporary file, and FileCheck never does. Naming the
+    frames of a crash takes longer than llc runs.
     """
     try:
         script = await read_script(shell, tools, path, text, ignores_conditions=True)
@@ -137,6 +145,8 @@ async def output_of_llc(
     llc = wanted.commands[-1]
     llc.args = [*_without_output(llc.args), "-o", "-"]
     state = script.state
+    if not names_frames:
+        state.env["LLVM_DISABLE_SYMBOLIZATION"] = "1"
     if script.source not in map(str, (word for each in wanted.commands for word in _inputs(each))):
         for earlier in _preparations(script, pipeline):
             state = (await shell.call(execute, earlier, state)).state

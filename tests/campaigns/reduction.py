@@ -89,7 +89,9 @@ def _compared(dumps: Iterator[tuple[str, str]], args: argparse.Namespace) -> Ite
             if not (opcode and _passes(folder, folder / "in.mir")):
                 continue
             common = ["in.mir", f"--test={folder / 'test.sh'}", "-o", "out.mir"]
-            results = {"mirls": _measure(folder, [sys.executable, "-m", "mirls", "reduce", *common], 600)}
+            results = {
+                "mirls": _measure(folder, [sys.executable, "-m", "mirls", "reduce", "-j1", *common], 600)
+            }
             if args.keep and (folder / "out.mir").exists():
                 args.keep.mkdir(exist_ok=True)
                 (args.keep / Path(name).name).write_text((folder / "out.mir").read_text())

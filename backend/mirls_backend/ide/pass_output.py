@@ -16,6 +16,7 @@ from mirls_grammar.yaml import Mapping, Scalar, read_function_yaml
 _PASS_FLAGS = frozenset((
     "run-pass", "passes", "p", "start-before", "start-after", "stop-before", "stop-after", "enable-new-pm",
 ))  # fmt: skip
+_LISTS = ("run-pass", "passes", "p")
 _CHOICE_OF_TARGET_OR_PASS = lazy_pattern(
     r"(?<=\s)(?:--?(?:mtriple|march|mcpu|mattr|run-pass|passes|(?:start|stop)-(?:before|after))=|-O)[\w,.+-]*+"
 )
@@ -60,14 +61,23 @@ def without_passes(analysis: CheckedFile, call: ShellCommand) -> Variant:
     return _variant(analysis.text, call, {"filetype", *_PASS_FLAGS}, " -run-pass=none")
 
 
-def _variant(text: str, call: ShellCommand, dropped: Container[str], added: str) -> Variant:
+def with_one_pass(analysis: CheckedFile, call: ShellCommand, name: str) -> str:
+    """Fit to be saved, unlike the variants."""
+    flags = [flag for flag in llc_flags(call) if flag.name in _PASS_FLAGS]
+    if len(flags) == 1 and flags[0].name in _LISTS and flags[0].value and flags[0].value.text == name:
+        return analysis.text
+    variant = _variant(analysis.text, call, {"filetype", *_PASS_FLAGS}, f" -run-pass={name}", "\0")
+    return re.sub(" ?\0+", "", variant.text)
+
+
+def _variant(text: str, call: ShellCommand, dropped: Container[str], added: str, blank: str = " ") -> Variant:
     # Blanks take the place of a flag's own characters and quotes, so continuations stay whole.
     words = (each for flag in llc_flags(call) if flag.name in dropped for each in (flag.word, flag.value))
     offsets: set[int] = set()
     for word in filter(None, words):
         offsets.update(word.offsets[:-1])
         offsets.update(at for at in range(*_with_quotes(text, word.span)) if text[at] in "'\"")
-    edits = [TextEdit(Span(offset, offset + 1), " ") for offset in offsets]
+    edits = [TextEdit(Span(offset, offset + 1), blank) for offset in offsets]
     end = _with_quotes(text, call.program.span).end
     moved = len(added) if end < call.script.span.start else 0
     return Variant(

@@ -4,7 +4,7 @@ Each step lists `Parts` of the best file so far, and says what the text is witho
 finds the most that can go.
 """
 
-from mirls_backend.reduce.reduction import NotInterestingError, Reduction
+from mirls_backend.reduce.reduction import Reduction
 from mirls_backend.reduce.search import Test
 
-__all__ = ["NotInterestingError", "Reduction", "Test"]
+__all__ = ["Reduction", "Test"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from mirls_backend.engine import CheckedFile
 from mirls_backend.model import Block, BlockOperand, Instruction, Operand, Operation, analysis
+from mirls_backend.readers.body.text import statement_at
 from mirls_backend.reduce.parts import whole_lines
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions.header import header_mentions
@@ -99,6 +100,11 @@ def draft_of(source: SourceMap, without: Container[object] = ()) -> Draft:
     return Draft(source, blocks)
 
 
+def has_label(source: SourceMap, block: Block) -> bool:
+    """One that can be read. The first block may have none at all."""
+    return statement_at(source.text, source.line_start(block), "label") is not None
+
+
 @analysis
 def _heads(source: SourceMap) -> dict[Block, tuple[str, dict[int, int | None], list[str], list[str]]]:
     function, text, heads = source.function, source.text, {}
@@ -106,8 +112,9 @@ def _heads(source: SourceMap) -> dict[Block, tuple[str, dict[int, int | None], l
     for position, block in enumerate(function.blocks):
         weights = dict(block.listed_successors or ())
         start = starts[position] if position else source.body_span.start
+        label = line_around(text, starts[position]).of(text).strip()
         heads[block] = (
-            line_around(text, starts[position]).of(text).strip(),
+            label if has_label(source, block) else f"bb.{block.number}:",
             {each.number: weights.get(each.number) for each in function.successors[block]},
             [span.of(text) for _, span in source.live_in_spans(block)],
             _COMMENT_LINE.findall(text[start : starts[position + 1]]),

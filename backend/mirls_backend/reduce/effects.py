@@ -59,8 +59,19 @@ def effect_on(position: int, before: Function, after: Function) -> str:
     heir = max(nearby, key=lambda each: _likeness(chosen, each), default=None)
     if heir is None or not any(_likeness(chosen, heir)[:2]):
         return "removes it"
-    operands = (_NUMBERS.sub(r"\1_", each.text) for each in heir.operands[: heir.operation.explicit_count])
-    return f"turns it into `{' '.join([heir.opcode.name, ', '.join(operands)]).strip()}`"
+    return "gives it other operands" if _shape(heir) == _shape(chosen) else f"turns it into `{_shape(heir)}`"
+
+
+def _shape(instruction: Instruction) -> str:
+    """Without flags, classes, or the numbers of names."""
+    results: list[str] = []
+    arguments: list[str] = []
+    for each in instruction.operands[: instruction.operation.explicit_count]:
+        text = _NUMBERS.sub(r"\1_", each.text) + (f".{each.subregister.name}" if each.subregister else "")
+        is_result = isinstance(each, RegisterOperand) and each.is_def and not arguments
+        (results if is_result else arguments).append(text)
+    head = f"{', '.join(results)} = " * bool(results) + instruction.opcode.name
+    return f"{head} {', '.join(arguments)}".rstrip()
 
 
 def _meaning(instruction: Instruction) -> tuple[object, ...]:

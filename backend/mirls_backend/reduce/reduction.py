@@ -5,8 +5,7 @@ from functools import partial
 from itertools import cycle
 from typing import Any
 
-from mirls_backend.engine import CheckedFile, Options
-from mirls_backend.engine.functions import Pause
+from mirls_backend.engine import CheckedFile, Engine
 from mirls_backend.reduce import code, header, outline
 from mirls_backend.reduce.details import details
 from mirls_backend.reduce.parts import Parts
@@ -17,47 +16,31 @@ _Step = tuple[str, Callable[[CheckedFile], Parts[Any]] | None]
 """What it removes, and what lists that. With None, the file is tidied."""
 
 
-class NotInterestingError(Exception):
-    """The input does not pass the test."""
-
-
 class Reduction:
-    """`text` has always passed the test once `has_begun`, so `run` may be cancelled at any time."""
+    """Of a text that passes the test. So does `best` at all times, and `run` may be cancelled."""
 
     def __init__(
         self,
         text: str,
-        options: Options,
+        engine: Engine,
         test: Test,
         *,
         jobs: int = 1,
         keeps_comment: Callable[[str], bool] = lambda comment: False,
-        pause: Pause = lambda: None,
+        cuts_ir: bool = True,
     ) -> None:
-        self._search = Search(text.replace("\r\n", "\n").rstrip("\n") + "\n", options, test, jobs, pause)
+        """Without `cuts_ir`, no single line goes from the IR: only LLVM can tell if the rest is valid."""
+        self._search = Search(text, engine, test, jobs)
         self._keeps_comment = keeps_comment
-        self.input = self._search.best
-        self.has_begun = False
-        self.step = "the input"
+        self._cuts_ir = cuts_ir
+        self.step = "comments"
 
     @property
     def best(self) -> CheckedFile:
         return self._search.best
 
-    @property
-    def text(self) -> str:
-        return self.best.text
-
-    @property
-    def runs(self) -> int:
-        """Of the test."""
-        return self._search.runs
-
     async def run(self) -> None:
         search = self._search
-        if not await search.passes(search.best):
-            raise NotInterestingError
-        self.has_begun = True
         steps, idle = self._steps(), 0
         for self.step, parts_of in cycle(steps):
             before = search.best.text
@@ -87,6 +70,6 @@ class Reduction:
             ("keys", header.keys),
             ("keys", header.entries),
             ("IR", None),
-            ("IR", outline.ir_lines),
+            *[("IR", outline.ir_lines)] * self._cuts_ir,
             ("lines", outline.unread_lines),
         ]

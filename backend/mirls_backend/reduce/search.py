@@ -6,8 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from hashlib import blake2b
 from itertools import islice
 
-from mirls_backend.engine import CheckedFile, Engine, Options
-from mirls_backend.engine.functions import Pause
+from mirls_backend.engine import CheckedFile, Engine
 from mirls_backend.reduce.parts import Part, Parts
 from mirls_backend.reduce.repair import repaired
 from mirls_backend.reduce.values import is_filler
@@ -21,24 +20,17 @@ _MOST_SCREENED = 60
 
 
 class Search:
-    def __init__(self, text: str, options: Options, test: Test, jobs: int, pause: Pause) -> None:
-        self._engine = Engine(options)
+    def __init__(self, text: str, engine: Engine, test: Test, jobs: int) -> None:
+        self._engine = engine
         self._test = test
         self._jobs = jobs
-        self._pause = pause
-        self._verdicts: dict[bytes, bool] = {}
-        self.best = self.analyze(text)
-        self.runs = 0
+        self._verdicts = {_key(text): True}
+        self.best = engine.analyze(text)
         self._allowed = _errors_by_rule(self.best)
-
-    def analyze(self, text: str) -> CheckedFile:
-        self._pause()
-        return self._engine.analyze(text, pause=self._pause)
 
     async def passes(self, candidate: CheckedFile) -> bool:
         key = _key(candidate.text)
         if key not in self._verdicts:
-            self.runs += 1
             self._verdicts[key] = await self._test(candidate)
         return self._verdicts[key]
 
@@ -47,7 +39,7 @@ class Search:
         for text in texts:
             if text == self.best.text:
                 return
-            candidate = self._valid(text)
+            candidate = await self._valid(text)
             if candidate and (may_grow or self._is_smaller(candidate)) and await self.passes(candidate):
                 self.best = candidate
                 return
@@ -60,15 +52,13 @@ class Search:
         """
         items = parts.items
         if parts.is_screened and len(items) <= _MOST_SCREENED:
-            items = [item for item in items if self._valid(parts.without([item]))]
+            items = [item for item in items if await self._valid(parts.without([item]))]
         gone: list[int] = []
         waiting = deque([range(len(items))] if items else [])
         failures = 0
         while waiting:
-            # Without this, a test that never waits could not be cancelled.
-            await asyncio.sleep(0)
             chunks = list(islice(waiting, min(self._jobs, max(failures, 1))))
-            candidates = [self._without(parts, [items[i] for i in sorted([*gone, *c])]) for c in chunks]
+            candidates = [await self._without(parts, [items[i] for i in sorted([*gone, *c])]) for c in chunks]
             await self._test_together(candidates)
             for chunk, candidate in zip(chunks, candidates, strict=True):
                 waiting.popleft()
@@ -90,18 +80,20 @@ class Search:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _without(self, parts: Parts[Part], gone: Sequence[Part]) -> CheckedFile | None:
-        candidate = self._valid(parts.without(gone), _MOST_REPAIRS * parts.is_mended)
+    async def _without(self, parts: Parts[Part], gone: Sequence[Part]) -> CheckedFile | None:
+        candidate = await self._valid(parts.without(gone), _MOST_REPAIRS * parts.is_mended)
         is_progress = candidate and (candidate.text == self.best.text or self._is_smaller(candidate))
         return candidate if is_progress else None
 
     def _is_smaller(self, candidate: CheckedFile) -> bool:
         return _size(candidate) < _size(self.best)
 
-    def _valid(self, text: str, repairs: int = 0) -> CheckedFile | None:
+    async def _valid(self, text: str, repairs: int = 0) -> CheckedFile | None:
         """None if it has an error that the input had not, or is known to fail."""
         while self._verdicts.get(_key(text)) is not False:
-            candidate = self.analyze(text)
+            # Lets a cancellation in, and a server's other work.
+            await asyncio.sleep(0)
+            candidate = self._engine.analyze(text)
             if self.best.functions and not candidate.functions and not self._allowed:
                 return None
             excess = _errors_by_rule(candidate) - self._allowed

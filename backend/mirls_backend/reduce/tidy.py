@@ -6,6 +6,7 @@ from contextlib import suppress
 from textwrap import indent
 
 from mirls_backend.engine import CheckedFile
+from mirls_backend.reduce.draft import has_label
 from mirls_backend.simplify import NotSimplifiedError
 from mirls_backend.simplify.comments import comments_of_ir, comments_of_yaml
 from mirls_backend.simplify.function import SimplifiedFunction, simplified_function
@@ -14,6 +15,7 @@ from mirls_backend.simplify.kept import Kept
 from mirls_backend.simplify.needs import NOTHING, Needs
 from mirls_backend.simplify.run_line import flags_without_ir, with_run_line
 from mirls_backend.simplify.stubs import stub_ir
+from mirls_backend.source.map import SourceMap
 from mirls_backend.source.mentions import mentions
 from mirls_backend.source.mentions.symbols import NUMBERED_KINDS
 from mirls_backend.source.text_edits import TextEdit, apply_edits
@@ -42,7 +44,7 @@ def tidied(checked: CheckedFile) -> Iterator[str]:
     if any(each.is_debug for function in functions for each in function.instructions()):
         debugged = [simplified_function(source, Kept(debug_information=True)) for source in sources]
         yield _assembled(checked, _stubs_with_target(debugged, module), debugged)
-    for needs in NOTHING, Needs.IR:
+    for needs in (NOTHING, Needs.IR) if _has_valid_ir(checked) else ():
         ir = KeptIr(module, functions, needs | Needs.OUTLINE, keeps_others=False)
         fuller = [simplified_function(source, ir.kept_by(source.function)) for source in sources]
         yield _assembled(checked, ir.text(fuller), fuller)
@@ -54,7 +56,20 @@ def _can_be_written_anew(checked: CheckedFile) -> bool:
         len(checked.parts) == 1
         and checked.choice.subtarget is not None
         and 0 < len(checked.functions) == written
-        and not any(placed.function.broken.labels for placed in checked.functions)
+        and all(_has_outline(source) for _, source in checked.functions)
+    )
+
+
+def _has_valid_ir(checked: CheckedFile) -> bool:
+    own = (each for each in checked.documents if checked.module and each.text == checked.module.text)
+    return all(found.rule.severity != "error" for each in own for found in each.diagnostics)
+
+
+def _has_outline(source: SourceMap) -> bool:
+    """Whether its header and labels can be read."""
+    broken, blocks = source.function.broken, source.function.blocks
+    return not (broken.header or broken.frame or broken.labels) and (
+        not blocks or has_label(source, blocks[0])
     )
 
 

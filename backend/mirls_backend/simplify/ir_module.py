@@ -123,7 +123,7 @@ class KeptIr:
         if entity.body:
             if entity.symbol in self._defined or entity.symbol in self._addressed:
                 return (self._slices.get(entity.symbol) or self._slice(entity.symbol)).text
-            return _declaration(self._code[entity.span.start : entity.body.start - 1])
+            return declaration_of(self._code[entity.span.start : entity.body.start - 1])
         if entity.kind == "variable" and _ALIAS.match(text) and self._points_at_declaration(entity, set()):
             return f"declare dso_local void {entity.symbol_span.of(self._code)}()"
         if entity.kind == "declare" and entity.symbol.startswith("@llvm.") and Needs.IR not in self._needs:
@@ -197,6 +197,7 @@ def _names_ir_local(simplified: SimplifiedFunction) -> bool:
     return any(mention.symbol.kind == "%ir" for mention in simplified.mentions)
 
 
-def _declaration(header: str) -> str:
+def declaration_of(header: str) -> str:
+    """`header` is a definition up to its body."""
     header = _LINKAGE.sub(lambda found: "declare dso_local " if found[1] else "declare ", header, count=1)
     return _ONLY_IN_DEFINITIONS.sub(lambda found: found[1] or "", header).rstrip()
