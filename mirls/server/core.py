@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import AbstractContextManager, asynccontextmanager
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, asynccontextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -25,6 +26,12 @@ from mirls.settings.salvage import ForgivingFinder
 from mirls_backend.ide.markdown import plain_text
 from mirls_backend.ide.proposal import in_few_edits
 from mirls_backend.source.text_edits import TextEdit
+
+
+class Progress(NamedTuple):
+    report: Callable[[str], None]
+    cancellation: Future[None]
+    """It is cancelled when the user cancels."""
 
 
 class Server(LanguageServer):
@@ -103,22 +110,26 @@ class Server(LanguageServer):
         self.window_show_message(types.ShowMessageParams(level, message.replace("](", "] (")))
 
     @asynccontextmanager
-    async def showing_progress(self, title: str) -> AsyncIterator[None]:
-        """Other messages are handled on the way in, so look at documents only inside."""
-        token = str(uuid4()) if self.client_has("window.work_done_progress") else None
+    async def showing_progress(
+        self, title: str, token: types.ProgressToken | None = None, *, is_cancellable: bool = False
+    ) -> AsyncIterator[Progress]:
+        """Unless the client has sent a `token`, other messages are handled on the way in."""
+        bars = self.work_done_progress
+        if token is None and self.client_has("window.work_done_progress"):
+            with suppress(JsonRpcException):
+                await bars.create_async(made := str(uuid4()))
+                token = made
+        if token is None:
+            yield Progress(lambda message: None, Future())
+            return
+        bars.begin(token, types.WorkDoneProgressBegin(title, cancellable=is_cancellable))
         try:
-            if token:
-                await self.window_work_done_progress_create_async(types.WorkDoneProgressCreateParams(token))
-                self.protocol.notify(
-                    types.PROGRESS, types.ProgressParams(token, types.WorkDoneProgressBegin(title))
-                )
-        except JsonRpcException:
-            token = None
-        try:
-            yield
+            yield Progress(
+                lambda message: bars.report(token, types.WorkDoneProgressReport(message=message)),
+                bars.tokens[token],
+            )
         finally:
-            if token:
-                self.protocol.notify(types.PROGRESS, types.ProgressParams(token, types.WorkDoneProgressEnd()))
+            bars.end(token, types.WorkDoneProgressEnd())
 
 
 Run = Callable[[Server, Any], Any]

@@ -97,7 +97,7 @@ async def _newest(server: Server, uri: str, *, has_own: bool) -> list[types.Diag
             return pushed + (_own(server, document) if has_own else [])
 
 
-def _progress(server: Server, document: Document | None) -> AbstractAsyncContextManager[None]:
+def _progress(server: Server, document: Document | None) -> AbstractAsyncContextManager[object]:
     return server.showing_progress("Checking") if document and document.is_slow else nullcontext()
 
 

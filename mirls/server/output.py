@@ -4,12 +4,8 @@ import asyncio
 import difflib
 import hashlib
 import os
-import tempfile
-from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mirls.errors import UserError
@@ -17,7 +13,7 @@ from mirls.server.commands import Json, place_in
 from mirls.server.core import Server, command
 from mirls.server.documents import Document
 from mirls.server.text import Text
-from mirls.server.tools import is_quiet, path_of, tools_for, working
+from mirls.server.tools import is_quiet, path_of, show_text, tools_for, working
 from mirls_backend.engine import CheckedFile
 from mirls_backend.ide import pass_output
 from mirls_backend.ide.pass_output import Variant
@@ -116,15 +112,7 @@ async def _show(server: Server, result: Json, path: str) -> None:
     """For a client with no view of its own."""
     if result["problem"]:
         server.tell(f"There is no output: {result['problem']}")
-    elif server.client_has("window.show_document.support"):
+    else:
         before, after = ((result[side] or "").splitlines(keepends=True) for side in ("before", "after"))
-        file = Path(_folder().name, f"{os.path.basename(path)}.diff")
         lines = difflib.unified_diff(before, after, "input", "output", n=len(before))
-        file.write_text("".join(lines), encoding="utf-8")
-        await server.window_show_document_async(types.ShowDocumentParams(file.as_uri()))
-
-
-@cache
-def _folder() -> tempfile.TemporaryDirectory[str]:
-    """It goes when the server ends."""
-    return tempfile.TemporaryDirectory(prefix="mirls-")
+        await show_text(server, f"{os.path.basename(path)}.diff", "".join(lines))

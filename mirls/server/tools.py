@@ -1,10 +1,14 @@
 """What the commands that run a test's tools have in common."""
 
 import os
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext
+from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from mirls.errors import UserError
@@ -26,11 +30,18 @@ def is_quiet(argument: Json) -> bool:
 
 @asynccontextmanager
 async def working(server: Server, argument: Json, title: str) -> AsyncIterator[None]:
-    """Shows progress, and gives advice in the editor's terms."""
-    server.require_trust()
-    try:
+    """Shows progress too."""
+    with running_tools(server):
         async with nullcontext() if is_quiet(argument) else server.showing_progress(title):
             yield
+
+
+@contextmanager
+def running_tools(server: Server) -> Iterator[None]:
+    """Needs trust, and gives advice in the editor's terms."""
+    server.require_trust()
+    try:
+        yield
     except UserError as problem:
         raise UserError(advised(problem)) from None
 
@@ -41,6 +52,20 @@ def advised(problem: UserError) -> str:
     for flag, setting in _SETTINGS.items():
         message = message.replace(flag, setting)
     return message
+
+
+async def show_text(server: Server, name: str, text: str) -> None:
+    """In a temporary file of that name, if the client can open one."""
+    if server.client_has("window.show_document.support"):
+        file = Path(_folder().name, name)
+        file.write_text(text, encoding="utf-8", errors="replace")
+        await server.window_show_document_async(types.ShowDocumentParams(file.as_uri()))
+
+
+@cache
+def _folder() -> tempfile.TemporaryDirectory[str]:
+    """It goes when the server ends."""
+    return tempfile.TemporaryDirectory(prefix="mirls-")
 
 
 def path_of(server: Server, document: Document) -> str:

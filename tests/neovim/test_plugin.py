@@ -27,5 +27,10 @@ def test_a_diagnostic_a_hover_the_fold_and_the_health_check(tmp_path, neovim):
 
 
 @in_each_neovim
+def test_reducing(tmp_path, neovim):
+    run_script(neovim, "reducing.lua", tmp_path, sys.executable, copy_checkout(tmp_path / "a project"))
+
+
+@in_each_neovim
 def test_running_failing_updating_and_showing_the_output(tmp_path, neovim):
     run_script(neovim, "testing.lua", tmp_path, sys.executable, copy_checkout(tmp_path / "a project"))

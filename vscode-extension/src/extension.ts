@@ -6,6 +6,7 @@ import { ControlFlowPanel } from './control-flow';
 import { keepMargins } from './margins';
 import { OutputView } from './output-view';
 import { placeOf } from './place';
+import { reduce } from './reduce';
 import { Reports } from './reports';
 import { selectTarget } from './select-target';
 import { activeMirEditor, isMir, Server } from './server';
@@ -35,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
     'mirls.showControlFlow': () => controlFlow.show(mirEditor()),
     'mirls.compare': () => compare(server, reports, mirEditor().document),
     'mirls.runLlc': () => isTrusted() && runLlc(server, mirEditor()),
+    'mirls.test.reduce': () => isTrusted() && reduce(server, mirEditor()),
     'mirls.test.run': async (given) => isTrusted() && tests.runFile(await placeOf(given, mirEditor)),
     'mirls.test.showOutput': async (given) => isTrusted() && output.show(await placeOf(given, mirEditor)),
     'mirls.test.updateChecks': async (given) =>

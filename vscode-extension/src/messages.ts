@@ -74,6 +74,7 @@ const answers = {
   'mirls.controlFlowGraph': z.nullable(graph),
   'mirls.checkWithLlc': z.object({ accepted: z.boolean(), output: z.string() }),
   'mirls.diff': z.object({ text }),
+  'mirls.reduce': z.object({ text: z.nullable(text), summary: text, notes: z.array(text) }),
   'mirls.runTest': testResult,
   'mirls.listRunLines': z.array(z.object({ range, title: text })),
   'mirls.showOutput': output,

@@ -1,5 +1,6 @@
 // The running server, and the one way to send it a command.
 
+import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import {
   DidChangeWatchedFilesNotification,
@@ -7,6 +8,8 @@ import {
   FileChangeType,
   LanguageClient,
   State,
+  WorkDoneProgress,
+  WorkDoneProgressCancelNotification,
 } from 'vscode-languageclient/node';
 import type { Completions } from './completions';
 import { findLaunch, LaunchError } from './launch';
@@ -105,6 +108,22 @@ export class Server {
     const request = { command, arguments: [{ uri: client.code2ProtocolConverter.asUri(uri), ...more }] };
     const answer: unknown = await client.sendRequest(ExecuteCommandRequest.type, request, token);
     return checkedAnswer(command, answer);
+  }
+
+  /** Shows what the server reports under the token. Cancel asks it to finish early, and `work` goes on. */
+  async withProgress<Result>(title: string, work: (token: string) => Promise<Result>): Promise<Result> {
+    await this.startOnce();
+    const token = randomUUID();
+    const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
+    return vscode.window.withProgress(options, (progress, cancellation) => {
+      const reports = this.client?.onProgress(WorkDoneProgress.type, token, ({ message = '' }) =>
+        progress.report({ message }),
+      );
+      cancellation.onCancellationRequested(() =>
+        this.client?.sendNotification(WorkDoneProgressCancelNotification.type, { token }),
+      );
+      return work(token).finally(() => void reports?.dispose());
+    });
   }
 
   private async start(): Promise<void> {

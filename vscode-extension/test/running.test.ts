@@ -73,6 +73,10 @@ describe('tests in VS Code', needs('code-server', 'chromium', 'FileCheck-22'), (
       await code.command('Notifications: Clear All Notifications');
       await code.notification('only in a trusted workspace').waitFor({ state: 'hidden' });
     }
+    await code.command('mirls: Reduce');
+    await code.notification('only in a trusted workspace').waitFor();
+    await code.command('Notifications: Clear All Notifications');
+    await code.notification('only in a trusted workspace').waitFor({ state: 'hidden' });
     await lens('Run test').click();
     await code.notification('only in a trusted workspace').getByText('Manage Trust').click();
     await find('.workspace-trust-editor .monaco-button', /^Trust(?!\s)/).click();
@@ -147,6 +151,48 @@ describe('tests in VS Code', needs('code-server', 'chromium', 'FileCheck-22'), (
     await until(() => !existsSync(`/proc/${starts()[count]}`));
     await listed(/^dead.mir \(Skipped/).waitFor();
     rmSync(`${code.root}/hold`);
+  });
+
+  step('unsaved text is reduced, and a cancelled reduction keeps its best', async () => {
+    async function closeResult() {
+      await code.command('View: Revert and Close Editor');
+      await find('.tab', 'Untitled').waitFor({ state: 'detached' });
+      await code.command('Notifications: Clear All Notifications');
+    }
+    await setOperand('x');
+    await find('.squiggly-error').waitFor({ state: 'attached' });
+    await code.command('mirls: Reduce');
+    await code.pick('The finding of syntax');
+    await code.notification('to 8 lines in').waitFor();
+    await closeResult();
+
+    await setOperand('2');
+    await code.goTo(12, 5);
+    await code.command('mirls: Reduce');
+    await code.pick('What a pass does to line 12');
+    await find('.quick-input-message', 'as -run-pass takes it').waitFor();
+    await press('Enter');
+    await code.notification('dead-mi-elimination removes it').waitFor();
+    await code.screenshot('reduced');
+    await closeResult();
+
+    // It passes the input, and then waits.
+    const hangs = `[ -e ${code.root}/seen ] && echo $$ > ${code.root}/pid && exec sleep 600`;
+    const test = writeScript(`${code.workspace}/test.sh`, `${hangs}; touch ${code.root}/seen`);
+    await code.command('mirls: Reduce');
+    await code.pick('That a program exits');
+    await find('.quick-input-list .monaco-list-row', 'dead.mir').waitFor();
+    await code.page.locator('.quick-input-widget input[type=text]').fill(test);
+    await find('.quick-input-list .monaco-list-row', 'test.sh').waitFor();
+    await press('Enter');
+    await code.notification('lines after 2 runs').waitFor();
+    await until(() => existsSync(`${code.root}/pid`));
+    await code.notification('Reducing').getByText('Cancel').click();
+    await code.notification('interrupted; from').waitFor();
+    assert.ok(!existsSync(`/proc/${readFileSync(`${code.root}/pid`, 'utf8').trim()}`));
+    await closeResult();
+    await press('Control+1');
+    await press('Control+Home');
   });
 
   step('the output follows edits', async () => {

@@ -56,7 +56,13 @@ function M.diff(options)
   end)
 end
 
---- Ends the tools that the commands have started.
+--- `keep` is `crash`, or else `rule`, `pass` or `test` with a `name`. A test may have `arguments`.
+function M.reduce(options)
+  options = options or {}
+  require('mirls.reduce').start(buffer_of(options), options)
+end
+
+--- Ends the tools that the commands have started. A reduction opens what it has so far.
 function M.stop()
   server.cancel_all()
 end

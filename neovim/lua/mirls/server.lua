@@ -22,6 +22,7 @@ function M.cursor_in(buffer)
 end
 
 --- Calls `on_result`, or `on_problem` with a message, unless the function that it returns is called first.
+--- A command with a `workDoneToken` is only told to finish early, and still has a result.
 function M.ask(buffer, command, more, on_result, on_problem)
   on_problem = on_problem or M.complain
   local client = M.client_of(buffer)
@@ -32,7 +33,9 @@ function M.ask(buffer, command, more, on_result, on_problem)
   local argument = vim.tbl_extend('force', { uri = vim.uri_from_bufnr(buffer), position = M.cursor_in(buffer) }, more)
   local id
   local function cancel()
-    if pending[cancel] then
+    if more.workDoneToken then
+      client:notify('window/workDoneProgress/cancel', { token = more.workDoneToken })
+    elseif pending[cancel] then
       pending[cancel] = nil
       client:cancel_request(id)
     end

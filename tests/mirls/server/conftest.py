@@ -101,7 +101,7 @@ class Buffer:
     async def ask_here(self, name, **params):
         return await self.ask(name, position=self.position(self.cursor), **params)
 
-    async def command(self, name, **more):
+    async def command(self, name, /, **more):
         return await self.editor.request(
             "workspace/executeCommand", command=name, arguments=[{"uri": self.uri, **more}]
         )

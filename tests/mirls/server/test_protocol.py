@@ -187,7 +187,7 @@ def test_no_command_runs_a_tool_for_an_untrusted_workspace_whatever_its_settings
             {"method": "textDocument/didOpen", "params": {"textDocument": opened}},
         )
         list(receive(server, 2))
-        for name in "runTest", "showOutput", "updateChecks", "checkWithLlc":
+        for name in "runTest", "showOutput", "updateChecks", "checkWithLlc", "reduce":
             request = {"command": f"mirls.{name}", "arguments": [opened["uri"]]}
             send(server, {"id": name, "method": "workspace/executeCommand", "params": request})
             assert "trusted workspace" in next(receive(server, 1))["error"]["message"]
