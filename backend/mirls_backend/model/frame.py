@@ -18,6 +18,8 @@ class StackObject(NamedTuple):
     """Of its alloca."""
     stack_id: str = "default"
     callee_saved: Register | None = None
+    is_restored: bool = True
+    """Whether the epilogue loads `callee_saved` back."""
 
     @property
     def is_fixed(self) -> bool:

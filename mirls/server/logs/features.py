@@ -9,6 +9,8 @@ from mirls.server.commands import Json, offset_in
 from mirls.server.core import Server, in_logs
 from mirls.server.interruption import pause
 from mirls.server.logs.document import LogDocument, log_at
+from mirls.server.pictures.registers import registers_of
+from mirls.server.pictures.subject import Subject
 from mirls.server.protocol import PlainJson
 from mirls_backend.engine import Engine
 from mirls_backend.ide import tablegen
@@ -83,8 +85,7 @@ def _step(document: LogDocument, argument: Json) -> Step | None:
     return next(iter(document.log.steps), None) if offset is None else document.log.step_at(offset)
 
 
-@in_logs("mirls.controlFlowGraph")
-def control_flow_graph(server: Server, argument: Json) -> Json | None:
+def _subject(server: Server, argument: Json) -> Subject | None:
     document = log_at(server, argument.get("uri"))
     step, text = _step(document, argument), document.text.string
     view = step and document.views.of(step, pause)
@@ -93,13 +94,26 @@ def control_flow_graph(server: Server, argument: Json) -> Json | None:
     line = line_around(text, offset_in(document, argument) or 0)
     here = view.to_mir(line.shifted(-step.dump.span.start))
     nowhere = Span(step.dump.span.start, step.dump.span.start)
-    graph = commands.graph_of(
+    return Subject(
         document,
         view.checked.functions[0],
         here.end if here else 0,
         lambda span: view.in_log(span) or nowhere,
+        document.log.label(step),
     )
-    return graph | {"pass": document.log.label(step)}
+
+
+@in_logs("mirls.controlFlowGraph")
+def control_flow_graph(server: Server, argument: Json) -> Json | None:
+    if (subject := _subject(server, argument)) is None:
+        return None
+    return commands.graph_of(subject.document, subject.placed, subject.offset, subject.own) | subject.heading
+
+
+@in_logs("mirls.liveRanges")
+def live_ranges(server: Server, argument: Json) -> PlainJson | None:
+    subject = _subject(server, argument)
+    return subject and registers_of(subject, argument)
 
 
 @in_logs("mirls.target")

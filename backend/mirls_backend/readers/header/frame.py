@@ -76,6 +76,7 @@ def _read_object(slot: str, entry: Fields, reading: Reading) -> StackObject:
         name=name.value if name else "",
         stack_id=stack_id,
         callee_saved=entry.get("callee-saved-register"),
+        is_restored=entry.get("callee-saved-restored") is not False,
     )
 
 

@@ -70,7 +70,7 @@ class Budgets(Facet):
         self._version = self.tables.llvm_version
         self._generation = isa.generation
         is_recent = isa.generation >= 10
-        self._lanes = 32 if isa.has("wavefrontsize32") or (is_recent and isa.lacks("wavefrontsize64")) else 64
+        self.lanes = 32 if isa.has("wavefrontsize32") or (is_recent and isa.lacks("wavefrontsize64")) else 64
         self._is_unified = isa.has("gfx90a-insts")
         """Vector registers and accumulators come from one file."""
         self._is_paired = is_recent and isa.lacks("cumode")
@@ -102,8 +102,8 @@ class Budgets(Facet):
         """The fewest and the most waves on a unit."""
         sizes = request.group_sizes
         if len(sizes) != 2 or not 1 <= sizes[0] <= sizes[1] <= _LARGEST_GROUP:
-            sizes = 1, self._lanes if request.convention in _SMALL_GROUP_SHADERS else _LARGEST_GROUP
-        smallest, largest = (_groups_of(size, self._lanes) for size in sizes)
+            sizes = 1, self.lanes if request.convention in _SMALL_GROUP_SHADERS else _LARGEST_GROUP
+        smallest, largest = (_groups_of(size, self.lanes) for size in sizes)
         low, high = (*(request.waves or (1,)), self._most_waves)[:2]
         for ceiling in self._ceilings(request, smallest, largest):
             floor = min(_groups_of(largest, self._units), ceiling)
@@ -198,7 +198,7 @@ class Budgets(Facet):
 
     def _vector_file(self, request: _Request) -> tuple[int, int, int]:
         """Its size, the granule that it is handed out in, and how much one wave can address."""
-        isa, narrow = self._isa, 64 // self._lanes
+        isa, narrow = self._isa, 64 // self.lanes
         if self._is_unified:
             return 2 * _FILE_SIZE, 8, 2 * _FILE_SIZE
         if isa.has("allocate1_5xvgprs", "1536-physical-vgprs"):

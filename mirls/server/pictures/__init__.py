@@ -1,0 +1,1 @@
+"""The commands that give editors a function's registers and frame to draw, as data or as text."""
