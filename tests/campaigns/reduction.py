@@ -26,10 +26,16 @@ class Result(NamedTuple):
     lines: int
     runs: int
     seconds: float
-    is_finished: bool
+    status: int | None
+    """None if its time ran out."""
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status == 0
 
     def __str__(self) -> str:
-        return f"{self.lines} lines in {self.runs} runs, {self.seconds:.0f} s{', stopped' * (not self.is_finished)}"
+        ending = {0: "", None: ", stopped"}.get(self.status, f", failed with status {self.status}")
+        return f"{self.lines} lines in {self.runs} runs, {self.seconds:.0f} s{ending}"
 
 
 def _dumps(folder: Path | None, seed: int) -> Iterator[tuple[str, str]]:
@@ -69,10 +75,11 @@ def _measure(folder: Path, command: list[str], seconds: float) -> Result:
     ) as process:
         with suppress(subprocess.TimeoutExpired):
             process.wait(seconds)
+        status = process.returncode
         process.terminate()
     taken, made = time.monotonic() - start, len(runs.read_text())
     lines = (out if _passes(folder, out) else folder / "in.mir").read_text().count("\n")
-    return Result(lines, made, taken, process.returncode == 0)
+    return Result(lines, made, taken, status)
 
 
 def _passes(folder: Path, file: Path) -> bool:
@@ -118,9 +125,9 @@ def main() -> int:
     dumps = (dump for dump in _dumps(args.folder, args.seed) if least <= dump[1].count("\n") <= most)
     rows = list(islice(_compared(dumps, args), args.count))
     for tool in rows[0] if rows else ():
-        lines, runs, seconds, finished = zip(*(row[tool] for row in rows), strict=True)
+        lines, runs, seconds, statuses = zip(*(row[tool] for row in rows), strict=True)
         print(
-            f"{tool} finishes {sum(finished)} of {len(rows)}, with a median of {statistics.median(lines):g} lines "
+            f"{tool} finishes {statuses.count(0)} of {len(rows)}, with a median of {statistics.median(lines):g} lines "
             f"(at most {max(lines)}) in {statistics.median(runs):g} runs (at most {max(runs)}) "
             f"and {statistics.median(seconds):.1f} s"
         )
