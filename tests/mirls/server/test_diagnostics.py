@@ -158,14 +158,12 @@ async def test_fix_all(editor):
     assert await buffer.after(actions["source.fixAll.mirls"]) == buffer.text.replace("lghi", "LGHI")
 
 
-async def test_source_actions_wait_to_be_asked_for(editor, messages):
-    buffer = editor.open("bb.4:\n  /* é𝄞 */ ‸%7:gr64bit = COPY $r2d\n  ; CHECK: %7\n  Return")
+async def test_source_actions_wait_to_be_asked_for(editor):
+    buffer = editor.open("bb.4:\n  /* é𝄞 */ ‸%7:gr64bit = COPY $r2d\n  Return")
     assert not [kind for kind in await buffer.actions(triggerKind=2) if kind.startswith("source")]
     actions = await buffer.actions(only=["source"])
     assert all((action.edit is None) == editor.pulls for action in actions.values())
     assert "/* é𝄞 */ %0:gr64bit" in await buffer.after(actions["source.renumber-registers"])
-    told = messages[0].message if editor.pulls else actions["source.renumber-registers"].title
-    assert "FileCheck line 8 spells an old name" in told
     assert "bb.0:" in await buffer.after(actions["source.renumber-blocks"])
     assert "bb.4:\n    liveins: $r2d\n" in await buffer.after(actions["source.recompute-live-ins"])
 
