@@ -5,6 +5,8 @@ A dump in a log has the `RUN:` line that its banner implies.
 
 from enum import IntEnum
 
+from mirls_backend.analyses.opcodes import has_any_opcode
+from mirls_backend.analyses.special_registers import has_prologue
 from mirls_backend.facets.passes import Passes
 from mirls_backend.model import FrameIndex, Function, analysis
 from mirls_backend.model.command import Command
@@ -35,6 +37,9 @@ _PRINTED_KEYS = (
     {"exposesReturnsTwice", "hasEHFunclets", "failedISel"},
 )
 """Since LLVM 20, even `-simplify-mir` leaves in the first set."""
+
+_PROLOGUE_START = 4
+"""Among how many instructions one is looked for."""
 _PASS_NAME = lazy_pattern(r"[\w-]+(?![\w(-])(?:<[^>]*>)?")
 _ONLY_LOOKS = lazy_pattern(r"none|machineverifier|(verify|print|require)(<.*)?|no-op-.*|.*-analysis")
 
@@ -80,6 +85,31 @@ def is_printed(function: Function) -> bool:
     """Whether it comes from llc: it is a listing, or has the keys that nobody writes by hand."""
     keys = function.header.switches.keys()
     return function.surroundings.omissions.header or any(keys >= printed for printed in _PRINTED_KEYS)
+
+
+@analysis
+def has_frame(function: Function) -> bool:
+    """Whether the frame has been laid out, and the function has whatever prologue that gave it."""
+    if not function.has_no_virtuals or not function.blocks or not _shows_prologue(function):
+        return False
+    tables = function.target.tables
+    if has_any_opcode(function, (tables.call_frame_setup, tables.call_frame_destroy)):
+        return False
+    return has_run(function, "prologepilog") is not False and not any(
+        each.operation.template.has_slots and not each.opcode.is_target_independent
+        for each in (function.instructions() if function.frame.objects else ())
+    )
+
+
+def _shows_prologue(function: Function) -> bool:
+    return (
+        has_prologue(function)
+        or bool(function.frame.info.get("stackSize"))
+        or any(
+            "frame-setup" in each.operation.flags
+            for each in function.blocks[0].instructions[:_PROLOGUE_START]
+        )
+    )
 
 
 def command_past(function: Function, milestone: Milestone) -> str | None:

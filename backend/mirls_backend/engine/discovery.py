@@ -22,7 +22,7 @@ def optional_module(name: str) -> ModuleType | None:
 
 def members(package: str, kind: type[Found], without: str = "") -> list[Found]:
     """Every module-level `kind` in the package and below it, once each, in a stable order. Its subpackage
-    `without` is not loaded.
+    `without` is not loaded, and nor is anything whose name starts with `_`.
     """
     return _members(package, kind, without)  # type: ignore[arg-type]
 
@@ -44,5 +44,5 @@ def _walk(module: ModuleType, without: str = "") -> Iterator[ModuleType]:
     for folder in getattr(module, "__path__", ()):
         for entry in sorted(os.listdir(folder)):
             is_module = entry.endswith(".py") or os.path.exists(os.path.join(folder, entry, "__init__.py"))
-            if is_module and not entry.startswith("__") and entry != without:
+            if is_module and not entry.startswith("_") and entry != without:
                 yield from _walk(import_module(f"{module.__name__}.{entry.removesuffix('.py')}"))

@@ -15,6 +15,7 @@ _ATTRIBUTE = lazy_pattern(
     rf'"([^"]*+)"(?:\s*=\s*"([^"]*+)")?|#(\d+)|[@!]{NAME}|(\w++)(?:\(([^)]*+)\)|=(\w+))?'
 )
 _ALLOCA = lazy_pattern(rf"%({NAME})\s*+=\s*+alloca\b")
+_CALL = lazy_pattern(r" (?:call|invoke) (.*)")
 _NO_POINTER_TYPE = r"(?:i\d++|b?float|half|double|fp128|<[^<>]*+>|\{[^{}]*+\})(?!\s*+(?:[*(]|addrspace))"
 _NO_POINTER = (
     r"(?:f?(?:add|sub|mul)|[usf](?:div|rem)|shl|[la]shr|and|x?or|[if]cmp|(?:[sz]|fp)ext|(?:fp)?trunc"
@@ -97,6 +98,11 @@ class IrFunction:
     @property
     def has_unreachable(self) -> bool:
         return re.compile(r"(?<![\w.$%@-])unreachable\b(?!:)").search(self._code, *self._body) is not None
+
+    @property
+    def calls(self) -> list[str]:
+        """Of each call and invoke, the rest of its line."""
+        return _CALL.findall(self._code, *self._body)
 
     @property
     def is_variadic(self) -> bool:

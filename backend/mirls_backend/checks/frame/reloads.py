@@ -8,11 +8,12 @@ from mirls_backend.analyses.dataflow import solve
 from mirls_backend.analyses.dominators import reverse_post_order
 from mirls_backend.analyses.live_registers import masks_of, may_be_live_after
 from mirls_backend.analyses.slot_uses import slot_uses
+from mirls_backend.checks.frame.scope import is_frame_checked
 from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.facets.accesses import SlotAccess
 from mirls_backend.model import Block, Function, Instruction, analysis
-from mirls_backend.model.findings import Related, Report
-from mirls_backend.model.place import at_memory_operand, line_of
+from mirls_backend.model.findings import Finding, Related, Report
+from mirls_backend.model.place import Place, at_memory_operand, line_of
 from mirls_backend.model.rule import Rule
 
 UNSTORED_SLOT = Rule(
@@ -44,7 +45,7 @@ PARTLY_STORED_SLOT = Rule(
     """,
 )
 
-_LARGEST_SLOT = 1024
+LARGEST_SLOT = 1024
 
 _Event = tuple[Instruction, SlotAccess, int, int]
 """An access, a bit for each byte that it may touch, and their shift: shifted, each would be frame-sized."""
@@ -52,7 +53,8 @@ _Event = tuple[Instruction, SlotAccess, int, int]
 
 @function_check(Phase.FLOW, lambda has: has.slots)
 def check_reloads(function: Function, report: Report) -> None:
-    events = _events(function)
+    # Where addresses are known, the reloads are checked with the rest of the frame.
+    events = {} if is_frame_checked(function) else _events(function)
     if not events or not _is_flow_known(function):
         return
     stores = {
@@ -85,7 +87,7 @@ def _events(function: Function) -> dict[Block, list[_Event]]:
         # An instruction reads before it writes.
         for use in sorted(accesses, key=lambda use: use.access.is_store) if accesses[1:] else accesses:
             slot, offset, size = use.slot, use.offset, use.access.size
-            is_tracked = slot.is_spill_slot and not slot.is_fixed and 0 < slot.size <= _LARGEST_SLOT
+            is_tracked = slot.is_spill_slot and not slot.is_fixed and 0 < slot.size <= LARGEST_SLOT
             if not is_tracked or slot.slot in uses.escaped:
                 continue
             if slot.slot not in first_bits:
@@ -153,8 +155,15 @@ def _drops_undefined_value(function: Function) -> bool:
 def _report(
     function: Function, instruction: Instruction, use: SlotAccess, report: Report, *, is_unstored: bool
 ) -> None:
-    slot = use.slot.slot
-    store = _first_stores(function).get(slot)
+    place = at_memory_operand(instruction, 0) if use.is_lowered else (instruction, use.access.base)
+    store = _first_stores(function).get(use.slot.slot)
+    report.append(unstored_reload(function, place, use.slot.slot, store, is_unstored=is_unstored))
+
+
+def unstored_reload(
+    function: Function, place: Place, slot: str, store: Instruction | None, *, is_unstored: bool
+) -> Finding:
+    """`store` is the slot's first."""
     if store is None:
         is_unstored = not _drops_undefined_value(function)
         message = f"`{slot}` is read here, but nothing ever stores to it"
@@ -162,10 +171,10 @@ def _report(
         message = f"no path stores these bytes of `{slot}` before they are read"
     else:
         message = f"some path gets here without storing all the bytes of `{slot}` that are read"
-    report.add(
+    return Finding(
         UNSTORED_SLOT if is_unstored else PARTLY_STORED_SLOT,
-        at_memory_operand(instruction, 0) if use.is_lowered else (instruction, use.access.base),
+        place,
         message,
         help=f"the slot's first store is on {line_of(store)}" if store else "",
-        related=[Related(store, f"`{slot}` is stored here")] if store else [],
+        related=(Related(store, f"`{slot}` is stored here"),) if store else (),
     )

@@ -1,0 +1,44 @@
+"""Which functions the rules about a frame that has been laid out apply to."""
+
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from mirls_backend.analyses.special_registers import saved_registers
+from mirls_backend.analyses.stages import has_frame, has_run, is_resumed, is_stage_named
+from mirls_backend.model import Function
+
+if TYPE_CHECKING:
+    from mirls_backend.analyses.frame.flow import FrameFlow
+
+
+def is_frame_checked(function: Function) -> bool:
+    if not has_frame(function) or not _is_meant_to_run(function):
+        return False
+    broken = function.broken
+    if broken.blocks or broken.labels or broken.successors or broken.frame or broken.header:
+        return False
+    from mirls_backend.analyses.frame.flow import frame_flow
+
+    flow = frame_flow(function)
+    return flow is not None and not _is_fragment(flow)
+
+
+def _is_fragment(flow: "FrameFlow") -> bool:
+    """Whether the code shows no sign of a frame, though the header has one or a single pass is tested."""
+    function, first = flow.function, flow.entry_stack_pointer
+    is_test = is_stage_named(function) and not is_resumed(function)
+    if not (is_test or function.frame.info.get("stackSize") or saved_registers(function)):
+        return False
+    for trace in flow.traces.values():
+        reached = (each.address for each in trace.touches if each.address and each.address.is_on_stack)
+        pointers = (state.stack_pointer for _, state in trace.stops)
+        if any(each != first for each in chain([trace.end.stack_pointer], reached, pointers)):
+            return False
+    return True
+
+
+def _is_meant_to_run(function: Function) -> bool:
+    """The test of one pass is often cut down by hand, with no care for the rest of the frame."""
+    if function.frame.info.get("isCalleeSavedInfoValid") or not is_stage_named(function):
+        return True
+    return is_resumed(function) and has_run(function, "prologepilog") is True
