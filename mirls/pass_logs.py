@@ -41,9 +41,20 @@ def verdicts(log: Log, faulty: Iterable[Step], dump_count: int) -> list[str]:
     blamed: dict[str, Step] = {}
     for step in faulty:
         blamed.setdefault(step.function, step)
-    return [
-        f"{f'`{function}`' if function else 'The function'} "
-        f"{'is already wrong in its first dump,' if step.previous is None else 'first goes wrong'} "
-        f"{log.label(step)}."
-        for function, step in blamed.items()
-    ] or [f"No errors or warnings in {counted(dump_count, 'dump')}."]
+    sentences = [_blame(log, step) for step in blamed.values()]
+    return sentences or [f"No errors or warnings in {counted(dump_count, 'dump')}."]
+
+
+def _blame(log: Log, step: Step) -> str:
+    subject = f"`{step.function}`" if step.function else "The function"
+    if step.previous is not None:
+        return f"{subject} first goes wrong {log.label(step)}."
+    return f"{subject} is already wrong in its first dump{f', {log.label(step)}' * bool(step.id)}."
+
+
+def crash_notes(log: Log) -> list[str]:
+    """A sentence, if the log ends with a crash in a machine pass."""
+    if log.crash is None:
+        return []
+    name, last = log.crash
+    return [f"llc crashed in `{name}` on `{last.function}`, after dump {last.number + 1}."]

@@ -1,13 +1,13 @@
 """A log's dumps in order, each with the pass that made it."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from mirls_backend.engine.functions import Pause
-from mirls_backend.tables import SHIPPED_VERSIONS, shipped_tables
-from mirls_backend.tables.llc import LlcTables
+from mirls_backend.pipeline.names import id_of
 from mirls_grammar.listing.index import Banner, Dump, LogIndex, index_log
 from mirls_grammar.listing.parts import Listing, parse_listing
 from mirls_grammar.named_tuple import NamedTuple
@@ -89,6 +89,17 @@ class Log:
     def has_every_pass(self) -> bool:
         return len({banner.title for banner in self.index.banners}) >= _FEWEST_IN_A_WHOLE_PIPELINE
 
+    @cached_property
+    def crash(self) -> tuple[str, Step] | None:
+        """The pass in which llc crashed, with the last dump. The new pass manager does not name it."""
+        last = self._printed[-1] if self._printed else None
+        if last is None or last.dump.banner.is_verifiers:
+            return None
+        end = last.dump.span.end
+        found = re.search(r"Running pass '(.*)' on function '@(.*)'", self.read(Span(end, end + _PIECE)))
+        is_own = found and found[2].strip('"') == last.function
+        return (id_of(Banner("after", found[1]), set()), last) if found and is_own else None
+
     def text_of(self, step: Step) -> str:
         return self.read(step.dump.span)
 
@@ -145,7 +156,7 @@ def _is_called(step: Step, name: str) -> bool:
 
 
 def _steps(index: LogIndex) -> Iterator[Step]:
-    ids = {banner: _id_of(banner) for banner in {dump.banner for dump in index.dumps}}
+    ids = {banner: id_of(banner, index.banners) for banner in {dump.banner for dump in index.dumps}}
     has_every_before = sum(banner.when == "before" for banner in index.banners) >= _FEWEST_IN_A_WHOLE_PIPELINE
     counts: Counter[tuple[str, str, str]] = Counter()
     latest: dict[str, Step] = {}
@@ -162,18 +173,3 @@ def _steps(index: LogIndex) -> Iterator[Step]:
             maker = previous.number
         step = latest[dump.function] = Step(number, dump, id, instance, previous and previous.number, maker)
         yield step
-
-
-def _id_of(banner: Banner) -> str:
-    """The new pass manager prints a class, and the verifier a title."""
-    if banner.id or not banner.title:
-        return banner.id
-    known = filter(None, (shipped_tables(version).llc for version in reversed(SHIPPED_VERSIONS)))
-    return next(filter(None, (_named(llc, banner.title) for llc in known)), banner.title)
-
-
-def _named(llc: LlcTables, title: str) -> str:
-    if found := llc.pass_of_class(title):
-        return found.name
-    titled = (each.name for each in llc.legacy_passes(None) if each.title.lower() == title.lower())
-    return next(titled, "") if " " in title else ""

@@ -26,7 +26,8 @@ def replays_of(log: Log, step: Step) -> list[Replay]:
     maker, before = log.maker_of(step), log.before(step)
     if not (maker and before and _has_name(maker)):
         return []
-    found = [*_alone(log, maker, before), *_in_pipeline(log, maker, before)]
+    is_legacy = maker.dump.banner.id or maker.dump.banner.is_verifiers
+    found = [*(_legacy_replays if is_legacy else _new_replays)(log, maker, before)]
     # The rewriter needs the allocator's choices, which no dump holds.
     if maker.id in _REWRITERS:
         found.sort(key=lambda each: not _has_allocator(log, each.start, step))
@@ -34,46 +35,51 @@ def replays_of(log: Log, step: Step) -> list[Replay]:
 
 
 def _has_name(step: Step) -> bool:
-    return re.fullmatch(r"\w[\w.-]*", step.id, re.ASCII) is not None
+    return re.fullmatch(r"\w[\w.<>-]*", step.id, re.ASCII) is not None
 
 
-def _is_legacy(step: Step) -> bool:
-    return bool(step.dump.banner.id) or step.dump.banner.is_verifiers
-
-
-def _alone(log: Log, maker: Step, before: Step) -> Iterator[Replay]:
-    yield Replay(before, [f"-{'run-pass' if _is_legacy(maker) else 'passes'}={maker.id}"])
-
-
-def _in_pipeline(log: Log, maker: Step, before: Step) -> Iterator[Replay]:
-    """There a pass has its target's options, and the analyses that earlier passes have left."""
-    if not _is_legacy(maker):
+def _legacy_replays(log: Log, maker: Step, before: Step) -> Iterator[Replay]:
+    """In its pipeline a pass has its target's options, and the analyses that earlier passes have left."""
+    yield Replay(before, [f"-run-pass={maker.id}"])
+    ids = {each.id for each in log.functions[maker.function]}
+    is_fast = "regallocfast" in ids and "greedy" not in ids
+    flags, stop = ["-global-isel"] * ("irtranslator" in ids) + ["-O0"] * is_fast, f"-stop-after={maker.name}"
+    earlier = log.maker_of(before)
+    if earlier and _has_name(earlier) and not log.has_every_pass:
+        yield Replay(before, [*flags, f"-start-after={earlier.name}", stop])
         return
-    own = log.functions[maker.function]
-    ids = {each.id for each in own}
-    flags = ["-global-isel"] * ("irtranslator" in ids) + ["-O0"] * (
-        "regallocfast" in ids and "greedy" not in ids
+    for start, first in [(before, maker), *_earlier_starts(log, before)]:
+        yield Replay(start, [*flags, f"-start-before={first.name}", stop])
+
+
+def _new_replays(log: Log, maker: Step, before: Step) -> Iterator[Replay]:
+    """A few passes need an analysis of the whole module, and cannot ask for it themselves."""
+    yield Replay(before, [f"-passes={maker.id}"])
+    for start, first in [(before, maker), *_earlier_starts(log, before)]:
+        between = (
+            each for each in log.functions[maker.function] if first.number <= each.number <= maker.number
+        )
+        names = ",".join(
+            each.id for each in between if each.dump.banner.when == maker.dump.banner.when and _has_name(each)
+        )
+        yield Replay(start, [f"-passes=require<profile-summary>,function(machine-function({names}))"])
+
+
+def _earlier_starts(log: Log, before: Step) -> list[tuple[Step, Step]]:
+    """The latest passes that did something, each after the dump that it was given."""
+    own = (each for each in reversed(log.functions[before.function]) if each.number <= before.number)
+    pairs = (
+        (log.before(each), log.maker_of(each))
+        for each in own
+        if each.dump.is_changed or _allocates(log, each)
     )
-    stop = f"-stop-after={maker.name}"
-    if not log.has_every_pass and before.maker is not None:
-        if (first := log.maker_of(before)) and _has_name(first):
-            yield Replay(before, [*flags, f"-start-after={first.name}", stop])
-        return
-    yield Replay(before, [*flags, f"-start-before={maker.name}", stop])
-    earlier = (each for each in reversed(own) if each.number <= before.number and _leaves_a_trace(log, each))
-    for _, each in zip(range(_EARLIER_STARTS), earlier, strict=False):
-        first, start = log.maker_of(each), log.before(each)
-        if first and start and _has_name(first):
-            yield Replay(start, [*flags, f"-start-before={first.name}", stop])
+    found = [(start, first) for start, first in pairs if start and first and _has_name(first)]
+    return found[:_EARLIER_STARTS] if log.has_every_pass else []
 
 
 def _allocates(log: Log, step: Step) -> bool:
     maker = log.maker_of(step)
     return maker is not None and milestone_of(maker.id) == Milestone.ALLOCATION
-
-
-def _leaves_a_trace(log: Log, step: Step) -> bool:
-    return step.dump.is_changed or _allocates(log, step)
 
 
 def _has_allocator(log: Log, start: Step, end: Step) -> bool:

@@ -140,14 +140,16 @@ class LlcTables:
     def legacy_twin(self, new_name: str) -> LegacyPass | None:
         return next(map(self.legacy_pass, _alike(new_name, self._legacy.names)), None)
 
-    def pass_of_class(self, class_name: str) -> NewPass | None:
-        """The pass that a banner of the new pass manager means, such as `SIFoldOperandsPass`."""
-        return self._by_class.get(class_name)
+    def passes_of_class(self, class_name: str) -> list[NewPass]:
+        """Those that a banner of the new pass manager may mean, such as `SIFoldOperandsPass`."""
+        return self._by_class.get(class_name, [])
 
     @cached_property
-    def _by_class(self) -> dict[str, NewPass]:
-        passes = (NewPass(name, *row) for name in self._new.names for row in self._new.row(name))
-        return {each.class_name: each for each in passes if each.class_name}
+    def _by_class(self) -> dict[str, list[NewPass]]:
+        found: dict[str, list[NewPass]] = {}
+        for each in (NewPass(name, *row) for name in self._new.names for row in self._new.row(name)):
+            found.setdefault(each.class_name, []).append(each)
+        return found | {"": []}
 
     def option(self, name: str) -> LlcOption | None:
         """By its name without dashes. Those that llc itself defines, such as `-o`, are not among them."""

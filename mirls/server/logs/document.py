@@ -94,8 +94,10 @@ class LogDocument(Document):
             return "mirls.toml excludes it"
         log = await self._in_turn(lambda: self.log)
         steps = [step for step in reversed(log.steps) if step.dump.is_changed]
-        if not (steps and await self._in_turn(lambda: self.views.guess.has_target)):
-            return NO_TARGET if steps else "it has no listing, such as `llc -print-after-all` prints"
+        if not steps:
+            return "it has no listing, such as `llc -print-after-all` prints"
+        if not await self._in_turn(lambda: self.views.guess.has_target):
+            return NO_TARGET
         finder, told, news_due = FaultFinder(self.views.another(), self._is_wanted, self._clean), 0, 0.0
         while steps and len(self.found) < _MOST_FAULTS:
             await self._in_turn(partial(self._check_some, finder, steps))

@@ -27,7 +27,7 @@ def test_a_new_pass_belongs_to_its_target():
     llc = shipped_tables(22).llc
     assert llc.new_pass("si-fold-operands", "AMDGPU").class_name == "SIFoldOperandsPass"
     assert llc.new_pass("si-fold-operands", "X86") is None
-    assert llc.pass_of_class("SIFoldOperandsPass").name == "si-fold-operands"
+    assert [each.name for each in llc.passes_of_class("SIFoldOperandsPass")] == ["si-fold-operands"]
 
 
 def test_a_pass_that_only_a_pipeline_registers():

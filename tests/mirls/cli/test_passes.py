@@ -108,11 +108,35 @@ def test_a_dump_before_a_pass_blames_the_one_before():
         ("; *** IR Dump After RAGreedyPass on f ***\n", "greedy"),
         ("*** IR Dump After Spill on demand (spill) on f ***\n", "spill"),
         ("# After Greedy Register Allocator\n", "greedy"),
+        (
+            "; *** IR Dump After RequireAnalysisPass<llvm::LiveVariablesAnalysis, X> on f ***\n",
+            "require<live-vars>",
+        ),
+        ("; *** IR Dump After SelectionDAGISelPass on f ***\n", "SelectionDAGISelPass"),
+        (
+            "; *** IR Dump After AMDGPUCodeGenPreparePass on f ***\n; *** IR Dump After SelectionDAGISelPass on f ***\n",
+            "amdgpu-isel",
+        ),
         ("", ""),
     ],
 )
 def test_banners(banner, name):
     assert [step.id for step in Log.of_text(banner + ALLOCATED).steps] == [name]
+
+
+@pytest.mark.parametrize(
+    ("running", "said"),
+    [
+        (
+            "'Machine Copy Propagation Pass' on function '@f'",
+            "llc crashed in `machine-cp` on `f`, after dump 3.",
+        ),
+        ("'CodeGen Prepare' on function '@g'", "No errors or warnings in 3 dumps."),
+    ],
+)
+def test_the_pass_that_crashed_is_named(passes, running, said):
+    text = f"{CLEAN}Stack dump:\n1.\tRunning pass 'Function Pass Manager' on module 'a'.\n2.\tRunning pass {running}\n"
+    assert passes(text, "--check")[1].splitlines()[-1] == said
 
 
 def test_print_changed_as_a_diff():
