@@ -1,6 +1,7 @@
 """Reads llc's logs of generated C, or of the IR in a folder of dumps, and plants faults in them."""
 
 import argparse
+import asyncio
 import re
 import shlex
 import subprocess
@@ -11,7 +12,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
+from mirls.running.replaying import best_replay
+from mirls.running.shell import Shell
 from mirls_backend.pipeline import Log, Views, as_test, faults_in
+from mirls_backend.pipeline.replays import replays_of
 from tests.campaigns.c_programs import FEATURES, program
 
 TARGETS = {
@@ -142,6 +146,17 @@ def planted(text, log, random):
     return "".join(dumps), first, f"{kind}: {wrong.strip()[:150]}"
 
 
+async def replayed(arguments, views, random):
+    """The verdicts on tests of some passes that changed something. MIR need not resume, so none is wrong."""
+    changed = [step for step in views.log.steps if step.dump.is_changed and step.previous is not None]
+    async with Shell() as shell:
+        return [
+            (await best_replay(shell, arguments.llc, views, step, replays)).verdict
+            for step in random.sample(changed, min(arguments.replays, len(changed)))
+            if (replays := replays_of(views.log, step))
+        ]
+
+
 def measure(arguments, name, ir, flags, counts):
     def count(what, problem):
         counts[what, not problem] += 1
@@ -176,6 +191,8 @@ def measure(arguments, name, ir, flags, counts):
                     "of those that differ, right for the log of the stopped run",
                     shown_wrongly(arguments, Views(stopped), ir, flags, each),
                 )
+    for verdict in asyncio.run(replayed(arguments, views, Random(name))):
+        counts[f"tests of a pass with the verdict `{verdict}`", True] += 1
     random = Random(name)
     plantings = filter(None, (planted(text, log, random) for _ in range(100)))
     for _, (faulty, first, what) in zip(range(0 if fault else arguments.faults), plantings, strict=False):
@@ -195,6 +212,7 @@ def main():
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--statements", type=int, default=4, help="of each generated function")
     parser.add_argument("--faults", type=int, default=2, help="to plant in each log")
+    parser.add_argument("--replays", type=int, default=0, help="tests of a pass to make and run for each log")
     parser.add_argument("--largest", type=int, default=50_000_000, help="log to read, in characters")
     parser.add_argument("--keep", type=Path, help="a folder for the logs that go wrong")
     arguments, counts = parser.parse_args(), Counter()

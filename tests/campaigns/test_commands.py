@@ -37,6 +37,7 @@ RUNS = [
     ),
     ("late_dumps --count 7 --per-program 1", COMPILERS, "7 of 7 dumps are clean"),
     ("migration --count 2", [*COMPILERS, "llc-19"], "Of 2 dumps, .* 2 after --fix"),
+    ("pass_logs --count 1 --statements 2 --replays 1", COMPILERS, r"(?s)clean: 1 of 1.*blamed: 2 of 2"),
     ("passes FOLDER --count 8", ["llc-22"], r"9 commands, .* 0 where mirls differs"),
     ("reduction --count 1 --lines 50 900 --llvm-reduce 0", COMPILERS, "mirls finishes 1 of 1"),
     ("registers --count 2 --target X86", ["llc-22"], r"[1-9]\d* exact, .* 0 with a false error"),
