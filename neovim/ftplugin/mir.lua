@@ -18,12 +18,7 @@ vim.api.nvim_create_autocmd('CursorMoved', { group = group, buffer = 0, callback
 vim.b.undo_ftplugin = 'setlocal comments< commentstring< expandtab< shiftwidth<'
   .. ' | execute "autocmd! mirls_comments * <buffer>"'
 
-local function command(name, options, run)
-  vim.api.nvim_buf_create_user_command(0, name, function(given)
-    run(require('mirls'), given)
-  end, options)
-  vim.b.undo_ftplugin = vim.b.undo_ftplugin .. ' | delcommand -buffer ' .. name
-end
+local command = require('mirls.commands').of('mirls')
 
 command('MirlsCheckWithLlc', { desc = 'Run your llc on the buffer, and show its verdict' }, function(mirls)
   mirls.check_with_llc()

@@ -9,7 +9,7 @@ end
 ---@type vim.lsp.Config
 return {
   cmd = { 'mirls', 'server' },
-  filetypes = { 'mir' },
+  filetypes = { 'mir', 'mirlog' },
   root_markers = { 'mirls.toml', '.git' },
   capabilities = { workspace = { workspaceEdit = { documentChanges = true } } },
   handlers = {

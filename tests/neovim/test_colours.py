@@ -1,6 +1,8 @@
-"""The syntax file, which colours RUN and FileCheck lines by their shape."""
+"""The syntax files, which colour RUN lines, FileCheck lines and pass logs by their shape."""
 
 import json
+
+import pytest
 
 from tests.neovim.support import in_each_neovim, run_script
 
@@ -36,13 +38,22 @@ LINES = {
     "    ; CHECK: [[A:[0-9 {{": {"CHECK:": "Directive"},
     "    $r2d = LGHI 1 ; why": {"LGHI": "Opcode", "; why": "Comment"},
 }
+LOG_LINES = {
+    "# *** IR Dump After Greedy (greedy) ***:": {"# *** IR Dump After Greedy (greedy) ***:": "Banner"},
+    "Function Live Ins: $edi": {"Function Live Ins:": "", "$edi": "Name"},
+    "96B\tbb.1.loop:": {"96B": "Faint", "bb.1.loop": "Label"},
+    "\t; predecessors: %bb.0": {"; predecessors: %bb.0": "Comment"},
+    "16B\t  %1:gr32 = nsw ADD32rr killed $edi": {"%1": "Name", "ADD32rr": "Opcode", "killed": "Flag"},
+    "  frame-setup tPUSH <regmask $r4>": {"tPUSH": "Opcode", "<regmask $r4>": "Faint"},
+}
 
 
 @in_each_neovim
-def test_the_colours_of_a_test(tmp_path, neovim):
-    file = tmp_path / "a.mir"
-    file.write_text("\n".join(LINES))
+@pytest.mark.parametrize(("language", "samples"), [("mir", LINES), ("mirlog", LOG_LINES)])
+def test_the_colours_of_a_test_and_of_a_log(tmp_path, neovim, language, samples):
+    file = tmp_path / f"a.{language}"
+    file.write_text("\n".join(samples))
     lines = json.loads(run_script(neovim, "colours.lua", tmp_path, file))
-    for stretches, expected in zip(lines, LINES.values(), strict=True):
-        found = {text.strip(): group.removeprefix("mir") for text, group in stretches}
+    for stretches, expected in zip(lines, samples.values(), strict=True):
+        found = {text.strip(): group.removeprefix(language) for text, group in stretches}
         assert expected.items() <= found.items()

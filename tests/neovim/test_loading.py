@@ -52,7 +52,7 @@ def test_the_plugin_loads_and_the_users_options_win(tmp_path, neovim, way):
     assert json.loads(done.stdout) == {
         "has_findings": True,
         "clients": 1,
-        "filetypes": ["mir"],
+        "filetypes": ["mir", "mirlog"],
         "syntax": "mir",
         "comments": ":;,:#",
         "shiftwidth": 3,

@@ -3,6 +3,7 @@
 import sys
 
 from tests.editor_checkout import copy_checkout
+from tests.listings import real_log
 from tests.neovim.support import in_each_neovim, run_script
 from tests.support import source
 
@@ -34,3 +35,11 @@ def test_reducing(tmp_path, neovim):
 @in_each_neovim
 def test_running_failing_updating_and_showing_the_output(tmp_path, neovim):
     run_script(neovim, "testing.lua", tmp_path, sys.executable, copy_checkout(tmp_path / "a project"))
+
+
+@in_each_neovim
+def test_a_pass_log(tmp_path, neovim):
+    before, banner, after = real_log().partition("(systemz-elim-compare)")
+    wrong = after.replace("BRCTG killed renamable $r3d", "BRCTG killed renamable $r4d")
+    (copy_checkout(tmp_path) / "bug.txt").write_text(before + banner + wrong)
+    run_script(neovim, "logs.lua", tmp_path, sys.executable, tmp_path)

@@ -4,9 +4,7 @@ local server = require('mirls.server')
 
 local M = {}
 
-local function buffer_of(options)
-  return options.buffer and options.buffer ~= 0 and options.buffer or vim.api.nvim_get_current_buf()
-end
+local buffer_of = server.buffer_of
 
 --- Runs the llc of the `mirls.llcPath` setting. The server shows the verdict.
 function M.check_with_llc(options)

@@ -22,13 +22,6 @@ local function close()
   end
 end
 
---- A window bar would evaluate what follows a `%`.
-local function label(buffer, group, words)
-  for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
-    vim.wo[window][0].winbar = ('%%#%s#%s%%<'):format(group, (words:gsub('%%', '%%%%'):gsub('%c', ' ')))
-  end
-end
-
 --- If llc has failed, the last output stays, beside the input that it was made of.
 local function draw(output)
   if output.after or not view.output.after then
@@ -36,11 +29,11 @@ local function draw(output)
     scratch.fill(view.before, output.before or '')
     scratch.fill(view.after, output.after or output.before or '')
   end
-  label(view.before, 'WinBar', 'Input of ' .. view.output['function'])
+  scratch.label(view.before, 'WinBar', 'Input of ' .. view.output['function'])
   if output.problem then
-    label(view.after, 'DiagnosticWarn', (view.output.after and 'Out of date: ' or 'No output: ') .. output.problem)
+    scratch.label(view.after, 'DiagnosticWarn', (view.output.after and 'Out of date: ' or 'No output: ') .. output.problem)
   else
-    label(view.after, 'WinBar', 'Output of llc ' .. output.title)
+    scratch.label(view.after, 'WinBar', 'Output of llc ' .. output.title)
   end
   for _, window in ipairs(vim.fn.win_findbuf(view.after)) do
     vim.api.nvim_win_call(window, vim.cmd.diffupdate)

@@ -17,4 +17,11 @@ function M.open(text, syntax, where)
   return buffer, window
 end
 
+--- A window bar would evaluate what follows a `%`.
+function M.label(buffer, group, words)
+  for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
+    vim.wo[window][0].winbar = ('%%#%s#%s%%<'):format(group, (words:gsub('%%', '%%%%'):gsub('%c', ' ')))
+  end
+end
+
 return M

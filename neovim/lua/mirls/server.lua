@@ -12,11 +12,21 @@ function M.client_of(buffer)
   return vim.lsp.get_clients({ bufnr = buffer, name = 'mirls' })[1]
 end
 
+function M.buffer_of(options)
+  return options.buffer and options.buffer ~= 0 and options.buffer or vim.api.nvim_get_current_buf()
+end
+
+--- The current one if it shows the buffer, or else any other that does.
+function M.window_of(buffer)
+  local current = vim.api.nvim_get_current_win()
+  local window = vim.api.nvim_win_get_buf(current) == buffer and current or vim.fn.bufwinid(buffer)
+  return window > 0 and window or nil
+end
+
 --- The cursor as the server counts it, if the buffer is in a window.
 function M.cursor_in(buffer)
-  local client, current = M.client_of(buffer), vim.api.nvim_get_current_win()
-  local window = vim.api.nvim_win_get_buf(current) == buffer and current or vim.fn.bufwinid(buffer)
-  if client and window > 0 then
+  local client, window = M.client_of(buffer), M.window_of(buffer)
+  if client and window then
     return vim.lsp.util.make_position_params(window, client.offset_encoding).position
   end
 end

@@ -1,0 +1,14 @@
+-- How a file type's plugin defines its commands.
+local M = {}
+
+--- Gives a function that defines one in the current buffer. `run` is handed the module, which loads only then.
+function M.of(module)
+  return function(name, options, run)
+    vim.api.nvim_buf_create_user_command(0, name, function(given)
+      run(require(module), given)
+    end, options)
+    vim.b.undo_ftplugin = vim.b.undo_ftplugin .. ' | delcommand -buffer ' .. name
+  end
+end
+
+return M
