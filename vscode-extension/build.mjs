@@ -54,7 +54,9 @@ writeFileSync(
     .join(`\n${'-'.repeat(80)}\n\n`),
 );
 for (const file of ['LICENSE', 'NOTICE']) copyFileSync(join('..', file), join('dist', file));
-writeFileSync('dist/grammar.json', JSON.stringify(parse(readFileSync('language/grammar.yaml', 'utf8'))));
+for (const name of ['grammar', 'log-grammar']) {
+  writeFileSync(`dist/${name}.json`, JSON.stringify(parse(readFileSync(`language/${name}.yaml`, 'utf8'))));
+}
 // They have no `prefix`, so Insert Snippet lists them all, and only the server suggests them, where they fit.
 copyFileSync('../mirls/server/snippets.json', 'dist/snippets.json');
 bundleServer('dist/server');

@@ -151,6 +151,10 @@ repository:
     contentName: meta.embedded.block.llvm-mir.ir
     patterns:
       - include: '#semicolon-comment'
+      - include: '#ir-words'
+
+  ir-words:
+    patterns:
       - match: '^\s*((?:[\w.$-]+|"[^"]*"):)'
         captures:
           1: { name: entity.name.namespace.block.llvm-mir }
@@ -185,11 +189,7 @@ repository:
     contentName: meta.embedded.block.llvm-mir.body
     patterns:
       - include: '#semicolon-comment'
-      - begin: '(?<![\w.$%-])bb\.\d+(?:\.[\w.$-]*)?'
-        beginCaptures:
-          0: { name: entity.name.namespace.block.llvm-mir }
-        end: ':|(?=;)|$'
-        patterns: [include: '#operands', include: '#other-keyword']
+      - include: '#label'
       - match: '\b(?:successors|liveins)(?=\s*:)'
         name: keyword.control.llvm-mir
       - include: '#operands'
@@ -198,19 +198,29 @@ repository:
         beginCaptures:
           0: { name: entity.name.function.opcode.llvm-mir }
         end: '(?=;)|\{|$'
-        patterns:
-          - begin: '::'
-            end: '(?=[;{])|$'
-            patterns: [include: '#operands', include: '#other-keyword']
-          - include: '#inline-asm'
-          - include: '#operands'
-          - match: '(?<=target-flags|intpred|floatpred|target-index)\(([^)]*)\)'
-            captures:
-              1: { name: support.constant.llvm-mir }
-          - match: '[A-Za-z][\w.$-]*(?=\(|\s+[$<!@\d-])'
-            name: keyword.control.llvm-mir
-          - match: '[A-Za-z][\w.$-]*'
-            name: support.constant.llvm-mir
+        patterns: [include: '#after-opcode']
+
+  label:
+    begin: '(?<![\w.$%-])bb\.\d+(?:\.[\w.$-]*)?'
+    beginCaptures:
+      0: { name: entity.name.namespace.block.llvm-mir }
+    end: ':|(?=;)|$'
+    patterns: [include: '#operands', include: '#other-keyword']
+
+  after-opcode:
+    patterns:
+      - begin: '::'
+        end: '(?=[;{])|$'
+        patterns: [include: '#operands', include: '#other-keyword']
+      - include: '#inline-asm'
+      - include: '#operands'
+      - match: '(?<=target-flags|intpred|floatpred|target-index)\(([^)]*)\)'
+        captures:
+          1: { name: support.constant.llvm-mir }
+      - match: '[A-Za-z][\w.$-]*(?=\(|\s+[$<!@\d-])'
+        name: keyword.control.llvm-mir
+      - match: '[A-Za-z][\w.$-]*'
+        name: support.constant.llvm-mir
 
   flag:
     name: keyword.control.modifier.llvm-mir

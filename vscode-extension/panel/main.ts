@@ -54,7 +54,7 @@ function redraw(): void {
     return showNotice(`${graph.function} cannot be drawn: ${messageOf(problem)}`);
   }
   const [shown, all] = [drawing.boxes.size, graph.blocks.length];
-  byId('name').textContent = graph.function;
+  byId('name').textContent = [graph.function, graph.pass].filter(Boolean).join(' ');
   byId('summary').textContent =
     shown < all ? `${shown} of ${all} blocks, around the cursor` : `${all} ${all === 1 ? 'block' : 'blocks'}`;
   byId('detail').setAttribute('aria-pressed', String(hasInstructions));

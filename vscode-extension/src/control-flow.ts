@@ -1,10 +1,12 @@
 // The extension's half of the control-flow panel. The page that draws it is in panel/.
 
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { follow } from './follow';
 import type { Graph } from './messages';
 import type { FromPage, Place, ToPage } from './panel-messages';
+import { cursorOf, type Place as Cursor, tabOf } from './place';
 import { activeMirEditor, type Server } from './server';
 import { messageOf } from './text';
 
@@ -12,17 +14,20 @@ const NO_FUNCTION = 'Put the cursor in a function. The file needs a known target
 
 export class ControlFlowPanel {
   private panel: vscode.WebviewPanel | undefined;
-  /** The last MIR editor to have the focus, which a click in the panel takes away. */
-  private editor: vscode.TextEditor | undefined;
-  private drawn: { graph: Graph; editor: vscode.TextEditor; key: string } | undefined;
+  /** In the last MIR editor to have the focus, which a click in the panel takes away. */
+  private cursor: Cursor | undefined;
+  private drawn: { graph: Graph; document: vscode.TextDocument; key: string } | undefined;
+  private following: vscode.Disposable | undefined;
+  /** The editor's cursor when `moveTo` overruled it. */
+  private overruled: Cursor | undefined;
 
   constructor(
     private readonly server: Server,
     private readonly extensionUri: vscode.Uri,
   ) {}
 
-  show(editor: vscode.TextEditor): void {
-    this.editor = editor;
+  show(cursor: Cursor): void {
+    this.moveTo(cursor);
     if (this.panel) return this.panel.reveal(undefined, true);
     const assets = vscode.Uri.joinPath(this.extensionUri, 'dist', 'panel');
     const panel = vscode.window.createWebviewPanel(
@@ -31,17 +36,15 @@ export class ControlFlowPanel {
       { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
       { enableScripts: true, enableForms: false, localResourceRoots: [assets] },
     );
-    let following: vscode.Disposable | undefined;
     panel.webview.onDidReceiveMessage((message: FromPage) => {
       if (message.type === 'reveal') return this.reveal(message.place);
       // The page is loaded anew, and empty, each time that its tab comes to the front.
       this.drawn = undefined;
-      following?.dispose();
-      following = follow(this.server, () => this.update());
+      this.followAnew();
     });
     panel.onDidDispose(() => {
-      following?.dispose();
-      this.panel = this.drawn = this.editor = undefined;
+      this.following?.dispose();
+      this.panel = this.drawn = this.cursor = this.following = undefined;
     });
     panel.webview.html = page(panel.webview, assets);
     this.panel = panel;
@@ -51,15 +54,30 @@ export class ControlFlowPanel {
     this.panel?.dispose();
   }
 
+  /** It holds until the editor's own cursor moves. */
+  moveTo(cursor: Cursor): void {
+    this.cursor = cursor;
+    this.overruled = activeCursor();
+    if (this.following) this.followAnew();
+  }
+
+  private followAnew(): void {
+    this.following?.dispose();
+    this.following = follow(this.server, () => this.update());
+  }
+
   private async update(): Promise<void> {
-    const editor = (this.editor = activeMirEditor() ?? this.editor);
+    const active = activeCursor();
+    if (active && !isSame(active, this.overruled)) [this.cursor, this.overruled] = [active, undefined];
     if (!this.panel?.visible) return;
-    if (!editor || editor.document.isClosed) return this.notice('Open a MIR file to see its control flow.');
+    if (!this.cursor || this.cursor.document.isClosed) {
+      return this.notice('Open a MIR file to see its control flow.');
+    }
+    const { document, position } = this.cursor;
     try {
-      const here = await this.server.ask('mirls.controlFlowGraph', editor);
-      const graph = here ?? (await this.lastOrFirstGraph(editor));
-      const cursor = here ? placeAt(here, editor.selection.active.line) : undefined;
-      if (graph?.blocks.length) this.draw(graph, editor, cursor);
+      const here = await this.server.askAbout('mirls.controlFlowGraph', document.uri, { position });
+      const graph = here ?? (await this.lastOrFirstGraph(document));
+      if (graph?.blocks.length) this.draw(graph, document, here ? placeAt(here, position.line) : undefined);
       else this.notice(graph ? `${graph.function} has no blocks.` : NO_FUNCTION);
     } catch (problem) {
       this.notice(messageOf(problem));
@@ -67,15 +85,16 @@ export class ControlFlowPanel {
   }
 
   /** For a cursor in the RUN lines or the IR. With no position, the server takes the first function. */
-  private lastOrFirstGraph(editor: vscode.TextEditor): Promise<Graph | null> {
-    const last = this.drawn?.editor.document === editor.document ? this.drawn.graph : undefined;
-    return this.server.ask('mirls.controlFlowGraph', editor, { position: last?.blocks[0]?.range.start });
+  private lastOrFirstGraph(document: vscode.TextDocument): Promise<Graph | null> {
+    const last = this.drawn?.document === document ? this.drawn.graph : undefined;
+    const position = last?.blocks[0]?.range.start;
+    return this.server.askAbout('mirls.controlFlowGraph', document.uri, { position });
   }
 
-  private draw(graph: Graph, editor: vscode.TextEditor, cursor: Place | undefined): void {
+  private draw(graph: Graph, document: vscode.TextDocument, cursor: Place | undefined): void {
     const key = JSON.stringify(graph);
     this.post(key === this.drawn?.key ? { type: 'cursor', cursor } : { type: 'graph', graph, cursor });
-    this.drawn = { graph, editor, key };
+    this.drawn = { graph, document, key };
   }
 
   private notice(text: string): void {
@@ -91,10 +110,20 @@ export class ControlFlowPanel {
     const block = this.drawn?.graph.blocks[place.block];
     if (!this.drawn || !block) return;
     const { line, character } = (block.instructions[place.instruction ?? -1] ?? block).range.start;
-    const { document, viewColumn } = this.drawn.editor;
+    const { document } = this.drawn;
+    const viewColumn = tabOf(document)?.group.viewColumn ?? vscode.ViewColumn.One;
     const selection = new vscode.Range(line, character, line, character);
     await vscode.window.showTextDocument(document, { viewColumn, selection });
   }
+}
+
+function activeCursor(): Cursor | undefined {
+  const editor = activeMirEditor();
+  return editor && cursorOf(editor);
+}
+
+function isSame(one: Cursor, other: Cursor | undefined): boolean {
+  return one.document === other?.document && isDeepStrictEqual(one.position, other.position);
 }
 
 function placeAt(graph: Graph, line: number): Place | undefined {

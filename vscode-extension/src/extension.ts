@@ -3,13 +3,16 @@ import * as vscode from 'vscode';
 import { compare } from './compare';
 import { Completions } from './completions';
 import { ControlFlowPanel } from './control-flow';
+import { LogCommands } from './logs/commands';
+import { PipelineView } from './logs/pipeline-view';
+import { recognizeLogs } from './logs/recognition';
 import { keepMargins } from './margins';
 import { OutputView } from './output-view';
-import { placeOf } from './place';
+import { cursorOf, placeOf } from './place';
 import { reduce } from './reduce';
 import { Reports } from './reports';
 import { selectTarget } from './select-target';
-import { activeMirEditor, isMir, Server } from './server';
+import { activeMirEditor, isLog, isMir, Server } from './server';
 import { showStatus } from './status';
 import { TestRunner } from './test-runner';
 import { messageOf, withoutLinks } from './text';
@@ -22,10 +25,17 @@ export function activate(context: vscode.ExtensionContext): void {
   const completions = new Completions();
   const server = (running = new Server(context.extensionPath, log, completions));
   const controlFlow = new ControlFlowPanel(server, context.extensionUri);
-  const tests = new TestRunner(server);
   const output = new OutputView(server);
   const reports = new Reports();
-  const startFor = (document: vscode.TextDocument) => isMir(document) && void server.startOnce();
+  const pipeline = new PipelineView(server);
+  // Any text file starts the extension, since it may be a log. That alone must not bring up the Test Explorer.
+  let runner: TestRunner | undefined;
+  const tests = () => (runner ??= new TestRunner(server));
+  void vscode.workspace.findFiles('**/*.mir', undefined, 1).then((found) => found.length && tests());
+  const startFor = (document: vscode.TextDocument) => {
+    if (isMir(document)) tests();
+    if (isMir(document) || isLog(document)) void server.startOnce();
+  };
   vscode.workspace.textDocuments.forEach(startFor);
 
   // The client registers the server's own commands too, so these cannot share their names.
@@ -33,22 +43,25 @@ export function activate(context: vscode.ExtensionContext): void {
     'mirls.restart': () => server.restart(),
     'mirls.showLog': () => log.show(true),
     'mirls.selectTarget': () => selectTarget(server, mirEditor()),
-    'mirls.showControlFlow': () => controlFlow.show(mirEditor()),
+    'mirls.showControlFlow': () => controlFlow.show(cursorOf(mirEditor())),
     'mirls.compare': () => compare(server, reports, mirEditor().document),
     'mirls.runLlc': () => isTrusted() && runLlc(server, mirEditor()),
     'mirls.test.reduce': () => isTrusted() && reduce(server, mirEditor()),
-    'mirls.test.run': async (given) => isTrusted() && tests.runFile(await placeOf(given, mirEditor)),
+    'mirls.test.run': async (given) => isTrusted() && tests().runFile(await placeOf(given, mirEditor)),
     'mirls.test.showOutput': async (given) => isTrusted() && output.show(await placeOf(given, mirEditor)),
     'mirls.test.updateChecks': async (given) =>
       isTrusted() && updateChecks(server, reports, await placeOf(given, mirEditor)),
+    ...new LogCommands(server, pipeline, controlFlow, reports).byName,
   };
   context.subscriptions.push(
     log,
     completions,
     controlFlow,
-    tests,
+    { dispose: () => runner?.dispose() },
     output,
     reports,
+    pipeline,
+    recognizeLogs(),
     keepMargins(),
     showStatus(server),
     vscode.workspace.onDidOpenTextDocument(startFor),

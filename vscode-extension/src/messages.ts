@@ -33,6 +33,7 @@ const targetStatus = z.object({
 const graph = z
   .object({
     function: z.string(),
+    pass: z.optional(z.string()),
     version: z.int(),
     blocks: z.array(
       z.object({ name: z.string(), range, instructions: z.array(z.object({ text: z.string(), range })) }),
@@ -68,6 +69,24 @@ const output = z.object({
   problem: z.nullable(text),
 });
 
+const line = z.object({ line: count, text });
+const pass = z.object({
+  dump: count,
+  function: text,
+  label: text,
+  title: text,
+  change: text,
+  changed: z.boolean(),
+  isFirst: z.boolean(),
+  instructions: count,
+  range,
+  faults: z.optional(z.array(z.extend(line, { severity: z.enum(['error', 'warning']) }))),
+  message: z.optional(text),
+  lines: z.optional(z.array(line)),
+});
+const passes = z.object({ version: z.int(), summary: z.nullable(text), passes: z.array(pass) });
+const side = z.object({ label: text, text });
+
 const answers = {
   'mirls.target': targetStatus,
   'mirls.chooseTarget': targetStatus,
@@ -79,10 +98,18 @@ const answers = {
   'mirls.listRunLines': z.array(z.object({ range, title: text })),
   'mirls.showOutput': output,
   'mirls.updateChecks': z.object({ summary: text, changes: text }),
+  'mirls.listPasses': passes,
+  'mirls.findInPasses': passes,
+  'mirls.followRegister': passes,
+  'mirls.diffPass': z.object({ function: text, before: side, after: side, changes: text }),
+  'mirls.showPass': z.object({ text }),
+  'mirls.makeTest': z.object({ text, verdict: text, summary: text, differences: text }),
 };
 
 export type TargetStatus = z.infer<typeof targetStatus>;
 export type Graph = z.infer<typeof graph>;
+export type Pass = z.infer<typeof pass>;
+export type Passes = z.infer<typeof passes>;
 export type Command = keyof typeof answers;
 export type Answer<C extends Command> = z.infer<(typeof answers)[C]>;
 

@@ -25,6 +25,18 @@ export async function placeOf(given: unknown, activeEditor: () => vscode.TextEdi
   if (file) {
     return { document: await vscode.workspace.openTextDocument(file), position: named?.position ?? START };
   }
-  const { document, selection } = activeEditor();
+  return cursorOf(activeEditor());
+}
+
+export function cursorOf({ document, selection }: vscode.TextEditor): Place {
   return { document, position: { line: selection.active.line, character: selection.active.character } };
+}
+
+/** One that shows the document, if there is any; it may be behind another. */
+export function tabOf({ uri }: vscode.TextDocument): vscode.Tab | undefined {
+  const { all, activeTabGroup } = vscode.window.tabGroups;
+  const tabs = [activeTabGroup, ...all]
+    .flatMap((group) => group.tabs)
+    .filter(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString());
+  return tabs.find(({ isActive }) => isActive) ?? tabs[0];
 }

@@ -1,4 +1,4 @@
-// Read-only tabs that list changes.
+// Read-only tabs that show changes.
 
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
@@ -14,9 +14,15 @@ export class Reports {
     vscode.workspace.onDidCloseTextDocument(({ uri }) => this.texts.delete(uri.toString())),
   );
 
-  async show(name: string, text: string): Promise<void> {
-    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${name}.diff`, query: randomUUID() });
+  /** The name's extension gives the text its language. */
+  add(name: string, text: string): vscode.Uri {
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query: randomUUID() });
     this.texts.set(uri.toString(), text);
+    return uri;
+  }
+
+  async show(name: string, text: string): Promise<void> {
+    const uri = this.add(`${name}.diff`, text);
     await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
   }
 

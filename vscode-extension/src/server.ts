@@ -16,7 +16,9 @@ import { findLaunch, LaunchError } from './launch';
 import { type Answer, checkedAnswer, type Command } from './messages';
 import { messageOf, withoutLinks } from './text';
 
-const DOCUMENTS = ['file', 'untitled'].map((scheme) => ({ language: 'llvm-mir', scheme }));
+export const LOG_LANGUAGE = 'llvm-mir-log';
+const MIR_FILES = documentsIn('llvm-mir');
+const LOGS = documentsIn(LOG_LANGUAGE);
 
 /** The extension's commands that show the results of these commands of the server. */
 const SHOWN_BY: Record<string, string> = {
@@ -25,13 +27,22 @@ const SHOWN_BY: Record<string, string> = {
   'mirls.updateChecks': 'mirls.test.updateChecks',
 };
 
-export function isMir(document: vscode.TextDocument): boolean {
-  return vscode.languages.match(DOCUMENTS, document) > 0;
+function documentsIn(language: string): { language: string; scheme: string }[] {
+  return ['file', 'untitled'].map((scheme) => ({ language, scheme }));
 }
 
+export function isMir(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(MIR_FILES, document) > 0;
+}
+
+export function isLog(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(LOGS, document) > 0;
+}
+
+/** That of a `.mir` file or a pass log. */
 export function activeMirEditor(): vscode.TextEditor | undefined {
   const editor = vscode.window.activeTextEditor;
-  return editor && isMir(editor.document) ? editor : undefined;
+  return editor && (isMir(editor.document) || isLog(editor.document)) ? editor : undefined;
 }
 
 export class Server {
@@ -139,7 +150,7 @@ export class Server {
         'mirls',
         { command, args, options: { cwd } },
         {
-          documentSelector: DOCUMENTS,
+          documentSelector: [...MIR_FILES, ...LOGS],
           outputChannel: this.log,
           middleware: {
             provideCompletionItem: (...request) => this.completions.provide(...request),

@@ -5,11 +5,10 @@ import { loadWASM, OnigScanner, OnigString } from 'vscode-oniguruma';
 import { type IGrammar, INITIAL, parseRawGrammar, Registry } from 'vscode-textmate';
 import { EXTENSION } from './support';
 
-let grammar: IGrammar;
+const grammars = new Map<string, IGrammar>();
 
 before(async () => {
   await loadWASM(readFileSync(require.resolve('vscode-oniguruma/release/onig.wasm')));
-  const file = `${EXTENSION}/dist/grammar.json`;
   const registry = new Registry({
     onigLib: Promise.resolve({
       createOnigScanner: (patterns) => new OnigScanner(patterns),
@@ -17,10 +16,15 @@ before(async () => {
     }),
     loadGrammar: () => Promise.resolve(null),
   });
-  grammar = await registry.addGrammar(parseRawGrammar(readFileSync(file, 'utf8'), file));
+  for (const name of ['grammar', 'log-grammar']) {
+    const file = `${EXTENSION}/dist/${name}.json`;
+    grammars.set(name, await registry.addGrammar(parseRawGrammar(readFileSync(file, 'utf8'), file)));
+  }
 });
 
-function tokensOfLastLine(text: string) {
+function tokensOfLastLine(text: string, name = 'grammar') {
+  const grammar = grammars.get(name);
+  assert.ok(grammar);
   let state = INITIAL;
   const lines = text.split('\n').map((line) => {
     const { tokens, ruleStack } = grammar.tokenizeLine(line, state);
@@ -34,9 +38,9 @@ function tokensOfLastLine(text: string) {
 }
 
 /** Each key is a whole token of the last line, and its value a part of that token's innermost scope. */
-function colours(text: string, expected: Record<string, string>) {
+function colours(text: string, expected: Record<string, string>, grammar?: string) {
   test(text.replaceAll('\n', ' ⏎ '), () => {
-    const tokens = tokensOfLastLine(text);
+    const tokens = tokensOfLastLine(text, grammar);
     for (const [word, scope] of Object.entries(expected)) {
       const found = tokens.find((token) => token.text.trim() === word)?.scopes.at(-1);
       assert.ok(found?.includes(scope), `${word} is ${found}, not ${scope}: ${JSON.stringify(tokens)}`);
@@ -186,3 +190,23 @@ colours(`${BODY}INLINEASM &"", sideeffect attdialect, regdef:GR32, def %0, regus
   GR32: 'class',
   'tiedto:$0': 'modifier',
 });
+
+const LOG_LINES: Record<string, Record<string, string>> = {
+  '# *** IR Dump After Greedy (greedy) ***:': { '# *** IR Dump After Greedy (greedy) ***:': 'heading' },
+  '# Machine code for function f: IsSSA': { f: 'entity.name.function', ': IsSSA': 'comment' },
+  '  fi#-1: size=4, align=16': { 'fi#-1': 'slot' },
+  '96B\tbb.1.loop (%ir-block.4):': { '96B': 'slot-index', 'bb.1.loop': 'block' },
+  '\t; predecessors: %bb.0': { '; predecessors: %bb.0': 'comment' },
+  '12:00 16B\t  %1:gr32 = nsw ADD32rr killed $edi :: (load (s32))': {
+    '%1': 'virtual-register',
+    gr32: 'class',
+    nsw: 'modifier',
+    ADD32rr: 'opcode',
+    $edi: 'physical-register',
+    load: 'keyword',
+  },
+  '  frame-setup tPUSH <regmask $r4 $r5>': { tPUSH: 'opcode', '<regmask $r4 $r5>': 'mask' },
+  '  %sum = add i64 %a, 1': { '%sum': 'variable.other.ir', add: 'keyword', i64: 'type' },
+  'Some Other output': { 'Some Other output': 'source.llvm-mir-log' },
+};
+for (const [line, expected] of Object.entries(LOG_LINES)) colours(line, expected, 'log-grammar');

@@ -14,6 +14,7 @@ import {
 import { dirname } from 'node:path';
 import { after, before, describe } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
+import { logSteps } from './log-steps';
 import { EXTENSION, needs, onPath, writeScript } from './support';
 import { PATIENCE_MS, steps, Workbench, writeJson } from './workbench';
 
@@ -245,4 +246,6 @@ describe('tests in VS Code', needs('code-server', 'chromium', 'FileCheck-22'), (
     await find('.squiggly-error').waitFor({ state: 'attached' });
     assert.equal(starts().length, count);
   });
+
+  logSteps(step, () => code);
 });
