@@ -15,20 +15,24 @@ def solve(
     initial: Mapping[Block, Fact],
     transfer: Callable[[Block, Fact], Fact],
     join: Callable[[Fact, Fact], Fact],
+    early: Mapping[Block, Mapping[Block, Callable[[Fact], Fact]]] | None = None,
 ) -> dict[Block, Fact]:
     """The fact where the flow enters each block: its start if `edges` are successors, else its end.
 
     `transfer` gives the fact where the flow leaves, and its last call for a block is with the settled one.
     `order` holds every block that an edge leads to. It takes fewest sweeps if it goes with the flow.
+    `early` has, for each edge that leaves from the middle of a block, the transfer as far as there.
     """
     facts, stale = dict(initial), set(order)
     while stale:
         for block in filter(stale.__contains__, order):
             stale.remove(block)
-            leaving = transfer(block, facts[block])
+            entering = facts[block]
+            leaving, sideways = transfer(block, entering), early.get(block) if early else None
             for other in edges[block]:
                 known = facts[other]
-                if (joined := join(known, leaving)) != known:
+                arriving = sideways[other](entering) if sideways and other in sideways else leaving
+                if (joined := join(known, arriving)) != known:
                     facts[other] = joined
                     stale.add(other)
     return facts

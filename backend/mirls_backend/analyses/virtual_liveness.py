@@ -127,6 +127,9 @@ class Crossings:
         """Whether a later block needs the register, and this one does not leave a value of its own in it."""
         return self._required(block) & self._bit_of.get(name, 0) != 0
 
+    def is_live_in(self, name: str, block: Block) -> bool:
+        return name in summaries(self._function)[block].exposed or self.is_required(name, block)
+
     def lacking_at_entry(self) -> list[str]:
         return self._names_in(self._required(self._function.blocks[0]))
 

@@ -25,6 +25,8 @@ class Conventions(Facet):
     """A pattern for the registers that such a list can name. A mask also holds the tuples of those."""
     results: tuple[str, ...] = ()
     """The registers in which the usual convention returns a single value."""
+    exception: tuple[str, ...] = ()
+    """Those in which the unwinder may hand a landing pad the exception and its type."""
 
     def __init__(self, target: Target) -> None:
         super().__init__(target)

@@ -34,6 +34,8 @@ class Passes(Facet):
 
     relaxation: ClassVar[str] = "branch-relaxation"
     """The pass that lengthens the branches that do not reach."""
+    follow_lanes: ClassVar[bool] = False
+    """Whether they keep the liveness of a virtual register by its parts, and mark reads of undefined ones."""
     added: ClassVar[Mapping[str, str]] = {}
     """By a common pass, those that the target runs next, in order and separated by spaces."""
 

@@ -1,7 +1,7 @@
 """The state of the frame at every point of a function."""
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
 from typing import Final
 
 from mirls_backend.analyses.dataflow import solve
@@ -12,6 +12,7 @@ from mirls_backend.analyses.frame.probes import finish_probing, probe_loops
 from mirls_backend.analyses.frame.registers import STACK_POINTER, Followed, followed_in
 from mirls_backend.analyses.frame.state import Cell, State, joined
 from mirls_backend.analyses.frame.values import OTHER, Known, Origin
+from mirls_backend.analyses.side_edges import side_exits
 from mirls_backend.analyses.special_registers import callee_saved_registers
 from mirls_backend.analyses.stages import has_frame
 from mirls_backend.facets.frame_code import FrameCode
@@ -74,7 +75,8 @@ class FrameFlow:
         self._ends: dict[Block, _Fact] = {}
         self._traces: dict[Block, Trace] = {}
         initial = {block: _Fact(block, self._on_entry(block)) for block in order}
-        facts = solve(order, self.successors, initial, self._through, self._join)
+        self._jumps: dict[tuple[Block, Block], _Fact] = {}
+        facts = solve(order, self.successors, initial, self._through, self._join, self._by_asm_goto())
         self.starts: Final[Mapping[Block, State]] = {b: state for b in order if (state := facts[b].state)}
         self.traces: Final[Mapping[Block, Trace]] = {block: self._traces[block] for block in self.starts}
         """In reverse post-order."""
@@ -100,7 +102,7 @@ class FrameFlow:
 
     def on_edge(self, source: Block, destination: Block) -> State | None:
         """None if no path takes it."""
-        end = self._ends.get(source)
+        end = self._jumps.get((source, destination)) or self._ends.get(source)
         if end is None or destination not in self.successors[source]:
             return None
         return end.unwinding or end.state if destination.is_landing_pad else end.state
@@ -191,6 +193,20 @@ class FrameFlow:
             finish_probing(self.machine, self._loops[block], fact.state, trace.end)
         may_unwind = trace.stops and any(each.is_landing_pad for each in self.successors[block])
         end = self._ends[block] = _Fact(block, trace.end, self._unwinding(trace) if may_unwind else None)
+        return end
+
+    def _by_asm_goto(self) -> dict[Block, dict[Block, Callable[[_Fact], _Fact]]]:
+        return {
+            block: {to: partial(self._up_to, jump, to) for to, jump in exits.items() if not to.is_landing_pad}
+            for block, exits in side_exits(self.function).items()
+        }
+
+    def _up_to(self, jump: Instruction, destination: Block, fact: _Fact) -> _Fact:
+        if fact.state is None:
+            return fact
+        states: list[State] = []
+        trace = self.machine.run(jump.block, fact.state, lambda _, state: states.append(state.copy()))
+        end = self._jumps[jump.block, destination] = _Fact(jump.block, [*states, trace.end][jump.index + 1])
         return end
 
     def _unwinding(self, trace: Trace) -> State | None:

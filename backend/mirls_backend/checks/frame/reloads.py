@@ -1,12 +1,13 @@
 """Reloads of spill slots that have not been stored."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from operator import and_, or_
 
 from mirls_backend.analyses.dataflow import solve
 from mirls_backend.analyses.dominators import reverse_post_order
 from mirls_backend.analyses.live_registers import masks_of, may_be_live_after
+from mirls_backend.analyses.side_edges import early_transfers, exit_before
 from mirls_backend.analyses.slot_uses import slot_uses
 from mirls_backend.checks.frame.scope import is_frame_checked
 from mirls_backend.checks.kinds import Phase, function_check
@@ -57,11 +58,7 @@ def check_reloads(function: Function, report: Report) -> None:
     events = {} if is_frame_checked(function) else _events(function)
     if not events or not _is_flow_known(function):
         return
-    stores = {
-        block: reduce(or_, (mask << shift for _, use, mask, shift in found if use.access.is_store), 0)
-        for block, found in events.items()
-    }
-    on_some_path, on_every_path = _stored(function, stores, or_, 0), _stored(function, stores, and_, -1)
+    on_some_path, on_every_path = _stored(function, events, or_, 0), _stored(function, events, and_, -1)
     hides_stores: bool | None = None
     for block in reverse_post_order(function):
         maybe, surely = on_some_path[block], on_every_path[block]
@@ -121,12 +118,25 @@ def _hides_stores(function: Function) -> bool:
 
 
 def _stored(
-    function: Function, stores: dict[Block, int], meet: Callable[[int, int], int], neutral: int
+    function: Function, events: dict[Block, list[_Event]], meet: Callable[[int, int], int], neutral: int
 ) -> dict[Block, int]:
     """The bytes that are stored on entry to each reachable block."""
     order = reverse_post_order(function)
     initial = dict.fromkeys(order, neutral) | {order[0]: 0}
-    return solve(order, function.successors, initial, lambda block, bits: bits | stores.get(block, 0), meet)
+    stores = {block: _stored_by(found, len(block.instructions)) for block, found in events.items()}
+    early = early_transfers(function, partial(_stored_up_to, events))
+    return solve(
+        order, function.successors, initial, lambda block, bits: bits | stores.get(block, 0), meet, early
+    )
+
+
+def _stored_up_to(events: dict[Block, list[_Event]], leaving: Instruction, bits: int) -> int:
+    return bits | _stored_by(events.get(leaving.block, []), leaving.index + 1)
+
+
+def _stored_by(events: list[_Event], end: int) -> int:
+    stores = (mask << shift for each, use, mask, shift in events if use.access.is_store and each.index < end)
+    return reduce(or_, stores, 0)
 
 
 @analysis
@@ -171,6 +181,8 @@ def unstored_reload(
         message = f"no path stores these bytes of `{slot}` before they are read"
     else:
         message = f"some path gets here without storing all the bytes of `{slot}` that are read"
+    if store and (leaving := exit_before(function, store)):
+        message += f", as control can leave on {line_of(leaving)}, ahead of the store"
     return Finding(
         UNSTORED_SLOT if is_unstored else PARTLY_STORED_SLOT,
         place,

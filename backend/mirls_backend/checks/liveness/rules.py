@@ -149,6 +149,20 @@ PARTLY_DEFINED_REGISTER = Rule(
     """,
 )
 
+UNWRITTEN_LANE = Rule(
+    "unwritten-lane",
+    "warning",
+    "A part of a virtual register is read, and no path to the read has written it.",
+    """
+    llc is content if any part of the register has a value, until a pass computes live intervals. The wrong
+    subregister is named, a definition is missing, or an `undef` on a later one has discarded this part.
+    """,
+    """
+    undef %0.subreg_l32:gr64bit = LHI 1
+    $r2h = COPY %0.subreg_h32
+    """,
+)
+
 OVERWRITTEN_COMPARISON = Rule(
     "overwritten-comparison",
     "hint",
@@ -165,4 +179,60 @@ OVERWRITTEN_COMPARISON = Rule(
       $r2l = LOCR $r2l, $r3l, 14, 8, implicit $cc
       Return implicit $r2l
     """,
+)
+
+SKIPPED_DEFINITION = Rule(
+    "skipped-definition",
+    "warning",
+    "A value is made where an `asm goto` or an exception passes it by, and is then used.",
+    """
+    llc takes every edge to go from the end of one block to the start of another. But an `asm goto` leaves
+    from its `INLINEASM_BR`, and an exception leaves from its call and enters the landing pad at the
+    `EH_LABEL`. Move the instruction above the place that control leaves from, or below the label.
+    """,
+    """
+    bb.0:
+      successors: %bb.1, %bb.2
+      INLINEASM_BR &"j $0", 1, 13, %bb.2
+      $r2d = LGHI 1
+    bb.1:
+      Return
+    bb.2 (inlineasm-br-indirect-target):
+      liveins: $r2d
+      Return implicit $r2d
+    """,
+)
+
+HIDDEN_DEFINITION = Rule(
+    "hidden-definition",
+    "warning",
+    "An instruction overwrites a register that it does not list, and the old value is still needed.",
+    """
+    What some instructions write follows from an operand, or from the code that they become: `EXRL` of an `XC`
+    sets CC, a load of a range of registers names only its ends, and RISC-V's `PseudoTAIL` jumps through `t1`.
+    List the register as an `implicit-def`, so that passes keep clear of it, and hold the value elsewhere.
+    """,
+    """
+    $x6 = ADDI $x0, 1
+    PseudoTAIL target-flags(riscv-call) &next, implicit $x6
+    """,
+    flags="-mtriple=riscv64",
+)
+EARLY_RESTORE = Rule(
+    "early-restore",
+    "warning",
+    "A register is restored while the function still needs the value that it had put there.",
+    """
+    The instruction that reads it gets the old value back. Typically the target or an argument of a tail call,
+    or the result, is in a register that the epilogue pops. Use another register, or restore this one later.
+    """,
+    """
+    liveins: $rdi, $rbx
+    frame-setup PUSH64r $rbx, implicit-def $rsp, implicit $rsp
+    $rbx = MOV64rm $rdi, 1, $noreg, 0, $noreg
+    $rbx = frame-destroy POP64r implicit-def $rsp, implicit $rsp
+    $rax = MOV64rr $rbx
+    RET64 implicit $rax
+    """,
+    flags="-mtriple=x86_64",
 )

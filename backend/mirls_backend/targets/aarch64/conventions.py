@@ -32,6 +32,7 @@ _OWN_SUFFIXES = {
 class AArch64Conventions(Conventions):
     listed = r"[xdqzp]\d+|fp|lr|sp"
     results = ("x0", "q0")
+    exception = ("x0", "x1")
 
     def mask_name(self, function: Function) -> str | None:
         system = "darwin_" if is_darwin(self.tables) else "win_" * (self.tables.os == "windows")

@@ -7,6 +7,7 @@ from mirls_backend.facets.passes import Passes
 
 
 class AmdgpuPasses(Passes):
+    follow_lanes = True
     added: ClassVar[Mapping[str, str]] = {
         "instruction-select": "amdgpu-isel si-fix-sgpr-copies si-i1-copies",
         "peephole-opt": """si-fold-operands gcn-dpp-combine si-load-store-opt si-peephole-sdwa

@@ -14,6 +14,7 @@ from mirls_backend.model.compilation import (
 class ArmConventions(Conventions):
     listed = r"[rd]\d+|lr|fpscr|fpexc"
     results = ("r0", "d0")
+    exception = ("r0", "r1")
 
     def mask_name(self, function: Function) -> str | None:
         attributes, convention = attributes_of(function), convention_of(function)

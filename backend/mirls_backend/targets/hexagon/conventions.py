@@ -5,3 +5,4 @@ from mirls_backend.facets.conventions import SingleConvention
 
 class HexagonConventions(SingleConvention):
     results = ("r0",)
+    exception = ("r0", "r1")

@@ -9,6 +9,7 @@ from mirls_backend.model.compilation import (
 
 class LoongArchConventions(Conventions):
     results = ("r4", "f0")
+    exception = ("r4", "r5")
 
     def mask_name(self, function: Function) -> str | None:
         convention = convention_of(function)

@@ -10,6 +10,7 @@ from mirls_backend.model.compilation import (
 class MipsConventions(Conventions):
     listed = r"(?!ac\d).*"
     results = ("v0_64", "f0")
+    exception = ("a0_64", "a1_64")
 
     def mask_name(self, function: Function) -> str | None:
         if "interrupt" in attributes_of(function):

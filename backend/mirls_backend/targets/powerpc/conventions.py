@@ -12,6 +12,7 @@ from mirls_backend.targets.powerpc.reserved import has_extended_vectors
 class PowerPcConventions(Conventions):
     listed = r"(?:[rxfvs]|cr|vsl|vsrp)\d+"
     results = ("x3", "f1", "v2")
+    exception = ("x3", "x4")
 
     def mask_name(self, function: Function) -> str | None:
         convention, is_64 = convention_of(function), self.tables.pointer_bits() == 64

@@ -7,6 +7,7 @@ from mirls_backend.facets.passes import Passes
 
 
 class PowerPcPasses(Passes):
+    follow_lanes = True
     added: ClassVar[Mapping[str, str]] = {
         "instruction-select": "ppc-isel ppc-vsx-copy",
         "finalize-isel": "ppc-ctrloops",

@@ -11,6 +11,7 @@ from mirls_backend.model.compilation import (
 class RiscvConventions(Conventions):
     listed = r"x\d+|f\d+_[fd]|v\d+"
     results = ("x10", "f10_d", "v8")
+    exception = ("x10", "x11")
 
     def mask_name(self, function: Function) -> str | None:
         convention, embedded = convention_of(function), "_rve" * self.has("e")

@@ -7,6 +7,7 @@ from mirls_backend.facets.passes import Passes
 
 
 class RiscvPasses(Passes):
+    follow_lanes = True
     added: ClassVar[Mapping[str, str]] = {
         "instruction-select": "riscv-isel",
         "finalize-isel": "riscv-vector-peephole riscv-fold-mem-offset",

@@ -5,3 +5,4 @@ from mirls_backend.facets.conventions import SingleConvention
 
 class SparcConventions(SingleConvention):
     results = ("i0", "f0")
+    exception = ("i0", "i1")

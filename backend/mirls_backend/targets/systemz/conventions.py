@@ -11,6 +11,7 @@ from mirls_backend.model.compilation import (
 class SystemZConventions(Conventions):
     listed = r"[rf]\d+d|v\d+"
     results = ("r2d", "f0d", "v24")
+    exception = ("r6d", "r7d", "r1d", "r2d")
 
     def mask_name(self, function: Function) -> str | None:
         convention = convention_of(function)

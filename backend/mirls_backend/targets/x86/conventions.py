@@ -15,6 +15,7 @@ from mirls_grammar.calling_conventions import HIPE
 
 class X86Conventions(Conventions):
     results = ("rax", "xmm0")
+    exception = ("rax", "rdx")
 
     def mask_name(self, function: Function) -> str | None:
         attributes, convention = attributes_of(function), convention_of(function)

@@ -114,7 +114,7 @@ def test_a_part_that_is_never_written():
     check("""
         undef %0.subreg_l64:gr128bit = LGHI 1
         $r2d = COPY %0.subreg_h64
-        ;           ^^^^^^^^^^^^^ partly-defined-register
+        ;           ^^^^^^^^^^^^^ unwritten-lane
     """)
 
 

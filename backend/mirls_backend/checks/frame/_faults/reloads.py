@@ -10,6 +10,7 @@ from mirls_backend.analyses.frame.machine import Touch
 from mirls_backend.analyses.frame.slots import SlotPlaces, is_scalable, slot_places
 from mirls_backend.analyses.frame.values import Known
 from mirls_backend.analyses.paths import along, path_between, stops_on
+from mirls_backend.analyses.side_edges import early_transfers
 from mirls_backend.checks.frame.reloads import LARGEST_SLOT, unstored_reload
 from mirls_backend.checks.frame.rules import OVERWRITTEN_SLOT
 from mirls_backend.model import Block, Instruction, StackObject
@@ -41,9 +42,8 @@ def spoiled(flow: FrameFlow) -> Iterator[Finding]:
         return
     order = [*flow.starts]
     edges = {block: flow.successors[block] for block in order}
-    starts = solve(
-        order, edges, dict.fromkeys(order, (0, 0)), spills.through, lambda a, b: (a[0] | b[0], a[1] | b[1])
-    )
+    initial, early = dict.fromkeys(order, (0, 0)), early_transfers(flow.function, spills.up_to)
+    starts = solve(order, edges, initial, spills.through, lambda a, b: (a[0] | b[0], a[1] | b[1]), early)
     seen: set[str] = set()
     for block, known in starts.items():
         for event in spills.events[block]:
@@ -118,6 +118,11 @@ class _Spills:
                 sorted(events + calls, key=lambda each: each.instruction.index) if calls else events
             )
         return found
+
+    def up_to(self, leaving: Instruction, known: _Bytes) -> _Bytes:
+        for event in self.events[leaving.block]:
+            known = _after(event, known) if event.instruction.index <= leaving.index else known
+        return known
 
     def through(self, block: Block, known: _Bytes) -> _Bytes:
         for event in self.events[block]:
