@@ -8,6 +8,7 @@ import { parse } from 'yaml';
 
 async function bundleScripts() {
   const common = { bundle: true, minify: true, metafile: true, target: 'es2023' };
+  const pages = ['control-flow', 'registers'];
   const bundles = await Promise.all([
     build({
       ...common,
@@ -16,7 +17,11 @@ async function bundleScripts() {
       platform: 'node',
       external: ['vscode'],
     }),
-    build({ ...common, entryPoints: ['panel/main.ts', 'panel/style.css'], outdir: 'dist/panel' }),
+    build({
+      ...common,
+      entryPoints: pages.flatMap((page) => [`panel/${page}/main.ts`, `panel/${page}/style.css`]),
+      outdir: 'dist/panel',
+    }),
   ]);
   const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   return new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));

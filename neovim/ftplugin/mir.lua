@@ -18,6 +18,7 @@ vim.api.nvim_create_autocmd('CursorMoved', { group = group, buffer = 0, callback
 vim.b.undo_ftplugin = 'setlocal comments< commentstring< expandtab< shiftwidth<'
   .. ' | execute "autocmd! mirls_comments * <buffer>"'
 
+require('mirls.commands').define_pictures()
 local command = require('mirls.commands').of('mirls')
 
 command('MirlsCheckWithLlc', { desc = 'Run your llc on the buffer, and show its verdict' }, function(mirls)

@@ -12,6 +12,7 @@ vim.api.nvim_create_autocmd({ 'LspAttach', 'BufWinEnter', 'TextChanged', 'Insert
 
 vim.b.undo_ftplugin = 'unlet! b:mirls_folded_lines | execute "autocmd! mirls_folds * <buffer>"'
 
+require('mirls.commands').define_pictures()
 local command = require('mirls.commands').of('mirls.log')
 
 local function of_a_pass(desc, bang)

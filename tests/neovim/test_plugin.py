@@ -4,7 +4,7 @@ import sys
 
 from tests.editor_checkout import copy_checkout
 from tests.listings import real_log
-from tests.neovim.support import in_each_neovim, run_script
+from tests.neovim.support import HERE, in_each_neovim, run_script
 from tests.support import source
 
 SPILL = """
@@ -43,3 +43,10 @@ def test_a_pass_log(tmp_path, neovim):
     wrong = after.replace("BRCTG killed renamable $r3d", "BRCTG killed renamable $r4d")
     (copy_checkout(tmp_path) / "bug.txt").write_text(before + banner + wrong)
     run_script(neovim, "logs.lua", tmp_path, sys.executable, tmp_path)
+
+
+@in_each_neovim
+def test_the_pictures(tmp_path, neovim):
+    (tmp_path / "sum.log").write_text(real_log())
+    file = HERE.parents[1] / "vscode-extension/test/fixtures/pictures.mir"
+    run_script(neovim, "pictures.lua", tmp_path, sys.executable, file, tmp_path / "sum.log")

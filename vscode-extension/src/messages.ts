@@ -1,9 +1,8 @@
 // What the server's commands answer; docs/editors.md describes them. Answers may gain keys.
 
 import * as z from 'zod/mini';
+import { count, pictureAnswers, position } from './picture-messages';
 
-const count = z.int().check(z.nonnegative());
-const position = z.object({ line: count, character: count });
 const range = z.object({ start: position, end: position });
 
 const targetStatus = z.object({
@@ -88,6 +87,7 @@ const passes = z.object({ version: z.int(), summary: z.nullable(text), passes: z
 const side = z.object({ label: text, text });
 
 const answers = {
+  ...pictureAnswers,
   'mirls.target': targetStatus,
   'mirls.chooseTarget': targetStatus,
   'mirls.controlFlowGraph': z.nullable(graph),

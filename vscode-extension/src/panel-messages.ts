@@ -1,6 +1,11 @@
-// What the extension and the panel's page tell each other.
+// What the extension and the panels' pages tell each other.
 
 import type { Graph } from './messages';
+
+export interface Position {
+  line: number;
+  character: number;
+}
 
 /** Indices in the graph that was last sent. */
 export interface Place {
@@ -8,9 +13,16 @@ export interface Place {
   instruction?: number;
 }
 
-export type ToPage =
-  | { type: 'graph'; graph: Graph; cursor?: Place }
-  | { type: 'cursor'; cursor?: Place }
-  | { type: 'notice'; text: string };
+export interface Notice {
+  type: 'notice';
+  text: string;
+}
 
-export type FromPage = { type: 'ready' } | { type: 'reveal'; place: Place };
+export interface Picture<Content> {
+  type: 'picture';
+  picture: Content;
+}
+
+export type GraphNews = { type: 'graph'; graph: Graph; cursor?: Place } | { type: 'cursor'; cursor?: Place };
+
+export type FromPage = { type: 'ready' } | { type: 'reveal'; position: Position };

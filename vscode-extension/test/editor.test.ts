@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { after, before, describe, test } from 'node:test';
+import { pictureSteps } from './picture-steps';
 import { EXTENSION, needs, writeScript } from './support';
 import { steps, Workbench, writeJson } from './workbench';
 
@@ -201,6 +202,8 @@ describe('in VS Code, with the .vsix and no mirls on PATH', needs('code-server',
     await code.command('mirls: Show Log');
     await find('.output-view .view-line', 'Starting').waitFor();
   });
+
+  pictureSteps(step, () => code);
 
   test('nothing of the workspace was run or imported', () => {
     assert.equal(existsSync(`${code.root}/mark`), false);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { arrange, labelOf, partToDraw } from '../panel/layout';
+import { arrange, labelOf, partToDraw } from '../panel/control-flow/layout';
 import { checkedAnswer, type Graph } from '../src/messages';
 
 const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };

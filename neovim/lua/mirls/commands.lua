@@ -11,4 +11,12 @@ function M.of(module)
   end
 end
 
+--- Those that a MIR file and a pass log have in common.
+function M.define_pictures()
+  local command = M.of('mirls')
+  command('MirlsLiveRanges', { desc = 'Show live ranges and register pressure' }, function(mirls)
+    mirls.live_ranges()
+  end)
+end
+
 return M

@@ -60,6 +60,11 @@ function M.reduce(options)
   require('mirls.reduce').start(buffer_of(options), options)
 end
 
+--- Opens the live ranges and the register pressure of the function at the cursor.
+function M.live_ranges(options)
+  require('mirls.pictures').show('mirls.liveRanges', buffer_of(options or {}))
+end
+
 --- Ends the tools that the commands have started. A reduction opens what it has so far.
 function M.stop()
   server.cancel_all()

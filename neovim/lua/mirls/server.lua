@@ -59,6 +59,7 @@ function M.ask(buffer, command, more, on_result, on_problem)
       return on_problem(problem.message)
     end
     -- Some versions of Neovim give null as a value of its own.
+    result = type(result) == 'table' and result or {}
     for key, value in pairs(result) do
       if value == vim.NIL then
         result[key] = nil

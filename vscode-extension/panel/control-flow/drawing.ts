@@ -1,7 +1,8 @@
-// Turns a graph into elements. The file's words only ever become text nodes and tooltips.
+// Turns a graph into elements.
 
-import type { Graph } from '../src/messages';
-import type { Place } from '../src/panel-messages';
+import type { Graph } from '../../src/messages';
+import type { Place } from '../../src/panel-messages';
+import { coloured, element, shape } from '../elements';
 import { arrange, curveThrough, type Edge, labelOf, partToDraw, type Point, type Size } from './layout';
 
 export interface Drawing extends Size {
@@ -81,13 +82,6 @@ function rowsOf(lines: string[], reveal: (instruction: number) => void): HTMLEle
   );
 }
 
-/** Picks out the opcode: the first word after any definitions and flags. */
-function coloured(line: string): (Node | string)[] {
-  const [, before = '', opcode = '', after = ''] =
-    /^((?:[^=;]*=)?\s*(?:[a-z-]+ +)*)([A-Za-z]\w*)(.*)$/s.exec(line) ?? [];
-  return opcode ? [before, element('span', 'opcode', opcode), after] : [line];
-}
-
 function arrow(points: Point[]): SVGElement {
   const [from = { x: 0, y: 0 }, to = from] = points.slice(-2);
   const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
@@ -113,18 +107,4 @@ function centreAt(target: HTMLElement | undefined, { x, y }: Point): void {
   // Whole pixels keep borders sharp.
   const [left, top] = [x - target.offsetWidth / 2, y - target.offsetHeight / 2].map(Math.round);
   target.style.translate = `${left}px ${top}px`;
-}
-
-function element(tag: string, className: string, ...content: (Node | string)[]): HTMLElement {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...content);
-  return made;
-}
-
-function shape(tag: string, attributes: Record<string, string | number>, ...content: Node[]): SVGElement {
-  const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...content);
-  return made;
 }

@@ -1,7 +1,7 @@
 // Where blocks and edges go. Knows nothing of the page.
 
 import { type EdgeLabel, Graph as Dagre, type GraphLabel, layout, type NodeLabel } from '@dagrejs/dagre';
-import type { Graph } from '../src/messages';
+import type { Graph } from '../../src/messages';
 
 export type Edge = Graph['edges'][number];
 

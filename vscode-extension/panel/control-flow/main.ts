@@ -1,63 +1,53 @@
-// The control-flow panel's page. Its markup is in src/control-flow.ts.
+// The page that draws control flow. Its markup is in src/control-flow.ts.
 
-import type { Graph } from '../src/messages';
-import type { FromPage, Place, ToPage } from '../src/panel-messages';
-import { messageOf } from '../src/text';
+import type { Graph } from '../../src/messages';
+import type { GraphNews, Place } from '../../src/panel-messages';
+import { messageOf } from '../../src/text';
+import { byId } from '../elements';
+import { instructionsSwitch, listen, overhang, reveal, showHeading, showNotice } from '../page';
 import { draw, type Drawing, highlight } from './drawing';
 
 const ZOOM = { least: 0.1, readable: 0.7, most: 3, step: 1.25 };
-const SCROLL_MARGIN = 32;
 
-const vscode = acquireVsCodeApi<{ hasInstructions: boolean }>();
 const viewport = byId('viewport');
+const hasInstructions = instructionsSwitch(() => {
+  chosenScale = undefined;
+  redraw();
+});
 
-let hasInstructions = vscode.getState()?.hasInstructions ?? true;
 let graph: Graph | undefined;
 let drawing: Drawing | undefined;
 let cursor: Place | undefined;
 /** Until the user zooms, a drawing shrinks to the panel's width, as far as it stays readable. */
 let chosenScale: number | undefined;
 
-function byId(id: string): HTMLElement {
-  const found = document.getElementById(id);
-  if (!found) throw new Error(`The page has no #${id}.`);
-  return found;
-}
-
-function send(message: FromPage): void {
-  vscode.postMessage(message);
-}
-
-function receive(message: ToPage): void {
-  if (message.type === 'notice') return showNotice(message.text);
+function receive(message: GraphNews): void {
   cursor = message.cursor;
   if (message.type === 'graph') {
     if (message.graph.function !== graph?.function) chosenScale = undefined;
     graph = message.graph;
   }
-  if (message.type === 'graph' || (cursor && !drawing?.boxes.has(cursor.block))) redraw();
+  if (message.type === 'graph' || !drawing || (cursor && !drawing.boxes.has(cursor.block))) redraw();
   else showCursor();
 }
 
-function showNotice(text: string): void {
-  drawing = undefined;
-  byId('notice').textContent = text;
+function revealPlace({ block, instruction }: Place): void {
+  const found = graph?.blocks[block];
+  reveal((found?.instructions[instruction ?? -1] ?? found)?.range.start);
 }
 
 function redraw(): void {
   if (!graph) return;
-  showNotice('');
-  const reveal = (place: Place) => send({ type: 'reveal', place });
   try {
-    drawing = draw(byId('drawing'), graph, { centre: cursor?.block ?? 0, hasInstructions, reveal });
+    const options = { centre: cursor?.block ?? 0, hasInstructions: hasInstructions(), reveal: revealPlace };
+    drawing = draw(byId('drawing'), graph, options);
   } catch (problem) {
+    drawing = undefined;
     return showNotice(`${graph.function} cannot be drawn: ${messageOf(problem)}`);
   }
   const [shown, all] = [drawing.boxes.size, graph.blocks.length];
-  byId('name').textContent = [graph.function, graph.pass].filter(Boolean).join(' ');
-  byId('summary').textContent =
-    shown < all ? `${shown} of ${all} blocks, around the cursor` : `${all} ${all === 1 ? 'block' : 'blocks'}`;
-  byId('detail').setAttribute('aria-pressed', String(hasInstructions));
+  const whole = `${all} ${all === 1 ? 'block' : 'blocks'}`;
+  showHeading(graph, shown < all ? `${shown} of ${whole}, around the cursor` : whole);
   applyScale();
   showCursor();
 }
@@ -71,11 +61,6 @@ function showCursor(): void {
     overhang(target.left - view.left, target.right - view.right),
     overhang(target.top - view.top, target.bottom - view.bottom),
   );
-}
-
-/** How far to scroll, given where each end is from the view's. The start wins if both cannot show. */
-function overhang(start: number, end: number): number {
-  return Math.min(start - SCROLL_MARGIN, Math.max(0, end + SCROLL_MARGIN));
 }
 
 function scale(): number {
@@ -110,12 +95,6 @@ byId('fit').addEventListener('click', () => {
   if (drawing)
     zoomTo(Math.min(1, viewport.clientWidth / drawing.width, viewport.clientHeight / drawing.height));
 });
-byId('detail').addEventListener('click', () => {
-  hasInstructions = !hasInstructions;
-  vscode.setState({ hasInstructions });
-  chosenScale = undefined;
-  redraw();
-});
 viewport.addEventListener(
   'wheel',
   (event) => {
@@ -126,5 +105,4 @@ viewport.addEventListener(
   { passive: false },
 );
 window.addEventListener('resize', applyScale);
-window.addEventListener('message', (event: MessageEvent<ToPage>) => receive(event.data));
-send({ type: 'ready' });
+listen(receive);
