@@ -52,9 +52,11 @@ def _blame(log: Log, step: Step) -> str:
     return f"{subject} is already wrong in its first dump{f', {log.label(step)}' * bool(step.id)}."
 
 
-def crash_notes(log: Log) -> list[str]:
-    """A sentence, if the log ends with a crash in a machine pass."""
-    if log.crash is None:
+def failure_notes(log: Log) -> list[str]:
+    """A sentence, if the log ends with the verifier's report or a crash in a machine pass."""
+    if log.failure is None:
         return []
-    name, last = log.crash
-    return [f"llc crashed in `{name}` on `{last.function}`, after dump {last.number + 1}."]
+    last, complaint, crashed = log.failure
+    if complaint:
+        return [f"llc's verifier refuses `{last.function}` {log.label(last)}: {complaint}."]
+    return [f"llc crashed in `{crashed}` on `{last.function}`, after dump {last.number + 1}."]

@@ -13,7 +13,7 @@ from mirls.batch.garbage import collect_garbage_rarely
 from mirls.batch.logs import entry_of_fault, faults_of, open_log
 from mirls.cli.options import add_target_arguments, chosen_options
 from mirls.errors import UserError
-from mirls.pass_logs import crash_notes, functions_named, register_named, steps_named, verdicts
+from mirls.pass_logs import failure_notes, functions_named, register_named, steps_named, verdicts
 from mirls.reports import passes as tables
 from mirls.reports import text as text_report
 from mirls.reports.entries import Report
@@ -119,7 +119,7 @@ def _answer(arguments: argparse.Namespace, name: str, log: Log, settings: Settin
         _write_json(tables.row(log, step) for step in steps if not step.dump.is_omitted)
     else:
         tables.write_passes(log, functions, sys.stdout)
-        for note in crash_notes(log):
+        for note in failure_notes(log):
             print(f"\n{printable(note)}")
     return 0
 
@@ -138,7 +138,7 @@ def _check(name: str, views: Views, steps: list[Step], settings: Settings, is_js
         _write_json(tables.fault_row(views.log, step, entry) for step, entry in found)
         return int(bool(found))
     text_report.write(Report([entry for _, entry in found], [name], [], frozenset()), sys.stdout)
-    for sentence in verdicts(views.log, (step for step, _ in found), len(steps)) + crash_notes(views.log):
+    for sentence in verdicts(views.log, (step for step, _ in found), len(steps)) + failure_notes(views.log):
         print(printable(sentence))
     return int(bool(found))
 

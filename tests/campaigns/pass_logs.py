@@ -100,6 +100,8 @@ def instructions(mir):
     bodies = {}
     for name, body in re.findall(r"(?ms)^name: +(\S+).*?^body: +\|\n(.*?)^\.\.\.", mir):
         body = re.sub(r" /\*.*?\*/|, !(?:range|noalias\.addrspace) !\d+", "", body)
+        # llc prints a CFI directive's label, and cannot read it back.
+        body = re.sub(r"(CFI_INSTRUCTION \w+ )<mcsymbol [^>]*>", r"\1", body)
         body = re.sub(r"!DILocation\(.*?\)|!\d+|<0x\w+>", "!", body)
         lines = (line.strip() for line in body.split("\n"))
         bodies[name.strip("'")] = [

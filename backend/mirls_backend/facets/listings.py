@@ -17,6 +17,10 @@ class Listings(Facet):
         """The calling convention, if the instructions show that it is not the usual one."""
         return ""
 
+    def needs_call_frame_size(self, body: str) -> bool:
+        """Whether llc would take the code otherwise if `maxCallFrameSize` were left out."""
+        return False
+
     def function_info(self, body: str) -> dict[str, str]:
         """The keys of `machineFunctionInfo` without which llc would refuse the instructions."""
         return {}

@@ -61,6 +61,14 @@ class Step(NamedTuple):
         return self.maker is not None or self.dump.is_changed
 
 
+class Failure(NamedTuple):
+    last: Step
+    complaint: str = ""
+    """The verifier's first."""
+    crashed: str = ""
+    """The pass that was running."""
+
+
 class Log:
     """It holds no text. `read` gives that of a span, in whatever units the index counts."""
 
@@ -90,15 +98,19 @@ class Log:
         return len({banner.title for banner in self.index.banners}) >= _FEWEST_IN_A_WHOLE_PIPELINE
 
     @cached_property
-    def crash(self) -> tuple[str, Step] | None:
-        """The pass in which llc crashed, with the last dump. The new pass manager does not name it."""
-        last = self._printed[-1] if self._printed else None
-        if last is None or last.dump.banner.is_verifiers:
+    def failure(self) -> Failure | None:
+        """What follows the last dump, if llc gave up on its function."""
+        if not self._printed:
             return None
-        end = last.dump.span.end
-        found = re.search(r"Running pass '(.*)' on function '@(.*)'", self.read(Span(end, end + _PIECE)))
-        is_own = found and found[2].strip('"') == last.function
-        return (id_of(Banner("after", found[1]), set()), last) if found and is_own else None
+        last = self._printed[-1]
+        rest = self.read(Span(last.dump.span.end, last.dump.span.end + _PIECE))
+        if refusal := re.search(r"\*\*\* Bad machine code: (.*?) \*\*\*", rest):
+            return Failure(last, complaint=refusal[1])
+        # The new pass manager does not name the machine pass.
+        crash = re.search(r"Running pass '(.*)' on function '@(.*)'", rest)
+        if crash and crash[2].strip('"') == last.function:
+            return Failure(last, crashed=id_of(Banner("after", crash[1]), set()))
+        return None
 
     def text_of(self, step: Step) -> str:
         return self.read(step.dump.span)

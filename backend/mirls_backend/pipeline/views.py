@@ -11,6 +11,7 @@ from mirls_backend.engine.functions import Pause
 from mirls_backend.engine.no_target import no_target
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.engine.rules import INTERNAL_ERROR, NOT_CHECKED
+from mirls_backend.facets.passes import Passes
 from mirls_backend.model import Target
 from mirls_backend.model.omissions import Omissions
 from mirls_backend.pipeline.guessing import Guess, guess_for
@@ -141,7 +142,10 @@ class Views:
         module = self.module_of(step)
         signature = module.signature(quoted(step.function)) if module else None
         listing, target = self.log.listing_of(step, text), _target_of(options, signature)
-        return ListedFunction(step.function or _UNNAMED, listing, target, self._history(step), signature)
+        history = self._history(step)
+        if history.has_frame is None:
+            history = history._replace(has_frame=_is_past_frame_layout(step, target))
+        return ListedFunction(step.function or _UNNAMED, listing, target, history, signature)
 
     def _view(self, step: Step, guess: Guess, pause: Pause) -> View:
         text, flags = self.log.text_of(step), guess.options.target
@@ -179,6 +183,13 @@ class Views:
             if not fewest:
                 break
         return best
+
+
+def _is_past_frame_layout(step: Step, target: Target) -> bool | None:
+    """By its pass's usual place, for a log that does not have `prologepilog`."""
+    passes = Passes.of(target)
+    sides = {place > passes.places("prologepilog")[0] for place in passes.places(step.id)}
+    return sides.pop() if len(sides) == 1 else None
 
 
 def _architectures(guess: Guess) -> Iterator[Guess]:

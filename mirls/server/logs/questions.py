@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mirls.errors import UserError
-from mirls.pass_logs import crash_notes, functions_named, register_named, steps_named, verdicts
+from mirls.pass_logs import failure_notes, functions_named, register_named, steps_named, verdicts
 from mirls.reports.passes import line_rows, row
 from mirls.server.commands import Json, offset_in
 from mirls.server.core import Server, command
@@ -47,7 +47,7 @@ def _summary(document: LogDocument) -> str | None:
     sentences = verdicts(log, faulty, len(log.steps)) if faulty or not obstacle else []
     if obstacle:
         sentences.append(f"{'The rest' if faulty else 'This'} is not checked: {obstacle}.")
-    return "\n".join(crash_notes(log) + sentences)
+    return "\n".join(failure_notes(log) + sentences)
 
 
 def _row(document: LogDocument, step: Step) -> Json:

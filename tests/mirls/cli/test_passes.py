@@ -139,6 +139,31 @@ def test_the_pass_that_crashed_is_named(passes, running, said):
     assert passes(text, "--check")[1].splitlines()[-1] == said
 
 
+def test_the_verifiers_complaint_is_passed_on(passes):
+    text = f"{CLEAN}# After Greedy Register Allocator\n{ALLOCATED}*** Bad machine code: Too odd ***\n"
+    assert passes(text)[1].splitlines()[-1] == "llc's verifier refuses `f` after greedy,1: Too odd."
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "renamable $w29 = MOVi32imm 1\n  $w0 = COPY killed renamable $w29",
+        "$x0 = COPY $fp",
+    ],
+)
+def test_aarch64s_frame_pointer_is_reserved_only_where_it_is_one(passes, code):
+    listing = f"# Machine code for function f: NoPHIs, TracksLiveness, NoVRegs\n\nbb.0:\n  {code}\n"
+    text = log_of(("virtregrewriter", f"{listing}  RET_ReallyLR\n\n# End machine code for function f.\n"))
+    assert errors_in(passes(text, "--show", "1")[1], "aarch64") == []
+
+
+@pytest.mark.parametrize("directive", ["def_cfa_offset <mcsymbol .Ltmp0>8", "<unserializable cfi directive>"])
+def test_cfi_that_llc_cannot_read_back_is_no_fault(passes, directive):
+    text = ALLOCATED.replace("32B\t", f"24B\t  CFI_INSTRUCTION {directive}\n32B\t")
+    assert faults(text) == []
+    assert errors_in(passes(text, "--show", "1")[1]) == []
+
+
 def test_print_changed_as_a_diff():
     first = "*** IR Dump After A (a) on f ***\n" + re.sub(r"(?m)^", "+", SELECTED.rstrip())
     second = re.sub(r"(?m)^", " ", SELECTED.rstrip()).replace("   $eax =", "-  RET 1\n+  $eax =")
@@ -200,9 +225,9 @@ def test_follow(passes):
     ]
 
 
-def errors_in(text):
+def errors_in(text, triple="x86_64"):
     if is_installed("llc-22"):
-        words = ["llc-22", "-x=mir", "-mtriple=x86_64", "-run-pass=none", "-o", "-"]
+        words = ["llc-22", "-x=mir", f"-mtriple={triple}", "-run-pass=none", "-o", "-"]
         assert subprocess.run(words, input=text, text=True, capture_output=True).stderr == ""
     return [each.message for each in Engine().analyze(text).diagnostics if each.rule.severity != "hint"]
 

@@ -101,7 +101,11 @@ class BodyWriter:
             depth = 2
             for listed in block.lines:
                 depth -= listed.text == "}" and depth > 2
-                if self._metadata or not listed.text.startswith(("DBG_VALUE", "DBG_INSTR_REF", "DBG_LABEL")):
+                if listed.text.endswith("<unserializable cfi directive>"):
+                    self.made_up["a CFI directive that llc cannot print is left out"] = None
+                elif self._metadata or not listed.text.startswith(
+                    ("DBG_VALUE", "DBG_INSTR_REF", "DBG_LABEL")
+                ):
                     depth += self._write_line("  " * depth, listed)
             if depth > 2:
                 self.out.add("    }\n")
@@ -159,7 +163,8 @@ class BodyWriter:
     _colour = _comment
 
     def _kept(self, token: re.Match[str]) -> str:
-        return token[0]
+        """But for the label of a CFI directive, which llc prints and cannot read."""
+        return "" if self._opcode == "CFI_INSTRUCTION" else token[0]
 
     def _text(self, token: re.Match[str]) -> str:
         return (

@@ -60,7 +60,7 @@ class HeaderWriter:
         if is_tidy:
             self._write_registers()
         self._write_live_ins()
-        self._write_mapping("frameInfo", self._frame_info())
+        self._write_mapping("frameInfo", self._frame_info(is_tidy=is_tidy))
         self._write_slots()
         self._write_constants()
         self._write_mapping("machineFunctionInfo", self._facts.function_info(self._body) if is_tidy else {})
@@ -110,7 +110,7 @@ class HeaderWriter:
                 self.out.add(f"%{each[2]}", line.start + each.start(2) - 1, line.start + each.end())
             self.out.add("' }\n")
 
-    def _frame_info(self) -> dict[str, str]:
+    def _frame_info(self, *, is_tidy: bool) -> dict[str, str]:
         tables, slots = self._tables, self._listing.slots
         names = {found[1] for line in self._listing.body() if (found := OPCODE.match(line.text))}
         calls = [opcode for opcode in map(tables.opcode, names) if opcode and opcode.is_call]
@@ -124,6 +124,9 @@ class HeaderWriter:
             info["adjustsStack"] = "true"
         if has_calls:
             info["hasCalls"] = "true"
+        if is_tidy and self._facts.needs_call_frame_size(self._body):
+            sizes = re.findall(rf"\b{tables.call_frame_setup} (\d{{1,9}})", self._body)
+            info["maxCallFrameSize"] = str(max(map(int, sizes), default=0))
         if any(call.is_return for call in calls):
             info["hasTailCall"] = "true"
         if self._has_frame:
