@@ -48,8 +48,9 @@ _WITH_A_STACK = (
     "for (u32 i = 1; i < (u32)z; i++) { u64 room[i]; x += use(room); }",
     "y += use(__builtin_alloca_with_align(z & 0xFFF, 1024));",
     '{ __label__ out; __asm__ goto("" :: "r"(x) :: out); z += step(y); out: y += z; }',
+    # llc may lose an output on the way to the label, so none is read there.
     '{ __label__ out, on; u32 w = y; __asm__ goto("" : "+r"(w) ::: out); x += step(w); goto on;'
-    " out: z ^= step(x + w); on:; }",
+    " out: z ^= step(x); on:; }",
     "x += use(__builtin_frame_address(0));",
     "y += use(__builtin_return_address(0));",
     "{ long double wide = x; step(y); z += (u64)(wide * d); }",

@@ -75,7 +75,8 @@ def _written_too_late(function: Function, block: Block, ways_in: list[Instructio
     first, *others = (_late_writes(function, leaving) for leaving in ways_in)
     listed = 0
     for register, _ in block.live_ins:
-        listed |= parts_of(register)
+        # A register in no class only keeps instructions in order.
+        listed |= parts_of(register) if register.minimal_class else 0
     listed &= ~(reserved_registers(function).maybe | _set_by_unwinder(function, block))
     for name, site in first.items():
         value = Value.of(operand_at(site))
