@@ -29,6 +29,7 @@ _COMMANDS = {
     "diff": "Compare two files by meaning",
     "passes": "Find which of llc's passes did what, in its log",
     "cfg": "Draw a function's control-flow graph",
+    "frame": "Draw a function's stack frame",
     "explain": "List the rules, or explain one",
     "target": "List the targets, or import those of another LLVM",
     "server": "Speak the Language Server Protocol on standard input and output",

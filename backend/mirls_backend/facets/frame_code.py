@@ -75,6 +75,8 @@ class FrameCode(Facet):
     """A pattern for those that do not go back to the caller in the usual way, such as from an interrupt."""
     unwind_repair: ClassVar[str] = ""
     """The pass after which unwind directives hold in the order of the text, not just along edges."""
+    dead_ends: ClassVar[tuple[str, ...]] = ()
+    """The opcodes after which control never gets to the successors that the block lists."""
     joins_return: ClassVar[tuple[str, ...]] = ()
     """The opcodes that a late pass merges with the return after them, so no directive comes between."""
     flags: ClassVar[str] = ""
@@ -96,6 +98,8 @@ class FrameCode(Facet):
     """How many bytes above the stack pointer a callee may write, besides its arguments."""
     popping_helpers = ""
     """Where everyday conventions have the callee remove arguments, a pattern for the helpers that may."""
+    realigns = True
+    """Whether a prologue rounds the stack pointer down for a slot that needs more alignment."""
     is_alignment_fixed = False
     """Whether no flag or ABI makes the stack less aligned than usual."""
     vector_size: tuple[int, int] | None = None
@@ -128,7 +132,7 @@ class FrameCode(Facet):
 
     def saved_parts(self, register: Register) -> Sequence[Register]:
         """A callee-saved register, or the parts of it that are saved one by one."""
-        return (self.whole(register),)
+        return [each for each in self.general_registers if each.units & register.units] or [register]
 
     def condition(self, instruction: Instruction) -> Condition | None:
         """None if it always runs."""

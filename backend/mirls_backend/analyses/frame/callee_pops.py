@@ -1,6 +1,7 @@
 """How many bytes of arguments a callee removes from the stack. After frame layout, MIR no longer says."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from mirls_backend.analyses.frame.plans import Plans
@@ -33,6 +34,12 @@ def _popping_conventions(function: Function) -> tuple[str, ...]:
     return _FOR_TAIL_CALLS + _GUARANTEED * is_switched_on(function.llc_arguments, "tailcallopt")
 
 
+def _following(call: Instruction) -> Iterator[Instruction]:
+    instructions = call.block.instructions
+    later = map(instructions.__getitem__, range(call.index + 1, len(instructions)))
+    return (each for each in later if not each.is_debug)
+
+
 class CalleePops:
     """The IR tells which calls certainly remove nothing. For the others, the code after the call tells."""
 
@@ -45,15 +52,14 @@ class CalleePops:
         if not call.operation.template.has_masks or (self._has_ir and not self._may_pop(call)):
             return 0
         is_likely = self._has_ir or bool(self._code.popping_helpers)
-        following = call.block.instructions[call.index + 1 :]
-        told = next((each for each in following if not each.is_debug), None)
+        told = next(_following(call), None)
         if told and (found := told.operands and _ADJUSTMENT.fullmatch(told.operands[0].text)):
             return int(found[1])
         if not self._has_fixed_call_area:
             return None if is_likely and not self._tells_every_move else 0
         # The caller takes the room back at once, unless the epilogue comes next.
         is_last = True
-        for each in following:
+        for each in _following(call):
             plan = self._plans.of(each)
             if plan.is_call or (distance := plan.stack_movement) is None:
                 return 0

@@ -7,7 +7,7 @@ from mirls_backend.facets.frame_code import FrameCode
 from mirls_backend.model import Instruction
 from mirls_grammar.named_tuple import NamedTuple
 
-_DEF_CFA_EXPRESSION, _EXPRESSION, _ARGS_SIZE = 0x0F, 0x10, 0x2E
+_DEF_CFA_EXPRESSION, _EXPRESSION, _VAL_EXPRESSION, _ARGS_SIZE = 0x0F, 0x10, 0x16, 0x2E
 _CONSTU, _CONSTS, _MINUS, _MUL, _PLUS, _PLUS_UCONST, _BREGX = 0x10, 0x11, 0x1C, 0x1E, 0x22, 0x23, 0x92
 _LITERALS, _BASES = range(0x30, 0x50), range(0x70, 0x90)
 _THE_CFA = -1
@@ -89,6 +89,8 @@ def _of_escape(data: Iterator[int], code: FrameCode) -> Directive:
         if term and term.base == _THE_CFA:
             return Directive("offset", register, term.offset, term.scaled)
         return Directive("obscure_register", register)
+    if first == _VAL_EXPRESSION:
+        return Directive("obscure_register", _number(data))
     return Directive("other" if first == _ARGS_SIZE else "obscure")
 
 

@@ -74,9 +74,12 @@ class FrameFlow:
                 self._entrances[successor] += 1
         self._ends: dict[Block, _Fact] = {}
         self._traces: dict[Block, Trace] = {}
-        initial = {block: _Fact(block, self._on_entry(block)) for block in order}
         self._jumps: dict[tuple[Block, Block], _Fact] = {}
-        facts = solve(order, self.successors, initial, self._through, self._join, self._by_asm_goto())
+        self._probing: dict[Block, Known] = {}
+        """The loops that lower the stack pointer to an unknown depth, each with the pointer at its head."""
+        facts = self._solved(order)
+        # Until such a loop was found, the blocks after it were given a stack pointer that they never have.
+        facts = self._solved(order) if self._probing else facts
         self.starts: Final[Mapping[Block, State]] = {b: state for b in order if (state := facts[b].state)}
         self.traces: Final[Mapping[Block, Trace]] = {block: self._traces[block] for block in self.starts}
         """In reverse post-order."""
@@ -137,21 +140,34 @@ class FrameFlow:
         entry_value = self.followed.entry_values.get(register)
         return self.saves.get(entry_value, []) if entry_value else []
 
+    def is_save(self, touch: Touch) -> bool:
+        """Whether it looks like a save or a restore, and not like an access to a variable."""
+        return self.machine.may_save_or_restore(touch.instruction)
+
     def is_followed(self, register: Register) -> bool:
         """False if it may have been saved in a way that is not understood."""
         owner = self.followed.entry_values[register].entry_value_of
         return owner not in self.machine.unfollowed or bool(self.saves_of(register))
+
+    def spelling(self, value: Known) -> str:
+        """An address counts from the CFA where it can, as slots and unwind directives do."""
+        distance = value.distance_from(self.frame_address)
+        return str(value) if distance is None else f"CFA{distance.terms}"
 
     def exits(self) -> Iterator[Exit]:
         return (each for trace in self.traces.values() for each in trace.exits)
 
     # Solving
 
+    def _solved(self, order: list[Block]) -> dict[Block, _Fact]:
+        initial = {block: _Fact(block, self._on_entry(block)) for block in order}
+        return solve(order, self.successors, initial, self._through, self._join, self._by_asm_goto())
+
     def _followed_edges(self, block: Block) -> list[Block]:
         """Windows runs a handler as a function of its own, and goes on with a frame that it has rebuilt."""
         successors = dict.fromkeys(self.function.successors[block])
         last = block.instructions[-1] if block.instructions else None
-        if last and last.opcode.is_eh_scope_return:
+        if (last and last.opcode.is_eh_scope_return) or not block.opcode_names.isdisjoint(self.code.dead_ends):
             return []
         # After a call that grows the stack, a block returns and still lists the body as its successor.
         if last and last.opcode.is_return and last.opcode.is_barrier and not self.code.condition(last):
@@ -228,6 +244,9 @@ class FrameFlow:
         second = arriving.unwinding or arriving.state if block.is_landing_pad else arriving.state
         if second is None:
             return known
+        if block in self._probing:
+            second = second.copy()
+            second.values[STACK_POINTER] = self._probing[block]
         if first is None or self._entrances[block] == 1:
             is_same = first and first.values == second.values and first.cells == second.cells
             return known if is_same else _Fact(block, second)
@@ -240,16 +259,19 @@ class FrameFlow:
 
     def _common_stack_pointer(self, first: Known, second: Known, source: Block, block: Block) -> Known:
         """Where they have no business to differ, the first stands, and a check reports the edge."""
-        machine, distance = self.machine, second.distance_from(first)
-        if Origin.LOST in (first.origin, second.origin):
+        machine, distance, origins = self.machine, second.distance_from(first), (first.origin, second.origin)
+        if Origin.LOST in origins:
             return machine.anchor(Origin.LOST, block)
-        if machine.has_dynamic_slot:
-            is_dynamic = Origin.DYNAMIC in (first.origin, second.origin)
-            return machine.anchor(Origin.DYNAMIC if is_dynamic else Origin.LOST, block)
-        is_probing = self._ranks[source] >= self._ranks[block] and (
-            distance is None or distance.offset <= -_SMALLEST_PROBE or distance.scaled
-        )
-        is_excused = is_probing or distance is None or block not in self._returning
+        if Origin.DYNAMIC in origins:
+            return machine.anchor(Origin.DYNAMIC, block)
+        is_back_edge = self._ranks[source] >= self._ranks[block]
+        if is_back_edge and distance and (distance.offset <= -_SMALLEST_PROBE or distance.scaled):
+            is_realigning = first.origin is Origin.ENTRY and machine.is_realigned
+            pointer = machine.anchor(Origin.REALIGNED if is_realigning else Origin.LOST, block)
+            return self._probing.setdefault(block, pointer)
+        if distance is None and Origin.REALIGNED in origins and not is_back_edge:
+            return machine.anchor(Origin.REALIGNED, block)
+        is_excused = distance is None or machine.has_dynamic_slot or block not in self._returning
         if is_excused or has_flag(self.function, "hasOpaqueSPAdjustment", "exposesReturnsTwice"):
             return machine.anchor(Origin.LOST, block)
         return first

@@ -64,18 +64,27 @@ class Machine:
         self.unfollowed: Final[set[Register]] = set()
         """Those whose entry value has gone where it is not followed."""
         self.has_dynamic_slot: Final = has_dynamic_slot(function)
+        self.is_realigned: Final = followed.code.realigns and needs_realignment(
+            function, function.target.tables.stack_alignment
+        )
         self._places = followed.places
-        self._anchors: dict[tuple[Origin, Instruction | Block], Known] = {}
+        self.anchors: Final[dict[tuple[Origin, Instruction | Block], Known]] = {}
+        self.ceilings: Final[dict[Anchor | None, Known]] = {}
+        """For a realigned stack pointer, the address that was rounded down to give it."""
+        self._leaps: dict[Anchor | None, tuple[Known, Known]] = {}
+        """By the unknown amount that has been added to the stack pointer, that pointer before and after."""
         self._pops = CalleePops(function, followed.code, self.plans)
         self._half = 1 << function.target.tables.pointer_bits() - 1
-        frame_pointer = function.target.tables.frame_pointer
-        self._frame_pointer = self._places.get(followed.code.whole(frame_pointer)) if frame_pointer else None
+        reserved = function.target.tables.maybe_reserved
+        self._frame_pointers = [self._places[each] for each in followed.callee_saved if each.bit & reserved]
 
     def anchor(self, origin: Origin, source: Instruction | Block) -> Known:
         """A stack pointer that is at no known distance from the earlier ones."""
-        if (origin, source) not in self._anchors:
-            self._anchors[origin, source] = Known(Anchor(origin, source, is_on_stack=True))
-        return self._anchors[origin, source]
+        if (origin, source) not in self.anchors:
+            self.anchors[origin, source] = Known(
+                Anchor(origin, source, is_on_stack=origin is not Origin.LEAP)
+            )
+        return self.anchors[origin, source]
 
     def run(self, block: Block, start: State, watch: Watcher | None = None) -> Trace:
         """`watch` sees the state before each instruction, and must copy it to keep it."""
@@ -166,20 +175,17 @@ class Machine:
     def _write_rest(self, instruction: Instruction, plan: Plan, state: State) -> None:
         values, opcode = state.values, instruction.opcode
         may_restore = plan.is_outlined or (
-            opcode.may_load and not (plan.is_understood or opcode.is_call) and self._may_restore(instruction)
+            opcode.may_load
+            and not (plan.is_understood or opcode.is_call)
+            and self.may_save_or_restore(instruction)
         )
-        frame_pointer = values[self._frame_pointer or STACK_POINTER]
+        # LLVM may not save a frame pointer or a base pointer that the program has asked to have clobbered.
+        pointers = self._frame_pointers if plan.is_call or instruction.is_inline_asm else ()
+        lost = [
+            n for n in pointers if n in plan.writes and type(held := values[n]) is Known and held.is_on_stack
+        ]
         for place in plan.writes:
-            values[place] = UNKNOWN if may_restore else OTHER
-        # LLVM may not save a frame pointer that the program has asked to have clobbered.
-        is_asked_for = (plan.is_call or instruction.is_inline_asm) and self._frame_pointer in plan.writes
-        if (
-            is_asked_for
-            and self._frame_pointer
-            and type(frame_pointer) is Known
-            and frame_pointer.is_on_stack
-        ):
-            values[self._frame_pointer] = UNKNOWN
+            values[place] = UNKNOWN if may_restore or place in lost else OTHER
 
     def _calculate(self, instruction: Instruction, step: Step, state: State) -> None:
         assert not isinstance(step, (Transfer, Leave))
@@ -196,13 +202,19 @@ class Machine:
             kind, _, number = (self.followed.code.literal(self.function, step.name) or "").partition(" ")
             if kind.startswith("i") and number.lstrip("-").isdecimal() and len(number) < 30:
                 value = Known(None, self._wrapped(int(number)))
+        before = state.stack_pointer
         self._set(instruction, state, step.target, value)
-        # The register that it came from now says where the stack is.
-        is_copy = isinstance(step, Assign) and step.value == Sum(step.value.base)
-        if value is OTHER and is_copy and self._places.get(step.target) == STACK_POINTER:
-            assert isinstance(step, Assign)
-            if source_place := self._places.get(step.value.base):  # type: ignore[arg-type]
-                state.values[source_place] = state.stack_pointer
+        if value is OTHER and isinstance(step, Assign) and self._places.get(step.target) == STACK_POINTER:
+            self._relate_source(instruction, state, step.value, before)
+
+    def _relate_source(self, instruction: Instruction, state: State, total: Sum, before: Known) -> None:
+        """The register that gave the stack pointer a new anchor now says where that is, or how far it went."""
+        base, other = (self._places.get(each) if each else None for each in (total.base, total.other))
+        if base and total == Sum(total.base):
+            state.values[base] = state.stack_pointer
+        elif other and base == STACK_POINTER and total == Sum(total.base, 0, total.other):
+            leap = state.values[other] = self.anchor(Origin.LEAP, instruction)
+            self._leaps[leap.anchor] = before, state.stack_pointer
 
     def _total(self, total: Sum, state: State) -> Value:
         base, offset, other, factor, scaled = total
@@ -210,6 +222,10 @@ class Machine:
         added = _ZERO if other is None else state.value_of(other)
         if type(start) is not Known or type(added) is not Known:
             return UNKNOWN if start is UNKNOWN or added is UNKNOWN else OTHER
+        if added.anchor in self._leaps:
+            before, after = self._leaps[added.anchor]
+            is_undone = factor == -1 and start.anchor is after.anchor
+            return before.plus(offset + start.offset - added.offset) if is_undone else OTHER
         anchor = start.anchor
         if added.anchor:
             if factor != (1 if anchor is None else -1) or anchor not in (None, added.anchor):
@@ -238,19 +254,33 @@ class Machine:
     def set_stack_pointer(self, instruction: Instruction, state: State, value: Value) -> None:
         if type(value) is not Known or not value.is_on_stack:
             value = self.anchor(self._origin(instruction, state, value), instruction)
+            if value.origin is Origin.REALIGNED:
+                self._note_ceiling(instruction, state, value)
         state.values[STACK_POINTER] = value
+
+    def _note_ceiling(self, instruction: Instruction, state: State, realigned: Known) -> None:
+        """Of an instruction that rounds one register down."""
+        read = [each.physical for _, each in instruction.operation.physicals if each.reads and each.physical]
+        source = state.value_of(self.followed.code.whole(read[0])) if len(read) == 1 else OTHER
+        if type(source) is Known and source.is_on_stack:
+            self.ceilings[realigned.anchor] = source
 
     def _origin(self, instruction: Instruction, state: State, value: Value) -> Origin:
         """Of a stack pointer that is set to something other than a known address."""
-        function, flags, earlier = self.function, instruction.operation.flags, state.stack_pointer.origin
-        if value is UNKNOWN or earlier is Origin.LOST:
+        flags, earlier = instruction.operation.flags, state.stack_pointer
+        if value is UNKNOWN or earlier.origin is Origin.LOST:
             return Origin.LOST
-        is_loaded = instruction.opcode.may_load
-        if type(value) is Known or (is_loaded and not instruction.memory_operands):
+        if (type(value) is Known and value.origin is not Origin.LEAP) or (
+            instruction.opcode.may_load and not instruction.memory_operands
+        ):
             return Origin.STRAY
         if "frame-destroy" in flags:
             return Origin.LOST
-        if earlier is Origin.ENTRY and needs_realignment(function, function.target.tables.stack_alignment):
+        # Realigning a probed stack takes a loop, and a last step after it.
+        is_after_loop = (
+            earlier.origin is Origin.REALIGNED and earlier.anchor and type(earlier.anchor.source) is Block
+        )
+        if self.is_realigned and (earlier.origin is Origin.ENTRY or is_after_loop):
             return Origin.REALIGNED
         return Origin.DYNAMIC if self.has_dynamic_slot and "frame-setup" not in flags else Origin.LOST
 
@@ -284,13 +314,13 @@ class Machine:
         if address and (cell := state.cells.get(address)):
             return cell.value
         is_exact = address and address.is_on_stack and address.origin in (Origin.ENTRY, Origin.REALIGNED)
-        return OTHER if is_exact or not self._may_restore(instruction) else UNKNOWN
+        return OTHER if is_exact or not self.may_save_or_restore(instruction) else UNKNOWN
 
-    def _may_restore(self, instruction: Instruction) -> bool:
+    def may_save_or_restore(self, instruction: Instruction) -> bool:
         """As far as the instruction itself says."""
         objects = self.function.frame.objects
         slots = (objects.get(memory.slot or "") for memory in instruction.memory_operands)
-        return "frame-destroy" in instruction.operation.flags or all(
+        return not {"frame-setup", "frame-destroy"}.isdisjoint(instruction.operation.flags) or all(
             slot and (slot.callee_saved or slot.is_fixed or self.function.is_header_partial) for slot in slots
         )
 

@@ -1,14 +1,17 @@
 """Where each slot is, and which slot an address is in."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import Final
 
 from mirls_backend.analyses.frame.flow import FrameFlow, frame_flow
 from mirls_backend.analyses.frame.machine import Touch
 from mirls_backend.analyses.frame.values import Anchor, Known, Origin
+from mirls_backend.facets.frames import frame_number
 from mirls_backend.model import Function, Instruction, MemoryOperand, StackObject, analysis
 from mirls_grammar.named_tuple import NamedTuple
 
@@ -67,14 +70,53 @@ class SlotPlaces:
     def start_of(self, slot: StackObject, anchor: Anchor | None = None) -> Known | None:
         """As a distance from the anchor; by default, from the one through which the slot is reached."""
         region = self._region(slot)
+        anchor = anchor or self._usual_anchors.get(region)
         if anchor is None:
-            anchor = self._usual_anchors.get(region, self.flow.frame_address.anchor)
-        origin = self._origins.get((anchor, region))
-        if origin is None and self.is_stated(slot, anchor):
-            origin = self.flow.frame_address
+            origin = self._unvisited_origin(slot, region)
+        else:
+            origin = (
+                self.flow.frame_address
+                if self.is_stated(slot, anchor)
+                else self._origins.get((anchor, region))
+            )
         if origin is None or slot.slot not in self._slots:
             return None
         return origin.plus(0, slot.offset) if is_scalable(slot) else origin.plus(slot.offset)
+
+    def _unvisited_origin(self, slot: StackObject, region: str) -> Known | None:
+        """Of a region that no memory operand names."""
+        flow, function = self.flow, self.flow.function
+        if region != "locals":
+            return None if is_scalable(slot) else flow.frame_address
+        if self._has_scalable:
+            return None
+        if self._realigned_bottom is None:
+            return None if flow.machine.is_realigned and flow.machine.anchors else flow.frame_address
+        size = frame_number(function, "stackSize") + flow.code.frame_address
+        return None if function.is_header_partial else self._realigned_bottom.plus(size)
+
+    @cached_property
+    def _realigned_bottom(self) -> Known | None:
+        """The stack pointer after a prologue that realigns it."""
+        flow = self.flow
+        if not flow.machine.is_realigned:
+            return None
+        stops = (
+            state
+            for trace in flow.traces.values()
+            for state in (*(each for _, each in trace.stops), trace.end)
+        )
+        anchors = Counter(
+            each.stack_pointer.anchor for each in stops if each.stack_pointer.origin is Origin.REALIGNED
+        )
+        if not anchors:
+            return None
+        top = Known(anchors.most_common(1)[0][0])
+        prologue = (each for each in flow.function.instructions() if "frame-setup" in each.operation.flags)
+        pointers = (state.stack_pointer for state in map(flow.after, prologue) if state)
+        return min(
+            [top, *(each for each in pointers if each.anchor is top.anchor)], key=lambda each: each.offset
+        )
 
     def is_stated(self, slot: StackObject, anchor: Anchor | None) -> bool:
         """Whether the header alone says how far the slot is from the anchor."""
@@ -85,34 +127,33 @@ class SlotPlaces:
 
     def slots_at(self, address: Known, size: int = 1) -> list[tuple[StackObject, int]]:
         """Those of fixed size that these bytes overlap, each with the address's offset in it."""
-        starts, slots, longest = self._sorted.get((address.anchor, address.scaled), ([], [], 0))
-        found = []
-        for place in reversed(range(bisect_right(starts, address.offset + size - 1))):
-            offset = address.offset - starts[place]
-            if offset < slots[place].size:
-                found.append((slots[place], offset))
-            elif offset >= longest[place]:  # type: ignore[index]
+        placed, found = self._by_address.get((address.anchor, address.scaled), []), []
+        for place in reversed(range(bisect_left(placed, address.offset + size, key=itemgetter(0)))):
+            start, slot, furthest = placed[place]
+            if furthest <= address.offset:
                 break
+            if address.offset < start + slot.size:
+                found.append((slot, address.offset - start))
         return found[::-1]
 
     @cached_property
-    def _sorted(self) -> dict[tuple[Anchor | None, int], tuple[list[int], list[StackObject], list[int]]]:
-        """For each anchor, its slots by address, each with how far from its start any up to it reaches."""
-        placed: list[tuple[Known, StackObject]] = []
-        for slot in self._slots.values():
-            if not is_scalable(slot) and (start := self.start_of(slot)):
-                placed.append((start, slot))
-        found: dict[tuple[Anchor | None, int], tuple[list[int], list[StackObject], list[int]]] = {}
-        for start, slot in sorted(placed, key=lambda each: each[0].offset):
-            starts, slots, reaches = found.setdefault((start.anchor, start.scaled), ([], [], []))
-            reaches.append(max(slot.size, starts[-1] + reaches[-1] - start.offset if starts else 0))
-            starts.append(start.offset)
-            slots.append(slot)
+    def _by_address(self) -> dict[tuple[Anchor | None, int], list[tuple[int, StackObject, int]]]:
+        """For each anchor, its slots in order, each with its start and the furthest end up to it."""
+        starts = [(self.start_of(slot), slot) for slot in self._slots.values() if not is_scalable(slot)]
+        found: dict[tuple[Anchor | None, int], list[tuple[int, StackObject, int]]] = {}
+        for start, slot in sorted(
+            ((start, slot) for start, slot in starts if start), key=lambda each: each[0].offset
+        ):
+            placed, end = found.setdefault((start.anchor, start.scaled), []), start.offset + slot.size
+            placed.append((start.offset, slot, max(end, placed[-1][2]) if placed else end))
         return found
 
     @cached_property
     def _usual_anchors(self) -> dict[str, Anchor | None]:
-        counts = Counter((claim.reached[0].address.anchor, self._region(claim.slot)) for claim in self.claims)  # type: ignore[union-attr]
+        addresses = ((claim.reached[0].address, claim.slot) for claim in self.claims)
+        counts = Counter(
+            (each.anchor, self._region(slot)) for each, slot in addresses if each and each.is_on_stack
+        )
         return {region: anchor for (anchor, region), _ in reversed(counts.most_common())}
 
     def _region(self, slot: StackObject) -> str:
@@ -148,19 +189,21 @@ class SlotPlaces:
 
     def _voted_origins(self) -> dict[_Region, Known]:
         votes: dict[_Region, Counter[Known]] = {}
-        for instruction, _, memory, slot, reached in self.claims:
-            address = reached[0].address
-            if (
-                address
-                and address.is_on_stack
-                and len(instruction.memory_operands) == 1
-                and not self.is_stated(slot, address.anchor)
-            ):
-                distance = slot.offset + memory.offset
-                origin = address.plus(0, -distance) if is_scalable(slot) else address.plus(-distance)
-                # Only a whole access is sure to be at the offset that its operand gives.
-                weight = 100 if slot.is_spill_slot and reached[0].size == slot.size else 1
-                votes.setdefault((address.anchor, self._region(slot)), Counter())[origin] += weight
+        for _, group in groupby(self.claims, lambda claim: (claim.instruction, claim.memory.is_store)):
+            claims = [*group]
+            _, _, memory, slot, (touch, *others) = min(
+                claims, key=lambda each: each.slot.offset + each.memory.offset
+            )
+            address = touch.address
+            if others or not (address and address.is_on_stack) or self.is_stated(slot, address.anchor):
+                continue
+            distance = slot.offset + memory.offset
+            origin = address.plus(0, -distance) if is_scalable(slot) else address.plus(-distance)
+            # Only an access to whole slots is sure to be at the offset that its operand gives.
+            is_whole = slot.is_spill_slot and touch.size == sum(each.slot.size for each in claims)
+            votes.setdefault((address.anchor, self._region(slot)), Counter())[origin] += (
+                1000 if is_whole else 1
+            )
         return {region: counts.most_common(1)[0][0] for region, counts in votes.items()}
 
 
@@ -168,12 +211,12 @@ def _merged(touches: list[Touch]) -> list[Touch]:
     if len(touches) == 1:
         return touches
     merged: list[Touch] = []
-    for touch in sorted(touches, key=lambda each: (each.address.scaled, each.address.offset)):  # type: ignore[union-attr]
-        last = merged[-1] if merged else None
-        if last and last.address and last.size and touch.size:
-            end = last.address.plus(0, last.size) if last.is_scalable else last.address.plus(last.size)
-            if end == touch.address:
-                merged[-1] = last._replace(size=last.size + touch.size)
-                continue
-        merged.append(touch)
+    end = None
+    for touch in sorted(touches, key=lambda each: each.address[:0:-1] if each.address else ()):
+        address, size = touch.address, touch.size or 0
+        if size and address == end:
+            merged[-1] = merged[-1]._replace(size=(merged[-1].size or 0) + size)
+        else:
+            merged.append(touch)
+        end = address and size and (address.plus(0, size) if touch.is_scalable else address.plus(size))
     return merged

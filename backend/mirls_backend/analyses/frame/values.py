@@ -17,6 +17,8 @@ class Origin(Enum):
     """The stack pointer, once it has moved by an amount that only the running program knows."""
     STRAY = "stray"
     """The stack pointer, once it has been given something that is no address in the frame."""
+    LEAP = "leap"
+    """An amount that has been added to the stack pointer, and that may be taken off again."""
     LOST = "lost"
     """The stack pointer, once something has happened to it that is not followed."""
 

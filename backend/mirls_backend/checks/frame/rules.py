@@ -100,7 +100,8 @@ OVERWRITTEN_SLOT = Rule(
     """
     That may be a store that is meant for another slot or for a call's arguments, or a call that is made while
     the slot lies below the stack pointer. Outside the ABI's red zone, a signal or an interrupt may overwrite
-    whatever is below the stack pointer at any time.
+    whatever is below the stack pointer at any time. In a realigned frame that is too small, the slots may
+    overlap the saved registers.
     """,
     """
     liveins: $x8

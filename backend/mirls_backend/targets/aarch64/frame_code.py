@@ -39,8 +39,14 @@ class AArch64FrameCode(FrameCode):
         return _RED_ZONE * (function.header.target_info.get("hasRedZone") is not False)
 
     def is_idle(self, operands: Operands) -> bool:
-        """Signed or not, the return address is the same."""
-        return _SIGNS_LINK.fullmatch(operands.name) is not None
+        """Signed or not, the return address is the same. So is a frame pointer that Swift has marked."""
+        instruction = operands.instruction
+        is_marking = (
+            operands.name in ("ORRXri", "ORRXrs", "ANDXri")
+            and instruction.operands[0].text == instruction.operands[1].text == "$fp"
+            and not {"frame-setup", "frame-destroy"}.isdisjoint(instruction.operation.flags)
+        )
+        return is_marking or _SIGNS_LINK.fullmatch(operands.name) is not None
 
     def _add_shifted_number(self, operands: Operands) -> Steps:
         return self.add_number(operands, _sign(operands) << (operands.number(3) & 63))

@@ -42,6 +42,9 @@ class ArmFrameCode(FrameCode):
         """Nothing unwinds out of non-secure code."""
         return super().is_ordinary_call(instruction) and instruction.opcode.name != "tBLXNSr"
 
+    def is_idle(self, operands: Operands) -> bool:
+        return operands.name == "t2IT"
+
     def literal(self, function: Function, name: str) -> str | None:
         islands = _islands(function)
         return function.header.constants.get(islands.get(name, "") if islands else name)

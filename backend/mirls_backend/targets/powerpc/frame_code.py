@@ -35,7 +35,9 @@ class PowerPcFrameCode(FrameCode):
     def saved_parts(self, register: Register) -> Sequence[Register]:
         if register.name.startswith("vsrp"):
             return register.subregisters["sub_vsx0"], register.subregisters["sub_vsx1"]
-        return super().saved_parts(register)
+        # The other condition registers are rotated on their way to the stack.
+        is_rotated = register.name.startswith("cr") and register.name not in self.saved_together
+        return () if is_rotated else super().saved_parts(register)
 
     def loop_counter(self, branch: Instruction) -> Register | None:
         return self.named(self._counter) if branch.opcode.name in ("BDNZ", "BDNZ8") else None
@@ -98,7 +100,7 @@ class PowerPcFrameCode(FrameCode):
         (r"LIS?8?", _load_short),
         (r"PLI8?", FrameCode.load_number),
         (r"ADDIS?8?", _add_short),
-        (r"PADDI8?", FrameCode.add_number),
+        (r"PADDI8?|ADDIC8?", FrameCode.add_number),
         (r"ORIS?8?", _or_number),
         (r"OR8?", _or),
         (r"ADD[48]|ADDC8?", FrameCode.add),

@@ -14,6 +14,7 @@ _GENERAL_COUNT = 16
 class SystemZFrameCode(FrameCode):
     general, link = "gr64bit", "r14d"
     frame_address = callee_area = _SAVE_AREA
+    realigns = False
     is_alignment_fixed = True
 
     def can_follow(self, function: Function) -> bool:

@@ -26,6 +26,7 @@ _SEGMENT = 4
 class X86FrameCode(FrameCode):
     unusual_returns = r"EH_RETURN\d*|IRET\d*|LRETI?\d+|RETI?16"
     unwind_repair = "cfi-instr-inserter"
+    dead_ends = ("MORESTACK_RET", "MORESTACK_RET_RESTORE_R10")
     is_link_pushed = True
 
     def __init__(self, target: Target) -> None:

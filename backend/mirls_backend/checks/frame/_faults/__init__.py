@@ -16,6 +16,7 @@ _SEARCHES = (
     addresses.misplaced,
     saved_registers.not_preserved,
     stack_pointer.at_calls,
+    addresses.crowded,
     addresses.exposed,
     reloads.spoiled,
     unwinding.wrong_frame_addresses,

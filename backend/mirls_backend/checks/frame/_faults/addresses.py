@@ -9,6 +9,7 @@ from mirls_backend.analyses.frame.values import Known, Origin
 from mirls_backend.analyses.paths import along
 from mirls_backend.checks.frame._faults.wording import apart, in_words, moves_on, path_to, since
 from mirls_backend.checks.frame.rules import OVERWRITTEN_SLOT, WRONG_SLOT_ADDRESS
+from mirls_backend.model import Instruction
 from mirls_backend.model.findings import Finding, Related
 from mirls_backend.model.place import at_declaration, at_memory_operand, at_opcode
 
@@ -90,6 +91,29 @@ def _misplaced(places: SlotPlaces, claim: Claim, error: Known, others: list[Clai
         related += (Related(each.instruction, "this is as far off") for each in others[:4])
     place = at_memory_operand(instruction, position)
     return Finding(WRONG_SLOT_ADDRESS, place, message + along(path) * bool(others), help, tuple(related))
+
+
+def crowded(flow: FrameFlow) -> Iterator[Finding]:
+    """Realigning may move the stack pointer by nothing, so the slots above it must fit without that."""
+    places, ceilings = slot_places(flow.function), flow.machine.ceilings
+    assert places is not None
+    saves = [each for touches in flow.saves.values() for each in touches if flow.is_save(each)]
+    for slot in flow.function.frame.objects.values() if ceilings else ():
+        start = None if is_scalable(slot) else places.start_of(slot)
+        if start is None or start.anchor not in ceilings:
+            continue
+        highest = ceilings[start.anchor].plus(start.offset, start.scaled)
+        for save in saves:
+            distance = save.address and save.address.distance_from(highest)
+            if distance and not distance.scaled and distance.offset < slot.size:
+                assert start.anchor is not None and isinstance(start.anchor.source, Instruction)
+                message = f"`{slot.slot}` is at `{start}`, which may reach the saved registers: the prologue takes too little"
+                related = (
+                    Related(at_declaration(slot.slot), f"`{slot.slot}` is declared here"),
+                    Related(save.instruction, "this is saved within its reach"),
+                )
+                yield Finding(OVERWRITTEN_SLOT, at_opcode(start.anchor.source), message, related=related)
+                return
 
 
 def exposed(flow: FrameFlow) -> Iterator[Finding]:

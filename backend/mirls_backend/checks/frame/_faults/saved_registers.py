@@ -98,7 +98,7 @@ def _explained(flow: FrameFlow, loss: _Loss) -> Finding:
     saved_here = [Related(each.instruction, f"{name} is saved here") for each in saves[:2]]
     writer = _last_writer(flow, owner, loss.holder, end)
     load = _load_behind(flow, loss, writer)
-    if load and load.address and _looks_like_restore(flow, load):
+    if load and load.address and flow.is_save(load):
         return _badly_restored(flow, owner, name, load, saved_here)
     if not saves:
         writer = _first_writer(flow, owner, writer)
@@ -139,12 +139,6 @@ def _load_behind(flow: FrameFlow, loss: _Loss, writer: Instruction) -> Touch | N
     return next(
         (each for each in flow.touches.get(writer, ()) if not each.is_store and each.register is holder), None
     )
-
-
-def _looks_like_restore(flow: FrameFlow, load: Touch) -> bool:
-    instruction, objects = load.instruction, flow.function.frame.objects
-    slots = (objects.get(memory.slot or "") for memory in instruction.memory_operands)
-    return "frame-destroy" in instruction.operation.flags or all(slot and slot.callee_saved for slot in slots)
 
 
 def _badly_restored(

@@ -11,7 +11,6 @@ from mirls_backend.analyses.frame.values import UNKNOWN, Known, Origin
 from mirls_backend.analyses.paths import along, path_between
 from mirls_backend.checks.frame._faults.wording import (
     apart,
-    from_frame_address,
     in_words,
     moves_on,
     path_to,
@@ -27,10 +26,15 @@ from mirls_backend.tables import Register
 def wrong_frame_addresses(flow: FrameFlow) -> Iterator[Finding]:
     """An error lasts until another directive mends it, so each is reported where it starts."""
     table = unwind_table(flow.function)
-    if table is None or may_remove_own_arguments(flow.function):
+    if table is None:
         return
     seen: set[object] = set()
+    has_other_exits = may_remove_own_arguments(flow.function)
     for instruction, state, said in _points(table):
+        if has_other_exits and (
+            instruction.opcode.is_return or "frame-destroy" in instruction.operation.flags
+        ):
+            continue
         address = _wrong_frame_address(flow, state, said)
         if (
             address
@@ -136,31 +140,37 @@ def _wrong_cfa(
 
 
 def wrong_places(flow: FrameFlow) -> Iterator[Finding]:
+    """One wrong order of saves misplaces several registers, so the first stands for all."""
     table = unwind_table(flow.function)
-    if table is None or may_remove_own_arguments(flow.function):
-        return
-    owed = [each for each in (*flow.followed.callee_saved, flow.followed.link) if flow.is_followed(each)]
-    if flow.code.is_link_pushed:
-        owed.remove(flow.followed.link)
-    owed += [flow.code.stack_pointer] * bool(flow.saves_of(flow.code.stack_pointer))
-    checked: tuple[object, object] = None, None
+    found = dict(_wrong_places(table)) if table else {}
+    if found:
+        (_, first), *others = found.items()
+        related = (
+            Related(each.place, f"{_name(flow, register)} is misplaced too") for register, each in others
+        )
+        yield first._replace(related=(*first.related, *related))
+
+
+def _wrong_places(table: UnwindTable) -> Iterator[tuple[Register, Finding]]:
+    flow, code = table.flow, table.flow.code
+    owed = [*flow.followed.callee_saved, *[flow.followed.link] * (not code.is_link_pushed)]
+    owed = [*filter(flow.is_followed, owed), *[code.stack_pointer] * bool(flow.saves_of(code.stack_pointer))]
+    passed: tuple[Row, object] | None = None
     for instruction, state, row in table.rows_at_stops():
+        found = {}
         if instruction in table.directives:
-            found = [
-                (each, _misstated(flow, each, said))
-                for each, said in row.saved.items()
-                if said and said.source is instruction and each in owed
-            ]
-        elif flow.code.is_ordinary_call(instruction) and not (
-            row is checked[0] and state.cells is checked[1] and len(row.saved) >= len(flow.saves)
-        ):
-            checked = row, state.cells
-            found = [(each, _unrecoverable(flow, each, instruction, state, row)) for each in owed]
-        else:
-            continue
-        if wrong := [(register, finding) for register, finding in found if finding]:
-            owed = [each for each in owed if each not in dict(wrong)]
-            yield wrong[0][1]
+            stated = ((each, said) for each, said in row.saved.items() if said and said.source is instruction)
+            found = {each: _misstated(flow, each, said) for each, said in stated if each in owed}
+        elif code.is_ordinary_call(instruction) and passed != (row, state.cells):
+            found = {each: _unrecoverable(flow, each, instruction, state, row) for each in owed}
+            # While every save is described, only the directives and the stack matter.
+            passed = (
+                (row, state.cells) if all(each in row.saved for each in owed if flow.saves_of(each)) else None
+            )
+        for register, finding in found.items():
+            if finding:
+                owed.remove(register)
+                yield register, finding
 
 
 def _name(flow: FrameFlow, register: Register) -> str:
@@ -182,7 +192,7 @@ def _misstated(flow: FrameFlow, register: Register, said: Said) -> Finding | Non
         if saves and saves[0].address
         else "nothing saves it"
     )
-    message = f"this says that {name} is at `{from_frame_address(said.distance)}`, but {truth}"
+    message = f"this says that {name} is at `CFA{said.distance.terms}`, but {truth}"
     related = tuple(Related(each.instruction, f"{name} is saved here") for each in saves[:2])
     return Finding(WRONG_UNWIND_PLACE, (said.source, 0), message, related=related)
 
@@ -210,6 +220,8 @@ def _unrecoverable(
         related.insert(0, Related(said.source, "they say so here"))
     else:
         is_intact = register is not flow.followed.link and state.value_of(register) in right
+        # A profiler's hook is called before the prologue.
+        is_intact |= not row.saved and state.stack_pointer == flow.entry_stack_pointer
         if is_intact or register in row.saved or not saves or not _needs_directive(flow, register):
             return None
         message = f"at this call, no unwind directive says where {name} has been saved"
@@ -219,6 +231,10 @@ def _unrecoverable(
 
 
 def _needs_directive(flow: FrameFlow, register: Register) -> bool:
-    """ABIs differ on which other registers an unwinder restores. It takes the stack pointer from the CFA."""
-    is_general = register in flow.code.general_registers and register is not flow.code.stack_pointer
-    return is_general or register is flow.followed.link
+    """An unwinder takes the stack pointer from the CFA, and restores only some of a scalable vector."""
+    if register is flow.code.stack_pointer or register.name in flow.code.saved_together:
+        return False
+    if register is not flow.followed.link and register not in flow.code.tables.callee_saved:
+        return False
+    saves = flow.saves_of(register)
+    return all(flow.is_save(each) and _is_comparable(each.address, flow.frame_address) for each in saves)

@@ -35,13 +35,7 @@ def apart(distance: Known) -> str:
 
 
 def in_words(flow: FrameFlow, address: Known) -> str:
-    """From the CFA where that can be done, since slots and unwind directives count from there."""
-    distance = address.distance_from(flow.frame_address)
-    return f"`{address if distance is None else from_frame_address(distance)}`"
-
-
-def from_frame_address(distance: Known) -> str:
-    return f"CFA{distance.terms}"
+    return f"`{flow.spelling(address)}`"
 
 
 def named(registers: Iterable[Register]) -> str:
