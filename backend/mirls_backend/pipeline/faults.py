@@ -73,7 +73,9 @@ class FaultFinder:
 
 
 def _kind(diagnostic: Diagnostic) -> _Kind:
-    return diagnostic.rule.name, re.sub(r"(?<=[Ll]ine )\d+|(?<=bb\.)\d+", "", diagnostic.message)
+    return diagnostic.rule.name, re.sub(
+        r"(?<=[Ll]ine )\d+|(?<=bb\.)\d+|, on the path .*", "", diagnostic.message
+    )
 
 
 def _statement(view: View, span: Span) -> str:

@@ -1,10 +1,10 @@
 """How many bytes of arguments a callee removes from the stack. After frame layout, MIR no longer says."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from mirls_backend.analyses.frame.plans import Plans
+from mirls_backend.analyses.frame.plans import Plan
 from mirls_backend.facets.frame_code import FrameCode, Operands
 from mirls_backend.facets.frames import has_dynamic_slot
 from mirls_backend.model import ExternalSymbol, Function, GlobalAddress, Instruction
@@ -43,31 +43,35 @@ def _following(call: Instruction) -> Iterator[Instruction]:
 class CalleePops:
     """The IR tells which calls certainly remove nothing. For the others, the code after the call tells."""
 
-    def __init__(self, function: Function, code: FrameCode, plans: Plans) -> None:
-        self._function, self._code, self._plans = function, code, plans
+    def __init__(self, function: Function, code: FrameCode, plan_of: Callable[[Instruction], Plan]) -> None:
+        self._function, self._code, self._plan_of = function, code, plan_of
         self._has_ir = function.ir is not None and not function.surroundings.omissions.header
 
     def at(self, call: Instruction) -> int | None:
         """None if nothing tells."""
         if not call.operation.template.has_masks or (self._has_ir and not self._may_pop(call)):
             return 0
-        is_likely = self._has_ir or bool(self._code.popping_helpers)
         told = next(_following(call), None)
         if told and (found := told.operands and _ADJUSTMENT.fullmatch(told.operands[0].text)):
             return int(found[1])
+        taken_back = told and "frame-setup" not in told.operation.flags and self._plan_of(told).stack_movement
+        if not (self._has_ir or self._code.popping_helpers):
+            # Few callees pop, so only a sign of it raises a doubt.
+            return None if taken_back and taken_back < 0 else 0
         if not self._has_fixed_call_area:
-            return None if is_likely and not self._tells_every_move else 0
-        # The caller takes the room back at once, unless the epilogue comes next.
-        is_last = True
+            return 0 if self._tells_every_move else None
+        # The caller takes the room back at once, unless that has been merged with what comes next.
+        if taken_back and taken_back < 0:
+            return -taken_back
+        has_work = False
         for each in _following(call):
-            plan = self._plans.of(each)
-            if plan.is_call or (distance := plan.stack_movement) is None:
+            plan = self._plan_of(each)
+            if plan.is_call:
                 return 0
-            if distance:
-                is_epilogue = distance > 0 or "frame-destroy" in each.operation.flags
-                return (None if is_likely else 0) if is_epilogue else -distance
-            is_last &= plan.is_idle or each.opcode.is_terminator
-        return None if is_likely and is_last else 0
+            if plan.stack_movement != 0:
+                return None
+            has_work |= not (plan.is_idle or each.opcode.is_terminator)
+        return 0 if has_work else None
 
     def _may_pop(self, call: Instruction) -> bool:
         kinds = {type(operand) for operand in call.operands}
@@ -93,7 +97,7 @@ class CalleePops:
     def _has_fixed_call_area(self) -> bool:
         """Whether the prologue makes room for all arguments, so that no call moves the stack pointer."""
         return not has_dynamic_slot(self._function) and not any(
-            memory.is_store and memory.pointee == "stack" and self._plans.of(each).stack_movement
+            memory.is_store and memory.pointee == "stack" and self._plan_of(each).stack_movement
             for each in self._function.instructions()
             for memory in each.memory_operands
         )

@@ -60,7 +60,7 @@ class Machine:
     def __init__(self, function: Function, followed: Followed) -> None:
         self.function: Final = function
         self.followed: Final = followed
-        self.plans: Final = plans_for(followed)
+        self._plans: Final = plans_for(followed)
         self.unfollowed: Final[set[Register]] = set()
         """Those whose entry value has gone where it is not followed."""
         self.has_dynamic_slot: Final = has_dynamic_slot(function)
@@ -73,7 +73,7 @@ class Machine:
         """For a realigned stack pointer, the address that was rounded down to give it."""
         self._leaps: dict[Anchor | None, tuple[Known, Known]] = {}
         """By the unknown amount that has been added to the stack pointer, that pointer before and after."""
-        self._pops = CalleePops(function, followed.code, self.plans)
+        self._pops = CalleePops(function, followed.code, self.plan_of)
         self._half = 1 << function.target.tables.pointer_bits() - 1
         reserved = function.target.tables.maybe_reserved
         self._frame_pointers = [self._places[each] for each in followed.callee_saved if each.bit & reserved]
@@ -86,16 +86,20 @@ class Machine:
             )
         return self.anchors[origin, source]
 
+    def plan_of(self, instruction: Instruction) -> Plan:
+        if instruction in self.function.broken.instructions:
+            return Plan(instruction, self.followed, is_sound=False)
+        return self._plans.of(instruction)
+
     def run(self, block: Block, start: State, watch: Watcher | None = None) -> Trace:
         """`watch` sees the state before each instruction, and must copy it to keep it."""
-        state, plans, broken = start.copy(), self.plans, self.function.broken.instructions
+        state, plans, broken = start.copy(), self._plans, self.function.broken.instructions
         trace = Trace(state)
         fork: tuple[Condition, State] | None = None
         for instruction in block.instructions:
-            if broken and instruction in broken:
-                plan = Plan(instruction, self.followed, is_sound=False)
-            else:
-                plan = plans.get(instruction.operation.template) or plans.of(instruction)
+            plan = (None if broken else plans.get(instruction.operation.template)) or self.plan_of(
+                instruction
+            )
             if watch:
                 watch(instruction, fork[1] if fork and plan.condition == fork[0] else state)
             if fork or plan.condition:
@@ -174,10 +178,14 @@ class Machine:
 
     def _write_rest(self, instruction: Instruction, plan: Plan, state: State) -> None:
         values, opcode = state.values, instruction.opcode
-        may_restore = plan.is_outlined or (
-            opcode.may_load
-            and not (plan.is_understood or opcode.is_call)
-            and self.may_save_or_restore(instruction)
+        may_restore = (
+            plan.is_outlined
+            or not plan.is_sound
+            or (
+                opcode.may_load
+                and not (plan.is_understood or opcode.is_call)
+                and self.may_save_or_restore(instruction)
+            )
         )
         # LLVM may not save a frame pointer or a base pointer that the program has asked to have clobbered.
         pointers = self._frame_pointers if plan.is_call or instruction.is_inline_asm else ()
@@ -208,7 +216,7 @@ class Machine:
             self._relate_source(instruction, state, step.value, before)
 
     def _relate_source(self, instruction: Instruction, state: State, total: Sum, before: Known) -> None:
-        """The register that gave the stack pointer a new anchor now says where that is, or how far it went."""
+        """The register that gave the stack pointer a new anchor now says where it is, or how far it went."""
         base, other = (self._places.get(each) if each else None for each in (total.base, total.other))
         if base and total == Sum(total.base):
             state.values[base] = state.stack_pointer

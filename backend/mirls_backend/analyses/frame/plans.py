@@ -25,6 +25,7 @@ class Plan:
         """It goes to code that has been cut out of the function, and may do whatever that did."""
         steps = code.steps(instruction) if is_sound and not (is_idle or self.is_outlined) else ()
         self._followed = followed
+        self.is_sound: Final = is_sound
         self.is_understood: Final = bool(steps)
         may_hide_store = self.is_outlined or (opcode.may_store and not (opcode.is_call or is_idle))
         if may_hide_store and not any(type(step) is Transfer and step.is_store for step in steps):
@@ -47,10 +48,12 @@ class Plan:
         """The places of the registers that get a value that no step tells."""
         self.exports: Final = _exported(instruction, steps, followed)
         """The callee-saved registers that it may save in a way that is not followed."""
-        self.is_plain: Final = not (
+        is_special = opcode.is_call or opcode.is_return or opcode.may_load or instruction.is_inline_asm
+        has_work = (
             self.steps or self.exports or self.is_directive or self.sets_stack_pointer or self.condition
-            or opcode.is_call or opcode.is_return or opcode.may_load or instruction.is_inline_asm
-        )  # fmt: skip
+        )
+        self.is_plain: Final = is_sound and not (is_special or has_work)
+        """It only `writes`."""
 
     def may_write(self, register: Register) -> bool:
         targets = filter(None, map(_target_of, self.steps))

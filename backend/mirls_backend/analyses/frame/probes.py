@@ -23,10 +23,10 @@ def probe_loops(machine: Machine, blocks: Iterable[Block]) -> dict[Block, ProbeL
 
 
 def _probe_loop(machine: Machine, block: Block) -> ProbeLoop | None:
-    code, broken = machine.followed.code, machine.function.broken.blocks
-    if block in broken or any(each.opcode.is_call for each in block.instructions):
+    code = machine.followed.code
+    if any(each.opcode.is_call for each in block.instructions):
         return None
-    if all(machine.plans.of(each).stack_movement == 0 for each in block.instructions):
+    if all(machine.plan_of(each).stack_movement == 0 for each in block.instructions):
         return None
     for each in block.instructions:
         if counter := code.loop_counter(each):

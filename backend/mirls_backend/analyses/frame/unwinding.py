@@ -40,7 +40,7 @@ def unwind_table(function: Function) -> "UnwindTable | None":
     """None if the function has no directives about its frame, or one that is not understood."""
     flow = frame_flow(function)
     blocks = [block for block in function.blocks if "CFI_INSTRUCTION" in block.opcode_names]
-    if flow is None or not function.broken.blocks.isdisjoint(blocks):
+    if flow is None or any(each.opcode.name == "CFI_INSTRUCTION" for each in function.broken.instructions):
         return None
     directives = {
         each: directive_of(each.operands[0].text, flow.code)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from mirls_backend.analyses.special_registers import saved_registers
 from mirls_backend.analyses.stages import has_frame, has_run, is_resumed, is_stage_named
-from mirls_backend.model import Function
+from mirls_backend.model import Function, Instruction, RegisterOperand
 
 if TYPE_CHECKING:
     from mirls_backend.analyses.frame.flow import FrameFlow
@@ -15,12 +15,29 @@ def is_frame_checked(function: Function) -> bool:
     if not has_frame(function) or not _is_meant_to_run(function):
         return False
     broken = function.broken
-    if broken.blocks or broken.labels or broken.successors or broken.frame or broken.header:
+    if broken.labels or broken.successors or broken.frame or broken.header:
+        return False
+    has_open_bundle = broken.blocks - {each.block for each in broken.instructions}
+    if has_open_bundle or not all(_is_mere_arithmetic(function, each) for each in broken.instructions):
         return False
     from mirls_backend.analyses.frame.flow import frame_flow
 
     flow = frame_flow(function)
     return flow is not None and not _is_fragment(flow)
+
+
+def _is_mere_arithmetic(function: Function, instruction: Instruction) -> bool:
+    """Whatever is wrong with it, the frame is the same. llc cannot read back all the sums that it prints."""
+    opcode, tables = instruction.opcode, function.target.tables
+    if not tables.has_opcode(opcode.name) or opcode.may_load or opcode.may_store or opcode.is_terminator:
+        return False
+    if not instruction.register(0):
+        return False
+    pointer = tables.stack_pointer.units if tables.stack_pointer else 0
+    registers = (each for each in instruction.operands if isinstance(each, RegisterOperand))
+    return not (opcode.is_call or opcode.is_meta or instruction.operation.flags) and not any(
+        each.physical.units & pointer if each.physical else each.text != "$noreg" for each in registers
+    )
 
 
 def _is_fragment(flow: "FrameFlow") -> bool:

@@ -26,7 +26,8 @@ class PowerPcFrameCode(FrameCode):
         self.callee_area = 3 * self.word if self._is_64 or self.tables.os == "aix" else 2 * self.word
 
     def red_zone(self, function: Function) -> int:
-        return _RED_ZONE_64 if self._is_64 else _RED_ZONE_AIX_32 * (self.tables.os == "aix")
+        may_be_aix = self.tables.os == "aix" or not self.target.is_cpu_known
+        return _RED_ZONE_64 if self._is_64 else _RED_ZONE_AIX_32 * may_be_aix
 
     def is_offset_exact(self, slot: StackObject) -> bool:
         """When LLVM moves the saves above the update of the stack pointer, it shifts their offsets too."""
@@ -35,6 +36,9 @@ class PowerPcFrameCode(FrameCode):
     def saved_parts(self, register: Register) -> Sequence[Register]:
         if register.name.startswith("vsrp"):
             return register.subregisters["sub_vsx0"], register.subregisters["sub_vsx1"]
+        # `anyregcc` lists the register through which the prologue moves the return address.
+        if register.name == "x0":
+            return ()
         # The other condition registers are rotated on their way to the stack.
         is_rotated = register.name.startswith("cr") and register.name not in self.saved_together
         return () if is_rotated else super().saved_parts(register)

@@ -102,7 +102,7 @@ class X86FrameCode(FrameCode):
         is_given = any(each.physical and each.physical.units & size.units for _, each in operation.physicals)
         if operation.template.has_masks or not is_given or operands.symbol.startswith("OUTLINED"):
             return None
-        if self._is_windows and not self._is_64:
+        if not self._is_64 and (self._is_windows or operands.symbol in ("_chkstk", "_alloca")):
             return (Assign(self.stack_pointer, Sum(self.stack_pointer, 0, size, -1)),)
         return (move(size, 0),)
 

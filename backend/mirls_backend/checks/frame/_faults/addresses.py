@@ -107,12 +107,18 @@ def crowded(flow: FrameFlow) -> Iterator[Finding]:
             distance = save.address and save.address.distance_from(highest)
             if distance and not distance.scaled and distance.offset < slot.size:
                 assert start.anchor is not None and isinstance(start.anchor.source, Instruction)
-                message = f"`{slot.slot}` is at `{start}`, which may reach the saved registers: the prologue takes too little"
+                message = f"`{slot.slot}` is at `{start}`, which may reach the saved registers"
                 related = (
                     Related(at_declaration(slot.slot), f"`{slot.slot}` is declared here"),
                     Related(save.instruction, "this is saved within its reach"),
                 )
-                yield Finding(OVERWRITTEN_SLOT, at_opcode(start.anchor.source), message, related=related)
+                yield Finding(
+                    OVERWRITTEN_SLOT,
+                    at_opcode(start.anchor.source),
+                    message,
+                    "the prologue takes too little",
+                    related,
+                )
                 return
 
 

@@ -131,7 +131,7 @@ def _explained(flow: FrameFlow, loss: _Loss) -> Finding:
 def _load_behind(flow: FrameFlow, loss: _Loss, writer: Instruction) -> Touch | None:
     """A special register is restored by way of a general one."""
     holder = loss.holder
-    for step in flow.machine.plans.of(writer).steps:
+    for step in flow.machine.plan_of(writer).steps:
         if type(step) is Assign and step.target is holder and step.value.base in flow.followed.places:
             assert step.value.base is not None
             holder = step.value.base
@@ -190,7 +190,7 @@ def _last_writer(flow: FrameFlow, owner: Register, holder: Register, end: Instru
     while pending:
         block, count = pending.popleft()
         for each in reversed(block.instructions[:count]):
-            if (each is end or not each.opcode.is_return) and flow.machine.plans.of(each).may_write(holder):
+            if (each is end or not each.opcode.is_return) and flow.machine.plan_of(each).may_write(holder):
                 return each
         for source in flow.function.predecessors[block]:
             state = flow.on_edge(source, block) if source in flow.starts else None
