@@ -12,7 +12,7 @@ loop:
   %i = phi i64 [ 0, %entry ], [ %next, %loop ]
   %total = phi i64 [ 0, %entry ], [ %more, %loop ]
   %place = getelementptr i64, ptr %p, i64 %i
-  %value = load i64, ptr %place
+  %value = load i64, ptr %place, !tbaa !0
   %more = add i64 %total, %value
   %next = add i64 %i, 1
   %is.done = icmp eq i64 %next, %n
@@ -30,3 +30,7 @@ define i64 @twice(i64 %x) #0 {
 }
 
 attributes #0 = { nounwind "target-cpu"="z15" }
+
+!0 = !{!1, !1, i64 0}
+!1 = !{!"long", !2, i64 0}
+!2 = !{!"root"}

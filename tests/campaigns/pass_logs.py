@@ -29,6 +29,7 @@ SHOWN = ("finalize-isel", "virtregrewriter", "prologepilog")
 _DUMP = re.compile(r"(?ms)^# \*\*\* IR Dump [^\n]*\n# Machine code for .*?^# End machine code [^\n]*\n")
 _NEWER_IR = re.compile(
     r"captures\([^)]*\)|initializes\(\(.*?\)\)|nocreateundeforpoison|samesign|, (?:target|errno)_?mem\d*: \w+"
+    r"|-no-reserve"
 )
 # Each is a pattern and its replacement, for one line of a dump.
 FAULTS = {
@@ -113,8 +114,8 @@ def instructions(mir):
 def shown_wrongly(arguments, views, ir, flags, name):
     """Empty if `--show` gives what `-stop-after` does, and None if there is nothing to compare."""
     steps = [step for function in views.log.functions if (step := views.log.made_by(name, function))]
-    own = compiled(arguments, ir, [*flags, f"-stop-after={name}"])
-    if own.returncode or not steps:
+    own = steps and compiled(arguments, ir, [*flags, f"-stop-after={steps[0].id}"])
+    if not own or own.returncode:
         return None
     text = as_test(views, steps).text
     if not arguments.by_clang:
@@ -181,20 +182,24 @@ def measure(arguments, name, ir, flags, counts):
     counts[f"taken for LLVM {views.guess.options.tables().llvm_version}", True] += 1
     fault = next(faults_in(views), None)
     count("clean", fault and f"{log.label(fault.step)}: {fault.diagnostic.rule}: {fault.diagnostic.message}")
+    ids_of = {id.replace("-", ""): id for id in ids} | {id: id for id in ids}
     for each in SHOWN:
         if (problem := shown_wrongly(arguments, views, ir, flags, each)) is not None:
             count(f"shown after {each}", problem)
             if problem.startswith("differs"):
                 # AMDGPU compiles calls otherwise when it is stopped early.
                 stopped = Log.of_text(
-                    compiled(arguments, ir, [*flags, "-print-after-all", f"-stop-after={each}"]).stderr
+                    compiled(
+                        arguments, ir, [*flags, "-print-after-all", f"-stop-after={ids_of[each]}"]
+                    ).stderr
                 )
                 count(
                     "of those that differ, right for the log of the stopped run",
                     shown_wrongly(arguments, Views(stopped), ir, flags, each),
                 )
     for verdict in asyncio.run(replayed(arguments, views, Random(name))):
-        counts[f"tests of a pass with the verdict `{verdict}`", True] += 1
+        counts["tests of a pass", True] += 1
+        counts[f"tests of a pass that are `{verdict}`", True] += 1
     random = Random(name)
     plantings = filter(None, (planted(text, log, random) for _ in range(100)))
     for _, (faulty, first, what) in zip(range(0 if fault else arguments.faults), plantings, strict=False):

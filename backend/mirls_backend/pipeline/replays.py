@@ -8,6 +8,7 @@ from mirls_backend.compare import Change
 from mirls_backend.pipeline.changes import changes_between
 from mirls_backend.pipeline.log import Log, Step
 from mirls_backend.pipeline.views import Views
+from mirls_backend.readers.listing.body import without_metadata
 from mirls_grammar.named_tuple import NamedTuple
 
 _EARLIER_STARTS = 2
@@ -99,5 +100,10 @@ def result_of(rerun: Log, views: Views, step: Step) -> Step | None:
 
 def differences(views: Views, step: Step, rerun: Log, result: Step) -> list[Change]:
     """By meaning, from what the log shows to what the test gave."""
-    other = Views(rerun, views.guess.options)
-    return changes_between(views.of(step), other.of(result))
+    old, new = (Views(_without_metadata(log), views.guess.options) for log in (views.log, rerun))
+    return changes_between(old.of(step), new.of(result))
+
+
+def _without_metadata(log: Log) -> Log:
+    """A test's is made up, so it cannot be the log's."""
+    return Log(log.index, lambda span: without_metadata(log.read(span)))

@@ -54,6 +54,12 @@ def quoted(name: str) -> str:
     return f'"{"".join(escaped)}"'
 
 
+def without_metadata(listing: str) -> str:
+    """Its lines stay where they are. A node that is an operand stays too, but all are made alike."""
+    kept = re.sub("|".join(_TOKENS[kind] for kind in ("location", "attachment", "marker")), "", listing)
+    return re.sub(_NODE, "!0", kept)
+
+
 class Mentions:
     """What a function's text needs of the IR. Names are spelt as there, without their sigils."""
 
