@@ -11,6 +11,7 @@ from pathlib import Path
 
 from mirls_backend.engine import Engine, Options
 from tests.campaigns.late_dumps.dumps import TARGETS, dumps_of, generated
+from tests.campaigns.late_dumps.known_faults import FAULTS, known_fault
 from tests.campaigns.pass_logs import in_folder, run
 
 
@@ -41,13 +42,20 @@ def is_refused(llc: str, text: str) -> bool:
     return run(command, text).returncode != 0
 
 
+def function_of(checked, diagnostic) -> str:
+    placed = checked.function_at(diagnostic.span.start)
+    return placed.source.text if placed else ""
+
+
 def measure(arguments, name: str, text: str, counts: Counter) -> None:
     checked = Engine(Options(arguments.llvm_version)).analyze(text)
     found = [each for each in checked.diagnostics if each.rule.severity != "hint"]
     if any(each.rule.severity == "error" for each in found) and is_refused(arguments.llc, text):
         counts["refused"] += 1
         found = [each for each in found if each.rule.severity != "error"]
-    counts.update(dumps=1, clean=not found)
+    faults = [known_fault(f"{each.rule}: {each.message}", function_of(checked, each)) for each in found]
+    found = [each for each, fault in zip(found, faults, strict=True) if not fault]
+    counts.update({*filter(None, faults)}, dumps=1, clean=not found, faulty=any(faults))
     for each in found[: arguments.show]:
         print(f"{name}:{checked.position(each.span.start)[0] + 1}: {each.rule}: {each.message}", flush=True)
 
@@ -74,11 +82,10 @@ def main() -> int:
             (arguments.keep / name).write_text(text)
         if not arguments.no_check:
             measure(arguments, name, text, counts)
-    print(
-        "{clean} of {dumps} dumps are clean; errors are let pass in {refused} that llc refuses".format_map(
-            counts
-        )
-    )
+    for fault in filter(counts.get, FAULTS):
+        print(f"In {counts[fault]}: {fault.what}")
+    print("{clean} of {dumps} dumps are clean, but for known faults of LLVM in {faulty}".format_map(counts))
+    print("Errors are let pass in {refused} that llc refuses".format_map(counts))
     return int(counts["clean"] < counts["dumps"])
 
 

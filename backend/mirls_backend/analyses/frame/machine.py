@@ -16,6 +16,8 @@ from mirls_backend.tables import Register
 from mirls_grammar.named_tuple import NamedTuple
 
 _ZERO = Known(None)
+_MOST_CELLS = 512
+"""Each store looks at them all. No convention saves half as many registers."""
 
 
 class Touch(NamedTuple):
@@ -67,6 +69,8 @@ class Machine:
         self.is_realigned: Final = followed.code.realigns and needs_realignment(
             function, function.target.tables.stack_alignment
         )
+        self.has_forgotten = False
+        """Whether there have been too many saves to follow."""
         self._places = followed.places
         self.anchors: Final[dict[tuple[Origin, Instruction | Block], Known]] = {}
         self.ceilings: Final[dict[Anchor | None, Known]] = {}
@@ -344,7 +348,10 @@ class Machine:
         if hit and not self._may_be_out_of_bounds(instruction, address):
             state.cells = {place: cell for place, cell in state.cells.items() if place not in hit}
         if value is not OTHER and self._is_worth_keeping(instruction, state, value):
-            state.cells = {**state.cells, address: Cell(size, value)}
+            if len(state.cells) < _MOST_CELLS:
+                state.cells = {**state.cells, address: Cell(size, value)}
+            else:
+                self.has_forgotten = True
 
     def _may_be_out_of_bounds(self, instruction: Instruction, address: Known) -> bool:
         """An unrolled loop may overrun its array on a path that is never taken."""

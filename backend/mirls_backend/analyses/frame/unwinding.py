@@ -49,8 +49,10 @@ def unwind_table(function: Function) -> "UnwindTable | None":
         if each.opcode.name == "CFI_INSTRUCTION" and each.operands
     }
     kinds = {directive.kind for directive in directives.values()}
-    # X86 leaves stray directives in functions that get no table.
-    is_emitted = exception_model(function) != "windows" and not has_flag(function, "hasEHFunclets")
+    # LLVM also leaves directives in functions that get no table.
+    is_emitted = exception_model(function) not in ("windows", "sjlj") and not has_flag(
+        function, "hasEHFunclets"
+    )
     has_table = is_emitted and not kinds.isdisjoint(("def_cfa", "def_cfa_offset", "offset"))
     return UnwindTable(flow, directives) if has_table and "obscure" not in kinds else None
 

@@ -23,7 +23,7 @@ def is_frame_checked(function: Function) -> bool:
     from mirls_backend.analyses.frame.flow import frame_flow
 
     flow = frame_flow(function)
-    return flow is not None and not _is_fragment(flow)
+    return flow is not None and not (flow.machine.has_forgotten or _is_fragment(flow))
 
 
 def _is_mere_arithmetic(function: Function, instruction: Instruction) -> bool:
