@@ -7,7 +7,7 @@ _USE = "declare void @use(ptr)\n"
 _CALL = "  %a = alloca [{} x i8], align {}\n  call void @use(ptr %a)\n"
 _SOMETIMES = """\
   %c = load i1, ptr @use
-  br i1 %c, label %work, label %end
+  br i1 %c, label %end, label %work
 work:
 {}  br label %end
 end:
