@@ -8,7 +8,7 @@ import { parse } from 'yaml';
 
 async function bundleScripts() {
   const common = { bundle: true, minify: true, metafile: true, target: 'es2023' };
-  const pages = ['control-flow', 'registers'];
+  const pages = ['control-flow', 'frame', 'registers'];
   const bundles = await Promise.all([
     build({
       ...common,

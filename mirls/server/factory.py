@@ -31,7 +31,7 @@ from mirls.server.core import Handler, Run, Server
 from mirls.server.diagnostics import after_diagnostics
 from mirls.server.interruption import Cancelled, Outdated, pause, pausing_for
 from mirls.server.logs import exporting, features, questions
-from mirls.server.pictures import registers
+from mirls.server.pictures import frames, registers
 from mirls_backend.tables import TablesError
 
 _MODULES = (
@@ -47,6 +47,7 @@ _MODULES = (
     commands,
     comparing,
     registers,
+    frames,
     llvm_version,
     lenses,
     testing,

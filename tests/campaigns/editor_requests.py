@@ -36,7 +36,7 @@ def requests_at(document, position):
         "textDocument/codeAction",
         {"textDocument": document, "range": cursor, "context": {"diagnostics": []}},
     )
-    for command in ("mirls.target", "mirls.controlFlowGraph", "mirls.liveRanges"):
+    for command in ("mirls.target", "mirls.controlFlowGraph", "mirls.liveRanges", "mirls.frame"):
         yield (
             "workspace/executeCommand",
             {"command": command, "arguments": [document | {"position": position}]},

@@ -8,7 +8,7 @@ import { PipelineView } from './logs/pipeline-view';
 import { recognizeLogs } from './logs/recognition';
 import { keepMargins } from './margins';
 import { OutputView } from './output-view';
-import { LiveRangesPanel } from './pictures';
+import { FramePanel, LiveRangesPanel } from './pictures';
 import { cursorOf, placeOf } from './place';
 import { reduce } from './reduce';
 import { Reports } from './reports';
@@ -27,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = (running = new Server(context.extensionPath, log, completions));
   const controlFlow = new ControlFlowPanel(server, context.extensionUri);
   const liveRanges = new LiveRangesPanel(server, context.extensionUri);
+  const frame = new FramePanel(server, context.extensionUri);
   const output = new OutputView(server);
   const reports = new Reports();
   const pipeline = new PipelineView(server);
@@ -47,6 +48,7 @@ export function activate(context: vscode.ExtensionContext): void {
     'mirls.selectTarget': () => selectTarget(server, mirEditor()),
     'mirls.showControlFlow': () => controlFlow.show(cursorOf(mirEditor())),
     'mirls.showLiveRanges': () => liveRanges.show(cursorOf(mirEditor())),
+    'mirls.showFrame': () => frame.show(cursorOf(mirEditor())),
     'mirls.compare': () => compare(server, reports, mirEditor().document),
     'mirls.runLlc': () => isTrusted() && runLlc(server, mirEditor()),
     'mirls.test.reduce': () => isTrusted() && reduce(server, mirEditor()),
@@ -61,6 +63,7 @@ export function activate(context: vscode.ExtensionContext): void {
     completions,
     controlFlow,
     liveRanges,
+    frame,
     { dispose: () => runner?.dispose() },
     output,
     reports,

@@ -36,8 +36,27 @@ const registers = z.object({
   ranges: z.array(liveRange),
 });
 
-export const pictureAnswers = { 'mirls.liveRanges': z.nullable(registers) };
+const band = z.object({
+  kind: text,
+  address: text,
+  size: z.number(),
+  isScalable: z.boolean(),
+  slot: text,
+  holds: text,
+  isEmpty: z.boolean(),
+  isBelowStack: z.boolean(),
+  join: text,
+  pointers: z.array(z.object({ name: text, offset: count })),
+  accesses: z.array(text),
+  position: z.nullable(position),
+});
+
+const frame = z.object({ ...subject, status: text, bands: z.array(band), notes: z.array(text) });
+
+export const pictureAnswers = { 'mirls.liveRanges': z.nullable(registers), 'mirls.frame': z.nullable(frame) };
 
 export type PressureSet = z.infer<typeof pressureSet>;
 export type LiveRange = z.infer<typeof liveRange>;
+export type Band = z.infer<typeof band>;
+export type Frame = z.infer<typeof frame>;
 export type Registers = z.infer<typeof registers>;

@@ -39,4 +39,16 @@ export function pictureSteps(step: ReturnType<typeof steps>, workbench: () => Wo
     await code.inPanel('.name', 'GR32').click();
     assert.deepEqual(await texts('.columns button'), []);
   });
+
+  step('the frame, and its hints', async () => {
+    await code.page.locator('.tab', { hasText: 'Live Ranges' }).click({ button: 'middle' });
+    await code.line('%0:gr32').click();
+    await code.goTo(35, 5);
+    await code.command('mirls: Show Frame');
+    await code.inPanel('.box.touched', /%stack\.0.*stored/).click();
+    assert.deepEqual(await texts('.pointer'), ['$esp, $esi (+8)']);
+    await code.status('Ln 36, Col 5').waitFor();
+    await code.inPanel('.box.touched', 'loaded').waitFor();
+    await code.line('SUB32ri $esp = CFA - 1012').waitFor();
+  });
 }

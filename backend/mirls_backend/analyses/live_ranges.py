@@ -15,6 +15,7 @@ from typing import Final
 from mirls_backend.analyses.dataflow import forward_order, solve, solve_backward
 from mirls_backend.analyses.live_registers import is_conditional, masks_of, units_of
 from mirls_backend.analyses.special_registers import always_reserved, reserved_registers
+from mirls_backend.analyses.stages import has_frame
 from mirls_backend.analyses.virtual_liveness import phi_inputs
 from mirls_backend.facets.pressure import Footprint, Pressure
 from mirls_backend.facets.register_ranges import RegisterRanges
@@ -291,5 +292,11 @@ live_ranges = analysis(LiveRanges)
 
 def _restored(function: Function) -> list[Register]:
     """The caller reads these, though no return lists them."""
+    if function.is_header_partial and has_frame(function):
+        from mirls_backend.analyses.frame.flow import frame_flow
+
+        # A listing does not say what its slots save.
+        flow = frame_flow(function)
+        return [each for each in flow.followed.callee_saved if flow.saves_of(each)] if flow else []
     slots = function.frame.objects.values()
     return [slot.callee_saved for slot in slots if slot.callee_saved and slot.is_restored]

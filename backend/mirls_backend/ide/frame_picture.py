@@ -14,7 +14,7 @@ from mirls_backend.model import Function, Instruction, StackObject, analysis
 from mirls_backend.tables import Register
 from mirls_grammar.named_tuple import NamedTuple
 
-Kind = Literal["argument", "return address", "back chain", "save", "spill", "variable"]
+Kind = Literal["argument", "return address", "back chain", "save", "spill", "variable", "slot"]
 
 _TYPICAL_VSCALE = 2
 
@@ -34,6 +34,11 @@ class Part(NamedTuple):
     @property
     def end(self) -> Known:
         return self.start.plus(0, self.size) if self.is_scalable else self.start.plus(self.size)
+
+    @property
+    def holds(self) -> str:
+        register = (self.slot and self.slot.callee_saved) or self.register
+        return f"saved ${register.name}" if self.kind == "save" and register else self.kind
 
 
 class FramePicture(NamedTuple):
@@ -74,7 +79,7 @@ def frame_picture(function: Function, instruction: Instruction | None = None) ->
     state = places.flow.before(instruction) if places and instruction else None
     if places is None or instruction is None or state is None:
         return None
-    flow, parts, table = places.flow, _parts(function), unwind_table(function)
+    flow, parts, table = places.flow, frame_parts(function), unwind_table(function)
     placed, entry_values = {part.slot for part in parts}, flow.followed.entry_values
     row = table.before(instruction) if table else None
     said = row.frame_address if row else None
@@ -128,7 +133,7 @@ def _typical_point(flow: FrameFlow) -> Instruction | None:
 
 
 @analysis
-def _parts(function: Function) -> list[Part]:
+def frame_parts(function: Function) -> list[Part]:
     places = slot_places(function)
     assert places is not None
     saves = {part.start: part for part in _saves(places.flow)}
@@ -156,14 +161,25 @@ def _saves(flow: FrameFlow) -> Iterator[Part]:
 
 def _slots(places: SlotPlaces, saves: dict[Known, Part]) -> Iterator[Part]:
     """Takes out of `saves` those that have a slot."""
-    for slot in places.flow.function.frame.objects.values():
+    function = places.flow.function
+    for slot in function.frame.objects.values():
         start = places.start_of(slot)
         if start is None:
             continue
-        if start in saves and (slot.is_spill_slot or slot.is_fixed):
+        if start in saves and (slot.is_spill_slot or slot.is_fixed or function.is_header_partial):
             save = saves.pop(start)
             kind = "save" if slot.callee_saved and save.kind == "back chain" else save.kind
             yield Part(start, slot.size, is_scalable(slot), kind, slot, save.register)
         else:
-            kind = "spill" if slot.is_spill_slot else "argument" if slot.is_fixed else "variable"
-            yield Part(start, slot.size, is_scalable(slot), "save" if slot.callee_saved else kind, slot, None)
+            yield Part(start, slot.size, is_scalable(slot), kind_of(function, slot), slot, None)
+
+
+def kind_of(function: Function, slot: StackObject) -> Kind:
+    """As far as the header tells. That of a listing leaves most slots' kinds out."""
+    if slot.callee_saved:
+        return "save"
+    if slot.is_spill_slot:
+        return "spill"
+    if function.is_header_partial and not slot.name and not (slot.is_fixed and slot.offset >= 0):
+        return "slot"
+    return "argument" if slot.is_fixed else "variable"

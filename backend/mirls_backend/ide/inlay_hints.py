@@ -1,9 +1,10 @@
-"""Operands' roles, decoded conditions and the processor's state, to be shown between the words."""
+"""What is shown between the words: roles, conditions, places in the stack and the processor's state."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mirls_backend.analyses.stages import has_frame
 from mirls_backend.engine import CheckedFile
 from mirls_backend.engine.functions import Pause
 from mirls_backend.facets.branches import Branches
@@ -59,5 +60,18 @@ def _hints(source: SourceMap, instruction: Instruction, base: int) -> Iterator[I
                 yield InlayHint(
                     base + kept_span(source, (instruction, index)).end, f"({words})", is_role=False
                 )
+    if has_frame(source.function):
+        yield from _stack_hints(source, instruction, base)
     if note := States.of(target).notes(source.function).get(instruction):
         yield InlayHint(base + source.span(instruction).end, note, is_role=False)
+
+
+def _stack_hints(source: SourceMap, instruction: Instruction, base: int) -> Iterator[InlayHint]:
+    """They follow the explicit operands, since the rest of a line is often out of sight."""
+    from mirls_backend.ide.stack_accesses import stack_notes
+
+    if note := " ".join(stack_notes(source.function, instruction)):
+        count = instruction.operation.explicit_count
+        # The opcode stands in for an operand that is not there.
+        last = count - 1 if count > instruction.opcode.num_defs else len(instruction.operands)
+        yield InlayHint(base + kept_span(source, (instruction, last)).end, note, is_role=False)

@@ -9,6 +9,7 @@ from mirls.server.commands import Json, offset_in
 from mirls.server.core import Server, in_logs
 from mirls.server.interruption import pause
 from mirls.server.logs.document import LogDocument, log_at
+from mirls.server.pictures.frames import frame_of
 from mirls.server.pictures.registers import registers_of
 from mirls.server.pictures.subject import Subject
 from mirls.server.protocol import PlainJson
@@ -114,6 +115,12 @@ def control_flow_graph(server: Server, argument: Json) -> Json | None:
 def live_ranges(server: Server, argument: Json) -> PlainJson | None:
     subject = _subject(server, argument)
     return subject and registers_of(subject, argument)
+
+
+@in_logs("mirls.frame")
+def frame(server: Server, argument: Json) -> PlainJson | None:
+    subject = _subject(server, argument)
+    return subject and frame_of(subject, argument)
 
 
 @in_logs("mirls.target")

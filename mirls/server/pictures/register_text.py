@@ -34,9 +34,7 @@ def as_text(subject: Subject, picture: Picture) -> Json:
         lines.append((f"{margin} {' '.join(marks)}".rstrip(), row.offset))
     lines += [(f"… {counted(after, 'later line')}", None)] * (after > 0)
     return {
-        "lines": [
-            {"text": text} | ({} if at is None else {"position": subject.position(at)}) for text, at in lines
-        ],
+        "lines": [subject.text_line(*each) for each in lines],
         "current": None if picture.current is None else first + picture.current,
         "status": _status(picture),
     }

@@ -23,7 +23,7 @@ class Subject(NamedTuple):
 
     @property
     def title(self) -> str:
-        return printable(" ".join(filter(None, (self.placed.function.name, self.stage))))
+        return " ".join(filter(None, (self.placed.function.name, self.stage)))
 
     @property
     def heading(self) -> Json:
@@ -41,6 +41,10 @@ class Subject(NamedTuple):
 
     def text_at(self, offset: int) -> str:
         return self.line_at(offset).of(self.document.text.string)
+
+    def text_line(self, text: str, offset: int | None = None) -> Json:
+        """Of a picture as text, with the offset in the function that it stands for."""
+        return {"text": printable(text)} | ({} if offset is None else {"position": self.position(offset)})
 
 
 def subject_in_file(server: Server, argument: Json) -> Subject | None:

@@ -17,6 +17,9 @@ function M.define_pictures()
   command('MirlsLiveRanges', { desc = 'Show live ranges and register pressure' }, function(mirls)
     mirls.live_ranges()
   end)
+  command('MirlsFrame', { desc = 'Show the frame' }, function(mirls)
+    mirls.frame()
+  end)
 end
 
 return M

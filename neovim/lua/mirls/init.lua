@@ -65,6 +65,11 @@ function M.live_ranges(options)
   require('mirls.pictures').show('mirls.liveRanges', buffer_of(options or {}))
 end
 
+--- Opens the frame of the function at the cursor.
+function M.frame(options)
+  require('mirls.pictures').show('mirls.frame', buffer_of(options or {}))
+end
+
 --- Ends the tools that the commands have started. A reduction opens what it has so far.
 function M.stop()
   server.cancel_all()

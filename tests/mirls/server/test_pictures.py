@@ -1,5 +1,7 @@
 import pytest
 
+from tests.listings import real_log
+
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 SUM = """
@@ -46,3 +48,17 @@ async def test_live_ranges_as_text(editor):
     assert picture["status"] == "GR64 2 of 15: %0 %1"
     assert picture["lines"][picture["current"]]["position"] == buffer.position(buffer.cursor)
     assert [line["text"][-7:] for line in picture["lines"][-3:-1]] == ["    │ ●", "● ○ ○ ●"]
+
+
+async def test_in_a_log_the_code_shows_what_is_saved_and_restored(editor):
+    before, call, after = real_log().rpartition("CallBRASL")
+    log = editor.open(f"{before}‸{call}{after}", is_whole=True, language="mirlog")
+    frame = await ask(log, "mirls.frame")
+    assert frame["status"] == f"before line {before.count(chr(10)) + 1} (CallBRASL)"
+    [save] = [band for band in frame["bands"] if band["holds"] == "saved $r13d"]
+    assert (save["address"], save["size"], save["isEmpty"]) == ("CFA - 56", 8, False)
+    assert "LMG" in log.text.split("\n")[save["position"]["line"]]
+    ranges = await ask(log, "mirls.liveRanges")
+    assert (ranges["function"], ranges["pass"]) == ("twice", frame["pass"])
+    [restored] = [each for each in ranges["ranges"] if each["name"] == "$r13d"]
+    assert restored["segments"][-1]["end"] == 2 * len(ranges["rows"])
