@@ -79,7 +79,7 @@ def test_names_of_the_ir_lead_to_the_logs_own():
     views = Views(Log.of_text(text))
     for marked, line in [
         ("CallBRASL @we‸igh", "declare i64 @weigh(i64)"),
-        ("from %ir.lsr‸.iv1)", "%lsr.iv1 = phi ptr"),
+        ("from %ir.lsr‸.iv1,", "%lsr.iv1 = phi ptr"),
     ]:
         (found,) = lines_of(text, definitions(cursor_in(views, place(text, marked))))
         assert found.startswith(line)
