@@ -148,7 +148,7 @@ def _saves(flow: FrameFlow) -> Iterator[Part]:
     kinds: dict[Register, Kind] = {code.stack_pointer: "back chain", followed.link: "return address"}
     for register in (*kinds, *followed.callee_saved[::-1]):
         for touch in flow.saves_of(register):
-            is_own = flow.starts[touch.instruction.block].entry is flow.function.blocks[0]
+            is_own = not flow.is_in_funclet(touch.instruction.block)
             # A back chain goes wherever the stack pointer does.
             is_moving = (
                 register is code.stack_pointer and touch.address and touch.address.origin is not Origin.ENTRY

@@ -98,3 +98,7 @@ def test_a_slot_belongs_only_where_a_base_does():
             $r2d = LGHI %stack.0
             ;           ^^^^^^^^ misplaced-slot: must be from -32768 to 32767
     """)
+
+
+def test_powerpc_may_spell_a_negative_factor_as_an_unsigned_word():
+    check("liveins: $r3\n$r3 = MULLI $r3, 4294967041", "-mtriple=powerpc-linux-gnu")

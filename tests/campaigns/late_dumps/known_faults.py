@@ -12,6 +12,11 @@ work:
 {}  br label %end
 end:
 """
+_KEEPING_A_VECTOR = """\
+  %v = load <vscale x 1 x i64>, ptr @use
+  call void @use(ptr null)
+  store <vscale x 1 x i64> %v, ptr @use
+"""
 
 
 class Fault(NamedTuple):
@@ -54,6 +59,13 @@ FAULTS = (
         _function("", _clobbering("v1") + _CALL.format(8, 64), "riscv_vector_cc"),
         r"register-not-preserved: `\$v\d+`|wrong-slot-address: .* has not been set up",
         r"frame-setup VS\dR_V",
+    ),
+    Fault(
+        "RISC-V spills vectors over the registers that `__riscv_save` has saved",
+        "-mtriple=riscv64 -mattr=+v,+save-restore",
+        _function("", _KEEPING_A_VECTOR),
+        r"register-not-preserved: this overwrites",
+        r"(?s)__riscv_save_.*VS\dR_V",
     ),
     Fault(
         "RISC-V's epilogue forgets most of a large frame in the CFA once it has freed the vectors",

@@ -99,6 +99,10 @@ class FrameFlow:
         entry_value = self.followed.entry_values.get(register)
         return self.saves.get(entry_value, []) if entry_value else []
 
+    def is_in_funclet(self, block: Block) -> bool:
+        """A funclet's addresses count from the stack pointer on entry to the funclet."""
+        return self.starts[block].entry is not self.function.blocks[0]
+
     def is_save(self, touch: Touch) -> bool:
         """Whether it looks like a save or a restore, and not like an access to a variable."""
         return self.machine.may_save_or_restore(touch.instruction)

@@ -272,7 +272,7 @@ class Machine:
 
     def _note_ceiling(self, instruction: Instruction, state: State, realigned: Known) -> None:
         """Of an instruction that rounds one register down."""
-        read = [each.physical for _, each in instruction.operation.physicals if each.reads and each.physical]
+        read = _read_by(instruction)
         source = state.value_of(self.followed.code.whole(read[0])) if len(read) == 1 else OTHER
         if type(source) is Known and source.is_on_stack:
             self.ceilings[realigned.anchor] = source
@@ -288,11 +288,12 @@ class Machine:
             return Origin.STRAY
         if "frame-destroy" in flags:
             return Origin.LOST
-        # Realigning a probed stack takes a loop, and a last step after it.
-        is_after_loop = (
-            earlier.origin is Origin.REALIGNED and earlier.anchor and type(earlier.anchor.source) is Block
-        )
-        if self.is_realigned and (earlier.origin is Origin.ENTRY or is_after_loop):
+        # Realigning may take two shifts, or a probing loop and a last step after it.
+        is_after_loop = earlier.anchor and type(earlier.anchor.source) is Block
+        is_second_step = is_after_loop or _read_by(instruction) == [self.followed.code.stack_pointer]
+        if self.is_realigned and (
+            earlier.origin is Origin.ENTRY or (earlier.origin is Origin.REALIGNED and is_second_step)
+        ):
             return Origin.REALIGNED
         return Origin.DYNAMIC if self.has_dynamic_slot and "frame-setup" not in flags else Origin.LOST
 
@@ -306,6 +307,9 @@ class Machine:
         if is_store:
             value = OTHER if register is None else state.value_of(register)
             if address:
+                if is_scalable and size and address.scaled == -size:
+                    # However long a vector is, this one ends at a plain offset.
+                    self._store(instruction, state, Known(address.anchor, address.offset - size), size, OTHER)
                 self._store(instruction, state, address, 0 if is_scalable else size or 1, value)
             elif type(value) is Known:
                 self._export(value)
@@ -379,6 +383,10 @@ class Machine:
     def _export(self, value: Value) -> None:
         if type(value) is Known and (register := value.entry_value_of):
             self.unfollowed.add(register)
+
+
+def _read_by(instruction: Instruction) -> list[Register]:
+    return [each.physical for _, each in instruction.operation.physicals if each.reads and each.physical]
 
 
 def _product(first: Value, second: Value) -> Value:

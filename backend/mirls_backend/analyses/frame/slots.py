@@ -58,10 +58,12 @@ class SlotPlaces:
             and (slot.stack_id == "default" or is_scalable(slot))
         }
         self._has_scalable = any(map(is_scalable, self._slots.values()))
+        if self._has_scalable and not _counts_vectors(flow):
+            self._slots = {name: slot for name, slot in self._slots.items() if not is_scalable(slot)}
         self.claims: Final = [
             claim
             for block, trace in flow.traces.items()
-            if trace.touches and flow.starts[block].entry is function.blocks[0]
+            if trace.touches and not flow.is_in_funclet(block)
             for claim in self._claims(trace.touches)
         ]
         """In reverse post-order. A funclet reaches the slots through a pointer that is not followed."""
@@ -205,6 +207,12 @@ class SlotPlaces:
                 1000 if is_whole else 1
             )
         return {region: counts.most_common(1)[0][0] for region, counts in votes.items()}
+
+
+def _counts_vectors(flow: FrameFlow) -> bool:
+    """Where the length of a vector is known, the code has plain numbers for a scalable slot's offset."""
+    touches = (each for trace in flow.traces.values() for each in trace.touches)
+    return any(each.stack_pointer.scaled or (each.address and each.address.scaled) for each in touches)
 
 
 def _merged(touches: list[Touch]) -> list[Touch]:

@@ -156,6 +156,8 @@ class Solution:
         is_excused = (
             distance is None or machine.has_dynamic_slot or block not in returning_blocks(self.function)
         )
+        # The first turn of a probing loop may have been peeled off.
+        is_excused |= any(each in self._loops for each in self.function.predecessors[block])
         if is_excused or has_flag(self.function, "hasOpaqueSPAdjustment", "exposesReturnsTwice"):
             return machine.anchor(Origin.LOST, block)
         return first

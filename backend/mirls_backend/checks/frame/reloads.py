@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial, reduce
+from itertools import islice
 from operator import and_, or_
 
 from mirls_backend.analyses.dataflow import solve
@@ -9,6 +10,7 @@ from mirls_backend.analyses.dominators import reverse_post_order
 from mirls_backend.analyses.live_registers import masks_of, may_be_live_after
 from mirls_backend.analyses.side_edges import early_transfers, exit_before
 from mirls_backend.analyses.slot_uses import slot_uses
+from mirls_backend.analyses.special_registers import reserved_registers
 from mirls_backend.checks.frame.scope import is_frame_checked
 from mirls_backend.checks.kinds import Phase, function_check
 from mirls_backend.facets.accesses import SlotAccess
@@ -16,6 +18,7 @@ from mirls_backend.model import Block, Function, Instruction, analysis
 from mirls_backend.model.findings import Finding, Related, Report
 from mirls_backend.model.place import Place, at_memory_operand, line_of
 from mirls_backend.model.rule import Rule
+from mirls_backend.tables import Register
 
 UNSTORED_SLOT = Rule(
     "unstored-slot",
@@ -154,12 +157,18 @@ def _drops_undefined_value(function: Function) -> bool:
     """The fast register allocator reloads such a value without ever spilling it."""
     undefined = (i for i in function.instructions() if i.opcode.name == "IMPLICIT_DEF")
     return any(
-        operand.physical
-        and not operand.is_dead
-        and not may_be_live_after(function, instruction, operand.physical)
+        operand.physical and not operand.is_dead and not _is_used(function, instruction, operand.physical)
         for instruction in undefined
         for _, operand in instruction.operation.physicals
     )
+
+
+def _is_used(function: Function, definition: Instruction, register: Register) -> bool:
+    if not register.bit & reserved_registers(function).maybe:
+        return may_be_live_after(function, definition, register)
+    # It counts as live throughout, as the registers in whose lanes AMDGPU keeps spills do.
+    later = islice(definition.block.instructions, definition.index + 1, None)
+    return any(each.reads and each.physical is register for i in later for _, each in i.operation.physicals)
 
 
 def _report(
@@ -175,7 +184,6 @@ def unstored_reload(
 ) -> Finding:
     """`store` is the slot's first."""
     if store is None:
-        is_unstored = not _drops_undefined_value(function)
         message = f"`{slot}` is read here, but nothing ever stores to it"
     elif is_unstored:
         message = f"no path stores these bytes of `{slot}` before they are read"
@@ -183,8 +191,9 @@ def unstored_reload(
         message = f"some path gets here without storing all the bytes of `{slot}` that are read"
     if store and (leaving := exit_before(function, store)):
         message += f", as control can leave on {line_of(leaving)}, ahead of the store"
+    is_wrong = (is_unstored or store is None) and not _drops_undefined_value(function)
     return Finding(
-        UNSTORED_SLOT if is_unstored else PARTLY_STORED_SLOT,
+        UNSTORED_SLOT if is_wrong else PARTLY_STORED_SLOT,
         place,
         message,
         help=f"the slot's first store is on {line_of(store)}" if store else "",

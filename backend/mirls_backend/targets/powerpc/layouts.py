@@ -40,6 +40,12 @@ _CONDITION = Field(
 _ROTATION, _MASK_BEGIN, _MASK_END = Field("rotation"), Field("mask begin"), Field("mask end")
 _SPECIAL_REGISTERS = {1: "XER", 3: "DSCR", 8: "LR", 9: "CTR", 256: "VRSAVE", 268: "the time base"}
 
+
+def _is_short_word(value: int) -> bool:
+    """The compiler may spell a negative factor as an unsigned word."""
+    return -(1 << 15) <= value < 1 << 15 or -(1 << 15) <= value - (1 << 32) < 0
+
+
 _SUFFIX = r"8?(_32)?(_64)?(_rec)?"
 _FIELDS = (
     (r"BCC(A|L|LA|LRL?|CTRL?8?)?|CTRL_DEP|SELECT_CC_\w+", (_CONDITION,)),
@@ -50,6 +56,7 @@ _FIELDS = (
     (rf"RLDCL{_SUFFIX}", (_MASK_BEGIN,)),
     (rf"RLDCR{_SUFFIX}", (_MASK_END,)),
     (rf"(SRA[WD]I|EXTSWSLI){_SUFFIX}", (Field("shift count"),)),
+    ("MULLI", (Field(limit=Limit(_is_short_word, "from -32768 to 32767")),)),
     # The other 16-bit constants come out of the compiler in both spellings.
     (rf"ADDI8|(ADDIC|MULLI|SUBFIC){_SUFFIX}", (Field(allowed=signed(16)),)),
     (rf"ANDIS?{_SUFFIX}", (Field(allowed=unsigned(16)),)),

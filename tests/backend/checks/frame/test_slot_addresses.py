@@ -116,3 +116,43 @@ def test_after_an_alloca_the_stack_pointer_finds_no_slot():
     dynamic = snippet.replace("    body:", "      - { id: 2, type: variable-sized, alignment: 1 }\n    body:")
     ((_, message),) = found_in(dynamic, RISCV)
     assert "a stack pointer that has moved by a variable amount on line 12" in message
+
+
+def test_vectors_of_a_known_length_are_at_plain_offsets():
+    check(
+        """
+        tracksRegLiveness: false
+        stack:
+          - { id: 0, type: spill-slot, offset: -8, size: 8, alignment: 8, stack-id: scalable-vector }
+          - { id: 1, type: spill-slot, offset: -16, size: 8, alignment: 8, stack-id: scalable-vector }
+        body: |
+          bb.0:
+            $x2 = frame-setup ADDI $x2, -32
+            VS1R_V $v8, $x2 :: (store (<vscale x 1 x s64>) into %stack.1)
+            $x5 = ADDI $x2, 16
+            VS1R_V $v9, $x5 :: (store (<vscale x 1 x s64>) into %stack.0)
+        """,
+        f"{RISCV} -mattr=+v",
+    )
+
+
+def test_a_value_that_was_never_defined_may_be_reloaded_before_its_first_spill():
+    assert with_two_slots("$x11 = IMPLICIT_DEF", "$x11 = ADDI $x0, 1", RELOAD, SPILL) == []
+
+
+def test_realigning_may_take_two_shifts():
+    check(
+        """
+        tracksRegLiveness: false
+        stack:
+          - { id: 0, type: spill-slot, offset: -8192, size: 4, alignment: 8192 }
+          - { id: 1, type: variable-sized, alignment: 1 }
+        body: |
+          bb.0:
+            $sp = frame-setup SUBri $sp, 8192, 14, $noreg, $noreg
+            $sp = MOVsi $sp, 107, 14, $noreg, $noreg
+            $sp = MOVsi $sp, 106, 14, $noreg, $noreg
+            STRi12 $r0, $sp, 0, 14, $noreg :: (store (s32) into %stack.0)
+        """,
+        "-mtriple=armv5-none-eabi",
+    )

@@ -230,3 +230,26 @@ def test_a_landing_pad_does_without_the_arguments_of_its_call():
         """,
         X86,
     )
+
+
+def test_the_first_turn_of_a_probing_loop_may_be_peeled_off():
+    check(
+        """
+        bb.0:
+          $x9 = frame-setup SUBXri $sp, 9, 12
+          $sp = frame-setup SUBXri $sp, 1, 12
+          $xzr = frame-setup SUBSXrx64 $sp, $x9, 24, implicit-def $nzcv
+          Bcc 13, %bb.2, implicit $nzcv
+        bb.1:
+          liveins: $x9
+          $sp = frame-setup SUBXri $sp, 1, 12
+          $xzr = frame-setup SUBSXrx64 $sp, $x9, 24, implicit-def $nzcv
+          Bcc 12, %bb.1, implicit $nzcv
+        bb.2:
+          liveins: $x9
+          $sp = frame-setup ADDXri $x9, 0, 0
+          $sp = frame-destroy ADDXri $sp, 9, 12
+          RET_ReallyLR
+        """,
+        AARCH64,
+    )

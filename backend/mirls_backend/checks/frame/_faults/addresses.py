@@ -98,6 +98,7 @@ def crowded(flow: FrameFlow) -> Iterator[Finding]:
     places, ceilings = slot_places(flow.function), flow.machine.ceilings
     assert places is not None
     saves = [each for touches in flow.saves.values() for each in touches if flow.is_save(each)]
+    saves = [each for each in saves if not flow.is_in_funclet(each.instruction.block)]
     for slot in flow.function.frame.objects.values() if ceilings else ():
         start = None if is_scalable(slot) else places.start_of(slot)
         if start is None or start.anchor not in ceilings:

@@ -102,9 +102,7 @@ class _Spills:
             ):
                 self.first_bits[slot.slot] = count
                 count += slot.size
-        self._may_hide_spill = any(
-            state.entry is not self._flow.function.blocks[0] for state in self._flow.starts.values()
-        )
+        self._may_hide_spill = any(map(self._flow.is_in_funclet, self._flow.starts))
 
     @cached_property
     def events(self) -> dict[Block, list[_Event]]:

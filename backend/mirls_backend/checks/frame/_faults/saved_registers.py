@@ -59,7 +59,7 @@ def _is_wrong(flow: FrameFlow, owner: Register, value: Value) -> bool:
 
 def _is_owed(flow: FrameFlow, register: Register, exit: Exit) -> bool:
     function, is_saved = flow.function, bool(flow.saves_of(register))
-    if exit.state.entry is not function.blocks[0] or not flow.is_followed(register):
+    if flow.is_in_funclet(exit.instruction.block) or not flow.is_followed(register):
         return False
     if register is flow.followed.link:
         if flow.code.is_link_pushed:
