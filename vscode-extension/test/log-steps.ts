@@ -1,6 +1,5 @@
 // A pass log and the Pipeline view. These steps end a sitting in a trusted workspace, which spares a start.
 
-import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { HEAD_LINES } from '../src/logs/signs';
@@ -27,9 +26,6 @@ export function logSteps(step: ReturnType<typeof steps>, workbench: () => Workbe
   const find = (selector: string, hasText?: string | RegExp) =>
     code.page.locator(selector, { hasText }).first();
   const row = (text: string | RegExp) => find('.sidebar .monaco-list-row', text);
-  const colourOf = (label: string) =>
-    code.page.evaluate<string>(`getComputedStyle([...document.querySelectorAll('.sidebar .label-name')]
-      .find((each) => each.textContent === '${label}')).color`);
   const lineOf = (text: string) => log.slice(0, log.indexOf(text)).split('\n').length;
 
   step('a log is told from other logs', async () => {
@@ -54,10 +50,10 @@ export function logSteps(step: ReturnType<typeof steps>, workbench: () => Workbe
     await find('.sidebar .monaco-list-row.selected', 'systemz-elim-compare')
       .locator('.codicon-error')
       .waitFor();
-    const colours = await Promise.all(
-      ['systemz-elim-compare', 'systemz-shorten-inst', 'patchable-function'].map(colourOf),
-    );
-    assert.equal(new Set(colours).size, 3);
+    // A faulty pass, one that changed something and an idle one come to have three colours.
+    await code.page.waitForFunction(`new Set([...document.querySelectorAll('.sidebar .label-name')]
+      .filter((each) => /^(systemz-elim-compare|systemz-shorten-inst|patchable-function)$/.test(each.textContent))
+      .map((each) => getComputedStyle(each).color)).size === 3`);
     await find('.squiggly-error').waitFor({ state: 'attached' });
     await code.command('Show or Focus Hover');
     await find('.monaco-hover:not(.hidden)', /after systemz-elim-compare.*Physical register/s).waitFor();
@@ -68,9 +64,7 @@ export function logSteps(step: ReturnType<typeof steps>, workbench: () => Workbe
     await row('systemz-shorten-inst').hover();
     await row('systemz-shorten-inst').getByLabel('Show Control Flow').click();
     await code.inPanel('#name', 'sum after systemz-shorten-inst').waitFor();
-    await row('systemz-elim-compare')
-      .last()
-      .click({ position: { x: 100, y: 10 } });
+    await row(/^systemz-elim-compare/).click({ position: { x: 100, y: 10 } });
     await find('.monaco-diff-editor.side-by-side .editor.original .view-line', /CGHI/).waitFor();
     await find('.monaco-diff-editor.side-by-side .editor.modified .view-line', /BRCTG/).waitFor();
     await code.inPanel('#name', 'sum after systemz-elim-compare').waitFor();
@@ -78,8 +72,9 @@ export function logSteps(step: ReturnType<typeof steps>, workbench: () => Workbe
 
   step('a test is made and run', async () => {
     const makeTest = async (pass: string) => {
-      await row(pass).hover();
-      await row(pass).getByLabel('Make a Test from Here').click();
+      const own = row(new RegExp(`^${pass}`));
+      await own.hover();
+      await own.getByLabel('Make a Test from Here').click();
       await code.line(`RUN: llc -run-pass=${pass}`).waitFor();
     };
     await makeTest('systemz-shorten-inst');
