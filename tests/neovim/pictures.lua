@@ -2,7 +2,7 @@
 local repository, python, file, log = unpack(arg)
 
 local function picture_window()
-  return vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(window)
+  return vim.iter(vim.api.nvim_tabpage_list_wins(0)):rfind(function(window)
     return vim.bo[vim.api.nvim_win_get_buf(window)].syntax == 'mirpicture'
   end)
 end
@@ -37,6 +37,7 @@ end
 vim.opt.runtimepath:prepend(repository)
 vim.cmd.runtime('plugin/mirls.lua')
 vim.lsp.config('mirls', { cmd = { python, '-m', 'mirls', 'server' } })
+vim.o.lines = 30
 edit(file)
 local source = vim.api.nvim_get_current_win()
 
@@ -63,6 +64,9 @@ edit(log)
 go_to([[(greedy)\_.\{-}\zsBRC]])
 wait_for('sum after greedy')
 wait_for(' of 15: %')
+assert(#vim.api.nvim_tabpage_list_wins(0) == 3, 'the heading of a long picture has a window')
+local row = vim.api.nvim_win_get_cursor(picture_window())[1]
+assert(vim.fn.line('w0', picture_window()) <= row and row <= vim.fn.line('w$', picture_window()))
 
 vim.api.nvim_set_current_win(picture_window())
 vim.cmd.normal('q')

@@ -16,6 +16,10 @@ export function listen<Message extends { type: string }>(receive: (message: Mess
     showNotice('text' in data ? data.text : '');
     if (!('text' in data)) receive(data);
   });
+  // VS Code learns late that a page has the focus, and would then take it from the editor that a click went to.
+  for (const each of document.querySelectorAll('main, #charts')) {
+    each.addEventListener('mousedown', (event) => event.preventDefault());
+  }
   vscode.postMessage({ type: 'ready' } satisfies FromPage);
 }
 

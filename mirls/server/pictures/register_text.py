@@ -27,6 +27,7 @@ def as_text(subject: Subject, picture: Picture) -> Json:
         lines.append((f"{name} ▕{_bars(chart)}▏ peak {_share(chart, peak.pressure)} {where}", peak.offset))
     margins = [*_margins(subject, picture)]
     lines += [("", None), *((line, None) for line in _names(picture, margins[0]))]
+    heading = len(lines)
     before, after = picture.first_row, picture.row_count - picture.first_row - len(picture.rows)
     lines += [(f"… {counted(before, 'earlier line')}", None)] * (before > 0)
     first = len(lines)
@@ -36,6 +37,7 @@ def as_text(subject: Subject, picture: Picture) -> Json:
     return {
         "lines": [subject.text_line(*each) for each in lines],
         "current": None if picture.current is None else first + picture.current,
+        "heading": heading,
         "status": _status(picture),
     }
 

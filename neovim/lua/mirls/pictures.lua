@@ -9,6 +9,33 @@ local namespace = vim.api.nvim_create_namespace('mirls_pictures')
 --- By the server's command.
 local views = {}
 
+local function is_shown(view, window)
+  return window and vim.api.nvim_win_is_valid(window) and vim.api.nvim_win_get_buf(window) == view.buffer
+end
+
+--- In a picture that scrolls, the charts and the columns' names stay in a window above. Once closed, that stays closed.
+local function pin_heading(view, count)
+  local height = is_shown(view, view.window) and vim.api.nvim_win_get_height(view.window) or 0
+  if not view.pinned and #view.lines > height and height > 2 * count then
+    view.pinned = vim.api.nvim_open_win(view.buffer, false, { split = 'above', win = view.window })
+  end
+  if is_shown(view, view.pinned) and is_shown(view, view.window) then
+    vim.wo[view.pinned][0].winbar = ''
+    vim.api.nvim_win_set_height(view.pinned, count)
+    vim.api.nvim_win_call(view.pinned, function()
+      vim.fn.winrestview({ topline = 1, lnum = math.min(vim.fn.line('.'), count) })
+    end)
+  end
+end
+
+local function scroll_to(window, line)
+  vim.api.nvim_win_call(window, function()
+    local is_in_sight = vim.fn.line('w0') <= line and line <= vim.fn.line('w$')
+    local middle = math.max(1, line - math.floor(vim.fn.winheight(0) / 2))
+    vim.fn.winrestview({ lnum = line, topline = not is_in_sight and middle or nil })
+  end)
+end
+
 local function draw(view, picture)
   local texts = {}
   for index, line in ipairs(picture.lines) do
@@ -21,15 +48,13 @@ local function draw(view, picture)
   view.text, view.lines = text, picture.lines
   scratch.label(view.buffer, 'WinBar', picture.status)
   vim.api.nvim_buf_clear_namespace(view.buffer, namespace, 0, -1)
-  if not picture.current then
-    return
+  if picture.heading then
+    pin_heading(view, picture.heading)
   end
-  vim.api.nvim_buf_set_extmark(view.buffer, namespace, picture.current, 0, { line_hl_group = 'Visual' })
-  for _, window in ipairs(vim.fn.win_findbuf(view.buffer)) do
-    if window ~= vim.api.nvim_get_current_win() then
-      vim.api.nvim_win_call(window, function()
-        vim.fn.winrestview({ lnum = picture.current + 1 })
-      end)
+  if picture.current then
+    vim.api.nvim_buf_set_extmark(view.buffer, namespace, picture.current, 0, { line_hl_group = 'Visual' })
+    if is_shown(view, view.window) and view.window ~= vim.api.nvim_get_current_win() then
+      scroll_to(view.window, picture.current + 1)
     end
   end
 end
@@ -73,6 +98,25 @@ local function follow(view)
       end, PAUSE_MS)
     end,
   })
+  vim.api.nvim_create_autocmd('WinScrolled', {
+    group = group,
+    callback = function()
+      if is_shown(view, view.pinned) and is_shown(view, view.window) then
+        local left = vim.api.nvim_win_call(view.window, vim.fn.winsaveview).leftcol
+        vim.api.nvim_win_call(view.pinned, function()
+          vim.fn.winrestview({ leftcol = left, col = left })
+        end)
+      end
+    end,
+  })
+  -- The heading goes with the picture.
+  vim.api.nvim_create_autocmd('WinClosed', {
+    group = group,
+    pattern = tostring(view.window),
+    callback = vim.schedule_wrap(function()
+      pcall(vim.api.nvim_buf_delete, view.buffer, { force = true })
+    end),
+  })
   vim.api.nvim_create_autocmd('BufWipeout', {
     group = group,
     buffer = view.buffer,
@@ -96,17 +140,17 @@ end
 
 local function open(command, source)
   local buffer, window = scratch.open('', 'mirpicture', { split = 'right', win = server.window_of(source) or 0 })
-  local options = { wrap = false, number = false, relativenumber = false, list = false, signcolumn = 'no' }
+  local options = { wrap = false, number = false, relativenumber = false, list = false, signcolumn = 'no', virtualedit = 'all' }
   for name, value in pairs(options) do
     vim.wo[window][0][name] = value
   end
-  local view = { command = command, buffer = buffer, lines = {}, cancel = function() end }
+  local view = { command = command, buffer = buffer, window = window, lines = {}, cancel = function() end }
   for _, key in ipairs({ '<CR>', '<2-LeftMouse>' }) do
     vim.keymap.set('n', key, function()
       go_to_source(view)
     end, { buffer = buffer, desc = 'Go to this line' })
   end
-  vim.keymap.set('n', 'q', '<Cmd>close<CR>', { buffer = buffer, desc = 'Close the picture' })
+  vim.keymap.set('n', 'q', '<Cmd>bwipeout<CR>', { buffer = buffer, desc = 'Close the picture' })
   follow(view)
   return view
 end
