@@ -55,7 +55,7 @@ CLASSES = {
     "-mtriple=xcore": "grregs",
     "-mtriple=xtensa": "ar",
 }
-_COUNTS = re.compile(r"^ +(\d+) +(\d+) +(\S.*)$", re.MULTILINE)
+_COUNTS = re.compile(r"^ +(\d+) +(\d+) *\n +(\d+) +(\d+) +(\S.*)$", re.MULTILINE)
 
 
 def _llc(flags, text):
@@ -99,7 +99,7 @@ def _virtual_pressure(function):
 
 
 def compare_with_tracker(text):
-    """Each instruction, with the scalar and vector registers that llc and mirls count at it."""
+    """Each instruction, with the scalar and vector registers that llc and mirls count before it and at it."""
     checked = Engine().analyze(text)
     flags = [each for each in checked.functions[0].function.llc_arguments if each.startswith("-m")]
     done = _llc([*flags, "-run-pass=amdgpu-print-rp"], text)
@@ -113,8 +113,12 @@ def compare_with_tracker(text):
             for instruction in block.instructions
             if not instruction.is_debug and not instruction.is_inside_bundle
         ]
-        for row, (scalar, vector, line) in zip(rows, _COUNTS.findall(report), strict=True):
-            yield line, (int(scalar), int(vector)), tuple(map(max, ours[2 * row], ours[2 * row + 1]))
+        for row, (*counts, line) in zip(rows, _COUNTS.findall(report), strict=True):
+            theirs = tuple(map(int, counts))
+            mine = (*ours[2 * row], *map(max, ours[2 * row], ours[2 * row + 1]))
+            # At an instruction, llc adds the most `av_` registers to the most others, though not live together.
+            compared = 3 if ":av_" in line else 4
+            yield line, theirs[:compared], mine[:compared]
 
 
 def fresh_dumps(seed, count):
