@@ -63,12 +63,10 @@ test("spelling is corrected without rapidfuzz's compiled modules", async () => {
   assert.match(await mirls(['check', '-'], text), /`Return`/);
 });
 
-test('no workspace can name a program', () => {
-  const programs = Object.entries(manifest.contributes.configuration.properties).filter(([name]) =>
-    /path$/i.test(name),
-  );
-  assert.deepEqual(
-    programs.map(([, { scope }]) => scope),
-    ['machine', 'machine', 'machine'],
-  );
+test('a workspace can name only the tools for tests, and only if it is trusted', () => {
+  const settable = Object.entries(manifest.contributes.configuration.properties)
+    .filter(([name, { scope }]) => /(path|script)$/i.test(name) && scope !== 'machine')
+    .map(([name]) => name);
+  assert.deepEqual(settable, ['mirls.toolsPath', 'mirls.updateScript']);
+  assert.deepEqual(manifest.capabilities.untrustedWorkspaces.restrictedConfigurations, settable);
 });
