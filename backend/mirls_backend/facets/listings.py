@@ -8,6 +8,8 @@ class Listings(Facet):
 
     typical_cpus: tuple[str, ...] = ()
     """To try in turn, where llc's default CPU would refuse most code."""
+    interim_registers: tuple[str, ...] = ()
+    """Instruction selection uses these against the rules, and that is mended before llc first verifies."""
 
     def local_area_offset(self) -> int:
         """A slot's offset in MIR, less the one that a listing prints."""
@@ -21,6 +23,10 @@ class Listings(Facet):
         """Whether llc would take the code otherwise if `maxCallFrameSize` were left out."""
         return False
 
-    def function_info(self, body: str) -> dict[str, str]:
-        """The keys of `machineFunctionInfo` without which llc would refuse the instructions."""
+    def certain_info(self, body: str) -> dict[str, str]:
+        """The keys of `machineFunctionInfo` that the instructions prove."""
+        return {}
+
+    def likely_info(self, body: str) -> dict[str, str]:
+        """Guesses at its other keys, without which llc would refuse the instructions."""
         return {}

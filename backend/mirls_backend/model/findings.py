@@ -45,6 +45,8 @@ class Finding(NamedTuple):
     novelty: str = ""
     """What another LLVM may have added to make this right, where the rule alone does not tell."""
     misspelling: Misspelling | None = None
+    is_misprint: bool = False
+    """The code is right, and LLVM prints it so, but cannot load it."""
 
 
 class Report(list[Finding]):

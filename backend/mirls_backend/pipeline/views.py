@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property
 
 from mirls_backend.analyses.stages import Milestone, milestone_of
 from mirls_backend.engine import CheckedFile, Engine, Options
@@ -11,6 +11,7 @@ from mirls_backend.engine.functions import Pause
 from mirls_backend.engine.no_target import no_target
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.engine.rules import INTERNAL_ERROR, NOT_CHECKED
+from mirls_backend.facets.listings import Listings
 from mirls_backend.facets.passes import Passes
 from mirls_backend.model import Target
 from mirls_backend.model.omissions import Omissions
@@ -74,7 +75,7 @@ class View:
         span = self.to_listing(diagnostic.span)
         if span is None and diagnostic.rule in (INTERNAL_ERROR, NOT_CHECKED):
             span = self.lines.line_span(0)
-        if span is None or not self._guess.other_versions.isdisjoint(diagnostic.right_in):
+        if span is None or self._is_right_in_llc(diagnostic):
             return None
         related = ((self.to_listing(span), words) for span, words in diagnostic.related)
         placed = diagnostic._replace(
@@ -85,6 +86,17 @@ class View:
             fixes=(),
         )
         return None if self._is_in_cut_line(diagnostic) else placed
+
+    def _is_right_in_llc(self, diagnostic: Diagnostic) -> bool:
+        """Some findings hold only for a file, or only for a version that is merely guessed."""
+        if diagnostic.is_misprint or not self._guess.other_versions.isdisjoint(diagnostic.right_in):
+            return True
+        interim = (Listings.of(each.function.target).interim_registers for _, each in self.checked.functions)
+        return diagnostic.span.of(self.checked.text).endswith(next(interim, ()))
+
+    @cached_property
+    def fault_count(self) -> int:
+        return sum(each.rule.severity != "hint" for each in self.diagnostics)
 
     def _is_in_cut_line(self, diagnostic: Diagnostic) -> bool:
         """The last line of a listing that is cut short may be cut too."""
@@ -103,6 +115,7 @@ class Views:
         self._module: tuple[Span, LoggedModule] | None = None
         self._engine = Engine()
         self._latest: View | None = None
+        self._fitting_cpu = ""
 
     @cached_property
     def guess(self) -> Guess:
@@ -154,9 +167,20 @@ class Views:
         stage = f"# RUN: llc -start-{step.dump.banner.when}={step.name} %s\n" if is_named else ""
         mir = translate([function], self.module_of(step), stage, is_tidy=False).mir
         has_processor = bool(function.signature or flags.cpu or flags.features)
-        self._engine.options = guess.options
         self._engine.omissions = Omissions(True, not has_processor, not step.dump.is_whole)
-        return View(step, text, mir, self._engine.analyze(mir.text, pause=pause), guess)
+
+        @cache
+        def view_on(cpu: str) -> View:
+            self._engine.options = guess.options._replace(target=flags._replace(cpu=cpu))
+            return View(step, text, mir, self._engine.analyze(mir.text, pause=pause), guess)
+
+        cpus = () if has_processor else Listings.of(function.target).typical_cpus
+        if not cpus:
+            return view_on(flags.cpu)
+        # Operands' classes may depend on the CPU, so a fault is what remains on the one that fits best.
+        fitting = (cpu for cpu in (self._fitting_cpu or cpus[0], *cpus) if not view_on(cpu).fault_count)
+        self._fitting_cpu = next(fitting, None) or min(cpus, key=lambda cpu: view_on(cpu).fault_count)
+        return view_on(self._fitting_cpu)
 
     def _history(self, step: Step) -> History:
         spill_slots: set[int] = set()
@@ -177,7 +201,7 @@ class Views:
         best, fewest = guess, None
         for candidate in _architectures(guess):
             views = [self._view(step, candidate, lambda: None) for step in {steps[0], steps[-1]}]
-            count = sum(each.rule.severity != "hint" for view in views for each in view.diagnostics)
+            count = sum(view.fault_count for view in views)
             if fewest is None or count < fewest:
                 best, fewest = candidate, count
             if not fewest:

@@ -42,6 +42,7 @@ class Diagnostic(NamedTuple):
     novelty: str = ""
     misspelling: Misspelling | None = None
     """Until `with_suggestions` has worded it."""
+    is_misprint: bool = False
 
 
 _MOST_SUGGESTED_NAMES = 20

@@ -23,6 +23,7 @@ def placed(source: SourceMap | None, finding: Finding) -> Diagnostic:
         finding.right_in,
         finding.novelty,
         finding.misspelling,
+        finding.is_misprint,
     )
 
 

@@ -303,3 +303,52 @@ def test_llc_makes_the_log(passes):
         ]
         == 1
     )
+
+
+def listed(*lines, properties="IsSSA, TracksLiveness"):
+    body = "".join(f"  {line}\n" for line in lines)
+    return (
+        f"# Machine code for function f: {properties}\n\nbb.0:\n{body}\n# End machine code for function f.\n"
+    )
+
+
+NARROW_CARRY = (
+    "%0:vgpr_32 = V_MOV_B32_e32 1, implicit $exec",
+    "%1:vgpr_32, %2:sreg_32_xm0_xexec = V_ADD_CO_U32_e64 %0:vgpr_32, %0:vgpr_32, 0, implicit $exec",
+    "%3:vgpr_32 = V_ADD_CO_U32_e32 1, %1:vgpr_32, implicit-def dead $vcc_lo, implicit $exec",
+    "S_ENDPGM 0",
+)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        NARROW_CARRY,
+        (
+            "%0:vgpr_32 = BUFFER_LOAD_DWORD_OFFSET $private_rsrc_reg, 0, 0, 0, 0, implicit $exec",
+            "S_ENDPGM 0",
+        ),
+        ("%0:gr32 = MOV32ri <mcsymbol L__ehtable$?f@@YAHXZ>", "RET 0"),
+        (
+            "BL8_NOP <mcsymbol .g[PR]>, implicit-def $lr8, implicit $rm, implicit $x2",
+            "BLR8 implicit $lr8, implicit $rm",
+        ),
+    ],
+)
+def test_what_llc_prints_and_cannot_load_is_no_fault(lines):
+    assert faults(log_of(("finalize-isel", listed(*lines)))) == []
+
+
+def test_a_fault_stands_whichever_gpu_is_tried():
+    text = listed(*NARROW_CARRY).replace("1, %1:vgpr_32", "1, %9:vgpr_32")
+    assert [found[2] for found in faults(log_of(("machine-cse", text)))] == ["%9:vgpr_32"]
+
+
+def test_show_widens_a_narrowed_implicit_register(passes):
+    shown = passes(log_of(("machine-cse", listed(*NARROW_CARRY))), "--show", "1")[1]
+    assert "implicit-def dead $vcc," in shown and "-mcpu=gfx1030" in shown
+
+
+def test_indentation_from_a_web_page_is_space(passes):
+    assert passes(FAULTY.replace("\n  ", "\n\xa0\xa0"), "--check")[1].count("%7") > 0
+    assert passes(CLEAN.replace("\n  ", "\n\xa0\xa0"), "--check")[0] == 0

@@ -21,8 +21,8 @@ def check_date(
 
 def excuse_misprint(report: Report, tables: Subtarget) -> None:
     """The last finding is of a kind that LLVM's own output has."""
+    found = report[-1] = report[-1]._replace(is_misprint=True)
     if tables.llvm_version >= MISPRINTS_ARE_HINTS_SINCE:
-        found = report[-1]
         help = "; ".join(filter(None, ("LLVM prints this itself, but cannot load it", found.help)))
         report[-1] = found._replace(rule=UNREADABLE_OUTPUT, help=help)
 

@@ -2,11 +2,12 @@
 
 import re
 
+from mirls_backend.facets.spelling import Spelling
+from mirls_backend.model import Target
 from mirls_backend.readers.listing.inline_asm import flag_word, properties_word
 from mirls_backend.readers.listing.masks import mask_of
 from mirls_backend.readers.listing.metadata import MadeUpMetadata
 from mirls_backend.readers.listing.offsets import MappedText
-from mirls_backend.tables import Subtarget
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.listing.lines import ESCAPE, LABEL, Line
 from mirls_grammar.listing.parts import ListedBlock
@@ -34,7 +35,11 @@ _TOKENS = {
     "slot": r"%stack\.\d+\.[^\s,);]+",
     "text": r'"[^"]*"',
 }
-_TIDIED = {"tie": r"\(tied-def \d+\)", "virtual": r"%[\w.-]+:\w+"}
+_TIDIED = {
+    "tie": r"\(tied-def \d+\)",
+    "virtual": r"%[\w.-]+:\w+",
+    "implicit": r"implicit(?:-def)? (?:[a-z]+ )*\$\w+",
+}
 _SPECIAL = lazy_pattern(r'[;<\[!@"`\x1b]|%ir|%stack')
 _TOKEN = lazy_pattern("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TOKENS.items()))
 _TIDIED_TOKEN = lazy_pattern("|".join(f"(?P<{kind}>{each})" for kind, each in (_TOKENS | _TIDIED).items()))
@@ -83,13 +88,12 @@ class Mentions:
 class BodyWriter:
     """Without `metadata`, the text names nothing of the IR, as in a file that has other IR or none."""
 
-    def __init__(
-        self, name: str, tables: Subtarget, metadata: MadeUpMetadata | None, *, is_tidy: bool
-    ) -> None:
+    def __init__(self, name: str, target: Target, metadata: MadeUpMetadata | None, *, is_tidy: bool) -> None:
         self.out = MappedText()
         self.mentions = Mentions()
         self.made_up: dict[str, None] = {}
-        self._name, self._tables, self._metadata, self._is_tidy = name, tables, metadata, is_tidy
+        self._name, self._tables, self._metadata, self._is_tidy = name, target.tables, metadata, is_tidy
+        self._widened = {narrow: wide for wide, narrow in Spelling.of(target).narrowed_registers.items()}
         self._line = self._opcode = ""
         self._defined: set[str] = set()
 
@@ -169,8 +173,11 @@ class BodyWriter:
     _colour = _comment
 
     def _kept(self, token: re.Match[str]) -> str:
-        """But for the label of a CFI directive, which llc prints and cannot read."""
-        return "" if self._opcode == "CFI_INSTRUCTION" else token[0]
+        """llc prints a CFI directive's label, and a symbol without quotes, and can read neither."""
+        if self._opcode == "CFI_INSTRUCTION":
+            return ""
+        name = token[0].removeprefix("<mcsymbol ")[:-1]
+        return f"<mcsymbol {quoted(name)}>" if token[0].startswith("<") and name else token[0]
 
     def _text(self, token: re.Match[str]) -> str:
         return (
@@ -275,6 +282,15 @@ class BodyWriter:
         name = token[0].partition(":")[0]
         is_defined = name[1:].partition(".")[0] in self._defined
         return name if is_defined and self._line.find(" = ") < token.start() else token[0]
+
+    def _implicit(self, token: re.Match[str]) -> str:
+        """llc loads only the opcode's own implicit register, where it prints a narrower one."""
+        flags, _, name = token[0].rpartition(" ")
+        wide, opcode = self._widened.get(name), self._tables.opcode(self._opcode)
+        if not wide or not opcode or re.search(rf"{flags.split()[0]} (?:[a-z]+ )*\{wide}\b", self._line):
+            return token[0]
+        own = opcode.implicit_defs if flags.startswith("implicit-def") else opcode.implicit_uses
+        return f"{flags} {wide}" if self._tables.register(wide[1:]) in own else token[0]
 
     def _tie(self, token: re.Match[str]) -> str:
         """MIR spells ties only if they are not just those of the opcode."""

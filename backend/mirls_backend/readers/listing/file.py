@@ -68,7 +68,7 @@ def header_and_body(
     function: ListedFunction, metadata: MadeUpMetadata | None, *, is_tidy: bool
 ) -> tuple[MappedText, BodyWriter]:
     """The header lacks `name:` and `body:`."""
-    body = BodyWriter(function.name, function.target.tables, metadata, is_tidy=is_tidy)
+    body = BodyWriter(function.name, function.target, metadata, is_tidy=is_tidy)
     body.write(function.listing.blocks)
     header = HeaderWriter(function.listing, function.target, function.history, body)
     header.write(is_tidy=is_tidy)

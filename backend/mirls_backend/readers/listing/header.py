@@ -63,7 +63,8 @@ class HeaderWriter:
         self._write_mapping("frameInfo", self._frame_info(is_tidy=is_tidy))
         self._write_slots()
         self._write_constants()
-        self._write_mapping("machineFunctionInfo", self._facts.function_info(self._body) if is_tidy else {})
+        guessed = self._facts.likely_info(self._body) if is_tidy else {}
+        self._write_mapping("machineFunctionInfo", self._facts.certain_info(self._body) | guessed)
         self._write_jump_tables()
 
     def _write_mapping(self, key: str, values: dict[str, str]) -> None:

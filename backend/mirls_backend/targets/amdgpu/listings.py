@@ -7,11 +7,12 @@ from mirls_backend.facets.listings import Listings
 
 class AmdgpuListings(Listings):
     typical_cpus = ("gfx900", "gfx1030", "gfx90a", "gfx942", "gfx1100", "gfx1200", "gfx803", "gfx700")
+    interim_registers = ("$private_rsrc_reg", "$fp_reg", "$sp_reg")
 
     def convention(self, body: str) -> str:
         return "amdgpu_ps" if "SI_RETURN_TO_EPILOG" in body else "amdgpu_kernel" * ("S_ENDPGM" in body)
 
-    def function_info(self, body: str) -> dict[str, str]:
+    def likely_info(self, body: str) -> dict[str, str]:
         def is_reserved(register: str) -> bool:
             return not re.search(rf"renamable \$(?:\w+_)?(?:{register[1:].replace('_', '|')})(?!\d)", body)
 
