@@ -17,6 +17,17 @@ _KEEPING_A_VECTOR = """\
   call void @use(ptr null)
   store <vscale x 1 x i64> %v, ptr @use
 """
+_CATCHING = """\
+  %a = alloca i8, align 8192
+  %n = load i32, ptr @use
+  %b = alloca i8, i32 %n
+  store ptr %b, ptr %a
+  invoke void @use(ptr %a) to label %end unwind label %pad
+pad:
+  %caught = landingpad { ptr, i32 } catch ptr null
+  br label %end
+end:
+"""
 
 
 class Fault(NamedTuple):
@@ -80,6 +91,24 @@ FAULTS = (
         _function('"probe-stack"="inline-asm"', _CALL.format(70000, 8)),
         r"wrong-cfa: this says that the CFA is `\$x6",
         r"frame-setup CFI_INSTRUCTION def_cfa \$x6",
+    ),
+    Fault(
+        "X86 branches past a shrink-wrapped prologue that probes while it realigns",
+        "-mtriple=x86_64-linux-gnu",
+        _function(
+            '"probe-stack"="inline-asm"',
+            "  %a = alloca i8, align 8192\n" + _SOMETIMES.format("  call void @use(ptr %a)\n"),
+        ),
+        r"wrong-slot-address|register-not-preserved|stack-",
+        r"(?s)body:(?:(?!frame-setup).)*JCC_1.*frame-setup CMP64rr \$r11, \$rsp",
+    ),
+    Fault(
+        "Thumb2's dispatch of exceptions realigns the base pointer with a mask that it cannot encode",
+        "-mtriple=thumbv7-apple-ios",
+        _function("personality ptr @use", _CATCHING),
+        r"immediate-range: operand 2 of `t2BICri`",
+        r"\$r6 = t2BICri",
+        "arm-pseudo",
     ),
     Fault(
         "X86's shrink-wrapped epilogue frees the padding for `push2` without a directive",

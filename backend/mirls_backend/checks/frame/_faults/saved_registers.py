@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import chain
 
 from mirls_backend.analyses.frame.callee_pops import may_remove_own_arguments
 from mirls_backend.analyses.frame.flow import FrameFlow
@@ -154,7 +155,7 @@ def _badly_restored(
         held = load.value.entry_value_of if type(load.value) is Known else None
         message = f"{name} is restored from {source}, {f'which holds `${held.name}`, ' if held else ''}but "
         message += f"was saved at {in_words(flow, places[0])}" if places else "was never saved"
-    elif store := _overwriting(flow, load.address, flow.followed.entry_values[owner]):
+    elif store := _overwriting(flow, load, flow.followed.entry_values[owner]):
         path = path_between(flow.function, store, restore, flow.starts.__contains__)
         message = f"this overwrites {name}, which is kept at {source}{along(path)}"
         return Finding(
@@ -175,12 +176,18 @@ def _badly_restored(
     return Finding(NOT_PRESERVED, at_opcode(restore), message, related=tuple(related))
 
 
-def _overwriting(flow: FrameFlow, address: Known, value: Known) -> Instruction | None:
-    for instruction, touches in flow.touches.items():
-        if any(each.is_store and each.address and each.address.anchor is address.anchor for each in touches):
-            before, after = flow.before(instruction), flow.after(instruction)
-            if before and after and before.stored_at(address) == value != after.stored_at(address):
-                return instruction
+def _overwriting(flow: FrameFlow, load: Touch, value: Known) -> Instruction | None:
+    """A store of something else to the bytes that are loaded."""
+    assert load.address is not None
+    for touch in chain.from_iterable(flow.touches.values()):
+        distance = touch.address.distance_from(load.address) if touch.address and touch.is_store else None
+        if distance and touch.value != value and not flow.is_in_funclet(touch.instruction.block):
+            # A vector is taken at its least length.
+            start = distance.offset + distance.scaled
+            is_plain = not distance.scaled or (touch.is_scalable and distance.scaled == -(touch.size or 0))
+            is_hit = is_plain and -(touch.size or 1) < start < (load.size or 1)
+            if is_hit and path_between(flow.function, touch.instruction, load.instruction, bool):
+                return touch.instruction
     return None
 
 
