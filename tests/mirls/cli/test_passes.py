@@ -352,3 +352,9 @@ def test_show_widens_a_narrowed_implicit_register(passes):
 def test_indentation_from_a_web_page_is_space(passes):
     assert passes(FAULTY.replace("\n  ", "\n\xa0\xa0"), "--check")[1].count("%7") > 0
     assert passes(CLEAN.replace("\n  ", "\n\xa0\xa0"), "--check")[0] == 0
+
+
+def test_a_name_that_is_not_to_be_mangled(passes):
+    text = CLEAN.replace("function f", "function \x01@f@8")
+    assert faults(text) == []
+    assert errors_in(passes(text, "--show", "1")[1]) == []

@@ -4,7 +4,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from mirls_backend.analyses.special_registers import saved_registers
-from mirls_backend.analyses.stages import has_frame, has_run, is_resumed, is_stage_named
+from mirls_backend.analyses.stages import has_frame, has_run, is_printed, is_resumed, is_stage_named
 from mirls_backend.model import Function, Instruction, RegisterOperand
 
 if TYPE_CHECKING:
@@ -46,8 +46,11 @@ def _is_fragment(flow: "FrameFlow") -> bool:
     is_test = is_stage_named(function) and not is_resumed(function)
     if not (is_test or function.frame.info.get("stackSize") or saved_registers(function)):
         return False
+    # Offsets in a hand-written body may count from a stack pointer that the missing prologue has moved.
+    lacks_prologue = bool(function.frame.info.get("stackSize")) and not is_printed(function)
     for trace in flow.traces.values():
-        reached = (each.address for each in trace.touches if each.address and each.address.is_on_stack)
+        touches = () if lacks_prologue else trace.touches
+        reached = (each.address for each in touches if each.address and each.address.is_on_stack)
         pointers = (state.stack_pointer for _, state in trace.stops)
         if any(each != first for each in chain([trace.end.stack_pointer], reached, pointers)):
             return False

@@ -1,5 +1,6 @@
 """A function's header, from what its listing says before the blocks and what the instructions show."""
 
+import json
 import re
 
 from mirls_backend.facets.listings import Listings
@@ -43,6 +44,9 @@ class History(NamedTuple):
 
 
 def yaml_text(text: str) -> str:
+    if re.search(r"[\0-\x1f]", text):
+        # A name that must not be mangled starts with U+0001.
+        return json.dumps(text, ensure_ascii=False)
     return text if re.fullmatch(r"[A-Za-z_][\w.$]*", text, re.ASCII) else "'" + text.replace("'", "''") + "'"
 
 

@@ -32,7 +32,11 @@ class PowerPcReserved(ReservedByFrame):
         )
         # 32-bit position-independent code takes one register for the GOT, and moves the base pointer down.
         is_pic = llc_flag(function, "relocation-model") == "pic"
-        has_got = is_pic and self.tables.pointer_bits() == 32 and self.tables.os != "aix"
+        may_have_got = self.tables.pointer_bits() == 32 and self.tables.os != "aix"
+        has_got = is_pic and may_have_got
+        if may_have_got and function.surroundings.omissions.header:
+            # A listing does not show the relocation model.
+            yield self.with_superregisters("r29"), None
         yield self.with_superregisters("r30"), has_got
         yield self.with_superregisters("r29" if has_got else "r30"), self.has_base_pointer(function)
 

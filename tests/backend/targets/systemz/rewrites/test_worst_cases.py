@@ -71,23 +71,14 @@ def test_a_register_may_be_used_without_being_named(drawing, reason):
     check_refusal("fold-spill", reason, drawing)
 
 
-def test_a_spilled_register_is_not_reloaded_once_a_range_has_changed_it():
-    check_rewrite(
-        "spill-register",
-        """
-        + stack:
-        +   - { id: 0, type: spill-slot, size: 8, alignment: 8 }
-          body: |
-            bb.0:
-              liveins: $r5d
-        >     $r3d = LGHI 1
-        +     STG $r3d, SPILL(0)
-        +     $r3d = LG RELOAD(0)
-              $r1d = LGR $r3d
-              $r2d, $r4d = LMG $r5d, 0
-              Return implicit $r3d
-        """,
-    )
+def test_a_register_is_not_spilled_across_a_range_that_changes_it():
+    drawing = """
+        > $r3d = LGHI 1
+          $r1d = LGR $r3d
+          $r2d, $r4d = LMG $r5d, 0
+          $r2d = LGR $r3d
+    """
+    check_refusal("spill-register", "hidden-definition", drawing)
 
 
 @pytest.mark.parametrize(
