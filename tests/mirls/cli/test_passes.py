@@ -328,6 +328,7 @@ NARROW_CARRY = (
             "%0:vgpr_32 = BUFFER_LOAD_DWORD_OFFSET $private_rsrc_reg, 0, 0, 0, 0, implicit $exec",
             "S_ENDPGM 0",
         ),
+        ("frame-setup nomerge NOOP", "nomerge TRAP"),
         ("%0:gr32 = MOV32ri <mcsymbol L__ehtable$?f@@YAHXZ>", "RET 0"),
         (
             "BL8_NOP <mcsymbol .g[PR]>, implicit-def $lr8, implicit $rm, implicit $x2",

@@ -21,6 +21,7 @@ _PARENTHESES = r"\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*\)"
 _TOKENS = {
     "comment": r"\s*;.*",
     "colour": ESCAPE,
+    "nomerge": r"(?<![^ ])nomerge ",
     "mask": r"<regmask[^>]*>",
     "properties": r"(?: \[[a-z]+\])+",
     "group": r"\$\d+:\[[^\]]*\]",
@@ -40,7 +41,7 @@ _TIDIED = {
     "virtual": r"%[\w.-]+:\w+",
     "implicit": r"implicit(?:-def)? (?:[a-z]+ )*\$\w+",
 }
-_SPECIAL = lazy_pattern(r'[;<\[!@"`\x1b]|%ir|%stack')
+_SPECIAL = lazy_pattern(r'[;<\[!@"`\x1b]|%ir|%stack|nomerge ')
 _TOKEN = lazy_pattern("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TOKENS.items()))
 _TIDIED_TOKEN = lazy_pattern("|".join(f"(?P<{kind}>{each})" for kind, each in (_TOKENS | _TIDIED).items()))
 _DEFINED = lazy_pattern(r"\b(?<!un)def (?:[a-z-]+ )*%(\d+)")
@@ -171,6 +172,10 @@ class BodyWriter:
         return ""
 
     _colour = _comment
+
+    def _nomerge(self, token: re.Match[str]) -> str:
+        self.made_up["the flag `nomerge`, which llc cannot read, is left out"] = None
+        return ""
 
     def _kept(self, token: re.Match[str]) -> str:
         """llc prints a CFI directive's label, and a symbol without quotes, and can read neither."""
