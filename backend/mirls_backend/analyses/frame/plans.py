@@ -94,6 +94,9 @@ plans_for = lru_cache(maxsize=64)(Plans)
 
 def _split(step: Step, followed: Followed) -> Steps:
     """A transfer names only a register that is followed: one of several is made one for each."""
+    if type(step) is Leave and step.link not in followed.places:
+        # A return through a register of the wrong class, which is an error of its own.
+        return ()
     if type(step) is not Transfer or step.register is None or step.register in followed.places:
         return (step,)
     parts = followed.inside(step.register)

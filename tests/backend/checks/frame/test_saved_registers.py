@@ -155,3 +155,13 @@ def test_a_path_may_go_round_the_prologue_only_if_it_goes_round_the_epilogue():
 )
 def test_what_loses_nothing(flags, lines):
     check(function(lines), flags)
+
+
+def test_a_return_through_a_register_of_the_wrong_class_is_one_error():
+    check(
+        f"""\
+{LAID_OUT}    RET undef $w3
+    ;   ^^^^^^^^^ register-class
+""",
+        AARCH64,
+    )
