@@ -15,8 +15,7 @@ def code_lenses(server: Server, params: types.CodeLensParams) -> PlainJson:
         return PlainJson([])
 
     def lens(offset: int, title: str, name: str) -> object:
-        line, character = document.text.line_and_character(offset)
-        position = {"line": line, "character": character}
+        position = document.text.plain_position(offset)
         command = {
             "title": title,
             "command": name,

@@ -39,7 +39,6 @@ def hints(server: Server, params: types.InlayHintParams) -> PlainJson:
 def converted_hints(document: Document, hints: Iterable[InlayHint]) -> PlainJson:
     found = []
     for offset, label, is_role in hints:
-        line, character = document.text.line_and_character(offset)
-        position = {"line": line, "character": character}
+        position = document.text.plain_position(offset)
         found.append({"position": position, "label": label, **(_ROLE if is_role else _MEANING)})
     return PlainJson(found)

@@ -99,10 +99,13 @@ class Text:
     def position(self, offset: int) -> types.Position:
         return types.Position(*self.line_and_character(offset))
 
-    def plain_range(self, span: Span) -> dict[str, dict[str, int]]:
+    def plain_position(self, offset: int) -> dict[str, int]:
         """For results that are too long for LSP's classes."""
-        start, end = ({"line": line, "character": at} for line, at in map(self.line_and_character, span))
-        return {"start": start, "end": end}
+        line, character = self.line_and_character(offset)
+        return {"line": line, "character": character}
+
+    def plain_range(self, span: Span) -> dict[str, dict[str, int]]:
+        return {"start": self.plain_position(span.start), "end": self.plain_position(span.end)}
 
     def range(self, span: Span) -> types.Range:
         return types.Range(self.position(span.start), self.position(span.end))

@@ -1,19 +1,9 @@
 -- Run with the repository, the Python that has mirls, and a copy of the small checkout.
 local repository, python, checkout = unpack(arg)
 
-local said = ''
-vim.notify = function(message)
-  said = said .. message .. '\n'
-end
+local hear = dofile(repository .. '/tests/neovim/hearing.lua')
 vim.api.nvim_echo = function(chunks)
   vim.notify(chunks[1][1])
-end
-local function hear(words)
-  local is_heard = vim.wait(60000, function()
-    return said:find(words, 1, true)
-  end, 20)
-  assert(is_heard, ('"%s" is not among: %s'):format(words, said))
-  said = ''
 end
 
 --- Of the buffer with that name, which must be in a window and not on the disk.

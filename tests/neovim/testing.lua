@@ -15,17 +15,7 @@ local function replace(number, old, new)
   vim.fn.setline(number, (line:gsub(vim.pesc(old), new)))
 end
 
-local notices = ''
-vim.notify = function(message)
-  notices = notices .. message .. '\n'
-end
-local function hear(words)
-  local is_heard = vim.wait(60000, function()
-    return notices:find(words, 1, true)
-  end, 20)
-  assert(is_heard, ('"%s" is not among: %s'):format(words, notices))
-  notices = ''
-end
+local hear = dofile(repository .. '/tests/neovim/hearing.lua')
 
 local function starts()
   return vim.uv.fs_stat(checkout .. '/started') and vim.fn.readfile(checkout .. '/started') or {}

@@ -18,7 +18,7 @@ class Value(NamedTuple):
     @classmethod
     def of(cls, operand: RegisterOperand) -> "Value":
         if operand.virtual:
-            return cls(operand.virtual, operand.subregister.lane_mask if operand.subregister else -1)
+            return cls(operand.virtual, operand.lanes)
         return cls(None, parts_of(operand.physical) if operand.physical else 0)
 
 

@@ -12,6 +12,11 @@ def has_flag(function: Function, *keys: str) -> bool:
     return any(function.frame.info.get(key) or function.says(key) for key in keys)
 
 
+def is_outlined(function: Function) -> bool:
+    """Whether it has been cut out of other functions. Only its name may tell."""
+    return has_flag(function, "isOutlined") or function.name.startswith("OUTLINED_FUNCTION")
+
+
 def frame_number(function: Function, key: str) -> int:
     value = function.frame.info.get(key)
     return value if isinstance(value, int) else 0

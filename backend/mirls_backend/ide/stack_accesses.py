@@ -10,7 +10,6 @@ from mirls_backend.model import Function, Instruction, StackObject, analysis
 from mirls_backend.tables import Register
 
 _MOST_NAMED = 3
-_OF_THE_FRAME = ("frame-setup", "frame-destroy")
 
 
 class Access(NamedTuple):
@@ -32,9 +31,8 @@ def accesses_of(function: Function, instruction: Instruction) -> list[Access]:
         if touch.address and _is_placed(touch.address):
             slots = _slots_at(places, touch.address, 1 if touch.is_scalable else touch.size or 1)
             found.append(Access("stored" if touch.is_store else "loaded", touch.address, slots))
-    is_of_frame = any(flag in _OF_THE_FRAME for flag in instruction.operation.flags)
     for register, address in _new_pointers(places, instruction):
-        is_plain = not is_of_frame and register is not flow.code.stack_pointer
+        is_plain = not instruction.is_frame_code and register is not flow.code.stack_pointer
         found.append(
             Access("address taken", address, _slots_at(places, address, 1) if is_plain else [], register)
         )

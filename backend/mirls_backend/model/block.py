@@ -114,6 +114,12 @@ class Instruction:
         return self.opcode.is_debug
 
     @property
+    def is_frame_code(self) -> bool:
+        """Whether it is marked as part of a prologue or an epilogue."""
+        flags = self.operation.flags
+        return "frame-setup" in flags or "frame-destroy" in flags
+
+    @property
     def is_phi(self) -> bool:
         return self.opcode.is_phi
 

@@ -102,6 +102,11 @@ class RegisterOperand(Operand):
         self.reads = not self.is_undef and "internal" not in flags and (not is_def or subregister is not None)
         """Whether the earlier value matters, as it does when only a subregister is written."""
 
+    @property
+    def lanes(self) -> int:
+        """Those of a virtual register that it names. With no subregister, every bit is set."""
+        return self.subregister.lane_mask if self.subregister else -1
+
     def with_flags(self, *, add: tuple[str, ...] = (), remove: tuple[str, ...] = ()) -> "RegisterOperand":
         return self._with(self.virtual or self.physical, self.flags.union(add).difference(remove))
 

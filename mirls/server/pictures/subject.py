@@ -36,8 +36,7 @@ class Subject(NamedTuple):
         return self.own(self.placed.source.line_span(offset).shifted(self.placed.offset))
 
     def position(self, offset: int) -> Json:
-        line, character = self.document.text.line_and_character(self.line_at(offset).start)
-        return {"line": line, "character": character}
+        return self.document.text.plain_position(self.line_at(offset).start)
 
     def text_at(self, offset: int) -> str:
         return self.line_at(offset).of(self.document.text.string)

@@ -12,7 +12,7 @@ from mirls_backend.analyses.frame.values import Known
 from mirls_backend.analyses.special_registers import callee_saved_registers
 from mirls_backend.analyses.stages import has_frame
 from mirls_backend.facets.frame_code import FrameCode
-from mirls_backend.facets.frames import has_flag
+from mirls_backend.facets.frames import is_outlined
 from mirls_backend.model import Block, Function, Instruction, analysis
 from mirls_backend.model.compilation import attributes_of
 from mirls_backend.tables import Register
@@ -24,8 +24,7 @@ def frame_flow(function: Function) -> "FrameFlow | None":
     if not has_frame(function):
         return None
     code = FrameCode.of(function.target)
-    is_no_function = "naked" in attributes_of(function) or has_flag(function, "isOutlined")
-    if is_no_function or function.name.startswith("OUTLINED_FUNCTION") or not code.can_follow(function):
+    if "naked" in attributes_of(function) or is_outlined(function) or not code.can_follow(function):
         return None
     callee_saved = callee_saved_registers(function)
     return FrameFlow(

@@ -336,7 +336,7 @@ class Machine:
         """As far as the instruction itself says."""
         objects = self.function.frame.objects
         slots = (objects.get(memory.slot or "") for memory in instruction.memory_operands)
-        return not {"frame-setup", "frame-destroy"}.isdisjoint(instruction.operation.flags) or all(
+        return instruction.is_frame_code or all(
             slot and (slot.callee_saved or slot.is_fixed or self.function.is_header_partial) for slot in slots
         )
 

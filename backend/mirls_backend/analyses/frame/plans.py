@@ -93,7 +93,7 @@ plans_for = lru_cache(maxsize=64)(Plans)
 
 
 def _split(step: Step, followed: Followed) -> Steps:
-    """A transfer names only a register that is followed: one of several is made one for each."""
+    """Transfers and returns name only followed registers. A transfer of several is made one for each."""
     if type(step) is Leave and step.link not in followed.places:
         # A return through a register of the wrong class, which is an error of its own.
         return ()

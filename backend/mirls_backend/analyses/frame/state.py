@@ -54,13 +54,6 @@ class State:
             each: value for each, value in held if type(value) is Known and value.is_on_stack and each.bit
         }
 
-    def places_of(self, register: Register) -> list[Register | Known]:
-        """The registers and addresses that hold what it held on entry."""
-        wanted = self.followed.entry_values.get(register)
-        held = zip(self.followed.registers, self.values, strict=True)
-        registers = [each for each, value in held if value == wanted and each.bit]
-        return [*registers, *(address for address, cell in self.cells.items() if cell.value == wanted)]
-
 
 def joined(first: State, second: State, stack_pointer: Known) -> State:
     """`first` itself if the other adds nothing."""

@@ -31,7 +31,7 @@ class _Lanes:
             if operand.is_def and operand.text in self.fields:
                 if not operand.reads and not instruction.is_bundled:
                     written &= ~self.bits(operand.text, -1)
-                made |= self.bits(operand.text, operand.subregister.lane_mask if operand.subregister else -1)
+                made |= self.bits(operand.text, operand.lanes)
         return written | made
 
 

@@ -56,11 +56,7 @@ def _read_despite(function: Function, instruction: Instruction, hidden: HiddenWr
 
 
 def _needs_value(site: Site) -> bool:
-    return is_computed_with(site) and not _is_frame_code(site[0])
-
-
-def _is_frame_code(instruction: Instruction) -> bool:
-    return not {"frame-setup", "frame-destroy"}.isdisjoint(instruction.operation.flags)
+    return is_computed_with(site) and not site[0].is_frame_code
 
 
 def _makers(function: Function, instruction: Instruction, register: Register) -> list[Site]:
@@ -69,7 +65,7 @@ def _makers(function: Function, instruction: Instruction, register: Register) ->
         site
         for site in reaching_definitions(function, instruction, register).definitions
         if changes_value(site[0])
-        and not (operand_at(site).is_dead or site[0].opcode.is_call or _is_frame_code(site[0]))
+        and not (operand_at(site).is_dead or site[0].opcode.is_call or site[0].is_frame_code)
     ]
 
 

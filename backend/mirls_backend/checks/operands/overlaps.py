@@ -100,8 +100,4 @@ def _overlap(instruction: Instruction, first: int, second: int) -> bool:
         return False
     if one.physical and other.physical:
         return bool(one.physical.units & other.physical.units) and not one.physical.is_constant
-    return one.virtual is not None and one.virtual == other.virtual and _lanes(one) & _lanes(other) != 0
-
-
-def _lanes(operand: RegisterOperand) -> int:
-    return operand.subregister.lane_mask if operand.subregister else -1
+    return one.virtual is not None and one.virtual == other.virtual and one.lanes & other.lanes != 0

@@ -44,7 +44,7 @@ class AArch64FrameCode(FrameCode):
         is_marking = (
             operands.name in ("ORRXri", "ORRXrs", "ANDXri")
             and instruction.operands[0].text == instruction.operands[1].text == "$fp"
-            and not {"frame-setup", "frame-destroy"}.isdisjoint(instruction.operation.flags)
+            and instruction.is_frame_code
         )
         return is_marking or _SIGNS_LINK.fullmatch(operands.name) is not None
 

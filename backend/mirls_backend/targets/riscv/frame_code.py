@@ -15,14 +15,12 @@ from mirls_backend.facets.frame_steps import (
     move,
 )
 from mirls_backend.tables import Register
+from mirls_backend.targets.riscv.register_lists import FIRST_LIST, LAST_LIST, SAVED, listed_by
 
 _VECTOR_BYTES = 8
 """For each unit of `vscale`."""
 _VLENB = 0xC22
 _DWARF_CSRS = 4096
-_SAVED = ("x1", "x8", "x9", *(f"x{number}" for number in range(18, 28)))
-"""In the order in which `cm.push` and the library's routines take more of them."""
-_FIRST_LIST, _LAST_LIST = 4, 15
 
 
 class RiscvFrameCode(FrameCode):
@@ -60,10 +58,9 @@ class RiscvFrameCode(FrameCode):
 
     def _push_or_pop(self, operands: Operands) -> Steps:
         listed = operands.number(0)
-        if not _FIRST_LIST <= listed <= _LAST_LIST:
+        if not FIRST_LIST <= listed <= LAST_LIST:
             raise NotFollowed
-        # No list ends at `s10`.
-        registers = self._saved(listed - _FIRST_LIST + 1 + (listed == _LAST_LIST))
+        registers = [*map(self.named, listed_by(listed))]
         size = self._rounded(registers) + operands.number(1)
         # The standard's lists have `ra` lowest, and Qualcomm's have it highest.
         registers = registers[::-1] if operands.name.startswith("QC") else registers
@@ -77,12 +74,9 @@ class RiscvFrameCode(FrameCode):
         found = re.fullmatch(r"__riscv_(save|restore)_(\d\d?)", operands.symbol)
         if not found:
             return None
-        registers = self._saved(int(found[2]) + 1)[::-1]
+        registers = [*map(self.named, SAVED[: int(found[2]) + 1])][::-1]
         size = self._rounded(registers)
         return self._save(registers, size) if found[1] == "save" else self._restore(operands, registers, size)
-
-    def _saved(self, count: int) -> list[Register]:
-        return [self.named(name) for name in _SAVED[:count]]
 
     def _rounded(self, registers: list[Register]) -> int:
         size = self.word * len(registers)

@@ -2,9 +2,7 @@
 
 from mirls_backend.facets.hidden_writes import HiddenWrite, HiddenWrites
 from mirls_backend.model import Instruction
-
-_POPPED = ("x1", "x8", "x9", *(f"x{number}" for number in range(18, 28)))
-_SHORTEST_LIST, _LONGEST_LIST = 4, 15
+from mirls_backend.targets.riscv.register_lists import FIRST_LIST, listed_by
 
 
 class RiscvHiddenWrites(HiddenWrites):
@@ -13,9 +11,8 @@ class RiscvHiddenWrites(HiddenWrites):
     def of_instruction(self, instruction: Instruction) -> list[HiddenWrite]:
         name = instruction.opcode.name
         if name.endswith("CM_POP"):
-            code = instruction.immediate(0) or _SHORTEST_LIST
-            count = len(_POPPED) if code == _LONGEST_LIST else code - _SHORTEST_LIST + 1
-            return self.named([*_POPPED[:count]], "loads it with the rest of its list")
+            popped = listed_by(instruction.immediate(0) or FIRST_LIST)
+            return self.named([*popped], "loads it with the rest of its list")
         if name == "PseudoTAIL":
             # A landing pad lets a jump through `t2` pass.
             is_guarded = not self.tables.features.isdisjoint(("zicfilp", "experimental-zicfilp"))

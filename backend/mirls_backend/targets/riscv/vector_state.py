@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mirls_backend.analyses.dataflow import solve
 from mirls_backend.analyses.dominators import reverse_post_order
+from mirls_backend.facets.frames import is_outlined
 from mirls_backend.model import Block, Function, Instruction, analysis
 from mirls_backend.targets.riscv.vector_stage import SETTERS
 from mirls_backend.targets.riscv.vector_types import VectorType
@@ -32,8 +33,7 @@ Settings = dict[Setting, Instruction | Block]
 def settings_at_start(function: Function) -> dict[Block, Settings]:
     order = reverse_post_order(function)
     entry = order[0]
-    is_outlined = function.says("isOutlined") or function.name.startswith("OUTLINED_FUNCTION")
-    is_given = is_outlined or any(register.name == "vtype" for register, _ in entry.live_ins)
+    is_given = is_outlined(function) or any(register.name == "vtype" for register, _ in entry.live_ins)
     initial: dict[Block, Settings] = {
         block: {UNSET: block} if block.is_landing_pad else {} for block in order
     }
