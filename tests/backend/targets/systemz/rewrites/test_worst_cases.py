@@ -81,6 +81,25 @@ def test_a_register_is_not_spilled_across_a_range_that_changes_it():
     check_refusal("spill-register", "hidden-definition", drawing)
 
 
+def test_a_spilled_value_ends_at_a_range_that_overwrites_it():
+    check_rewrite(
+        "spill-register",
+        """
+        + stack:
+        +   - { id: 0, type: spill-slot, size: 8, alignment: 8 }
+          body: |
+            bb.0:
+              liveins: $r5d
+        >     $r3d = LGHI 1
+        +     STG $r3d, SPILL(0)
+        +     $r3d = LG RELOAD(0)
+              $r1d = LGR $r3d
+              $r2d, $r4d = LMG $r5d, 0, implicit-def $r3d
+              Return implicit $r3d
+        """,
+    )
+
+
 @pytest.mark.parametrize(
     "reader", ["CallBRASL &g, csr_systemz_elf", "SVC 1, implicit-def $cc\n  $r2d = LGHI 0"]
 )
