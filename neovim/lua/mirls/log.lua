@@ -82,15 +82,10 @@ function M.diff(options)
   end)
 end
 
---- The buffer is not saved, and takes the name of no file or other buffer.
+--- The buffer is not saved.
 local function open_mir(made)
-  local name, count = made.name, 1
-  while vim.uv.fs_stat(name) or vim.fn.bufexists(name) == 1 do
-    count = count + 1
-    name = made.name:gsub('%.mir$', ('-%d.mir'):format(count))
-  end
-  vim.cmd.split(name)
-  vim.api.nvim_buf_set_lines(0, 0, -1, true, vim.split(made.text:gsub('\n$', ''), '\n'))
+  vim.cmd.split(scratch.unused_name(made.name:gsub('%.mir$', '')))
+  scratch.set_text(0, made.text)
 end
 
 --- Opens the dump as a `.mir` file.

@@ -1,4 +1,5 @@
 -- Reduces a buffer, shows the progress, and opens the result as a new buffer.
+local scratch = require('mirls.scratch')
 local server = require('mirls.server')
 
 local M = {}
@@ -18,21 +19,11 @@ local function show_progress(token)
   })
 end
 
---- As `mirls reduce` would name its output.
-local function unused_name(path)
-  local stem = path:gsub('%.mir$', '')
-  local name, number = stem .. '.reduced.mir', 1
-  while vim.uv.fs_stat(name) or vim.fn.bufexists(name) == 1 do
-    number = number + 1
-    name = ('%s.reduced-%d.mir'):format(stem, number)
-  end
-  return name
-end
-
-local function open(text, name, beside)
+--- Under the name that `mirls reduce` would give its output.
+local function open(text, path, beside)
   local buffer = vim.api.nvim_create_buf(true, false)
-  vim.api.nvim_buf_set_name(buffer, name)
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(text:gsub('\n$', ''), '\n'))
+  vim.api.nvim_buf_set_name(buffer, scratch.unused_name(path:gsub('%.mir$', '') .. '.reduced'))
+  scratch.set_text(buffer, text)
   vim.api.nvim_open_win(buffer, false, { split = 'right', win = math.max(vim.fn.bufwinid(beside), 0) })
   vim.bo[buffer].filetype = 'mir'
 end
@@ -53,7 +44,7 @@ function M.start(buffer, options)
   server.ask(buffer, 'mirls.reduce', request, function(result)
     vim.api.nvim_del_autocmd(listener)
     if result.text then
-      open(result.text, unused_name(path), buffer)
+      open(result.text, path, buffer)
     end
     vim.notify(table.concat({ result.summary, unpack(result.notes) }, '\n'))
   end, function(problem)

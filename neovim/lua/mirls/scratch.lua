@@ -1,9 +1,23 @@
 -- Windows that show what the server has sent.
 local M = {}
 
+--- That of no file or buffer, if need be with a number before `.mir`.
+function M.unused_name(stem)
+  local name, number = stem .. '.mir', 1
+  while vim.uv.fs_stat(name) or vim.fn.bufexists(name) == 1 do
+    number = number + 1
+    name = ('%s-%d.mir'):format(stem, number)
+  end
+  return name
+end
+
+function M.set_text(buffer, text)
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(text:gsub('\n$', ''), '\n'))
+end
+
 function M.fill(buffer, text)
   vim.bo[buffer].modifiable = true
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(text:gsub('\n$', ''), '\n'))
+  M.set_text(buffer, text)
   vim.bo[buffer].modifiable = false
 end
 
