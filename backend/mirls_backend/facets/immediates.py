@@ -1,5 +1,8 @@
 """What an immediate may be, and what it means."""
 
+import re
+from collections.abc import Iterable, Sequence
+
 from mirls_backend.facets import Facet
 from mirls_backend.facets.layouts import Layouts
 from mirls_backend.facets.limits import Limit, limit_of
@@ -16,6 +19,23 @@ class Advice(NamedTuple):
     """What llc makes of it, as a clause: "it would be encoded as 4464"."""
     help: str = ""
     fixes: tuple[Fix, ...] = ()
+
+
+class Choice(NamedTuple):
+    """A value that completion offers by its meaning."""
+
+    label: str
+    """As in assembly: "lsr #4"."""
+    value: int
+    detail: str = ""
+    """Plain text: "signed less"."""
+
+
+def choice_of(value: int, meaning: str) -> Choice:
+    """A meaning that starts with code is offered under that, as "`lt`: signed less" is under `lt`."""
+    found = re.fullmatch(r"`([^`]+)`(?::? (.*))?", meaning)
+    label, detail = (found[1], found[2] or "") if found else (meaning, "")
+    return Choice(label.replace("`", ""), value, detail.replace("`", ""))
 
 
 class Immediates(Facet):
@@ -66,6 +86,15 @@ class Immediates(Facet):
             return meanings.get(value, "")
         limit = self.limits(instruction.opcode).get(index)
         return meanings(value) if limit is None or limit.accepts(value) else ""
+
+    def choices(self, opcode: Opcode, index: int, earlier: Sequence[int | None]) -> Iterable[Choice]:
+        """The likeliest first. `earlier` has the value of each operand before it that is an immediate."""
+        field = self._layouts.field(opcode, index)
+        meanings, limit = field.meanings, self.limits(opcode).get(index)
+        values = field.offered if callable(meanings) else field.offered or meanings
+        for value in values:
+            if limit is None or limit.accepts(value):
+                yield choice_of(value, meanings(value) if callable(meanings) else meanings[value])
 
     def limits(self, opcode: Opcode) -> dict[int, Limit]:
         """Every `limit` of the opcode, by operand."""

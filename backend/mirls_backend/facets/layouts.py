@@ -47,6 +47,8 @@ class Field(NamedTuple):
     """Where the values are not just those of `allowed`."""
     may_be_absent: bool = False
     """`$noreg` says that this register is not used."""
+    offered: Sequence[int] = ()
+    """What completion offers by meaning, less what is not allowed. By default, the keys of `meanings`."""
 
 
 def names(*words: str) -> dict[int, str]:

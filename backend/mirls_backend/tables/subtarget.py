@@ -230,6 +230,12 @@ class Subtarget:
         syntax: str | None = self._probed("syntax", opcode)
         return syntax
 
+    def value_names(self, opcode: Opcode, operand_index: int) -> dict[int, str]:
+        """What the assembly printer calls each value that has a name, such as a system register."""
+        lists = self._tables.section("value_names") if "value_names" in self._tables else {}
+        names = lists.get(f"{opcode.name}.{operand_index}", {})
+        return {int(value): name for value, name in names.items()}
+
     def latency(self, opcode: Opcode) -> int | None:
         """In cycles, by this CPU's scheduling model."""
         if "scheduling_models" not in self._tables:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from mirls_backend.engine import CheckedFile
+from mirls_backend.ide.assembly import assembly_at
 from mirls_backend.ide.cursor import Cursor, cursor_at
 from mirls_backend.ide.glossary import KEYWORDS, key_meaning
 from mirls_backend.ide.header_keys import key_at
@@ -47,7 +48,7 @@ def hover_at(cursor: Cursor) -> Hover | None:
 def _describe_word(cursor: Cursor, word: Word) -> str:
     if word == opcode_word(cursor.words):
         opcode = cursor.tables.opcode(word.text)
-        return describe_opcode(cursor.target, opcode) if opcode else ""
+        return describe_opcode(cursor.target, opcode, assembly_at(cursor)) if opcode else ""
     described = describe_float(cursor) or describe_type(cursor.target, cursor.source.text, cursor.line, word)
     if described := described or describe_asm_flag(cursor):
         return described

@@ -1,6 +1,7 @@
 """An opcode's hover."""
 
 import re
+from collections.abc import Sequence
 
 from mirls_backend.checks.operands.wording import signature
 from mirls_backend.facets.descriptions import Descriptions
@@ -51,13 +52,16 @@ def summary_of(target: Target, opcode: Opcode) -> str:
     return own or (common_summary(opcode.name) if opcode.is_target_independent else "")
 
 
-def describe_opcode(target: Target, opcode: Opcode) -> str:
-    tables = target.tables
+def describe_opcode(target: Target, opcode: Opcode, assembly: Sequence[str] = ()) -> str:
+    """`assembly` is that of the instruction at the cursor."""
+    tables, descriptions = target.tables, Descriptions.of(target)
     latency = None if opcode.is_target_independent or not target.is_cpu_known else tables.latency(opcode)
     missing = tables.missing_features(opcode) if target.is_cpu_known else ()
     twins = [(label, tables.related(opcode, relation)) for relation, label in _TWINS.items()]
     rows = {
-        "Assembly": _assembly(target, opcode),
+        "Assembly": "; ".join(map(code, assembly)),
+        "Syntax": "" if assembly else _syntax(target, opcode),
+        "Becomes": "" if opcode.is_target_independent else descriptions.expansion(opcode),
         "Implicitly defines": codes(f"${register.name}" for register in opcode.implicit_defs),
         "Implicitly uses": codes(f"${register.name}" for register in opcode.implicit_uses),
         "Properties": ", ".join(words for name, words in _PROPERTIES.items() if getattr(opcode, name)),
@@ -66,19 +70,19 @@ def describe_opcode(target: Target, opcode: Opcode) -> str:
         "Needs": codes(tables.required_features(opcode))
         + (f"; this CPU lacks {codes(missing)}" if missing else ""),
         **{label: code(twin.name) for label, twin in twins if twin},
-        **dict(Descriptions.of(target).facts(opcode)),
+        **dict(descriptions.facts(opcode)),
     }
     operands = [operand_row(target, opcode, index) for index in range(len(opcode.operands))]
     return paragraphs(
         code_block(signature(target, opcode)),
         summary_of(target, opcode),
-        table(("#", "Role", "Takes", "Constraint"), operands),
+        table(("#", "Name", "Role", "Takes", "Constraint"), operands),
         facts(rows.items()),
     )
 
 
-def operand_row(target: Target, opcode: Opcode, index: int) -> tuple[str, str, str, str]:
-    """Its number, its role, what it takes, and how it is constrained."""
+def operand_row(target: Target, opcode: Opcode, index: int) -> tuple[str, str, str, str, str]:
+    """Its number, its name, its role, what it takes, and how it is constrained."""
     operand, roles = opcode.operands[index], Roles.of(target)
     if operand.register_class:
         takes = code(operand.register_class.name) + (
@@ -97,16 +101,17 @@ def operand_row(target: Target, opcode: Opcode, index: int) -> tuple[str, str, s
         "early-clobber" if operand.is_early_clobber else "",
         "optional definition" if operand.is_optional_def else "",
     ]
-    return str(index), roles.roles(opcode)[index], takes, ", ".join(filter(None, constraints))
+    name, purpose = Descriptions.of(target).operands(opcode)[index]
+    return str(index), name, purpose, takes, ", ".join(filter(None, constraints))
 
 
 def range_words(allowed: ImmediateRange) -> str:
     return f"{allowed.min} to {allowed.max}" + (f" in steps of {allowed.step}" if allowed.step > 1 else "")
 
 
-def _assembly(target: Target, opcode: Opcode) -> str:
-    """With `{N}` for operand N, or its role where that is the only one of its name."""
+def _syntax(target: Target, opcode: Opcode) -> str:
+    """With `{N}` for operand N, or its name where no other has that."""
     syntax = target.tables.assembly_syntax(opcode) or opcode.mnemonic
-    roles = Roles.of(target).roles(opcode)
-    names = {str(index): role for index, role in enumerate(roles) if role and roles.count(role) == 1}
-    return code(re.sub(r"(?<=\{)\d+(?=\})", lambda n: names.get(n[0], n[0]), syntax)) if syntax else ""
+    names = [words.name for words in Descriptions.of(target).operands(opcode)]
+    unique = {str(index): name for index, name in enumerate(names) if name and names.count(name) == 1}
+    return code(re.sub(r"(?<=\{)\d+(?=\})", lambda n: unique.get(n[0], n[0]), syntax)) if syntax else ""

@@ -39,7 +39,6 @@ class SystemZDescriptions(Descriptions):
         facts = {
             "Displacement": self._displacement(opcode),
             "Condition code": _condition_code(opcode),
-            "Becomes": self._expansion(opcode) if opcode.is_pseudo else "",
         }
         return [(label, text) for label, text in facts.items() if text]
 
@@ -52,7 +51,7 @@ class SystemZDescriptions(Descriptions):
         pair = ", and the second half is 8 bytes further" if addresses[0].is_pair else ""
         return f"{allowed.min} to {allowed.max} ({kind}{pair})"
 
-    def _expansion(self, opcode: Opcode) -> str:
+    def expansion(self, opcode: Opcode) -> str:
         name = opcode.name
         if name in HALVES:
             return (

@@ -51,7 +51,8 @@ def test_facts():
         return dict(Descriptions.of(target).facts(target.tables.opcode(name)))
 
     assert facts("L") == {"Displacement": "0 to 4095 (unsigned 12-bit)"}
-    assert facts("LMux")["Becomes"] == "`L` or `LY` for a low word, `LFH` for a high word"
+    expansion = Descriptions.of(target).expansion(target.tables.opcode("LMux"))
+    assert expansion == "`L` or `LY` for a low word, `LFH` for a high word"
     assert facts("CGR") == {"Condition code": "0: equal; 1: less; 2: greater"}
 
 
