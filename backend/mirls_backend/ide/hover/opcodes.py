@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mirls_backend.checks.operands.wording import signature
-from mirls_backend.facets.descriptions import Descriptions
+from mirls_backend.facets.descriptions import Descriptions, OperandWords
 from mirls_backend.facets.immediates import Immediates
 from mirls_backend.facets.roles import Roles
 from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, paragraphs, table
@@ -50,6 +50,10 @@ _TWINS = {
 def summary_of(target: Target, opcode: Opcode) -> str:
     own = Descriptions.of(target).summary(opcode)
     return own or (common_summary(opcode.name) if opcode.is_target_independent else "")
+
+
+def operand_words(target: Target, opcode: Opcode) -> tuple[OperandWords, ...]:
+    return Descriptions.of(target).operands(opcode)
 
 
 def describe_opcode(target: Target, opcode: Opcode, assembly: Sequence[str] = ()) -> str:

@@ -1,0 +1,1 @@
+"""Holds the assembly that hovers show against what llc prints."""
