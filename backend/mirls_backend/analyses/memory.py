@@ -1,6 +1,6 @@
 """The memory that an instruction accesses, and whether two accesses may meet."""
 
-from mirls_backend.facets.accesses import Accesses
+from mirls_backend.facets.accesses import Access, Accesses
 from mirls_backend.model import (
     FrameIndex,
     Function,
@@ -59,6 +59,27 @@ def location_at(
     register = register if register and (register.physical or register.virtual) else None
     slot = None if register else _slot_at(function, instruction, start, displacement, size or 1)
     return Location(instruction, start, displacement, register, size, slot)
+
+
+def location_of_access(function: Function, instruction: Instruction, access: Access) -> Location | None:
+    """Where its distance from the base is not a constant, it has no size, and so may lie at any."""
+    if access.offset is not None:
+        return location_at(function, instruction, access.base, access.offset, None, access.size)
+    base = instruction.operands[access.base]
+    if not isinstance(base, (FrameIndex, RegisterOperand)):
+        return None
+    return Location(instruction, base, 0, None, None, None)
+
+
+def locations_of(function: Function, instruction: Instruction) -> list[Location | None]:
+    """All that a sound instruction reads or writes; none if the target does not say."""
+    accesses = Accesses.of(function.target).accesses(instruction)
+    return [location_of_access(function, instruction, access) for access in accesses]
+
+
+def stored_locations(function: Function, instruction: Instruction) -> list[Location | None]:
+    accesses = Accesses.of(function.target).accesses(instruction)
+    return [location_of_access(function, instruction, access) for access in accesses if access.is_store]
 
 
 def is_private(function: Function, location: Location) -> bool:

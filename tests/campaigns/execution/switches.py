@@ -3,13 +3,15 @@
 from contextlib import AbstractContextManager, nullcontext
 from unittest.mock import patch
 
+from mirls_backend.rewrites import cc_conditions, memory_conditions
 from mirls_backend.rewrites import conditions as common
 from mirls_backend.targets.systemz.rewrites import conditions as systemz
 
 CONDITIONS = {
     **dict.fromkeys(("inputs_unchanged", "only_reader", "dead_afterwards", "registers_fit"), common),
-    **dict.fromkeys(("source_unchanged", "no_partial_overlap", "short_address", "frame_is_open"), systemz),
-    **dict.fromkeys(("cc_dead_after", "cc_not_live_out", "single_cc_reader"), systemz),
+    **dict.fromkeys(("no_partial_overlap", "short_address", "frame_is_open"), systemz),
+    **dict.fromkeys(("cc_dead_after", "cc_not_live_out", "single_cc_reader"), cc_conditions),
+    "source_unchanged": memory_conditions,
 }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mirls_backend.analyses.memory import Location
 from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand
 from mirls_backend.model.place import line_of
-from mirls_backend.rewrites import Offer, Refusal, action, attempt
+from mirls_backend.rewrites import Offer, Refusal, action, attempt, cc_conditions, memory_conditions
 from mirls_backend.rewrites.folding import delay_inputs, drop_producer, put_folded
 from mirls_backend.rewrites.operations import NO_REGISTER, build_like, explicit_operands
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
@@ -15,7 +15,12 @@ from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.condition_codes import INTEGER_COMPARISON, condition_of
 from mirls_backend.targets.systemz.moves import is_high_word
 from mirls_backend.targets.systemz.rewrites import conditions
-from mirls_backend.targets.systemz.rewrites.places import opcode_reaching, plain_load, slot_access
+from mirls_backend.targets.systemz.rewrites.places import (
+    opcode_reaching,
+    plain_load,
+    slot_access,
+    stored_places,
+)
 
 TITLE = "Fold the reload"
 
@@ -82,13 +87,13 @@ def plan_reload_fold(function: Function, slot: Location, reader: Instruction) ->
     is_three_address = twin.num_defs and twin.operands[1].tied_to is not None and not reader.operation.ties
     if is_three_address and result and result.physical and is_high_word(result.physical):
         raise Unsafe(f"the result of the three-address form on {line_of(reader)} is a high word")
-    conditions.ordinary_access(slot)
+    memory_conditions.ordinary_access(slot)
     offset, size = _bytes_read(slot, reader, index, twin)
     twin = opcode_reaching(function, slot, twin.name, offset)
 
     rewrite = Rewrite(function, f"Fold the reload of {slot.slot.slot} into {twin.name}")
     delay_inputs(rewrite, reload, reader, [slot.base])
-    conditions.source_unchanged(function, slot, reader)
+    memory_conditions.source_unchanged(function, slot, reader, stored_places)
     address = slot.operands(offset) + ([] if addresses_of(twin)[0].index is None else [NO_REGISTER])
     before, after = _other_operands(rewrite, reader, index)
     if len(before) != addresses_of(twin)[0].base or len(before + address + after) != len(twin.operands):
@@ -97,7 +102,7 @@ def plan_reload_fold(function: Function, slot: Location, reader: Instruction) ->
     put_folded(rewrite, folded, reader, reload)
     drop_producer(rewrite, reload, reader, index)
     if set(twin.implicit_defs) - set(reader.opcode.implicit_defs):
-        conditions.cc_dead_after(function, reader, twin.name)
+        cc_conditions.cc_dead_after(function, conditions.CC, reader, twin.name)
     return rewrite
 
 
@@ -164,7 +169,7 @@ def _other_operands(rewrite: Rewrite, reader: Instruction, index: int) -> tuple[
 
 def _mirror_masks(rewrite: Rewrite, compare: Instruction) -> None:
     """Exchanges "less" and "greater" in every test of the compare."""
-    for reader in conditions.cc_readers(rewrite.function, compare):
+    for reader in conditions.CC.readers(rewrite.function, compare):
         condition = condition_of(reader.opcode)
         mask = reader.immediate(condition.mask) if condition and condition.valid is not None else None
         if condition is None or mask is None:

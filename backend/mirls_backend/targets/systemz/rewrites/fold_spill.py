@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mirls_backend.analyses.memory import Location, is_same_location
 from mirls_backend.model import Function, Immediate, Instruction, RegisterOperand
 from mirls_backend.model.place import line_of
-from mirls_backend.rewrites import Offer, Refusal, action, attempt
+from mirls_backend.rewrites import Offer, Refusal, action, attempt, cc_conditions, memory_conditions
 from mirls_backend.rewrites import conditions as common
 from mirls_backend.rewrites.folding import delay_inputs, drop_producer, put_folded
 from mirls_backend.rewrites.operations import (
@@ -24,6 +24,7 @@ from mirls_backend.targets.systemz.rewrites.places import (
     plain_load,
     plain_store,
     slot_access,
+    stored_places,
 )
 
 TITLE = "Fold the spill"
@@ -71,7 +72,7 @@ def producer_for(function: Function, slot: Location) -> Instruction | None:
 def plan_spill_fold(function: Function, producer: Instruction, slot: Location) -> Rewrite:
     spill, name = slot.instruction, producer.opcode.name
     _same_register(producer, spill, 0)
-    conditions.ordinary_access(slot)
+    memory_conditions.ordinary_access(slot)
     if name in _ADDS:
         return _plan_addition(function, producer, slot)
     source = producer.operands[1]
@@ -97,23 +98,23 @@ def _plan_addition(function: Function, add: Instruction, slot: Location) -> Rewr
     assert reload is not None and source is not None
     twin = opcode_reaching(function, slot, _ADDS[add.opcode.name]).name
     _same_register(reload, add, 1)
-    conditions.ordinary_access(source)
+    memory_conditions.ordinary_access(source)
     addend = _addend(add)
     if addend is None or not -128 <= addend <= 127:
         raise Unsafe(f"`{twin}` adds only constants from -128 to 127")
 
     rewrite = Rewrite(function, f"Fold the reload and the spill into {twin}")
     common.inputs_unchanged(function, reload, spill, [slot.base])
-    conditions.source_unchanged(function, source, spill)
+    memory_conditions.source_unchanged(function, source, spill, stored_places)
     drop_producer(rewrite, reload, add, 1, spill)
     drop_producer(rewrite, add, spill, 0, reload)
     # Subtracting 0 sets the carry, and adding 0 does not.
     sets_same_cc = bool(add.opcode.implicit_defs) and not (add.opcode.name.startswith("SL") and addend == 0)
     cc = implicit_operands(add)
-    if not sets_same_cc or any(conditions.touches_cc(function, each) for each in between(add, spill)):
-        conditions.cc_dead_after(function, spill, twin)
+    if not sets_same_cc or any(conditions.CC.is_touched_by(function, each) for each in between(add, spill)):
+        cc_conditions.cc_dead_after(function, conditions.CC, spill, twin)
         if cc:
-            conditions.cc_dead_after(function, add, twin)
+            cc_conditions.cc_dead_after(function, conditions.CC, add, twin)
         cc = []
     folded = build(
         opcode_named(function, twin),

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from mirls_backend.model import Function, Immediate, Instruction
 from mirls_backend.model.place import line_of
-from mirls_backend.rewrites import Offer, Refusal, action, attempt
+from mirls_backend.rewrites import Offer, Refusal, action, attempt, memory_conditions
 from mirls_backend.rewrites.folding import delay_inputs, drop_producer, put_folded
 from mirls_backend.rewrites.operations import build_like, opcode_named
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.values import last_writer, next_reader, overlap, result_of
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.rewrites import conditions
-from mirls_backend.targets.systemz.rewrites.places import plain_load, plain_store, slot_access
+from mirls_backend.targets.systemz.rewrites.places import plain_load, plain_store, slot_access, stored_places
 
 TITLE = "Fold to MVC"
 
@@ -55,17 +55,17 @@ def plan_mvc(function: Function, load: Instruction, store: Instruction) -> Rewri
     memory_operands = []
     for place, verb in sorted([(source, "load"), (destination, "store")], key=lambda p: p[0].is_spill_slot):
         conditions.short_address(place, "MVC")
-        conditions.ordinary_access(place)
+        memory_conditions.ordinary_access(place)
         if place.is_spill_slot:
             memory_operands.append(slot_access(place, verb))
         else:
-            conditions.described_access(place)
+            memory_conditions.described_access(place)
             memory_operands += place.instruction.memory_operands
 
     rewrite = Rewrite(function, TITLE)
     delay_inputs(rewrite, load, store, [source.base])
     conditions.no_partial_overlap(function, source, destination)
-    conditions.source_unchanged(function, source, store)
+    memory_conditions.source_unchanged(function, source, store, stored_places)
     drop_producer(rewrite, load, store, 0)
     operands = [*destination.operands(), Immediate(source.size), *source.operands()]
     mvc = build_like(store, opcode_named(function, "MVC"), operands, memory_operands)

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from mirls_backend.model import Function, Immediate, Instruction, Operand
 from mirls_backend.model.place import line_of
-from mirls_backend.rewrites import Offer, Refusal, action, attempt
+from mirls_backend.rewrites import Offer, Refusal, action, attempt, cc_conditions, memory_conditions
 from mirls_backend.rewrites import conditions as common
 from mirls_backend.rewrites.folding import delay_inputs, put_folded
-from mirls_backend.rewrites.operations import build, explicit_operands, implicit_operands, opcode_named, use
+from mirls_backend.rewrites.operations import build, explicit_operands, implicit_operands, opcode_named
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
-from mirls_backend.rewrites.values import REACH, last_writer
+from mirls_backend.rewrites.values import REACH
 from mirls_backend.targets.systemz.addresses import LONG_DISPLACEMENTS, addresses_of
 from mirls_backend.targets.systemz.condition_codes import INTEGER_COMPARISON, writes_cc
 from mirls_backend.targets.systemz.rewrites import conditions
-from mirls_backend.targets.systemz.rewrites.places import place_at
+from mirls_backend.targets.systemz.rewrites.places import place_at, stored_places
 
 TITLE = "Fuse the compare"
 
@@ -38,7 +38,7 @@ def fuse_compare(function: Function, instruction: Instruction) -> Iterator[Offer
 
 
 def compare_for(function: Function, reader: Instruction) -> Instruction | None:
-    producer = last_writer(function, reader, use(conditions.cc_of(function.target)))
+    producer = conditions.CC.producer_for(function, reader)
     return producer if producer and producer.opcode.is_compare and not producer.opcode.num_defs else None
 
 
@@ -54,12 +54,12 @@ def plan_fusion(function: Function, compare: Instruction, reader: Instruction) -
         source = place_at(function, compare, addresses_of(compare.opcode)[0])
         if source is None or source.index_register or source.displacement not in LONG_DISPLACEMENTS:
             raise Unsafe(f"`{name}` cannot name the address on {line_of(compare)}")
-        conditions.ordinary_access(source)
-        conditions.described_access(source)
-        conditions.source_unchanged(function, source, reader)
-    if reader not in conditions.cc_readers(function, compare):
+        memory_conditions.ordinary_access(source)
+        memory_conditions.described_access(source)
+        memory_conditions.source_unchanged(function, source, reader, stored_places)
+    if reader not in conditions.CC.readers(function, compare):
         raise Unsafe(f"the condition code changes before {line_of(reader)}")
-    conditions.single_cc_reader(function, compare, reader)
+    cc_conditions.single_cc_reader(function, conditions.CC, compare, reader)
 
     kept = [operand for operand in implicit_operands(reader) if operand.text != "$cc"]
     operands = [*inputs, Immediate(mask), *explicit_operands(reader)[2:], *kept]

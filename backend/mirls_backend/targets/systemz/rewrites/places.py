@@ -20,6 +20,11 @@ def place_at(function: Function, instruction: Instruction, address: Address) -> 
     return location_at(function, instruction, address.base, displacement, address.index, size)
 
 
+def stored_places(function: Function, store: Instruction) -> list[Location | None]:
+    addresses = addresses_of(store.opcode)[: 1 if store.opcode.name == "MVC" else None]
+    return [place_at(function, store, address) for address in addresses]
+
+
 def plain_load(function: Function, instruction: Instruction) -> Location | None:
     is_plain = plain_load_size(instruction.opcode) and instruction.register(0)
     return place_at(function, instruction, addresses_of(instruction.opcode)[0]) if is_plain else None
