@@ -12,7 +12,6 @@ from mirls_backend.analyses.special_registers import (
     callee_saved_registers,
     pristine_registers,
     reserved_registers,
-    saved_registers,
 )
 from mirls_backend.facets.register_ranges import RegisterRanges
 from mirls_backend.model import (
@@ -25,7 +24,7 @@ from mirls_backend.model import (
     analysis,
 )
 from mirls_backend.model.terminators import named_blocks, terminators
-from mirls_backend.tables import Register, RegisterClass, Subtarget
+from mirls_backend.tables import Register, Subtarget
 from mirls_backend.tables.model import set_bits
 from mirls_grammar.named_tuple import NamedTuple
 
@@ -71,31 +70,6 @@ def may_be_live_before(function: Function, instruction: Instruction, register: R
     if _is_always_live(function, register):
         return True
     return _liveness(function).around(instruction)[0] & parts_of(register) != 0
-
-
-def free_register(
-    function: Function, instruction: Instruction, register_class: RegisterClass
-) -> Register | None:
-    """A register of the class that may be overwritten just before the instruction, and holds that value
-    until just after it.
-    """
-    callee_saved = callee_saved_registers(function)
-    if callee_saved is None:
-        return None
-    unsaved = 0
-    for register in callee_saved:
-        if not register.bit & saved_registers(function):
-            unsaved |= register.units
-    for register in register_class.registers:
-        if (
-            register.is_allocatable
-            and not register.units & unsaved
-            and not may_be_live_before(function, instruction, register)
-            and not may_be_live_after(function, instruction, register)
-            and not writes(function, instruction, register)
-        ):
-            return register
-    return None
 
 
 def masks_of(operation: Operation) -> list[int]:

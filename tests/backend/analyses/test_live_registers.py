@@ -1,7 +1,7 @@
 import pytest
 
+from mirls_backend.analyses.free_registers import free_register
 from mirls_backend.analyses.live_registers import (
-    free_register,
     may_be_live_after,
     may_be_live_before,
     reads,
@@ -63,7 +63,7 @@ def test_a_free_register_is_neither_live_nor_callee_saved():
     def free(live):
         uses = ", ".join(f"implicit $r{number}d" for number in live)
         function, instruction, _ = first(f"$r0d = LGHI 1\nReturn {uses}", "r0d")
-        register = free_register(function, instruction, function.target.tables.register_class("gr64bit"))
+        register = free_register(function, [instruction], function.target.tables.register_class("gr64bit"))
         return register and register.name
 
     assert free([1, 2]) == "r3d"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.analyses.live_registers import free_register
+from mirls_backend.analyses.free_registers import free_register
 from mirls_backend.analyses.stages import Milestone, command_past
 from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand
 from mirls_backend.model.place import line_of
@@ -94,7 +94,7 @@ def _scratch_register(rewrite: Rewrite, instruction: Instruction) -> RegisterOpe
     if not (rewrite.function.has_no_virtuals or command_past(rewrite.function, Milestone.ALLOCATION)):
         conditions.no_errors(rewrite.function)
         return rewrite.new_register(addresses)
-    register = free_register(rewrite.function, instruction, addresses)
+    register = free_register(rewrite.function, [instruction], addresses)
     if register is None:
         raise Unsafe(f"no address register is known to be free at {line_of(instruction)}")
     return define(register)
