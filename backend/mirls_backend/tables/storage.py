@@ -56,6 +56,10 @@ class TableFile:
     def __contains__(self, name: str) -> bool:
         return name in self._extents or name in self._rows_per_section
 
+    @property
+    def section_names(self) -> list[str]:
+        return list(self._extents)
+
     def section(self, name: str) -> Any:
         if name not in self._decoded:
             self._decoded[name] = self._parse(self._text(name))

@@ -231,10 +231,30 @@ class Subtarget:
         return syntax
 
     def value_names(self, opcode: Opcode, operand_index: int) -> dict[int, str]:
-        """What the assembly printer calls each value that has a name, such as a system register."""
+        """What the assembly printer calls each value that has a name, such as a system register.
+
+        It may take a feature that this subtarget lacks; `printed_name` minds that.
+        """
+        rows = self._named_values(opcode, operand_index)
+        usable = {value: name for value, name, *needs in rows[::-1] if self.features.issuperset(needs)}
+        return dict(sorted(({value: name for value, name, *_ in rows[::-1]} | usable).items()))
+
+    def printed_name(self, opcode: Opcode, operand_index: int | None, value: int) -> str | None:
+        """The value's name on this subtarget: empty if llc prints a number, and None if that is not known.
+
+        With no index, the value is made of the bits of all the immediates, and the name is a whole alias.
+        """
+        rows = self._named_values(opcode, operand_index)
+        features = frozenset(self.feature_names) if "all" in self.features else self.features
+        names = (row[1] for row in rows if row[0] == value and features.issuperset(row[2:]))
+        return next(names, "") if rows else None
+
+    def _named_values(self, opcode: Opcode, operand_index: int | None) -> list[list[Any]]:
         lists = self._tables.section("value_names") if "value_names" in self._tables else {}
-        names = lists.get(f"{opcode.name}.{operand_index}", {})
-        return {int(value): name for value, name in names.items()}
+        key = opcode.name if operand_index is None else f"{opcode.name}.{operand_index}"
+        name = f"value_names:{self.arch}:{lists.get(key)}"
+        rows: list[list[Any]] = self._tables.section(name) if name in self._tables else []
+        return rows
 
     def latency(self, opcode: Opcode) -> int | None:
         """In cycles, by this CPU's scheduling model."""

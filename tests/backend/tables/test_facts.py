@@ -115,6 +115,43 @@ def test_assembly_syntax(on, triple, opcode, syntax):
     assert on(triple).assembly_syntax(on(triple).opcode(opcode)) == syntax
 
 
+@pytest.mark.parametrize("version", range(19, 24))
+@pytest.mark.parametrize(
+    ("triple", "opcode", "index", "value", "name"),
+    [
+        ("aarch64", "MRS", 1, 56962, "TPIDR_EL0"),
+        ("aarch64", "MSRR", 0, 49408, "TTBR0_EL1"),
+        ("aarch64", "MSR", 0, 49152, None),  # MIDR_EL1 can only be read.
+        ("aarch64", "MSRpstateImm4", 0, 30, "DAIFSet"),
+        ("aarch64", "HINT", 0, 34, "bti c"),
+        ("aarch64", "ADDXri", 2, 0, None),
+        ("riscv32", "CSRRS", 1, 3200, "cycleh"),
+        ("riscv64", "CSRRS", 1, 3200, None),
+        ("riscv64", "CSRRWI", 1, 768, "mstatus"),
+        ("s390x", "L", 2, 0, None),
+    ],
+)
+def test_value_names(version, triple, opcode, index, value, name):
+    tables = shipped_tables(version).subtarget(triple)
+    assert tables.value_names(tables.opcode(opcode), index).get(value) == name
+
+
+@pytest.mark.parametrize(
+    ("features", "opcode", "index", "value", "name"),
+    [
+        ("", "MRS", 1, 55584, ""),
+        ("+rand", "MRS", 1, 55584, "RNDR"),
+        ("+all", "MRS", 1, 55584, "RNDR"),
+        ("+v8r", "MRS", 1, 57600, "VSCTLR_EL2"),
+        ("", "SYSxt", None, 7073, "dc zva, xzr"),
+        ("", "ADDXri", 2, 0, None),
+    ],
+)
+def test_printed_names_depend_on_features(features, opcode, index, value, name):
+    tables = shipped_tables(22).subtarget("aarch64", features=features)
+    assert tables.printed_name(tables.opcode(opcode), index, value) == name
+
+
 @pytest.mark.parametrize(
     ("triple", "features", "opcode", "missing"),
     [
