@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.campaigns.execution.toolchain import TOOLS
+from tests.campaigns.execution.targets.systemz.machine import MACHINE
 from tests.mirls.running.support import real_tools
 from tests.support import require, source
 
@@ -27,7 +27,7 @@ RUNS = [
     ("comparison renumbered FOLDER", [], "1 of 1 are as they should be"),
     ("differential --count 4 --per-dump 2", COMPILERS, "4 mistakes, .* agrees on 100"),
     ("editor_requests FOLDER --positions 20", [], r"20 positions; .* 0 errors"),
-    ("execution --count 5", TOOLS, r"[1-9]\d* applied .*\nno failure"),
+    ("execution --count 5", MACHINE.tools, r"[1-9]\d* applied .*\nno failure"),
     ("following FOLDER --change rename-register-name", ["FileCheck-22"], "1 of 1 are changed, and 1 pass"),
     ("harness_mistakes FOLDER --count 20", ["FileCheck-22"], "reports 20 of 20"),
     (
@@ -41,8 +41,12 @@ RUNS = [
     ("passes FOLDER --count 8", ["llc-22"], r"9 commands, .* 0 where mirls differs"),
     ("reduction --count 1 --lines 50 900 --llvm-reduce 0", COMPILERS, "mirls finishes 1 of 1"),
     ("registers --count 2 --target X86", ["llc-22"], r"[1-9]\d* exact, .* 0 with a false error"),
-    ("running FOLDER --bin TOOLS", ["FileCheck-22"], "1 of 1 verdicts, 1 of 1 failures on their line"),
-    ("selection --count 1", TOOLS, "-O1: 1 of 1 selected"),
+    (
+        "running FOLDER --bin MACHINE.tools",
+        ["FileCheck-22"],
+        "1 of 1 verdicts, 1 of 1 failures on their line",
+    ),
+    ("selection --count 1", MACHINE.tools, "-O1: 1 of 1 selected"),
     ("simplification --count 2", COMPILERS, "2 are simplified"),
     ("tidying FOLDER", ["llc-22"], r"1 files, 1 formatted, 1 renumbered, \d given new live-ins, 0 failures"),
 ]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.campaigns.execution.toolchain import TOOLS
+from tests.campaigns.execution.targets.systemz.machine import MACHINE
 from tests.campaigns.selection import campaign
 from tests.campaigns.selection.constructs import count_constructs
 from tests.support import require
@@ -8,7 +8,7 @@ from tests.support import require
 
 @pytest.fixture(autouse=True)
 def tools(monkeypatch):
-    for tool in TOOLS:
+    for tool in MACHINE.tools:
         require(tool)
     # The commands run in this process, and would tune its collector.
     monkeypatch.setattr("gc.freeze", lambda: None)

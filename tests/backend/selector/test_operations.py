@@ -6,7 +6,8 @@ import pytest
 
 from mirls_backend.engine import Options, TargetFlags
 from mirls_backend.selector import select_module
-from tests.campaigns.execution.toolchain import TOOLS, TRIPLE, Toolchain
+from tests.campaigns.execution.targets.systemz.machine import MACHINE
+from tests.campaigns.execution.toolchain import Toolchain
 from tests.campaigns.selection.campaign import run_tool
 from tests.support import require
 
@@ -57,15 +58,15 @@ def _cases(bits, random):
 
 
 def _assert_same_as_llc(functions, cpu, folder):
-    for tool in TOOLS:
+    for tool in MACHINE.tools:
         require(tool)
     ir = "".join(functions)
     (folder / "f.ll").write_text(ir)
-    (folder / "f.mir").write_text(select_module(ir, Options(target=TargetFlags(TRIPLE, cpu=cpu))))
-    llc = ["llc-22", f"-mtriple={TRIPLE}", "-filetype=obj", "-verify-machineinstrs"]
+    (folder / "f.mir").write_text(select_module(ir, Options(target=TargetFlags(MACHINE.triple, cpu=cpu))))
+    llc = ["llc-22", f"-mtriple={MACHINE.triple}", "-filetype=obj", "-verify-machineinstrs"]
     run_tool(*llc, "-start-before=finalize-isel", folder / "f.mir", "-o", folder / "ours.o")
     run_tool(*llc, f"-mcpu={cpu}", folder / "f.ll", "-o", folder / "theirs.o")
-    toolchain = Toolchain(folder)
+    toolchain = Toolchain(MACHINE, folder)
     ours, theirs = toolchain.run(folder / "ours.o"), toolchain.run(folder / "theirs.o")
     assert len(theirs) == len(functions)
     assert [text for n, text in enumerate(functions) if ours.get(f"f{n}") != theirs[f"f{n}"]] == []

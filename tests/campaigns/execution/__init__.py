@@ -1,1 +1,1 @@
-"""Applies SystemZ's code actions to programs, and runs them before and after. See docs/actions.md."""
+"""Applies code actions to programs, and runs them before and after. See docs/actions.md."""

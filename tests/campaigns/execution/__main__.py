@@ -1,4 +1,4 @@
-"""python -m tests.campaigns.execution --seed 1 --count 2000"""
+"""python -m tests.campaigns.execution --target X86 --seed 1 --count 2000"""
 
 import argparse
 import shutil
@@ -6,28 +6,51 @@ import sys
 from pathlib import Path
 
 from tests.campaigns.execution.campaign import Campaign
-from tests.campaigns.execution.switches import CONDITIONS, switched_off
-from tests.campaigns.execution.toolchain import TOOLS
+from tests.campaigns.execution.programs import GENERAL
+from tests.campaigns.execution.switches import conditions_of, switched_off
+from tests.campaigns.execution.targets import TARGETS, machine_of, modules_of
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="python -m tests.campaigns.execution",
+        description="Apply code actions to random programs, and run those before and after.",
+    )
+    add = parser.add_argument
+    add("--target", choices=TARGETS, default=TARGETS[0])
+    add("--seed", type=int, default=1)
+    add("--count", type=int, default=2000, help="apply at least so many actions")
+    add("--action", action="append", default=[], metavar="NAME", help="try only this one; may be repeated")
+    add("--kind", choices=("compiled", "shaped"), help="use only programs of this kind")
+    add(
+        "--programs",
+        action="append",
+        default=[],
+        metavar="MODULE",
+        help=f"use only the programs of this module in the target's folder, or `{GENERAL}` C; may be repeated",
+    )
+    add("--without", metavar="CONDITION", help="switch off a safety condition")
+    add("--keep", type=Path, metavar="FOLDER", help="where to save a program that fails")
+    add("--cache", type=Path, metavar="FOLDER", help="where to keep compiled programs for the next run")
+    arguments = parser.parse_args()
+    if missing := [tool for tool in machine_of(arguments.target).tools if not shutil.which(tool)]:
+        parser.error(f"not on PATH: {', '.join(missing)}")
+    for flag, given, known in (
+        ("--without", filter(None, [arguments.without]), conditions_of(arguments.target)),
+        ("--programs", arguments.programs, [GENERAL, *modules_of(arguments.target)]),
+    ):
+        if not set(given) <= set(known):
+            parser.error(f"{flag} takes one of: {', '.join(known)}")
+    return arguments
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        prog="python -m tests.campaigns.execution",
-        description="Apply SystemZ's code actions to random programs, and run those before and after.",
+    arguments = _parse_arguments()
+    campaign = Campaign(
+        arguments.target, arguments.seed, actions=arguments.action, keep=arguments.keep, cache=arguments.cache
     )
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--count", type=int, default=2000, help="apply at least so many actions")
-    parser.add_argument(
-        "--without", choices=CONDITIONS, metavar="CONDITION", help="switch off one of: %(choices)s"
-    )
-    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="where to save a program that fails")
-    arguments = parser.parse_args()
-    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
-        parser.error(f"not on PATH: {', '.join(missing)}")
-
-    campaign = Campaign(arguments.seed, arguments.keep)
-    with switched_off(arguments.without):
-        campaign.run(arguments.count)
+    with switched_off(arguments.target, arguments.without):
+        campaign.run(arguments.count, kind=arguments.kind, modules=arguments.programs)
     print(f"{'action':20}{'compiled':>10}{'shaped':>10}{'throughout':>12}")
     for name in sorted({name for name, _ in campaign.applied}):
         compiled, shaped = campaign.applied[name, "compiled"], campaign.applied[name, "shaped"]

@@ -2,24 +2,37 @@
 
 import tempfile
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 from random import Random
 
 from mirls_backend.engine import CheckedFile, Engine, Options
 from mirls_backend.engine.checked_file import PlacedFunction
 from mirls_backend.engine.rewriting import rewrite
-from mirls_backend.rewrites import Offer, actions_for
+from mirls_backend.model import Target
+from mirls_backend.rewrites import Action, Offer, actions_for
 from mirls_backend.rewrites.text import edits_of
 from mirls_backend.source.text_edits import TextEdit, apply_edits
-from tests.campaigns.execution.programs import STAGES, Program, compiled_program, shaped_program
-from tests.campaigns.execution.toolchain import TRIPLE, Toolchain, ToolError
+from tests.campaigns.execution.programs import Program, Programs
+from tests.campaigns.execution.targets import machine_of
+from tests.campaigns.execution.toolchain import Toolchain, ToolError
 
 Step = tuple[str, str, tuple[TextEdit, ...]]
 """An action's name, its title, and its edits to the file."""
+_PATIENCE = 20
+"""After so many programs in a row with nothing to rewrite, the run ends."""
 
 
 class Campaign:
-    def __init__(self, seed: int, keep: Path | None = None) -> None:
+    def __init__(
+        self,
+        target: str,
+        seed: int,
+        *,
+        actions: Collection[str] = (),
+        keep: Path | None = None,
+        cache: Path | None = None,
+    ) -> None:
         self.applied: Counter[tuple[str, str]] = Counter()
         """By action, and by "compiled" or "shaped"."""
         self.throughout: Counter[str] = Counter()
@@ -29,23 +42,37 @@ class Campaign:
         self.skipped = 0
         """Programs that llc itself cannot build from the MIR that it wrote."""
         self.failures: list[str] = []
+        self._machine = machine_of(target)
         self._seed = seed
+        self._action_names = actions
         self._keep = keep
+        self._cache = cache
 
-    def run(self, count: int, *, only_shapes: bool = False) -> None:
+    def run(self, count: int, *, kind: str | None = None, modules: Collection[str] = ()) -> None:
         """Goes on until `count` actions have been applied, or a program fails."""
         with tempfile.TemporaryDirectory() as folder:
-            toolchain = Toolchain(Path(folder))
-            while self.applied.total() < count and not self.failures:
+            toolchain = Toolchain(self._machine, Path(folder), self._cache)
+            programs, stages, fruitless = Programs(toolchain, modules), self._machine.stages, 0
+            kinds = [each for each in programs.kinds if kind in (None, each)]
+            while (before := self.applied.total()) < count and not self.failures:
+                if not kinds or fruitless == _PATIENCE:
+                    self.failures.append("no action finds a place in these programs")
+                    return
                 number, random = self.programs, Random(f"{self._seed}/{self.programs}")
-                kind = "shaped" if only_shapes or number % 2 == 0 else "compiled"
-                make = shaped_program if kind == "shaped" else compiled_program
-                self._try(make(random, STAGES[number % len(STAGES)], toolchain), kind, random, toolchain)
+                chosen = kinds[number % len(kinds)]
+                make = programs.shaped if chosen == "shaped" else programs.compiled
+                self._try(make(random, stages[number % len(stages)]), chosen, random, toolchain)
                 self.programs += 1
+                fruitless = fruitless + 1 if self.applied.total() == before else 0
+
+    def _actions(self, target: Target) -> list[Action]:
+        return [
+            each for each in actions_for(target) if not self._action_names or each.name in self._action_names
+        ]
 
     def _try(self, program: Program, kind: str, random: Random, toolchain: Toolchain) -> None:
         try:
-            expected = toolchain.execute(program.valid, program.cpu, program.stage)
+            expected = toolchain.expect(program.valid, program.cpu, program.stage)
         except ToolError:
             if kind == "shaped":
                 raise
@@ -77,7 +104,8 @@ class Campaign:
     def _rewrite(self, program: Program, random: Random) -> tuple[CheckedFile, dict[str, list[Step]]]:
         """An action is proved for one text, so each round changes each function once. Repairs come first."""
         engine = Engine(Options())
-        flags = f"-mtriple={TRIPLE} -mcpu={program.cpu} -start-{program.stage.side}={program.stage.llvm_pass}"
+        start = f"-start-{program.stage.side}={program.stage.llvm_pass}"
+        flags = f"-mtriple={self._machine.triple} -mcpu={program.cpu} {start}"
         checked = engine.analyze(f"# RUN: llc {flags} %s\n{program.given}")
         history: dict[str, list[Step]] = {}
         rounds = program.rounds
@@ -99,7 +127,7 @@ class Campaign:
     def _rewrite_throughout(self, checked: CheckedFile, random: Random) -> CheckedFile:
         """As `mirls rewrite` does, which makes many rewrites from one reading."""
         engine, text = Engine(Options()), checked.text
-        names = sorted({action.name for action in actions_for(checked.functions[0].function.target)})
+        names = sorted({action.name for action in self._actions(checked.functions[0].function.target)})
         random.shuffle(names)
         for name in names:
             text, count, _ = rewrite(engine, text, name)
@@ -108,7 +136,7 @@ class Campaign:
 
     def _refactor(self, placed: PlacedFunction, random: Random) -> Step | None:
         function = placed.function
-        actions = [action for action in actions_for(function.target) if not action.mends]
+        actions = [action for action in self._actions(function.target) if not action.mends]
         # Spilling is possible almost anywhere, and makes the shapes that the folds then find.
         actions.sort(key=lambda action: random.random() + (0.6 if action.name == "spill-register" else 0))
         instructions = list(function.instructions())

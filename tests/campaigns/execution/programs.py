@@ -1,23 +1,16 @@
 """The programs that actions are applied to."""
 
-import re
+from collections.abc import Collection
 from random import Random
 from typing import NamedTuple
 
 from tests.campaigns.c_programs import program
-from tests.campaigns.execution.scaffold import function_text
-from tests.campaigns.execution.shapes import Shapes
-from tests.campaigns.execution.toolchain import (
-    ALLOCATED,
-    EXPANDED,
-    LAID_OUT,
-    SSA,
-    TWO_ADDRESS,
-    Stage,
-    Toolchain,
-)
+from tests.campaigns.execution.machine import SSA, TWO_ADDRESS, Stage
+from tests.campaigns.execution.targets import modules_of
+from tests.campaigns.execution.toolchain import Toolchain
 
-STAGES = (ALLOCATED, SSA, LAID_OUT, TWO_ADDRESS, EXPANDED)
+GENERAL = "general"
+"""The name of the C that is written for no target, among those of a target's modules."""
 
 
 class Program(NamedTuple):
@@ -31,38 +24,43 @@ class Program(NamedTuple):
     """How many actions each function takes, repairs aside."""
 
 
-def compiled_program(random: Random, stage: Stage, toolchain: Toolchain) -> Program:
-    cpu = random.choice(("z10", "zEC12", "z13", "z15", "z15"))
-    flags = [flag for flag in ("-g", "-fstack-protector-strong") if random.random() < 0.3]
-    valid = toolchain.compile(program(random.getrandbits(32), count=5, statements=8), cpu, stage, *flags)
-    return Program(cpu, stage, valid, _disturbed(valid, random), rounds=16)
+class Programs:
+    def __init__(self, toolchain: Toolchain, only: Collection[str] = ()) -> None:
+        """`only` names the modules to draw on. By default those are all of the target's, and `GENERAL`."""
+        self._toolchain, self._machine = toolchain, toolchain.machine
+        modules = [
+            each for name, each in modules_of(self._machine.target).items() if not only or name in only
+        ]
+        self._sources = [_general_source] * (not only or GENERAL in only)
+        self._sources += [source for module in modules for source in getattr(module, "SOURCES", ())]
+        self._shapes = [shape for module in modules for shape in getattr(module, "SHAPES", ())]
+        self.kinds = ["shaped"] * bool(self._shapes) + ["compiled"] * bool(self._sources)
 
+    def compiled(self, random: Random, stage: Stage) -> Program:
+        cpu = random.choice(self._machine.cpus)
+        flags = [flag for flag in ("-g", "-fstack-protector-strong") if random.random() < 0.3]
+        valid = self._toolchain.compile(random.choice(self._sources)(random), cpu, stage, *flags)
+        return Program(cpu, stage, valid, self._machine.disturb(valid, random), rounds=16)
 
-def shaped_program(random: Random, stage: Stage, toolchain: Toolchain) -> Program:
-    """Shapes are written for SSA form and for allocated registers, and llc takes them to the other stages."""
-    is_virtual, shapes = stage in (SSA, TWO_ADDRESS), Shapes(random)
-    chosen = [shapes.any() for _ in range(150)]
-    named = [(f"f{n}", shape) for n, shape in enumerate(chosen) if not (is_virtual and shape.is_physical)]
-    valid, given = (
-        "".join(
-            function_text(name, shape, is_virtual=is_virtual, with_mistake=wrong) for name, shape in named
+    def shaped(self, random: Random, stage: Stage) -> Program:
+        """Shapes are written for SSA form and for allocated registers. llc takes them to the other stages."""
+        machine, is_virtual = self._machine, stage in (SSA, TWO_ADDRESS)
+        cpu, written_for = machine.cpus[-1], SSA if is_virtual else machine.allocated
+        chosen = [random.choice(self._shapes)(random) for _ in range(150)]
+        named = [(f"f{n}", shape) for n, shape in enumerate(chosen) if not (is_virtual and shape.is_physical)]
+        if not named:
+            return self.shaped(random, machine.allocated)
+        valid, given = (
+            "".join(
+                machine.scaffold.function(name, shape, is_virtual=is_virtual, with_mistake=wrong)
+                for name, shape in named
+            )
+            for wrong in (False, True)
         )
-        for wrong in (False, True)
-    )
-    if stage not in (SSA, ALLOCATED):
-        valid = given = toolchain.advance(valid, "z15", SSA if is_virtual else ALLOCATED, stage)
-    return Program("z15", stage, valid, given, rounds=1)
+        if stage != written_for:
+            valid = given = self._toolchain.advance(valid, cpu, written_for, stage)
+        return Program(cpu, stage, valid, given, rounds=1)
 
 
-def _disturbed(mir: str, random: Random) -> str:
-    """Respells some instructions, either wrongly or at more length than they need."""
-    changes = (
-        (r"\b(L|ST|A|C|N|O|X|LH|STH|STC|LA)( (?:[^,\n]*, )?(?:killed |renamable )*[$%]\w+, \d+, )", r"\1Y\2"),
-        (r"\b(L|ST|A|C|N|O|X|LH|STH|STC)Y( (?:[^,\n]*, )?(?:killed |renamable )*[$%]\w+, \d{4}, )", r"\1\2"),
-        (r"= LGFI ", "= LGHI "),
-        (r"= LGHI ", "= LGFI "),
-        (r"= IILF (\d{6,9})\b", r"= LHI \1"),
-    )
-    for pattern, replacement in changes:
-        mir = re.sub(pattern, lambda m, to=replacement: m.expand(to) if random.random() < 0.3 else m[0], mir)
-    return mir
+def _general_source(random: Random) -> str:
+    return program(random.getrandbits(32), count=5, statements=8)

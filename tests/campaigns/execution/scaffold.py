@@ -1,103 +1,117 @@
 """Makes a whole function of a shape, in which all that the shape does can be observed."""
 
 import re
+from collections.abc import Callable
 from itertools import count
 from textwrap import indent
-
-from tests.campaigns.execution.shapes import Shape
-
-_SLOT_SIZES = (8, 8, 4, 16, 8, 4)
-_START = """\
-$r5d = RISBGN undef $r5d, $r2d, 61, 191, 0
-$r5d = LA $r4d, 0, $r5d
-$f0d = nofpexcept CDGBR $r2d, implicit $fpc
-$f2d = nofpexcept CDGBR $r3d, implicit $fpc
-STG $r3d, %stack.0, 0, $noreg :: (store (s64) into %stack.0)
-STG $r2d, %stack.1, 0, $noreg :: (store (s64) into %stack.1)
-ST $r3l, %stack.2, 0, $noreg :: (store (s32) into %stack.2)
-MVC %stack.3, 0, 16, $r4d, 32 :: (store (s128) into %stack.3, align 8), (load (s128), align 8)
-STD $f2d, %stack.4, 0, $noreg :: (store (s64) into %stack.4)
-ST $r2l, %stack.5, 0, $noreg :: (store (s32) into %stack.5)"""
-_END = [
-    *(f"MVC $r4d, {256 + 16 * n}, {size}, %stack.{n}, 0" for n, size in enumerate(_SLOT_SIZES)),
-    "STG $r3d, $r4d, 360, $noreg",
-    "VST64 $f0d, $r4d, 368, $noreg",
-    "VST64 $f2d, $r4d, 376, $noreg",
-    "Return implicit $r2d",
-]
-_REGISTER = re.compile(r"(undef )?\$([rfv]\d+)([a-z]?)\b")
-_ARGUMENTS = ("$r2d", "$r3d", "$r4d")
+from typing import NamedTuple
 
 
-def function_text(name: str, shape: Shape, *, is_virtual: bool, with_mistake: bool = False) -> str:
-    head = "\n".join(shape.lines)
-    if with_mistake and shape.mistake:
-        head = head.replace(*shape.mistake)
-    first = f"{_START}\n{head}".split("\n")
-    blocks = [first, *([*lines, *_END] for lines in shape.later)] if shape.later else [first + _END]
-    if shape.is_frameless:
-        blocks = [shape.lines, [*shape.later[0], _END[-1]]]
-    if is_virtual:
-        blocks = _in_ssa_form(blocks)
-    body = ""
-    for number, lines in enumerate(blocks):
-        if number == 0:
-            successors = ", ".join(f"%bb.{later}" for later in range(1, len(blocks)))
-            heading = [f"successors: {successors}"] * bool(successors) + [f"liveins: {', '.join(_ARGUMENTS)}"]
-        else:
-            heading = [f"liveins: {live}"] if (live := ", ".join(_live_ins(lines))) else []
-        body += f"bb.{number}:\n" + indent("\n".join([*heading, *lines]), "  ") + "\n"
-    slots = "".join(
-        f"  - {{ id: {n}, type: spill-slot, size: {size}, alignment: 8 }}\n"
-        for n, size in enumerate(_SLOT_SIZES)
-    )
-    stack = "" if shape.is_frameless else f"stack:\n{slots}"
-    return f"---\nname: {name}\ntracksRegLiveness: true\n{stack}body: |\n{indent(body, '  ')}...\n"
+class Shape(NamedTuple):
+    """A scrap of MIR with physical registers, which an action looks for or must refuse."""
+
+    lines: list[str]
+    later: tuple[list[str], ...] = ()
+    """`bb.1` and `bb.2`, if there are such blocks. Each returns."""
+    is_physical: bool = False
+    """It has no form with virtual registers."""
+    is_frameless: bool = False
+    """It leaves on a condition, where no epilogue can go. It has only the arguments."""
+    mistake: tuple[str, str] | None = None
+    """Some of its text, and a wrong way to write that for a repair to mend."""
 
 
-def _live_ins(lines: list[str]) -> list[str]:
-    live, written = {}, set()
-    for line in lines:
-        result, _, inputs = line.rpartition(" = ")
-        names = [found[0] for found in _REGISTER.finditer(inputs)] + ["$cc"] * ("implicit $cc" in inputs)
-        live |= {name: None for name in names if name not in written}
-        written.add(result)
-    return list(live)
+class Scaffold(NamedTuple):
+    arguments: tuple[str, str, str]
+    """Two numbers and the address of the observed memory."""
+    result: str
+    start: list[str]
+    """Gives values to some more registers, and to the slots."""
+    end: list[str]
+    """Stores those in the observed memory. The last line returns."""
+    slots: tuple[tuple[int, int], ...]
+    """The size and alignment of each spill slot."""
+    flags: str
+    """The register that holds the conditions."""
+    registers: str
+    """A pattern for the registers that become virtual in SSA form."""
+    family: Callable[[str], str]
+    """What a register has in common with those that it overlaps."""
+    class_of: Callable[[str, str], str]
+    """The class that stands for a register, given the rest of the instruction that writes it."""
+    subregister: Callable[[str], str]
+    """The index that reads a register out of a wider one."""
 
+    def function(self, name: str, shape: Shape, *, is_virtual: bool, with_mistake: bool = False) -> str:
+        head = "\n".join(shape.lines)
+        if with_mistake and shape.mistake:
+            head = head.replace(*shape.mistake)
+        first = [*self.start, *head.split("\n")]
+        blocks = (
+            [first, *([*lines, *self.end] for lines in shape.later)] if shape.later else [first + self.end]
+        )
+        if shape.is_frameless:
+            blocks = [shape.lines, [*shape.later[0], self.end[-1]]]
+        if is_virtual:
+            blocks = self._in_ssa_form(blocks)
+        body = ""
+        for number, lines in enumerate(blocks):
+            successors = [f"%bb.{later}" for later in range(1, len(blocks))] if number == 0 else []
+            live = self._live_ins(lines) if number else self.arguments
+            heading = [
+                f"{key}: {', '.join(names)}"
+                for key, names in (("successors", successors), ("liveins", live))
+                if names
+            ]
+            body += f"bb.{number}:\n" + indent("\n".join([*heading, *lines]), "  ") + "\n"
+        slots = "".join(
+            f"  - {{ id: {n}, type: spill-slot, size: {size}, alignment: {alignment} }}\n"
+            for n, (size, alignment) in enumerate(self.slots)
+        )
+        stack = "" if shape.is_frameless else f"stack:\n{slots}"
+        return f"---\nname: {name}\ntracksRegLiveness: true\n{stack}body: |\n{indent(body, '  ')}...\n"
 
-def _in_ssa_form(blocks: list[list[str]]) -> list[list[str]]:
-    """Only the first block has successors, so no PHI is needed."""
-    numbers = count()
+    @property
+    def _mention(self) -> re.Pattern[str]:
+        return re.compile(rf"(?P<undef>undef )?(?P<name>{self.registers})\b")
 
-    def convert(lines: list[str], current: dict[str, tuple[str, str]]) -> list[str]:
-        def read(found: re.Match[str]) -> str:
-            if found[1]:
-                return f"undef %{next(numbers)}:gr64bit"
-            name, suffix = current[found[2]]
-            return name if suffix == found[3] else f"{name}.subreg_l32"
-
-        converted = []
+    def _live_ins(self, lines: list[str]) -> list[str]:
+        live, written = {}, set()
         for line in lines:
-            result, _, rest = line.rpartition(" = ")
-            if line.startswith("Return"):
-                converted += [f"$r2d = COPY {current['r2'][0]}", line]
-                continue
-            rest = rest if rest.startswith("COPY") else _REGISTER.sub(read, rest)
-            if written := _REGISTER.fullmatch(result):
-                name = f"%{next(numbers)}"
-                current[written[2]] = name, written[3]
-                rest = f"{name}:{_class_of(result, rest)} = {rest}"
-            converted.append(rest)
-        return converted
+            results, _, inputs = line.rpartition(" = ")
+            names = [found["name"] for found in self._mention.finditer(inputs) if not found["undef"]]
+            names += [self.flags] * (f"implicit {self.flags}" in inputs)
+            live |= {name: None for name in names if name not in written}
+            written.update(found["name"] for found in self._mention.finditer(results))
+            written.update([self.flags] * (f"implicit-def {self.flags}" in inputs))
+        return list(live)
 
-    at_end: dict[str, tuple[str, str]] = {}
-    first = convert([f"{name} = COPY {name}" for name in _ARGUMENTS] + blocks[0], at_end)
-    return [first, *(convert(lines, dict(at_end)) for lines in blocks[1:])]
+    def _in_ssa_form(self, blocks: list[list[str]]) -> list[list[str]]:
+        """Only the first block has successors, so no PHI is needed."""
+        numbers = count()
 
+        def convert(line: str, current: dict[str, tuple[str, str]]) -> str:
+            results, equals, rest = line.rpartition(" = ")
 
-def _class_of(register: str, instruction: str) -> str:
-    if register.startswith("$r"):
-        return "addr64bit" if register.endswith("d") else "gr32bit"
-    if register.startswith("$v"):
-        return "vr128bit"
-    return ("vr" if "WF" in instruction else "fp") + ("64bit" if register.endswith("d") else "32bit")
+            def read(found: re.Match[str]) -> str:
+                name = found["name"]
+                if found["undef"]:
+                    return f"undef %{next(numbers)}:{self.class_of(name, rest)}"
+                virtual, written = current[self.family(name)]
+                return virtual if written == name else f"{virtual}.{self.subregister(name)}"
+
+            def write(found: re.Match[str]) -> str:
+                name, virtual = found["name"], f"%{next(numbers)}"
+                current[self.family(name)] = virtual, name
+                return f"{virtual}:{self.class_of(name, rest)}"
+
+            if line == self.end[-1]:
+                return f"{self.result} = COPY {current[self.family(self.result)][0]}\n{line}"
+            inputs = self._mention.sub(read, rest)
+            return f"{self._mention.sub(write, results)}{equals}{inputs}"
+
+        at_end = {self.family(name): (f"%{next(numbers)}", name) for name in self.arguments}
+        first = [f"{virtual}:{self.class_of(name, '')} = COPY {name}" for virtual, name in at_end.values()]
+        first += [convert(line, at_end) for line in blocks[0]]
+        later = [(lines, dict(at_end)) for lines in blocks[1:]]
+        return [first, *([convert(line, current) for line in lines] for lines, current in later)]

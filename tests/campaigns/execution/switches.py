@@ -1,19 +1,27 @@
 """Switches a safety condition off, to show that the run notices."""
 
 from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
+from inspect import getmembers, isfunction
+from pathlib import Path
+from types import ModuleType
 from unittest.mock import patch
 
-from mirls_backend.rewrites import cc_conditions, memory_conditions
-from mirls_backend.rewrites import conditions as common
-from mirls_backend.targets.systemz.rewrites import conditions as systemz
-
-CONDITIONS = {
-    **dict.fromkeys(("inputs_unchanged", "only_reader", "dead_afterwards", "registers_fit"), common),
-    **dict.fromkeys(("no_partial_overlap", "short_address", "frame_is_open"), systemz),
-    **dict.fromkeys(("cc_dead_after", "cc_not_live_out", "single_cc_reader"), cc_conditions),
-    "source_unchanged": memory_conditions,
-}
+import mirls_backend
 
 
-def switched_off(name: str | None) -> AbstractContextManager[object]:
-    return patch.object(CONDITIONS[name], name, lambda *arguments: None) if name else nullcontext()
+def conditions_of(target: str) -> dict[str, ModuleType]:
+    """The public functions that return nothing, in the modules of rewrites that are named `*conditions`."""
+    root, found = Path(mirls_backend.__path__[0]), {}
+    for folder in ("rewrites", f"targets/{target.lower()}/rewrites"):
+        for path in sorted((root / folder).rglob("*conditions.py")):
+            module = import_module(".".join(path.relative_to(root.parent).with_suffix("").parts))
+            for name, function in getmembers(module, isfunction):
+                is_own = function.__module__ == module.__name__ and not name.startswith("_")
+                if is_own and function.__annotations__.get("return", "") is None:
+                    found[name] = module
+    return found
+
+
+def switched_off(target: str, name: str | None) -> AbstractContextManager[object]:
+    return patch.object(conditions_of(target)[name], name, lambda *_, **__: None) if name else nullcontext()

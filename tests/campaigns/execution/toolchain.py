@@ -1,12 +1,15 @@
-"""Compiles C to MIR, and MIR to a program that runs under qemu."""
+"""Compiles C to MIR, and MIR to a program, and runs that."""
 
+import json
 import resource
 import subprocess
+from collections.abc import Callable
+from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
 
-TOOLS = ("clang-22", "llc-22", "s390x-linux-gnu-gcc", "qemu-s390x")
-TRIPLE = "s390x-linux-gnu"
+from tests.campaigns.execution.machine import SSA, TWO_ADDRESS, Machine, Stage
+
 MOST_FUNCTIONS = 200
 
 _NAMES = [f"f{number}" for number in range(MOST_FUNCTIONS)]
@@ -22,7 +25,7 @@ static function *functions[] = {{{", ".join(_NAMES)}}};
 static const u64 inputs[] = {{
   0, 1, 5, 127, 200, -1ul, -5ul, 0x7FFFFFFF, 0xFFFFFFFF, 0x7FFFFFFFFFFFFFFF, 0x9E3779B97F4A7C15}};
 enum {{ INPUTS = sizeof inputs / sizeof *inputs, WORDS = 800 }};
-static u64 memory[WORDS];
+static _Alignas(64) u64 memory[WORDS];
 static sigjmp_buf caller;
 static void on_trap(int number) {{ siglongjmp(caller, 1); }}
 static u64 call(function *f, u64 a, u64 b) {{
@@ -33,6 +36,7 @@ u64 tail(u64 a) {{ return a * 3 + 1; }}
 int main(void) {{
   signal(SIGILL, on_trap);
   signal(SIGFPE, on_trap);
+  signal(SIGTRAP, on_trap);
   for (int f = 0; f < {MOST_FUNCTIONS}; f++) {{
     u64 hash = 0;
     if (!functions[f]) continue;
@@ -48,66 +52,75 @@ int main(void) {{
 """
 
 
-class Stage(NamedTuple):
-    name: str
-    side: str
-    """Whether the MIR is from "before" or "after" the pass."""
-    llvm_pass: str
-
-
-SSA = Stage("ssa", "after", "finalize-isel")
-TWO_ADDRESS = Stage("two-address", "after", "twoaddressinstruction")
-ALLOCATED = Stage("allocated", "before", "systemz-post-rewrite")
-LAID_OUT = Stage("laid-out", "after", "prologepilog")
-EXPANDED = Stage("expanded", "after", "postrapseudos")
-
-
 class ToolError(Exception):
     """A tool refused its input."""
 
 
 class Toolchain:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, machine: Machine, folder: Path, cache: Path | None = None) -> None:
+        """`cache` keeps what does not depend on mirls: compiled programs, and what they do unchanged."""
+        self.machine = machine
         self._folder = folder
-        self._driver = folder / "driver.o"
-        _run([*_clang("z10"), "-c", "-o", str(self._driver)], _DRIVER)
+        self._cache = cache
 
     def compile(self, source: str, cpu: str, stage: Stage, *flags: str) -> str:
-        ir = _run([*_clang(cpu), *flags, "-S", "-emit-llvm", "-o", "-"], source)
-        return _run([*_llc(cpu), "-O2", f"-stop-{stage.side}={stage.llvm_pass}", "-o", "-"], ir)
+        ir = self._output([*self._clang(cpu), *flags, "-S", "-emit-llvm", "-o", "-"], source)
+        return self._output([*self._llc(cpu), "-O2", f"-stop-{stage.side}={stage.llvm_pass}", "-o", "-"], ir)
 
     def advance(self, mir: str, cpu: str, start: Stage, stop: Stage) -> str:
-        return _run([*_resume(cpu, start), f"-stop-{stop.side}={stop.llvm_pass}", "-o", "-"], mir)
+        return self._output(
+            [*self._resume(cpu, start), f"-stop-{stop.side}={stop.llvm_pass}", "-o", "-"], mir
+        )
+
+    def expect(self, mir: str, cpu: str, stage: Stage) -> dict[str, str]:
+        """As `execute`, for a program that no action has changed."""
+        key = [*self._resume(cpu, stage), _DRIVER, mir]
+        return json.loads(self._cached(key, lambda: json.dumps(self.execute(mir, cpu, stage))))
 
     def execute(self, mir: str, cpu: str, stage: Stage) -> dict[str, str]:
         """The hash that each function gives. One that crashes or hangs is missing, as are those after it."""
         built = self._folder / "program.o"
-        _run([*_resume(cpu, stage), "-verify-machineinstrs", "-filetype=obj", "-o", str(built)], mir)
+        _run([*self._resume(cpu, stage), "-verify-machineinstrs", "-filetype=obj", "-o", str(built)], mir)
         return self.run(built)
 
     def run(self, *objects: Path) -> dict[str, str]:
         """As `execute`, for object files."""
-        program = self._folder / "program"
-        _run(
-            ["s390x-linux-gnu-gcc", "-static", *map(str, (self._driver, *objects)), "-lm", "-o", str(program)]
-        )
-        done = subprocess.run(["qemu-s390x", program], capture_output=True, text=True, preexec_fn=_limit)
+        program, emulator = self._folder / "program", self.machine.emulator
+        linking = "-static" if emulator else "-no-pie"
+        _run([self.machine.linker, linking, *map(str, (self._driver, *objects)), "-lm", "-o", str(program)])
+        done = subprocess.run([*emulator, program], capture_output=True, text=True, preexec_fn=_limit)
         return dict(line.split() for line in done.stdout.splitlines())
 
+    @cached_property
+    def _driver(self) -> Path:
+        built = self._folder / "driver.o"
+        _run([*self._clang(self.machine.cpus[0]), "-c", "-o", str(built)], _DRIVER)
+        return built
 
-def _clang(cpu: str) -> list[str]:
-    return ["clang-22", f"--target={TRIPLE}", f"-march={cpu}", "-O2", "-w", "-fno-pic", "-xc", "-"]
+    def _output(self, command: list[str], text: str) -> str:
+        return self._cached([*command, text], lambda: _run(command, text))
 
+    def _cached(self, key: list[str], make: Callable[[], str]) -> str:
+        if self._cache is None:
+            return make()
+        path = self._cache / sha256(json.dumps(key).encode()).hexdigest()
+        if not path.exists():
+            self._cache.mkdir(parents=True, exist_ok=True)
+            path.write_text(make())
+        return path.read_text()
 
-def _llc(cpu: str) -> list[str]:
-    return ["llc-22", f"-mtriple={TRIPLE}", f"-mcpu={cpu}"]
+    def _clang(self, cpu: str) -> list[str]:
+        target = [f"--target={self.machine.triple}", f"{self.machine.cpu_flag}={cpu}"]
+        return ["clang-22", *target, "-O2", "-w", "-fno-pic", "-xc", "-"]
 
+    def _llc(self, cpu: str) -> list[str]:
+        return ["llc-22", f"-mtriple={self.machine.triple}", f"-mcpu={cpu}"]
 
-def _resume(cpu: str, stage: Stage) -> list[str]:
-    # Any higher level would rewrite the instructions under test.
-    # The fast allocator mishandles the undefined tied operands of optimised code.
-    allocator = ["-optimize-regalloc", "-regalloc=greedy"] if stage in (SSA, TWO_ADDRESS) else []
-    return [*_llc(cpu), "-x=mir", "-O0", *allocator, f"-start-{stage.side}={stage.llvm_pass}"]
+    def _resume(self, cpu: str, stage: Stage) -> list[str]:
+        # Any higher level would rewrite the instructions under test.
+        # The fast allocator mishandles the undefined tied operands of optimised code.
+        allocator = ["-optimize-regalloc", "-regalloc=greedy"] if stage in (SSA, TWO_ADDRESS) else []
+        return [*self._llc(cpu), "-x=mir", "-O0", *allocator, f"-start-{stage.side}={stage.llvm_pass}"]
 
 
 def _limit() -> None:

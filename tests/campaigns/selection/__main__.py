@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import fill
 
-from tests.campaigns.execution.toolchain import TOOLS
+from tests.campaigns.execution.targets.systemz.machine import MACHINE
 from tests.campaigns.selection.campaign import LEVELS, Campaign
 from tests.campaigns.selection.constructs import CONSTRUCTS
 
@@ -21,7 +21,7 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=300, help="how many functions")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="where to keep the C, IR and MIR")
     arguments = parser.parse_args()
-    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
+    if missing := [tool for tool in MACHINE.tools if not shutil.which(tool)]:
         parser.error(f"not on PATH: {', '.join(missing)}")
 
     with TemporaryDirectory() as scratch:

@@ -8,7 +8,8 @@ from io import StringIO
 from pathlib import Path
 
 from mirls.cli import main
-from tests.campaigns.execution.toolchain import TRIPLE, Toolchain, ToolError
+from tests.campaigns.execution.targets.systemz.machine import MACHINE
+from tests.campaigns.execution.toolchain import Toolchain, ToolError
 from tests.campaigns.selection import programs
 from tests.campaigns.selection.constructs import count_constructs
 
@@ -32,10 +33,12 @@ class Campaign:
     def __init__(self, seed: int, folder: Path) -> None:
         self._seed = seed
         self._folder = folder
-        self._toolchain = Toolchain(folder)
+        self._toolchain = Toolchain(MACHINE, folder)
         self._foreign = folder / "foreign.o"
         (folder / "foreign.c").write_text(programs.FOREIGN)
-        run_tool("clang-22", f"--target={TRIPLE}", "-O1", "-c", folder / "foreign.c", "-o", self._foreign)
+        run_tool(
+            "clang-22", f"--target={MACHINE.triple}", "-O1", "-c", folder / "foreign.c", "-o", self._foreign
+        )
         self.agreed: Counter[str] = Counter()
         """By level, the functions that were selected and gave clang's results."""
         self.refusals: list[str] = []
@@ -59,7 +62,7 @@ class Campaign:
         source, ir, mir, generic, ours, theirs = (
             stem.with_suffix(suffix) for suffix in (".c", ".ll", ".mir", ".generic.mir", ".o", ".clang.o")
         )
-        clang = ["clang-22", f"--target={TRIPLE}", "-w", "-fno-math-errno", *flags, str(source)]
+        clang = ["clang-22", f"--target={MACHINE.triple}", "-w", "-fno-math-errno", *flags, str(source)]
         while True:
             source.write_text("\n".join([programs.PRELUDE, *functions.values()]))
             run_tool(*clang, "-S", "-emit-llvm", "-o", ir)

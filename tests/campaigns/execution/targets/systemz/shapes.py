@@ -1,26 +1,16 @@
 """The shapes that actions look for, and near misses that they must refuse, as random scraps of MIR.
 
 `$r2d` and `$r3d` hold the arguments, `$r4d` points at the observed memory, and `$r5d` a little way into it.
-`$f0d` and `$f2d` hold numbers. `$r0d`, `$r1d` and `$f1d` are free. scaffold.py has the slots.
+`$f0d` and `$f2d` hold numbers. `$r0d`, `$r1d` and `$f1d` are free. machine.py has the slots.
 """
 
 from random import Random
 from typing import NamedTuple
 
+from tests.campaigns.execution.scaffold import Shape
+
 CC = "implicit-def $cc"
 FPC = "implicit $fpc"
-
-
-class Shape(NamedTuple):
-    lines: list[str]
-    later: tuple[list[str], ...] = ()
-    """`bb.1` and `bb.2`, if there are such blocks."""
-    is_physical: bool = False
-    """It has no form with virtual registers."""
-    is_frameless: bool = False
-    """It leaves on a condition, where no epilogue can go. It has only the arguments."""
-    mistake: tuple[str, str] | None = None
-    """Some of its text, and a wrong way to write that for a repair to mend."""
 
 
 class Width(NamedTuple):
@@ -310,3 +300,6 @@ class Shapes:
             )
         )
         return Shape([f"CGR $r2d, $r3d, {CC}", pseudo, *RAW_CC], is_physical=True)
+
+
+SHAPES = [lambda random: Shapes(random).any()]

@@ -1,0 +1,1 @@
+"""The programs that AArch64's actions are tried on."""

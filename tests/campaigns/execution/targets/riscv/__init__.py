@@ -1,0 +1,1 @@
+"""The programs that RISC-V's actions are tried on."""

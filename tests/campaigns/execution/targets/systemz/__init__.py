@@ -1,0 +1,1 @@
+"""The programs that SystemZ's actions are tried on."""

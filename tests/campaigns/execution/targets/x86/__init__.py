@@ -1,0 +1,1 @@
+"""The programs that X86's actions are tried on."""
