@@ -11,8 +11,8 @@ class Command(NamedTuple):
     """Such as `start-before` or `run-pass`; empty if the whole pipeline runs."""
     passes: str
     """That flag's value."""
-    processor: tuple[str, str]
-    """The values of `-mcpu` and `-mattr`."""
+    processor: tuple[str, str, str]
+    """The architecture, and the values of `-mcpu` and `-mattr`."""
 
 
 def commands_of(run_lines: list[RunLine]) -> tuple[Command, ...]:
@@ -21,5 +21,6 @@ def commands_of(run_lines: list[RunLine]) -> tuple[Command, ...]:
     for run in [run for run in run_lines if run.input != "other"] or run_lines[:1]:
         options = run.options()
         flag = next((flag for flag in _START_FLAGS if flag in options), "")
-        commands.append(Command(flag, options.get(flag, ""), (run.cpu, run.features)))
+        architecture = run.march or run.triple.partition("-")[0]
+        commands.append(Command(flag, options.get(flag, ""), (architecture, run.cpu, run.features)))
     return tuple(dict.fromkeys(commands))

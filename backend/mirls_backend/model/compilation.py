@@ -19,6 +19,17 @@ def convention_of(function: Function) -> str:
     return function.ir.calling_convention if function.ir else "ccc"
 
 
+def is_processor_known(function: Function) -> bool:
+    """Whether its target is no guess, and every `RUN:` line has the same CPU and features."""
+    processors = {command.processor for command in function.surroundings.commands}
+    return function.target.is_cpu_known and len(processors) < 2
+
+
+def surely_has(function: Function, *features: str) -> bool:
+    """Whether every CPU that it is compiled for has one of them."""
+    return not function.target.tables.features.isdisjoint(features) and is_processor_known(function)
+
+
 def has_swift_error(function: Function) -> bool:
     return function.ir is not None and function.ir.has_parameter_attribute("swifterror")
 

@@ -8,7 +8,9 @@ from collections.abc import Iterable, Sequence
 from mirls_backend.analyses.live_registers import may_be_live_after, parts_of
 from mirls_backend.analyses.special_registers import reserved_registers
 from mirls_backend.analyses.stages import Milestone, command_past
+from mirls_backend.facets.features import Features
 from mirls_backend.model import Function, Instruction, Operand, Operation, RegisterOperand, analysis
+from mirls_backend.model.compilation import is_processor_known, surely_has
 from mirls_backend.model.place import line_of
 from mirls_backend.rewrites.operations import extra_operands
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
@@ -113,15 +115,12 @@ def dead_afterwards(
 
 def available(function: Function, operation: Operation, *originals: Instruction) -> None:
     """The CPU has the opcode: it is known to, or the instructions that it replaces need as much."""
-    target = function.target
-    is_cpu_known = (
-        target.is_cpu_known and len({command.processor for command in function.surroundings.commands}) < 2
-    )
-    for feature in target.tables.required_features(operation.opcode):
-        is_shown = any(feature in target.tables.required_features(each.opcode) for each in originals)
-        if not is_shown and not (is_cpu_known and feature in target.tables.features):
-            lack = "the CPU lacks" if is_cpu_known else "the CPU may lack"
-            raise Unsafe(f"`{operation.opcode.name}` needs `{feature}`, which {lack}")
+    required = Features.of(function.target).required
+    for need in required(operation.opcode):
+        is_shown = any(need in required(each.opcode) for each in originals)
+        if not is_shown and not surely_has(function, "all", *need.split(" or ")):
+            lack = "the CPU lacks" if is_processor_known(function) else "the CPU may lack"
+            raise Unsafe(f"`{operation.opcode.name}` needs `{need}`, which {lack}")
 
 
 def registers_fit(operation: Operation, rewrite: Rewrite) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mirls_backend.model import (
     Function,
     Instruction,
+    LowLevelType,
     MemoryOperand,
     Operand,
     Operation,
@@ -59,6 +60,14 @@ def location_of(*instructions: Instruction) -> list[Trailer]:
     """The first debug location among them."""
     trailers = [trailer for instruction in instructions for trailer in instruction.operation.trailers]
     return [trailer for trailer in trailers if trailer.keyword == "debug-location"][:1]
+
+
+def slot_memory_operand(verb: str, slot: str, size: int, alignment: int, offset: int = 0) -> MemoryOperand:
+    preposition = {"load": "from", "store": "into"}.get(verb, "on")
+    alignment = min(alignment, offset & -offset or alignment)
+    words = f"{verb} (s{size * 8}) {preposition} {slot}" + (f" + {offset}" if offset else "")
+    words += f", align {alignment}" if alignment < size else ""
+    return MemoryOperand(f"({words})", "load" in verb, "store" in verb, LowLevelType(size * 8), slot=slot)
 
 
 def build(

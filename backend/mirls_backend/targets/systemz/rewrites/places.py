@@ -5,10 +5,9 @@ from mirls_backend.model import (
     FrameIndex,
     Function,
     Instruction,
-    LowLevelType,
     MemoryOperand,
 )
-from mirls_backend.rewrites.operations import opcode_named
+from mirls_backend.rewrites.operations import opcode_named, slot_memory_operand
 from mirls_backend.rewrites.rewrite import Unsafe
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.systemz.addresses import Address, access_size, addresses_of, opcode_for_offset
@@ -60,11 +59,3 @@ def slot_access(place: Location, verb: str, offset: int = 0, size: int | None = 
         return slot_memory_operand(verb, place.slot.slot, size, place.slot.alignment, own[0].offset + offset)
     # The operand covers more than the access, and does not say which part that is.
     return slot_memory_operand(verb, place.slot.slot, place.slot.size, place.slot.alignment)
-
-
-def slot_memory_operand(verb: str, slot: str, size: int, alignment: int, offset: int = 0) -> MemoryOperand:
-    preposition = {"load": "from", "store": "into"}.get(verb, "on")
-    alignment = min(alignment, offset & -offset or alignment)
-    words = f"{verb} (s{size * 8}) {preposition} {slot}" + (f" + {offset}" if offset else "")
-    words += f", align {alignment}" if alignment < size else ""
-    return MemoryOperand(f"({words})", "load" in verb, "store" in verb, LowLevelType(size * 8), slot=slot)

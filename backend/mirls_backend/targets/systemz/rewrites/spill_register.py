@@ -20,13 +20,19 @@ from mirls_backend.model import (
 from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offer, Refusal, action, attempt
 from mirls_backend.rewrites import conditions as common
-from mirls_backend.rewrites.operations import NO_REGISTER, build, location_of, opcode_named, use
+from mirls_backend.rewrites.operations import (
+    NO_REGISTER,
+    build,
+    location_of,
+    opcode_named,
+    slot_memory_operand,
+    use,
+)
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.values import mentions, read_at, writes
 from mirls_backend.tables import Register
 from mirls_backend.targets.systemz.moves import Spill, spill_of
 from mirls_backend.targets.systemz.rewrites import conditions
-from mirls_backend.targets.systemz.rewrites.places import slot_memory_operand
 
 
 @action("spill-register", "Stores a result in a new spill slot, and reloads it before each use.")
