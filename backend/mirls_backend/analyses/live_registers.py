@@ -13,6 +13,7 @@ from mirls_backend.analyses.special_registers import (
     pristine_registers,
     reserved_registers,
 )
+from mirls_backend.facets.frames import is_outlined
 from mirls_backend.facets.register_ranges import RegisterRanges
 from mirls_backend.model import (
     Block,
@@ -243,7 +244,8 @@ def _may_hide_edge(function: Function, block: Block) -> bool:
 
 def _wanted_by_caller(function: Function) -> int:
     callee_saved = callee_saved_registers(function)
-    if callee_saved is None:
+    # Outlined code shares all registers with its callers.
+    if callee_saved is None or is_outlined(function):
         return EVERYTHING
     parts = reduce(or_, map(parts_of, callee_saved), 0)
     # Where liveness is not tracked, a return need not name the registers that hold its result.

@@ -14,7 +14,7 @@ from mirls_backend.model.compilation import is_processor_known, surely_has
 from mirls_backend.model.place import line_of
 from mirls_backend.rewrites.operations import extra_operands
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
-from mirls_backend.rewrites.values import between, mentions, read_at, reads, writes
+from mirls_backend.rewrites.values import between, is_constant, mentions, read_at, reads, writes
 from mirls_backend.tables import RegisterClass
 
 _LABELS = frozenset({"EH_LABEL", "GC_LABEL", "ANNOTATION_LABEL", "CFI_INSTRUCTION", "INLINEASM_BR"})
@@ -62,10 +62,28 @@ def inputs_unchanged(
 ) -> None:
     """The registers that `first` reads hold the same at `last`."""
     for operand in inputs:
-        if isinstance(operand, RegisterOperand):
+        if isinstance(operand, RegisterOperand) and not is_constant(operand):
             for instruction in between(first, last):
                 if writes(function, instruction, operand):
                     raise Unsafe(f"{line_of(instruction)} changes `{operand.text}` in between")
+
+
+def input_survives(function: Function, producer: Instruction, source: Operand) -> None:
+    """`producer` leaves it as it was."""
+    if isinstance(source, RegisterOperand) and writes(function, producer, source):
+        raise Unsafe(f"{line_of(producer)} overwrites its own input")
+
+
+def results_unseen(
+    function: Function, first: Instruction, last: Instruction, results: Iterable[RegisterOperand]
+) -> None:
+    """Nothing can tell whether the registers are written at `first` or at `last`."""
+    for result in results:
+        for instruction in between(first, last):
+            if writes(function, instruction, result):
+                raise Unsafe(f"{line_of(instruction)} changes `{result.text}` in between")
+            if mentions(instruction, result) or reads(function, instruction, result):
+                raise Unsafe(f"{line_of(instruction)} reads `{result.text}` in between")
 
 
 def only_reader(function: Function, producer: Instruction, reader: Instruction, index: int) -> None:
@@ -160,7 +178,9 @@ def _make_fit(operand: RegisterOperand, wanted: RegisterClass, rewrite: Rewrite)
     if operand.physical:
         return wanted.contains(operand.physical)
     function, tables = rewrite.function, rewrite.function.target.tables
-    own = function.virtuals[operand.text].register_class
+    if operand.text in rewrite.new_registers:
+        return wanted.has_subclass(rewrite.new_registers[operand.text])
+    own = rewrite.narrowed.get(operand.text) or function.virtuals[operand.text].register_class
     if own is None:
         return False
     if operand.subregister:

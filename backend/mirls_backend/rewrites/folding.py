@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from mirls_backend.model import Instruction, Operand, Operation, RegisterOperand
+from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import conditions
 from mirls_backend.rewrites.operations import location_of
-from mirls_backend.rewrites.rewrite import Rewrite
+from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.values import between, mentions
 
 
@@ -21,6 +22,26 @@ def drop_producer(
     rewrite.replace(producer)
 
 
+def bypass_producer(
+    rewrite: Rewrite, producer: Instruction, reader: Instruction, index: int, source: Operand
+) -> None:
+    """Lets operand `index` of `reader` read the `source` of `producer`, which goes unless it is needed."""
+    if isinstance(source, RegisterOperand) and not source.reads:
+        raise Unsafe(f"the input on {line_of(producer)} is undefined")
+    delay_inputs(rewrite, producer, reader, [source])
+    try:
+        drop_producer(rewrite, producer, reader, index)
+    except Unsafe as reason_to_stay:
+        try:
+            conditions.input_survives(rewrite.function, producer, source)
+        except Unsafe as obstacle:
+            raise Unsafe(f"{reason_to_stay}, and {obstacle}") from None
+        # Even where no flag changes, this marks the producer as one that the rewrite counts on.
+        rewrite.set_opcode(producer, producer.opcode.name)
+        if isinstance(source, RegisterOperand):
+            _clear_kills(rewrite, producer, source)
+
+
 def delay_inputs(rewrite: Rewrite, first: Instruction, last: Instruction, inputs: Iterable[Operand]) -> None:
     """Lets `last` read registers that `first` read, so they are not killed in between any more."""
     registers = [operand for operand in inputs if isinstance(operand, RegisterOperand)]
@@ -28,9 +49,7 @@ def delay_inputs(rewrite: Rewrite, first: Instruction, last: Instruction, inputs
     conditions.inputs_unchanged(rewrite.function, first, last, registers)
     for instruction in between(first, last):
         for register in registers:
-            for index, operand in mentions(instruction, register):
-                if operand.is_killed:
-                    rewrite.set_operand(instruction, index, operand.with_flags(remove=("killed",)))
+            _clear_kills(rewrite, instruction, register)
 
 
 def put_folded(rewrite: Rewrite, operation: Operation, last: Instruction, *earlier: Instruction) -> None:
@@ -46,3 +65,9 @@ def put_folded(rewrite: Rewrite, operation: Operation, last: Instruction, *earli
             [*operation.trailers, *location],
         )
     rewrite.replace(last, operation)
+
+
+def _clear_kills(rewrite: Rewrite, instruction: Instruction, register: RegisterOperand) -> None:
+    for index, operand in mentions(instruction, register):
+        if operand.is_killed:
+            rewrite.set_operand(instruction, index, operand.with_flags(remove=("killed",)))

@@ -33,6 +33,12 @@ def define(register: Register | str | None, *flags: str, is_implicit: bool = Fal
     return RegisterOperand(register, is_def=True, is_implicit=is_implicit, flags=frozenset(flags))
 
 
+def use_of(result: RegisterOperand, *flags: str) -> RegisterOperand:
+    """An operand that reads what a definition writes."""
+    register = result.physical or result.virtual
+    return RegisterOperand(register, flags=frozenset(flags), subregister=result.subregister)
+
+
 def without_kill(operand: Operand) -> Operand:
     return operand.with_flags(remove=("killed",)) if isinstance(operand, RegisterOperand) else operand
 

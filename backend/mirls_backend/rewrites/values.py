@@ -15,6 +15,11 @@ def overlap(first: RegisterOperand, second: RegisterOperand) -> bool:
     return first.virtual is not None and first.virtual == second.virtual
 
 
+def is_constant(operand: RegisterOperand) -> bool:
+    """Whether it is a register that ignores what is written to it."""
+    return operand.physical is not None and operand.physical.is_constant
+
+
 def mentions(instruction: Instruction, value: RegisterOperand) -> list[tuple[int, RegisterOperand]]:
     """The operands that overlap the value, each with its index."""
     if value.physical is None:
@@ -69,6 +74,16 @@ def last_writer(function: Function, reader: Instruction, value: RegisterOperand)
             if operand.is_def:
                 return instruction if function.is_sound(instruction) else None
     return None
+
+
+def producer_of(function: Function, reader: Instruction, index: int) -> Instruction | None:
+    """The instruction within reach whose only explicit result is just what operand `index` reads."""
+    value = reader.register(index)
+    if value is None or value.is_def or not value.reads or is_constant(value):
+        return None
+    producer = last_writer(function, reader, value)
+    result = producer and result_of(producer)
+    return producer if result and result.is_same(value) else None
 
 
 def result_of(instruction: Instruction) -> RegisterOperand | None:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.analyses.free_registers import free_register
-from mirls_backend.analyses.stages import Milestone, command_past
 from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand
 from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offer, Refusal, action, attempt, conditions
@@ -11,12 +9,12 @@ from mirls_backend.rewrites.operations import (
     NO_REGISTER,
     build_beside,
     build_like,
-    define,
     explicit_operands,
     use,
     without_kill,
 )
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
+from mirls_backend.rewrites.scratch import scratch_register
 from mirls_backend.rewrites.values import read_at
 from mirls_backend.targets.systemz.addresses import (
     LONG_DISPLACEMENTS,
@@ -89,15 +87,7 @@ def _plan(
 
 
 def _scratch_register(rewrite: Rewrite, instruction: Instruction) -> RegisterOperand:
-    addresses = rewrite.function.target.tables.register_class("addr64bit")
-    assert addresses is not None
-    if not (rewrite.function.has_no_virtuals or command_past(rewrite.function, Milestone.ALLOCATION)):
-        conditions.no_errors(rewrite.function)
-        return rewrite.new_register(addresses)
-    register = free_register(rewrite.function, [instruction], addresses)
-    if register is None:
-        raise Unsafe(f"no address register is known to be free at {line_of(instruction)}")
-    return define(register)
+    return scratch_register(rewrite, instruction, "addr64bit", "address register")
 
 
 def _nearer_base(
