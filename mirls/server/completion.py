@@ -57,6 +57,7 @@ def _converted(
     return types.CompletionItem(
         label=item.label,
         kind=_ITEM_KINDS[item.kind],
+        label_details=types.CompletionItemLabelDetails(description=item.note) if item.note else None,
         detail=item.detail or None,
         documentation=server.markup(item.markdown, f"{_ITEM}.documentation_format")
         if item.markdown

@@ -8,7 +8,8 @@ from random import Random
 
 from mirls_backend.engine import Engine, Options
 from mirls_backend.engine.plugins import target_for
-from mirls_backend.ide.hover.opcodes import operand_words, summary_of
+from mirls_backend.ide.hover.opcodes import summary_of
+from mirls_backend.ide.operand_words import operand_words
 from mirls_backend.tables import shipped_tables
 
 TRIPLES = {"AArch64": "aarch64", "AMDGPU": "amdgcn", "RISCV": "riscv64", "X86": "x86_64"}

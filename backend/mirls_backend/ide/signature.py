@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from mirls_backend.checks.operands.wording import operand_names, signature
+from mirls_backend.checks.operands.wording import parameters as parameter_names
 from mirls_backend.engine import CheckedFile
 from mirls_backend.ide.cursor import cursor_at
 from mirls_backend.ide.hover.opcodes import operand_row, summary_of
+from mirls_backend.ide.operand_words import named_signature, operand_names
 from mirls_backend.ide.statement import call_at
 from mirls_backend.tables import Opcode
 from mirls_grammar.text import Span
@@ -37,9 +38,9 @@ def signature_at(analysis: CheckedFile, offset: int) -> Signature | None:
     if cursor is None or call is None:
         return None
     target, (opcode, active) = cursor.target, call
-    names = operand_names(target, opcode)
-    notes = [", ".join(filter(None, operand_row(target, opcode, index)[2:])) for index in range(len(names))]
-    label = signature(target, opcode)
+    names = parameter_names(opcode, operand_names(target, opcode))
+    notes = ["; ".join(filter(None, operand_row(target, opcode, index)[2:])) for index in range(len(names))]
+    label = named_signature(target, opcode)
     if opcode.is_variadic:
         active = active and min(active, len(names))
         names, notes = [*names, "..."], [*notes, "any more operands"]

@@ -1,11 +1,11 @@
 import pytest
 
 from mirls_backend.engine.plugins import target_for
+from mirls_backend.ide.glossary.opcodes import common_summary
 from mirls_backend.ide.hover import hover
 from mirls_backend.ide.hover.opcodes import describe_opcode
 from mirls_backend.ide.inlay_hints import inlay_hints
 from mirls_backend.ide.markdown import code, code_block
-from mirls_backend.ide.opcode_summaries import common_summary
 from mirls_backend.tables import SHIPPED_VERSIONS, shipped_tables
 from mirls_grammar.text import Span
 from tests.backend.ide.support import at, in_example

@@ -1,5 +1,7 @@
 """Words for an operand's place, and for what belongs there."""
 
+from collections.abc import Sequence
+
 from mirls_backend.facets.roles import Roles
 from mirls_backend.model import Target
 from mirls_backend.tables import Opcode
@@ -23,17 +25,17 @@ def expectation(target: Target, opcode: Opcode, index: int) -> str:
     return "an operand" if operand.kind == "unknown" else "an immediate"
 
 
-def operand_names(target: Target, opcode: Opcode) -> list[str]:
+def parameters(opcode: Opcode, roles: Sequence[str]) -> list[str]:
     names = []
-    for operand, role in zip(opcode.operands, Roles.of(target).roles(opcode), strict=True):
+    for operand, role in zip(opcode.operands, roles, strict=True):
         kind = operand.register_class.name if operand.register_class else ""
         fallback = {"generic": "register", "register": "register", "pcrel": "label", "unknown": "operand"}
         names.append(":".join(filter(None, (role, kind))) or fallback.get(operand.kind, "immediate"))
     return names
 
 
-def signature(target: Target, opcode: Opcode) -> str:
+def signature(target: Target, opcode: Opcode, roles: Sequence[str] = ()) -> str:
     """Such as "result:gr32bit = L base:addr64bit, displacement, index:addr64bit"."""
-    names = operand_names(target, opcode)
+    names = parameters(opcode, roles or Roles.of(target).roles(opcode))
     results, inputs = names[: opcode.num_defs], names[opcode.num_defs :] + ["..."] * opcode.is_variadic
     return f"{', '.join(results)}{' = ' if results else ''}{opcode.name} {', '.join(inputs)}".rstrip()

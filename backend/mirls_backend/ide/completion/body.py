@@ -1,24 +1,21 @@
 """Completion in a function's body."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
-from mirls_backend.checks.operands.wording import operand_names, signature
+from mirls_backend.checks.operands.wording import parameters
 from mirls_backend.facets.roles import Roles
-from mirls_backend.ide import glossary
 from mirls_backend.ide.completion import items
 from mirls_backend.ide.completion.items import Item, keywords, plain
+from mirls_backend.ide.completion.opcodes import opcode_items
 from mirls_backend.ide.cursor import Cursor
-from mirls_backend.ide.hover.opcodes import summary_of
+from mirls_backend.ide.glossary import keywords as glossary
+from mirls_backend.ide.operand_words import operand_names
 from mirls_backend.ide.signature import implicit_operands
 from mirls_backend.ide.statement import Call, call_at, opcode_word
-from mirls_backend.model import Target
 from mirls_backend.readers.body.operands import FLOAT_PREDICATES, INTEGER_PREDICATES
 from mirls_backend.tables import Opcode
 from mirls_grammar.body import Token
 from mirls_grammar.body.partial import PartialLine
-
-MOST_OPCODES = 100
 
 
 def in_body(cursor: Cursor, before: str, typed: str) -> Iterable[Item]:
@@ -95,29 +92,18 @@ def _heads(cursor: Cursor, line: PartialLine, typed: str) -> Iterator[Item]:
         )
     is_keyword_likely = typed.islower() and len(typed) > 2
     yield from words if is_keyword_likely else ()
-    opcodes = opcodes_like(cursor.target, typed.lower(), is_selected=cursor.function.is_selected)
-    for opcode in islice(opcodes, MOST_OPCODES):
+    for opcode, item in opcode_items(cursor.target, typed, is_selected=cursor.function.is_selected):
         pieces = _template(cursor, opcode, with_results=line.kind == "empty") if is_rest_empty else ()
-        yield Item(
-            opcode.name, "opcode", signature(cursor.target, opcode), summary_of(cursor.target, opcode), pieces
-        )
+        yield item._replace(pieces=pieces)
     yield from words
-
-
-def opcodes_like(target: Target, typed: str, *, is_selected: bool = False) -> Iterator[Opcode]:
-    """Those that this CPU has, and that are allowed at the function's stage."""
-    tables = target.tables
-    names = [name for name in tables.opcode_names if typed in name.lower()]
-    names.sort(key=lambda name: (not name.lower().startswith(typed), len(name), name))
-    for opcode in filter(None, map(tables.opcode, names)):
-        is_missing = target.is_cpu_known and tables.missing_features(opcode)
-        if not is_missing and not (is_selected and opcode.is_pre_isel):
-            yield opcode
 
 
 def _template(cursor: Cursor, opcode: Opcode, *, with_results: bool) -> tuple[str, ...]:
     roles = Roles.of(cursor.target)
-    names = [name.partition(":")[0].replace(" ", "_") for name in operand_names(cursor.target, opcode)]
+    names = [
+        name.partition(":")[0].replace(" ", "_")
+        for name in parameters(opcode, operand_names(cursor.target, opcode))
+    ]
     for index, role in enumerate(roles.roles(opcode)):
         is_register = opcode.operands[index].register_class is not None
         if is_register and role != "base" and roles.may_be_absent(opcode, index):

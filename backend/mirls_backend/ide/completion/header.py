@@ -7,7 +7,7 @@ from mirls_backend.ide.completion import items
 from mirls_backend.ide.completion.items import Item, plain
 from mirls_backend.ide.completion.spots import Spot
 from mirls_backend.ide.cursor import Cursor
-from mirls_backend.ide.glossary import key_meaning
+from mirls_backend.ide.glossary.keys import key_meaning
 from mirls_backend.ide.header_keys import Path, is_list, keys_under, kind_at, place_of, version_of
 from mirls_backend.readers.header.schema import BOOLEAN, Choice, FrameIndex, PhysicalRegister
 
@@ -52,7 +52,7 @@ def _keys_under(spot: Spot, path: Path) -> Iterator[Item]:
     for key in keys_under(spot.target, path):
         if key.name not in written:
             pieces = () if has_colon else ("body: |" if key.name == "body" else f"{key.name}: ",)
-            yield Item(key.name, "key", key.kind.noun, key_meaning((*path, key.name)), pieces)
+            yield Item(key.name, "key", key.kind.noun, key_meaning(spot.target, (*path, key.name)), pieces)
 
 
 def _values(cursor: Cursor | None, path: Path) -> Iterable[Item]:

@@ -20,6 +20,15 @@ class Item(NamedTuple):
     """Whether it takes its line back to the margin."""
     stem: str = ""
     """What an editor should match further typing against."""
+    alias: str = ""
+    """The other word that it was found by, such as an opcode's mnemonic."""
+    note: str = ""
+    """A few words to show beside the label."""
+
+    @property
+    def word(self) -> str:
+        """What the typed text is looked for in."""
+        return self.alias or self.label.lower()
 
     @property
     def is_plain(self) -> bool:

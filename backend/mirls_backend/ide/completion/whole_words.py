@@ -27,7 +27,7 @@ def with_stems(items: list[Item], typed: str) -> list[Item]:
             for letter in item.label.lower():
                 node = node.setdefault(letter, {})
             node[_END] = {}
-    return [item._replace(stem=_stem(item.label, whole, typed)) for item in items]
+    return [item._replace(stem=_stem(item.alias or item.label, whole, typed)) for item in items]
 
 
 def _stem(label: str, whole: _Trie, typed: str) -> str:

@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
-from mirls_backend.checks.operands.wording import signature
 from mirls_backend.engine import CheckedFile
 from mirls_backend.engine.plugins import target_for
-from mirls_backend.ide import glossary as mir_glossary
-from mirls_backend.ide.completion.body import MOST_OPCODES, opcodes_like
 from mirls_backend.ide.completion.items import Item, classes, keywords, plain
+from mirls_backend.ide.completion.opcodes import opcode_items
+from mirls_backend.ide.glossary import keywords as mir_glossary
 from mirls_backend.ide.harness import glossary
 from mirls_backend.ide.harness.bindings import in_force
 from mirls_backend.ide.harness.places import subtargets_of
 from mirls_backend.ide.harness.prefixes import directives_with
-from mirls_backend.ide.hover.opcodes import summary_of
 from mirls_backend.ide.outline import function_names
 from mirls_backend.tables import Subtarget
 from mirls_grammar.harness.file_check.directives import Directive
@@ -140,7 +137,6 @@ def _names(tables: Subtarget, before: str, typed: str) -> Iterable[Item]:
     if not _BEFORE_OPCODE.fullmatch(before):
         return keywords(mir_glossary.REGISTER_FLAGS) if typed else ()
     target = target_for(tables, is_cpu_known=tables.cpu_is_known and bool(tables.cpu))
-    opcodes = islice(opcodes_like(target, typed.lower()), MOST_OPCODES)
-    items = [Item(each.name, "opcode", signature(target, each), summary_of(target, each)) for each in opcodes]
+    items = [item for _, item in opcode_items(target, typed)]
     words = [*keywords({**mir_glossary.INSTRUCTION_FLAGS, **mir_glossary.REGISTER_FLAGS})]
     return words + items if typed.islower() and len(typed) > 2 else items + words

@@ -2,7 +2,7 @@
 
 from mirls_backend.engine import CheckedFile
 from mirls_backend.engine.plugins import target_for
-from mirls_backend.ide.glossary import KEYWORDS
+from mirls_backend.ide.glossary.keywords import KEYWORDS
 from mirls_backend.ide.harness import glossary
 from mirls_backend.ide.harness.bindings import links
 from mirls_backend.ide.harness.places import subtargets_of
@@ -111,9 +111,9 @@ def _describe_word(tables: Subtarget, text: str, piece: Span, word: Word) -> str
     target = target_for(tables, is_cpu_known=tables.cpu_is_known)
     if word.kind == "PHYSICAL":
         register = tables.register(word.text[1:])
-        return describe_register(tables, register) if register else describe_unknown_register(word)
+        return describe_register(target, register) if register else describe_unknown_register(word)
     described = describe_type(target, text, piece, word) or describe_register_word(
-        tables, word, text[word.start - 1]
+        target, word, text[word.start - 1]
     )
     opcode = None if described else tables.opcode(word.text)
     return describe_opcode(target, opcode) if opcode else described

@@ -1,10 +1,10 @@
 """What a number means where it stands."""
 
 from mirls_backend.analyses import inline_asm
-from mirls_backend.checks.operands.wording import place
 from mirls_backend.facets.immediates import Immediates
 from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.hover.opcodes import range_words
+from mirls_backend.ide.hover.operands import operand_place
 from mirls_backend.ide.markdown import code, codes, counted, facts, paragraphs
 from mirls_backend.model import Function, Instruction, Target
 from mirls_backend.model.inline_asm import AsmFlag
@@ -39,7 +39,7 @@ def describe_number(cursor: Cursor, word: Word) -> str:
         ("Range", range_words(allowed) if allowed else limit.words if limit else ""),
         ("Hexadecimal", code(f"{value:#x}") if abs(value) > 9 else ""),
     ]
-    title = f"{code(value)}: {place(cursor.target, opcode, index)}" if is_sound else code(value)
+    title = f"{code(value)} is {place}" if (place := operand_place(cursor)) else code(value)
     return paragraphs(title, meaning(cursor.function, instruction, index), facts(rows))
 
 

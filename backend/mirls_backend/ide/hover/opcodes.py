@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from mirls_backend.checks.operands.wording import signature
-from mirls_backend.facets.descriptions import Descriptions, OperandWords
+from mirls_backend.facets.descriptions import Descriptions
 from mirls_backend.facets.immediates import Immediates
 from mirls_backend.facets.roles import Roles
+from mirls_backend.ide.glossary.opcodes import common_summary
 from mirls_backend.ide.markdown import code, code_block, codes, counted, facts, paragraphs, table
-from mirls_backend.ide.opcode_summaries import common_summary
+from mirls_backend.ide.operand_words import named_signature, operand_names, operand_words
 from mirls_backend.model import Target
 from mirls_backend.tables import ImmediateRange, Opcode
 
@@ -52,10 +52,6 @@ def summary_of(target: Target, opcode: Opcode) -> str:
     return own or (common_summary(opcode.name) if opcode.is_target_independent else "")
 
 
-def operand_words(target: Target, opcode: Opcode) -> tuple[OperandWords, ...]:
-    return Descriptions.of(target).operands(opcode)
-
-
 def describe_opcode(target: Target, opcode: Opcode, assembly: Sequence[str] = ()) -> str:
     """`assembly` is that of the instruction at the cursor."""
     tables, descriptions = target.tables, Descriptions.of(target)
@@ -78,7 +74,7 @@ def describe_opcode(target: Target, opcode: Opcode, assembly: Sequence[str] = ()
     }
     operands = [operand_row(target, opcode, index) for index in range(len(opcode.operands))]
     return paragraphs(
-        code_block(signature(target, opcode)),
+        code_block(named_signature(target, opcode)),
         summary_of(target, opcode),
         table(("#", "Name", "Role", "Takes", "Constraint"), operands),
         facts(rows.items()),
@@ -105,7 +101,7 @@ def operand_row(target: Target, opcode: Opcode, index: int) -> tuple[str, str, s
         "early-clobber" if operand.is_early_clobber else "",
         "optional definition" if operand.is_optional_def else "",
     ]
-    name, purpose = Descriptions.of(target).operands(opcode)[index]
+    name, purpose = operand_words(target, opcode)[index]
     return str(index), name, purpose, takes, ", ".join(filter(None, constraints))
 
 
@@ -116,6 +112,6 @@ def range_words(allowed: ImmediateRange) -> str:
 def _syntax(target: Target, opcode: Opcode) -> str:
     """With `{N}` for operand N, or its name where no other has that."""
     syntax = target.tables.assembly_syntax(opcode) or opcode.mnemonic
-    names = [words.name for words in Descriptions.of(target).operands(opcode)]
+    names = operand_names(target, opcode)
     unique = {str(index): name for index, name in enumerate(names) if name and names.count(name) == 1}
     return code(re.sub(r"(?<=\{)\d+(?=\})", lambda n: unique.get(n[0], n[0]), syntax)) if syntax else ""

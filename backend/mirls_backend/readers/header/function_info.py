@@ -12,6 +12,9 @@ class FunctionInfo(Facet):
     keys: Record | None = None
     """What `machineFunctionInfo` may hold."""
 
+    meanings: Mapping[str, str] = {}
+    """A sentence for each of those keys, by its name."""
+
     defaults: Mapping[str, str] = {}
     """What its keys are when left out, where that is not false, 0 or empty."""
 

@@ -19,6 +19,7 @@ from mirls_backend.readers.header.schema import (
     Record,
     booleans,
 )
+from mirls_backend.targets.amdgpu.key_meanings import MEANINGS
 from mirls_grammar.yaml import Mapping, Node
 
 _MASK = Key("mask", OrNone(UINT32))
@@ -105,6 +106,7 @@ class AmdgpuFunctionInfo(FunctionInfo):
         Key("argumentInfo", OrNone(_ARGUMENT_INFO)),
         Key("mode", _MODE),
     )
+    meanings = MEANINGS
     defaults = _DEFAULTS
     stack_ids = ("default", "noalloc", "sgpr-spill")
     register_flags = ("WWM_REG",)

@@ -20,6 +20,13 @@ _VALUE_TYPES = ListOf(
     )
 )
 
+_MEANINGS = {
+    "params": "The types of its parameters.",
+    "results": "The types of its results.",
+    "isCFGStackified": "Whether its control flow has been given `block` and `loop` markers.",
+    "wasmEHFuncInfo": "For each exception pad, the block that unwinding goes on to if it does not catch.",
+}
+
 
 class WebAssemblyFunctionInfo(FunctionInfo):
     keys = Record(
@@ -29,3 +36,4 @@ class WebAssemblyFunctionInfo(FunctionInfo):
         Key("wasmEHFuncInfo", AnyKeys(INT32), until=22),
     )
     stack_ids = ("default", "noalloc", "wasm-local")
+    meanings = _MEANINGS

@@ -1,113 +1,9 @@
-"""What MIR's flags, keywords and header keys mean."""
+"""What the keys of a function's header mean."""
 
-REGISTER_FLAGS = {
-    "implicit": "The instruction reads this register, though its encoding does not name it.",
-    "implicit-def": "The instruction writes this register, though its encoding does not name it.",
-    "def": "The instruction writes this operand, though it stands after the opcode.",
-    "dead": "Nothing reads the value that is written here.",
-    "killed": "This is the value's last use on this path.",
-    "undef": "The register's earlier value does not matter, so it needs no definition.",
-    "internal": "The value that is read was written inside this bundle.",
-    "early-clobber": "It is written before the inputs are read, so it may share a register with none.",
-    "debug-use": "Only debug information reads it; that does not keep the value alive.",
-    "renamable": "A pass may put another register here: no ABI or encoding demands this one.",
-}
-INSTRUCTION_FLAGS = {
-    "frame-setup": "The instruction is part of the prologue.",
-    "frame-destroy": "The instruction is part of the epilogue.",
-    "nnan": "Inputs and result may be taken not to be NaN.",
-    "ninf": "Inputs and result may be taken to be finite.",
-    "nsz": "The sign of a zero does not matter.",
-    "arcp": "A division may become a multiplication by the reciprocal.",
-    "contract": "It may be fused with a neighbour, as into a multiply-add.",
-    "afn": "An approximation of the function will do.",
-    "reassoc": "Floating-point operations may be regrouped.",
-    "nuw": "The result is poison if it wraps as an unsigned number.",
-    "nsw": "The result is poison if it wraps as a signed number.",
-    "nusw": "Adding the signed offset to the unsigned address does not wrap.",
-    "exact": "The result is poison if the division or shift loses any bit that is set.",
-    "nneg": "The input is not negative.",
-    "disjoint": "No bit is set in both inputs.",
-    "samesign": "Both inputs have the same sign.",
-    "inbounds": "The address stays inside the object that it started in.",
-    "nofpexcept": "No floating-point exception of this instruction can be observed.",
-    "noconvergent": "This instance is not convergent, though its opcode may be.",
-    "unpredictable": "The condition is hard to predict, so a select should stay a select.",
-    "lr-split": "The register allocator made this copy when it split a live range.",
-    "nonnull": "The pointer that results is not null.",
-    "bb-prolog": "The instruction is part of its block's prologue, so other code is put in after it.",
-}
-MEMORY_WORDS = {
-    "load": "The instruction reads this memory.",
-    "store": "The instruction writes this memory.",
-    "volatile": "The access may not be removed, repeated or reordered with other volatile ones.",
-    "non-temporal": "The data is not expected to be needed again soon.",
-    "dereferenceable": "The access cannot trap.",
-    "invariant": "The memory does not change while it can be read.",
-    "unknown-size": "How much is accessed is not known.",
-    "from": "What follows is the memory that is read.",
-    "into": "What follows is the memory that is written.",
-    "on": "What follows is the memory that is both read and written.",
-    "align": "The alignment, in bytes.",
-    "basealign": "The alignment in bytes of the address before its offset is added.",
-    "addrspace": "The address space of the pointer.",
-    "syncscope": "Which threads the atomic access is ordered with.",
-    "unordered": "Atomic: it is not torn, and has no order.",
-    "monotonic": "Atomic, and ordered only with accesses to the same address.",
-    "acquire": "Atomic; later accesses may not move before it.",
-    "release": "Atomic; earlier accesses may not move after it.",
-    "acq_rel": "Atomic; no access may move across it.",
-    "seq_cst": "Atomic, in one order that all threads agree on.",
-    "got": "The global offset table.",
-    "constant-pool": "The function's constant pool.",
-    "jump-table": "One of the function's jump tables.",
-    "stack": "The stack, outside any declared slot.",
-}
-BLOCK_LISTS = {
-    "successors": "The blocks that control may pass to, each with an optional weight.",
-    "liveins": "The physical registers that hold a value when the block is entered.",
-}
-BLOCK_ATTRIBUTES = {
-    "landing-pad": "An exception may arrive here.",
-    "ehfunclet-entry": "An exception-handling funclet starts here.",
-    "machine-block-address-taken": "Machine code takes this block's address.",
-    "ir-block-address-taken": "A `blockaddress` in the IR names this block.",
-    "inlineasm-br-indirect-target": "An `INLINEASM_BR` may jump here.",
-    "call-frame-size": "The bytes of a call frame that is already set up when the block is entered.",
-    "bbsections": "The section that the block is placed in.",
-    "bb_id": "The block's identity in profiles.",
-    "align": MEMORY_WORDS["align"],
-}
-ASM_PROPERTIES = {
-    "sideeffect": "The assembly does more than its operands show, so it may not be removed.",
-    "alignstack": "The stack must be aligned as it is for a call.",
-    "attdialect": "The text is in the target's usual syntax, which on X86 is AT&T's.",
-    "inteldialect": "The text is in Intel's syntax.",
-    "mayload": "The assembly may read memory.",
-    "maystore": "The assembly may write memory.",
-    "isconvergent": "The set of threads that run it together may not change.",
-    "unwind": "The assembly may throw an exception.",
-}
-KEYWORDS = {
-    **ASM_PROPERTIES,
-    **REGISTER_FLAGS,
-    **INSTRUCTION_FLAGS,
-    **MEMORY_WORDS,
-    **BLOCK_LISTS,
-    **BLOCK_ATTRIBUTES,
-    "_": "After a colon: a generic register with no bank yet. Alone: no register.",
-    "tied-def": "This input must be in the same register as the result of that index.",
-    "target-flags": "How the target should treat the operand, such as which relocation it gets.",
-    "debug-location": "The place in the source that the instruction comes from.",
-    "mmra": "Memory model relaxation annotations: tags that say which accesses need no order between them.",
-    "llvm_register_pair": "The first register is saved in two others, each given with its size in bits.",
-    "llvm_vector_registers": "The first register is saved in lanes: each is a register, a lane and its bits.",
-    "llvm_vector_offset": "The lanes that a mask register selects are saved at this offset from the CFA.",
-    "llvm_vector_register_mask": "The lanes that a mask register selects are saved in the second register.",
-    "debug-instr-number": "The number by which a `DBG_INSTR_REF` names this instruction.",
-    "pre-instr-symbol": "A label that is emitted just before the instruction.",
-    "post-instr-symbol": "A label that is emitted just after the instruction.",
-}
+from collections.abc import Mapping
+
+from mirls_backend.model import Target
+from mirls_backend.readers.header.function_info import FunctionInfo
 
 # By key, or by the key around it and the key where a name has several meanings.
 _KEYS = {
@@ -218,8 +114,8 @@ _KEYS = {
 }
 
 
-def key_meaning(path: tuple[str, ...]) -> str:
-    """Empty for a target's own keys."""
+def key_meaning(target: Target | None, path: tuple[str, ...]) -> str:
+    meanings: Mapping[str, str] = _KEYS
     if len(path) > 1 and path[0] == "machineFunctionInfo":
-        return ""
-    return _KEYS.get(".".join(path[-2:])) or _KEYS.get(path[-1], "")
+        meanings = FunctionInfo.of(target).meanings if target else {}
+    return meanings.get(".".join(path[-2:])) or meanings.get(path[-1], "")

@@ -1,0 +1,1 @@
+"""What the words mean that MIR has on every target."""
