@@ -29,7 +29,7 @@ from tests.backend.ide.support import at, in_example
         ("‸dead $r2d = LGHI 1", ["Nothing reads"]),
         ("%0:‸gr64bit = LGHI 1", ["64 bits", "`$r0d`"]),
         ("%1:gr32bit = COPY undef %0.‸subreg_l32:gr64bit", ["0 to 31"]),
-        ("CallBRASL &f, ‸csr_systemz_elf", ["`$r6q`"]),
+        ("CallBRASL &f, ‸csr_systemz_elf", ["`$r6d`, `$r7d`"]),
         (
             "$r2d = LGHI 1\n$r3l = LR ‸$r2l",
             ["Part of:** `$r2d`", "written:** on line 7", "read:** on line 8"],
