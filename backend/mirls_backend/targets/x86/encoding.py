@@ -6,6 +6,13 @@ ADDRESS_LENGTH = 5
 SCALE, INDEX, DISPLACEMENT = 1, 2, 3
 """Positions in an address, counted from its base."""
 IMM8, IMM16, IMM32, SIGNED_IMM32 = 1, 4, 6, 8
+LEGACY, VEX, XOP, EVEX = range(4)
+LOCK, NO_TRACK, NO_FLAGS = 1 << 25, 1 << 49, 1 << 52
+MASKED, ZEROING = 1 << 41, 1 << 42
+EVEX_B = 1 << 44
+"""On a vector opcode, a broadcast from memory; or with registers alone, that exceptions are suppressed."""
+_AMD_3DNOW_MAP = 7
+_ENDING_IN_X = ("cvtps2phx", "cvt2ps2phx", "cvtph2psx")
 
 
 def is_encoded(opcode: Opcode) -> bool:
@@ -19,6 +26,35 @@ def immediate_format(opcode: Opcode) -> int:
 
 def has_rex_w(opcode: Opcode) -> bool:
     return opcode.ts_flags >> 17 & 1 == 1
+
+
+def scheme(opcode: Opcode) -> int:
+    """`LEGACY`, `VEX`, `XOP` or `EVEX`."""
+    return opcode.ts_flags >> 29 & 3
+
+
+def vector_bits(opcode: Opcode) -> int:
+    """The length of its longest vector, be that a source or the result."""
+    if opcode.name.startswith("MMX_") or opcode.ts_flags >> 13 & 15 == _AMD_3DNOW_MAP:
+        return 64
+    return 512 if opcode.ts_flags >> 43 & 1 else 256 if opcode.ts_flags >> 40 & 1 else 128
+
+
+def is_vector(opcode: Opcode) -> bool:
+    """Whether it names an MMX, SSE, AVX or mask register, or converts what one would hold."""
+    classes = (operand.register_class for operand in opcode.operands)
+    has_vector = any(held is not None and held.name.startswith(("vr", "fr", "vk")) for held in classes)
+    return is_encoded(opcode) and (has_vector or opcode.mnemonic.startswith(("cvt", "vcvt")))
+
+
+def operation(opcode: Opcode) -> str:
+    """A vector opcode's mnemonic, less AVX's `v` and any letter that AT&T syntax adds for a size."""
+    name = opcode.mnemonic.removeprefix("v")
+    if name.startswith(("cvtsi2", "cvtusi2")):
+        return name.rstrip("lq")
+    if name.startswith(("cvt", "fpclass")) and name[-1] in "xyz" and name not in _ENDING_IN_X:
+        return name[:-1]
+    return name
 
 
 def address_start(opcode: Opcode) -> int | None:
