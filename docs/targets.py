@@ -32,7 +32,7 @@ def _cells(target: Target) -> list[str]:
         type(Branches.of(target)).analyze is not Branches.analyze,
         any(rule.severity == "error" for rule in rules) or any(limit.is_verified for limit in limits),
         bool(limits),
-        features.is_checked and any(map(features.required, opcodes)),
+        any(map(features.required, opcodes)),
         type(Accesses.of(target)) is not Accesses or any(layout.addresses for layout in layouts),
         type(immediates).meaning is not Immediates.meaning
         or any(field.meanings for layout in layouts for field in layout.fields.values()),

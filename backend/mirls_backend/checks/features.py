@@ -16,7 +16,7 @@ MISSING_FEATURE = Rule(
     """
     llc's verifier does not look at features, and a release build may emit the instruction all the same.
     The CPU comes from the function's `target-cpu` and `target-features`, or from `-mcpu` and `-mattr`.
-    Only the first use of each opcode in a function is reported.
+    On X86, a CPU must be named. Only the first use of each opcode in a function is reported.
     """,
     "$v24 = VGBM 0",
     flags="-mtriple=s390x-linux-gnu -mcpu=z10",

@@ -7,6 +7,7 @@ the shadow stack.
 from functools import cache
 
 from mirls_backend.facets.features import Features
+from mirls_backend.model import Target
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.x86 import encoding
 
@@ -170,7 +171,9 @@ def _mask(opcode: Opcode, operation: str) -> list[str]:
 def _legacy(opcode: Opcode, operation: str) -> list[str]:
     if encoding.vector_bits(opcode) == 64:
         return ["mmx", *_find(_MMX, operation)] if opcode.name.startswith("MMX_") else []
-    is_single = operation.endswith(("ps", "ss", "ss2si")) and not operation.startswith(("cvtd", "cvtp", "cvtsd"))
+    is_single = operation.endswith(("ps", "ss", "ss2si")) and not operation.startswith(
+        ("cvtd", "cvtp", "cvtsd")
+    )
     return _find(_SSE, operation) or ["sse" if is_single else "sse2"]
 
 
@@ -199,7 +202,9 @@ def _evex_by_elements(opcode: Opcode, operation: str) -> str:
     saturates = operation.startswith("cvtt") and operation.endswith(("qs", "is"))
     if "bf16" in operation or saturates or opcode.name.startswith(("VMOVZPDI", "VMOVZPWI")):
         return "avx10.2"
-    if operation.endswith(("ph", "sh", "phx", "movw")) or operation.startswith(("cvtph", "cvttph", "cvtsh", "cvttsh")):
+    if operation.endswith(("ph", "sh", "phx", "movw")) or operation.startswith(
+        ("cvtph", "cvttph", "cvtsh", "cvttsh")
+    ):
         return "avx512f" if operation in ("cvtph2ps", "cvtps2ph") else "avx512fp16"
     if operation.endswith(("32x8", "64x2", "2qq", "2uqq")) or operation.startswith(("fpclass", "reduce")):
         return "avx512dq"
@@ -207,6 +212,11 @@ def _evex_by_elements(opcode: Opcode, operation: str) -> str:
 
 
 class X86Features(Features):
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        # X86's tests of one pass often name no CPU, and use whatever opcodes they like.
+        self.is_checked = self.tables.cpu not in ("", "generic")
+
     def required(self, opcode: Opcode) -> tuple[str, ...]:
         """Less what this version of LLVM has no name for."""
         if opcode.is_target_independent:
