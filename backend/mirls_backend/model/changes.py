@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mirls_backend.model.block import Block, Instruction
 from mirls_backend.model.operands import Operand
 from mirls_backend.model.place import Place
+from mirls_backend.model.types import LowLevelType
 from mirls_backend.tables import Register, RegisterClass
 from mirls_grammar.named_tuple import NamedTuple
 
@@ -46,12 +47,38 @@ class SetClass(NamedTuple):
     register_class: RegisterClass
 
 
+class SetType(NamedTuple):
+    """Wherever the virtual register's type is written."""
+
+    virtual: str
+    type: LowLevelType
+
+
+class Convert(NamedTuple):
+    """Each of these inputs goes through a new instruction, into a new virtual register of that type."""
+
+    instruction: Instruction
+    indices: Sequence[int]
+    opcode: str
+    type: LowLevelType
+
+
 class SetKey(NamedTuple):
     key: str
     value: str
 
 
-Change = Replace | InsertLines | InsertOperands | AddLiveIns | SetSuccessors | SetClass | SetKey
+Change = (
+    Replace
+    | InsertLines
+    | InsertOperands
+    | AddLiveIns
+    | SetSuccessors
+    | SetClass
+    | SetType
+    | Convert
+    | SetKey
+)
 
 
 def change_flags(

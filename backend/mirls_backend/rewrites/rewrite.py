@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from functools import cached_property
 
+from mirls_backend.analyses.fresh_names import first_free_number, first_free_slot
 from mirls_backend.model import (
     Block,
     FrameIndex,
@@ -12,7 +13,6 @@ from mirls_backend.model import (
     Operation,
     RegisterOperand,
     Site,
-    analysis,
 )
 from mirls_backend.tables import RegisterClass
 
@@ -63,12 +63,12 @@ class Rewrite:
 
     def new_register(self, register_class: RegisterClass) -> RegisterOperand:
         """The definition of a virtual register that the function does not have yet."""
-        name = f"%{_first_free_number(self.function) + len(self.new_registers)}"
+        name = f"%{first_free_number(self.function) + len(self.new_registers)}"
         self.new_registers[name] = register_class
         return RegisterOperand(name, is_def=True, annotation=register_class)
 
     def new_spill_slot(self, size: int, alignment: int) -> str:
-        name = f"%stack.{_first_free_slot(self.function) + len(self.new_slots)}"
+        name = f"%stack.{first_free_slot(self.function) + len(self.new_slots)}"
         self.new_slots[name] = size, alignment
         return name
 
@@ -139,14 +139,3 @@ def _operation_with(names: dict[str, str], operation: Operation) -> Operation:
         for each in operation.memory_operands
     ]
     return Operation.of(operation.opcode, operands, memory, operation.flags, operation.trailers)
-
-
-@analysis
-def _first_free_number(function: Function) -> int:
-    return max((int(name[1:]) for name in function.virtuals if name[1:].isdecimal()), default=-1) + 1
-
-
-@analysis
-def _first_free_slot(function: Function) -> int:
-    names = [name for name, slot in function.frame.objects.items() if not slot.is_fixed]
-    return max((int(name.partition(".")[2]) for name in names), default=-1) + 1

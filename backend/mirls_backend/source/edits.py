@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable
 
+from mirls_backend.analyses.fresh_names import first_free_number
 from mirls_backend.model import Block, Instruction, Operand, Operation, RegisterOperand
 from mirls_backend.model.changes import (
     AddLiveIns,
     Change,
+    Convert,
     InsertLines,
     InsertOperands,
     Replace,
     SetClass,
     SetKey,
     SetSuccessors,
+    SetType,
 )
 from mirls_backend.model.place import at_opcode
 from mirls_backend.source.declared_classes import declared_class_span
@@ -39,6 +42,10 @@ def edits_for(source: SourceMap, change: Change) -> list[TextEdit]:
             return _set_successors(source, block, weights)
         case SetClass(virtual, register_class):
             return [TextEdit(span, register_class.name) for span in _class_spans(source, virtual)]
+        case SetType(virtual, type):
+            return [TextEdit(span, f"({type})") for span in _type_spans(source, virtual)]
+        case Convert():
+            return _convert(source, change)
         case SetKey(key, value):
             return _set_key(source, key, value)
 
@@ -134,6 +141,36 @@ def _class_spans(source: SourceMap, name: str) -> list[Span]:
         if annotation := operand and operand.child("annotation"):
             spans.append(span_of(annotation.children[1]).shifted(source.line_start(instruction)))
     return spans
+
+
+def _type_spans(source: SourceMap, name: str) -> list[Span]:
+    virtual = source.function.virtuals[name]
+    spans = []
+    for instruction, index in virtual.definitions + virtual.uses:
+        register = instruction.register(index)
+        operand = source.operand_syntax(instruction, index) if register and register.type else None
+        if typed := operand and operand.child("typed"):
+            spans.append(span_of(typed).shifted(source.line_start(instruction)))
+    return spans
+
+
+def _convert(source: SourceMap, change: Convert) -> list[TextEdit]:
+    """A new register is on the bank of the one that it replaces, or else on that of the result."""
+    instruction, indices, opcode, type = change
+    function, start = source.function, source.line_start(instruction)
+    names: dict[str, str] = {}
+    lines, edits = [], []
+    for index in indices:
+        operand = instruction.operands[index]
+        if operand.text not in names:
+            name = names[operand.text] = f"%{first_free_number(function) + len(names)}"
+            virtuals = filter(None, (function.virtual_at(instruction, each) for each in (index, 0)))
+            bank = next((each.bank.name for each in virtuals if each.bank), "_")
+            argument = operand.text if isinstance(operand, RegisterOperand) else f"i{type.bits} {operand}"
+            lines.append(f"{name}:{bank}({type}) = {opcode} {argument}")
+        edits.append(replace_operand(source, instruction, index, names[operand.text]))
+    is_first_on_line = source.span(instruction).start == start
+    return [*edits_for(source, InsertLines(instruction, lines)), *edits] if is_first_on_line else []
 
 
 def _set_key(source: SourceMap, key: str, value: str) -> list[TextEdit]:

@@ -66,13 +66,7 @@ def check_generic_instruction(function: Function, instruction: Instruction, repo
             it.fail(
                 None, f"`{it.name}` cannot remain in a function that is `selected: true`", SELECTION_STAGE
             )
-        for index, operand in instruction.operation.physicals:
-            message = f"`{it.name}` takes only virtual registers; `COPY` to or from `{operand.text}`"
-            it.fail(index, message, GENERIC_OPERAND)
-        for group in _type_groups(instruction.opcode):
-            it.same_type(group)
-        if rule := _RULES.get(it.name):
-            rule(it)
+        _check_types(it)
     except UnmetRequirement as unmet:
         _report(function, instruction, unmet, report)
         if instruction.opcode.is_branch and unmet.rule is GENERIC_OPERAND:
@@ -80,7 +74,19 @@ def check_generic_instruction(function: Function, instruction: Instruction, repo
             report.distrust(broken_end(instruction.block))
 
 
+def _check_types(it: TypeRequirements) -> None:
+    for index, operand in it.instruction.operation.physicals:
+        message = f"`{it.name}` takes only virtual registers; `COPY` to or from `{operand.text}`"
+        it.fail(index, message, GENERIC_OPERAND)
+    for group in _type_groups(it.opcode):
+        it.same_type(group)
+    if rule := _RULES.get(it.name):
+        rule(it)
+
+
 def _report(function: Function, instruction: Instruction, unmet: UnmetRequirement, report: Report) -> None:
+    from mirls_backend.checks.generic._repairs.guesses import Repairs
+
     indices = [unmet.other]
     place: Place
     if unmet.index is None:
@@ -97,4 +103,5 @@ def _report(function: Function, instruction: Instruction, unmet: UnmetRequiremen
         for definition, position in virtual.definitions[:1]
         if definition is not instruction
     ]
-    report.add(unmet.rule, place, unmet.message, related=related)
+    fixes = Repairs(function, instruction, _check_types).fixes(indices[0])
+    report.add(unmet.rule, place, unmet.message, related=related, fixes=fixes)

@@ -83,11 +83,12 @@ def same_size(first: LowLevelType, second: LowLevelType, times: int = 1) -> bool
 class TypeRequirements:
     """One generic instruction. `it[i]` is the type of operand i, which must have one."""
 
-    __slots__ = ("function", "instruction", "name", "operands", "virtuals")
+    __slots__ = ("function", "instruction", "name", "opcode", "operands", "virtuals")
 
     def __init__(self, function: Function, instruction: Instruction) -> None:
         self.function = function
         self.instruction = instruction
+        self.opcode = instruction.opcode
         self.name = instruction.opcode.name
         self.operands = instruction.operands
         self.virtuals = function.virtuals

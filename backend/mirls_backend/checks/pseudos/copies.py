@@ -137,6 +137,10 @@ def check_copy(function: Function, instruction: Instruction, report: Report) -> 
 def _report_copy(
     function: Function, instruction: Instruction, result: str, source: str, report: Report
 ) -> None:
+    from mirls_backend.checks.generic._repairs.conversions import copy_repairs
+
+    registers = filter(None, map(instruction.register, (0, 1)))
+    sizes = [_size(function, register)[0] for register in registers]
     names, virtual = [operand.text for operand in instruction.operands], function.virtual_at(instruction, 1)
     sites = virtual.definitions[:1] if virtual else []
     report.add(
@@ -144,6 +148,7 @@ def _report_copy(
         (instruction, 1),
         f"`{names[1]}` {source}, but `{names[0]}` {result}",
         related=[Related(site, f"`{names[1]}` is defined here") for site in sites],
+        fixes=copy_repairs(function, instruction, sizes),
     )
 
 

@@ -172,9 +172,8 @@ def _all_names(registers: list[Register]) -> str:
             runs[-1].append(name)
         else:
             runs.append([name])
-    return ", ".join(
-        " to ".join(code(f"${name}") for name in dict.fromkeys((run[0], run[-1]))) for run in runs
-    )
+    spelt = ([code(f"${name}") for name in run] for run in runs)
+    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(run) for run in spelt)
 
 
 def _lines(cursor: Cursor, instructions: list[Instruction]) -> str:
