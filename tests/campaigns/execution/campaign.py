@@ -130,7 +130,7 @@ class Campaign:
         names = sorted({action.name for action in self._actions(checked.functions[0].function.target)})
         random.shuffle(names)
         for name in names:
-            text, count, _ = rewrite(engine, text, name)
+            text, count, *_ = rewrite(engine, text, name)
             self.throughout[name] += count
         return engine.analyze(text)
 

@@ -65,12 +65,10 @@ class Toolchain:
 
     def compile(self, source: str, cpu: str, stage: Stage, *flags: str) -> str:
         ir = self._output([*self._clang(cpu), *flags, "-S", "-emit-llvm", "-o", "-"], source)
-        return self._output([*self._llc(cpu), "-O2", f"-stop-{stage.side}={stage.llvm_pass}", "-o", "-"], ir)
+        return self._dump([*self._llc(cpu), "-O2"], stage, ir)
 
     def advance(self, mir: str, cpu: str, start: Stage, stop: Stage) -> str:
-        return self._output(
-            [*self._resume(cpu, start), f"-stop-{stop.side}={stop.llvm_pass}", "-o", "-"], mir
-        )
+        return self._dump(self._resume(cpu, start), stop, mir)
 
     def expect(self, mir: str, cpu: str, stage: Stage) -> dict[str, str]:
         """As `execute`, for a program that no action has changed."""
@@ -96,6 +94,11 @@ class Toolchain:
         built = self._folder / "driver.o"
         _run([*self._clang(self.machine.cpus[0]), "-c", "-o", str(built)], _DRIVER)
         return built
+
+    def _dump(self, llc: list[str], stage: Stage, text: str) -> str:
+        mir = self._output([*llc, f"-stop-{stage.side}={stage.llvm_pass}", "-o", "-"], text)
+        # llc cannot read back this label of some of AArch64's prologues.
+        return mir.replace("def_cfa_offset <mcsymbol >", "def_cfa_offset ")
 
     def _output(self, command: list[str], text: str) -> str:
         return self._cached([*command, text], lambda: _run(command, text))
