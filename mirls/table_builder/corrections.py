@@ -2,6 +2,8 @@
 
 # Mips sets these from the ABI and from function attributes.
 _NOT_IN_THE_FEATURE_STRING = {"Mips": {"ptr64", "mips16", "micromips"}}
+# The probe runs in 64-bit mode, where these are spelt as they never are in the code that has them.
+MISPRINTED = {("X86", "CALLpcrel32")}
 
 
 def correct_requirements(target: str, needs: str) -> str:

@@ -4,15 +4,18 @@ from typing import Any
 
 from mirls_backend.tables.storage import TableWriter
 
-from .corrections import correct_encoder_range, correct_requirements
+from .corrections import MISPRINTED, correct_encoder_range, correct_requirements
 from .hidden import HiddenFunctions
 from .operand_names import name_operands
 from .sampling import Request, Samples
-from .syntax import template
+from .syntax import Syntax, numbers_to_try
 from .toolchain import Dumper, Facts
+from .value_names import add_value_names
 
 # Their MIR is nearly all pseudos, or their MC layer wants more than a plain instruction.
 _NO_SYNTAX = {"AMDGPU", "Hexagon", "R600", "SPIRV"}
+# Where mirls prints each operand as the examples show.
+_SYNTAX_EXAMPLES = {"AArch64"}
 # Where the decoder checks features as the code generator does.
 _DECODER_REQUIREMENTS = {"AArch64", "ARM", "LoongArch", "Mips", "RISCV", "Sparc", "SystemZ"}
 # Where an immediate in MIR is the number that the encoder takes and the decoder gives back.
@@ -52,21 +55,31 @@ class Prober:
             self._add(f"relation:{name}", {own: twin - own for own, twin in twins.items()})
         positions = self._hidden.operand_positions(self._target, self._triple)
         self._add("operand_names", name_operands(self._target, self._facts, positions))
-        syntax = self._syntax()
-        self._add("syntax", syntax)
+        syntax = self._add_syntax()
         self._add("required_features", self._requirements())
         self._add_ranges(self._encoder_ranges(syntax))
+        requests = {sample.triple.arch: sample.request.line for sample in self._plain}
+        names = [opcode[0] for opcode in self._facts["opcodes"]]
+        add_value_names(self._writer, self._dumper, self._target, names, requests)
 
     def _add(self, name: str, by_opcode: dict[int, Any]) -> None:
         add_by_opcode(self._writer, name, by_opcode, len(self._facts["opcodes"]))
 
-    def _syntax(self) -> Facts:
+    def _add_syntax(self) -> Facts:
         if self._target in _NO_SYNTAX:
             return {}
-        printed = self._dumper.run("syntax", [self._request.line])
-        return {
-            number: template(texts, self._facts["opcodes"][number][-1]) for number, texts in printed.items()
-        }
+        found = {}
+        for number, printed in self._dumper.run(
+            "syntax", [self._request.line, numbers_to_try(self._target)]
+        ).items():
+            name, _, operands, *_, mnemonic = self._facts["opcodes"][number]
+            if (self._target, name) not in MISPRINTED:
+                found[number] = Syntax(printed, mnemonic, [tied_to for _, _, _, tied_to, _ in operands])
+        templates = {number: syntax.template() for number, syntax in found.items()}
+        self._add("syntax", templates)
+        if self._target in _SYNTAX_EXAMPLES:
+            self._add("syntax_examples", {n: found[n].examples() for n in found if templates[n]})
+        return templates
 
     def _requirements(self) -> Facts:
         found = self._hidden.requirements(self._target, self._triple, self._feature_sets)

@@ -15,7 +15,13 @@ from mirls_backend.tables.model import TablesError
 OLDEST_LLVM = 19
 SOURCES = Path(__file__).with_name("dumper")
 _ERROR_LINES = 12
-_COMMAND_SOURCES = {"common": "main.cpp", "target": "target.cpp", "subtargets": "subtargets.cpp"}
+_COMMAND_SOURCES = {
+    "common": "main.cpp",
+    "target": "target.cpp",
+    "subtargets": "subtargets.cpp",
+    "syntax": "printing.cpp",
+    "value-names": "printing.cpp",
+}
 
 Facts = dict[Any, Any]
 
@@ -102,7 +108,7 @@ class Dumper:
         self.toolchain = toolchain
         libraries = toolchain.ask("--libs", "--system-libs")
         self._program = toolchain.compile(
-            ["main.cpp", "target.cpp", "subtargets.cpp", "probes.cpp"], libraries
+            ["main.cpp", "target.cpp", "subtargets.cpp", "probes.cpp", "printing.cpp"], libraries
         )
 
     def run(self, command: str, requests: Sequence[str]) -> Facts:

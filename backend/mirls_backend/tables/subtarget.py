@@ -230,6 +230,10 @@ class Subtarget:
         syntax: str | None = self._probed("syntax", opcode)
         return syntax
 
+    def syntax_examples(self, opcode: Opcode) -> list[str]:
+        """For each `{N}` of the syntax in turn: how some register is printed there, or 2 and 1, as `16|8`."""
+        return self._probed("syntax_examples", opcode) or []
+
     def value_names(self, opcode: Opcode, operand_index: int) -> dict[int, str]:
         """What the assembly printer calls each value that has a name, such as a system register.
 

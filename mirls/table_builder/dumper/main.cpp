@@ -84,6 +84,7 @@ static void dumpCommon() {
 void dumpTarget();
 void dumpSubtargets();
 void dumpSyntax();
+void dumpValueNames();
 void dumpDecoderRequirements();
 void dumpEncoderRanges();
 void dumpVerifierRanges();
@@ -94,6 +95,7 @@ int main(int count, char **arguments) {
       {"target", dumpTarget},
       {"subtargets", dumpSubtargets},
       {"syntax", dumpSyntax},
+      {"value-names", dumpValueNames},
       {"decoder-requirements", dumpDecoderRequirements},
       {"encoder-ranges", dumpEncoderRanges},
       {"verifier-ranges", dumpVerifierRanges},

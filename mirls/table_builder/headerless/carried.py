@@ -5,7 +5,7 @@ from collections import Counter
 
 from mirls.table_builder.toolchain import Facts
 from mirls_backend.tables.opcode import Opcode
-from mirls_backend.tables.storage import SUFFIX, TableFile
+from mirls_backend.tables.storage import SUFFIX, TableFile, TableWriter
 from mirls_backend.tables.table_set import TableSet
 
 # By release, target and feature: the opcodes that its assembler accepts without that feature.
@@ -54,8 +54,8 @@ class Carried:
             n: row for n, old in self._namesakes.items() if (row := self._tables.row(section, old.number))
         }
 
-    def syntax(self) -> Facts:
-        return {number: row for number, row in self._rows("syntax").items() if number not in self._respelt}
+    def syntax(self, section: str) -> Facts:
+        return {number: row for number, row in self._rows(section).items() if number not in self._respelt}
 
     def required_features(self) -> Facts:
         return {
@@ -74,3 +74,8 @@ class Carried:
             for number, row in self._rows(f"immediate_ranges:{arch}").items()
             if (types := self._types.get(number))
         }
+
+    def add_value_names(self, writer: TableWriter) -> None:
+        for name in self._tables.section_names:
+            if name.startswith("value_names"):
+                writer.add(name, self._tables.section(name))

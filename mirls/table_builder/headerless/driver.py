@@ -40,8 +40,10 @@ def build_tables(path: Path, output: Path, progress: Callable[[str], None], targ
             writer = TableWriter()
             pack_target(writer, facts, sample_subtargets(reader, common, name, facts))
             archs = dict.fromkeys(common.subarchs[name].values())
-            for section, rows in _probed(library, name, facts, archs).items():
+            carried = Carried(shipped_tables(_CARRIED_FROM), library.version[0], name, facts)
+            for section, rows in _probed(library, name, facts, archs, carried).items():
                 add_by_opcode(writer, section, rows, len(facts["opcodes"]))
+            carried.add_value_names(writer)
             writer.write(folder / (name + SUFFIX))
 
 
@@ -54,15 +56,17 @@ def _write_passes(library: Library, folder: Path) -> None:
     pack_passes(PassReader(library), Common(Reader(library), ())).write(folder / LLC_FILE)
 
 
-def _probed(library: Library, target: str, facts: Facts, archs: Collection[str]) -> dict[str, Facts]:
+def _probed(
+    library: Library, target: str, facts: Facts, archs: Collection[str], carried: Carried
+) -> dict[str, Facts]:
     count = len(facts["opcodes"])
     sections = {
         f"relation:{name}": {own: twin - own for own, twin in twins.items()}
         for name, twins in relations(library, target, count).items()
     }
     sections["operand_names"] = name_operands(target, facts, operand_positions(library, target, count))
-    carried = Carried(shipped_tables(_CARRIED_FROM), library.version[0], target, facts)
-    sections |= {"syntax": carried.syntax(), "required_features": carried.required_features()}
+    sections |= {name: carried.syntax(name) for name in ("syntax", "syntax_examples")}
+    sections["required_features"] = carried.required_features()
     for arch in archs:
         ranges = carried.immediate_ranges(arch)
         if any(limits[3] for row in ranges.values() if row for limits in row.values()):

@@ -2,7 +2,7 @@ import pytest
 
 from mirls.table_builder import build_tables
 from mirls.table_builder.decisions import Learner
-from mirls.table_builder.syntax import template
+from mirls.table_builder.syntax import Syntax
 from mirls_backend.options.table_folders import open_tables
 from mirls_backend.tables import TablesError, shipped_tables
 from mirls_backend.tables.target import decide
@@ -85,7 +85,33 @@ def test_a_decision_rests_on_the_cause_not_on_its_companions():
     assert decide(tree, {"cpu=b", "fast"}) == 32
 
 
+def template(sample, other, *operands, mnemonic, tied_to=()):
+    """An operand is the texts for its other values; a tuple is a register, with no register last."""
+    printed = [[isinstance(texts, tuple), list(texts)] for texts in operands]
+    return Syntax([sample, other, printed], mnemonic, tied_to).template()
+
+
 def test_a_template_marks_what_each_operand_changes():
+    operands = ["\tbne\tr1, -2"], ("\tbeq\tr10, -2", ""), ["\tbeq\tr1, 4"]
+    assert template("\tbeq\tr1, -2", "bne r10, 4", *operands, mnemonic="b") == "b{0} {1}, {2}"
+
+
+def test_a_template_keeps_what_one_value_omits_and_ignores_an_alias():
+    offsets = ["ld [r1, #1]", "ld [r1]", "pop r1"]
     assert (
-        template(["\tbeq\tr1, -2", "\tbne\tr1, -2", "\tbeq\tr10, -2", "\tbeq\tr1, 4"], "b") == "b{0} {1}, {2}"
+        template("ld [r1, #2]", "ld [r2, #1]", ("ld [r2, #2]", ""), offsets, mnemonic="ld")
+        == "ld [{0}, #{1}]"
     )
+
+
+def test_a_tied_register_that_is_printed_twice_is_the_definition_and_then_the_use():
+    operands = ("neg r2, r2", ""), ("neg r1, r1", "")
+    assert (
+        template("neg r1, r1", "neg r2, r2", *operands, mnemonic="neg", tied_to=[None, 0]) == "neg {0}, {1}"
+    )
+
+
+def test_a_template_that_another_sample_contradicts_is_dropped():
+    operands = ["op 1, low, 2"], ["op 2, low, 1"]
+    assert template("op 2, low, 2", "op 1, low, 1", *operands, mnemonic="op") == "op {0}, low, {1}"
+    assert template("op 2, low, 2", "op 1, high, 1", *operands, mnemonic="op") is None
