@@ -1,1 +1,1 @@
-"""SystemZ's code actions, and what they must prove about memory and the condition code."""
+"""SystemZ's code actions, and what only they must prove."""
