@@ -74,18 +74,23 @@ class Symbols:
             raise Unprintable
         return [*dict.fromkeys(constants.values())].index(constants[operand.name])
 
-    def _is_private(self, name: str) -> bool:
-        function, module = self.function, self.function.module
+    def declaration(self, name: str) -> str:
+        """The IR's line for a global, less its name; empty if there is none."""
+        module = self.function.module
         if module is None or (span := module.globals.get(name)) is None:
-            return False
-        line = line_around(module.code, span.start).of(module.code)
-        linkage = re.split(r"\(|\b(?:global|constant|alias|ifunc)\b", line.replace(f"@{name}", "", 1))[0]
-        is_shared_library = llc_flag(function, "relocation-model") == "pic" and not module_flag(
-            function, "PIE Level"
-        )
+            return ""
+        return line_around(module.code, span.start).of(module.code).replace(f"@{name}", "", 1)
+
+    @property
+    def is_shared_library(self) -> bool:
+        function = self.function
+        return llc_flag(function, "relocation-model") == "pic" and not module_flag(function, "PIE Level")
+
+    def _is_private(self, name: str) -> bool:
+        linkage = re.split(r"\(|\b(?:global|constant|alias|ifunc)\b", self.declaration(name))[0]
         # There, a definition that nothing can replace gets a second, local name.
         has_local_alias = (
-            is_shared_library and "dso_local" in linkage and not re.search(_REPLACEABLE, linkage)
+            self.is_shared_library and "dso_local" in linkage and not re.search(_REPLACEABLE, linkage)
         )
         if has_local_alias or re.search(_RESPELLING, linkage):
             raise Unprintable
