@@ -21,6 +21,11 @@ class Commuted(NamedTuple):
     mirrors_flags: bool = False
     """Whether it is a compare, so that whatever tests the flags must test them the other way round."""
 
+    def applied_to(self, operands: Sequence[Operand], pair: Pair) -> list[Operand]:
+        first, second = pair
+        changed = {first: operands[second], second: operands[first], **self.operands}
+        return [changed.get(index, operand) for index, operand in enumerate(operands)]
+
 
 class Commuting(Facet):
     """The default has none: `isCommutable` says neither which inputs are meant nor what else changes."""

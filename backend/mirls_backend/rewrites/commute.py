@@ -32,9 +32,7 @@ def _plan(function: Function, title: str, instruction: Instruction, pair: Pair) 
     commuted = Commuting.of(function.target).commuted(function, instruction, pair)
     if isinstance(commuted, str):
         raise Unsafe(commuted)
-    operands, (first, second) = explicit_operands(instruction), pair
-    operands[first], operands[second] = operands[second], operands[first]
-    operands = [commuted.operands.get(index, operand) for index, operand in enumerate(operands)]
+    operands = commuted.applied_to(explicit_operands(instruction), pair)
     opcode = opcode_named(function, commuted.opcode) if commuted.opcode else instruction.opcode
     operation = build_like(instruction, opcode, operands)
 

@@ -86,13 +86,13 @@ def results_unseen(
                 raise Unsafe(f"{line_of(instruction)} reads `{result.text}` in between")
 
 
-def only_reader(function: Function, producer: Instruction, reader: Instruction, index: int) -> None:
-    """Up to `reader`, nothing but its operand `index` needs the result of `producer`."""
+def only_reader(function: Function, producer: Instruction, reader: Instruction, *indices: int) -> None:
+    """Up to `reader`, nothing but its operands at `indices` needs the result of `producer`."""
     value = producer.register(0)
     assert value is not None
     if value.subregister:
         raise Unsafe(f"{line_of(producer)} writes only a part of `{value.text}`")
-    if read_at(reader, value) != [index]:
+    if read_at(reader, value) != list(indices):
         raise Unsafe(f"{line_of(reader)} needs `{value.text}` more than once")
     for instruction in between(producer, reader):
         if reads(function, instruction, value):

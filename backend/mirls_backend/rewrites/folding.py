@@ -1,6 +1,6 @@
 """The steps that every fold of one instruction into a later one has in common."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from mirls_backend.model import Instruction, Operand, Operation, RegisterOperand
 from mirls_backend.model.place import line_of
@@ -11,12 +11,17 @@ from mirls_backend.rewrites.values import between, mentions
 
 
 def drop_producer(
-    rewrite: Rewrite, producer: Instruction, reader: Instruction, index: int, *group: Instruction
+    rewrite: Rewrite,
+    producer: Instruction,
+    reader: Instruction,
+    index: int,
+    *group: Instruction,
+    also: Sequence[int] = (),
 ) -> None:
-    """Deletes an instruction whose result only operand `index` of `reader` needs."""
+    """Deletes an instruction whose result only operand `index` of `reader` needs, and any in `also`."""
     conditions.straight_line(rewrite.function, producer, reader)
     conditions.removable(producer)
-    conditions.only_reader(rewrite.function, producer, reader, index)
+    conditions.only_reader(rewrite.function, producer, reader, index, *also)
     conditions.no_debug_reader(rewrite.function, producer)
     conditions.dead_afterwards(rewrite.function, producer, reader, group)
     rewrite.replace(producer)

@@ -43,6 +43,7 @@ class X86Accesses(Accesses):
         if base is None or has_second_place or _NOT_AT_THE_ADDRESS.fullmatch(opcode.name):
             return ()
         displacement = base + encoding.DISPLACEMENT
-        offset = None if has_index(instruction, base) else instruction.immediate(displacement)
+        has_segment = instruction.operands[base + encoding.SEGMENT].text != "$noreg"
+        offset = None if has_segment or has_index(instruction, base) else instruction.immediate(displacement)
         moved = (0 if opcode.may_load else encoding.ADDRESS_LENGTH) if is_move else None
         return (Access(base, offset, size, opcode.may_load, opcode.may_store, displacement, moved),)

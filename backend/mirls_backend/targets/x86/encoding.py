@@ -1,9 +1,9 @@
 """What an X86 opcode's flags say of its encoding."""
 
-from mirls_backend.tables import Opcode
+from mirls_backend.tables import Opcode, Register
 
 ADDRESS_LENGTH = 5
-SCALE, INDEX, DISPLACEMENT = 1, 2, 3
+SCALE, INDEX, DISPLACEMENT, SEGMENT = 1, 2, 3, 4
 """Positions in an address, counted from its base."""
 IMM8, IMM16, IMM32, SIGNED_IMM32 = 1, 4, 6, 8
 LEGACY, VEX, XOP, EVEX = range(4)
@@ -11,6 +11,8 @@ LOCK, NO_TRACK, NO_FLAGS = 1 << 25, 1 << 49, 1 << 52
 MASKED, ZEROING = 1 << 41, 1 << 42
 EVEX_B = 1 << 44
 """On a vector opcode, a broadcast from memory; or with registers alone, that exceptions are suppressed."""
+HIGH_BYTES = frozenset({"ah", "bh", "ch", "dh"})
+_REX_BYTES = frozenset({"spl", "bpl", "sil", "dil"})
 _AMD_3DNOW_MAP = 7
 _ENDING_IN_X = ("cvtps2phx", "cvt2ps2phx", "cvtph2psx")
 
@@ -26,6 +28,15 @@ def immediate_format(opcode: Opcode) -> int:
 
 def has_rex_w(opcode: Opcode) -> bool:
     return opcode.ts_flags >> 17 & 1 == 1
+
+
+def needs_rex(register: Register) -> bool:
+    return register.name in _REX_BYTES or (register.name[0] == "r" and register.name[1].isdigit())
+
+
+def reaches_r16(opcode: Opcode) -> bool:
+    """Whether a prefix lets it name the general registers that APX adds."""
+    return scheme(opcode) == EVEX or (scheme(opcode) == LEGACY and opcode.ts_flags >> 13 & 15 < 2)
 
 
 def scheme(opcode: Opcode) -> int:
@@ -55,6 +66,11 @@ def operation(opcode: Opcode) -> str:
     if name.startswith(("cvt", "fpclass")) and name[-1] in "xyz" and name not in _ENDING_IN_X:
         return name[:-1]
     return name
+
+
+def displacement_scale(opcode: Opcode) -> int:
+    """What EVEX multiplies a one-byte displacement by: with few exceptions, the size of the access."""
+    return 1 << (opcode.ts_flags >> 45 & 7) >> 1
 
 
 def address_start(opcode: Opcode) -> int | None:

@@ -9,7 +9,7 @@ from mirls_backend.facets.layouts import (
 from mirls_backend.model import Instruction, Target
 from mirls_backend.model.findings import Report
 from mirls_backend.model.rule import Rule
-from mirls_backend.tables import Opcode, Register
+from mirls_backend.tables import Opcode
 from mirls_backend.targets.x86 import encoding
 from mirls_backend.targets.x86.immediates import has_index, is_address_verified
 
@@ -28,9 +28,6 @@ HIGH_BYTE = Rule(
     flags="-mtriple=x86_64",
 )
 
-_HIGH_BYTES = frozenset({"ah", "bh", "ch", "dh"})
-_REX_BYTES = frozenset({"spl", "bpl", "sil", "dil"})
-
 
 def _may_hold_a_byte(opcode: Opcode, target: Target) -> bool:
     classes = (operand.register_class for operand in opcode.operands)
@@ -38,14 +35,14 @@ def _may_hold_a_byte(opcode: Opcode, target: Target) -> bool:
     return opcode.name == "COPY" or (takes_byte and encoding.is_encoded(opcode))
 
 
-def _needs_rex(register: Register) -> bool:
-    return register.name in _REX_BYTES or (register.name[0] == "r" and register.name[1].isdigit())
-
-
 @operation_check(_may_hold_a_byte)
 def check_high_byte(target: Target, instruction: Instruction, report: Report) -> None:
     for index, high in instruction.operation.physicals:
-        if high.text[1:] in _HIGH_BYTES and not high.is_implicit and (cause := _cause_of_rex(instruction)):
+        if (
+            high.text[1:] in encoding.HIGH_BYTES
+            and not high.is_implicit
+            and (cause := _cause_of_rex(instruction))
+        ):
             message = f"`{high.text}` cannot be encoded here, because `{cause}` needs a REX prefix"
             help = "go through `$al`, `$bl`, `$cl` or `$dl`"
             report.add(HIGH_BYTE, (instruction, index), message, help=help)
@@ -54,7 +51,7 @@ def check_high_byte(target: Target, instruction: Instruction, report: Report) ->
 
 def _cause_of_rex(instruction: Instruction) -> str:
     for _, operand in instruction.operation.physicals:
-        if operand.physical and not operand.is_implicit and _needs_rex(operand.physical):
+        if operand.physical and not operand.is_implicit and encoding.needs_rex(operand.physical):
             return operand.text
     return instruction.opcode.name if encoding.has_rex_w(instruction.opcode) else ""
 

@@ -7,6 +7,7 @@ the memory from 256 to 400 is taken. `$rcx`, `$r9` to `$r11` and the other vecto
 
 import re
 from pathlib import Path
+from random import Random
 
 from tests.campaigns.execution.machine import Machine
 from tests.campaigns.execution.scaffold import Scaffold
@@ -41,6 +42,18 @@ def _class_of(name: str, instruction: str) -> str:
     if name[-1] in "lb":
         return "gr8"
     return "gr64_nosp" if name[1] == "r" and name[-1] != "w" else "gr16"
+
+
+def _disturbed(mir: str, random: Random) -> str:
+    """Compilers seldom compare with zero, since they test."""
+
+    def compare(found: re.Match[str]) -> str:
+        longer = f"CMP{found[1]}ri{'32' * (found[1] == '64')} {found[2]}, 0,"
+        return longer if random.random() < 0.7 else found[0]
+
+    return re.sub(
+        r"\bTEST(\d+)rr (?:killed |renamable )*([$%][\w.]+), (?:killed |renamable )*\2,", compare, mir
+    )
 
 
 _START = [
@@ -91,4 +104,5 @@ MACHINE = Machine(
         class_of=_class_of,
         subregister=lambda name: _SUBREGISTERS.get(_class_of(name, ""), "sub_ymm"),
     ),
+    disturb=_disturbed,
 )
