@@ -32,6 +32,7 @@ static u64 call(function *f, u64 a, u64 b) {{
   if (sigsetjmp(caller, 1)) return 0xBAD;
   return f(a, b, memory);
 }}
+_Thread_local u64 per_thread;
 u64 tail(u64 a) {{ return a * 3 + 1; }}
 int main(void) {{
   signal(SIGILL, on_trap);
