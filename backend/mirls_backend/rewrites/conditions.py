@@ -53,6 +53,10 @@ def removable(instruction: Instruction) -> None:
     only_location_attached(instruction)
     for operand in extra_operands(instruction):
         raise Unsafe(f"`{operand}` on {line_of(instruction)} would be lost")
+    not_frame_code(instruction)
+
+
+def not_frame_code(instruction: Instruction) -> None:
     if any(flag.startswith("frame-") for flag in instruction.operation.flags):
         raise Unsafe(f"{line_of(instruction)} is part of the prologue or epilogue")
 

@@ -22,8 +22,10 @@ def modifier_fits(user: User, modifier: Modifier) -> None:
         if modifier.kind not in ("lsl", "uxtw", "sxtw"):
             raise Unsafe(f"an index takes `lsl`, `uxtw` or `sxtw`, not `{modifier.kind}`")
         if modifier.amount not in (0, user.element_shift):
-            allowed = f"only by {user.element_shift}" if user.element_shift else "not at all"
-            raise Unsafe(f"this access can shift its index {allowed}, and the shift is by {modifier.amount}")
+            size = 1 << user.element_shift
+            raise Unsafe(
+                f"an index can be scaled by the size of the access, {size}, but not by {1 << modifier.amount}"
+            )
     elif modifier.is_extension and not user.is_arithmetic:
         raise Unsafe("only an addition, a subtraction or an address can extend a register")
     elif modifier.kind == "ror" and user.is_arithmetic:

@@ -42,6 +42,7 @@ def _plan(rewrite: Rewrite, reader: Instruction, user: User, modifier: Modifier)
     function, source = rewrite.function, reader.register(2)
     assert source is not None
     conditions.not_bundled(reader)
+    conditions.not_frame_code(reader)
     if not source.reads:
         raise Unsafe(f"`{source.text}` is undefined")
     scratch = scratch_register(rewrite, reader, f"gpr{user.bits}common")

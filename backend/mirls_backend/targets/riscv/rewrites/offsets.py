@@ -104,6 +104,7 @@ def _plan_unfolding(function: Function, access: Instruction) -> Rewrite:
     rewrite, position = Rewrite(function, _UNFOLD), _base_position(access)
     base, offset = access.operands[position : position + 2]
     conditions.not_bundled(access)
+    conditions.not_frame_code(access)
     if (register := access.register(position)) and read_at(access, register) != [position]:
         base = without_kill(base)
     address = scratch_register(rewrite, access, "gpr")

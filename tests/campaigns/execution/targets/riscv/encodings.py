@@ -69,7 +69,11 @@ def globals_and_locals(random: Random) -> str:
     for number in range(6):
         lines = ["volatile u64 local[8] = {a, b};"]
         for _ in range(8):
-            places = [f"table[{random.randrange(1024)}]", "count", f"local[{random.randrange(8)}]"]
+            places = [
+                f"table[{random.randrange(1024)}]",
+                random.choice(("count", "own")),
+                f"local[{random.randrange(8)}]",
+            ]
             near = random.randrange(760)
             places += [f"small.{random.choice('xyz')}", f"(*(float *)&m->far[{random.randrange(30)}] > 1)"]
             lines.append(f"{random.choice(places[:4])} = a ^= {random.choice(places)} + b;")
@@ -77,6 +81,7 @@ def globals_and_locals(random: Random) -> str:
         head = f"u64 f{number}(u64 a, u64 b, struct memory *m)"
         functions.append(f"{head} {{ {' '.join(lines)} return a + b; }}\n")
     variables = "volatile u64 table[1024] = {1}, count;\nstruct { u8 x; u16 y; u32 z; } small;\n"
+    variables += "static __thread volatile u32 own;\n"
     return PRELUDE + variables + "".join(functions)
 
 
