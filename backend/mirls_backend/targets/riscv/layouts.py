@@ -10,23 +10,12 @@ from mirls_backend.facets.layouts import (
     Layout,
     Layouts,
     between,
-    names,
 )
 from mirls_backend.facets.limits import Limit, among, limit_of
 from mirls_backend.tables import Opcode, OperandInfo, Subtarget
 from mirls_backend.tables.versions import RISCV_TYPES_VECTOR_OPERANDS_SINCE
-from mirls_backend.targets.riscv.vector_types import VectorType
 
 DYNAMIC_ROUNDING = 7
-
-
-def _vector_type(value: int) -> str:
-    return f"`{VectorType.of(value)}`"
-
-
-def _policy(value: int) -> str:
-    tail, mask = ("agnostic" if value & bit else "undisturbed" for bit in (1, 2))
-    return f"tail {tail}, mask {mask}"
 
 
 def _only(*values: int) -> Limit:
@@ -38,67 +27,28 @@ def _not_zero(least: int, most: int, step: int = 1) -> Field:
     return Field(limit=Limit(lambda value: value != 0 and accepts(value), f"{words} and not 0", True))
 
 
-def _upper_bits(value: int) -> str:
-    return f"the upper 20 bits of `{value << 12:#x}`"
-
-
-ROUNDING = Field(
-    "rounding",
-    limit=_only(0, 1, 2, 3, 4, DYNAMIC_ROUNDING),
-    meanings=names(
-        "`rne`: to nearest, ties to even",
-        "`rtz`: towards zero",
-        "`rdn`: down",
-        "`rup`: up",
-        "`rmm`: to nearest, ties away from zero",
-        "",
-        "",
-        "`dyn`: as `$frm` says",
-    ),
-)
+ROUNDING = Field("rounding", limit=_only(0, 1, 2, 3, 4, DYNAMIC_ROUNDING))
 VECTOR_ROUNDING = ROUNDING._replace(role="vector rounding")
-_FIXED_POINT_ROUNDING = Field(
-    "rounding",
-    meanings=names(
-        "`rnu`: to nearest, ties up", "`rne`: to nearest, ties to even", "`rdn`: down", "`rod`: to odd"
-    ),
-)
-_CONDITION = names(
-    "`eq`: equal",
-    "`ne`: not equal",
-    "`lt`: signed less",
-    "`ge`: signed greater or equal",
-    "`ltu`: unsigned less",
-    "`geu`: unsigned greater or equal",
-)
-_ORDERING = names(
-    "not atomic", "`unordered`", "`monotonic`", "", "`acquire`", "`release`", "`acq_rel`", "`seq_cst`"
-)
+_FIXED_POINT_ROUNDING = Field("fixed-point rounding")
+_LENGTH = Field("vector length")
 _COMPRESSED_UPPER = Limit(
     lambda value: 0 < value < 32 or 0xFFFE0 <= value <= 0xFFFFF,
     "from 1 to 31 or from 1048544 to 1048575",
     True,
 )
 _KINDS = (
-    ("PseudoVADD_VV_M1", 4, Field("vector length", meanings=lambda value: "every element" * (value == -1))),
-    (
-        "PseudoVADD_VV_M1",
-        5,
-        Field("element width", between(3, 6, is_verified=True), lambda n: f"`e{1 << n}`"),
-    ),
-    ("PseudoVADD_VV_M1", 6, Field("policy", meanings=_policy)),
-    ("PseudoVCPOP_M_B1", 3, Field("element width", limit=_only(0), meanings=names("one bit, as in a mask"))),
+    ("PseudoVADD_VV_M1", 4, _LENGTH),
+    ("PseudoVADD_VV_M1", 5, Field("element width", between(3, 6, is_verified=True))),
+    ("PseudoVADD_VV_M1", 6, Field("policy")),
+    ("PseudoVCPOP_M_B1", 3, Field("element width", limit=_only(0))),
     ("PseudoVFADD_VV_M1_E32", 4, VECTOR_ROUNDING),
-    ("VSETVLI", 2, Field("vector type", meanings=_vector_type)),
-    ("VSETIVLI", 2, Field("vector type", meanings=_vector_type)),
+    ("VSETVLI", 2, Field("vector type")),
+    ("VSETIVLI", 2, Field("vector type")),
     ("FADD_D", 3, ROUNDING),
     ("FCVTMOD_W_D", 2, ROUNDING._replace(limit=_only(1))),
-    ("PseudoCCADD", 3, Field("condition", meanings=_CONDITION)),
-    ("Select_GPR_Using_CC_GPR", 3, Field("condition", meanings=_CONDITION)),
-    ("PseudoAtomicLoadNand32", 4, Field("ordering", limit=_only(0, 1, 2, 4, 5, 6, 7), meanings=_ORDERING)),
-    ("LUI", 1, Field(meanings=_upper_bits)),
-    ("AUIPC", 1, Field(meanings=_upper_bits)),
-    ("C_LUI", 1, Field(limit=_COMPRESSED_UPPER, meanings=_upper_bits)),
+    ("Select_GPR_Using_CC_GPR", 3, Field("condition")),
+    ("PseudoAtomicLoadNand32", 4, Field("ordering", limit=_only(0, 1, 2, 4, 5, 6, 7))),
+    ("C_LUI", 1, Field(limit=_COMPRESSED_UPPER)),
     ("C_NOP_HINT", 0, _not_zero(-32, 31)),
     ("C_ADDI16SP", 2, _not_zero(-512, 496, 16)),
     ("C_ADDI_HINT_IMM_ZERO", 2, Field(limit=_only(0))),
@@ -114,9 +64,6 @@ _KINDS = (
     ("VXOR_VI", 2, Field("", between(-16, 15, is_verified=True))),
 )
 _RELOCATED = (("ADDI", 2), ("LUI", 1), ("AUIPC", 1), ("QC_E_LI", 1))
-_FENCE_SET = Field(
-    meanings=lambda value: f"`{''.join(kind for n, kind in enumerate('iorw') if value & 8 >> n) or 0}`"
-)
 
 
 def _type_of(tables: Subtarget, name: str, index: int) -> int | None:
@@ -133,13 +80,7 @@ def is_relocated(tables: Subtarget, operand: OperandInfo) -> bool:
 class RiscvLayouts(Layouts):
     @cached_property
     def _kinds(self) -> dict[int | None, Field]:
-        # From LLVM 23 on, a predicated pseudo states its condition as the number of a branch opcode.
-        kinds = (*_KINDS, ("PseudoCCADD", 4, Field("branch", meanings=self._branch)))
-        return {_type_of(self.tables, name, index): field for name, index, field in kinds}
-
-    def _branch(self, number: int) -> str:
-        names = self.tables.opcode_names
-        return f"skipped if `{names[number]}` would branch" if 0 <= number < len(names) else ""
+        return {_type_of(self.tables, name, index): field for name, index, field in _KINDS}
 
     def find(self, opcode: Opcode) -> Layout:
         fields = {}
@@ -147,7 +88,7 @@ class RiscvLayouts(Layouts):
             if operand.kind == "memory":
                 fields[index] = BASE
             elif operand.kind == "target":
-                field = _FENCE_SET if opcode.name == "FENCE" else self._kinds.get(operand.type, Field())
+                field = self._kinds.get(operand.type, Field())
                 if field is VECTOR_ROUNDING and self.tables.immediate_range(opcode, index):
                     field = _FIXED_POINT_ROUNDING
                 is_offset = (
@@ -162,9 +103,9 @@ class RiscvLayouts(Layouts):
 def _flagged_fields(opcode: Opcode) -> dict[int, Field]:
     """The last operands of a vector pseudo, each with the bit of its flags that announces it."""
     rounding = _FIXED_POINT_ROUNDING if opcode.ts_flags >> 20 & 1 else VECTOR_ROUNDING._replace(limit=None)
-    width = Field("element width", limit=_only(0, 3, 4, 5, 6), meanings=lambda value: f"`e{1 << value}`")
-    policy = Field("policy", between(0, 3, is_verified=True), _policy)
-    last_first = [(15, policy), (13, width), (14, _KINDS[0][2]), (19, rounding)]
+    width = Field("element width", limit=_only(0, 3, 4, 5, 6))
+    policy = Field("policy", between(0, 3, is_verified=True))
+    last_first = [(15, policy), (13, width), (14, _LENGTH), (19, rounding)]
     present = [field for bit, field in last_first if opcode.ts_flags >> bit & 1]
     return {len(opcode.operands) - 1 - place: field for place, field in enumerate(present)}
 

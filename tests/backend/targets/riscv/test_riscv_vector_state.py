@@ -155,4 +155,5 @@ def test_every_version(llvm):
 def test_hints_show_what_each_instruction_runs_with():
     checked = analyzed([fixed(4, E8_MF4), LOAD, largest(E32_M1_TU_MU), add(-1), CALL, MOVE])
     hints = [each.text for each in inlay_hints(checked, Span(0, len(checked.text))) if not each.is_role]
-    assert hints == ["e8, mf4, ta, ma, vl 4", "e32, m1, tu, mu, vl VLMAX", "vtype not set"]
+    states = [each for each in hints if not each.startswith("(")]
+    assert states == ["e8, mf4, ta, ma, vl 4", "e32, m1, tu, mu, vl VLMAX", "vtype not set"]
