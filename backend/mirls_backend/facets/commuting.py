@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from mirls_backend.facets import Facet
-from mirls_backend.model import Function, Instruction, Operand
+from mirls_backend.model import Function, Instruction, Operand, RegisterOperand
 from mirls_backend.tables import Opcode
 from mirls_grammar.named_tuple import NamedTuple
 
@@ -43,6 +43,15 @@ class Commuting(Facet):
         """Or the reason against it. The action itself sees to ties, register classes and features."""
         return Commuted()
 
-    def mirrored(self, reader: Instruction) -> Mapping[int, Operand] | None:
+    def mirrored(self, compare: Instruction, reader: Instruction) -> Mapping[int, Operand] | None:
         """The operands with which it has the same outcome after the compare's inputs have changed places."""
         return None
+
+
+def is_unused(function: Function, result: RegisterOperand | None) -> bool:
+    """Whether nothing reads it, so that a subtraction serves only as a compare."""
+    if result is None or result.virtual is None:
+        return result is not None and (
+            result.is_dead or bool(result.physical and result.physical.is_constant)
+        )
+    return not function.virtuals[result.virtual].uses

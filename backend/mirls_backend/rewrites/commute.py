@@ -48,7 +48,7 @@ def _plan(function: Function, title: str, instruction: Instruction, pair: Pair) 
 def _mirror_readers(rewrite: Rewrite, compare: Instruction) -> None:
     commuting = Commuting.of(rewrite.function.target)
     for reader in ConditionCode(commuting.flags_register).readers(rewrite.function, compare):
-        operands = commuting.mirrored(reader)
+        operands = commuting.mirrored(compare, reader)
         if operands is None:
             raise Unsafe(f"what {line_of(reader)} takes from the flags depends on the order of the inputs")
         for index, operand in operands.items():

@@ -1,6 +1,6 @@
 """A planned change to a function. Planning is cheap, and `text.py` makes its edits only on demand."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 
 from mirls_backend.analyses.fresh_names import first_free_number, first_free_slot
@@ -35,7 +35,7 @@ class Rewrite:
         self.at_end: list[tuple[Block, Operation]] = []
         self.new_registers: dict[str, RegisterClass] = {}
         self.narrowed: dict[str, RegisterClass] = {}
-        self.new_slots: dict[str, tuple[int, int]] = {}
+        self.new_slots: dict[str, tuple[int, int, bool]] = {}
         self._absorbed: set[Hashable] = set()
 
     def replace(self, instruction: Instruction, *operations: Operation) -> None:
@@ -67,9 +67,9 @@ class Rewrite:
         self.new_registers[name] = register_class
         return RegisterOperand(name, is_def=True, annotation=register_class)
 
-    def new_spill_slot(self, size: int, alignment: int) -> str:
+    def new_spill_slot(self, size: int, alignment: int, is_scalable: bool = False) -> str:
         name = f"%stack.{first_free_slot(self.function) + len(self.new_slots)}"
-        self.new_slots[name] = size, alignment
+        self.new_slots[name] = size, alignment, is_scalable
         return name
 
     def narrow(self, virtual: str, register_class: RegisterClass) -> None:
@@ -118,6 +118,12 @@ class Rewrite:
         self.opcodes |= other.opcodes
         self.narrowed |= other.narrowed
         return True
+
+
+def listed(names: Iterable[str]) -> str:
+    """For a title: "A, B and C", without repeats."""
+    *earlier, last = dict.fromkeys(names)
+    return f"{', '.join(earlier)} and {last}" if earlier else last
 
 
 def _operand_with(names: dict[str, str], operand: Operand) -> Operand:

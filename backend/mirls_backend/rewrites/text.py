@@ -80,8 +80,9 @@ def _with_classes(rewrite: Rewrite, operation: Operation) -> Operation:
 def _header_edits(source: SourceMap, rewrite: Rewrite) -> list[TextEdit]:
     function = rewrite.function
     slots = [
-        f"{{ id: {name.partition('.')[2]}, type: spill-slot, size: {size}, alignment: {alignment} }}"
-        for name, (size, alignment) in rewrite.new_slots.items()
+        f"{{ id: {name.partition('.')[2]}, type: spill-slot, size: {size}, alignment: {alignment}"
+        + (", stack-id: scalable-vector }" if is_scalable else " }")
+        for name, (size, alignment, is_scalable) in rewrite.new_slots.items()
     ]
     edits = [append_entries(source, "stack", slots)] if slots else []
     if rewrite.new_registers and any(declared_class_span(source, v) for v in function.virtuals.values()):

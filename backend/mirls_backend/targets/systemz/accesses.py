@@ -3,7 +3,7 @@
 from mirls_backend.facets.accesses import Access, Accesses
 from mirls_backend.model import Instruction
 from mirls_backend.targets.systemz.addresses import access_size, addresses_of
-from mirls_backend.targets.systemz.moves import plain_load_size, plain_store_size
+from mirls_backend.targets.systemz.move_opcodes import plain_load_size, plain_store_size
 
 # Whether the first address is read, and whether it is written. The second is only read.
 _TWO_ADDRESSES = {

@@ -6,7 +6,7 @@ from mirls_backend.model.spelling import one_of
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.condition_codes import outcomes_of
-from mirls_backend.targets.systemz.moves import HALVES, MIXED_WORD_CHOICES, WORD_CHOICES
+from mirls_backend.targets.systemz.move_opcodes import HALVES, MIXED_WORD_CHOICES, WORD_CHOICES
 from mirls_backend.targets.systemz.pseudos import real_opcode
 from mirls_backend.targets.systemz.summaries import summary
 

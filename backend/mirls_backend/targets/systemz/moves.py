@@ -1,34 +1,10 @@
-"""Loads, stores and copies: the plain ones, those that spill, and what pseudos turn into."""
+"""How registers are spilled and copied."""
 
-from functools import lru_cache
-
+from mirls_backend.facets.moves import Moves, Spill, Step, ends_of
+from mirls_backend.model import FrameIndex, Function, Immediate, Instruction, Operand, RegisterOperand
+from mirls_backend.rewrites.operations import NO_REGISTER, define, use
 from mirls_backend.tables import Opcode, Register, RegisterClass, Subtarget
-from mirls_backend.tables.versions import SYSTEMZ_COPIES_BETWEEN_GR64_AND_FP64_SINCE
-from mirls_backend.targets.systemz.addresses import addresses_of
-from mirls_grammar.named_tuple import NamedTuple
-
-_IS_PLAIN_LOAD = 1 << 0
-_IS_PLAIN_STORE = 1 << 1
-
-
-def plain_load_size(opcode: Opcode) -> int | None:
-    """The width in bytes, if the opcode fills a whole register from memory and does nothing else."""
-    return addresses_of(opcode)[0].size if opcode.ts_flags & _IS_PLAIN_LOAD else None
-
-
-def plain_store_size(opcode: Opcode) -> int | None:
-    return addresses_of(opcode)[0].size if opcode.ts_flags & _IS_PLAIN_STORE else None
-
-
-def is_high_word(register: Register) -> bool:
-    return register.name.startswith("r") and register.name.endswith("h")
-
-
-class Spill(NamedTuple):
-    load: str
-    store: str
-    slot_size: int
-
+from mirls_backend.targets.systemz.move_opcodes import copy_opcodes, is_high_word
 
 # A class takes the first entry that holds all of its registers.
 _SPILLS = {
@@ -45,133 +21,81 @@ _SPILLS = {
     "vr64bit": Spill("VL64", "VST64", 8),
     "vr128bit": Spill("VL", "VST", 16),
 }
+_SAVED_CC_BITS = 0x3000
+"""Where IPM leaves the condition code, within the high halfword."""
 
 
-def spill_of(tables: Subtarget, held: RegisterClass | Register) -> Spill | None:
-    """How a register, or any register of a class, is spilled. None for access registers and CC."""
-    members = held.bit if isinstance(held, Register) else held.members
-    name = next((name for name in _SPILLS if not members & ~_members(tables, name)), None)
-    if name == "vr16bit" and "vector" not in tables.features:
-        return Spill("LE16", "STE16", 4)
-    return _SPILLS[name] if name else None
+class SystemZMoves(Moves):
+    is_described = True
+
+    def spill(self, function: Function, held: RegisterClass | Register) -> Spill | None:
+        name = next((name for name in _SPILLS if self.holds(name, held)), None)
+        if name == "vr16bit" and "vector" not in self.tables.features:
+            return Spill("LE16", "STE16", 4)
+        return _SPILLS[name] if name else None
+
+    def slot_operands(self, opcode: Opcode, register: RegisterOperand, slot: FrameIndex) -> list[Operand]:
+        return [register, slot, Immediate(0), NO_REGISTER]
+
+    def copy_steps(self, function: Function, copy: Instruction) -> list[Step] | None:
+        result, to, source, origin = ends_of(copy)
+        names = copy_opcodes(self.tables, to, origin)
+        return _steps(self.tables, names, result, source) if names else None
 
 
-def _members(tables: Subtarget, class_name: str) -> int:
-    register_class = tables.register_class(class_name)
-    return register_class.members if register_class else 0
+def word_move(result: RegisterOperand, source: RegisterOperand, low_name: str, bits: int = 32) -> Step:
+    """Moves the last `bits` bits of a low or high word into another, and clears the rest of that word."""
+    assert result.physical is not None and source.physical is not None
+    words = "".join("H" if is_high_word(register) else "L" for register in (result.physical, source.physical))
+    if words == "LL":
+        return low_name, [result, source]
+    # 128 in the end bit asks for the rest to be cleared.
+    selection = [Immediate(32 - bits), Immediate(128 + 31), Immediate(0 if words == "HH" else 32)]
+    return f"RISB{words}", [result, use(result.physical, "undef"), source, *selection]
 
 
-# By the classes of destination and source; the first entry that holds both counts.
-_COPIES = {
-    ("gr64bit", "gr64bit"): ("LGR",),
-    ("gr32bit", "gr32bit"): ("LR",),
-    ("grh32bit", "grh32bit"): ("RISBHH",),
-    ("grh32bit", "gr32bit"): ("RISBHL",),
-    ("gr32bit", "grh32bit"): ("RISBLH",),
-    ("gr128bit", "gr128bit"): ("LGR", "LGR"),
-    ("fp16bit", "fp16bit"): ("LER16",),
-    ("fp32bit", "fp32bit"): ("LER",),
-    ("fp64bit", "fp64bit"): ("LDR",),
-    ("fp128bit", "fp128bit"): ("LXR",),
-    ("vr16bit", "vr16bit"): ("VLR16",),
-    ("vr32bit", "vr32bit"): ("VLR32",),
-    ("vr64bit", "vr64bit"): ("VLR64",),
-    ("vr128bit", "vr128bit"): ("VLR",),
-    ("ar32bit", "ar32bit"): ("CPYA",),
-    ("gr64bit", "fp64bit"): ("LGDR",),
-    ("fp64bit", "gr64bit"): ("LDGR",),
-    ("fp128bit", "gr128bit"): ("LDGR", "LDGR"),
-    ("vr128bit", "gr128bit"): ("VLVGP",),
-    ("gr128bit", "vr128bit"): ("VLGVG", "VLGVG"),
-    ("vr128bit", "fp128bit"): ("VMRHG",),
-    ("fp128bit", "vr128bit"): ("VLR", "VREPG"),
-    ("ccr", "gr32bit"): ("TMLH",),
-    ("ccr", "grh32bit"): ("TMHH",),
-}
-_WITH_VECTORS = {"LER16": "LDR16", "LER": "LDR32"}
+def halves(pair: Register) -> tuple[Register, Register]:
+    """The high one comes first."""
+    return pair.subregisters["subreg_h64"], pair.subregisters["subreg_l64"]
 
 
-def _copies(tables: Subtarget) -> dict[tuple[str, str], tuple[str, ...]]:
-    is_old = tables.llvm_version < SYSTEMZ_COPIES_BETWEEN_GR64_AND_FP64_SINCE
-    return {
-        classes: names
-        for classes, names in _COPIES.items()
-        if tables.opcode(names[0]) and not (is_old and set(classes) == {"gr64bit", "fp64bit"})
-    }
+def _steps(
+    tables: Subtarget, names: tuple[str, ...], result: RegisterOperand, source: RegisterOperand
+) -> list[Step]:
+    assert result.physical is not None and source.physical is not None
+    name = names[-1]
+    # One half of a pair may be undefined, which a use of the whole pair excuses.
+    whole, last_whole = use(source.physical, is_implicit=True), use(source.physical, is_implicit=True)
+    if source.is_killed:
+        last_whole = last_whole.with_flags(add=("killed",))
+    if name.startswith("RISB"):
+        return [word_move(result, source, "LR")]
+    if name in ("TMLH", "TMHH"):
+        return [(name, [source, Immediate(_SAVED_CC_BITS), define(result.physical, is_implicit=True)])]
+    if name == "VLVGP":
+        return [(name, [result, *map(use, halves(source.physical)), last_whole])]
+    if name == "VMRHG":
+        return [
+            (name, [result, *(use(_vector(tables, half)) for half in halves(source.physical)), last_whole])
+        ]
+    if len(names) == 1 and name != "VREPG":
+        return [(name, [result, source])]
+    high, low = halves(result.physical)
+    if name == "VREPG":
+        first: list[Step] = [("VLR", [define(_vector(tables, high)), use(source.physical)])]
+        last: list[Operand] = [
+            define(_vector(tables, low)),
+            source if len(names) > 1 else use(source.physical),
+        ]
+        return [*first[: len(names) - 1], (name, [*last, Immediate(1)])]
+    if name == "VLGVG":
+        return [
+            (name, [define(high), use(source.physical), NO_REGISTER, Immediate(0)]),
+            (name, [define(low), source, NO_REGISTER, Immediate(1)]),
+        ]
+    from_high, from_low = halves(source.physical)
+    return [(name, [define(high), use(from_high), whole]), (name, [define(low), use(from_low), last_whole])]
 
 
-def copy_opcodes(tables: Subtarget, destination: Register, source: Register) -> tuple[str, ...] | None:
-    """What a COPY between two physical registers becomes; None if no instruction does that.
-
-    The VLR before a VREPG is left out when the destination's high half is already in the source.
-    """
-    for (to_class, from_class), names in _copies(tables).items():
-        if destination.bit & _members(tables, to_class) and source.bit & _members(tables, from_class):
-            if names == ("VLR", "VREPG") and destination.encoding == source.encoding:
-                return names[1:]
-            if "vector" in tables.features:
-                return tuple(_WITH_VECTORS.get(name, name) for name in names)
-            return names
-    return None
-
-
-@lru_cache(maxsize=4096)
-def can_copy(tables: Subtarget, destinations: int, sources: int) -> bool:
-    """Whether some register of the second set can be copied to some register of the first."""
-    return any(
-        destinations & _members(tables, to_class) and sources & _members(tables, from_class)
-        for to_class, from_class in _copies(tables)
-    )
-
-
-class WordChoice(NamedTuple):
-    """What a Mux pseudo becomes when its register is a low word, and when it is a high word."""
-
-    low: str
-    high: str
-
-
-WORD_CHOICES = {
-    "LMux": WordChoice("L", "LFH"),
-    "LBMux": WordChoice("LB", "LBH"),
-    "LHMux": WordChoice("LH", "LHH"),
-    "LLCMux": WordChoice("LLC", "LLCH"),
-    "LLHMux": WordChoice("LLH", "LLHH"),
-    "STMux": WordChoice("ST", "STFH"),
-    "STCMux": WordChoice("STC", "STCH"),
-    "STHMux": WordChoice("STH", "STHH"),
-    "CMux": WordChoice("C", "CHF"),
-    "CLMux": WordChoice("CL", "CLHF"),
-    "LOCMux": WordChoice("LOC", "LOCFH"),
-    "STOCMux": WordChoice("STOC", "STOCFH"),
-    "LOCHIMux": WordChoice("LOCHI", "LOCHHI"),
-    "LHIMux": WordChoice("LHI", "IIHF"),
-    "AHIMux": WordChoice("AHI", "AIH"),
-    "AFIMux": WordChoice("AFI", "AIH"),
-    "CHIMux": WordChoice("CHI", "CIH"),
-    "CFIMux": WordChoice("CFI", "CIH"),
-    "CLFIMux": WordChoice("CLFI", "CLIH"),
-    "TMLMux": WordChoice("TMLL", "TMHL"),
-    "TMHMux": WordChoice("TMLH", "TMHH"),
-    **{f"{kind}IFMux": WordChoice(f"{kind}ILF", f"{kind}IHF") for kind in "INOX"},
-    **{
-        f"{kind}I{half}Mux": WordChoice(f"{kind}IL{half}", f"{kind}IH{half}")
-        for kind in "INO"
-        for half in "LH"
-    },
-}
-"""The operands stay, but for IIHF's immediate, which is unsigned. A memory form then takes its long twin
-if the displacement needs that."""
-
-HALVES = {"L128": "LG", "ST128": "STG", "LX": "LD", "STX": "STD"}
-"""What moves each half of a pair: the high one at the displacement, the low one 8 bytes further."""
-
-MIXED_WORD_CHOICES = {
-    "LLCRMux": ("LLCR", "RISBHH", "RISBHL", "RISBLH"),
-    "LLHRMux": ("LLHR", "RISBHH", "RISBHL", "RISBLH"),
-    "RISBMux": ("RISBLL", "RISBHH", "RISBHL", "RISBLH"),
-    "AHIMuxK": ("AHIK", "AHI", "AIH"),
-    "LOCRMux": ("LOCR", "LOCFHR"),
-    "SELRMux": ("SELR", "SELFHR"),
-}
-"""Pseudos whose two registers may be in different words. The first choice is for low words only."""
+def _vector(tables: Subtarget, scalar: Register) -> Register | None:
+    return tables.register(f"v{scalar.encoding}")

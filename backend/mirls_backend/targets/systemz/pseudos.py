@@ -1,7 +1,7 @@
 """The machine instruction that a pseudo stands for."""
 
 from mirls_backend.tables import Opcode, Subtarget
-from mirls_backend.targets.systemz.moves import HALVES, MIXED_WORD_CHOICES, WORD_CHOICES
+from mirls_backend.targets.systemz.move_opcodes import HALVES, MIXED_WORD_CHOICES, WORD_CHOICES
 from mirls_grammar.lazy_pattern import lazy_pattern
 
 _REAL_NAMES = {

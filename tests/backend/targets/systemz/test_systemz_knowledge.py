@@ -10,7 +10,7 @@ from mirls_backend.facets.features import Features
 from mirls_backend.facets.immediates import Immediates
 from mirls_backend.tables import SHIPPED_VERSIONS, shipped_tables
 from mirls_backend.targets.systemz.addresses import addresses_of
-from mirls_backend.targets.systemz.moves import copy_opcodes
+from mirls_backend.targets.systemz.move_opcodes import copy_opcodes
 from tests.support import VERSIONS_WITH_LLC, function_of, require
 
 

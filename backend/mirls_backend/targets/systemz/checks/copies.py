@@ -5,7 +5,7 @@ from mirls_backend.model import Function, Instruction, RegisterOperand
 from mirls_backend.model.findings import Report
 from mirls_backend.model.rule import Rule
 from mirls_backend.tables import RegisterClass
-from mirls_backend.targets.systemz.moves import can_copy
+from mirls_backend.targets.systemz.move_opcodes import can_copy
 
 IMPOSSIBLE_COPY = Rule(
     "systemz-impossible-copy",

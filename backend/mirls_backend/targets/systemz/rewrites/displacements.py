@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from mirls_backend.facets.moves import Step
 from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand
 from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offer, Refusal, action, attempt, conditions
+from mirls_backend.rewrites.load_immediate import constant_steps
 from mirls_backend.rewrites.operations import (
     NO_REGISTER,
     build_beside,
@@ -23,7 +25,6 @@ from mirls_backend.targets.systemz.addresses import (
     addresses_of,
     opcode_for_offset,
 )
-from mirls_backend.targets.systemz.rewrites.load_immediate import Step, constant_steps
 
 
 @action("short-displacement", "Uses the opcode with a 12-bit displacement, which is two bytes shorter.")
@@ -77,7 +78,7 @@ def _plan(
     operands = explicit_operands(instruction)
     operands[address.displacement] = Immediate(kept)
     if address.index is not None and operands[address.index].text == "$noreg":
-        steps, position = constant_steps(rewrite, scratch, excess), address.index
+        steps, position = constant_steps(rewrite, scratch, excess, 64), address.index
     else:
         steps, position = _nearer_base(rewrite, instruction, address, scratch, excess), address.base
     operands[position] = use(scratch.physical or scratch.virtual, "killed")
@@ -101,4 +102,4 @@ def _nearer_base(
         return [(name, [scratch, base, Immediate(excess), NO_REGISTER])]
     distance = _scratch_register(rewrite, instruction) if scratch.virtual else scratch
     total = [scratch, base, Immediate(0), use(distance.physical or distance.virtual, "killed")]
-    return [*constant_steps(rewrite, distance, excess), ("LA", total)]
+    return [*constant_steps(rewrite, distance, excess, 64), ("LA", total)]

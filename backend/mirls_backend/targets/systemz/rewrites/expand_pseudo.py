@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from mirls_backend.analyses.memory import Location
 from mirls_backend.analyses.special_registers import has_prologue
+from mirls_backend.facets.moves import Step
 from mirls_backend.model import Function, Immediate, Instruction, Operand, RegisterOperand, analysis
 from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offer, Refusal, action, attempt, conditions
@@ -21,9 +22,8 @@ from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.values import mentions
 from mirls_backend.tables import Register
 from mirls_backend.targets.systemz.addresses import addresses_of
-from mirls_backend.targets.systemz.moves import HALVES, MIXED_WORD_CHOICES, WORD_CHOICES, is_high_word
-from mirls_backend.targets.systemz.rewrites.load_immediate import Step
-from mirls_backend.targets.systemz.rewrites.lower_copy import halves, word_move
+from mirls_backend.targets.systemz.move_opcodes import HALVES, MIXED_WORD_CHOICES, WORD_CHOICES, is_high_word
+from mirls_backend.targets.systemz.moves import halves, word_move
 from mirls_backend.targets.systemz.rewrites.places import opcode_reaching, place_at
 
 _NOT_COMPUTED = 0xFFFFFFFF

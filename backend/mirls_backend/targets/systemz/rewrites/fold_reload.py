@@ -13,7 +13,7 @@ from mirls_backend.rewrites.values import last_writer, next_reader, read_at, res
 from mirls_backend.tables import Opcode, Subtarget
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.condition_codes import INTEGER_COMPARISON, condition_of
-from mirls_backend.targets.systemz.moves import is_high_word
+from mirls_backend.targets.systemz.move_opcodes import is_high_word
 from mirls_backend.targets.systemz.rewrites import conditions
 from mirls_backend.targets.systemz.rewrites.places import (
     opcode_reaching,

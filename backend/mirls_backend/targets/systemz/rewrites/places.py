@@ -11,7 +11,7 @@ from mirls_backend.rewrites.operations import opcode_named, slot_memory_operand
 from mirls_backend.rewrites.rewrite import Unsafe
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.systemz.addresses import Address, access_size, addresses_of, opcode_for_offset
-from mirls_backend.targets.systemz.moves import plain_load_size, plain_store_size
+from mirls_backend.targets.systemz.move_opcodes import plain_load_size, plain_store_size
 
 
 def place_at(function: Function, instruction: Instruction, address: Address) -> Location | None:

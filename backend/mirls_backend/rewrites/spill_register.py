@@ -5,38 +5,33 @@ from itertools import zip_longest
 
 from mirls_backend.analyses.special_registers import reserved_registers
 from mirls_backend.analyses.stages import Milestone
+from mirls_backend.facets.moves import Moves, Spill
 from mirls_backend.model import (
     Block,
     BlockOperand,
     FrameIndex,
     Function,
-    Immediate,
     Instruction,
+    LowLevelType,
+    MemoryOperand,
     Operation,
     RegisterOperand,
     VirtualRegister,
     analysis,
 )
 from mirls_backend.model.place import line_of
-from mirls_backend.rewrites import Offer, Refusal, action, attempt
-from mirls_backend.rewrites import conditions as common
-from mirls_backend.rewrites.operations import (
-    NO_REGISTER,
-    build,
-    location_of,
-    opcode_named,
-    slot_memory_operand,
-    use,
-)
+from mirls_backend.rewrites import conditions, spill_conditions
+from mirls_backend.rewrites.action import Offer, Refusal, action, attempt
+from mirls_backend.rewrites.operations import build, location_of, opcode_named, slot_memory_operand, use
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.values import mentions, read_at, writes
-from mirls_backend.tables import Register
-from mirls_backend.targets.systemz.moves import Spill, spill_of
-from mirls_backend.targets.systemz.rewrites import conditions
+from mirls_backend.tables import Register, RegisterClass
 
 
 @action("spill-register", "Stores a result in a new spill slot, and reloads it before each use.")
 def spill_register(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
+    if not Moves.of(function.target).is_described:
+        return
     for _, result in (*instruction.operation.virtuals, *instruction.operation.physicals):
         if result.is_def and not result.is_implicit:
             # Every definition of a virtual register has the same plan.
@@ -55,19 +50,21 @@ def _planned(function: Function) -> dict[Hashable, Offer | Refusal]:
 def _plan(
     function: Function, title: str, subject: Hashable, definition: Instruction, result: RegisterOperand
 ) -> Rewrite:
+    if result.physical:
+        result = _whole_result(function, definition, result)
     held = result.physical or function.virtuals[result.text].register_class
     if held is None:
         raise Unsafe(f"`{result.text}` has no class yet, so no store can be chosen")
-    spill = spill_of(function.target.tables, held)
-    if spill is None:
-        raise Unsafe(f"no single instruction stores `{result.text}`")
-    common.no_errors(function)
-    conditions.frame_is_open(function)
+    spill = Moves.of(function.target).spill(function, held)
+    if not isinstance(spill, Spill):
+        raise Unsafe(spill or f"no single instruction stores `{result.text}`")
+    conditions.no_errors(function)
+    spill_conditions.frame_is_open(function)
     spiller = _Spiller(Rewrite(function, title, subject), spill)
     if result.physical:
         spiller.spill_physical(function, definition, result, result.physical)
     else:
-        common.still_to_come(function, Milestone.ALLOCATION, "a new register may never be allocated")
+        conditions.still_to_come(function, Milestone.ALLOCATION, "a new register may never be allocated")
         spiller.spill_virtual(function, function.virtuals[result.text])
     if not spiller.has_reload:
         where = "in its block " if result.physical else ""
@@ -75,13 +72,29 @@ def _plan(
     return spiller.rewrite
 
 
+def _whole_result(function: Function, definition: Instruction, result: RegisterOperand) -> RegisterOperand:
+    """A write to `$eax` clears the rest of `$rax`, and an implicit operand then says that this matters."""
+    assert result.physical is not None
+    others = [o for _, o in mentions(definition, result) if o.is_def and o is not result]
+    if not others:
+        return result
+    whole = others[0].physical if Moves.of(function.target).fills_wider_register else None
+    if len(others) > 1 or not whole or whole.units != result.physical.units:
+        raise Unsafe(f"{line_of(definition)} defines more than `{result.text}`")
+    is_wider = whole.with_subregisters & result.physical.bit and not others[0].is_dead
+    return others[0] if is_wider else result
+
+
 class _Spiller:
     def __init__(self, rewrite: Rewrite, spill: Spill) -> None:
         self.rewrite = rewrite
         self.has_reload = False
         self._spill = spill
-        self._alignment = min(spill.slot_size, 8)
-        self._slot = rewrite.new_spill_slot(spill.slot_size, self._alignment)
+        self._alignment = min(
+            spill.slot_size & -spill.slot_size, rewrite.function.target.tables.stack_alignment
+        )
+        """No more than the stack has, which would take a frame pointer."""
+        self._slot = rewrite.new_spill_slot(spill.slot_size, self._alignment, spill.is_scalable)
 
     def spill_physical(
         self, function: Function, definition: Instruction, result: RegisterOperand, register: Register
@@ -89,8 +102,6 @@ class _Spiller:
         """Reloads into the same register, up to its next definition or the end of the block."""
         if register.bit & reserved_registers(function).maybe:
             raise Unsafe(f"`{result.text}` may be reserved")
-        if any(o.is_def and o is not result for _, o in mentions(definition, result)):
-            raise Unsafe(f"{line_of(definition)} defines more than `{result.text}`")
         if result.is_dead:
             return
         self._store_after(function, definition, use(register))
@@ -106,6 +117,8 @@ class _Spiller:
     def spill_virtual(self, function: Function, virtual: VirtualRegister) -> None:
         """Each reload gets a new register, and so does each definition but one: nothing links them now."""
         value = use(virtual.name)
+        if self._class_of(virtual) is not virtual.register_class:
+            self.rewrite.narrow(virtual.name, self._class_of(virtual))
         sites = sorted(
             [*virtual.definitions, *virtual.uses], key=lambda s: (function.positions[s[0].block], s[0].index)
         )
@@ -155,8 +168,8 @@ class _Spiller:
         for index, operand in operands:
             renamed = _renamed(operand.with_flags(remove=("dead",) if is_stored else ()), name)
             # The operand that named its class may be renamed.
-            if operand.is_def and not is_declared:
-                renamed.annotation = virtual.register_class
+            if renamed.annotation or (operand.is_def and not is_declared):
+                renamed.annotation = self._class_of(virtual)
             if str(renamed) != str(operand):
                 self.rewrite.set_operand(instruction, index, renamed)
         return name
@@ -178,20 +191,28 @@ class _Spiller:
             self.rewrite.set_operand(phi, index, _renamed(operand, reloads[block].text))
 
     def _new_register(self, virtual: VirtualRegister) -> RegisterOperand:
-        assert virtual.register_class is not None
-        return self.rewrite.new_register(virtual.register_class)
+        return self.rewrite.new_register(self._class_of(virtual))
+
+    def _class_of(self, virtual: VirtualRegister) -> RegisterClass:
+        """Its own, less what the load cannot name, such as the stack pointer."""
+        function, own = self.rewrite.function, virtual.register_class
+        loaded = opcode_named(function, self._spill.load).operands[0].register_class
+        common = own and loaded and function.target.tables.common_subclass(own, loaded)
+        if common is None:
+            raise Unsafe(f"`{self._spill.load}` cannot name `{virtual}`")
+        return common
 
     def _store_after(self, function: Function, definition: Instruction, value: RegisterOperand) -> None:
-        common.not_bundled(definition)
+        conditions.not_bundled(definition)
         if definition.opcode.is_terminator or definition.opcode.name == "INLINEASM_BR":
             raise Unsafe(f"no store may follow the terminator on {line_of(definition)}")
         last = _last_phis(function)[definition.block] if definition.is_phi else definition
         self.rewrite.insert_after(last, self._access("store", value, definition))
 
     def _reload_before(self, function: Function, reader: Instruction, result: RegisterOperand) -> None:
-        common.not_bundled(reader)
+        conditions.not_bundled(reader)
         following = _first_terminators(function)[reader.block] if reader.opcode.is_terminator else reader
-        common.not_bundled(following)
+        conditions.not_bundled(following)
         self.rewrite.insert_before(following, self._access("load", result, reader))
         self.has_reload = True
 
@@ -201,17 +222,23 @@ class _Spiller:
             self._reload_before(function, terminator, result)
             return
         if block.instructions:
-            common.not_bundled(block.instructions[-1])
+            conditions.not_bundled(block.instructions[-1])
         self.rewrite.append(block, self._access("load", result))
         self.has_reload = True
 
     def _access(self, verb: str, register: RegisterOperand, *neighbours: Instruction) -> Operation:
-        name = self._spill.load if verb == "load" else self._spill.store
-        memory = slot_memory_operand(verb, self._slot, self._spill.slot_size, self._alignment)
-        operands = [register, FrameIndex(self._slot), Immediate(0), NO_REGISTER]
-        return build(
-            opcode_named(self.rewrite.function, name), operands, [memory], (), location_of(*neighbours)
-        )
+        function = self.rewrite.function
+        opcode = opcode_named(function, self._spill.load if verb == "load" else self._spill.store)
+        operands = Moves.of(function.target).slot_operands(opcode, register, FrameIndex(self._slot))
+        return build(opcode, operands, [self._memory_operand(verb)], (), location_of(*neighbours))
+
+    def _memory_operand(self, verb: str) -> MemoryOperand:
+        size = self._spill.slot_size
+        memory = slot_memory_operand(verb, self._slot, size, self._alignment)
+        if not self._spill.is_scalable:
+            return memory
+        scalable = LowLevelType(8, lanes=size, is_scalable=True)
+        return memory._replace(text=memory.text.replace(str(memory.type), str(scalable), 1), type=scalable)
 
 
 def _is_stored(
