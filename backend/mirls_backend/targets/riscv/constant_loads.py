@@ -135,18 +135,15 @@ def _by_last_shift(value: int, extensions: frozenset[str]) -> _Moves:
 
 def _finishes(value: int, extensions: frozenset[str]) -> Iterator[tuple[int, _Moves]]:
     """Other values, each with the instructions that make this one of it."""
-    if value > 0:
-        shift = 64 - value.bit_length()
-        for filling in ((1 << shift) - 1, 0):
-            yield signed(value << shift | filling, 64), (("SRLI", shift),)
+    positive, inversion = (value, ()) if value > 0 else (~value, (("XORI", -1),))
+    shift = 64 - positive.bit_length()
+    for filling in ((1 << shift) - 1, 0):
+        yield signed(positive << shift | filling, 64), (("SRLI", shift), *inversion)
     yield ~value, (("XORI", -1),)
     if low := value & 0xFFF:
         # The other multiple of 2048 may end in more zeros.
         for addend in (low - 0x800, low & 0x7FF):
             yield signed(value - addend, 64), (("ADDI", addend),)
-    if value > 0:
-        shift = 64 - value.bit_length()
-        yield ~signed(value << shift | (1 << shift) - 1, 64), (("XORI", -1), ("SRLI", shift))
     yield from _extended_finishes(value, extensions)
 
 
