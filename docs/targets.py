@@ -7,13 +7,15 @@ from mirls_backend.engine.discovery import members
 from mirls_backend.engine.plugins import folder_plugin, target_for
 from mirls_backend.facets.accesses import Accesses
 from mirls_backend.facets.branches import Branches
+from mirls_backend.facets.commuting import Commuting
 from mirls_backend.facets.features import Features
 from mirls_backend.facets.immediates import Immediates
 from mirls_backend.facets.layouts import Layouts
+from mirls_backend.facets.moves import Moves
 from mirls_backend.model import Target
 from mirls_backend.model.rule import Rule
 from mirls_backend.rewrites.action import Action
-from mirls_backend.tables import shipped_tables
+from mirls_backend.tables import Opcode, shipped_tables
 
 _HEADINGS = ("Target", "Branches", "Own errors", "Ranges", "Features", "Frame", "Meanings", "Actions")
 
@@ -37,9 +39,18 @@ def _cells(target: Target) -> list[str]:
         type(immediates).meaning is not Immediates.meaning
         or any(field.meanings for layout in layouts for field in layout.fields.values()),
     )
-    own = len(folder_plugin(target.tables.name).own_members("rewrites", Action))
-    actions = ["branches"] * bool(Branches.of(target).plain_jump) + [f"{own} of its own"] * bool(own)
-    return [tables.name, *("yes" if present else "-" for present in has), ", ".join(actions) or "-"]
+    return [tables.name, *("yes" if present else "-" for present in has), _actions(target, opcodes)]
+
+
+def _actions(target: Target, opcodes: list[Opcode]) -> str:
+    own = {each.name for each in folder_plugin(target.tables.name).own_members("rewrites", Action)}
+    shared = {
+        "branches": Branches.of(target).plain_jump,
+        "moves": Moves.of(target).is_described,
+        "commute": any(map(Commuting.of(target).pairs, opcodes)),
+        f"{len(own)} of its own": own,
+    }
+    return ", ".join(name for name, is_offered in shared.items() if is_offered) or "-"
 
 
 def table() -> str:
