@@ -41,11 +41,7 @@ RUNS = [
     ("passes FOLDER --count 8", ["llc-22"], r"9 commands, .* 0 where mirls differs"),
     ("reduction --count 1 --lines 50 900 --llvm-reduce 0", COMPILERS, "mirls finishes 1 of 1"),
     ("registers --count 2 --target X86", ["llc-22"], r"[1-9]\d* exact, .* 0 with a false error"),
-    (
-        "running FOLDER --bin MACHINE.tools",
-        ["FileCheck-22"],
-        "1 of 1 verdicts, 1 of 1 failures on their line",
-    ),
+    ("running FOLDER --bin TOOLS", ["FileCheck-22"], "1 of 1 verdicts, 1 of 1 failures on their line"),
     ("selection --count 1", MACHINE.tools, "-O1: 1 of 1 selected"),
     ("simplification --count 2", COMPILERS, "2 are simplified"),
     ("tidying FOLDER", ["llc-22"], r"1 files, 1 formatted, 1 renumbered, \d given new live-ins, 0 failures"),
