@@ -23,12 +23,30 @@ condition_name = names(
 )
 
 
-def _small_float(value: int) -> str:
-    exponent = (value >> 4 & 7 ^ 4) - 3
-    return f"the number {(-1 if value >> 7 else 1) * (16 + (value & 15)) / 16 * 2.0**exponent}"
+SHIFT_WORDS = {
+    "lsl": "shift left",
+    "lsr": "logical shift right",
+    "asr": "arithmetic shift right",
+    "ror": "rotate right",
+}
 
 
-SMALL_FLOAT = Field("encoded float", between(0, 255), _small_float)
+def shift_meaning(kind: str, distance: int) -> str:
+    return f"`{kind} #{distance}`: {f'{SHIFT_WORDS[kind]} by {distance}' if distance else 'no shift'}"
+
+
+def small_float(encoded: int) -> float:
+    """A sign, three bits of exponent and four of fraction."""
+    exponent = (encoded >> 4 & 7 ^ 4) - 3
+    return (-1 if encoded >> 7 else 1) * (16 + (encoded & 15)) / 16 * 2.0**exponent
+
+
+SMALL_FLOAT = Field(
+    "encoded float",
+    between(0, 255),
+    lambda value: f"`#{small_float(value)}`: a floating-point constant",
+    offered=(*range(112, 128), *range(112), *range(240, 256), *range(128, 240)),
+)
 
 
 def rotate_right(value: int, distance: int, bits: int) -> int:
@@ -37,7 +55,7 @@ def rotate_right(value: int, distance: int, bits: int) -> int:
 
 def scaled(unit: int, allowed: tuple[int, int] | None = None) -> Field:
     """A displacement that counts units of so many bytes."""
-    field = Field("displacement", between(*allowed) if allowed else None)
+    field = Field("displacement", between(*allowed) if allowed else None, unit=unit)
     return field if unit == 1 else field._replace(meanings=lambda n: f"{n * unit} bytes, in units of {unit}")
 
 

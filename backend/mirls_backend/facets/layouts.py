@@ -49,6 +49,8 @@ class Field(NamedTuple):
     """`$noreg` says that this register is not used."""
     offered: Sequence[int] = ()
     """What completion offers by meaning, less what is not allowed. By default, the keys of `meanings`."""
+    unit: int = 1
+    """The bytes that it counts, if it is a distance in memory."""
 
 
 def names(*words: str) -> dict[int, str]:

@@ -1,12 +1,11 @@
-"""Help with the two usual slips on AArch64: a mask that is not encoded, and an offset in bytes."""
+"""AArch64's immediates. What only editors and reports need is imported when they ask."""
 
-from mirls_backend.facets.immediates import Advice, Immediates
+from collections.abc import Iterable, Sequence
+
+from mirls_backend.facets.immediates import Advice, Choice, Immediates
 from mirls_backend.facets.limits import Limit
-from mirls_backend.model import FrameIndex, Instruction
-from mirls_backend.model.changes import Replace
-from mirls_backend.model.findings import Fix
-from mirls_backend.targets.aarch64 import logical
-from mirls_backend.targets.aarch64.addresses import transfer
+from mirls_backend.model import FrameIndex, Function, Instruction
+from mirls_backend.tables import Opcode
 
 
 class AArch64Immediates(Immediates):
@@ -17,22 +16,19 @@ class AArch64Immediates(Immediates):
         return super().limit_in(instruction, index, limit)
 
     def advice(self, instruction: Instruction, index: int) -> Advice:
-        opcode, value = instruction.opcode, instruction.immediate(index) or 0
-        role, moved = self._layouts.field(opcode, index).role, transfer(opcode.name)
-        if role == "encoded mask":
-            encoded = logical.encode(value, 32 if opcode.name.endswith("Wri") else 64)
-            if encoded is None:
-                return Advice(help="only a run of ones, rotated and repeated, has an encoding")
-            return _rewritten(instruction, index, f"the mask {value:#x} is written as {encoded}", encoded)
-        if role == "displacement" and moved and moved.unit > 1:
-            help = f"it counts units of {moved.unit} bytes"
-            units, rest = divmod(value, moved.unit)
-            if rest or not self.limits(opcode)[index].accepts(units):
-                return Advice(help=help)
-            return _rewritten(instruction, index, f"{help}, so {value} bytes are written as {units}", units)
-        return Advice()
+        from mirls_backend.targets.aarch64.advice import advice
 
+        return advice(self.target, instruction, index)
 
-def _rewritten(instruction: Instruction, index: int, help: str, value: int) -> Advice:
-    edit = Replace((instruction, index), str(value))
-    return Advice(help=help, fixes=(Fix("respell-immediate", f"Change to {value}", (edit,)),))
+    def meaning(self, function: Function, instruction: Instruction, index: int) -> str:
+        from mirls_backend.targets.aarch64.meanings import meaning_on_line
+
+        usual = super().meaning(function, instruction, index)
+        return meaning_on_line(self.target, instruction, index, usual) or usual
+
+    def choices(self, opcode: Opcode, index: int, earlier: Sequence[int | None]) -> Iterable[Choice]:
+        from mirls_backend.targets.aarch64.meanings import worked_out_choices
+
+        return worked_out_choices(self.target, opcode, index, earlier) or super().choices(
+            opcode, index, earlier
+        )

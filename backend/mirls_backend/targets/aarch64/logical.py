@@ -1,5 +1,7 @@
 """The masks of `AND`, `ORR` and `EOR`, which MIR holds in their encoded form."""
 
+from collections.abc import Iterator
+
 from mirls_backend.facets.arm_family import rotate_right
 
 
@@ -19,9 +21,30 @@ def encode(mask: int, bits: int) -> int | None:
         return None
     mask &= (1 << bits) - 1
     for width in (2, 4, 8, 16, 32, 64):
-        ones = (mask % (1 << width)).bit_count()
-        count_bits = (1 << 12 if width == 64 else -2 * width & 63) | (ones - 1) % width
+        count_bits = _count_bits(width, (mask % (1 << width)).bit_count())
         for rotation in range(width):
             if decode(encoded := count_bits | rotation << 6, bits) == mask:
                 return encoded
     return None
+
+
+def meaning(encoded: int, bits: int) -> str:
+    mask = decode(encoded, bits) or 0
+    for run, state in (mask, "set"), (mask ^ (1 << bits) - 1, "clear"):
+        low, high = (run & -run).bit_length() - 1, run.bit_length() - 1
+        if run.bit_count() == high - low + 1:
+            which = f"bit {low}" if low == high else f"bits {low} to {high}"
+            return f"`#{mask:#x}`: the mask with only {which} {state}"
+    return f"`#{mask:#x}`: a repeating mask"
+
+
+def encodings(bits: int) -> Iterator[int]:
+    """One for each mask: the low bits, single bits, the high bits, other runs, then repeating patterns."""
+    for width in (width for width in (64, 32, 16, 8, 4, 2) if width <= bits):
+        runs = [(ones, rotation) for ones in range(1, width) for rotation in range(width)]
+        runs.sort(key=lambda run: (run[1] != 0, run[0] != 1, run[0] != run[1]))
+        yield from (_count_bits(width, ones) | rotation << 6 for ones, rotation in runs)
+
+
+def _count_bits(width: int, ones: int) -> int:
+    return (1 << 12 if width == 64 else -2 * width & 63) | (ones - 1) % width

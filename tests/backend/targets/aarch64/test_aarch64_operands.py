@@ -59,12 +59,12 @@ def test_masks_survive_encoding(bits, count):
 @pytest.mark.parametrize(
     ("line", "index", "words"),
     [
-        ("$w0 = ANDWri $w1, 1543", 2, "the mask `0xff00`"),
-        ("$x0 = ADDXrs $x1, $x2, 131", 3, "`asr #3`"),
-        ("$x0 = ADDXrx $x1, $w2, 50", 3, "`sxtw #2`"),
+        ("$w0 = ANDWri $w1, 1543", 2, "`#0xff00`: the mask with only bits 8 to 15 set"),
+        ("$x0 = ADDXrs $x1, $x2, 131", 3, "`asr #3`: arithmetic shift right by 3"),
+        ("$x0 = ADDXrx $x1, $w2, 50", 3, "`sxtw #2`: sign-extend the low word, then shift left by 2"),
         ("$x0 = CSELXr $x1, $x2, 11, implicit $nzcv", 3, "`lt`: signed less"),
-        ("$d0 = FMOVDi 112", 1, "the number 1.0"),
-        ("$d0 = FMOVDi 132", 1, "the number -2.5"),
+        ("$d0 = FMOVDi 112", 1, "`#1.0`: a floating-point constant"),
+        ("$d0 = FMOVDi 132", 1, "`#-2.5`: a floating-point constant"),
         ("$q0 = LDRQui $x0, 3", 2, "48 bytes, in units of 16"),
     ],
 )
