@@ -36,7 +36,7 @@ def transfer(name: str) -> Transfer | None:
 
 
 def base_position(opcode: Opcode) -> int | None:
-    if opcode.may_load or opcode.may_store or opcode.name.startswith(("PRF", "LD", "RPRF")):
+    if opcode.may_load or opcode.may_store or opcode.name.startswith(("LD", "ST", "SWP", "PRF", "RPRF")):
         for index in reversed(range(opcode.num_defs, len(opcode.operands))):
             held = opcode.operands[index].register_class
             if held is not None and held.name == "gpr64sp":
