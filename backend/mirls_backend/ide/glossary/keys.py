@@ -22,6 +22,7 @@ _KEYS = {
     "hasEHScopes": "Whether it has catch or cleanup scopes.",
     "hasEHFunclets": "Whether any handler is a funclet.",
     "hasEHContTarget": "Whether execution may continue at one of its blocks after an exception.",
+    "hasEHCatchret": "Whether it has a block that a `catchret` returns to.",
     "debugInstrRef": "Whether variables are tracked by instruction number, and not by register.",
     "failsVerification": "Whether the verifier is skipped between passes. llc still verifies on loading.",
     "tracksDebugUserValues": "Whether debug values have been rewritten to physical locations.",
