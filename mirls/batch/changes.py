@@ -31,9 +31,12 @@ class Delivery(NamedTuple):
     """What is to go to standard error."""
 
 
-def delivery_of(task: Task, source: Source, text: str, *, as_diff: bool, note: str = "") -> Delivery:
+def delivery_of(
+    task: Task, source: Source, text: str, *, as_diff: bool, note: str = "", may_be_ir: bool = False
+) -> Delivery:
     """`note` says why the FileCheck lines of the new text may need updating."""
-    return _delivery(task, source, text, as_diff)._replace(warning=note and about_checks(task.path, note))
+    delivery = _delivery(task, source, text, as_diff, is_ir=may_be_ir and task.path.endswith(".ll"))
+    return delivery._replace(warning=note and about_checks(task.path, note))
 
 
 def about_checks(path: str, note: str) -> str:
@@ -48,7 +51,7 @@ def hand_over(deliveries: Sequence[Delivery]) -> None:
             complain(each.warning)
 
 
-def _delivery(task: Task, source: Source, text: str, as_diff: bool) -> Delivery:
+def _delivery(task: Task, source: Source, text: str, as_diff: bool, *, is_ir: bool) -> Delivery:
     old, new = source.mark + source.text, source.mark + text
     if as_diff:
         from mirls.batch.diffs import unified_diff
@@ -58,7 +61,7 @@ def _delivery(task: Task, source: Source, text: str, as_diff: bool) -> Delivery:
         return Delivery(new)
     if new == old:
         return Delivery()
-    if not _is_mir(task.path, old.encode()):
+    if not (is_ir or _is_mir(task.path, old.encode())):
         raise UserError(f"{task.path}: this is not {MIR.name}, so it is not overwritten")
     return Delivery(change=Change(task.path, old.encode(), new.encode()))
 

@@ -8,6 +8,7 @@ from mirls.batch.changes import Delivery, changes_in, hand_over, write_unless_fa
 from mirls.batch.run import run_tasks
 from mirls.batch.tasks import Task
 from mirls.errors import UserError
+from mirls.reports.entries import Entry
 from mirls.terminal import complain
 from mirls_backend.tables import TablesError
 
@@ -17,6 +18,10 @@ class Edited(NamedTuple):
     edit_count: int = 0
     refusals: tuple[tuple[int, str], ...] = ()
     problem: str = ""
+    check_count: int = 0
+    """How many FileCheck lines are changed too."""
+    errors: tuple[Entry, ...] = ()
+    """Those that the change brings."""
 
 
 def edit_files(

@@ -27,7 +27,7 @@ class Plan(NamedTuple):
     """A line for each path that cannot be used."""
 
 
-def plan_tasks(paths: Iterable[str], piped_name: str) -> Plan:
+def plan_tasks(paths: Iterable[str], piped_name: str, suffixes: tuple[str, ...] = (".mir",)) -> Plan:
     finder, plan = SettingsFinder(), Plan([], [])
 
     def is_excluded(folder: str) -> bool:
@@ -40,9 +40,9 @@ def plan_tasks(paths: Iterable[str], piped_name: str) -> Plan:
             continue
         found = [given]
         if os.path.isdir(given):
-            from mirls.batch.walk import mir_files
+            from mirls.batch.walk import files_in
 
-            found = sorted(mir_files(given, is_excluded, plan.problems))
+            found = sorted(files_in(given, suffixes, is_excluded, plan.problems))
         for path in found:
             settings = finder.settings_for(path)
             if not settings.is_excluded:

@@ -1,4 +1,4 @@
-"""The `.mir` files in a folder, less those that git ignores."""
+"""The files of some kinds in a folder, less those that git ignores."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -7,7 +7,9 @@ from mirls.batch.git import ignoring_in
 from mirls.errors import describe
 
 
-def mir_files(root: str, is_excluded: Callable[[str], bool], problems: list[str]) -> Iterator[str]:
+def files_in(
+    root: str, suffixes: tuple[str, ...], is_excluded: Callable[[str], bool], problems: list[str]
+) -> Iterator[str]:
     """Links to folders are not followed, so they cannot loop. `is_excluded` is asked of folders."""
     real_root = os.path.realpath(root)
     pending = [(root, real_root, ignoring_in(real_root))]
@@ -25,7 +27,7 @@ def mir_files(root: str, is_excluded: Callable[[str], bool], problems: list[str]
                 if not (entry.name == ".git" or is_excluded(path) or ignoring.ignores(real, is_folder=True)):
                     pending.append((path, real, ignoring.inside(real)))
             elif (
-                entry.name.endswith(".mir")
+                entry.name.endswith(suffixes)
                 and _is_worth_opening(entry)
                 and not ignoring.ignores(real, is_folder=False)
             ):

@@ -22,6 +22,8 @@ _COMMANDS = {
     "test": "Run tests with LLVM's tools, as lit does",
     "update-checks": "Write tests' FileCheck lines anew with LLVM's update script",
     "rewrite": "Apply a code action wherever it is offered",
+    "find": "List the instructions of one form",
+    "replace": "Change the instructions of one form, and the FileCheck lines that spell them",
     "select": "Turn LLVM IR into short MIR",
     "simplify": "Turn a compiler's dump into a short test",
     "reduce": "Shrink a file while it still shows a failure",

@@ -70,9 +70,9 @@ def add_batch_arguments(parser: argparse.ArgumentParser) -> None:
     add_target_arguments(parser)
 
 
-def planned(arguments: argparse.Namespace) -> Plan:
+def planned(arguments: argparse.Namespace, suffixes: tuple[str, ...] = (".mir",)) -> Plan:
     """The files that `paths` names, each with its settings and the flags over them."""
-    tasks, problems = plan_tasks(arguments.paths, arguments.stdin_filename)
+    tasks, problems = plan_tasks(arguments.paths, arguments.stdin_filename, suffixes)
     # The flags are checked even when there is no file.
     distinct = {task.settings.options for task in tasks} or {Options()}
     options = {own: chosen_options(arguments, own) for own in distinct}

@@ -94,3 +94,8 @@ def _doubt_labels(file: TestedFile, old: str, new: str, following: Following) ->
             word = check.written(check.heading)
             if word in new and word not in old:
                 following.doubt(f"may now find `{new}` first", check)
+
+
+def variable_stem(opcode: str) -> str:
+    """The update script names a variable after the opcode that defines it, and then counts."""
+    return re.sub(r"^G_|(?<=\d)$", lambda found: "" if found[0] else "_", opcode)

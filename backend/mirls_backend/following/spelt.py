@@ -26,6 +26,8 @@ _AFTER_THE_EXPLICIT = (
     "pre-instr",
     "post-instr",
     "cfi-type",
+    "mmra",
+    "deactivation-symbol",
 )
 
 
@@ -75,14 +77,14 @@ def spelt(text: str, start: int = 0) -> Spelt | None:
     head = _HEAD.match(text)
     if head is None:
         return None
-    results = tuple(_parts(text, Span(*head.span("results")), start)) if head["results"] else ()
+    results = tuple(parts_of(text, Span(*head.span("results")), start)) if head["results"] else ()
     opcode = Part(Span(*head.span("opcode")).shifted(start), head["opcode"])
     end = next((mark.start() for mark in _MARK.finditer(text, head.end()) if mark[1]), len(text))
-    operands = tuple(_parts(text, Span(head.end(), end), start))
+    operands = tuple(parts_of(text, Span(head.end(), end), start))
     return Spelt(results, opcode, operands, text[end : end + 1] in (":", "{"))
 
 
-def _parts(text: str, within: Span, offset: int) -> Iterator[Part]:
+def parts_of(text: str, within: Span, offset: int) -> Iterator[Part]:
     depth, ends = 0, []
     for mark in _MARK.finditer(text, *within):
         depth += (mark[0] in "(<") - (mark[0] in ")>")

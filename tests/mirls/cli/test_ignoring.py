@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from mirls.batch.walk import mir_files
+from mirls.batch.walk import files_in
 from tests.mirls.cli.command import TYPO, mirls, rows, write
 from tests.support import require
 
@@ -28,7 +28,7 @@ def git(*words):
 
 
 def searched(root="."):
-    return sorted(mir_files(root, lambda folder: False, []))
+    return sorted(files_in(root, (".mir",), lambda folder: False, []))
 
 
 def pattern(chance):

@@ -1,11 +1,11 @@
 """Upgrades the FileCheck lines. They spell what a pass makes, which the input need not hold."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 
 from mirls_backend.facets.history import History
 from mirls_backend.following.instructions import operands_inserted
+from mirls_backend.following.names import variable_stem
 from mirls_backend.following.result import Following
 from mirls_backend.following.spelt import Spelt, spelt
 from mirls_backend.model import Function, Target
@@ -192,8 +192,7 @@ def _counts(opcode: Opcode) -> tuple[int, int, int]:
 
 
 def _rename_variables(file: TestedFile, opcodes: dict[str, str], following: Following) -> None:
-    """The update script names a variable after the opcode that defines it, and then counts."""
-    stems = {_stem(old): _stem(new) for old, new in opcodes.items()}
+    stems = {variable_stem(old): variable_stem(new) for old, new in opcodes.items()}
     holes = (hole for check in checks_in(file) for hole in check.holes.values()) if stems else ()
     variables = [variable for hole in holes for variable in hole.variables]
     taken = {variable.name for variable in variables}
@@ -201,7 +200,3 @@ def _rename_variables(file: TestedFile, opcodes: dict[str, str], following: Foll
         stem = name.rstrip("0123456789")
         if stem in stems and (new := stems[stem] + name[len(stem) :]) not in taken:
             following.replace(span, new)
-
-
-def _stem(opcode: str) -> str:
-    return re.sub(r"^G_|(?<=\d)$", lambda found: "" if found[0] else "_", opcode)
