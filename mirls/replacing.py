@@ -6,6 +6,7 @@ from pathlib import Path
 from mirls.errors import UserError
 from mirls.linter import Finding, LaterRuns, findings_of
 from mirls.settings import Settings
+from mirls.terminal import counted
 from mirls_backend.engine import CheckedFile, Engine
 from mirls_backend.replace import Form, PatternError, read_pattern, read_template
 
@@ -53,3 +54,9 @@ def new_errors(before: str, after: str, settings: Settings) -> tuple[CheckedFile
         old[place] -= 1
         new += [finding] if old[place] < 0 else []
     return checked, new
+
+
+def summary_of(verb: str, instructions: int, checks: int, files: int, errors: int) -> str:
+    changed = f"{counted(instructions, 'instruction')} and {counted(checks, 'FileCheck line')}"
+    result = f" The result has {counted(errors, 'new error')}." if errors else ""
+    return f"{verb} {changed} in {counted(files, 'file')}.{result}"

@@ -10,11 +10,10 @@ from mirls.batch.garbage import collect_garbage_rarely
 from mirls.batch.tasks import Task
 from mirls.cli.find import add_paths, add_pattern
 from mirls.cli.options import planned
-from mirls.replacing import SUFFIXES, forms_of, has_bodies, may_match, new_errors
+from mirls.replacing import SUFFIXES, forms_of, has_bodies, may_match, new_errors, summary_of
 from mirls.reports import text as text_report
 from mirls.reports.entries import Report
 from mirls.reports.placing import entry_of
-from mirls.terminal import counted
 from mirls_backend.replace import Form, replaced_in
 from mirls_backend.source.text_edits import apply_edits
 
@@ -43,11 +42,8 @@ def run(arguments: argparse.Namespace) -> int:
         sum(each.check_count for each in outcomes),
     )
     files = sum(bool(each.edit_count or each.check_count) for each in outcomes)
-    summary = (
-        f"{'Would change' if arguments.diff else 'Changed'} {counted(instructions, 'instruction')}"
-        f" and {counted(checks, 'FileCheck line')} in {counted(files, 'file')}."
-    )
-    print(summary + f" The result has {counted(len(errors), 'new error')}." * bool(errors), file=sys.stderr)
+    verb = "Would change" if arguments.diff else "Changed"
+    print(summary_of(verb, instructions, checks, files, len(errors)), file=sys.stderr)
     return 2 if problems else int(bool(errors))
 
 

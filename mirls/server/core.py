@@ -12,6 +12,7 @@ from lsprotocol import types
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
 
 from mirls import __version__
 from mirls.errors import UserError
@@ -60,6 +61,12 @@ class Server(LanguageServer):
     @property
     def encoding(self) -> str:
         return types.PositionEncodingKind(self.workspace.position_encoding).value
+
+    @property
+    def roots(self) -> list[str]:
+        """The paths of the workspace's folders."""
+        uris = list(self.workspace.folders) or [self.workspace.root_uri or ""]
+        return [path for path in map(to_fs_path, filter(None, uris)) if path]
 
     def client_has(self, capability: str) -> Any:
         """Takes a path such as `text_document.code_action.disabled_support`."""

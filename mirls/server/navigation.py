@@ -174,8 +174,7 @@ async def workspace_symbols(
 
 
 async def _in_workspace(server: Server, work: Callable[[list[str]], Result]) -> Result:
-    uris = list(server.workspace.folders) or [server.workspace.root_uri or ""]
-    roots = [path for path in map(to_fs_path, filter(None, uris)) if path]
+    roots = server.roots
     async with (
         nullcontext() if server.files.is_listed(roots) else server.showing_progress("Reading the workspace")
     ):

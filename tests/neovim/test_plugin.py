@@ -28,6 +28,14 @@ def test_a_diagnostic_a_hover_the_fold_and_the_health_check(tmp_path, neovim):
 
 
 @in_each_neovim
+def test_replacing(tmp_path, neovim):
+    (folder := tmp_path / "a project").mkdir()
+    (folder / "a.mir").write_text(source(SPILL), encoding="utf-8")
+    (folder / "b.ll").write_text("; CHECK: $r1d = LG $r2d, 8, $noreg\n")
+    run_script(neovim, "replacing.lua", tmp_path, sys.executable, folder)
+
+
+@in_each_neovim
 def test_reducing(tmp_path, neovim):
     run_script(neovim, "reducing.lua", tmp_path, sys.executable, copy_checkout(tmp_path / "a project"))
 

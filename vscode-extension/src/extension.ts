@@ -11,6 +11,7 @@ import { OutputView } from './output-view';
 import { FramePanel, LiveRangesPanel } from './pictures';
 import { cursorOf, placeOf } from './place';
 import { reduce } from './reduce';
+import { Replacing } from './replace';
 import { Reports } from './reports';
 import { selectTarget } from './select-target';
 import { activeMirEditor, isLog, isMir, Server } from './server';
@@ -30,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const frame = new FramePanel(server, context.extensionUri);
   const output = new OutputView(server);
   const reports = new Reports();
+  const replacing = new Replacing(server);
   const pipeline = new PipelineView(server);
   // Any text file starts the extension, since it may be a log. That alone must not bring up the Test Explorer.
   let runner: TestRunner | undefined;
@@ -50,6 +52,8 @@ export function activate(context: vscode.ExtensionContext): void {
     'mirls.showLiveRanges': () => liveRanges.show(cursorOf(mirEditor())),
     'mirls.showFrame': () => frame.show(cursorOf(mirEditor())),
     'mirls.compare': () => compare(server, reports, mirEditor().document),
+    'mirls.findInstructions': () => replacing.find(mirEditor()),
+    'mirls.replaceInstructions': () => replacing.replace(mirEditor()),
     'mirls.runLlc': () => isTrusted() && runLlc(server, mirEditor()),
     'mirls.test.reduce': () => isTrusted() && reduce(server, mirEditor()),
     'mirls.test.run': async (given) => isTrusted() && tests().runFile(await placeOf(given, mirEditor)),

@@ -4,6 +4,11 @@ import * as z from 'zod/mini';
 import { count, pictureAnswers, position } from './picture-messages';
 
 const range = z.object({ start: position, end: position });
+const quotedPlace = z.object({ uri: z.string(), range, text: z.string() });
+const documentEdit = z.object({
+  textDocument: z.object({ uri: z.string(), version: z.nullish(z.int()) }),
+  edits: z.array(z.object({ range, newText: z.string() })),
+});
 
 const targetStatus = z.object({
   target: z.nullable(z.string()),
@@ -94,6 +99,13 @@ const answers = {
   'mirls.checkWithLlc': z.object({ accepted: z.boolean(), output: z.string() }),
   'mirls.diff': z.object({ text }),
   'mirls.reduce': z.object({ text: z.nullable(text), summary: text, notes: z.array(text) }),
+  'mirls.find': z.object({ matches: z.array(quotedPlace) }),
+  'mirls.replace': z.object({
+    changes: z.array(documentEdit),
+    summary: text,
+    errors: z.array(quotedPlace),
+    notes: z.array(text),
+  }),
   'mirls.runTest': testResult,
   'mirls.listRunLines': z.array(z.object({ range, title: text })),
   'mirls.showOutput': output,

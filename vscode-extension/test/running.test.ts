@@ -196,6 +196,27 @@ describe('tests in VS Code', needs('code-server', 'chromium', 'FileCheck-22'), (
     await press('Control+Home');
   });
 
+  step('instructions are replaced by their structure, and back', async () => {
+    async function replace(pattern: string, template: string) {
+      await code.command('mirls: Replace Instructions');
+      for (const [prompt, given] of [
+        ['The instructions to find', pattern],
+        ['What they become', template],
+      ] as const) {
+        await find('.quick-input-message', prompt).waitFor();
+        await code.page.locator('.quick-input-widget input[type=text]').fill(given);
+        await press('Enter');
+      }
+      await code.pick('In this file');
+      await code.notification('in 1 file.').waitFor();
+      await code.command('Notifications: Clear All Notifications');
+    }
+    await replace('{d} = LGHI {value}', '{d} = LGFI {value}');
+    await code.line('LGFI 7').waitFor();
+    await replace('{d} = LGFI {value}', '{d} = LGHI {value}');
+    await code.line('LGHI 7').waitFor();
+  });
+
   step('the output follows edits', async () => {
     await code.command('View: Toggle Panel Visibility');
     await code.command('View: Close Primary Side Bar');

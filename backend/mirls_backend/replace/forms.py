@@ -58,7 +58,8 @@ def name_of(part: Part) -> str | None:
 
 def regex_of(text: str, anything: str) -> str:
     """With a group for each name in it."""
-    pieces, done, seen = [], 0, set(_UNNAMED)
+    pieces: list[str] = []
+    done, seen = 0, set(_UNNAMED)
     for found in PLACEHOLDER.finditer(text):
         name, allowed = found["name"], anything if found["choices"] is None else found["choices"]
         again = f"(?:{allowed})" if name in _UNNAMED else f"(?P=_{name})"

@@ -26,7 +26,7 @@ class Unsure(Exception):
 
 
 class Match:
-    """`least` is how many explicit operands the opcode has in the file's code. Raises one of the two above."""
+    """Raises one of the two above. `least` is how many explicit operands the file's code gives the opcode."""
 
     def __init__(self, text: str, pattern: Form, statement: Statement, least: int | None = None) -> None:
         self.statement = statement

@@ -15,6 +15,7 @@ _BEFORE_CODE = re.compile(r"\s*(bb\.\d[^:]*:\s*)?(\}\s*)?")
 # As in `SU(1): `, columns of numbers, and `gpr32 = `, where the results are not whole.
 _BEFORE_CHECKED = re.compile(r"""[^="]*?(SU\(\d+\):?|(?<!name)(?<!:):)\s+|(\d+B?\s+)+|\}\s*|[^="]*=\s*""")
 _LINE_END = re.compile(r"\s*\{\{( ?\*)?\$\}\}$")
+_COMMENT = re.compile(r"/\*.*?\*/")
 _MOST_LEADS = 3
 
 
@@ -72,7 +73,12 @@ class Lines:
         lead = _BEFORE_CODE.match(self.text, *line)
         start = lead.end() if lead else line.start
         code = self.text[start : line.end].rstrip(" \t}")
-        instruction = spelt(code, start) if self._has_bodies and not code.startswith(("#", ";")) else None
+        if not self._has_bodies or code.startswith(("#", ";")):
+            return None
+        # A comment after an operand goes with it, but one before the opcode is in the way.
+        instruction = spelt(code, start) or spelt(
+            _COMMENT.sub(lambda found: " " * len(found[0]), code), start
+        )
         if instruction is None or not all(each.register for each in instruction.results):
             return None
         return self._statement(instruction, instruction.results, None, is_open_ended=False, comma=None)

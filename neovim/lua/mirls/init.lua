@@ -60,6 +60,16 @@ function M.reduce(options)
   require('mirls.reduce').start(buffer_of(options), options)
 end
 
+--- Lists the instructions that match `pattern`. `scope` is `file`, which is the default, or `workspace`.
+function M.find(options)
+  require('mirls.replace').find(buffer_of(options), options)
+end
+
+--- Likewise changes them to `template`.
+function M.replace(options)
+  require('mirls.replace').replace(buffer_of(options), options)
+end
+
 --- Opens the live ranges and the register pressure of the function at the cursor.
 function M.live_ranges(options)
   require('mirls.pictures').show('mirls.liveRanges', buffer_of(options or {}))
