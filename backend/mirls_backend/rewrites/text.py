@@ -33,8 +33,8 @@ def edits_of(source: SourceMap, rewrite: Rewrite) -> tuple[TextEdit, ...]:
         insert_line_after(source, source.line_start(earlier), str(operation))
         for earlier, operation in rewrite.after
     ]
-    edits += [_append_line(source, block, str(operation)) for block, operation in rewrite.at_end]
-    edits += [_insert_before(source, later, str(operation)) for later, operation in rewrite.before]
+    edits += [append_line(source, block, str(operation)) for block, operation in rewrite.at_end]
+    edits += [line_before(source, later, str(operation)) for later, operation in rewrite.before]
     edits += [
         TextEdit(source.span(at_opcode(instruction)), name) for instruction, name in rewrite.opcodes.items()
     ]
@@ -50,7 +50,7 @@ def edits_of(source: SourceMap, rewrite: Rewrite) -> tuple[TextEdit, ...]:
             edits.append(replace_operand(source, instruction, index, _with_class(rewrite, operand)))
     return tuple(
         sorted(
-            [*edits, *_header_edits(source, rewrite), *_call_offset_edits(source, rewrite)],
+            [*edits, *_header_edits(source, rewrite), *call_offset_edits(source, _growth(rewrite))],
             key=lambda edit: edit.span,
         )
     )
@@ -94,14 +94,19 @@ def _header_edits(source: SourceMap, rewrite: Rewrite) -> list[TextEdit]:
     return edits
 
 
-def _call_offset_edits(source: SourceMap, rewrite: Rewrite) -> list[TextEdit]:
-    """The header counts instructions to point at a call. A replaced call is the last new operation."""
+def _growth(rewrite: Rewrite) -> Counter[Instruction]:
+    """A replaced call is the last new operation."""
     growth = Counter(
         {instruction: len(operations) - 1 for instruction, operations in rewrite.replacements.items()}
     )
     growth.update(instruction for instruction, _ in rewrite.before)
     for earlier, _ in rewrite.after:
         growth.update(earlier.block.instructions[earlier.index + 1 : earlier.index + 2])
+    return growth
+
+
+def call_offset_edits(source: SourceMap, growth: Counter[Instruction]) -> list[TextEdit]:
+    """The header counts instructions to point at a call. `growth` has how many come just before each."""
     edits = []
     for block in {instruction.block for instruction in growth} & call_offsets(source).keys():
         shifts = [*accumulate(growth[instruction] for instruction in block.instructions)]
@@ -111,7 +116,7 @@ def _call_offset_edits(source: SourceMap, rewrite: Rewrite) -> list[TextEdit]:
     return edits
 
 
-def _insert_before(source: SourceMap, instruction: Instruction, text: str) -> TextEdit:
+def line_before(source: SourceMap, instruction: Instruction, text: str) -> TextEdit:
     line_start = source.line_start(instruction)
     if line_start != source.line_start(instruction.block):
         return insert_line_before(source, line_start, text)
@@ -119,7 +124,7 @@ def _insert_before(source: SourceMap, instruction: Instruction, text: str) -> Te
     return TextEdit(Span(start, start), f"{text}\n{indentation(source, line_start)}  ")
 
 
-def _append_line(source: SourceMap, block: Block, text: str) -> TextEdit:
+def append_line(source: SourceMap, block: Block, text: str) -> TextEdit:
     lines = [
         *source.successor_lines(block),
         *source.live_in_lines(block),
