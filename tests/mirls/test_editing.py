@@ -184,3 +184,10 @@ def test_a_log(tmp_path):
     assert virtuals["systemz-isel"] and not virtuals["virtregrewriter"]
     with pytest.raises(mirls.InputError, match="no dump"), mirls.open_log(__file__):
         pass
+
+
+def test_a_line_that_lacks_an_implicit_operand():
+    module = mirls.parse(source("$r2d = AGHI $r2d, 1, debug-location !1"))
+    editor, (instruction,) = module.edit(), module.instructions()
+    editor.insert_operand(instruction, len(instruction.operands), "implicit-def $cc")
+    assert editor.text() == source("$r2d = AGHI $r2d, 1, implicit-def $cc, debug-location !1")

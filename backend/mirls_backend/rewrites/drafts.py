@@ -109,6 +109,8 @@ class Draft:
         line.opcode = name
 
     def replace_operand(self, instruction: Instruction, index: int, new: str) -> None:
+        if not self._source.operand_syntax(instruction, index):
+            raise Clash(f"operand {index} of {self._quoted(instruction)} is not written")
         line = self._line(instruction)
         if index in line.replaced:
             raise Clash(f"operand {index} of {self._quoted(instruction)} is already changed")
@@ -117,6 +119,9 @@ class Draft:
     def insert_operand(self, instruction: Instruction, index: int, new: str) -> None:
         if not 0 <= index <= len(instruction.operands):
             raise Clash(f"{self._quoted(instruction)} has no place {index}")
+        # The reader supplies implicit operands that the line lacks.
+        while index and not self._source.operand_syntax(instruction, index - 1):
+            index -= 1
         self._line(instruction).inserted[index].append(new)
 
     def replace(self, instruction: Instruction, lines: Sequence[str]) -> None:
@@ -175,12 +180,9 @@ class Draft:
         if instruction in self._replacements:
             raise Clash(f"{self._quoted(instruction)} is already replaced or erased")
         if instruction not in self._lines:
-            line = _Line(self._source, instruction)
-            if len(line.results) + len(line.inputs) < len(instruction.operands) or not line.opcode_span.of(
-                self._source.text
-            ):
+            if instruction.operands and not self._source.syntax(instruction):
                 raise Clash(f"{self._quoted(instruction)} cannot be read; replace it whole")
-            self._lines[instruction] = line
+            self._lines[instruction] = _Line(self._source, instruction)
         return self._lines[instruction]
 
     def _refuse_head_of_bundle(self, instruction: Instruction) -> None:
