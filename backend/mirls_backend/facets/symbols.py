@@ -33,24 +33,30 @@ class Symbols:
 
     def __init__(self, function: Function, number: int) -> None:
         self.function = function
-        self._number = number
+        self.number = number
 
     def name(self, operand: Operand) -> str:
         """With no offset, and nothing for the operand's target flags."""
         function, (ordinary, private) = self.function, self._prefixes()
         if isinstance(operand, BlockOperand) and operand.number in function.blocks_by_number:
             position = function.positions[function.blocks_by_number[operand.number]]
-            return f"{private}BB{self._number}_{position}"
+            return f"{private}BB{self.number}_{position}"
         if isinstance(operand, JumpTableIndex) and operand.name in function.header.jump_tables:
-            return f"{private}JTI{self._number}_{[*function.header.jump_tables].index(operand.name)}"
+            return f"{private}JTI{self.number}_{[*function.header.jump_tables].index(operand.name)}"
         if isinstance(operand, ConstantIndex):
-            return f"{private}CPI{self._number}_{self._constant_number(operand)}"
+            return f"{private}CPI{self.number}_{self._constant_number(operand)}"
         if isinstance(operand, ExternalSymbol):
             return ordinary + _plain(operand.name[1:])
         if isinstance(operand, GlobalAddress):
             name = _plain(operand.name[1:])
-            return private * self._is_private(name) + ordinary + name
-        if isinstance(operand, McSymbol) and (found := re.fullmatch(r"<mcsymbol ([\w.]+)>", operand.name)):
+            is_private = self._is_private(name)
+            # In Mach-O it starts with `L` or `l`, by its section.
+            if is_private and "m:o" in self._layout:
+                raise Unprintable
+            return private * is_private + ordinary + name
+        if isinstance(operand, McSymbol) and (
+            found := re.fullmatch(r"<mcsymbol ([\w.][\w.$]*)>", operand.name)
+        ):
             return found[1]
         raise Unprintable
 
@@ -59,10 +65,17 @@ class Symbols:
         offset = operand.offset if isinstance(operand, Symbolic) else 0
         return self.name(operand) + (f"{offset:+}" if offset else "")
 
-    def _prefixes(self) -> tuple[str, str]:
+    @property
+    def private_prefix(self) -> str:
+        return self._prefixes()[1]
+
+    @property
+    def _layout(self) -> str:
         module = self.function.module
-        layout = (module and module.data_layout) or self.function.target.tables.data_layout
-        mangling = re.search(r"\bm:(\w)", layout)
+        return (module and module.data_layout) or self.function.target.tables.data_layout
+
+    def _prefixes(self) -> tuple[str, str]:
+        mangling = re.search(r"\bm:(\w)", self._layout)
         if (prefixes := _PREFIXES.get(mangling[1] if mangling else "e")) is None:
             raise Unprintable
         return prefixes

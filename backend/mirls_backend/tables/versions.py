@@ -94,3 +94,8 @@ RISCV_STRICT_IMMEDIATES_SINCE = 22
 """RISC-V's verifier refuses symbols where nothing relocates them, and checks constant vector lengths."""
 
 SYSTEMZ_COPIES_BETWEEN_GR64_AND_FP64_SINCE = 21
+
+X86_CMPCCXADD_USUAL_NAMES_SINCE = 20
+"""Before, assembly has `cmpnzxadd` for `cmpnexadd`."""
+X86_DIFFERENCES_ARE_BARE_SINCE = 21
+"""Before, assembly has `(g-.L0$pb)+4` for `g-.L0$pb+4`."""

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 from mirls_backend.facets.descriptions import Descriptions, Usage
+from mirls_backend.facets.features import Features
 from mirls_backend.ide.completion.items import Item
 from mirls_backend.ide.hover.opcodes import summary_of
 from mirls_backend.ide.operand_words import named_signature
@@ -18,11 +19,11 @@ _MOST_RANKED = 4000
 
 def opcode_items(target: Target, typed: str, *, is_selected: bool = False) -> Iterator[tuple[Opcode, Item]]:
     """Those that this CPU has, and that are allowed at the function's stage."""
-    tables, descriptions = target.tables, Descriptions.of(target)
+    descriptions = Descriptions.of(target)
     usable = (
         (opcode, mnemonic)
         for opcode, mnemonic in _ranked(target, typed)
-        if not (target.is_cpu_known and tables.missing_features(opcode))
+        if not (target.is_cpu_known and Features.of(target).missing(opcode))
         and not (is_selected and opcode.is_pre_isel)
     )
     for opcode, mnemonic in islice(usable, MOST_OPCODES):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mirls_backend.facets.descriptions import Descriptions
+from mirls_backend.facets.features import Features
 from mirls_backend.facets.immediates import Immediates
 from mirls_backend.facets.roles import Roles
 from mirls_backend.ide.glossary.opcodes import common_summary
@@ -56,7 +57,7 @@ def describe_opcode(target: Target, opcode: Opcode, assembly: Sequence[str] = ()
     """`assembly` is that of the instruction at the cursor."""
     tables, descriptions = target.tables, Descriptions.of(target)
     latency = None if opcode.is_target_independent or not target.is_cpu_known else tables.latency(opcode)
-    missing = tables.missing_features(opcode) if target.is_cpu_known else ()
+    missing = Features.of(target).missing(opcode) if target.is_cpu_known else ()
     twins = [(label, tables.related(opcode, relation)) for relation, label in _TWINS.items()]
     rows = {
         "Assembly": "; ".join(map(code, assembly)),
@@ -67,7 +68,7 @@ def describe_opcode(target: Target, opcode: Opcode, assembly: Sequence[str] = ()
         "Properties": ", ".join(words for name, words in _PROPERTIES.items() if getattr(opcode, name)),
         "Size": counted(opcode.size, "byte") if opcode.size else "",
         "Latency": f"{counted(latency, 'cycle')} on {code(tables.cpu or 'generic')}" if latency else "",
-        "Needs": codes(tables.required_features(opcode))
+        "Needs": codes(Features.of(target).required(opcode))
         + (f"; this CPU lacks {codes(missing)}" if missing else ""),
         **{label: code(twin.name) for label, twin in twins if twin},
         **dict(descriptions.facts(opcode)),

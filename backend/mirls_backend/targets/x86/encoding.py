@@ -36,7 +36,7 @@ def needs_rex(register: Register) -> bool:
 
 def reaches_r16(opcode: Opcode) -> bool:
     """Whether a prefix lets it name the general registers that APX adds."""
-    return scheme(opcode) == EVEX or (scheme(opcode) == LEGACY and opcode.ts_flags >> 13 & 15 < 2)
+    return scheme(opcode) == EVEX or (scheme(opcode) == LEGACY and opcode_map(opcode) < 2)
 
 
 def scheme(opcode: Opcode) -> int:
@@ -44,10 +44,17 @@ def scheme(opcode: Opcode) -> int:
     return opcode.ts_flags >> 29 & 3
 
 
+def opcode_map(opcode: Opcode) -> int:
+    return opcode.ts_flags >> 13 & 15
+
+
 def vector_bits(opcode: Opcode) -> int:
     """The length of its longest vector, be that a source or the result."""
-    if opcode.name.startswith("MMX_") or opcode.ts_flags >> 13 & 15 == _AMD_3DNOW_MAP:
+    if opcode.name.startswith("MMX_") or opcode_map(opcode) == _AMD_3DNOW_MAP:
         return 64
+    if opcode.ts_flags & EVEX_B and not opcode.may_load:
+        # The bits of the length are then those of the rounding mode.
+        return 256 if "Z256" in opcode.name else 512
     return 512 if opcode.ts_flags >> 43 & 1 else 256 if opcode.ts_flags >> 40 & 1 else 128
 
 

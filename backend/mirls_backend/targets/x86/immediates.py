@@ -1,8 +1,11 @@
-"""When the parts of an X86 address are held to their limits, and by whom."""
+"""When the parts of an X86 address are held to their limits, and by whom; and what immediates mean."""
 
-from mirls_backend.facets.immediates import Advice, Immediates
+from collections.abc import Iterable, Sequence
+
+from mirls_backend.facets.immediates import Advice, Choice, Immediates, choice_of
 from mirls_backend.facets.limits import Limit
-from mirls_backend.model import Instruction
+from mirls_backend.model import Function, Instruction
+from mirls_backend.tables import Opcode
 from mirls_backend.targets.x86 import encoding
 
 _NEGATIVE_BYTES = range(2**32 - 128, 2**32)
@@ -52,5 +55,32 @@ class X86Immediates(Immediates):
         value = instruction.immediate(index)
         if bits is None or value is None or self._layouts.field(instruction.opcode, index).role:
             return Advice()
+        if encoding.is_vector(instruction.opcode):
+            return Advice() if -128 <= value < 256 else Advice(f"it would be encoded as {value % 256}")
         half = 1 << bits - 1
         return Advice(f"it would be encoded as {(value + half) % (2 * half) - half}")
+
+    def meaning(self, function: Function, instruction: Instruction, index: int) -> str:
+        from mirls_backend.targets.x86 import meanings
+
+        opcode, value = instruction.opcode, instruction.immediate(index)
+        if value is None or opcode.is_target_independent:
+            return ""
+        if (limit := self.limits(opcode).get(index)) and not limit.accepts(value):
+            return ""
+        if meanings.role_at(opcode, index) == "register":
+            return (
+                f"`${self.tables.register_names[value - 1]}`"
+                if 0 < value <= len(self.tables.register_names)
+                else ""
+            )
+        return meanings.meaning(opcode, index, value) or super().meaning(function, instruction, index)
+
+    def choices(self, opcode: Opcode, index: int, earlier: Sequence[int | None]) -> Iterable[Choice]:
+        from mirls_backend.targets.x86 import meanings
+
+        limit = self.limits(opcode).get(index)
+        values = () if opcode.is_target_independent else meanings.offered(opcode, index)
+        allowed = [value for value in values if limit is None or limit.accepts(value)]
+        own = [choice_of(value, meanings.meaning(opcode, index, value)) for value in allowed]
+        return own or super().choices(opcode, index, earlier)

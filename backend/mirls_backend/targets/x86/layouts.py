@@ -15,29 +15,33 @@ from mirls_backend.tables import Opcode
 from mirls_backend.targets.x86 import encoding
 from mirls_grammar.lazy_pattern import lazy_pattern
 
-_CONDITION = Field(
-    "condition",
-    between(0, 15),
-    names(
-        "`o`: overflow",
-        "`no`: no overflow",
-        "`b`: unsigned below",
-        "`ae`: unsigned above or equal",
-        "`e`: equal",
-        "`ne`: not equal",
-        "`be`: unsigned below or equal",
-        "`a`: unsigned above",
-        "`s`: negative",
-        "`ns`: positive or zero",
-        "`p`: even parity, or unordered",
-        "`np`: odd parity, or ordered",
-        "`l`: signed less",
-        "`ge`: signed greater or equal",
-        "`le`: signed less or equal",
-        "`g`: signed greater",
-    ),
+CONDITIONS = names(
+    "`o`: overflow",
+    "`no`: no overflow",
+    "`b`: unsigned below",
+    "`ae`: unsigned above or equal",
+    "`e`: equal",
+    "`ne`: not equal",
+    "`be`: unsigned below or equal",
+    "`a`: unsigned above",
+    "`s`: negative",
+    "`ns`: positive or zero",
+    "`p`: even parity, or unordered",
+    "`np`: odd parity, or ordered",
+    "`l`: signed less",
+    "`ge`: signed greater or equal",
+    "`le`: signed less or equal",
+    "`g`: signed greater",
 )
-_ROUNDING = Field("rounding", meanings=names("to nearest, ties to even", "down", "up", "towards zero"))
+CONDITION_NAMES = tuple(meaning.split("`")[1] for meaning in CONDITIONS.values())
+ROUNDINGS = names(
+    "`{rn-sae}`: round to nearest, ties to even",
+    "`{rd-sae}`: round down, toward -infinity",
+    "`{ru-sae}`: round up, toward +infinity",
+    "`{rz-sae}`: round toward zero",
+)
+_CONDITION = Field("condition", between(0, 15), CONDITIONS)
+_ROUNDING = Field("rounding", between(0, 3), ROUNDINGS)
 _DEFAULT_FLAGS = Field("default flags", between(0, 15))
 _ADDRESS = (
     BASE,
@@ -52,31 +56,25 @@ _BY_FORMAT = {
     encoding.IMM32: Field("", bit_pattern(32)),
     encoding.SIGNED_IMM32: Field("", between(-(2**31), 2**31 - 1)),
 }
-_COMPARISONS = [
-    "eq",
-    "lt",
-    "le",
-    "unord",
-    "neq",
-    "nlt",
-    "nle",
-    "ord",
-    "eq_uq",
-    "nge",
-    "ngt",
-    "false",
-    "neq_oq",
-    "ge",
-    "gt",
-    "true",
-]
 _SPECIAL = (
     (r"CMOV_\w+", [_CONDITION]),
     (r"MOV32ri64|ADD32ri_DB", [_BY_FORMAT[encoding.IMM32]]),
     (r"ADD64ri32_DB", [_BY_FORMAT[encoding.SIGNED_IMM32]]),
     (r"ENTER", [_BY_FORMAT[encoding.IMM16], _BY_FORMAT[encoding.IMM8]]),
-    (r"V?CMP[PS][SDH]\w+", [Field("comparison", bit_pattern(8), names(*(f"`{c}`" for c in _COMPARISONS)))]),
+    (r"TCRETURNdi(64)?cc", [Field(), _CONDITION]),
+    (r"TAILJMPd(64)?_CC|JCC_SELF", [_CONDITION]),
 )
+_PART_BITS = {
+    "w": 16,
+    "d": 32,
+    "ps": 32,
+    "q": 64,
+    "128": 128,
+    "32x4": 128,
+    "64x2": 128,
+    "32x8": 256,
+    "64x4": 256,
+}
 _SIGN_EXTENDED_BYTE = lazy_pattern(
     r"(?:LOCK_)?(?:AD[CD]|AND|C?CMP|X?OR|S[BU]B|IMUL(?:ZU)?|PUSH)(16|32|64)[rm]*i8"
 )
@@ -87,6 +85,21 @@ def _sign_extended_byte(bits: int) -> Field:
         return -128 <= value <= 127 or -128 <= value - (1 << bits) < 0
 
     return Field(limit=Limit(accepts, "from -128 to 127"))
+
+
+def _vector_immediate(opcode: Opcode) -> Field:
+    """A whole byte, unless other values name no comparison, element or mode."""
+    operation, bits = encoding.operation(opcode), encoding.vector_bits(opcode)
+    if operation.startswith("cmp"):
+        return Field("comparison", between(0, 7 if encoding.scheme(opcode) == encoding.LEGACY else 31))
+    if operation.startswith(("pcmp", "pcom")) and "str" not in operation:
+        return Field("comparison", between(0, 7))
+    if operation.startswith(("round", "permil2")):
+        return Field("", between(0, 15))
+    if operation.startswith(("pextr", "pinsr", "extract", "insertf", "inserti")) and bits > 64:
+        size = next((size for ending, size in _PART_BITS.items() if operation.endswith(ending)), 8)
+        return Field("lane", between(0, bits // size - 1))
+    return _BY_FORMAT[encoding.IMM8]
 
 
 class X86Layouts(Layouts):
@@ -108,6 +121,8 @@ class X86Layouts(Layouts):
         return jump is not None and jump.operands[1].type == operand_type
 
     def _immediates(self, opcode: Opcode, count: int) -> list[Field]:
+        if encoding.is_vector(opcode):
+            return [_vector_immediate(opcode)] * count
         if special := by_name(opcode, _SPECIAL):
             return special
         field = _BY_FORMAT.get(encoding.immediate_format(opcode), Field())
