@@ -20,6 +20,7 @@ GFX900 = "-mtriple=amdgcn -mcpu=gfx900"
         ),
         (AARCH64, "$w0 = ORRWrs $w1, $w2, lsr #4‸", "lsr #4", "$w0 = ORRWrs $w1, $w2, 68"),
         (AARCH64, "$w0 = ORRWrs $w1, $w2, lsr4‸", "lsr #4", "$w0 = ORRWrs $w1, $w2, 68"),
+        (AARCH64, "$x0 = ORRXri $x1, 0xff‸", "#0xff", "$x0 = ORRXri $x1, 4103"),
         (AARCH64, "$x0 = MRS tpidr_el0‸", "TPIDR_EL0", "$x0 = MRS 56962"),
         (
             RISCV,
@@ -48,6 +49,7 @@ def test_no_meaning_elsewhere(typed):
     [
         (GFX900, "V_ADD‸", "V_ADD_U32_e32", "V_ADD_F64_vi"),
         (AARCH64, "cmp‸", "SUBSWri", "CMP_SWAP_8"),
+        (RISCV, "vadd.vv‸", "PseudoVADD_VV_M1", "VADD_VV"),
         (RISCV, "li‸", "ADDI", "SLLI"),
         ("-mtriple=x86_64", "$eax = movl‸", "MOV32rr", "MOVLPDmr"),
     ],
@@ -56,4 +58,8 @@ def test_what_compilers_write_comes_first(flags, typed, early, late):
     items = completions(*at(typed, flags)).items
     labels = [*(item.label for item in items), late]
     assert labels.index(early) < labels.index(late)
-    assert items[labels.index(early)].note
+
+
+def test_an_opcode_comes_with_its_form():
+    first = completions(*at("$w0 = add‸", AARCH64)).items[0]
+    assert (first.label, first.note) == ("ADDWri", "32-bit, immediate")

@@ -10,7 +10,7 @@ from mirls_grammar.body.partial import Part, PartialLine
 from mirls_grammar.text import Span
 
 # What is on its way to being an operand of MIR's own.
-_MIR_OPERAND = r"-?\d+|-|0[xX][0-9a-fA-F]*|.*[%$@&].*|implicit.*|target-.*"
+_MIR_OPERAND = r"-?\d+|-|.*[%$@&].*|implicit.*|target-.*"
 
 
 def meanings_at(spot: Spot) -> tuple[Spot, list[Item]]:

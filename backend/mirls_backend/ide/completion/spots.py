@@ -17,7 +17,9 @@ Region = Literal["header", "body", "prose"]
 
 _LONGEST_WORD = 200
 _TYPED = re.compile(
-    r"(?:%(?:bb|stack|fixed-stack|const|jump-table|subreg|ir|ir-block)\.[\w.$-]*|@[\w.$-]*|[%$]?[\w-]*)$"
+    r"(?:%(?:bb|stack|fixed-stack|const|jump-table|subreg|ir|ir-block)\.[\w.$-]*|@[\w.$-]*|[%$]?[\w-]*"
+    # A mnemonic may have dots, as `vadd.vv` does.
+    r"|(?<![^\s=])(?!bb\.)[a-z]\w*\.[\w.]*)$"
 )
 _MARGIN_LINE = re.compile(r"^(?:body *:|[^\s#])", re.MULTILINE)
 
