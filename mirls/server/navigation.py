@@ -19,6 +19,7 @@ from mirls_backend.ide import navigation, outline, tablegen
 from mirls_backend.ide.harness.bindings import variable_at
 from mirls_backend.ide.harness.navigation import harness_definitions, harness_occurrences
 from mirls_backend.ide.harness.variables import rename_variable
+from mirls_backend.ide.physical_rename import register_at
 from mirls_backend.ide.rename import CannotRename, renamable_at, rename
 
 Result = TypeVar("Result")
@@ -95,7 +96,12 @@ def prepare_rename(
 ) -> types.PrepareRenamePlaceholder | None:
     document, offset = server.place(params)
     try:
-        mention = variable_at(document.analysis.harness, offset) or renamable_at(document.analysis, offset)
+        analysis = document.analysis
+        mention = (
+            variable_at(analysis.harness, offset)
+            or renamable_at(analysis, offset)
+            or register_at(analysis, offset)
+        )
     except CannotRename as problem:
         raise UserError(problem) from None
     if mention is None:
@@ -111,6 +117,8 @@ def rename_symbol(server: Server, params: types.RenameParams) -> types.Workspace
     try:
         if variable := variable_at(document.analysis.harness, offset):
             edits, note = rename_variable(document.analysis, variable, params.new_name), ""
+        elif register := register_at(document.analysis, offset):
+            edits, note = register.rename(params.new_name)
         else:
             edits, note = rename(document.analysis, offset, params.new_name)
     except CannotRename as problem:

@@ -198,7 +198,7 @@ class _Liveness:
 
     def _at_end(self, block: Block) -> _Wanted:
         function = self._function
-        if block in function.broken.successors or _may_hide_edge(function, block):
+        if block in function.broken.successors or may_hide_edge(function, block):
             return _Wanted(_Needs(EVERYTHING, EVERYTHING))
         return _Wanted() if function.successors[block] else _Wanted(_Needs(0, self._at_exit))
 
@@ -228,7 +228,7 @@ class _Liveness:
 _liveness = analysis(_Liveness)
 
 
-def _may_hide_edge(function: Function, block: Block) -> bool:
+def may_hide_edge(function: Function, block: Block) -> bool:
     """llc does not check the successors of a block whose branches it cannot analyse."""
     branches = [each for each in terminators(block) if each.opcode.is_branch]
     destinations = {to for branch in branches for _, to in named_blocks(function, branch)}

@@ -110,6 +110,10 @@ class RegisterOperand(Operand):
     def with_flags(self, *, add: tuple[str, ...] = (), remove: tuple[str, ...] = ()) -> "RegisterOperand":
         return self._with(self.virtual or self.physical, self.flags.union(add).difference(remove))
 
+    def with_register(self, register: Register | None) -> "RegisterOperand":
+        """`$noreg` takes no flags but `debug-use`."""
+        return self._with(register, self.flags if register else self.flags & {"debug-use"})
+
     def is_same(self, other: "RegisterOperand") -> bool:
         """Whether they name the same register and part, whatever their flags."""
         return self.text == other.text and self.subregister is other.subregister

@@ -108,7 +108,7 @@ def only_reader(function: Function, producer: Instruction, reader: Instruction, 
 def no_debug_reader(function: Function, producer: Instruction) -> None:
     value = producer.register(0)
     assert value is not None
-    if not _has_debug_values(function):
+    if not has_debug_values(function):
         return
     readers: Sequence[Instruction]
     if value.virtual:
@@ -229,7 +229,7 @@ def _until_overwritten(producer: Instruction, value: RegisterOperand) -> Sequenc
 
 
 @analysis
-def _has_debug_values(function: Function) -> bool:
+def has_debug_values(function: Function) -> bool:
     return any(instruction.is_debug for instruction in function.instructions())
 
 

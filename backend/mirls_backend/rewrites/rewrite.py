@@ -14,7 +14,7 @@ from mirls_backend.model import (
     RegisterOperand,
     Site,
 )
-from mirls_backend.tables import RegisterClass
+from mirls_backend.tables import Register, RegisterClass
 
 
 class Unsafe(Exception):
@@ -36,6 +36,10 @@ class Rewrite:
         self.new_registers: dict[str, RegisterClass] = {}
         self.narrowed: dict[str, RegisterClass] = {}
         self.new_slots: dict[str, tuple[int, int, bool]] = {}
+        self.live_ins: dict[tuple[Block, Register], Register] = {}
+        """What takes the place of an entry in a block's list."""
+        self.claims: set[Hashable] = set()
+        """What else it counts on, such as instructions of other blocks."""
         self._absorbed: set[Hashable] = set()
 
     def replace(self, instruction: Instruction, *operations: Operation) -> None:
@@ -93,7 +97,9 @@ class Rewrite:
     @cached_property
     def territory(self) -> frozenset[Hashable]:
         """Two rewrites by one action spoil each other's proof only if these meet."""
-        return frozenset(self.involved if self._subject is None else [(self.function, self._subject)])
+        return frozenset(
+            [*self.involved, *self.claims] if self._subject is None else [(self.function, self._subject)]
+        )
 
     def absorb(self, other: "Rewrite") -> bool:
         """Adds another rewrite's changes, unless they clash with those absorbed so far."""
@@ -115,6 +121,7 @@ class Rewrite:
             (instruction, _operation_with(names, operation)) for instruction, operation in other.after
         ]
         self.at_end += [(block, _operation_with(names, operation)) for block, operation in other.at_end]
+        self.live_ins |= other.live_ins
         self.opcodes |= other.opcodes
         self.narrowed |= other.narrowed
         return True

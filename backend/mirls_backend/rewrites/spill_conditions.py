@@ -14,13 +14,13 @@ from mirls_backend.rewrites.values import mentions
 
 def frame_is_open(function: Function) -> None:
     """A new frame index would still be resolved."""
-    if obstacle := _obstacle_to_new_slot(function):
+    if obstacle := obstacle_to_new_slot(function):
         raise Unsafe(obstacle)
     still_to_come(function, Milestone.FRAME_LAYOUT, "a new slot may never get an address")
 
 
 @analysis
-def _obstacle_to_new_slot(function: Function) -> str | None:
+def obstacle_to_new_slot(function: Function) -> str | None:
     frame = function.frame
     has_offsets = any(slot.offset and not slot.is_fixed for slot in frame.objects.values())
     has_setup = any("frame-setup" in instruction.operation.flags for instruction in function.instructions())

@@ -48,6 +48,9 @@ def edits_of(source: SourceMap, rewrite: Rewrite) -> tuple[TextEdit, ...]:
     for (instruction, index), operand in (_annotated_sites(rewrite) | rewrite.operands).items():
         if instruction not in rewrite.replacements:
             edits.append(replace_operand(source, instruction, index, _with_class(rewrite, operand)))
+    for (block, old), new in rewrite.live_ins.items():
+        starts = (span.start for name, span in source.live_in_spans(block) if name == f"${old.name}")
+        edits += [TextEdit(Span(start + 1, start + 1 + len(old.name)), new.name) for start in starts]
     return tuple(
         sorted(
             [*edits, *_header_edits(source, rewrite), *call_offset_edits(source, _growth(rewrite))],
