@@ -2,7 +2,7 @@
 
 from mirls_backend.facets import Facet
 from mirls_backend.facets.symbols import Symbols, Unprintable
-from mirls_backend.model import Instruction
+from mirls_backend.model import FrameIndex, Instruction, Operand, RegisterOperand
 from mirls_backend.tables import Register
 
 
@@ -22,6 +22,14 @@ class Assembly(Facet):
     def register(self, register: Register) -> str:
         """Its name in assembly, such as `a0` or `v[2:3]`; empty if that is not known."""
         return ""
+
+    def local_name(self, operand: Operand) -> str | None:
+        """Of a register or a slot: empty for `$noreg`, and None for any other operand."""
+        if not isinstance(operand, RegisterOperand):
+            return operand.text if isinstance(operand, FrameIndex) else None
+        if operand.virtual:
+            return operand.virtual + (f".{operand.subregister.name}" if operand.subregister else "")
+        return self.register(operand.physical) if operand.physical else ""
 
     def lines(self, instruction: Instruction, symbols: Symbols) -> list[str]:
         """Empty if they are not known."""

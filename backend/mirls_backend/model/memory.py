@@ -53,6 +53,13 @@ class MemoryOperand(NamedTuple):
         )
 
     @property
+    def known_alignment(self) -> int:
+        """Of the access itself. Where none is written, the size gives it."""
+        size = self.size or 1
+        bits = (self.alignment or size) | self.offset
+        return bits & -bits
+
+    @property
     def size(self) -> int | None:
         """In bytes; None when unknown or scalable."""
         return None if self.type is None or self.type.is_scalable else (self.type.bits + 7) // 8

@@ -4,7 +4,7 @@ import re
 
 from mirls_backend.facets.assembly import Assembly
 from mirls_backend.facets.symbols import Symbols, Unprintable
-from mirls_backend.model import FrameIndex, Immediate, Instruction, Operand, RegisterOperand
+from mirls_backend.model import Immediate, Instruction, Operand
 from mirls_backend.model.compilation import llc_flag
 from mirls_backend.tables import Opcode, Register
 from mirls_backend.targets.riscv import encodings
@@ -86,12 +86,8 @@ class RiscvAssembly(Assembly):
         """Empty for `$noreg`."""
         if isinstance(operand, Immediate):
             return operand.value
-        if isinstance(operand, RegisterOperand):
-            if operand.virtual:
-                return operand.virtual + (f".{operand.subregister.name}" if operand.subregister else "")
-            return self.register(operand.physical) if operand.physical else ""
-        if isinstance(operand, FrameIndex):
-            return operand.text
+        if (name := self.local_name(operand)) is not None:
+            return name
         address, flag = symbols.address(operand), "".join(operand.target_flags).removeprefix("riscv-")
         if flag in ("", "call"):
             return address

@@ -14,6 +14,10 @@ from mirls_grammar.named_tuple import NamedTuple
 
 ANY_VALUE = 15
 INTEGER_COMPARISON = 14
+SUFFIXES = dict(
+    enumerate(("o", "h", "nle", "l", "nhe", "lh", "ne", "e", "nlh", "he", "nl", "le", "nh", "no"), 1)
+)
+"""What the assembler adds to a mnemonic for each mask."""
 
 _CONDITION_IS_FIRST = 1 << 18
 _CONDITION_IS_LAST = 1 << 19

@@ -1,14 +1,16 @@
 """The hover text of a SystemZ opcode."""
 
-from mirls_backend.facets.descriptions import Descriptions
+from mirls_backend.facets.descriptions import Descriptions, OperandWords, Usage
 from mirls_backend.facets.immediates import Immediates
 from mirls_backend.model.spelling import one_of
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.systemz.addresses import addresses_of
-from mirls_backend.targets.systemz.condition_codes import outcomes_of
+from mirls_backend.targets.systemz.condition_codes import SUFFIXES, condition_of, outcomes_of
+from mirls_backend.targets.systemz.kinds import words_of
 from mirls_backend.targets.systemz.move_opcodes import HALVES, MIXED_WORD_CHOICES, WORD_CHOICES
 from mirls_backend.targets.systemz.pseudos import real_opcode
 from mirls_backend.targets.systemz.summaries import summary
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 # By how the name starts.
 _EXPANSIONS = {
@@ -27,11 +29,42 @@ _EXPANSIONS = {
     },
     **{f"{name}Reg": f"a loop around `{name}`, and an `EXRL`" for name in ("MVC", "CLC", "NC", "OC", "XC")},
 }
+_COMMON = lazy_pattern(
+    r"(L|ST|A|S|MS|C|CL|N|O|X)G?R?|[LACM]G?HI|[AS]G?RK|S(LL|RL|RA)[GK]?|LA|LARL|LL?GFR|J|BRC|Return"
+    r"|CallBRASL|(L|ST|LHI|AHI|CHI)Mux|(L|ST)MG"
+)
+_ASSEMBLED = lazy_pattern(r".*Asm.*|Insn.*|.*(?<!POPCNT)Opt|V(L|ST)M?Align|J?G?NOP.*")
 
 
 class SystemZDescriptions(Descriptions):
     def summary(self, opcode: Opcode) -> str:
         return "" if opcode.is_target_independent else summary(opcode)
+
+    def operands(self, opcode: Opcode) -> tuple[OperandWords, ...]:
+        if opcode.is_target_independent:
+            return super().operands(opcode)
+        return tuple(words_of(self.tables, opcode, index) for index in range(len(opcode.operands)))
+
+    def form(self, opcode: Opcode) -> str:
+        if "Asm" in opcode.name:
+            return "for the assembler"
+        if "_MemFold" in opcode.name:
+            return "with an untied result"
+        return "low or high word" if "Mux" in opcode.name else ""
+
+    def mnemonics(self, opcode: Opcode) -> tuple[str, ...]:
+        """One that tests a condition has a name for each mask."""
+        real = (real_opcode(self.tables, opcode) if opcode.is_pseudo else None) or opcode
+        stem = real.mnemonic
+        if not stem or "Asm" in real.name or condition_of(real) is None:
+            return (stem,) if stem else ()
+        end = "r" if real.name == "BCR" else ""
+        return (real.name.lower(), *(stem + suffix + end for suffix in SUFFIXES.values()))
+
+    def usage(self, opcode: Opcode) -> Usage:
+        if _COMMON.fullmatch(opcode.name):
+            return Usage.COMMON
+        return Usage.ASSEMBLED if _ASSEMBLED.fullmatch(opcode.name) else Usage.COMPILED
 
     def facts(self, opcode: Opcode) -> list[tuple[str, str]]:
         if opcode.is_target_independent:

@@ -1,8 +1,9 @@
 """The ranges of SystemZ's immediates, and what llc does with a value that is outside."""
 
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from mirls_backend.facets.immediates import Advice, Immediates
+from mirls_backend.facets.immediates import Advice, Choice, Immediates
 from mirls_backend.facets.limits import Limit, limit_of
 from mirls_backend.facets.roles import Roles
 from mirls_backend.model import FrameIndex, Function, Instruction
@@ -90,6 +91,11 @@ class SystemZImmediates(Immediates):
         from mirls_backend.targets.systemz.meanings import meaning  # Only hovers need it.
 
         return meaning(function, instruction, index)
+
+    def choices(self, opcode: Opcode, index: int, earlier: Sequence[int | None]) -> Iterable[Choice]:
+        from mirls_backend.targets.systemz.choices import choices
+
+        return choices(opcode, index, earlier)
 
     def _displacement_advice(
         self, instruction: Instruction, address: Address, value: int, encoded: int

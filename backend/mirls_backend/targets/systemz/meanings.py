@@ -3,7 +3,6 @@
 import re
 
 from mirls_backend.facets.accesses import Accesses
-from mirls_backend.facets.roles import Roles
 from mirls_backend.model import FrameIndex, Function, Instruction
 from mirls_backend.targets.systemz.addresses import addresses_of
 from mirls_backend.targets.systemz.condition_codes import (
@@ -16,6 +15,7 @@ from mirls_backend.targets.systemz.condition_codes import (
     restores_cc,
 )
 from mirls_backend.targets.systemz.fields import FIELD_SHIFTS
+from mirls_backend.targets.systemz.kinds import kinds_of
 from mirls_backend.targets.systemz.pseudos import real_opcode
 
 _ELF_REGISTER_SAVE_AREA = 160
@@ -30,7 +30,13 @@ _ROUNDINGS = {
     6: "round up",
     7: "round down",
 }
-_ALIGNMENTS = {0: "no known alignment", 3: "8-byte aligned", 4: "16-byte aligned"}
+BY_KIND = {
+    "rounding mode": _ROUNDINGS,
+    "alignment hint": {0: "no known alignment", 3: "8-byte aligned", 4: "16-byte aligned"},
+    "element size": dict(enumerate(("bytes", "halfwords", "words", "doublewords", "quadwords"))),
+    "format": {2: "32-bit numbers", 3: "64-bit numbers", 4: "128-bit numbers"},
+    "exceptions": {0: "every exception is recognized", 4: "the inexact exception is suppressed"},
+}
 _DATA_CLASSES = ("zero", "normal", "subnormal", "infinity", "quiet NaN", "signaling NaN")
 
 
@@ -40,14 +46,14 @@ def meaning(function: Function, instruction: Instruction, index: int) -> str:
         return ""
     target = function.target
     name = (real_opcode(target.tables, opcode) or opcode).name
-    role = Roles.of(target).roles(opcode)[index]
+    role = kinds_of(opcode)[index]
     if role == "CC mask":
         return _mask(function, instruction, value)
-    if role == "displacement":
+    if role == "displacement" and addresses_of(opcode):
         return _displacement(function, instruction, index, value)
-    if role in ("start bit", "end bit", "rotation"):
-        if name.startswith("VGM"):
-            return _generated_mask(instruction, _ELEMENT_BITS[name[-1]])
+    if role in ("start bit", "end bit") and name[-1] in _ELEMENT_BITS and name.startswith("VGM"):
+        return _generated_mask(instruction, _ELEMENT_BITS[name[-1]])
+    if role in ("start bit", "end bit", "rotation") and name.startswith("R"):
         return _rotation_field(instruction, name, index, value)
     return _by_role(role, value) or _constant(name, value, is_mux="Mux" in opcode.name)
 
@@ -59,9 +65,8 @@ def _by_role(role: str, value: int) -> str:
         "length minus 1": _bytes(value + 1),
         "element index": f"element {value}, counting from the most significant",
         "call frame size": f"{_bytes(value)} of outgoing arguments",
-        "alignment hint": _ALIGNMENTS.get(value, ""),
-        "rounding mode": _ROUNDINGS.get(value, ""),
-    }.get(role, "")
+        "classes": _data_classes(value),
+    }.get(role) or BY_KIND.get(role, {}).get(value, "")
 
 
 def _bytes(count: int) -> str:

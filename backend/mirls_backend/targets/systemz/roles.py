@@ -25,14 +25,14 @@ _IMMEDIATE_ROLES = (
 
 class SystemZRoles(Roles):
     def roles(self, opcode: Opcode) -> tuple[str, ...]:
-        return _roles(opcode)
+        return roles_of(opcode)
 
     def may_be_absent(self, opcode: Opcode, index: int) -> bool:
-        return _roles(opcode)[index] in ("base", "index")
+        return roles_of(opcode)[index] in ("base", "index")
 
 
 @lru_cache(maxsize=8192)
-def _roles(opcode: Opcode) -> tuple[str, ...]:
+def roles_of(opcode: Opcode) -> tuple[str, ...]:
     roles = [
         "result" if index < opcode.num_defs else "target" if operand.kind == "pcrel" else ""
         for index, operand in enumerate(opcode.operands)

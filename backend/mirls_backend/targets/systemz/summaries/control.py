@@ -12,8 +12,8 @@ FAMILIES = {
     "BCR": "branches to the address in a register if CC has one of the values in the mask",
     "BIC": "branches to an address that it loads from memory if CC has one of the values in the mask",
     "NOP(R|_bare)?|JG?NOP": "does nothing: it is a branch that is never taken",
-    "C<signedness>[GF]?<rhs><then>": "compares {first} with {rhs}, as {signedness} numbers, and {then} if the"
-    " outcome is in the mask",
+    "C<signedness>[GF]?<compared><then>": "compares {first} with {compared}, as {signedness} numbers, and"
+    " {then} if the outcome is in the mask",
     "CLG?T": "compares {first} with memory, as unsigned numbers, and traps if the outcome is in the mask",
     "BRCT[GH]?|BCTG?R?": "subtracts 1 from {first}, and branches unless that makes it zero",
     "BR?XHG?": "adds a step to a register, and branches if the sum is above a limit",

@@ -10,7 +10,7 @@ FAMILIES = {
     "LDGR": "copies the bits of a 64-bit general register to a floating-point register",
     "LGDR": "copies the bits of a floating-point register to a 64-bit general register",
     "L<sign>DFR": "takes the {sign} of a floating-point number by changing only its sign bit; it keeps CC",
-    "CPSDR[hsd][hsd]": "combines the magnitude of one floating-point number with the sign of another",
+    "CPSDR[hsd][hsd]": "gives the floating-point number `magnitude` the sign of `sign`",
     "L<sign><format><radix>R": f"takes the {{sign}} of a {_NUMBER}, and sets CC",
     "LT<format><radix>R": f"copies a {_NUMBER}, and compares it with zero",
     "(LDE|LXE|LXD)B?R?": "widens the floating-point number in {second} to fill {first}",
@@ -19,9 +19,9 @@ FAMILIES = {
     "MEE<radix>R?": "multiplies two 32-bit {radix} numbers",
     "M(DE|E)<radix>R?": "multiplies two 32-bit {radix} numbers, and gives a 64-bit product",
     "MXD<radix>R?": "multiplies two 64-bit {radix} numbers, and gives a 128-bit product",
-    "<arithmetic><format><radix>(RA?)?": f"{{arithmetic}} two {_NUMBER}s",
-    "M<fused><format><radix>R?": f"multiplies two {_NUMBER}s, and {{fused}} a third, with no rounding in"
-    " between",
+    "<combined><format><radix>(RA?)?": f"{{combined}}, as {_NUMBER}s",
+    "M<fused><format><radix>R?": f"multiplies two {_NUMBER}s, and {{fused}} `addend`; it is fused, with no"
+    " rounding in between",
     "<fused>[UW]R?": "{fused} two hexadecimal floating-point numbers, and does not normalize the result",
     "MY[HL]?R?": "multiplies two hexadecimal floating-point numbers, and does not normalize the result",
     "MAY[HL]?R?": "multiplies and adds hexadecimal floating-point numbers, and does not normalize the result",
@@ -29,7 +29,7 @@ FAMILIES = {
     "SQ<format><radix>R?": f"takes the square root of a {_NUMBER}",
     "FI<format><radix>RA?": f"rounds a {_NUMBER} to a whole number in the same format",
     "DI<format>BR": "divides {format} binary floating-point numbers, giving a whole quotient and a remainder",
-    "<signal><format><radix>R?": f"compares two {_NUMBER}s{{signal}}",
+    "<signal><format><radix>R?": f"compares `lhs` with {{rhs}}, as {_NUMBER}s{{signal}}",
     "C<format><signedness><integer><radix>RA?": f"converts a {{integer}} {{signedness}} integer to a"
     f" {_NUMBER}",
     "C<signedness><integer><format><radix>RA?": f"converts a {_NUMBER} to a {{integer}} {{signedness}}"

@@ -21,11 +21,13 @@ FAMILIES = {
     "LG?<narrow>RL": f"loads a {{narrow}} {_RELATIVE}, sign-extended, into {{first}}",
     "LLG?<narrow>RL": f"loads a {{narrow}} {_RELATIVE}, zero-extended, into {{first}}",
     "LT(G|GF)?R?": "puts {signed} in {first}, and compares it with zero",
-    "L(G|FH|LGF|LGT)?AT": "loads {first} from {memory}, and traps if the value is zero",
+    "L(G|FH|LGF)?AT": "loads {unsigned} into {first}, and traps if the value is zero",
+    "LLGTAT": "zero-extends the low 31 bits of a word in memory into {first}, and traps if they are zero",
     "LZR[FG]|LLZRGF": "loads {unsigned} into {first}, with the lowest byte cleared",
     "LRVG?R": "reverses the bytes of {second}",
-    "LRV[GH]?": "loads {memory} with its bytes reversed",
-    "LM[GHY]?": "loads a range of general registers from consecutive places in memory",
+    "LRVG?": "loads {memory} with its bytes reversed",
+    "LRVH": "loads a halfword with its bytes reversed into the low half of {first}, and keeps the rest",
+    "LM<part>": "loads {part}a range of general registers from consecutive places in memory",
     "LMD": "loads a range of 64-bit registers, their high and low words from two separate areas",
     "LPQ": "loads a register pair from 16 aligned bytes, atomically",
     "LPDG?": "loads a register pair from two addresses, and sets CC to tell whether that was atomic",
@@ -41,17 +43,18 @@ FAMILIES = {
     "STG?RL": f"stores {{first}} {_RELATIVE}",
     "STHRL": f"stores the low halfword of a register {_RELATIVE}",
     "STRV[GH]?": "stores to {memory} with the bytes reversed",
-    "STM[GHY]?": "stores a range of general registers to consecutive places in memory",
+    "STM<part>": "stores {part}a range of general registers to consecutive places in memory",
     "STCM[HY]?": "stores, one after another, those bytes of a word that a mask selects",
     "STPQ": "stores a register pair to 16 aligned bytes, atomically",
     "MVIY?": "stores an immediate byte",
     "MV[GH]?HI": "stores a signed 16-bit immediate to {memory}",
     # Conditional moves
-    "LOC(G|FH)?R|LOCRMux": "copies a register if the condition holds; otherwise the result keeps its value",
+    "LOC(G|FH)?R|LOCRMux": "copies `true value` if the condition holds; otherwise the result keeps its value",
     "LOC[GH]?HI(Mux)?": "loads a signed 16-bit immediate if the condition holds",
     "LOC(G|FH|Mux)?": "loads {first} from memory if the condition holds",
     "STOC(G|FH|Mux)?": "stores {first} if the condition holds",
-    "SEL(G|FH)?R(Mux)?": "picks its first input if the condition holds, and otherwise its second",
+    "SEL(G|FH)?R(Mux)?": "selects `true value`, its second input, if the condition holds, and otherwise"
+    " `false value`",
     # Arithmetic
     "A(G|GF)?(RK?)?|AY|AG?HY?|AHH[HL]R|AG?HIK?|AG?FI|AIH|A[HF]IMuxK?|AG?SI": "adds {signed} to {first}",
     "AL(G|GF)?(RK?)?|ALY|ALHH[HL]R|ALG?FI": "adds {unsigned} to {first}, with the carry in CC",
@@ -63,29 +66,34 @@ FAMILIES = {
     "SLBG?R?": "subtracts {second} and the borrow in CC from {first}",
     "MS(G|GF)?R?|MSY|MSG?FI|MG?H[YI]?": "multiplies {first} by {signed}, and keeps the low bits",
     "MSG?(C|RKC)": "multiplies {first} by {second}, keeps the low bits, and shows overflow in CC",
-    "M|MR|MFY|MG": "multiplies the odd register of a pair by {second}, signed, and fills the pair",
+    "M<signedness>(R|FY)?": "multiplies the low word of a pair's odd register by {second}, {signedness}, and"
+    " puts the 64-bit product in the low words of the pair",
+    "M<signedness>GR?": "multiplies the odd register of a pair by {second}, {signedness}, and puts the"
+    " 128-bit product in the pair",
     "MGRK": "multiplies two signed 64-bit registers, and puts the 128-bit product in a pair",
-    "MLG?R?": "multiplies the odd register of a pair by {second}, unsigned, and fills the pair",
-    "D<signedness>G?R?": "divides a register pair by {second}, {signedness}; the even register gets the"
-    " remainder,"
-    " and the odd one the quotient",
+    "D<signedness>R?": "divides the 64 bits in the low words of a pair by {second}, {signedness}; the even"
+    " register gets the remainder, and the odd one the quotient",
+    "DLGR?": "divides a register pair by {second}, unsigned; the even register gets the remainder, and the"
+    " odd one the quotient",
     "DSGF?R?": "divides the odd register of a pair by {second}, signed; the even register gets the remainder,"
     " and the odd one the quotient",
     # Bits
     "<logic>(Y|G?(RK?)?|IY?)": "{logic} {first} with {second}",
     "<logic>I<field>(64)?": "{logic} {field} of a general register with an immediate, and keeps the rest",
     "<logic>I<half>Mux": "{logic} {half} of {first} with an immediate",
-    "<logic>CG?RK": "{logic} a register with the complement of another",
+    "<logic>CG?RK": "{logic} {first} with the complement of {second}",
     "N<logic>G?RK": "{logic} two registers, and complements the result",
     "NOTG?R": "complements a register; it is a NOR whose inputs are the same",
-    "S<direction>L[GK]?": "shifts {first} {direction}, filling with zeros, by base plus displacement",
-    "SRA[GK]?": "shifts {first} right, filling with its sign, by base plus displacement",
+    "S<direction>L[GK]?": "shifts {first} {direction} logically, filling with zeros, by base plus"
+    " displacement",
+    "SRA[GK]?": "shifts {first} right arithmetically, filling with its sign, by base plus displacement",
     "SLA[GK]?": "shifts {first} left but for its sign, by base plus displacement, and shows overflow in CC",
     "S<direction>DL": "shifts the low words of a pair {direction} as one unsigned number",
     "S<direction>DA": "shifts the low words of a pair {direction} as one signed number",
     "RLLG?": "rotates {first} left by base plus displacement",
-    "RISBGNZ?": "rotates a register left and inserts a range of its bits into the result; it keeps CC",
-    "RISB(G|GZ|G32|[LH][GLH]|Mux)": "rotates a register left and inserts a range of its bits into {first}",
+    "RISBGN?Z": "rotates a register left, keeps a range of its bits and clears the others",
+    "RISBGN": "rotates a register left and inserts a range of its bits into the result; it keeps CC",
+    "RISB(G|G32|[LH][GLH]|Mux)": "rotates a register left and inserts a range of its bits into {first}",
     "R<logic>SBG": "rotates a register left and {logic} a range of its bits into the result",
     "FLOGR": "counts leading zeros into the even register of a pair; the odd one gets the input without"
     " its highest 1",
@@ -108,7 +116,8 @@ FAMILIES = {
     "TM<field>(64)?": "tests those of {field} of a general register that a mask selects",
     "TM<half>Mux": "tests the bits that a mask selects in {half} of {first}",
     # Atomics
-    "CS[GY]?|CDS[GY]?": "atomically replaces {memory} if it equals the result register; otherwise loads it",
+    "CS[GY]?|CDS[GY]?": "is an atomic compare-and-swap: it replaces {memory} by `new value` if it equals"
+    " `expected`, and gives the old value",
     "LAAL?G?": "atomically adds a register to {memory}, and gives the old value",
     "LA<logic>G?": "atomically {logic} a register into {memory}, and gives the old value",
     "TS": "atomically sets a byte to all ones, and puts its old top bit in CC",

@@ -48,8 +48,9 @@ FAMILIES = {
     "VPERM": "picks each byte from two vectors, by the index in a third",
     "VPDI": "picks one doubleword from each of two vectors",
     "VBPERM": "picks 16 bits from a vector, by the indices in another",
-    "VSEL": "takes each bit from the first input where the third has a 1, and otherwise from the second",
-    "VBLEND<element>": "takes each {element} from one of two vectors, by the sign of that in a third",
+    "VSEL": "selects each bit from `lhs` where `mask` has a 1, and otherwise from `rhs`",
+    "VBLEND<element>": "takes each {element} from `lhs` where that of `mask` is negative, and otherwise from"
+    " `rhs`",
     "VPK<elements>": "truncates the {elements} of two vectors to half their width, and joins them",
     "VPK<signedness>S<elements><cc>": "narrows the {signedness} {elements} of two vectors, with"
     " saturation{cc}",
@@ -57,10 +58,10 @@ FAMILIES = {
     "VUP<side><elements>": "sign-extends the {elements} in the {side} half of a vector to twice their width",
     "VSEG<element>": "sign-extends the last {element} of each doubleword",
     # Shifts
-    "VESRLV<element>": "shifts each {element} right by that of another vector, filling with zeros",
-    "VESLV<element>": "shifts each {element} left by that of another vector",
-    "VESRAV<element>": "shifts each {element} right by that of another vector, filling with its sign",
-    "VERLLV<element>": "rotates each {element} left by that of another vector",
+    "VESRLV<element>": "shifts each {element} of `lhs` right by that of `rhs`, filling with zeros",
+    "VESLV<element>": "shifts each {element} of `lhs` left by that of `rhs`",
+    "VESRAV<element>": "shifts each {element} of `lhs` right by that of `rhs`, filling with its sign",
+    "VERLLV<element>": "rotates each {element} of `lhs` left by that of `rhs`",
     "VESL<element>": "shifts each {element} left by base plus displacement",
     "VESRL<element>": "shifts each {element} right by base plus displacement, filling with zeros",
     "VESRA<element>": "shifts each {element} right by base plus displacement, filling with its sign",
@@ -77,13 +78,13 @@ FAMILIES = {
     " {direction} half",
     # Integers
     "VA<elements>": "adds the {elements} of two vectors",
-    "VS<elements>": "subtracts the {elements} of one vector from those of another",
+    "VS<elements>": "subtracts the {elements} of `rhs` from those of `lhs`",
     "VACCCQ?": "gives the carry out of adding two 128-bit numbers and a carry",
     "VACC<elements>": "gives the carries out of adding the {elements} of two vectors",
     "VACQ?": "adds two 128-bit numbers and a carry",
-    "VSCBI<elements>": "gives 1 where subtracting the {elements} of two vectors needs no borrow, and 0"
-    " elsewhere",
-    "VSBIQ?": "subtracts two 128-bit numbers, with a borrow from an earlier step",
+    "VSCBI<elements>": "gives 1 where subtracting the {elements} of `rhs` from those of `lhs` needs no"
+    " borrow, and 0 elsewhere",
+    "VSBIQ?": "subtracts `rhs` from `lhs`, as 128-bit numbers, with a borrow from an earlier step",
     "VSBCBIQ?": "gives 1 if subtracting two 128-bit numbers and an earlier borrow needs no borrow, else 0",
     "VAVG<signedness><elements>": "averages the {signedness} {elements} of two vectors, rounding up",
     "VL<sign><element>": "takes the {sign} of each {element}",
@@ -100,8 +101,9 @@ FAMILIES = {
     " the width, and adds a third vector",
     "VMSLG?": "multiplies two pairs of doublewords, and adds both products, maybe doubled, to a 128-bit"
     " number",
-    "VD<signedness><elements>": "divides the {signedness} {elements} of two vectors",
-    "VR<signedness><elements>": "gives the remainders of dividing the {signedness} {elements} of two vectors",
+    "VD<signedness><elements>": "divides the {signedness} {elements} of `lhs` by those of `rhs`",
+    "VR<signedness><elements>": "gives the remainders of dividing the {signedness} {elements} of `lhs` by"
+    " those of `rhs`",
     "VSUM[GQ]?<elements>": "adds up groups of {elements} into wider sums, each with an element of a"
     " second vector",
     "VCKSM": "adds the words of a vector to a 32-bit checksum",
@@ -111,7 +113,7 @@ FAMILIES = {
     "VC<end>Z<element>": "counts the {end} zeros of each {element}",
     "VPOPCT<element>": "counts the ones in each {element}",
     "V<logic>": "{logic} two vectors",
-    "V<logic>C": "{logic} a vector with the complement of another",
+    "V<logic>C": "{logic} the vector `lhs` with the complement of `rhs`",
     "VN<logic>": "{logic} two vectors, and complements the result",
     "VEVAL": "combines three vectors bit by bit, by the truth table in an immediate",
     "VCEQ<elements><cc>": "gives all ones where the {elements} of two vectors are equal{cc}",
@@ -127,20 +129,24 @@ FAMILIES = {
     "VSTRSZ?<elements>": "searches the {elements} of a vector for a substring",
     "VISTR<element><cc>": "clears all that follows the first zero {element}{cc}",
     # Floating point
-    "<lanes>F<arithmetic><floats>": f"{{arithmetic}} {_FLOATS}",
-    "<lanes>FM<fused><floats>": f"multiplies {_FLOATS}, and {{fused}} a third, with no rounding in between",
-    "<lanes>FNM<fused><floats>": f"multiplies {_FLOATS}, {{fused}} a third, and negates the result",
+    "<lanes>F<combined><floats>": f"{{combined}}, as {_FLOATS}",
+    "<lanes>FM<fused><floats>": f"multiplies {_FLOATS}, and {{fused}} `addend`; it is fused, with no"
+    " rounding in between",
+    "<lanes>FNM<fused><floats>": f"multiplies {_FLOATS}, {{fused}} `addend`, and negates the result; it is"
+    " fused",
     "<lanes>FSQ<floats>": f"takes the square root of {_FLOATS}",
     "<lanes>FL<sign><floats>": f"takes the {{sign}} of {_FLOATS}",
     "<lanes>FPSO<floats>": f"flips, sets or clears the sign of {_FLOATS}",
     "<lanes>F<extreme><floats>": f"takes the {{extreme}} of two {_FLOATS}",
     "<lanes>FI<floats>": f"rounds {_FLOATS}, to whole numbers",
     "<lanes>FTCI<floats>": f"tests {_FLOATS}, for the classes, such as zero or NaN, that a mask selects",
-    "<lanes>F<signal><relation><floats><cc>": f"compares {_FLOATS}, gives all ones for"
-    f" {{relation}}{{cc}}{{signal}}",
+    "<lanes>F<signal><relation><floats><cc>": f"compares {_FLOATS}, and gives all ones where `lhs` is"
+    " {relation} `rhs`{cc}{signal}",
     "WF<signal><floats>": "compares two {floats} floating-point numbers, and sets CC{signal}",
-    "<lanes>(LDEB?|FLL[SD]?)": "widens floating-point numbers to twice the size, {lanes}",
-    "<lanes>(LEDB?|FLR[DX]?)": "rounds floating-point numbers to half the size, {lanes}",
+    "V(LDEB?|FLLS?)": "widens the even-numbered floating-point elements to twice the size",
+    "W(LDEB|FLL[SD])": "widens the first floating-point element to twice the size",
+    "V(LEDB?|FLRD?)": "rounds floating-point elements to half the size, into the even-numbered elements",
+    "W(LEDB|FLR[DX])": "rounds the first floating-point element to half the size",
     "<lanes>C[DE]<signedness>[GF]B?": "converts {signedness} integers to floating-point numbers, {lanes}",
     "<lanes>C<signedness>(GD|FE)B?": "converts floating-point numbers to {signedness} integers, {lanes}",
     "VCFPS": "converts each signed integer to a floating-point number",
