@@ -42,7 +42,7 @@ _EXAMPLES: dict[Takes, str] = {
     "constant": "halves AV_MOV_B64_IMM_PSEUDO src0",
     "only-literal": "b32 V_MADAK_F32 imm, f16 V_MADAK_F16 imm, f64 V_FMAAK_F64 imm",
 }
-_INVERSE_TWO_PI = "1/(2π)"
+INVERSE_TWO_PI = "1/(2π)"
 _INVERSE_TWO_PI_BITS = {"b32": 0x3E22F983, "f64": 0x3FC45F306DC9C882, "f16": 0x3118, "bf16": 0x3E22}
 _FLOATS_OF = {
     "i64": "f64",
@@ -62,14 +62,14 @@ def signed(value: int, bits: int) -> int:
 
 
 @cache
-def _inline_floats(format: str) -> dict[int, str]:
+def inline_floats(format: str) -> dict[int, str]:
     format = _FLOATS_OF.get(format, format)
     if format == "i16":
         return {}
     code, dropped = {"b32": (">f", 0), "f64": (">d", 0), "f16": (">e", 0), "bf16": (">f", 16)}[format]
     numbers = (sign * size for size in (0.5, 1.0, 2.0, 4.0) for sign in (1, -1))
     floats = {int.from_bytes(struct.pack(code, number)) >> dropped: str(number) for number in numbers}
-    return floats | {_INVERSE_TWO_PI_BITS[format]: _INVERSE_TWO_PI}
+    return floats | {_INVERSE_TWO_PI_BITS[format]: INVERSE_TWO_PI}
 
 
 _SOURCES: dict[object, dict[int, Source]] = {}
@@ -106,8 +106,8 @@ class Constants(Facet):
             return None
         if -16 <= signed(value, bits) <= 64:
             return str(signed(value, bits))
-        name = _inline_floats(format).get(value % (1 << bits))
-        return None if name == _INVERSE_TWO_PI and not (has_inverse or format.startswith("v2")) else name
+        name = inline_floats(format).get(value % (1 << bits))
+        return None if name == INVERSE_TWO_PI and not (has_inverse or format.startswith("v2")) else name
 
     def is_literal(self, opcode: Opcode, index: int, value: int) -> bool:
         source = self.source(opcode.operands[index])

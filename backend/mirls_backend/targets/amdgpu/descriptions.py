@@ -1,13 +1,23 @@
-"""An AMDGPU opcode's encoding, which decides what its operands may be."""
+"""What AMDGPU's opcodes and operands are."""
 
-from mirls_backend.facets.descriptions import Descriptions
+from mirls_backend.facets.descriptions import Descriptions, OperandWords, Usage
+from mirls_backend.model import Target
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.amdgpu import isa
+from mirls_backend.targets.amdgpu.assembly.pseudos import same_as
+from mirls_backend.targets.amdgpu.decoding.coding import series
+from mirls_backend.targets.amdgpu.encodings import FAMILIES, real_opcode, real_opcodes
+from mirls_backend.targets.amdgpu.expansions import expansion
+from mirls_backend.targets.amdgpu.forms import form, is_common, is_for_the_assembler
+from mirls_backend.targets.amdgpu.purposes import purpose
+from mirls_backend.targets.amdgpu.stems import stem
+from mirls_backend.targets.amdgpu.summaries import summary
 
 _ENCODINGS = {
     isa.SPILL: "a spill pseudo, which frame lowering replaces",
     isa.SDWA: "SDWA: vector arithmetic on bytes and words",
     isa.DPP: "DPP: vector arithmetic whose first source comes from another lane",
+    isa.VINTERP: "VINTERP: interpolation from registers",
     isa.VOP3P: "VOP3P: packed or matrix arithmetic",
     isa.VOP3: "VOP3: vector arithmetic in the long form",
     isa.VOP1: "VOP1: vector arithmetic with one source",
@@ -27,10 +37,57 @@ _ENCODINGS = {
     isa.FLAT: "FLAT: any address space",
     isa.DS: "DS: the local or global data share",
     isa.VINTRP: "VINTRP: parameter interpolation",
+    isa.LDS_DIRECT: "LDSDIR: a direct read of LDS",
     isa.EXPORT: "EXP: an export",
 }
 
 
 class AmdgpuDescriptions(Descriptions):
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        self._isa = isa.Isa.of(target)
+        self._has_gpu = target.is_cpu_known and self._isa.generation > 0
+
+    def summary(self, opcode: Opcode) -> str:
+        return summary(opcode, self._isa.names(opcode))
+
+    def operands(self, opcode: Opcode) -> tuple[OperandWords, ...]:
+        names = zip(self._isa.names(opcode), super().operands(opcode), strict=True)
+        return tuple(OperandWords(name, purpose(opcode, name)) if name else words for name, words in names)
+
+    def expansion(self, opcode: Opcode) -> str:
+        if not opcode.is_pseudo:
+            return ""
+        if (other := same_as(opcode.name)) != opcode.name:
+            return f"`{other}`"
+        if words := expansion(opcode):
+            return words
+        real = real_opcode(self._isa, opcode) if self._has_gpu else None
+        return f"`{real.name}`, its encoding on {self._isa.gpu}" if real else ""
+
     def facts(self, opcode: Opcode) -> list[tuple[str, str]]:
-        return [("Encoding", words) for flags, words in _ENCODINGS.items() if opcode.ts_flags & flags][:1]
+        facts = [("Encoding", words) for flags, words in _ENCODINGS.items() if opcode.ts_flags & flags][:1]
+        if self._is_only_for_other_gpus(opcode):
+            owners = dict.fromkeys(FAMILIES[family] for family in real_opcodes(self._isa, opcode))
+            facts.append(("Encoded on", f"{series(owners)}; not on {self._isa.gpu}"))
+        return facts
+
+    def form(self, opcode: Opcode) -> str:
+        return form(opcode)
+
+    def mnemonics(self, opcode: Opcode) -> tuple[str, ...]:
+        if not opcode.is_pseudo:
+            return (opcode.mnemonic,) if opcode.mnemonic else ()
+        real = real_opcode(self._isa, opcode) if self._has_gpu else None
+        if real:
+            return (real.mnemonic,)
+        return (stem(opcode).lower(),) if opcode.name.startswith(("S_", "V_")) else ()
+
+    def usage(self, opcode: Opcode) -> Usage:
+        if is_for_the_assembler(self._isa, opcode) or self._is_only_for_other_gpus(opcode):
+            return Usage.ASSEMBLED
+        return Usage.COMMON if is_common(opcode) else Usage.COMPILED
+
+    def _is_only_for_other_gpus(self, opcode: Opcode) -> bool:
+        lacks_it = self._has_gpu and opcode.is_pseudo and real_opcode(self._isa, opcode) is None
+        return lacks_it and bool(real_opcodes(self._isa, opcode))

@@ -1,5 +1,8 @@
 """How the values of some immediates are laid out."""
 
+from mirls_backend.tables import Opcode
+from mirls_backend.tables.versions import AMDGPU_SEXT_HAS_ITS_OWN_BIT_SINCE
+from mirls_backend.targets.amdgpu.isa import Isa
 from mirls_grammar.named_tuple import NamedTuple
 
 # The bits of a source's modifiers. In packed arithmetic, ABS negates the high half.
@@ -8,7 +11,32 @@ NEG, ABS, OP_SEL, OP_SEL_HI, SEXT = 1, 2, 4, 8, 16
 SCALE_OFFSET = 1 << 11
 """In a cache policy."""
 
-SDWA_PARTS = ("byte 0", "byte 1", "byte 2", "byte 3", "the low word", "the high word", "all 32 bits")
+VOLATILE = 1 << 31
+"""LLVM's own mark in a cache policy, which is not encoded."""
+
+SDWA_PARTS = ("BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD")
+SDWA_UNUSED = {
+    "UNUSED_PAD": "the other bits are cleared",
+    "UNUSED_SEXT": "the higher bits are sign-extended, and the lower cleared",
+    "UNUSED_PRESERVE": "the other bits are preserved",
+}
+MATRIX_FORMATS = {
+    "MATRIX_FMT_FP8": "8-bit floats, E4M3",
+    "MATRIX_FMT_BF8": "8-bit floats, E5M2",
+    "MATRIX_FMT_FP6": "6-bit floats, E2M3",
+    "MATRIX_FMT_BF6": "6-bit floats, E3M2",
+    "MATRIX_FMT_FP4": "4-bit floats, E2M1",
+}
+SCALE_FORMATS = ("MATRIX_SCALE_FMT_E8", "MATRIX_SCALE_FMT_E5M3", "MATRIX_SCALE_FMT_E4M3")
+
+
+def sext_bit(isa: Isa) -> int:
+    return SEXT if isa.tables.llvm_version >= AMDGPU_SEXT_HAS_ITS_OWN_BIT_SINCE else NEG
+
+
+def element_bytes(opcode: Opcode) -> int:
+    """The unit of `offset0` and `offset1`."""
+    return (8 if "B64" in opcode.name else 4) * (64 if "ST64" in opcode.name else 1)
 
 
 class Dimension(NamedTuple):

@@ -1,13 +1,22 @@
 """The values that each kind of AMDGPU operand can encode."""
 
-from mirls_backend.facets.immediates import Immediates
+from collections.abc import Iterable, Sequence
+
+from mirls_backend.facets.immediates import Advice, Choice, Immediates, choice_of
 from mirls_backend.facets.limits import Limit, limit_of
 from mirls_backend.model import Function, Instruction, Target
 from mirls_backend.tables import ImmediateRange, Opcode
 from mirls_backend.tables.versions import AMDGPU_CHECKS_WIDE_LITERALS_SINCE
 from mirls_backend.targets.amdgpu import isa as encodings
 from mirls_backend.targets.amdgpu.constants import Constants, Source
-from mirls_backend.targets.amdgpu.fields import DIMENSIONS, SCALE_OFFSET, SDWA_PARTS
+from mirls_backend.targets.amdgpu.fields import (
+    DIMENSIONS,
+    MATRIX_FORMATS,
+    SCALE_FORMATS,
+    SCALE_OFFSET,
+    SDWA_PARTS,
+    VOLATILE,
+)
 from mirls_backend.targets.amdgpu.isa import Isa
 from mirls_backend.targets.amdgpu.verified_limits import sopk_range, verified_limit
 
@@ -31,10 +40,12 @@ _FIELDS = {
     name: bounds
     for names, bounds in {
         "a16 bound_ctrl clamp compr d16 da gds high lwe r128 swz tfe unorm vm waitvsrc": _either(1),
-        "attrchan byte_sel omod": _unsigned(2),
+        "matrix_a_reuse matrix_b_reuse matrix_a_scale matrix_b_scale": _either(1),
+        "attrchan byte_sel index_key omod": _unsigned(2),
+        "matrix_a_fmt matrix_b_fmt": (0, len(MATRIX_FORMATS) - 1),
+        "matrix_a_scale_fmt matrix_b_scale_fmt": (0, len(SCALE_FORMATS) - 1),
         "blgp cbsz waitexp": _unsigned(3),
-        "abid bank_mask dmask en row_mask waitvdst": _unsigned(4),
-        "src0_modifiers src1_modifiers src2_modifiers": _unsigned(5),
+        "abid bank_mask dmask en row_mask scale_sel waitvdst": _unsigned(4),
         "attr tgt": _unsigned(6),
         "format": _unsigned(7),
         "bitop3 offset0 offset1": _either(8),
@@ -47,9 +58,13 @@ _FIELDS = {
 }
 _ALU = encodings.SOP1 | encodings.SOP2 | encodings.SOPC | encodings.VOP1 | encodings.VOP2 | encodings.VOPC
 _ALU |= encodings.VOP3 | encodings.VOP3P
+_WITH_RARE_FIELDS = encodings.VOP3 | encodings.VINTRP
 _WORD = limit_of(ImmediateRange(*_either(32), 1, False))
-_VOLATILE = 1 << 31
-"""LLVM's own mark in a cache policy, which is not encoded."""
+
+_DELAYS = Limit(
+    lambda value: 0 <= value < 2**11 and value & 15 < 12 and value >> 4 & 7 < 6 and value >> 7 < 12,
+    "two delays from 0 to 11, at bits 0 and 7, with a skip from 0 to 5 at bit 4",
+)
 
 
 class AmdgpuImmediates(Immediates):
@@ -69,6 +84,10 @@ class AmdgpuImmediates(Immediates):
             bounds = _either(16) if opcode.ts_flags & encodings.SOPP and not opcode.is_branch else None
         elif name == "imm" and opcode.ts_flags & encodings.SOPK:
             bounds = _either(32)
+        elif name.endswith("_modifiers"):
+            bounds = _unsigned(5)
+        elif name == "src1" and opcode.name.startswith("S_SET_GPR_IDX_ON"):
+            bounds = _unsigned(4)
         else:
             bounds = _FIELDS.get(name)
         return ImmediateRange(*bounds, 1, False) if bounds else None
@@ -104,12 +123,23 @@ class AmdgpuImmediates(Immediates):
         if limits is None:
             pairs = self._pairs[opcode] = {
                 index: (self._verified_limit(opcode, name, index), self._encoded_limit(opcode, name, index))
-                for name, index in self._isa.positions(opcode).items()
+                for name, index in self._encoded_operands(opcode)
                 if opcode.operands[index].kind != "register"
             }
             chosen = {index: encoded or verified for index, (verified, encoded) in pairs.items()}
             limits = self._widest[opcode] = {index: limit for index, limit in chosen.items() if limit}
         return limits
+
+    def _encoded_operands(self, opcode: Opcode) -> Iterable[tuple[str, int]]:
+        """Only vector arithmetic has fields that the tables leave unnamed."""
+        if opcode.name.startswith("V_") and (opcode.ts_flags & _WITH_RARE_FIELDS or "_e96" in opcode.name):
+            return ((name, index) for index, name in enumerate(self._isa.names(opcode)))
+        return self._isa.positions(opcode).items()
+
+    def advice(self, instruction: Instruction, index: int) -> Advice:
+        from mirls_backend.targets.amdgpu.advice import advice
+
+        return advice(self._isa, instruction, index, self.limits(instruction.opcode)[index])
 
     def limit_in(self, instruction: Instruction, index: int, limit: Limit) -> Limit | None:
         value = instruction.immediate(index) or 0
@@ -120,6 +150,8 @@ class AmdgpuImmediates(Immediates):
         return super().limit_in(instruction, index, limit) if is_offset else limit
 
     def _encoded_limit(self, opcode: Opcode, name: str, index: int) -> Limit | None:
+        if name == "simm16" and opcode.name.startswith("S_DELAY_ALU"):
+            return _DELAYS
         if name == "cpol":
             return self._cache_policy_limit()
         if source := Constants.of(self.target).source(opcode.operands[index]):
@@ -130,7 +162,7 @@ class AmdgpuImmediates(Immediates):
     def _cache_policy_limit(self) -> Limit:
         is_scoped = self._isa.generation >= 12 or not self.target.is_cpu_known
         most, extra = (127, SCALE_OFFSET) if is_scoped else (31, 0)
-        bits = most | extra | _VOLATILE
+        bits = most | extra | VOLATILE
         return Limit(lambda value: _WORD.accepts(value) and not value % 2**32 & ~bits, f"from 0 to {most}")
 
     def _literal_limit(self, opcode: Opcode, source: Source) -> Limit | None:
@@ -166,6 +198,21 @@ class AmdgpuImmediates(Immediates):
         return Limit(accepts, f"an inline constant or {literal}", is_verified)
 
     def meaning(self, function: Function, instruction: Instruction, index: int) -> str:
-        from mirls_backend.targets.amdgpu.meanings import meaning
+        from mirls_backend.targets.amdgpu.decoding.waiting import value_at
+        from mirls_backend.targets.amdgpu.meanings import coding
 
-        return meaning(self.target, instruction, index)
+        value = value_at(self._isa, instruction, index)
+        if value is None or (found := coding(self._isa, instruction.opcode, index)) is None:
+            return ""
+        limit = self.limits(instruction.opcode).get(index)
+        return found.meaning(value) if limit is None or limit.accepts(value) else ""
+
+    def choices(self, opcode: Opcode, index: int, earlier: Sequence[int | None]) -> Iterable[Choice]:
+        from mirls_backend.targets.amdgpu.meanings import coding
+
+        if found := coding(self._isa, opcode, index):
+            self.limits(opcode)
+            limits = [*filter(None, self._pairs[opcode].get(index, ()))]
+            for value in found.offered:
+                if all(limit.accepts(value) for limit in limits) and (meaning := found.meaning(value)):
+                    yield choice_of(value, meaning)

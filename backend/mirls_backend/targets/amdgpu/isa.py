@@ -13,9 +13,13 @@ MUBUF, MTBUF, SMEM, MIMG, VIMAGE, VSAMPLE, EXPORT, FLAT, DS, SPILL = (1 << bit f
 LDS_DIRECT, VINTERP = 1 << 28, 1 << 29
 COUNTS_ON_LGKM = 1 << 34
 GATHER4 = 1 << 37
+SELECTS_RESULT_HALF = 1 << 42
+PACKED = 1 << 49
+D16_BUFFER = 1 << 50
 GLOBAL = 1 << 51
 MATRIX = 1 << 54
 SCRATCH = 1 << 56
+ATOMIC = 3 << 57
 WMMA = 1 << 59
 TIED_SOURCE_NOT_READ = 1 << 60
 GWS = 1 << 62
@@ -44,6 +48,7 @@ class Isa(Facet):
         """6 for GFX6 and so on. 0 if no GPU is named: llc then verifies as for the oldest."""
         self.gpu = f"`{self.tables.cpu}`" if self.generation and self.tables.cpu else "the default GPU"
         self._positions: dict[Opcode, dict[str, int]] = {}
+        self._names: dict[Opcode, tuple[str, ...]] = {}
         self._sources: dict[Opcode, tuple[int, ...]] = {}
 
     def has(self, *features: str) -> bool:
@@ -61,8 +66,22 @@ class Isa(Facet):
             positions = self._positions[opcode] = self.tables.named_operands(opcode)
         return positions
 
+    def names(self, opcode: Opcode) -> tuple[str, ...]:
+        """One for each described operand, also for the rare ones that `positions` lacks."""
+        names = self._names.get(opcode)
+        if names is None:
+            known = {index: name for name, index in self.positions(opcode).items()}
+            found = [known.get(index, "") for index in range(len(opcode.operands))]
+            if "" in found and not (opcode.is_target_independent or opcode.is_generic):
+                from mirls_backend.targets.amdgpu.unnamed import with_gaps_filled
+
+                found = with_gaps_filled(opcode, found)
+            names = self._names[opcode] = tuple(found)
+        return names
+
     def name_at(self, opcode: Opcode, index: int) -> str:
-        return next((name for name, position in self.positions(opcode).items() if position == index), "")
+        names = self.names(opcode)
+        return names[index] if index < len(names) else ""
 
     def among(self, opcode: Opcode, *names: str) -> tuple[int, ...]:
         """The positions of those of the operands that the opcode has."""

@@ -1,105 +1,202 @@
-"""What an AMDGPU immediate says, mostly in the words of assembly."""
+"""Which coding each immediate of an opcode has."""
 
-import struct
-
-from mirls_backend.model import Instruction, Target
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.amdgpu.constants import Constants, Source
+from mirls_backend.targets.amdgpu.constants import Constants
+from mirls_backend.targets.amdgpu.decoding import lanes, memory, sources
+from mirls_backend.targets.amdgpu.decoding.coding import Coding, counted, listed, series, set_bits, switch
+from mirls_backend.targets.amdgpu.decoding.control import ROUNDINGS, control_coding
 from mirls_backend.targets.amdgpu.fields import (
-    ABS,
-    DIMENSIONS,
-    NEG,
-    OP_SEL,
-    OP_SEL_HI,
-    SCALE_OFFSET,
+    MATRIX_FORMATS,
+    SCALE_FORMATS,
     SDWA_PARTS,
-    SEXT,
-    dpp_control,
+    SDWA_UNUSED,
+    element_bytes,
 )
-from mirls_backend.targets.amdgpu.isa import SMEM, VOP3P, Isa
-from mirls_backend.targets.amdgpu.waits import in_words, unpacked
+from mirls_backend.targets.amdgpu.isa import SMEM, Isa
+from mirls_backend.targets.amdgpu.stems import stem
 
-_CHOICES = {
-    "omod": ("the result as it is", "the result times 2", "the result times 4", "the result halved"),
-    "dst_sel": SDWA_PARTS,
-    "src0_sel": SDWA_PARTS,
-    "src1_sel": SDWA_PARTS,
-    "dst_unused": ("other bits are cleared", "other bits are sign-extended", "other bits are preserved"),
-    "dim": tuple(dimension.name for dimension in DIMENSIONS),
-    "attrchan": ("x", "y", "z", "w"),
+_SWITCHES = {
+    "a16": "the address has 16-bit components",
+    "compr": "each source holds two 16-bit values",
+    "d16": "the data has 16-bit components",
+    "da": "the image is an array",
+    "gds": "uses the global data share, not LDS",
+    "high": "uses the high half of the attribute",
+    "idxen": "the index is used",
+    "IsAsync": "the transfer is asynchronous",
+    "lwe": "a further register says whether the level of detail was too fine",
+    "matrix_a_reuse": "the next instruction has the same matrix A",
+    "matrix_b_reuse": "the next instruction has the same matrix B",
+    "swz": "the buffer may be swizzled, so accesses are not merged",
+    "tfe": "a further register says whether the fetch failed",
+    "unorm": "the coordinates are in texels, not from 0 to 1",
+    "vm": "EXEC tells which pixels are valid",
 }
-_SCOPES = ("compute unit", "shader engine", "device", "system")
-_FLOAT_CODES = {"b32": ">f", "f64": ">d", "f16": ">e"}
+_PARTS = ("byte 0", "byte 1", "byte 2", "byte 3", "the low word", "the high word", "all 32 bits")
+_FORMATS = listed(*(f"`{name}`: {words}" for name, words in MATRIX_FORMATS.items()))
+_SCALES = listed(*(f"`{name}`" for name in SCALE_FORMATS))
+_ROWS = listed("the scales are in lanes 0 to 15", "the scales are in lanes 16 to 31")
+_PARAMETERS = listed("`p10`: vertex 1 less vertex 0", "`p20`: vertex 2 less vertex 0", "`p0`: vertex 0")
+_FIXED = {
+    **{name: switch(name, effect) for name, effect in _SWITCHES.items()},
+    **dict.fromkeys(
+        ("dst_sel", "src0_sel", "src1_sel"),
+        listed(*(f"`{name}`: {part}" for name, part in zip(SDWA_PARTS, _PARTS, strict=True))),
+    ),
+    "dst_unused": listed(*(f"`{name}`: {words}" for name, words in SDWA_UNUSED.items())),
+    "omod": listed(
+        "no scaling",
+        "`mul:2`: the result times 2",
+        "`mul:4`: the result times 4",
+        "`div:2`: the result halved",
+    ),
+    "bound_ctrl": Coding(
+        lambda value: (
+            "`bound_ctrl:1`: a lane whose source lane is missing or disabled reads 0"
+            if value
+            else "off: a lane whose source lane is missing or disabled is not written"
+        ),
+        (0, 1),
+    ),
+    "fi": Coding(
+        lambda value: "`fi:1`: inactive lanes are read too" if value in (1, 0xEA) else "off", (0, 1)
+    ),
+    "row_mask": lanes.enabled("row_mask", "row"),
+    "bank_mask": lanes.enabled("bank_mask", "bank"),
+    "dpp8": lanes.EIGHT_LANES,
+    "dim": memory.IMAGE_DIMENSIONS,
+    "attr": Coding(lambda value: f"`attr{value}`" * (0 <= value < 64)),
+    "attrchan": listed(*(f"`{name}`: component {number}" for number, name in enumerate("xyzw"))),
+    "byte_sel": listed(*_PARTS[:4]),
+    "en": Coding(
+        lambda value: f"exports {series(set_bits(value, {1: 'x', 2: 'y', 4: 'z', 8: 'w'})) or 'nothing'}",
+        range(15, -1, -1),
+    ),
+    "waitexp": Coding(lambda n: f"`wait_exp:{n}`: {_at_most(n, 7, 'parameter load or export')}", range(8)),
+    "waitvdst": Coding(lambda n: _at_most(n, 15, "vector ALU result"), range(16)),
+    "waitvsrc": listed("waits until vector memory instructions have read their VGPRs", "no wait"),
+    "matrix_a_fmt": _FORMATS,
+    "matrix_b_fmt": _FORMATS,
+    "matrix_a_scale": _ROWS,
+    "matrix_b_scale": _ROWS,
+    "matrix_a_scale_fmt": _SCALES,
+    "matrix_b_scale_fmt": _SCALES,
+    "round": listed(*ROUNDINGS),
+    "strategy": listed("the target's choice", "a loop over the active lanes", "DPP"),
+    "killvalue": Coding(
+        lambda value: f"acts on the lanes where `src` is {'true' if value else 'false'}", (0, -1)
+    ),
+}
+_LANE_GROUPS = listed(
+    "each lane uses its own part of B",
+    "all lanes use lanes 0 to 31 of B",
+    "all lanes use lanes 32 to 63 of B",
+    "B is rotated down by 16 lanes",
+    *(f"all lanes use lanes {first} to {first + 15} of B" for first in range(0, 64, 16)),
+)
 
 
-def meaning(target: Target, instruction: Instruction, index: int) -> str:
-    isa, opcode, value = Isa.of(target), instruction.opcode, instruction.immediate(index)
-    if value is None or index >= len(opcode.operands):
-        return ""
-    if source := Constants.of(isa.target).source(opcode.operands[index]):
-        return _constant(isa, opcode, source, value)
+def _at_most(count: int, most: int, noun: str) -> str:
+    return (
+        "no wait"
+        if count >= most
+        else f"waits until at most {counted(count, noun)} remain{'s' * (count == 1)}"
+    )
+
+
+def coding(isa: Isa, opcode: Opcode, index: int) -> Coding | None:
     name = isa.name_at(opcode, index)
-    if name in _CHOICES:
-        return _CHOICES[name][value] if 0 <= value < len(_CHOICES[name]) else ""
+    if not name:
+        return None
+    if found := control_coding(isa, opcode, name):
+        return found
+    if source := Constants.of(isa.target).source(opcode.operands[index]):
+        return sources.constants(isa, opcode, name, source)
     if name.endswith("_modifiers"):
-        return _modifiers(opcode, value)
-    if name == "cpol":
-        return _cache_policy(isa, opcode, value)
-    if name == "dpp_ctrl":
-        control = dpp_control(value)
-        control = control.replace("row_share", "row_newbcast") if isa.has("gfx90a-insts") else control
-        return control and f"`{control}`"
+        return sources.modifiers(isa, opcode, name)
+    if name.startswith("offset"):
+        return _offsets(isa, opcode, name)
+    if name in ("cbsz", "abid", "blgp"):
+        return _matrix_control(isa, opcode, name)
+    return _FIXED.get(name) or _by_gpu_or_opcode(isa, opcode, name)
+
+
+def _by_gpu_or_opcode(isa: Isa, opcode: Opcode, name: str) -> Coding | None:
+    if name in ("cpol", "cachepolicy"):
+        return memory.cache_policies(isa, opcode)
+    if name == "clamp":
+        return switch("clamp", _clamping(opcode))
+    if name == "r128":
+        return (
+            _FIXED["a16"]
+            if "r128-a16" in isa.features
+            else switch(name, "the resource has 128 bits, not 256")
+        )
     if name == "dmask":
-        return _set_bits(value, {1: "x", 2: "y", 4: "z", 8: "w"}) or "no channel"
-    if name == "offset" and opcode.ts_flags & SMEM and isa.generation in (6, 7):
-        return f"{4 * value} bytes"
-    if name in ("offset0", "offset1"):
-        unit = (8 if "B64" in opcode.name else 4) * (64 if "ST64" in opcode.name else 1)
-        return f"{unit * (value % 256)} bytes"
-    return _control_word(isa, opcode, value) if name == "simm16" else ""
+        return memory.channel_masks(opcode)
+    if name == "bitop3":
+        return sources.truth_tables(has_two_inputs=opcode.name.startswith("V_DUAL_"))
+    if name in ("vsrc", "src0") and opcode.name.startswith("V_INTERP_MOV"):
+        return _PARAMETERS
+    if name == "subreg":
+        return Coding(lambda value: _subregister(isa, value))
+    maker = {"dpp_ctrl": lanes.controls, "format": memory.buffer_formats, "tgt": memory.exports}.get(name)
+    return maker(isa) if maker else None
 
 
-def _set_bits(value: int, names: dict[int, str]) -> str:
-    return ", ".join(f"`{name}`" for bit, name in names.items() if value & bit)
+def _subregister(isa: Isa, number: int) -> str:
+    names = isa.tables.subregister_index_names
+    return f"`{names[number - 1]}`" if 0 < number <= len(names) else ""
 
 
-def _constant(isa: Isa, opcode: Opcode, source: Source, value: int) -> str:
-    inline = Constants.of(isa.target).inline_name(value, source.format)
-    if inline and source.takes != "only-literal":
-        return f"the inline constant {inline}"
-    code = _FLOAT_CODES.get(source.format)
-    if code and {"F16", "F32", "F64"} & set(opcode.name.split("_")[-2:]):
-        size = struct.calcsize(code)
-        (number,) = struct.unpack(code, (value % 256**size).to_bytes(size))
-        return f"a literal, {number:.7g} as a float"
-    return "a literal"
+def _clamping(opcode: Opcode) -> str:
+    operation = stem(opcode)
+    if operation.startswith("V_CMP"):
+        return "a NaN raises an exception" if "_F" in operation[-4:] else "no effect on the result"
+    types = [
+        part for part in operation.split("_") if part[-1].isdigit() and part[0] in "BFIU" and part != "FMA"
+    ]
+    if not types or (types[0][0] == "B" and types[0] != "BF16") or types[0].startswith("FP"):
+        return "the result is clamped"
+    return (
+        "the result is clamped to 0.0 to 1.0"
+        if "F" in types[0]
+        else "the result saturates instead of wrapping"
+    )
 
 
-def _modifiers(opcode: Opcode, value: int) -> str:
-    if opcode.ts_flags & VOP3P and "_MIX" not in opcode.name:
-        names = {NEG: "neg_lo", ABS: "neg_hi", OP_SEL: "op_sel", OP_SEL_HI: "op_sel_hi"}
-    else:
-        high = "op_sel_hi" if opcode.ts_flags & VOP3P else "op_sel of the result"
-        names = {NEG: "neg", ABS: "abs", OP_SEL: "op_sel", OP_SEL_HI: high, SEXT: "sext"}
-    return _set_bits(value, names) or "no modifier"
+def _offsets(isa: Isa, opcode: Opcode, name: str) -> Coding | None:
+    if opcode.name.startswith("DS_SWIZZLE"):
+        return lanes.swizzles(isa)
+    if opcode.name.startswith("DS_ORDERED_COUNT"):
+        return Coding(_ordered_count)
+    if name != "offset":
+        return Coding(lambda value: f"{element_bytes(opcode) * (value % 256)} bytes")
+    if opcode.ts_flags & SMEM and isa.generation in (6, 7):
+        return Coding(lambda value: f"{4 * value} bytes")
+    return None
 
 
-def _cache_policy(isa: Isa, opcode: Opcode, value: int) -> str:
-    if isa.generation >= 12:
-        words = f"temporal hint {value & 7}, {_SCOPES[value >> 3 & 3]} scope"
-        return ", ".join(filter(None, (words, _set_bits(value, {32: "nv", SCALE_OFFSET: "scale_offset"}))))
-    is_renamed = isa.has("gfx940-insts") and not opcode.ts_flags & SMEM
-    names = {1: "sc0", 2: "nt", 16: "sc1"} if is_renamed else {1: "glc", 2: "slc", 4: "dlc", 16: "scc"}
-    return _set_bits(value, names) or "the default cache policy"
+def _ordered_count(value: int) -> str:
+    effects = set_bits(value, {0x100: "releases the wave", 0x200: "the wave is done"})
+    return "; ".join([f"{'swaps' if value & 0x1000 else 'adds to'} counter {value >> 2 & 63}", *effects])
 
 
-def _control_word(isa: Isa, opcode: Opcode, value: int) -> str:
-    if opcode.name in ("S_WAITCNT", "S_WAITCNT_soft"):
-        counts = unpacked(isa.generation, value)
-        return f"`{in_words(counts)}`" if counts else "no wait"
-    if opcode.name.startswith(("S_GETREG", "S_SETREG")):
-        first, width = value >> 6 & 31, (value >> 11 & 31) + 1
-        return f"bits {first} to {first + width - 1} of hardware register {value & 63}"
-    if opcode.name == "S_NOP" and value >= 0:
-        return f"{value + 1} wait state{'s' * (value > 0)}"
-    return ""
+def _matrix_control(isa: Isa, opcode: Opcode, name: str) -> Coding | None:
+    if "F8F6F4" in opcode.name:
+        return _FORMATS
+    if opcode.name.startswith("V_SMFMAC"):
+        return None
+    if name == "cbsz":
+        return listed("no broadcast", *(f"one block of A serves {2**size} blocks" for size in range(1, 5)))
+    if name == "abid":
+        return Coding(lambda value: f"block {value} of A is the one that is broadcast" * (value > 0))
+    if "_F64_" in opcode.name:
+        negated = {1: "A", 2: "B", 4: "C"}
+        is_negation = "gfx940-insts" in isa.features
+        return (
+            Coding(lambda n: f"negates {series(set_bits(n, negated)) or 'nothing'}", range(8))
+            if is_negation
+            else None
+        )
+    return _LANE_GROUPS

@@ -7,5 +7,5 @@ from mirls_backend.targets.amdgpu.isa import Isa
 
 class AmdgpuRoles(Roles):
     def roles(self, opcode: Opcode) -> tuple[str, ...]:
-        names = {index: name for name, index in Isa.of(self.target).positions(opcode).items()}
-        return tuple(names.get(index, role) for index, role in enumerate(super().roles(opcode)))
+        names = Isa.of(self.target).names(opcode)
+        return tuple(name or role for name, role in zip(names, super().roles(opcode), strict=True))

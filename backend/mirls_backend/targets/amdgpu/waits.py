@@ -12,7 +12,7 @@ EVERYTHING = dict.fromkeys((*_OF_GFX12, "vmcnt", "lgkmcnt"), 0)
 _NAMED_COUNT = lazy_pattern(r"([A-Za-z]+)_(\d{1,9})")
 
 
-def _fields(generation: int) -> dict[str, tuple[int, ...]]:
+def count_bits(generation: int) -> dict[str, tuple[int, ...]]:
     """The bits of each count in the operand of `S_WAITCNT`, lowest first."""
     if generation >= 11:
         return {"vmcnt": (*range(10, 16),), "expcnt": (0, 1, 2), "lgkmcnt": (*range(4, 10),)}
@@ -26,7 +26,7 @@ def _fields(generation: int) -> dict[str, tuple[int, ...]]:
 def unpacked(generation: int, word: int) -> Counts:
     """A count with every bit set is not waited for."""
     counts = {}
-    for name, bits in _fields(generation).items():
+    for name, bits in count_bits(generation).items():
         count = sum((word >> bit & 1) << place for place, bit in enumerate(bits))
         if count + 1 < 1 << len(bits):
             counts[name] = count
@@ -60,8 +60,13 @@ def instructions_for(generation: int, counts: Counts) -> list[str]:
         return [
             f"S_WAIT_{name.upper()} {min(count, largest.get(name, 62))}" for name, count in counts.items()
         ]
+    return [f"S_WAITCNT {packed(generation, counts)}"]
+
+
+def packed(generation: int, counts: Counts) -> int:
+    """The operand of `S_WAITCNT`."""
     word = 0
-    for name, bits in _fields(generation).items():
+    for name, bits in count_bits(generation).items():
         count = min(counts[name], (1 << len(bits)) - 2) if name in counts else -1
         word |= sum((count >> place & 1) << bit for place, bit in enumerate(bits))
-    return [f"S_WAITCNT {word}"]
+    return word

@@ -2,7 +2,7 @@ import pytest
 
 from mirls_backend.facets.accesses import Accesses
 from mirls_backend.facets.immediates import Immediates
-from tests.support import analyze, function_of
+from tests.support import analyze, check_fix, function_of
 
 EXEC = "implicit $exec"
 SRD = "$sgpr0_sgpr1_sgpr2_sgpr3"
@@ -19,6 +19,11 @@ def body(line):
 
 def findings(line, gpu):
     return [d.rule.name for d in analyze(body(line), flags(gpu)).diagnostics if d.rule.severity != "hint"]
+
+
+def hints(line, gpu):
+    names = [d.rule.name for d in analyze(body(line), flags(gpu)).diagnostics]
+    return [name for name in names if name != "undeclared-input"]
 
 
 def instruction_of(line, gpu):
@@ -49,6 +54,8 @@ MOVE = "$t0_x = MOV 1, {}, 0, 0, $t1_x, 0, 0, 0, -1, 1, $pred_sel_off, 0, 0"
         ("S_WAITCNT {}", "gfx900", 65535, 65536),
         ("$sgpr0 = S_MOV_B32 {}", "gfx900", 2**32 - 1, 2**32),
         ("$sgpr0_sgpr1 = S_MOV_B64 {}", "gfx900", 0x3FF0000000000000, 2**40),
+        ("S_DELAY_ALU {}", "gfx1100", 145, 12),
+        (f"$vgpr0 = V_INTERP_MOV_F32 2, {{}}, 0, implicit $mode, implicit $m0, {EXEC}", "gfx900", 63, 64),
         (MOVE, "cypress", 3, 4),
     ],
 )
@@ -74,28 +81,43 @@ def test_features(line, without, with_it):
     assert findings(line, with_it) == []
 
 
+def test_r600_has_meanings():
+    function, instruction = instruction_of(MOVE.format(3), "cypress")
+    assert Immediates.of(function.target).meaning(function, instruction, 2) == "the result halved"
+
+
 @pytest.mark.parametrize(
-    ("line", "gpu", "index", "meaning"),
+    ("line", "gpu", "plain", "encoded"),
     [
-        ("$sgpr0 = S_MOV_B32 -1065353216", "gfx900", 1, "the inline constant -4.0"),
-        (
-            f"$vgpr0 = V_RCP_F32_e32 1069547520, implicit $mode, {EXEC}",
-            "gfx900",
-            1,
-            "a literal, 1.5 as a float",
-        ),
-        (f"$vgpr0 = V_RCP_F32_e64 3, $vgpr1, 0, 0, implicit $mode, {EXEC}", "gfx900", 1, "`neg`, `abs`"),
-        ("S_WAITCNT 3952", "gfx900", 0, "`vmcnt(0)`"),
-        ("S_WAITCNT 64519", "gfx1100", 0, "`lgkmcnt(0)`"),
-        ("$sgpr0 = S_LOAD_DWORD_IMM $sgpr2_sgpr3, 0, 5", "gfx1030", 3, "`glc`, `dlc`"),
-        (f"$vgpr0 = V_MOV_B32_dpp $vgpr0, $vgpr1, 273, 15, 15, 0, {EXEC}", "gfx900", 3, "`row_shr:1`"),
-        (f"$vgpr0 = V_MOV_B32_sdwa 0, $vgpr1, 0, 5, 0, 6, {EXEC}", "gfx900", 4, "the high word"),
-        (MOVE.format(3), "cypress", 2, "the result halved"),
+        ("$vgpr0_vgpr1 = DS_READ2_B32_gfx9 $vgpr2, 0, {}, 0, " + EXEC, "gfx900", 1000, 250),
+        ("$vgpr0_vgpr1 = DS_READ2ST64_B32_gfx9 $vgpr2, 0, {}, 0, " + EXEC, "gfx900", 512, 2),
+        (SCALAR, "tahiti", 400, 100),
+        ("$vgpr0 = V_RCP_F32_e64 0, $vgpr1, 0, {}, implicit $mode, " + EXEC, "gfx900", 4, 2),
     ],
 )
-def test_meanings(line, gpu, index, meaning):
-    function, instruction = instruction_of(line, gpu)
-    assert Immediates.of(function.target).meaning(function, instruction, index) == meaning
+def test_a_plain_value_is_encoded_by_a_fix(line, gpu, plain, encoded):
+    check_fix(body(line.format(plain)), body(line.format(encoded)), "respell-immediate", flags(gpu))
+
+
+@pytest.mark.parametrize(
+    ("line", "heeds", "ignores"),
+    [
+        ("S_WAITCNT 49279", "gfx900", "fiji"),
+        ("S_WAITCNT 49279", "gfx1030", "gfx1100"),
+        ("$sgpr0 = S_LOAD_DWORD_IMM $sgpr2_sgpr3, 0, 4", "gfx1030", "gfx900"),
+        (f"$vgpr0 = GLOBAL_LOAD_DWORD $vgpr2_vgpr3, 0, 16, {EXEC}", "gfx942", "gfx1100"),
+        (f"$vgpr0 = GLOBAL_LOAD_DWORD $vgpr2_vgpr3, 0, 32, {EXEC}", "gfx1250", "gfx1200"),
+    ],
+)
+def test_bits_that_a_gpu_ignores(line, heeds, ignores):
+    assert hints(line, heeds) == []
+    assert hints(line, ignores) == ["amdgpu-ignored-bits"]
+
+
+def test_a_32_bit_source_has_no_half_to_select():
+    line = f"$vgpr0 = V_RCP_F32_e64 {{}}, $vgpr1, 0, 0, implicit $mode, {EXEC}"
+    assert hints(line.format(3), "gfx900") == []
+    assert hints(line.format(4), "gfx900") == ["amdgpu-ignored-bits"]
 
 
 @pytest.mark.parametrize(
