@@ -49,6 +49,14 @@ SMALL_FLOAT = Field(
 )
 
 
+def byte_mask(value: int) -> int:
+    return sum(255 << 8 * bit for bit in range(8) if value >> bit & 1)
+
+
+def angles(*degrees: int) -> Field:
+    return Field("rotation", meanings=names(*(f"`#{each}`: rotate by {each} degrees" for each in degrees)))
+
+
 def rotate_right(value: int, distance: int, bits: int) -> int:
     return (value >> distance | value << bits - distance) & (1 << bits) - 1
 

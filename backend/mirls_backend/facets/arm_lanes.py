@@ -35,7 +35,8 @@ _SATURATING = ", with <signed> saturation"
 _EITHER_WAY = "shifts the <signed> {n:shifted} left by {m:amount}, or right if that is negative"
 _EITHER_WAY_REVERSED = "shifts the <signed> {m:shifted} left by {n:amount}, or right if that is negative"
 _RIGHT = "shifts {n:shifted} right by {m:amount}"
-_FUSED = "; it is fused, so it rounds once"
+FUSED = "; it is fused, so it rounds once"
+FLOATS = {"H": "half-precision (16-bit)", "S": "single-precision (32-bit)", "D": "double-precision (64-bit)"}
 RELATIONS = {"EQ": "equal to", "NE": "not equal to", "GE": "greater than or equal to", "GT": "greater than"}
 RELATIONS |= {"LE": "less than or equal to", "LT": "less than"}
 INTEGER_RELATIONS = {
@@ -171,14 +172,14 @@ _FLOAT = {
     "FAMAX": "takes the larger of the absolute values of {n} and {m}",
     "FAMIN": "takes the smaller of the absolute values of {n} and {m}",
     "FCLAMP": "clamps {d:source} between the minimum {n} and the maximum {m}",
-    "FMLA": f"{_PRODUCT}, and adds the product to the accumulator {{d:da}}{_FUSED}",
-    "FMLS": f"{_PRODUCT}, and subtracts the product from the accumulator {{d:da}}{_FUSED}",
-    "FNMLA": f"{_PRODUCT}, and subtracts the product from the negated accumulator {{d:da}}{_FUSED}",
-    "FNMLS": f"{_PRODUCT}, and adds the product to the negated accumulator {{d:da}}{_FUSED}",
-    **dict.fromkeys(("FMADD", "FMAD"), f"{_PRODUCT}, and adds {{a}}{_FUSED}"),
-    **dict.fromkeys(("FMSUB", "FMSB"), f"{_PRODUCT}, and subtracts the product from {{a}}{_FUSED}"),
-    **dict.fromkeys(("FNMADD", "FNMAD"), f"{_PRODUCT}, negates the product and subtracts {{a}}{_FUSED}"),
-    **dict.fromkeys(("FNMSUB", "FNMSB"), f"{_PRODUCT}, and subtracts {{a}} from the product{_FUSED}"),
+    "FMLA": f"{_PRODUCT}, and adds the product to the accumulator {{d:da}}{FUSED}",
+    "FMLS": f"{_PRODUCT}, and subtracts the product from the accumulator {{d:da}}{FUSED}",
+    "FNMLA": f"{_PRODUCT}, and subtracts the product from the negated accumulator {{d:da}}{FUSED}",
+    "FNMLS": f"{_PRODUCT}, and adds the product to the negated accumulator {{d:da}}{FUSED}",
+    **dict.fromkeys(("FMADD", "FMAD"), f"{_PRODUCT}, and adds {{a}}{FUSED}"),
+    **dict.fromkeys(("FMSUB", "FMSB"), f"{_PRODUCT}, and subtracts the product from {{a}}{FUSED}"),
+    **dict.fromkeys(("FNMADD", "FNMAD"), f"{_PRODUCT}, negates the product and subtracts {{a}}{FUSED}"),
+    **dict.fromkeys(("FNMSUB", "FNMSB"), f"{_PRODUCT}, and subtracts {{a}} from the product{FUSED}"),
     "FSCALE": "multiplies {n} by 2 to the power of the integer {m}",
     "FLOGB": "gives the base-2 exponent of {n}, as a signed integer",
     "FRECPE": "estimates the reciprocal of {n}",

@@ -23,6 +23,7 @@ from mirls_grammar.named_tuple import NamedTuple
 Meaning = str | tuple[str, ...]
 Words = Mapping[str, Mapping[str, Meaning]]
 _SLOTS = ("d", "t", "t2", "n", "m", "s", "a")
+_COUNTS = {1: "one", 2: "two", 4: "four", 8: "eight", 16: "sixteen"}
 _WORD = re.compile(r"<([a-z_]+\d?)(?:\.(\d))?>")
 _SLOT = re.compile(r"\{(\w+)(?::([\w ]+))?\}")
 _MANUAL_NAME = re.compile(r"[RVZPSDQ](d|t|t2|n|m|s|a|da|dn|dLo|dHi|g)")
@@ -88,6 +89,17 @@ class Prose(NamedTuple):
     operands: tuple[OperandWords, ...] = ()
 
 
+class Arrangement(NamedTuple):
+    length: int
+    bits: int
+
+    def words(self, kind: str = "") -> str:
+        return f"{_COUNTS.get(self.length, self.length)} {self.bits}-bit {kind}lane{'s' * (self.length > 1)}"
+
+    def each(self, kind: str = "") -> str:
+        return f"{'each of ' * (self.length > 1)}{self.words(kind)}"
+
+
 def fill(template: str, meanings: Mapping[str, Meaning]) -> str:
     """Puts in the words that `meanings` has. They may hold further words."""
 
@@ -137,6 +149,20 @@ class Families:
         return ""
 
 
+def respelt(name: str, rows: Iterable[tuple[str, str | Callable[[re.Match[str]], str]]]) -> str:
+    """An irregular name as its family spells it, by the first row that matches."""
+    for pattern, spelling in rows:
+        if found := re.fullmatch(pattern, name):
+            return spelling(found) if callable(spelling) else found.expand(spelling)
+    return name
+
+
+def updates_base(opcode: Opcode, index: int, roles: Sequence[str]) -> bool:
+    return any(
+        each.tied_to == index and role == "base" for each, role in zip(opcode.operands, roles, strict=True)
+    )
+
+
 def slots_of(template: str) -> list[str]:
     mentioned = {slot for slot, _ in _SLOT.findall(template)}
     return [slot for slot in _SLOTS if slot in mentioned]
@@ -166,8 +192,7 @@ class Composer:
         for index, operand in enumerate(opcode.operands):
             if text and not tokens[index] and operand.register_class is None and operand.kind != "generic":
                 tokens[index] = "target" if operand.kind == "pcrel" else "imm"
-        text = re.sub(r",+(?=[,;:.]|$)", "", text)
-        return Prose(f"{text[0].upper()}{text[1:]}." if text else "", tuple(map(self._words, tokens)))
+        return Prose(_sentence(text), tuple(map(self._words, tokens)))
 
     def _results(self, opcode: Opcode, defined: Sequence[int]) -> list[str]:
         if not defined:
@@ -203,6 +228,14 @@ class Composer:
         manual = _MANUAL_NAME.fullmatch(name)
         purpose = self._glossary.get(key or (manual[1] if manual else name), "")
         return OperandWords(name, f"`{name}`, {purpose}" if manual and purpose else purpose)
+
+
+def _sentence(text: str) -> str:
+    """Mends the joints between its pieces: commas, articles, and plurals that are marked `(s)`."""
+    text = re.sub(r",+(?=[,;:.]| \(|$)", "", text)
+    text = re.sub(r"\ba (?=unsigned|8-bit)", "an ", text)
+    text = re.sub(r"(\bone [\w -]*)\(s\)", r"\1", text).replace("(s)", "s")
+    return f"{text[0].upper()}{text[1:]}." if text else ""
 
 
 def _place(tokens: list[str], places: Iterable[int], names: Iterable[str]) -> None:

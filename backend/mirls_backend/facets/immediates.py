@@ -7,7 +7,9 @@ from mirls_backend.facets import Facet
 from mirls_backend.facets.layouts import Layouts
 from mirls_backend.facets.limits import Limit, limit_of
 from mirls_backend.model import FrameIndex, Function, Instruction, Target
+from mirls_backend.model.changes import Replace
 from mirls_backend.model.findings import Fix
+from mirls_backend.model.place import at_opcode
 from mirls_backend.tables import ImmediateRange, Opcode
 from mirls_grammar.named_tuple import NamedTuple
 
@@ -19,6 +21,18 @@ class Advice(NamedTuple):
     """What llc makes of it, as a clause: "it would be encoded as 4464"."""
     help: str = ""
     fixes: tuple[Fix, ...] = ()
+
+
+def written_as(instruction: Instruction, first: int, help: str, *values: int, opcode: str = "") -> Advice:
+    """With a fix that gives these values to the operands from `first` on, and may change the opcode."""
+    edits = [
+        Replace((instruction, index), str(value))
+        for index, value in enumerate(values, first)
+        if value != instruction.immediate(index)
+    ]
+    edits += [Replace(at_opcode(instruction), opcode)] if opcode else []
+    title = f"Change to {f'`{opcode}` with ' if opcode else ''}{', '.join(map(str, values))}"
+    return Advice(help=help, fixes=(Fix("respell-immediate", title, tuple(edits)),))
 
 
 class Choice(NamedTuple):

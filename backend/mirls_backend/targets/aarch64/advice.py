@@ -3,16 +3,12 @@
 import re
 import struct
 
-from mirls_backend.facets.arm_family import small_float
-from mirls_backend.facets.immediates import Advice, Immediates
+from mirls_backend.facets.arm_family import byte_mask, small_float
+from mirls_backend.facets.immediates import Advice, Immediates, written_as
 from mirls_backend.facets.layouts import Layouts
 from mirls_backend.model import Instruction, Target
-from mirls_backend.model.changes import Replace
-from mirls_backend.model.findings import Fix
-from mirls_backend.model.place import at_opcode
 from mirls_backend.targets.aarch64 import logical
 from mirls_backend.targets.aarch64.elements import element_bits
-from mirls_backend.targets.aarch64.fields.vector import byte_mask
 from mirls_backend.targets.aarch64.meanings import register_bits
 
 _OPPOSITES = {"ADD": "SUB", "SUB": "ADD", "CCMP": "CCMN", "CCMN": "CCMP"}
@@ -32,14 +28,7 @@ class _Slip:
         return limit is not None and limit.accepts(value)
 
     def rewritten(self, help: str, *values: int, opcode: str = "") -> Advice:
-        edits = [
-            Replace((self.instruction, index), str(value))
-            for index, value in enumerate(values, self.index)
-            if value != self.instruction.immediate(index)
-        ]
-        edits += [Replace(at_opcode(self.instruction), opcode)] if opcode else []
-        title = f"Change to {f'`{opcode}` with ' if opcode else ''}{', '.join(map(str, values))}"
-        return Advice(help=help, fixes=(Fix("respell-immediate", title, tuple(edits)),))
+        return written_as(self.instruction, self.index, help, *values, opcode=opcode)
 
 
 def _mask(slip: _Slip) -> Advice:

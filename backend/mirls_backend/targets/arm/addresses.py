@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from mirls_backend.facets.arm_family import scaled
+from mirls_backend.facets.arm_family import scaled, shift_meaning
 from mirls_backend.facets.layouts import (
     Field,
     between,
@@ -47,20 +47,27 @@ def _shifted_index(end: int) -> Mode:
         return 0 <= value < end and is_shift(value >> 13 & 7, value & 4095)
 
     def explain(value: int) -> str:
-        shift = shift_words(value >> 13 & 7, value & 4095)
-        return f"{'subtract' if value & 4096 else 'add'} the index, with {shift}"
+        spelling, _, shift = shift_words(value >> 13 & 7, value & 4095).strip("`").partition("`: ")
+        sign, verb = ("-", "subtract") if value & 4096 else ("", "add")
+        return f"`{sign}{spelling}`: {verb} the index, with {shift}"
 
     words = (
         "a distance below 32, plus 4096 to subtract the index, plus 8192 times a kind of shift from 1 to 5"
     )
-    return Mode(Field("shift", limit=Limit(accepts, words), meanings=explain))
+    shifts = [0, *(kind << 13 | distance for kind in (2, 3, 1, 4) for distance in range(1, 32))]
+    offered = [sign | shift for sign in (0, 4096) for shift in shifts]
+    return Mode(Field("shift", limit=Limit(accepts, words), meanings=explain, offered=offered))
 
 
+_ALIGNMENTS = {
+    0: "no alignment is promised",
+    **{size: f"`:{8 * size}`: the address is aligned to {size} bytes" for size in (2, 4, 8, 16, 32)},
+}
 _TWELVE_BITS = _in_bytes(-4095, 4095)
 _BY_NUMBER = {
     3: _sign_and_size(8),
     5: _sign_and_size(8, 4),
-    6: Mode(Field("alignment"), lambda value: 0),
+    6: Mode(Field("alignment", meanings=_ALIGNMENTS), lambda value: 0),
     7: _in_units(1, 31),
     8: _in_units(2, 31),
     9: _in_units(4, 31),
@@ -69,7 +76,7 @@ _BY_NUMBER = {
     12: _in_bytes(-255, 255, is_verified=True),
     13: _in_bytes(0, 255, is_verified=True),
     14: _in_bytes(-255, -1, is_verified=True),
-    15: Mode(Field("shift", between(0, 3), lambda value: f"`lsl #{value}`")),
+    15: Mode(Field("shift", between(0, 3), lambda value: shift_meaning("lsl", value), offered=range(4))),
     16: _TWELVE_BITS,
     17: _in_bytes(-1020, 1020, 4, is_verified=True),
     18: _TWELVE_BITS,

@@ -1,11 +1,12 @@
 """Where an ARM immediate's limit depends on the rest of its line."""
 
-from mirls_backend.facets.immediates import Immediates
+from mirls_backend.facets.immediates import Advice, Immediates, written_as
 from mirls_backend.facets.layouts import (
     between,
 )
 from mirls_backend.facets.limits import Limit, limit_of
-from mirls_backend.model import Immediate, Instruction
+from mirls_backend.model import Function, Immediate, Instruction
+from mirls_backend.targets.arm.addresses import mode_of
 
 _MINUS_ZERO = -(1 << 31)
 
@@ -34,3 +35,32 @@ class ArmImmediates(Immediates):
         if role == "displacement" and value == _MINUS_ZERO and limit.accepts(-1):
             return None
         return super().limit_in(instruction, index, limit)
+
+    def meaning(self, function: Function, instruction: Instruction, index: int) -> str:
+        """Beside an index register, the number says only whether that is added or subtracted."""
+        usual, mode = super().meaning(function, instruction, index), mode_of(instruction.opcode)
+        before, value = instruction.register(index - 1), instruction.immediate(index) or 0
+        is_indexed = (
+            before
+            and before.text != "$noreg"
+            and self._layouts.field(instruction.opcode, index - 1).role == "index"
+        )
+        if usual and is_indexed and mode and mode.index_may_be_absent and mode.to_bytes:
+            return f"{'subtract' if mode.to_bytes(value | 1) < 0 else 'add'} the index"
+        return usual
+
+    def advice(self, instruction: Instruction, index: int) -> Advice:
+        """For an offset that is written in bytes, where MIR holds it scaled or with a bit for its sign."""
+        field, value = self._layouts.field(instruction.opcode, index), instruction.immediate(index) or 0
+        mode = mode_of(instruction.opcode) if field.role == "displacement" else None
+        to_bytes = mode.to_bytes if mode else field.unit.__mul__
+        limit = self.limits(instruction.opcode)[index]
+        if to_bytes is None or not to_bytes(1):
+            return Advice()
+        size = abs(value) // to_bytes(1)
+        for encoded in size, size + 256, size + 4096:
+            if limit.accepts(encoded) and to_bytes(encoded) == value and encoded != value:
+                return written_as(
+                    instruction, index, f"an offset of {value} bytes is written as {encoded}", encoded
+                )
+        return Advice()

@@ -1,15 +1,20 @@
 """The immediates of ARM and Thumb instructions that compute."""
 
-import re
 from collections.abc import Iterable
 
-from mirls_backend.facets.arm_family import SMALL_FLOAT, condition_name, rotate_right
+from mirls_backend.facets.arm_family import (
+    SHIFT_WORDS,
+    SMALL_FLOAT,
+    condition_name,
+    rotate_right,
+    scaled,
+    shift_meaning,
+)
 from mirls_backend.facets.layouts import (
     Field,
     between,
     bit_pattern,
     by_name,
-    names,
 )
 from mirls_backend.facets.limits import Limit
 from mirls_backend.tables import Opcode
@@ -24,7 +29,11 @@ def is_shift(kind: int, distance: int) -> bool:
 
 
 def shift_words(kind: int, distance: int) -> str:
-    return "no shift" if not kind else f"`{SHIFTS[kind]}{f' #{distance}' if SHIFTS[kind] != 'rrx' else ''}`"
+    """A distance of 0 is how a shift right by 32 is encoded, and `rrx` too."""
+    name = SHIFTS[kind]
+    if name == "rrx" or (name == "ror" and not distance):
+        return "`rrx`: rotate right by 1 through the carry flag"
+    return shift_meaning(name or "lsl", distance or 32 * name.endswith("sr"))
 
 
 def _is_word(value: int) -> bool:
@@ -92,27 +101,43 @@ _SHIFT = Field(
     "shift",
     limit=Limit(lambda value: is_shift(value & 7, value >> 3), f"8 times a distance below 32, plus {_KINDS}"),
     meanings=lambda value: shift_words(value & 7, value >> 3),
+    offered=(*(8 * distance + kind for kind in (2, 3, 1, 4) for distance in range(1, 32)), 5),
 )
 _REGISTER_SHIFT = Field(
-    "shift", limit=Limit(range(1, 5).__contains__, _KINDS), meanings=names(*(f"`{s}`" for s in SHIFTS))
+    "shift",
+    limit=Limit(range(1, 5).__contains__, _KINDS),
+    meanings={
+        kind: f"`{SHIFTS[kind]}`: {SHIFT_WORDS[SHIFTS[kind]]} by the register" for kind in (2, 3, 1, 4)
+    },
 )
-_ROTATION = Field("rotation", between(0, 3), lambda value: f"`ror #{8 * value}`")
+_ROTATION = Field("rotation", between(0, 3), lambda value: shift_meaning("ror", 8 * value), offered=range(4))
 _BIT_FIELD = Field(
     "inverted mask", limit=Limit(_is_inverted_run, "all ones but for one run of zeros"), meanings=_run_words
 )
 _WIDTH = Field("width less one", between(0, 31), lambda value: f"a width of {value + 1}")
-_IT_MASK = Field(
-    "mask",
-    between(1, 15),
-    lambda value: f"`it{f'{value:04b}'.rstrip('0')[:-1].replace('0', 't').replace('1', 'e')}`",
+_SATURATION_SHIFT = Field(
+    "shift",
+    between(0, 63),
+    lambda value: shift_words(1 if value & 32 else 2, value & 31),
+    offered=range(64),
 )
 
 
+def block_mask(mnemonic: str) -> Field:
+    """The lowest bit that is set ends the block, and each bit above it is 0 for "then" and 1 for "else"."""
+
+    def words(value: int) -> str:
+        later = f"{value:04b}".rstrip("0")[:-1].replace("0", "t").replace("1", "e")
+        return f"`{mnemonic}{later}`: {', '.join('then' if each == 't' else 'else' for each in f't{later}')}"
+
+    return Field("mask", between(1, 15), words, offered=(8, 4, 12, 2, 6, 10, 14, *range(1, 16, 2)))
+
+
 def _words_from_sp(most: int) -> Field:
-    return Field("", between(0, most), lambda value: f"{4 * value} bytes, in units of 4")
+    return scaled(4, (0, most))._replace(role="")
 
 
-_ALU = "(AD[CD]|AND|BIC|EOR|OR[NR]|RS[BC]|SBC|SUB|CMNz?|CMP|TEQ|TST)"
+_ALU = "(AD[CD]|AND|BIC|EOR|OR[NR]|RS[BC]|SBC|SUB|(?:ADD|SUB|RSB)S|CMNz?|CMP|TEQ|TST)"
 _ARM = (
     (rf"{_ALU}ri|M(OV|VN)(CC)?i", [_ARM_CONSTANT]),
     (rf"{_ALU}rsi|M(OV|VN)(CC)?si", [_SHIFT]),
@@ -124,7 +149,7 @@ _THUMB2 = (
     (r"(ADD|SUB)(ri|spImm)12", [_up_to(4095)]),
     (r"(LSL|ROR)ri|MOVCC(lsl|ror)", [_up_to(31, "distance")]),
     (r"[AL]SRri|MOVCC[al]sr", [_up_to(32, "distance")]),
-    (r"IT", [CONDITION, _IT_MASK]),
+    (r"IT", [CONDITION, block_mask("it")]),
     (r"CS(EL|INC|INV|NEG)", [CONDITION]),
 )
 _ARM_AND_THUMB2 = (
@@ -134,8 +159,10 @@ _ARM_AND_THUMB2 = (
     (r"[SU]BFX", [_up_to(31, "lowest bit"), _WIDTH]),
     (r"BF[CI]", [_BIT_FIELD]),
     (r"PKH(BT|TB)", [_up_to(32, "distance")]),
-    (r"[SU]SAT", [_up_to(31), _up_to(63, "shift")]),
-    (r"[SU]SAT16|D[MS]B|ISB|DBG", [_up_to(15)]),
+    (r"SSAT", [_WIDTH._replace(role="bits less one"), _SATURATION_SHIFT]),
+    (r"USAT", [_up_to(31, "bits"), _SATURATION_SHIFT]),
+    (r"SSAT16", [_WIDTH._replace(role="bits less one", allowed=between(0, 15))]),
+    (r"USAT16", [_up_to(15, "bits")]),
 )
 _THUMB1 = (
     (r"(ADD|SUB)i3", [_up_to(7)]),
@@ -147,25 +174,29 @@ _THUMB1 = (
 )
 
 
-def _neon(name: str) -> Field:
-    if found := re.fullmatch(r"V(?:Q?R?SHR(?:U?N)?|R?SRA|SRI)[su]?v\d+i(\d+)", name):
-        return Field("distance", between(1, int(found[1])))
-    if found := re.fullmatch(r"V(?:SHLi|SLI|QSHL(?:si|ui|su))v\d+i(\d+)", name):
-        return _up_to(int(found[1]) - 1, "distance")
-    if found := re.fullmatch(r"V(?:[GS]ETLN[isu]|DUPLN|EXTd)(\d+)[dq]?|VEXTq(\d+)", name):
-        return _up_to((64 // int(found[1]) if found[1] else 128 // int(found[2])) - 1, "lane")
-    return _up_to(8191, "encoded constant") if re.match(r"V(MOV|MVN|ORRi|BICi)v\d", name) else Field()
-
-
 def _prefixed(prefix: str, rows: Iterable[tuple[str, list[Field]]]) -> list[tuple[str, list[Field]]]:
     return [(f"{prefix}(?:{pattern})", fields) for pattern, fields in rows]
 
 
 _THUMB = (*_prefixed("t2", (*_THUMB2, *_ARM_AND_THUMB2)), *_prefixed("t", _THUMB1))
-_OTHERS = (*_ARM, *_ARM_AND_THUMB2, (r"MVE_VCMP\w+", [CONDITION]), (r"FCONST.", [SMALL_FLOAT]))
+_OTHERS = (*_ARM, *_ARM_AND_THUMB2, (r"FCONST.", [SMALL_FLOAT]), (r"BCCZ?i64", [CONDITION]))
+_SYSTEM = ("DMB", "DSB", "ISB", "DBG", "HINT")
+
+
+def _system(name: str) -> Field:
+    from mirls_backend.facets.arm_system import BARRIERS, HINTS
+
+    if name == "HINT":
+        return Field("hint", meanings=HINTS)
+    meanings = {"DBG": {}, "ISB": {15: "`sy`: full system"}}.get(name, BARRIERS)
+    return Field("" if name == "DBG" else "barrier", between(0, 15), meanings)
 
 
 def immediates_of(opcode: Opcode) -> list[Field]:
-    if opcode.name.startswith("V"):
-        return [_neon(opcode.name)]
+    if opcode.name.startswith(("V", "MVE_", "BF16")):
+        from mirls_backend.targets.arm.vector_fields import vector_fields
+
+        return vector_fields(opcode)
+    if opcode.name.endswith(_SYSTEM):
+        return [_system(opcode.name.lstrip("t2"))]
     return by_name(opcode, _THUMB if opcode.name.startswith("t") else _OTHERS) or []

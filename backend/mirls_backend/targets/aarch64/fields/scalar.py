@@ -85,5 +85,6 @@ ROWS = (
     (r"(FCVTZ[SU]|[SU]CVTF)S[WX].ri", [FRACTION_BITS]),
     (r"(ADD|SUB)PT_shift", [Field("shift", meanings=_shift_words, offered=range(8))]),
     (r"(ADD|SUB)G|TAGPstack", [_GRANULES, _TAG_STEP]),
-    (r"CB[WX]Pri", [CONDITION, Field("", between(0, 63))]),
+    # Some conditions are encoded as their neighbours, with the constant changed by one.
+    (r"CB[WX]Pri", [CONDITION, Field("", between(-1, 64))]),
 )

@@ -1,39 +1,19 @@
 """The immediates of barriers, hints, prefetches, system moves and pointer authentication."""
 
+from mirls_backend.facets.arm_system import BARRIERS, DOMAINS, HINTS
 from mirls_backend.facets.layouts import Field, between, names
 from mirls_backend.facets.limits import among
 
-_DOMAINS = (
-    ("osh", "outer shareable"),
-    ("nsh", "non-shareable"),
-    ("ish", "inner shareable"),
-    ("", "full system"),
-)
-_ORDERED = {
-    3: ("", "all loads and stores"),
-    1: ("ld", "earlier loads before later loads and stores"),
-    2: ("st", "earlier stores before later stores"),
-}
-_BARRIERS = {
-    4 * domain + kind: f"`{_DOMAINS[domain][0] + suffix or 'sy'}`: {_DOMAINS[domain][1]}, {ordered}"
-    for domain in (2, 3, 0, 1)
-    for kind, (suffix, ordered) in _ORDERED.items()
-}
 _STORE_BYPASS = {
     0: "`ssbb`: no load speculatively bypasses a store to its virtual address",
     4: "`pssbb`: no load speculatively bypasses a store to its physical address",
 }
 _FAST_BARRIERS = {
     4 * domain + 3: f"`{name or 'sy'}nxs`: {words}, without waiting for accesses that have the XS attribute"
-    for domain, (name, words) in enumerate(_DOMAINS)
+    for domain, (name, words) in enumerate(DOMAINS)
 }
 _HINTS = {
-    0: "`nop`: do nothing",
-    1: "`yield`: this thread is spinning, and another may run",
-    2: "`wfe`: wait for an event",
-    3: "`wfi`: wait for an interrupt",
-    4: "`sev`: send an event to every core",
-    5: "`sevl`: send an event to this core",
+    **HINTS,
     6: "`dgh`: do not merge memory accesses across this point",
     7: "`xpaclri`: strip the signature from `$lr`",
     **{
@@ -47,11 +27,9 @@ _HINTS = {
             (verb, action, key) for verb, action in (("pac", "sign"), ("aut", "authenticate")) for key in "ab"
         )
     },
-    16: "`esb`: error synchronization barrier",
     17: "`psb csync`: profiling synchronization barrier",
     18: "`tsb csync`: trace synchronization barrier",
     19: "`gcsb dsync`: guarded control stack barrier",
-    20: "`csdb`: later instructions do not use speculated data",
     22: "`clrbhb`: clear the branch history",
     32: "`bti`: a branch target that no indirect branch may enter",
     34: "`bti c`: a branch target for indirect calls",
@@ -119,8 +97,8 @@ _CONTROL = Field(meanings=lambda value: f"`c{value}`")
 ROWS = (
     (r"HINT", [Field("hint", meanings=_HINTS)]),
     (r"BRK", [Field(meanings=_trap_words, offered=(1, 0xF000))]),
-    (r"DMB", [Field("barrier", meanings=_BARRIERS)]),
-    (r"DSB", [Field("barrier", meanings=_BARRIERS | _STORE_BYPASS)]),
+    (r"DMB", [Field("barrier", meanings=BARRIERS)]),
+    (r"DSB", [Field("barrier", meanings=BARRIERS | _STORE_BYPASS)]),
     (r"DSBnXS", [Field("barrier", meanings=_FAST_BARRIERS, limit=among(*_FAST_BARRIERS))]),
     (r"ISB", [Field("barrier", meanings={15: "`sy`: full system"})]),
     (r"TSB", [Field("barrier", meanings={0: "`csync`: the only kind"})]),

@@ -1,6 +1,6 @@
 """The immediates of NEON, SVE and SME. A pseudo takes the ranges of the instruction that it becomes."""
 
-from mirls_backend.facets.arm_family import SMALL_FLOAT, scaled
+from mirls_backend.facets.arm_family import SMALL_FLOAT, angles, byte_mask, scaled
 from mirls_backend.facets.layouts import (
     Field,
     between,
@@ -41,17 +41,9 @@ _ONES_SHIFT = Field(
 _NO_SHIFT = LEFT_SHIFT._replace(allowed=between(0, 0))
 
 
-def byte_mask(value: int) -> int:
-    return sum(255 << 8 * bit for bit in range(8) if value >> bit & 1)
-
-
 def _tile_words(value: int) -> str:
     tiles = ", ".join(f"za{tile}.d" for tile in range(8) if value >> tile & 1)
     return "`{za}`: all of ZA" if value == 255 else f"`{{{tiles}}}`"
-
-
-def _angles(*degrees: int) -> Field:
-    return Field("rotation", meanings=names(*(f"`#{each}`: rotate by {each} degrees" for each in degrees)))
 
 
 def _either(*numbers: float) -> Field:
@@ -80,9 +72,9 @@ _ROWS = (
     (r"(LUT|AES|PMOV|PEXT)\w+", [Field("part")]),
     (r"EXTQ?[v_]\w+", [Field("start")]),
     (r"(FCVTZ|[SU]CVTF)\w+", [FRACTION_BITS]),
-    (r"(F|SQ)?CADD\w+", [_angles(90, 270)]),
-    (r"(F?CMLA|SQRDCMLAH|CDOT)\w*(_indexed|ZZZI_.)", [_LANE, _angles(0, 90, 180, 270)]),
-    (r"(F?CMLA|SQRDCMLAH|CDOT)\w+", [_angles(0, 90, 180, 270)]),
+    (r"(F|SQ)?CADD\w+", [angles(90, 270)]),
+    (r"(F?CMLA|SQRDCMLAH|CDOT)\w*(_indexed|ZZZI_.)", [_LANE, angles(0, 90, 180, 270)]),
+    (r"(F?CMLA|SQRDCMLAH|CDOT)\w+", [angles(0, 90, 180, 270)]),
     (r"(\w*(SHL[LU]?|SHR)|[SU]R?SRA|S[LR]I|ASR|LS[LR]|XAR)\w*", [_AMOUNT]),
     (r"(AND|EOR|ORR|DUPM)_ZI\w*", [mask(64)]),
     (r"PTRUES?_.|\w+_[XWZ]Pi\w+", [_PATTERN, _MULTIPLIER]),
@@ -150,6 +142,8 @@ def _ranged(tables: Subtarget, opcode: Opcode, fields: dict[int, Field]) -> dict
             allowed = _tile_range(real)
         elif (twin := next(twins, None)) is not None:
             allowed = tables.immediate_range(real, twin)
+        if allowed and real is not opcode:
+            allowed = allowed._replace(is_verified=False)
         # The probes find no range for an offset that can only be 0.
         if field.role == "offset" and (element_bits(real.name) or 0) * _slices(real.name) >= 128:
             allowed = allowed or between(0, 0)

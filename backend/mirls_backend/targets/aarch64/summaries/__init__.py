@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from mirls_backend.facets.arm_prose import Composer, Families, Prose, slots_of
+from mirls_backend.facets.arm_prose import Composer, Families, Prose, respelt, slots_of, updates_base
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.aarch64.summaries import integer, memory, system
 from mirls_backend.targets.aarch64.summaries.words import GLOSSARY, WORDS
@@ -15,7 +15,7 @@ _SCALARS = Families(
 )
 _LETTERS = {"zpr": "Z", "ppr": "P", "pnr": "P", "fpr": "V", "dd": "V", "qq": "V"}
 _SPELLINGS = (
-    (r"((?:LD|ST)(?:TR|L?L?A?P?U?R|[AL]?XR))([BH])(i?)", r"\1\2\2\3"),
+    (r"((?:LD|ST)(?!UR)(?:TR|L?L?A?P?U?R|[AL]?XR))([BH])(i?)", r"\1\2\2\3"),
     (r"LDAPURi", "LDAPURWi"),
     (r"LDFMINMN(.)", r"LDFMINNM\1"),
     (r"(LDAPUR|STLUR)([bhsdq])i", lambda found: f"{found[1]}{found[2].upper()}i"),
@@ -47,19 +47,10 @@ def _letter(opcode: Opcode, index: int) -> str:
 _COMPOSER = Composer(GLOSSARY, _letter)
 
 
-def _regular_name(opcode: Opcode) -> str:
-    name = opcode.name
-    if name.startswith(("LD", "ST")) and not re.match("(LD|ST)UR", name):
-        for pattern, spelling in _SPELLINGS:
-            if found := re.fullmatch(pattern, name):
-                return spelling(found) if callable(spelling) else found.expand(spelling)
-    return name
-
-
 def _template(opcode: Opcode) -> str:
     held = {_class(opcode, index)[:3] for index in range(len(opcode.operands))}
     is_scalable = not held.isdisjoint(("zpr", "ppr", "pnr", "mpr", "ztr", "mat"))
-    if not is_scalable and (template := _SCALARS.template(_regular_name(opcode))):
+    if not is_scalable and (template := _SCALARS.template(respelt(opcode.name, _SPELLINGS))):
         return template
     from mirls_backend.targets.aarch64.summaries import neon, sme, sve
 
@@ -73,9 +64,7 @@ def _role_by_class(opcode: Opcode, index: int, roles: Sequence[str]) -> str:
     if name.startswith("mpr"):
         part = "tile" if name[3:] else "ZA"
         return f"new {part}:{part}" if index < opcode.num_defs else part
-    is_updated = any(
-        each.tied_to == index and role == "base" for each, role in zip(opcode.operands, roles, strict=True)
-    )
+    is_updated = updates_base(opcode, index, roles)
     return "updated base" if is_updated else "slice" if name.startswith("matrix") else "ZT0" * (name == "ztr")
 
 

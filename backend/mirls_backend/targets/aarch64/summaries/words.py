@@ -1,9 +1,8 @@
 """The pieces that AArch64's names are made of, and what its operands are for."""
 
-from mirls_backend.facets.arm_lanes import INTEGER_RELATIONS, RELATIONS, VECTOR_WORDS
+from mirls_backend.facets.arm_lanes import FLOATS, INTEGER_RELATIONS, RELATIONS, VECTOR_WORDS
 from mirls_backend.facets.arm_prose import Words
 
-FLOATS = {"H": "half-precision (16-bit)", "S": "single-precision (32-bit)", "D": "double-precision (64-bit)"}
 _SIZES = {"B": "byte", "H": "16-bit halfword", "W": "32-bit word", "X": "64-bit doubleword"}
 _IN_VECTOR = {"B": 8, "H": 16, "S": 32, "D": 64, "Q": 128}
 _SECOND_SOURCES = {

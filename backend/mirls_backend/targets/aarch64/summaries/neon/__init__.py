@@ -2,28 +2,17 @@
 
 import re
 
-from mirls_backend.facets.arm_lanes import LaneOperation, Shape, lane_operation, widened
-from mirls_backend.facets.arm_prose import fill, replace_slot, slots_of
+from mirls_backend.facets.arm_lanes import FLOATS, LaneOperation, Shape, lane_operation, widened
+from mirls_backend.facets.arm_prose import Arrangement, fill, replace_slot, slots_of
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.aarch64.elements import BITS
 from mirls_backend.targets.aarch64.summaries.neon.families import FAMILIES
-from mirls_backend.targets.aarch64.summaries.words import FLOATS
-from mirls_grammar.named_tuple import NamedTuple
 
-_COUNTS = {1: "one", 2: "two", 4: "four", 8: "eight", 16: "sixteen"}
 _ARRANGEMENT = re.compile(r"v(\d+)(?:(?:i|b?f)(\d+)|([bhsd]))")
 _LANEWISE = re.compile(
     r"(?P<mnemonic>[A-Z][A-Z\d]*?)(?:v\d+[if]\d+(?:_v\d+i\d+)?|(?P<scalar>[bhsd]|i?(?:16|32|64))|(?P<float>[HSD])r+)"
     r"(?P<form>_shift|_indexed|rz)?"
 )
-
-
-class Arrangement(NamedTuple):
-    length: int
-    bits: int
-
-    def words(self, kind: str = "") -> str:
-        return f"{_COUNTS.get(self.length, self.length)} {self.bits}-bit {kind}lane{'s' * (self.length > 1)}"
 
 
 def arrangement(name: str) -> Arrangement | None:
@@ -55,17 +44,13 @@ def _vector(opcode: Opcode, operation: LaneOperation, lanes: Arrangement) -> str
         which = "the upper half of the" if count * bits == 128 else "the"
         is_indexed = opcode.name.endswith("_indexed")
         clause = widened(operation, f"{which} {bits}-bit lanes{' of {n}, and that lane' * is_indexed}")
-        return f"in {_each(Arrangement(64 // bits, 2 * bits))}, {template}{clause}"
+        return f"in {Arrangement(64 // bits, 2 * bits).each()}, {template}{clause}"
     if shape is Shape.NARROW:
         bits = bits if "HN" in opcode.name else 2 * bits
         is_upper = opcode.operands[1].tied_to is not None
         clause = "; the results go to the upper half of {d}, whose lower half is kept" if is_upper else ""
-        return f"in {_each(Arrangement(128 // bits, bits))}, {template}{clause}"
-    return f"in {_each(lanes, 'floating-point ' * (opcode.name[0] == 'F'))}, {template}"
-
-
-def _each(lanes: Arrangement, kind: str = "") -> str:
-    return f"{'each of ' * (lanes.length > 1)}{lanes.words(kind)}"
+        return f"in {Arrangement(128 // bits, bits).each()}, {template}{clause}"
+    return f"in {lanes.each('floating-point ' * (opcode.name[0] == 'F'))}, {template}"
 
 
 def _lanewise(opcode: Opcode) -> str:
@@ -91,16 +76,8 @@ def _lanewise(opcode: Opcode) -> str:
     return _vector(opcode, operation, lanes)
 
 
-def _plurals(text: str) -> str:
-    return (
-        re.sub(r"(\bone [a-z ]*register)\(s\)", r"\1", text)
-        .replace("(s)", "s")
-        .replace("one consecutive", "one")
-    )
-
-
 def template(opcode: Opcode) -> str:
     if not (text := FAMILIES.template(opcode.name)):
         return _lanewise(opcode)
     lanes = arrangement(opcode.name)
-    return _plurals(fill(text, {"lanes": lanes.words(), "wide": str(2 * lanes.bits)}) if lanes else text)
+    return fill(text, {"lanes": lanes.words(), "wide": str(2 * lanes.bits)}) if lanes else text

@@ -22,9 +22,9 @@ _WORDS = {
 FAMILIES = Families(
     _WORDS,
     {
-        "LD1<count><any><post>": "loads <count> consecutive vector register(s) of <lanes> from the "
+        "LD1<count><any><post>": "loads <count> vector register(s) of <lanes> from the "
         "base<post> | increment",
-        "ST1<count><any><post>": "stores `Vt`, <count> consecutive vector register(s) of <lanes>, "
+        "ST1<count><any><post>": "stores `Vt`, <count> vector register(s) of <lanes>, "
         "at the base<post> | Vt increment",
         r"LD\d<count><any><post>": "loads structures of <count> elements from the base, "
         "and deinterleaves them into <count> vector registers of <lanes><post> | increment",

@@ -1,7 +1,8 @@
 """The pieces of SVE's names, and phrases that its families share."""
 
+from mirls_backend.facets.arm_lanes import FLOATS
 from mirls_backend.facets.arm_prose import Words
-from mirls_backend.targets.aarch64.summaries.words import FLOATS, WORDS
+from mirls_backend.targets.aarch64.summaries.words import WORDS
 
 _FORMATS = {"B": "8-bit", **FLOATS}
 SVE_WORDS: Words = {
