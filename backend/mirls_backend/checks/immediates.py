@@ -3,9 +3,11 @@
 from mirls_backend.checks.kinds import any_opcode, operation_check
 from mirls_backend.checks.operands.wording import place
 from mirls_backend.facets.immediates import Immediates
+from mirls_backend.facets.layouts import Layouts
 from mirls_backend.facets.limits import Limit
 from mirls_backend.model import FrameIndex, Instruction, Target
 from mirls_backend.model.findings import Report
+from mirls_backend.model.operands import FloatImmediate
 from mirls_backend.model.rule import Rule
 
 IMMEDIATE_RANGE = Rule(
@@ -57,6 +59,7 @@ def check_immediates(target: Target, instruction: Instruction, report: Report) -
         value = instruction.immediate(index)
         if value is None:
             _check_for_slot(target, instruction, index, usual, report)
+            _check_for_float(target, instruction, index, report)
             continue
         limit = immediates.limit_in(instruction, index, usual)
         if limit is None or limit.accepts(value):
@@ -80,3 +83,16 @@ def _check_for_slot(
         where = place(target, opcode, index)
         message = f"{where} must be {limit.words}, but `{operand.text}` is a stack slot"
         report.add(MISPLACED_SLOT, (instruction, index), message)
+
+
+def _check_for_float(target: Target, instruction: Instruction, index: int, report: Report) -> None:
+    opcode, operand = instruction.opcode, instruction.operands[index]
+    if (
+        isinstance(operand, FloatImmediate)
+        and Layouts.of(target).field(opcode, index).role == "encoded float"
+    ):
+        _, help, fixes = Immediates.of(target).advice(instruction, index)
+        message = (
+            f"{place(target, opcode, index)} must be an integer, or llc crashes as it prints `{operand.text}`"
+        )
+        report.add(IMMEDIATE_RANGE, (instruction, index), message, help=help, fixes=fixes)

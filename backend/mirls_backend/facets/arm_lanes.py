@@ -6,7 +6,7 @@ spelt with `S` or `U`, for which `<signed>` says "signed" or "unsigned".
 
 from enum import Enum, auto
 
-from mirls_backend.facets.arm_prose import fill
+from mirls_backend.facets.arm_prose import Words, fill
 from mirls_grammar.named_tuple import NamedTuple
 
 
@@ -277,7 +277,7 @@ _REDUCTIONS = {
     "FMAXNM": "the floating-point maximum (a number wins over a quiet NaN)",
     "FMINNM": "the floating-point minimum (a number wins over a quiet NaN)",
 }
-VECTOR_WORDS = {
+VECTOR_WORDS: Words = {
     "fold": _REDUCTIONS,
     "signed": _SIGNS,
     "signs": {

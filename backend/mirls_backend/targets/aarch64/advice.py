@@ -1,9 +1,10 @@
 """Help with the usual slip on AArch64: a value that is written plainly, where MIR holds it encoded."""
 
 import re
-import struct
+from collections.abc import Callable
 
-from mirls_backend.facets.arm_family import byte_mask, small_float
+from mirls_backend.facets.arm_family import byte_mask
+from mirls_backend.facets.arm_floats import float_advice
 from mirls_backend.facets.immediates import Advice, Immediates, written_as
 from mirls_backend.facets.layouts import Layouts
 from mirls_backend.model import Instruction, Target
@@ -43,18 +44,6 @@ def _byte_mask(slip: _Slip) -> Advice:
     if encoded is None:
         return Advice(help="each bit stands for a byte of ones")
     return slip.rewritten(f"each bit stands for a byte, so {slip.value:#x} is written as {encoded}", encoded)
-
-
-def _float(slip: _Slip) -> Advice:
-    """The value may be a negative whole number, or the bits of a float of some width."""
-    numbers = [float(slip.value)] if -32 < slip.value < 0 else []
-    for form, bits in ("<e", 16), ("<f", 32), ("<d", 64):
-        if abs(slip.value).bit_length() in (bits - 2, bits - 1, bits):
-            numbers += struct.unpack(form, (slip.value % (1 << bits)).to_bytes(bits // 8, "little"))
-    encoded = next((each for each in range(256) if small_float(each) in numbers), None)
-    if encoded is None:
-        return Advice(help="it holds a sign, 3 bits of exponent and 4 of fraction, so 1.0 is written as 112")
-    return slip.rewritten(f"the number {small_float(encoded)} is written as {encoded}", encoded)
 
 
 def _displacement(slip: _Slip) -> Advice:
@@ -101,10 +90,10 @@ def _constant(slip: _Slip) -> Advice:
     return Advice()
 
 
-_ADVISERS = {
+_ADVISERS: dict[str, Callable[[_Slip], Advice]] = {
     "encoded mask": _mask,
     "byte mask": _byte_mask,
-    "encoded float": _float,
+    "encoded float": lambda slip: float_advice(slip.instruction, slip.index),
     "displacement": _displacement,
     "rotation": _spelt,
     "pattern": _spelt,

@@ -50,8 +50,12 @@ class ArmImmediates(Immediates):
         return usual
 
     def advice(self, instruction: Instruction, index: int) -> Advice:
-        """For an offset that is written in bytes, where MIR holds it scaled or with a bit for its sign."""
+        """For a plain float, and for an offset in bytes where MIR holds it scaled or with a sign bit."""
         field, value = self._layouts.field(instruction.opcode, index), instruction.immediate(index) or 0
+        if field.role == "encoded float":
+            from mirls_backend.facets.arm_floats import float_advice
+
+            return float_advice(instruction, index)
         mode = mode_of(instruction.opcode) if field.role == "displacement" else None
         to_bytes = mode.to_bytes if mode else field.unit.__mul__
         limit = self.limits(instruction.opcode)[index]

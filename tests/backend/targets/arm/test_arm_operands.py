@@ -64,11 +64,11 @@ def test_a_missing_optional_definition_is_added():
     [
         (ARM, "$r0 = MOVr $r1, 8, $cpsr, $noreg", 2, "`hi`: unsigned higher"),
         (ARM, f"$r0 = MOVi 1020, {ALWAYS}, $noreg", 1, "the byte `0xff` rotated right by 30"),
-        (ARM, f"$r0 = MOVsi $r1, 27, {ALWAYS}, $noreg", 2, "`lsr #3`"),
+        (ARM, f"$r0 = MOVsi $r1, 27, {ALWAYS}, $noreg", 2, "`lsr #3`: logical shift right by 3"),
         (ARM, f"$d0 = VLDRD $r0, 258, {ALWAYS}", 2, "an offset of -8 bytes"),
         (ARM, f"$r0 = BFC $r0, -241, {ALWAYS}", 2, "bits 4 to 7"),
         (THUMB, f"$r0 = t2MOVi 16711935, {ALWAYS}, $noreg", 1, "`0xff` in bytes 0 and 2"),
-        (THUMB, "t2IT 0, 6, implicit-def $itstate", 1, "`itte`"),
+        (THUMB, "t2IT 0, 6, implicit-def $itstate", 1, "`itte`: then, then, else"),
     ],
 )
 def test_meanings(flags, line, index, words):
