@@ -3,7 +3,7 @@
 Call them as `conditions.name(...)`: the proof by execution switches one off by replacing it here.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from mirls_backend.analyses.live_registers import may_be_live_after, parts_of
 from mirls_backend.analyses.special_registers import reserved_registers
@@ -48,11 +48,12 @@ def only_location_attached(instruction: Instruction) -> None:
             raise Unsafe(f"the `{trailer.keyword}` on {line_of(instruction)} would be lost")
 
 
-def removable(instruction: Instruction) -> None:
-    """It carries nothing but its result."""
+def removable(instruction: Instruction, spare: Collection[RegisterOperand] = ()) -> None:
+    """It carries nothing but its result, and the implicit operands in `spare`."""
     only_location_attached(instruction)
     for operand in extra_operands(instruction):
-        raise Unsafe(f"`{operand}` on {line_of(instruction)} would be lost")
+        if operand not in spare:
+            raise Unsafe(f"`{operand}` on {line_of(instruction)} would be lost")
     not_frame_code(instruction)
 
 

@@ -86,6 +86,16 @@ def producer_of(function: Function, reader: Instruction, index: int) -> Instruct
     return producer if result and result.is_same(value) else None
 
 
+def distant_producer_of(function: Function, reader: Instruction, index: int) -> Instruction | None:
+    """Like `producer_of`, but anywhere in a function that is in SSA form."""
+    value, virtual = reader.register(index), function.virtual_at(reader, index)
+    if not (function.is_ssa and value and virtual and virtual.definitions) or value.is_def or not value.reads:
+        return None
+    producer = virtual.definitions[0][0]
+    result = result_of(producer) if function.is_sound(producer) else None
+    return producer if result and result.is_same(value) else None
+
+
 def result_of(instruction: Instruction) -> RegisterOperand | None:
     """Its only explicit result."""
     result = instruction.register(0) if instruction.opcode.num_defs == 1 else None

@@ -9,7 +9,7 @@ from mirls_backend.rewrites.folding import bypass_producer, put_folded
 from mirls_backend.rewrites.operations import build_beside, build_like, use_of, without_kill
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.scratch import scratch_register
-from mirls_backend.rewrites.values import next_reader, producer_of, read_at, result_of
+from mirls_backend.rewrites.values import distant_producer_of, next_reader, producer_of, read_at, result_of
 from mirls_backend.targets.riscv.rewrites import encoding_conditions
 from mirls_grammar.lazy_pattern import lazy_pattern
 
@@ -24,7 +24,8 @@ def fold_offset(function: Function, instruction: Instruction) -> Iterator[Offer 
     result = result_of(instruction) if instruction.opcode.name == "ADDI" else None
     access = next_reader(function, instruction, result) if result else instruction
     if access and _ACCESS.fullmatch(access.opcode.name):
-        addition = producer_of(function, access, _base_position(access))
+        base = _base_position(access)
+        addition = producer_of(function, access, base) or distant_producer_of(function, access, base)
         if addition and addition.opcode.name == "ADDI" and instruction in (addition, access):
             yield attempt(_FOLD, _plan_fold, function, addition, access)
 
@@ -42,7 +43,7 @@ def _plan_fold(function: Function, addition: Instruction, access: Instruction) -
     base, addend, own = *addition.operands[1:3], access.immediate(position + 1)
     if own is None:
         raise Unsafe(f"the offset on {line_of(access)} is not a number")
-    bypass_producer(rewrite, addition, access, position, base)
+    base = bypass_producer(rewrite, addition, access, position, base)
     offset: Operand
     if isinstance(addend, Immediate) and not addend.target_flags:
         offset = Immediate(addend.value + own)

@@ -49,6 +49,19 @@ def step_and_user(random: Random) -> Shape:
     return Shape(lines + [f"STR{letter}ui {value}, $x2, 140"] * (random.random() < 0.3))
 
 
+def word_and_wide_user(random: Random) -> Shape:
+    step = random.choice((_step(random, "W", 32, "$w4", "$w1"), "$w4 = ORRWrs $wzr, $w1, 0"))
+    later = ["STRWui $w4, $x2, 140"] * (random.random() < 0.3)
+    user = f"$x0 = {random.choice(('ADD', 'SUB', 'EOR'))}Xrs $x0, $x4, {random.randrange(3)}"
+    return Shape([f"{step}, implicit-def $x4", user, *later], is_physical=True)
+
+
+def step_and_distant_user(random: Random) -> Shape:
+    user = "$x0 = ADDXrs $x0, $x4, 0"
+    lines = [_step(random, "X", 64, "$x4", "$x1"), "$x1 = ADDXri $x1, 1, 0", "TBZW $w0, 0, %bb.2"]
+    return Shape(lines, ([user], [user] * random.randrange(2)))
+
+
 def step_and_zero(random: Random) -> Shape:
     """The number of the zero register means the stack pointer in an extended form."""
     step = _step(random, "X", 64, "$x4", "$x1")
@@ -153,6 +166,8 @@ def bit_tests(random: Random) -> str:
 
 SHAPES = [
     *[step_and_user] * 4,
+    word_and_wide_user,
+    step_and_distant_user,
     step_and_zero,
     *[step_and_address] * 2,
     *[compare_and_branch] * 4,
