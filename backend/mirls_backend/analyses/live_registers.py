@@ -100,9 +100,16 @@ def is_conditional(instruction: Instruction) -> bool:
 
 
 def _is_always_live(function: Function, register: Register) -> bool:
-    return (
-        reserved_registers(function).maybe | pristine_registers(function)
-    ) & register.with_subregisters != 0
+    return (reserved_registers(function).maybe | pristine_registers(function)) & _nameable(register) != 0
+
+
+@lru_cache(maxsize=4096)
+def _nameable(register: Register) -> int:
+    """It and its subregisters, less the reserved fillers, such as `$w0_hi` in AArch64's `$x0`."""
+    parts = (
+        part for part in register.subregisters.values() if part.is_allocatable or not register.is_allocatable
+    )
+    return reduce(or_, (part.bit for part in parts), register.bit)
 
 
 class _Effect(NamedTuple):
