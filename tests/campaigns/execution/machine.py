@@ -19,6 +19,7 @@ TWO_ADDRESS = Stage("two-address", "after", "twoaddressinstruction")
 ALLOCATED = Stage("allocated", "before", "prologepilog")
 LAID_OUT = Stage("laid-out", "after", "prologepilog")
 EXPANDED = Stage("expanded", "after", "postrapseudos")
+RELAXED = Stage("relaxed", "after", "branch-relaxation")
 
 
 class Machine(NamedTuple):
@@ -34,10 +35,12 @@ class Machine(NamedTuple):
     allocated: Stage = ALLOCATED
     disturb: Callable[[str, Random], str] = lambda mir, _: mir
     """Respells compiled MIR, either wrongly or at more length than it needs, for actions to undo."""
+    later_stages: tuple[Stage, ...] = ()
+    """An even number, so that each stage still comes with each kind of program."""
 
     @property
     def stages(self) -> tuple[Stage, ...]:
-        return self.allocated, SSA, LAID_OUT, TWO_ADDRESS, EXPANDED
+        return self.allocated, SSA, LAID_OUT, TWO_ADDRESS, EXPANDED, *self.later_stages
 
     @property
     def linker(self) -> str:

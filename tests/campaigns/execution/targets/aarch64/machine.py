@@ -5,7 +5,7 @@ into it. `$q0` and `$q1` hold values. Those but the pointers are observed, as ar
 from 256 to 400 is taken. `$x4` to `$x15` and `$q2` to `$q7` are free.
 """
 
-from tests.campaigns.execution.machine import Machine
+from tests.campaigns.execution.machine import RELAXED, Machine, Stage
 from tests.campaigns.execution.scaffold import Scaffold
 
 _SLOTS = ((8, "X", "$x1", "$x15"), (8, "X", "$x0", "$x15"), (4, "W", "$w1", "$w15"), (16, "Q", "$q1", "$q7"))
@@ -41,6 +41,7 @@ MACHINE = Machine(
     cpus=("cortex-a53", "cortex-a57", "neoverse-n1"),
     cpu_flag="-mcpu",
     emulator=("qemu-aarch64", "-cpu", "max"),
+    later_stages=(Stage("lowered", "after", "aarch64-expand-pseudo"), RELAXED),
     scaffold=Scaffold(
         arguments=("$x0", "$x1", "$x2"),
         result="$x0",

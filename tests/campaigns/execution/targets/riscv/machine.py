@@ -5,7 +5,7 @@ into it. `$f10_d` and `$f11_d` hold values. Those but the pointers are observed,
 memory from 256 to 400 is taken. `$x5` to `$x7`, `$x14` to `$x17` and `$x28` to `$x31` are free.
 """
 
-from tests.campaigns.execution.machine import Machine
+from tests.campaigns.execution.machine import RELAXED, Machine, Stage
 from tests.campaigns.execution.scaffold import Scaffold
 
 _SLOTS = ((8, "D", "$x11"), (8, "D", "$x10"), (4, "W", "$x11"))
@@ -40,6 +40,7 @@ MACHINE = Machine(
     cpus=("sifive-u54", "sifive-u74", "sifive-p450"),
     cpu_flag="-mcpu",
     emulator=("qemu-riscv64", "-cpu", "rv64,v=true"),
+    later_stages=(Stage("lowered", "after", "riscv-post-ra-expand-pseudo"), RELAXED),
     scaffold=Scaffold(
         arguments=("$x10", "$x11", "$x12"),
         result="$x10",
