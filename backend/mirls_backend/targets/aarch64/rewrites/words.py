@@ -1,12 +1,11 @@
 """Lets an instruction read the low word of an X register as a W register, and the other way round."""
 
-from mirls_backend.analyses.free_registers import widest
 from mirls_backend.analyses.stages import Milestone, command_past, may_need_ssa
 from mirls_backend.model import Instruction, Operand, RegisterOperand, SubregisterIndexOperand
 from mirls_backend.rewrites import conditions
 from mirls_backend.rewrites.operations import build_beside, use_of, without_kill
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
-from mirls_backend.tables import SubregisterIndex
+from mirls_backend.tables import SubregisterIndex, set_bits
 
 
 def low_word(rewrite: Rewrite, wide: RegisterOperand, reader: Instruction) -> RegisterOperand:
@@ -26,7 +25,9 @@ def widened(rewrite: Rewrite, word: RegisterOperand, reader: Instruction) -> Reg
     """An X register with that low word before `reader`. Its other half may hold anything."""
     function = rewrite.function
     if word.physical:
-        return RegisterOperand(widest(function.target.tables, word.physical), flags=word.flags)
+        wider = map(function.target.tables.register_at, set_bits(word.physical.with_superregisters))
+        alike = (each for each in wider if each.subregisters.get("sub_32") is word.physical)
+        return RegisterOperand(min(alike, key=lambda each: len(each.subregisters)), flags=word.flags)
     whole, index = _new_register(rewrite, "gpr64common"), _word_index(rewrite)
     steps: list[tuple[str, list[Operand]]]
     if function.is_ssa and not command_past(function, Milestone.TWO_ADDRESS):

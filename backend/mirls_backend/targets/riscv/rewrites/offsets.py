@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.model import Function, GlobalAddress, Immediate, Instruction, Operand, Symbolic
+from mirls_backend.model import (
+    ConstantIndex,
+    ExternalSymbol,
+    Function,
+    GlobalAddress,
+    Immediate,
+    Instruction,
+    Operand,
+    Symbolic,
+)
 from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import Offer, Refusal, action, attempt, conditions
 from mirls_backend.rewrites.folding import bypass_producer, put_folded
@@ -73,25 +82,25 @@ def _symbol_with_offset(
     upper = producer_of(function, addition, 1)
     high = upper.operands[1] if upper and upper.opcode.name == "LUI" else None
     is_own_pair = (
-        isinstance(low, GlobalAddress)
+        isinstance(low, (GlobalAddress, ExternalSymbol, ConstantIndex))
         and rewrite.replaces(addition)
         and high is not None
         and (high.text, high.target_flags, low.target_flags) == (low.text, ("riscv-hi",), ("riscv-lo",))
     )
-    if not (further and upper and high and is_own_pair):
+    if not (further and upper and isinstance(high, Symbolic) and is_own_pair):
         encoding_conditions.no_further_offset(access, low)
         return low
     conditions.straight_line(function, upper, addition)
     conditions.only_reader(function, upper, addition, 1)
     conditions.dead_afterwards(function, upper, addition)
     conditions.no_debug_reader(function, upper)
-    rewrite.set_operand(upper, 1, _global(low.name, low.offset + further, high))
-    return _global(low.name, low.offset + further, low)
+    rewrite.set_operand(upper, 1, _moved(high, further))
+    return _moved(low, further)
 
 
-def _global(name: str, offset: int, like: Operand) -> Operand:
-    address = GlobalAddress(name, offset)
-    address.target_flags = like.target_flags
+def _moved(symbol: Symbolic, further: int) -> Symbolic:
+    address = type(symbol)(symbol.name, symbol.offset + further)
+    address.target_flags = symbol.target_flags
     return address
 
 

@@ -35,6 +35,13 @@ def slot_address(random: Random) -> Shape:
     return Shape([f"$x14 = ADDI %stack.{random.randrange(2)}, {addend}", access])
 
 
+def symbol_address(random: Random) -> Shape:
+    """It reads the first bytes of a function of the driver's."""
+    high, low = (f"target-flags(riscv-{part}) &tail" for part in ("hi", "lo"))
+    lines = [f"$x14 = LUI {high}", f"$x15 = ADDI $x14, {low}", f"$x11 = LBU $x15, {random.randrange(4)}"]
+    return Shape(lines + random.choice(([], [], ["$x10 = LBU $x15, 0"], [f"$x10 = LBU $x14, {low}"])))
+
+
 def near_compressed(random: Random) -> Shape:
     result = random.choice(("$x14", "$x14", "$x15", "$x16"))
     first, second = (
@@ -67,7 +74,7 @@ def globals_and_locals(random: Random) -> str:
     """C that reaches its variables through `%lo` and through the frame. Some cross a page of `%hi`."""
     functions = []
     for number in range(6):
-        lines = ["volatile u64 local[8] = {a, b};"]
+        lines = ["volatile u64 *local = __builtin_alloca(64); for (int i = 0; i < 8; i++) local[i] = a + i;"]
         for _ in range(8):
             places = [
                 f"table[{random.randrange(1024)}]",
@@ -89,6 +96,7 @@ SHAPES = [
     addition_and_access,
     addition_and_access,
     slot_address,
+    symbol_address,
     near_compressed,
     near_compressed,
     near_compressed_access,
