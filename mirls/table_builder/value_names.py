@@ -45,7 +45,7 @@ def add_value_names(
     sweeps = {opcode_names.index(s.opcode): s for s in _SWEEPS.get(target, []) if s.opcode in opcode_names}
     if not sweeps:
         return
-    lists = {}
+    lists: dict[str, str] = {}
     for sweep in sweeps.values():
         operand = f".{min(sweep.widths)}" if len(sweep.widths) == 1 else ""
         lists |= {name + operand: sweep.opcode for name in (sweep.opcode, *sweep.alike.split())}

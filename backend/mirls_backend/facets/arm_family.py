@@ -21,6 +21,7 @@ condition_name = names(
     "`al`: always",
     "`nv`: always",
 )
+CONDITIONS = tuple(words[1:3] for words in condition_name.values())
 
 
 SHIFT_WORDS = {
