@@ -231,8 +231,9 @@ class Composer:
 
 
 def _sentence(text: str) -> str:
-    """Mends the joints between its pieces: commas, articles, and plurals that are marked `(s)`."""
+    """Mends the joints between its pieces: commas, doubled words, articles, and plurals marked `(s)`."""
     text = re.sub(r",+(?=[,;:.]| \(|$)", "", text)
+    text = re.sub(r"\b(lane|slice|entry) `\1`", r"`\1`", text)
     text = re.sub(r"\ba (?=unsigned|8-bit)", "an ", text)
     text = re.sub(r"(\bone [\w -]*)\(s\)", r"\1", text).replace("(s)", "s")
     return f"{text[0].upper()}{text[1:]}." if text else ""

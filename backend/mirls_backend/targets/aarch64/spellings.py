@@ -13,7 +13,7 @@ _SCALAR_ALIASES = {
     "SUBS_r[ix]|SUBSXrx64": "cmp",
     "SUBS_r[sr]": "cmp negs",
     "SUB_r[sr]": "neg",
-    "ADD_ri|ORR_r[isr]|MOV[ZN]_i|MOVi(32|64)imm": "mov",
+    "ADDXri|ORR_r[isr]|MOV[ZN]_i|MOVi(32|64)imm": "mov",
     "ORN_r[sr]": "mvn",
     "ANDS_r[isr]": "tst",
     "SBC_r": "ngc",
@@ -141,8 +141,8 @@ def form(opcode: Opcode) -> str:
     name, parts = opcode.name, [_width(opcode)]
     if moved := transfer(name):
         parts.append("unscaled offset" if name[2:4] == "UR" else _FORMS[moved.mode])
-    elif found := re.search(r"CVTZ.S..ri|CVTFS..ri", name):
-        parts.append("fixed-point")
+    elif found := re.search(r"CVTZ.S..ri|CVTFS..ri|(BFM)[WX]", name):
+        parts.append("bit field" if found[1] else "fixed-point")
     elif found := re.search(r"(?<!CVTF..)[WX](rx64|r[irsx]|i)$", name):
         parts.append(_FORMS["ri" if found[1] == "i" else found[1]])
     else:

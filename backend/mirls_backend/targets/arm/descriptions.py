@@ -79,8 +79,13 @@ class ArmDescriptions(ComposedDescriptions):
 
     def form(self, opcode: Opcode) -> str:
         name = opcode.name
-        if opcode.is_target_independent or name[:1] == "V" or name.startswith("MVE_"):
-            return ""
+        if opcode.is_target_independent or name.startswith(("V", "MVE_")):
+            lanes = re.search(r"v(\d+)[if](\d+)", name)
+            return (
+                f"NEON, {lanes[1]} x {lanes[2]}-bit"
+                if lanes and name[0] == "V"
+                else "MVE" * (name[:3] == "MVE")
+            )
         state = "Thumb-2" if name.startswith("t2") else "Thumb" if name.startswith("t") else "ARM"
         return ", ".join(filter(None, (state, by_name(opcode, _FORMS))))
 

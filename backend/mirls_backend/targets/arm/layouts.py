@@ -21,6 +21,14 @@ _VECTOR_PREDICATE = (
 )
 
 
+def _immediates(opcode: Opcode) -> list[Field]:
+    if opcode.name.startswith(("V", "MVE_", "BF16")):
+        from mirls_backend.targets.arm.vector_fields import vector_fields
+
+        return vector_fields(opcode)
+    return immediates_of(opcode)
+
+
 class ArmLayouts(Layouts):
     def find(self, opcode: Opcode) -> Layout:
         fields = self._address(opcode)
@@ -35,7 +43,7 @@ class ArmLayouts(Layouts):
             elif operand.register_class is None and operand.kind != "memory":
                 plain.append(index)
         if plain:
-            fields.update(zip(plain, immediates_of(opcode), strict=False))
+            fields.update(zip(plain, _immediates(opcode), strict=False))
         return Layout(fields)
 
     def _address(self, opcode: Opcode) -> dict[int, Field]:

@@ -193,10 +193,6 @@ def _system(name: str) -> Field:
 
 
 def immediates_of(opcode: Opcode) -> list[Field]:
-    if opcode.name.startswith(("V", "MVE_", "BF16")):
-        from mirls_backend.targets.arm.vector_fields import vector_fields
-
-        return vector_fields(opcode)
     if opcode.name.endswith(_SYSTEM):
         return [_system(opcode.name.lstrip("t2"))]
     return by_name(opcode, _THUMB if opcode.name.startswith("t") else _OTHERS) or []

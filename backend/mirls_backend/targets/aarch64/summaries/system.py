@@ -7,19 +7,18 @@ _PAIR = " | register second_register:register offset:frame"
 _ONE = " | register offset:frame"
 
 SYSTEM = {
-    "HINT": "is the hint that `hint` names, such as `nop`, `yield` or `bti`; a CPU that lacks it does "
-    "nothing",
+    "HINT": "gives the `hint`, such as `nop`, `yield` or `bti`; a CPU that lacks it does nothing",
     "NOP": "does nothing (no operation)",
-    "DMB": "is a data memory barrier (fence): it orders the memory accesses before it against those after it",
-    "DSB": "is a data synchronization barrier: it waits until the memory accesses before it are complete",
-    "DSBnXS": "is a data synchronization barrier that does not wait for accesses with the XS attribute",
-    "ISB": "is an instruction synchronization barrier: it flushes the pipeline, so later instructions are "
+    "DMB": "a data memory barrier (fence): it orders the memory accesses before it against those after it",
+    "DSB": "a data synchronization barrier: it waits until the memory accesses before it are complete",
+    "DSBnXS": "a data synchronization barrier that does not wait for accesses with the XS attribute",
+    "ISB": "an instruction synchronization barrier: it flushes the pipeline, so later instructions are "
     "fetched anew",
-    "SB": "is a speculation barrier: no later instruction takes effect speculatively",
-    "TSB": "is a trace synchronization barrier",
+    "SB": "a speculation barrier: no later instruction takes effect speculatively",
+    "TSB": "a trace synchronization barrier",
     "BRK": "raises a breakpoint exception (a trap) | comment",
     "HLT": "halts for an external debugger | comment",
-    "UDF": "is permanently undefined, and so traps | comment",
+    "UDF": "permanently undefined, and so traps | comment",
     "SVC": "makes a supervisor call (system call), an exception to EL1 | comment",
     "HVC": "makes a hypervisor call, an exception to EL2 | comment",
     "SMC": "makes a secure monitor call, an exception to EL3 | comment",
