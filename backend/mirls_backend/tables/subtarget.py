@@ -52,6 +52,7 @@ class Subtarget:
         self._target = target
         self._tables = target.tables
         self._intrinsics = intrinsics
+        self._feature_table, self._triple = feature_table, triple
         self._traits = self.features | triple.traits() | {f"abi={abi}", f"cpu={self.cpu}"}
         registers = self._registers = target.register_file(self._traits)
 
@@ -200,6 +201,11 @@ class Subtarget:
                 space, size, *rest = item.lstrip("peu").split(":")
                 layouts[int(space or 0)] = int(size), int(rest[2] if len(rest) > 2 else size)
         return layouts
+
+    def with_processor(self, cpu: str, features: str) -> Subtarget:
+        """As another `-mcpu` and `-mattr` give it."""
+        tables = self._target, self._intrinsics, self._feature_table
+        return Subtarget(self.llvm_version, *tables, self._triple, cpu, features, self.abi)
 
     def with_data_layout(self, layout: str) -> Subtarget:
         from copy import copy

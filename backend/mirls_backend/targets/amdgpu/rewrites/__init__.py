@@ -1,0 +1,1 @@
+"""AMDGPU's code actions."""
