@@ -21,6 +21,7 @@ from typing import NamedTuple
 from mirls_backend.engine import Engine, Options
 from mirls_backend.engine.rewriting import rewrite
 from mirls_backend.ide.llc_flags import llc_arguments
+from mirls_backend.rewrites.operations import explicit_operands, implicit_operands
 from tests.campaigns.c_programs import FEATURES, program
 from tests.campaigns.execution.switches import conditions_of, switched_off
 
@@ -110,9 +111,15 @@ def _findings(text: str) -> Counter[str]:
 
 
 def _instructions(text: str) -> list[str]:
-    """Without the flags that llc's shrinking keeps or drops as it pleases."""
+    """Without what says nothing of the result: liveness flags, and the order of implicit operands."""
     functions = (placed.function for placed in Engine(Options()).analyze(text).functions)
-    lines = (str(each.operation) for function in functions for each in function.instructions())
+    lines = (
+        " ".join(
+            [each.opcode.name, *map(str, explicit_operands(each)), *sorted(map(str, implicit_operands(each)))]
+        )
+        for function in functions
+        for each in function.instructions()
+    )
     return [re.sub(r"\b(renamable|killed|dead) |\(tied-def \d+\)", "", line) for line in lines]
 
 

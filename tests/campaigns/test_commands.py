@@ -23,6 +23,7 @@ body: |
     Return implicit $r2d
 """
 RUNS = [
+    ("amdgpu_rewrites --count 1", COMPILERS, r"(?s)commute +[1-9].*1 files, 0 that .* 0 failures"),
     ("builder_programs --count 5", ["llc-22"], "llc verifies all 5 programs"),
     ("comparison renumbered FOLDER", [], "1 of 1 are as they should be"),
     ("differential --count 4 --per-dump 2", COMPILERS, "4 mistakes, .* agrees on 100"),

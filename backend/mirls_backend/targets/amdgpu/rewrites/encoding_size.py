@@ -91,9 +91,7 @@ def _implicit_mask(function: Function, instruction: Instruction, mask: Operand) 
                 _check_unlisted(function, mask.virtual)
             conditions.vcc_is_free(function, instruction, _lane_mask(function))
             return RegisterOperand(whole, is_def=True, is_implicit=True, flags=frozenset({"dead"}))
-    raise Unsafe(
-        f"the short encoding has `${_lane_mask(function).name}` where {line_of(instruction)} has `{mask.text}`"
-    )
+    raise Unsafe(f"the short encoding has `${_lane_mask(function).name}` where this has `{mask.text}`")
 
 
 def _check_unlisted(function: Function, name: str) -> None:

@@ -84,6 +84,7 @@ def _plan(function: Function, title: str, place: Location, twins: Twins) -> Rewr
 def _check_attachments(instruction: Instruction) -> None:
     """A number for debug values stays with the result, which keeps its position."""
     conditions.not_bundled(instruction)
+    conditions.not_frame_code(instruction)
     keywords = {trailer.keyword for trailer in instruction.operation.trailers} - {"debug-location"}
     if keywords != {"debug-instr-number"} or not instruction.opcode.num_defs:
         conditions.only_location_attached(instruction)
