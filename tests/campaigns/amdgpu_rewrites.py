@@ -105,9 +105,9 @@ def files(folder: Path, seed: int) -> Iterator[Subject]:
             yield Subject(path.name, checked.text, [*llc_arguments(checked, 0)])
 
 
-def _findings(text: str) -> Counter[str]:
+def _findings(text: str) -> set[str]:
     diagnostics = Engine(Options()).analyze(text).diagnostics
-    return Counter(each.rule.name for each in diagnostics if each.rule.severity != "hint")
+    return {each.rule.name for each in diagnostics if each.rule.severity != "hint"}
 
 
 def _instructions(text: str) -> list[str]:
@@ -152,7 +152,7 @@ def failures(subject: Subject, tally: Counter[str]) -> Iterator[str]:
         tally[f"{action} refused"] += len(refusals)
         if not count:
             continue
-        for rule in _findings(result) - known:
+        for rule in sorted(_findings(result) - known):
             yield f"{action} brings `{rule}`"
         try:
             _verify(subject, result)
