@@ -110,5 +110,5 @@ def _input(opcode: Opcode, reading: Reading, index: int) -> OperandWords:
     if operand.kind == "immediate" and encoding.immediate_format(opcode) == encoding.SIGNED_IMM32:
         purpose += ", which is sign-extended from 32 bits"
     if operand.tied_to is not None:
-        purpose += "; the result overwrites it"
+        purpose += "; it shares its register with the result"
     return OperandWords(name, purpose)

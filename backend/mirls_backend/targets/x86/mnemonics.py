@@ -99,11 +99,15 @@ def _general(opcode: Opcode) -> list[str]:
     stem = found[1].lower() if found else ""
     if mnemonic == "rex64" and stem == "jmp":
         return ["jmp", "jmpq"]
-    if mnemonic.startswith("f") and (sized := re.fullmatch(r"(f.+?)(s|l|ll|t)", mnemonic)):
+    if mnemonic.startswith("f") and (sized := re.fullmatch(r"(fild|fist+p|f.+(?=.$))(s|l|ll|t)", mnemonic)):
         # The letter gives the size of the value in memory.
         is_sized = re.search(r"\dm$", opcode.name) and not opcode.name.startswith(("FLDCW", "FNST"))
         return [sized[1], mnemonic] if is_sized else [mnemonic]
-    names = [stem] if stem in (mnemonic[:-1], "movsx", "movzx") or mnemonic.startswith("movabs") else []
+    names = (
+        [stem]
+        if stem in (re.sub("[bwlq]$", "", mnemonic), "movsx", "movzx") or mnemonic.startswith("movabs")
+        else []
+    )
     names += ["nop"] if stem.startswith("noop") else ["movabs"] if mnemonic.startswith("movabs") else []
     names += ["sal"] if stem == "shl" else ["rep"] if stem == "rep" else []
     return [*names, _INTEL.get(mnemonic, mnemonic), mnemonic]

@@ -7,7 +7,9 @@ from mirls_grammar.lazy_pattern import lazy_pattern
 _BYTES = {"b": 1, "w": 2, "d": 4, "q": 8, "sh": 2, "ss": 4, "sd": 8, "128": 16}
 # These touch only the elements that a mask selects, or have no one width.
 _UNKNOWN = lazy_pattern(r"p?(gather|scatter|compress|expand|maskmov)|aes.*kl|bcstne|gf2p8aff")
-_ONE_ELEMENT = lazy_pattern(r"(?:pinsr|pextr|pbroadcast|k?mov)([bwdq])|.*[fi](128)|cvtt?(s[sd])2.*|(?!p|cvt).*(s[sd])")
+_ONE_ELEMENT = lazy_pattern(
+    r"(?:pinsr|pextr|pbroadcast|k?mov)([bwdq])|.*[fi](128)|cvtt?(s[sd])2.*|(?!p|cvt).*(s[sd])"
+)
 
 
 def vector_access_bytes(opcode: Opcode) -> int | None:

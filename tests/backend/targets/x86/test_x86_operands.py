@@ -81,3 +81,18 @@ def test_spills_and_reloads():
 
 def test_a_negative_byte_as_llvm_prints_it():
     check("$xmm0 = SHUFPSrri undef $xmm0, undef $xmm0, 4294967278", "-mtriple=x86_64")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("$xmm0 = PADDDrm $xmm0, SLOT", "16-byte load"),
+        ("$xmm0 = PMOVZXBDrm SLOT", "4-byte load"),
+        ("$ymm0 = VPSLLDYrm $ymm0, SLOT", "16-byte load"),
+        ("$zmm0 = VPADDQZrmb $zmm0, SLOT", "8-byte load"),
+        ("VPMOVDBZmr SLOT, $zmm0", "16-byte store"),
+        ("$zmm0 = VMOVAPSZrmkz $k1, SLOT", "load"),
+    ],
+)
+def test_widths_of_vector_accesses(line, words):
+    assert access(line.replace("SLOT", "%stack.0, 1, $noreg, 0, $noreg"), X86).startswith(words)

@@ -27,8 +27,10 @@ _REAL_REGISTER = re.compile(
 _SIGNED_BYTE = re.compile(
     r"LOCK_|(AD[CD]|S[BU]B|AND|X?OR|C?CMP|C?TEST|MOV|IMUL(ZU)?|PUSH|AA[DM])\d|XABORT|ENTER|VPERMIL2"
 )
-_SUFFIXES = "got gotoff gotpcrel gotpcrel-norelax plt tlsgd tlsld tlsldm gottpoff indntpoff tpoff dtpoff"
-" ntpoff gotntpoff tlvp"
+_SUFFIXES = (
+    "got gotoff gotpcrel gotpcrel-norelax plt tlsgd tlsld tlsldm gottpoff indntpoff tpoff dtpoff"
+    " ntpoff gotntpoff tlvp"
+)
 _SPELLINGS = {
     **{f"x86-{name}": f"{{name}}@{name.upper().replace('-', '_')}" for name in _SUFFIXES.split()},
     "x86-secrel": "{name}@SECREL32",

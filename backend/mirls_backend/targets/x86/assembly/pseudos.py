@@ -58,8 +58,10 @@ def _return(printer: Printer, popped: int | None) -> str:
 
 
 def _tail_call(printer: Printer, instruction: Instruction) -> str:
-    """The jump that ends it. On Windows an indirect one gets a prefix, which marks an epilogue."""
+    """On Windows an indirect jump gets a prefix, which marks an epilogue."""
     name, operands = instruction.opcode.name, instruction.operands
+    if instruction.immediate(encoding.ADDRESS_LENGTH if "mi" in name else 1) != 0:
+        raise Unprintable  # The stack pointer is moved first.
     if name.endswith("cc"):
         return printer.named("JCC_1", operands[0], operands[2])
     if name.startswith("TCRETURNdi"):
@@ -88,14 +90,14 @@ def _thread_local(printer: Printer, name: str, variable: Operand) -> list[str]:
 
 
 def _on_a_register(printer: Printer, name: str, operands: Sequence[Operand]) -> str:
-    """What these become depends on the register that is allocated, or is settled only by then."""
     result = operands[0] if operands else None
-    if not isinstance(result, RegisterOperand) or result.physical is None:
+    if not isinstance(result, RegisterOperand):
         raise Unprintable
-    if found := re.fullmatch(r"ADD(\w+)_DB", name):
+    # Until registers are allocated, it may still become an `LEA`.
+    if result.physical and (found := re.fullmatch(r"ADD(\w+)_DB", name)):
         return printer.named(f"OR{found[1]}", *operands)
     if name == "MOV32ri64":
-        return printer.named("MOV32ri", _part(result, "sub_32bit"), operands[1])
+        return printer.named("MOV32ri", _part(printer, result, "sub_32bit"), operands[1])
     if found := re.fullmatch(r"KSET([01])([WDQB])", name):
         return f"{('kxor', 'kxnor')[int(found[1])]}{found[2].lower()} %k0, %k0, {printer.register(result)}"
     has_avx = "avx" in printer.tables.features
@@ -104,11 +106,13 @@ def _on_a_register(printer: Printer, name: str, operands: Sequence[Operand]) -> 
     if name == "V_SET0" or name.startswith("FsFLD0"):
         return printer.named("VXORPSrr" if has_avx else "XORPSrr", result, result, result)
     if name == "AVX_SET0":
-        return printer.named("VXORPSrr", *[_part(result, "sub_xmm")] * 3)
+        return printer.named("VXORPSrr", *[_part(printer, result, "sub_xmm")] * 3)
     raise Unprintable
 
 
-def _part(whole: RegisterOperand, index: str) -> RegisterOperand:
+def _part(printer: Printer, whole: RegisterOperand, index: str) -> RegisterOperand:
+    if whole.virtual and not whole.subregister:
+        return RegisterOperand(whole.virtual, subregister=printer.tables.subregister_index(index))
     part = whole.physical and whole.physical.subregisters.get(index)
     if part is None:
         raise Unprintable

@@ -3,7 +3,8 @@
 _CLOBBERS = " ! it leaves the flags undefined"
 _TESTS = "computes the bitwise AND of {a} and {b} in <w> bits, sets the flags by it, and discards it"
 _COMPARES = (
-    "compares {a} with {b} as <w>-bit integers: it sets the flags by their difference, and discards that"
+    "compares {a} with {b} as <w>-bit integers: it subtracts the second from the first, sets the flags,"
+    " and discards the difference"
 )
 _OTHERWISE = ", if {x:flag-condition} holds; otherwise it sets the flags to {y:default-flags} !"
 _CARRIES = "adds {a}, {b} and the %s as unsigned <w>-bit integers ! it sets only that flag"

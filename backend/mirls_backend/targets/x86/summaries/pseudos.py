@@ -55,10 +55,10 @@ FAMILIES = {
     # Calls and returns.
     "RET": "returns from the function, and releases {a:popped} bytes of stack arguments",
     "IRET": "returns from an interrupt handler, after releasing {a:popped} bytes of stack",
-    "ADJCALLSTACKDOWN<w>": "marks the start of a call sequence, which needs {a:call-frame} bytes of stack for"
-    " its arguments // {b:prepared}{c:pushes}",
-    "ADJCALLSTACKUP<w>": "marks the end of a call sequence, which frees the {a:call-frame} bytes of stack for"
-    " its arguments // {b:callee-popped}",
+    "ADJCALLSTACKDOWN<w>": "marks the start of a call sequence, whose call frame needs {a:call-frame} bytes"
+    " of stack for its arguments // {b:prepared}{c:pushes}",
+    "ADJCALLSTACKUP<w>": "marks the end of a call sequence, and frees its call frame: {a:call-frame} bytes of"
+    " stack for its arguments // {b:callee-popped}",
     "TCRETURNdi(64)?": "makes a tail call to {a:callee}" + _ADJUSTS,
     "TCRETURNdi(64)?cc": "makes a tail call to {a:callee} if {c:condition} holds // {b:adjustment}",
     "TCRETURN(_WIN64|_HIPE32)?ri(64)?(_ImpCall)?": "makes an indirect tail call to the address in {a:callee}"
