@@ -34,7 +34,7 @@ def opcode_items(target: Target, typed: str, *, is_selected: bool = False) -> It
                 "opcode",
                 named_signature(target, opcode),
                 summary_of(target, opcode),
-                alias="" if typed.lower() in opcode.name.lower() else mnemonic,
+                alias="" if opcode.name.lower().startswith(typed.lower()) else mnemonic,
                 note="" if opcode.is_target_independent else descriptions.form(opcode),
             ),
         )

@@ -40,7 +40,7 @@ _ALIASES: dict[str, dict[str, str]] = {
         "zero A B": "jr {B}({A})",
         "ra A B": "jalr {B}({A})",
     },
-    "FENCE": {"iorw iorw": "fence", "w 0": "pause"},
+    "FENCE": {"iorw iorw": "fence", "w A": "pause"},
     "CSRRS": {
         **{f"A {name} zero": f"rd{name} {{A}}" for name in _COUNTERS},
         **{f"A {name} zero": f"fr{end} {{A}}" for name, end in _FLOAT_STATE.items()},
@@ -113,7 +113,7 @@ def _is_printed(machine: Machine, alias: str, features: frozenset[str], llvm_ver
     if "ntl" in alias:
         return "zihintntl" in features
     if alias == "pause":
-        return "zihintpause" in features or llvm_version >= 22
+        return last == "0" and "zihintpause" in features
     if alias == "zext.b":
         return llvm_version >= 21
     return not alias.startswith(("fr", "fs")) or not features.isdisjoint(("f", "zfinx"))

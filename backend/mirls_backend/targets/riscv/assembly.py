@@ -6,11 +6,11 @@ from mirls_backend.facets.assembly import Assembly
 from mirls_backend.facets.symbols import Symbols, Unprintable
 from mirls_backend.model import Immediate, Instruction, Operand
 from mirls_backend.model.compilation import llc_flag
-from mirls_backend.tables import Opcode, Register
+from mirls_backend.tables import Opcode, Register, RegisterClass
 from mirls_backend.targets.riscv import encodings
 from mirls_backend.targets.riscv.aliases import LOCALITY_HINTS, alias_of
 from mirls_backend.targets.riscv.compression import (
-    after_round_trip,
+    compressed,
     has_compression,
     may_read_otherwise,
     shortened,
@@ -119,17 +119,18 @@ class RiscvAssembly(Assembly):
         tables = self.tables
         if may_read_otherwise(machine):
             raise Unprintable
-        long = uncompressed(machine, tables.features)
-        if self._is_available(machine) and self._is_available(long):
-            machine = long
-        if has_compression(tables.features) and self._is_available(machine):
-            machine = after_round_trip(shortened(machine), tables.features)
+        if has_compression(tables.features) and self._is_available(machine.name):
+            machine = shortened(machine)
+            short = compressed(tables, machine, self._holds)
+            machine = short if self._is_available(short.name) else machine
+        if self._is_available(machine.name):
+            machine = uncompressed(machine, self._is_available)
         opcode = tables.opcode(machine.name)
         if opcode is None or opcode.is_pseudo:
             raise Unprintable
         values = [self._spelt(opcode, index, machine.values) for index in range(len(machine.values))]
         alias = alias_of(Machine(opcode.name, tuple(values)), tables.features, tables.llvm_version)
-        if alias and self._is_available(machine):
+        if alias and self._is_available(opcode.name):
             return alias
         if "list" in kinds_of(self.target, opcode):
             return f"{opcode.mnemonic} {values[0]}, {values[1]}"
@@ -137,10 +138,15 @@ class RiscvAssembly(Assembly):
             raise Unprintable
         return re.sub(r"\{(\d+)\}", lambda place: str(values[int(place[1])]), syntax).removesuffix(", ")
 
-    def _is_available(self, machine: Machine) -> bool:
+    def _holds(self, register_class: RegisterClass, value: Value) -> bool:
+        return any(self.register(each) == value for each in register_class.registers)
+
+    def _is_available(self, name: str) -> bool:
         """llc prints an instruction of an extension that is off just as it stands."""
-        opcode = self.tables.opcode(machine.name)
+        opcode = self.tables.opcode(name)
         if opcode is None or ("64bit" in self.tables.features and re.fullmatch(_ONLY_ON_RV32, opcode.name)):
+            return False
+        if "64bit" not in self.tables.features and name.endswith("_RV64"):
             return False
         family = next((name for part, name in _UNLISTED_NEEDS.items() if part in opcode.name), "")
         if self.target.is_cpu_known and not any(family in each for each in self.tables.features):

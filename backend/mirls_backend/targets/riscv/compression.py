@@ -4,47 +4,71 @@ llc compresses what it can as it prints, and then shows a compressed instruction
 stands for. So the text changes only where several long instructions have one short encoding.
 """
 
-from mirls_backend.targets.riscv.shapes import Machine, Value, built, first_match
-from mirls_grammar.lazy_pattern import lazy_pattern
+from collections.abc import Callable
+
+from mirls_backend.tables import RegisterClass, Subtarget
+from mirls_backend.targets.riscv.compressed_forms import Form, forms_by_name
+from mirls_backend.targets.riscv.shapes import Machine, Value
 
 _POPULAR = frozenset(("s0", "s1", "a0", "a1", "a2", "a3", "a4", "a5"))
-_SAME_OPERANDS = lazy_pattern(r"C_(?!\w+_INX)(\w+?)(16SP|4SPN|SP)?(_RV32)?")
-_NEED_AN_AMOUNT = ("C_ADDI", "C_SLLI", "C_SRLI", "C_SRAI")
-_LONG_FORMS = {
-    "C_NOP": ("", "ADDI zero zero 0"),
-    "C_LI": ("A B", "ADDI A zero B"),
-    "C_MV": ("A B", "ADDI A B 0"),
-    "C_J": ("A", "JAL zero A"),
-    "C_JAL": ("A", "JAL ra A"),
-    "C_JR": ("A", "JALR zero A 0"),
-    "C_JALR": ("A", "JALR ra A 0"),
-    "C_BEQZ": ("A B", "BEQ A zero B"),
-    "C_BNEZ": ("A B", "BNE A zero B"),
-    "QC_C_BEXTI": ("A B C", "BEXTI A B C"),
-    "QC_C_BSETI": ("A B C", "BSETI A B C"),
-    "QC_C_MVEQZ": ("A B C", "QC_MVEQI A B B 0 C"),
-    "C_NOT": ("A B", "XORI A B -1"),
-    "C_ZEXT_B": ("A B", "ANDI A B 255"),
-    "C_ZEXT_W": ("A B", "ADD_UW A B zero"),
-}
+# Those that compilers do not choose for themselves.
+_OTHER_FORMS = (
+    Form("C_JAL", "JAL", ("ra", 0)),
+    Form("C_J", "JAL", ("$x0", 0)),
+    Form("C_JR", "JALR", ("$x0", 0, "0")),
+    Form("C_JALR", "JALR", ("ra", 0, "0")),
+    *(Form(f"C_{name}", name, (0,)) for name in ("SSPUSH", "SSPOPCHK")),
+    *(Form(f"C_{kind}D{base}_RV32", f"{kind}D_RV32", (0, 1, 2)) for kind in "LS" for base in ("", "SP")),
+    *(Form(f"QC_C_{name}", name, (0, 1, 2)) for name in ("BEXTI", "BSETI")),
+    Form("QC_C_MVEQZ", "QC_MVEQI", (0, 1, 1, "0", 2)),
+)
 
 
 def has_compression(features: frozenset[str]) -> bool:
     return not features.isdisjoint(("c", "zca"))
 
 
-def uncompressed(machine: Machine, features: frozenset[str]) -> Machine:
-    """A hint has no long form: it writes `zero`, or changes nothing."""
-    writes_zero = machine.values[:1] == ("zero",) and not machine.name.endswith(("SP", "SP_RV32"))
-    if writes_zero or (machine.name in _NEED_AN_AMOUNT and machine.values[-1] == 0):
+def uncompressed(machine: Machine, is_available: Callable[[str], bool]) -> Machine:
+    """A hint has no long form: it writes `zero`, or has a number that would change nothing."""
+    name, values = machine
+    forms = (each for each in (*_OTHER_FORMS, *forms_by_name().get(name, ())) if each.short == name)
+    form = next((each for each in forms if is_available(each.long)), None)
+    if form is None or name.endswith("_INX") or (values[:1] == ("zero",) and "SP" not in name):
         return machine
-    if machine.name == "C_ZEXT_H":
-        return machine._replace(name="ZEXT_H_RV64" if "64bit" in features else "ZEXT_H_RV32")
-    if rule := _LONG_FORMS.get(machine.name):
-        found = first_match(machine, [rule])
-        return built(*found) if found else machine
-    plain = _SAME_OPERANDS.fullmatch(machine.name)
-    return Machine(plain[1] + (plain[3] or ""), machine.values) if plain else machine
+    if form.numbers and values[-1] not in form.numbers.values:
+        return machine
+    return Machine(
+        form.long, tuple(values[each] if isinstance(each, int) else _implied(each) for each in form.operands)
+    )
+
+
+def _implied(text: str) -> Value:
+    return {"$x0": "zero", "ra": "ra"}.get(text) or int(text)
+
+
+def compressed(tables: Subtarget, machine: Machine, holds: Callable[[RegisterClass, Value], bool]) -> Machine:
+    """Only where the long form that comes back differs, since nothing else shows."""
+    name, values = machine
+    if name in ("BEQ", "BNE") and values[0] == "zero" and values[1] in _POPULAR:
+        return Machine(name, (values[1], values[0], values[2]))
+    for form in forms_by_name().get(name, ()):
+        short = tables.opcode(form.short)
+        if short is None or form.long != name or form is forms_by_name()[form.short][0]:
+            continue
+        pairs = [*zip(form.operands, values, strict=True)]
+        own = [value for _, value in sorted(pair for pair in pairs if isinstance(pair[0], int))]
+        if (
+            all(isinstance(place, int) or value == _implied(place) for place, value in pairs)
+            and (form.numbers is None or own[-1] in form.numbers.values)
+            and all(
+                value != "zero"
+                and (operand.register_class is None or holds(operand.register_class, value))
+                and (operand.tied_to is None or value == own[operand.tied_to])
+                for operand, value in zip(short.operands, own, strict=True)
+            )
+        ):
+            return Machine(form.short, tuple(own))
+    return machine
 
 
 def may_read_otherwise(machine: Machine) -> bool:
@@ -72,30 +96,5 @@ def shortened(machine: Machine) -> Machine:
     return machine
 
 
-def after_round_trip(machine: Machine, features: frozenset[str]) -> Machine:
-    """As it reads once it has been compressed, for a subtarget that compresses."""
-    name = machine.name
-    if len(machine.values) != 3:
-        return machine
-    first, second, third = machine.values
-    if name in ("BEQ", "BNE") and first == "zero" and second in _POPULAR:
-        return Machine(name, (second, first, third))
-    if name == "ADDIW" and second == "zero" and _fits(third, 6) and _is_allocated(first):
-        return Machine("ADDI", machine.values)
-    if name == "ADD" and _is_allocated(first) and (second, third).count("zero") == 1:
-        copied = second if third == "zero" else third
-        return Machine("ADDI", (first, copied, 0)) if _is_allocated(copied) else machine
-    if name == "ADD":
-        commutes = _is_allocated(first) and _is_allocated(second)
-    else:
-        has_short_form = name in ("AND", "OR", "XOR", "ADDW") or (name == "MUL" and "zcb" in features)
-        commutes = has_short_form and _POPULAR.issuperset(machine.values)
-    return Machine(name, (first, third, second)) if commutes and first == third else machine
-
-
 def _fits(value: Value, bits: int) -> bool:
     return isinstance(value, int) and -(1 << bits - 1) <= value < 1 << bits - 1
-
-
-def _is_allocated(value: Value) -> bool:
-    return isinstance(value, str) and value != "zero" and not value.startswith("%")

@@ -109,6 +109,10 @@ _VECTOR_TYPES = [
 
 def meaning(target: Target, opcode: Opcode, index: int, value: int, earlier: Sequence[int | None]) -> str:
     kind = _kind(target, opcode, index)
+    if kind in ("avl", "wanted") and value >= 0:
+        return f"{value} element{'s' * (value != 1)}"
+    if kind in ("bit_imm", "index_shift", "step_shift") and 0 <= value < 64:
+        return f"the bit `{1 << value:#x}`" if kind == "bit_imm" else f"times {1 << value}"
     if kind in _TABLES:
         return _TABLES[kind].get(value, "")
     if kind == "csr":

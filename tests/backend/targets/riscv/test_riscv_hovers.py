@@ -13,7 +13,7 @@ from tests.backend.targets.support import finding
 from tests.support import check_fix
 
 RV64 = "-mtriple=riscv64 -mattr=+m,+a,+f,+d,+v,+zba,+zfa"
-COMPRESSING = "-mtriple=riscv64 -mattr=+c,+zihintntl"
+COMPRESSING = "-mtriple=riscv64 -mattr=+c,+zihintntl,+zihintpause"
 ADD = "$v8 = PseudoVADD_VI_M1 undef $v8, undef $v9, "
 SETS_VL = ", implicit-def $vl, implicit-def $vtype"
 
@@ -126,6 +126,7 @@ def test_no_value_is_too_odd(llvm):
         ("$f0_d = FCVT_D_W $x10, 0", "fcvt.d.w ft0, a0"),
         ("$x5 = FCVT_W_D $f0_d, 0", "fcvt.w.d t0, ft0, rne"),
         ("$f0_d = FLI_D 2", "fli.d ft0, 1.52587890625e-05"),
+        ("FENCE 1, 0", "fence w, 0"),
         ("FENCE 2, 3", "fence r, rw"),
         ("CM_PUSH 6, 16", "cm.push {ra, s0-s1}, -48"),
         ("$x10 = PseudoVSETVLI $x11, 209" + SETS_VL, "vsetvli a0, a1, e32, m2, ta, ma"),
@@ -152,6 +153,7 @@ def test_assembly(line, text):
         ("$x10 = ADD $x0, $x11", "mv a0, a1"),
         ("$x10 = ADDIW $x0, 31", "li a0, 31"),
         ("$x10 = ADDIW $x0, 32", "addiw a0, zero, 32"),
+        ("FENCE 1, 0", "pause"),
         ("$x10 = C_LI 3", "li a0, 3"),
         ("$x0 = C_LI 3", "c.li zero, 3"),
         ("SW $x10, $x11, 0 :: (non-temporal store (s32))", "c.ntl.p1; sw a0, 0(a1)"),

@@ -20,8 +20,8 @@ from mirls_backend.rewrites.operations import (
 )
 from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.values import is_constant
+from mirls_backend.targets.riscv.compressed_forms import Form, forms_by_name
 from mirls_backend.targets.riscv.rewrites import encoding_conditions
-from mirls_backend.targets.riscv.rewrites.compressed_forms import Form, forms_by_name
 
 _JUMP_REACH = 1 << 11
 

@@ -38,6 +38,7 @@ _VARIANTS = (
     (lazy_pattern(r"^PseudoLong"), "; it is the assembler's long form"),
     (lazy_pattern(r"^QC_(?=CM_)|_RV(32|64)$|^Pseudo(?=VSET|SF_)|^PseudoMOP_(C_)?"), ""),
 )
+_WIDENED = {"32": "", "64": ", sign-extended to 64 bits,", "XLEN": ", sign-extended on RV64,"}
 _BY_ROLE = {
     "base": "base",
     "displacement": "displacement",
@@ -72,7 +73,8 @@ def account_of(target: Target, opcode: Opcode) -> Account:
 
 
 def _of_families(target: Target, opcode: Opcode) -> Iterator[Account]:
-    is_wide = "64bit" in target.tables.features
+    # The triple of a target that was guessed says nothing of its registers.
+    xlen = "XLEN" if not target.is_cpu_known else "64" if "64bit" in target.tables.features else "32"
     for name, note in _names(opcode.name):
         for text, words in _FAMILIES.matches(name):
             listed, template = text.split(": ", 1)
@@ -82,8 +84,8 @@ def _of_families(target: Target, opcode: Opcode) -> Iterator[Account]:
             kinds = tuple(map(settled, stated, opcode.operands))
             for general, kind in zip(stated, kinds, strict=True):
                 words |= {general: phrase_of(kind), f"{general}_name": f"`{words_of(kind).name}`"}
-            is_narrow = is_wide and not words.get("size", "").startswith("64")
-            words |= {"xlen": "64" if is_wide else "32", "widened": ", sign-extended to 64 bits," * is_narrow}
+            is_narrow = not words.get("size", "").startswith("64")
+            words |= {"xlen": xlen, "widened": _WIDENED[xlen] * is_narrow}
             yield Account(template.format_map(words) + note, kinds or _guessed(target, opcode))
 
 
@@ -119,7 +121,7 @@ def _of_vector_pseudo(target: Target, opcode: Opcode) -> Account | None:
         elif index < opcode.num_defs:
             kinds[index] = "new_vl"
         elif operand.tied_to is not None:
-            kinds[index] = "passthru"
+            kinds[index] = "vd_old" if "MACC" in stem or "DOT" in stem else "passthru"
     variant = variant_words(opcode)
     return Account(f"{words.rstrip(',')} ({variant})" if words and variant else words, tuple(kinds))
 

@@ -12,8 +12,8 @@ FAMILIES = {
     " otherwise 0",
     "CV_<extreme><u>": "rd rs1 rs2: gives the {extreme} of {rs1} and {rs2}, as {u} numbers",
     "CV_EXT<narrow><extension>": "rd source: {extension} the low {narrow} of {source}",
-    "CV_CLIP": "rd source bit: clamps {source} to the signed numbers that have {bit} bits",
-    "CV_CLIPU": "rd source bit: clamps {source} to the signed numbers that have {bit} bits and are not"
+    "CV_CLIP": "rd source bits: clamps {source} to the signed numbers that have {bits} bits",
+    "CV_CLIPU": "rd source bits: clamps {source} to the signed numbers that have {bits} bits and are not"
     " negative",
     "CV_CLIPR": "rd rs1 rs2: clamps {rs1} between -({rs2} + 1) and {rs2}",
     "CV_CLIPUR": "rd rs1 rs2: clamps {rs1} between 0 and {rs2}",

@@ -33,6 +33,7 @@ _KINDS = {
     "msb": "msb: the highest bit of the field",
     "lsb": "lsb: the lowest bit of the field",
     "width": "width: the number of bits in the field",
+    "bits": "width: the number of bits, with the sign, that the result fits in",
     "width_less_1": "width - 1: the number of bits in the field, less 1",
     "rounding": "rounding: `frm`, the rounding mode",
     "constant": "constant: its place in a table of 32 floating-point numbers",

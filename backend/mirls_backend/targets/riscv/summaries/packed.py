@@ -5,8 +5,8 @@ _INTO = "rd accumulator rs1 rs2: adds to {accumulator}"
 
 FAMILIES = {
     "ABS<w>": "rd source: gives the absolute value of {source}{w}",
-    "CLS": "rd source: counts the bits under the sign of {source} that equal it",
-    "CLSW": "rd source: counts the bits under bit 31 of {source} that equal it",
+    "CLS": "rd source: counts the leading bits under the sign of {source} that equal it",
+    "CLSW": "rd source: counts the leading bits under bit 31 of {source} that equal it",
     "REV": "rd source: reverses the order of the bits of {source}",
     "REV16": "rd source: reverses the order of the 16-bit halfwords of {source}",
     "SADD<u>": f"{_PAIR} adds {{rs1}} and {{rs2}}, as {{u}} numbers, saturating",

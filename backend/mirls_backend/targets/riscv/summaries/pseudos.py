@@ -136,7 +136,7 @@ FAMILIES = {
     "G_REMUW": "rd dividend divisor: gives the remainder of dividing {dividend} by {divisor}, as unsigned"
     f" numbers{_WORDS}",
     "G_C<end>ZW": "rd source: counts the {end} zeros in the low 32 bits of {source}",
-    "G_CLSW": "rd source: counts the bits under bit 31 of {source} that equal it",
+    "G_CLSW": "rd source: counts the leading bits under bit 31 of {source} that equal it",
     "G_BREV8": "rd source: reverses the order of the bits in each byte of {source}",
     "G_FCVT_<integer>_RV64": "rd source rounding: converts a floating-point number to {integer} integer, and"
     " sign-extends that to 64 bits",

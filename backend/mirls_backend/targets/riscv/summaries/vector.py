@@ -103,8 +103,8 @@ FAMILIES = {
     " elements have twice the width",
     "VWSUB<extends>_W.": f"{_TWO} is a widening subtraction: it {{extends}} {{other}}, and subtracts it from"
     " {vs2}, whose elements have twice the width",
-    r"V<extension>EXT_VF(?P<n>\d)": f"{_ONE} {{extension}} each element of {{vector}} to {{n}} times its"
-    " width, which is SEW",
+    r"V<extension>EXT_VF(?P<n>\d)": f"{_ONE} {{extension}} each element of {{vector}} from SEW / {{n}} bits"
+    " to SEW",
     "VADC_V.M": f"vd vs2 other carry: adds {{vs2}}, {{other}} and the carry in `v0`, {_EACH}",
     "VSBC_V.M": f"vd vs2 other carry: subtracts {{other}} and the borrow in `v0` from {{vs2}}, {_EACH}",
     "VMADC_V.M": "mask_result vs2 other carry: gives a mask of the carries out of adding {vs2}, {other} and"
