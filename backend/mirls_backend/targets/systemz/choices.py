@@ -36,7 +36,7 @@ def choices(opcode: Opcode, index: int, earlier: Sequence[int | None]) -> Iterat
     if kind == "CC valid":
         yield from _VALID
     elif kind == "CC mask" and condition:
-        stated = earlier[condition.valid] if condition.valid in range(len(earlier)) else None
+        stated = earlier[condition.valid] if condition.valid is not None and len(earlier) >= index else None
         yield from _masks(INTEGER_COMPARISON if is_fused_compare(opcode) else stated or ANY_VALUE)
     else:
         yield from (choice_of(value, words) for value, words in BY_KIND.get(kind, {}).items())
