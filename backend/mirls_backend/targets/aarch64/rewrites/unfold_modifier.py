@@ -40,11 +40,10 @@ def _unfolding(function: Function, reader: Instruction, *, is_extension: bool) -
 
 def _plan(rewrite: Rewrite, reader: Instruction, user: User, modifier: Modifier) -> Rewrite:
     function, source = rewrite.function, reader.register(2)
-    assert source is not None
     conditions.not_bundled(reader)
     conditions.not_frame_code(reader)
-    if not source.reads:
-        raise Unsafe(f"`{source.text}` is undefined")
+    if source is None or not (source.reads and (source.physical or source.virtual)):
+        raise Unsafe(f"`{reader.operands[2]}` is no register with a value")
     scratch = scratch_register(rewrite, reader, f"gpr{user.bits}common")
     if read_at(reader, source) != [2]:
         source = source.with_flags(remove=("killed",))
