@@ -10,7 +10,7 @@ from mirls_backend.ide.glossary.keywords import KEYWORDS
 from mirls_backend.ide.header_keys import key_at
 from mirls_backend.ide.hover.directives import describe_directive
 from mirls_backend.ide.hover.names import describe_symbol
-from mirls_backend.ide.hover.numbers import describe_asm_flag, describe_number
+from mirls_backend.ide.hover.numbers import describe_asm_flag, describe_mnemonic, describe_number
 from mirls_backend.ide.hover.opcodes import describe_opcode
 from mirls_backend.ide.hover.operands import operand_place
 from mirls_backend.ide.hover.registers import describe_physical, describe_register_word
@@ -60,7 +60,7 @@ def _describe_word(cursor: Cursor, word: Word) -> str:
     if directive and cursor.operand_index == 0:
         return paragraphs(directive, describe_physical(cursor, word) if word.kind == "PHYSICAL" else "")
     described = describe_float(cursor) or describe_type(cursor.target, cursor.source.text, cursor.line, word)
-    if described := described or describe_asm_flag(cursor):
+    if described := described or describe_asm_flag(cursor) or describe_mnemonic(cursor):
         return described
     if word.kind == "PHYSICAL":
         return _with_place(cursor, describe_physical(cursor, word))

@@ -6,7 +6,7 @@ from mirls_backend.ide.cursor import Cursor
 from mirls_backend.ide.hover.opcodes import range_words
 from mirls_backend.ide.hover.operands import operand_place
 from mirls_backend.ide.markdown import code, codes, counted, facts, paragraphs
-from mirls_backend.model import Function, Instruction, Target
+from mirls_backend.model import Function, Instruction, Mnemonic, Target
 from mirls_backend.model.inline_asm import AsmFlag
 from mirls_backend.readers.body.literals import number
 from mirls_backend.source.words import Word
@@ -53,6 +53,16 @@ def describe_asm_flag(cursor: Cursor) -> str:
         meaning(cursor.function, instruction, index),
         facts([("As a number", code(flag.value))]),
     )
+
+
+def describe_mnemonic(cursor: Cursor) -> str:
+    """Empty unless the cursor is on an immediate in a target's own words, such as `.id0_VALU_DEP_1`."""
+    instruction, index = cursor.instruction, cursor.operand_index
+    if instruction is None or index is None or not isinstance(spelt := instruction.operands[index], Mnemonic):
+        return ""
+    place = operand_place(cursor)
+    words = Immediates.of(cursor.target).meaning(cursor.function, instruction, index)
+    return paragraphs(f"{code(spelt.text)} is {place}", words) if place else ""
 
 
 def meaning(function: Function, instruction: Instruction, index: int) -> str:

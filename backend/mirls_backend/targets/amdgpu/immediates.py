@@ -198,14 +198,9 @@ class AmdgpuImmediates(Immediates):
         return Limit(accepts, f"an inline constant or {literal}", is_verified)
 
     def meaning(self, function: Function, instruction: Instruction, index: int) -> str:
-        from mirls_backend.targets.amdgpu.decoding.waiting import value_at
-        from mirls_backend.targets.amdgpu.meanings import coding
+        from mirls_backend.targets.amdgpu.meanings import meaning
 
-        value = value_at(self._isa, instruction, index)
-        if value is None or (found := coding(self._isa, instruction.opcode, index)) is None:
-            return ""
-        limit = self.limits(instruction.opcode).get(index)
-        return found.meaning(value) if limit is None or limit.accepts(value) else ""
+        return meaning(self._isa, instruction, index, self.limits(instruction.opcode).get(index))
 
     def choices(self, opcode: Opcode, index: int, earlier: Sequence[int | None]) -> Iterable[Choice]:
         from mirls_backend.targets.amdgpu.meanings import coding

@@ -1,10 +1,13 @@
 """Which coding each immediate of an opcode has."""
 
+from mirls_backend.facets.limits import Limit
+from mirls_backend.model import Instruction
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.amdgpu.constants import Constants
+from mirls_backend.targets.amdgpu.constants import Constants, Source
 from mirls_backend.targets.amdgpu.decoding import lanes, memory, sources
 from mirls_backend.targets.amdgpu.decoding.coding import Coding, counted, listed, series, set_bits, switch
-from mirls_backend.targets.amdgpu.decoding.control import ROUNDINGS, control_coding
+from mirls_backend.targets.amdgpu.decoding.control import ROUNDINGS, control_coding, mode_written
+from mirls_backend.targets.amdgpu.decoding.waiting import value_at
 from mirls_backend.targets.amdgpu.fields import (
     MATRIX_FORMATS,
     SCALE_FORMATS,
@@ -14,6 +17,7 @@ from mirls_backend.targets.amdgpu.fields import (
 )
 from mirls_backend.targets.amdgpu.isa import SMEM, Isa
 from mirls_backend.targets.amdgpu.stems import stem
+from mirls_grammar.lazy_pattern import lazy_pattern
 
 _SWITCHES = {
     "a16": "the address has 16-bit components",
@@ -25,13 +29,14 @@ _SWITCHES = {
     "idxen": "the index is used",
     "IsAsync": "the transfer is asynchronous",
     "lwe": "a further register says whether the level of detail was too fine",
-    "matrix_a_reuse": "the next instruction has the same matrix A",
-    "matrix_b_reuse": "the next instruction has the same matrix B",
+    "matrix_a_reuse": "hints that neighbouring instructions share matrix A",
+    "matrix_b_reuse": "hints that neighbouring instructions share matrix B",
     "swz": "the buffer may be swizzled, so accesses are not merged",
     "tfe": "a further register says whether the fetch failed",
     "unorm": "the coordinates are in texels, not from 0 to 1",
     "vm": "EXEC tells which pixels are valid",
 }
+_TYPE = lazy_pattern(r"(B?F|[BIU]|FP)\d+")
 _PARTS = ("byte 0", "byte 1", "byte 2", "byte 3", "the low word", "the high word", "all 32 bits")
 _FORMATS = listed(*(f"`{name}`: {words}" for name, words in MATRIX_FORMATS.items()))
 _SCALES = listed(*(f"`{name}`" for name in SCALE_FORMATS))
@@ -72,7 +77,7 @@ _FIXED = {
         lambda value: f"exports {series(set_bits(value, {1: 'x', 2: 'y', 4: 'z', 8: 'w'})) or 'nothing'}",
         range(15, -1, -1),
     ),
-    "waitexp": Coding(lambda n: f"`wait_exp:{n}`: {_at_most(n, 7, 'parameter load or export')}", range(8)),
+    "waitexp": Coding(lambda n: f"`wait_exp:{n}`: {_at_most(n, 7, 'export or parameter load')}", range(8)),
     "waitvdst": Coding(lambda n: _at_most(n, 15, "vector ALU result"), range(16)),
     "waitvsrc": listed("waits until vector memory instructions have read their VGPRs", "no wait"),
     "matrix_a_fmt": _FORMATS,
@@ -104,6 +109,16 @@ def _at_most(count: int, most: int, noun: str) -> str:
     )
 
 
+def meaning(isa: Isa, instruction: Instruction, index: int, limit: Limit | None) -> str:
+    opcode, value = instruction.opcode, value_at(isa, instruction, index)
+    if value is None or (limit and not limit.accepts(value)):
+        return ""
+    if opcode.name.startswith("S_SETREG") and isa.name_at(opcode, index) == "imm":
+        return mode_written(isa.value(instruction, "simm16"), value)
+    found = coding(isa, opcode, index)
+    return found.meaning(value) if found else ""
+
+
 def coding(isa: Isa, opcode: Opcode, index: int) -> Coding | None:
     name = isa.name_at(opcode, index)
     if not name:
@@ -112,6 +127,8 @@ def coding(isa: Isa, opcode: Opcode, index: int) -> Coding | None:
         return found
     if source := Constants.of(isa.target).source(opcode.operands[index]):
         return sources.constants(isa, opcode, name, source)
+    if name == "src1" and opcode.name.startswith("SI_KILL_F32"):
+        return sources.constants(isa, opcode, name, Source("b32", "inline"))
     if name.endswith("_modifiers"):
         return sources.modifiers(isa, opcode, name)
     if name.startswith("offset"):
@@ -153,16 +170,11 @@ def _clamping(opcode: Opcode) -> str:
     operation = stem(opcode)
     if operation.startswith("V_CMP"):
         return "a NaN raises an exception" if "_F" in operation[-4:] else "no effect on the result"
-    types = [
-        part for part in operation.split("_") if part[-1].isdigit() and part[0] in "BFIU" and part != "FMA"
-    ]
-    if not types or (types[0][0] == "B" and types[0] != "BF16") or types[0].startswith("FP"):
-        return "the result is clamped"
-    return (
-        "the result is clamped to 0.0 to 1.0"
-        if "F" in types[0]
-        else "the result saturates instead of wrapping"
-    )
+    result = next((part for part in operation.split("_") if _TYPE.fullmatch(part)), "")
+    if result in ("F16", "BF16", "F32", "F64"):
+        return "the result is clamped to the range from 0.0 to 1.0"
+    can_wrap = any(word in operation for word in ("ADD", "SUB", "MAD", "MUL", "DOT", "SAD", "WMMA"))
+    return "the result saturates instead of wrapping" if can_wrap else "the result is clamped"
 
 
 def _offsets(isa: Isa, opcode: Opcode, name: str) -> Coding | None:

@@ -131,7 +131,7 @@ for _number, _matrix in enumerate("AB"):
         f"matrix_{_matrix.lower()}_fmt": f"the format of the elements of matrix {_matrix}",
         f"matrix_{_matrix.lower()}_scale": f"which lanes hold the scales of matrix {_matrix}",
         f"matrix_{_matrix.lower()}_scale_fmt": f"the format of the scales of matrix {_matrix}",
-        f"matrix_{_matrix.lower()}_reuse": f"whether the next instruction reuses matrix {_matrix}",
+        f"matrix_{_matrix.lower()}_reuse": f"whether matrix {_matrix} is hinted to be reused",
     }
 
 

@@ -6,7 +6,7 @@ from mirls_grammar.lazy_pattern import lazy_pattern
 _MARK = lazy_pattern(r"_([a-z][a-z0-9]*|16bank)")
 # Some encodings have their mnemonic and then their pseudo, as `V_ADD_NC_I16V_ADD_I16` has.
 _MNEMONIC_IN_FRONT = lazy_pattern(r"^V_\w+\d(?=V_)")
-_ENDS_IN_FLOAT = lazy_pattern(r"_(BF16|F16|F32|F64)(_OP_SEL)?$|_MIX")
+_ENDS_IN_FLOAT = lazy_pattern(r"_(BF16|F16|F32|F64)(_OP_SEL|_PSEUDO|_COND_IMM_\w+)?$|_MIX")
 _INTEGER_SOURCES = (
     (lazy_pattern(r"V_(LDEXP|TRIG_PREOP|CMPX?_CLASS|CVT_PKACCUM|CVT_PK_U8|CVT_SR_(?!PK))"), (1, 2)),
     (lazy_pattern(r"V_CVT_SR_PK_"), (2,)),

@@ -9,8 +9,10 @@ from mirls_backend.facets.assembly import Assembly
 from mirls_backend.facets.descriptions import Descriptions, Usage
 from mirls_backend.facets.immediates import Immediates
 from mirls_backend.facets.symbols import Symbols
+from mirls_backend.ide.hover import hover
 from mirls_backend.tables import shipped_tables
 from mirls_backend.targets.amdgpu.stems import stem
+from tests.backend.ide.support import at
 from tests.support import function_of
 
 EXEC = "implicit $exec"
@@ -49,6 +51,8 @@ def assembly(line, gpu, llvm=22):
         (f"$vgpr0 = GLOBAL_LOAD_DWORD_SADDR $sgpr2_sgpr3, $vgpr1, -16, 25, {EXEC}", "gfx1200", "global_load_b32 v0, v1, s[2:3] offset:-16 th:TH_LOAD_NT scope:SCOPE_SYS"),
         (f"GLOBAL_STORE_DWORD $vgpr2_vgpr3, $vgpr0, 0, 17, {EXEC}", "gfx942", "global_store_dword v[2:3], v0, off sc0 sc1"),
         (f"$vgpr0_hi16 = DS_READ_U16_t16 $vgpr1, 2, 0, {EXEC}", "gfx1100", "ds_load_u16_d16_hi v0, v1 offset:2"),
+        (f"DS_WRITE_B8_t16 $vgpr0, $vgpr1_lo16, 0, 0, {EXEC}", "gfx1100", "ds_store_b8 v0, v1"),
+        ("$sgpr0 = S_MOV_B32 &SCRATCH_RSRC_DWORD0", "", "s_mov_b32 s0, SCRATCH_RSRC_DWORD0"),
         (f"$vgpr0 = TBUFFER_LOAD_FORMAT_X_OFFSET {SRD}, 0, 4, 22, 0, 0, {EXEC}", "gfx1030", "tbuffer_load_format_x v0, off, s[0:3], 0 format:[BUF_FMT_32_FLOAT] offset:4"),
         (f"$vgpr0 = IMAGE_LOAD_V1_V2_nsa_gfx10 $vgpr1, $vgpr3, {IMAGE}, 1, 1, -1, 0, 0, 0, 0, 0, 0, {EXEC} :: (load (s32))", "gfx1030", "image_load v0, [v1, v3], s[0:7] dmask:0x1 dim:SQ_RSRC_IMG_2D unorm"),
         ("$sgpr0 = S_LOAD_DWORD_SGPR_IMM $sgpr2_sgpr3, $sgpr4, 36, 0", "gfx900", "s_load_dword s0, s[2:3], s4 offset:0x24"),
@@ -79,6 +83,8 @@ def test_assembly_follows_the_version():
         (f"$vgpr0 = V_CVT_F32_I32_e32 1036831949, {FP}", "gfx900", 1, "`0x3dcccccd`: a literal"),
         (f"$vgpr0 = V_RCP_F32_e64 3, $vgpr1, 0, 0, {FP}", "gfx900", 1, "`neg abs`: the absolute value, negated"),
         ("S_WAITCNT 3952", "gfx900", 0, "`vmcnt(0)`: waits until no vector memory operation is outstanding"),
+        ("S_WAITCNT 1015", "gfx1100", 0, "`vmcnt(0)`: waits until no vector memory load is outstanding"),
+        ("S_SETREG_IMM32_B32 3, 2305, implicit-def $mode, implicit $mode", "gfx900", 0, "denormal 32-bit floats are kept"),
         ("S_WAITCNT_DEPCTR 4095", "gfx1100", 0, "`depctr_va_vdst(0)`: waits for vector ALU writes to VGPRs"),
         ("S_WAIT_LOADCNT 2", "gfx1200", 0, "`loadcnt(2)`: waits until at most 2 vector memory loads are outstanding"),
         ("$sgpr0 = S_LOAD_DWORD_IMM $sgpr2_sgpr3, 0, 5", "gfx1030", 3, "`glc dlc`: globally coherent, device-level coherent"),
@@ -96,6 +102,11 @@ def test_meanings(line, gpu, index, meaning):
     assert (
         Immediates.of(function.target).meaning(function, function.blocks[0].instructions[0], index) == meaning
     )
+
+
+def test_a_delay_in_words_has_a_hover():
+    found = hover(*at("S_DELAY_ALU .id0_VA‸LU_DEP_1", "-mtriple=amdgcn -mcpu=gfx1100"))
+    assert "waits for the previous vector ALU instruction" in found.markdown
 
 
 def test_each_truth_table_has_a_formula_that_gives_it():

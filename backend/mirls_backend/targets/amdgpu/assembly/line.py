@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from mirls_backend.facets.symbols import Symbols, Unprintable
 from mirls_backend.model import (
     BlockOperand,
+    ExternalSymbol,
     FrameIndex,
     GlobalAddress,
     Immediate,
@@ -99,7 +100,7 @@ class Line:
             return (
                 self._symbols.name(operand) + relocation + (f"{operand.offset:+}" if operand.offset else "")
             )
-        if isinstance(operand, BlockOperand):
+        if isinstance(operand, BlockOperand | ExternalSymbol):
             return self._symbols.name(operand)
         raise Unprintable
 
@@ -116,9 +117,9 @@ class Line:
 
     def _constant(self, value: int, info: OperandInfo) -> str:
         source = Constants.of(self.isa.target).source(info)
-        is_unusual = (
-            source is None and info.register_class and "K_F" not in self.stem
-        ) or "PK_FMAC" in self.stem
+        # Older releases have types of their own for the sources beside a literal.
+        is_unknown = source is None and info.register_class and "imm" not in self.names
+        is_unusual = is_unknown or "PK_FMAC" in self.stem
         if info.kind == "register" or (is_unusual and not -16 <= value <= 64):
             raise Unprintable
         format = source.format if source else "f16" if self.stem.endswith("K_F16") else "b32"

@@ -81,7 +81,7 @@ def _selections(line: Line) -> list[str]:
     if line.stem.startswith("V_MFMA_SCALE"):
         if "scale_src0_opsel" in line:
             raise Unprintable
-        return _listed("op_sel", bits(OP_SEL)) + _listed("op_sel_hi", [*bits(OP_SEL_HI)[:2], 0])
+        return _listed("op_sel", bits(OP_SEL)) + _listed("op_sel_hi", [*bits(OP_SEL_HI)[:2], 0], default=1)
     words = []
     if "op_sel" in line and not line.stem.startswith("V_CNDMASK"):
         has_result = flags & isa.SELECTS_RESULT_HALF and (

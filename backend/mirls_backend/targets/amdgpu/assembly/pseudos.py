@@ -78,7 +78,8 @@ def _with_half(isa: Isa, instruction: Instruction, operands: list[Operand]) -> L
     if (found := _SHORT_ACCESS.fullmatch(opcode.name)) is None or not half or isa.generation < 11:
         raise Unprintable
     part = "_D16_HI" if half == "hi16" else "_D16" if opcode.num_defs else ""
-    return [(f"{found[1]}{part}{found[3]}{found[4]}", operands)]
+    name = f"{found[1]}{part}{found[3]}{found[4]}"
+    return [(f"{name}_gfx9" if isa.tables.has_opcode(f"{name}_gfx9") else name, operands)]
 
 
 def _mask_size(isa: Isa) -> int:

@@ -4,6 +4,7 @@ from mirls_backend.tables import Register
 from mirls_grammar.lazy_pattern import lazy_pattern
 
 _NUMBERED = lazy_pattern(r"(sgpr|vgpr|agpr|ttmp)(\d+)")
+_REACHING_VCC = lazy_pattern(r"sgpr(\d+)_(\d+)")
 _SPECIAL = lazy_pattern(
     r"(vcc|exec|tba|tma|xnack_mask)(_lo|_hi)?|m0|src_(vccz|execz|scc|pops_exiting_wave_id)|src_flat_scratch_base_(lo|hi)"
 )
@@ -23,10 +24,13 @@ _BANK = 256
 def register_text(register: Register) -> str:
     """Empty for a register that assembly cannot name."""
     name = register.name
+    if reaching := _REACHING_VCC.fullmatch(name):
+        members = [*(f"s{number}" for number in range(int(reaching[1]), 106)), "vcc_lo", "vcc_hi"]
+        return f"[{','.join(members[: int(reaching[2]) // 32])}]"
     if parts := _NUMBERED.findall(name):
         file, first = parts[0][0] if name[0] == "t" else name[0], int(parts[0][1])
         half = {"_lo16": ".l", "_hi16": ".h"}.get(name[-5:], "")
-        if (half and file != "v") or "vcc" in name:
+        if half and file != "v":
             return ""
         texts = [
             f"{file}[{start}:{start + len(parts) - 1}]" if parts[1:] else f"{file}{start}{half}"

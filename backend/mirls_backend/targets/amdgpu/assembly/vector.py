@@ -10,7 +10,7 @@ from mirls_backend.targets.amdgpu.stems import float_type, marks, operation_at
 from mirls_grammar.lazy_pattern import lazy_pattern
 
 _SOURCES = ("src0", "src1", "src2", "imm", "idx", "scale_src0", "scale_src1")
-_WITHOUT_SUFFIX = lazy_pattern(r"V_(DOT\d(ACC|C)|PK_FMAC|CVT_PK_F16_[BF]+P?8)\w*_gfx1\d+")
+_WITHOUT_SUFFIX = lazy_pattern(r"V_(DOT[24](ACC|C)|PK_FMAC|CVT_PK_F16_[BF]+P?8)\w*_gfx1\d+")
 _MISPRINTED = ("V_CNDMASK_B32_dpp_gfx12", "V_CNDMASK_B32_dpp_gfx13")
 """llc puts the mask inside the modifiers of their `src1`."""
 _PARAMETERS = ("p10", "p20", "p0")

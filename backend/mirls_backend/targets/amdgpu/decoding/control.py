@@ -56,6 +56,16 @@ def _per_width(subject: str, settings: tuple[str, ...]) -> Coding:
     return Coding(meaning, range(16))
 
 
+def mode_written(field: int, value: int) -> str:
+    """What `S_SETREG_IMM32_B32` does to rounding and denormals, if its `field` is in the mode register."""
+    bits = hardware.register_bits(field)
+    mode, floats = value << bits.start, ("32-bit floats", "16-bit and 64-bit floats")
+    settings = [f"{kind} round {ROUNDINGS[mode >> 2 * n & 3]}" for n, kind in enumerate(floats)]
+    settings += [f"denormal {kind} are {_DENORMALS[mode >> 4 + 2 * n & 3]}" for n, kind in enumerate(floats)]
+    written = (words for n, words in enumerate(settings) if 2 * n in bits and 2 * n + 1 in bits)
+    return "; ".join(written) if field & 63 == hardware.MODE else ""
+
+
 def _barrier(value: int) -> str:
     number = signed(value, 16)
     known = {-1: "the workgroup's barrier", -2: "the trap handler's barrier", -3: "the cluster's barrier"}
@@ -79,7 +89,6 @@ def _scheduled(verb: str) -> Coding:
 _INDEXING = Coding(_indexing, range(16))
 _BARRIER = Coding(_barrier, (-1,))
 _FIXED = {
-    ("S_NOP", "simm16"): Coding(lambda value: counted(value + 1, "wait state") * (0 <= value < 16), range(8)),
     ("S_SLEEP", "simm16"): Coding(lambda value: f"about {64 * value} cycles" * (0 < value < 128)),
     ("S_CLAUSE", "simm16"): Coding(
         lambda value: f"a clause of {(value & 63) + 1} instructions" * (value > 0)
@@ -129,6 +138,9 @@ def control_coding(isa: Isa, opcode: Opcode, name: str) -> Coding | None:
 
 
 def _word_coding(isa: Isa, opcode: Opcode, operation: str) -> Coding | None:
+    if operation == "S_NOP":
+        most = 128 if isa.generation >= 12 else 16 if isa.generation >= 8 else 8
+        return Coding(lambda value: counted(value + 1, "wait state") * (0 <= value < most), range(8))
     if operation == "S_WAITCNT":
         return waiting.wait_counts(isa)
     if operation == "S_WAITCNT_DEPCTR":

@@ -108,6 +108,7 @@ _MESSAGES = (
 )
 _GEOMETRY_OPERATIONS = ("NOP", "CUT", "EMIT", "EMIT_CUT")
 _SYSTEM_OPERATIONS = {1: "ECC_ERR_INTERRUPT", 2: "REG_RD", 3: "HOST_TRAP_ACK", 4: "TTRACE_PC"}
+MODE = 1
 _WHOLE = 31 << 11
 
 
@@ -145,11 +146,13 @@ def hardware_registers(isa: Isa) -> Coding:
         whole = entry.words if entry else f"hardware register {word & 63}"
         words = whole if bits == range(32) else f"{part} of {whole}"
         fields = [name for field, name in _MODE_FIELDS.items() if set(field) & set(bits)]
-        if word & 63 == 1 and bits.stop <= 8:
+        if word & 63 == MODE and bits.stop <= 8:
             words += f", for {series(fields)}"
         return f"`{register_text(isa, word)}`: {words}"
 
-    modes = [1 | first << 6 | (width - 1) << 11 for first, width in ((0, 4), (0, 2), (2, 2), (4, 2), (6, 2))]
+    modes = [
+        MODE | first << 6 | (width - 1) << 11 for first, width in ((0, 4), (0, 2), (2, 2), (4, 2), (6, 2))
+    ]
     return Coding(meaning, [*(number | _WHOLE for number in entries), *modes])
 
 

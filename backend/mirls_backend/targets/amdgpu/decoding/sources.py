@@ -31,6 +31,7 @@ _CLASS_GROUPS = {
     0x90: "subnormal",
     0x60: "zero",
 }
+_WIDTHS = dict.fromkeys(("i64", "f64", "v2i64", "v2f64", "halves"), 64) | {"i16": 16, "f16": 16, "bf16": 16}
 _CODES = {"F16": ">e", "BF16": ">f", "F32": ">f", "F64": ">d"}
 _SELECTORS = {12: "0x00", **{8 + n: f"the sign of byte {2 * n + 1}" for n in range(4)}}
 # The truth tables of the three inputs.
@@ -61,13 +62,7 @@ def _float(bits: int, type: str) -> str:
 
 
 def _literal(value: int, source: Source, type: str) -> str:
-    bits = (
-        64
-        if source.format.endswith("64") or source.format == "halves"
-        else 16
-        if source.format[:2] != "v2" and source.format.endswith("16")
-        else 32
-    )
+    bits = _WIDTHS.get(source.format, 32)
     word = value % 2**bits
     text = f"`{word:#x}`: a literal"
     if source.format in ("v2f16", "v2bf16"):
@@ -75,7 +70,7 @@ def _literal(value: int, source: Source, type: str) -> str:
         return f"{text}, the floats {low} (low half) and {high} (high half)"
     if source.format == "v2i16":
         return f"{text}, {signed(word, 16)} (low half) and {signed(word >> 16, 16)} (high half)"
-    if source.format in ("f16", "bf16"):
+    if source.format in ("f16", "bf16") and type:
         return f"{text}, the float {_float(word, source.format.upper())}"
     if bits == 16 or (bits == 64 and word >> 32 == 0):
         return text

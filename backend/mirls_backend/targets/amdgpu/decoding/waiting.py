@@ -1,6 +1,7 @@
 """The operands of the instructions that wait: for counters, for dependences, or for a delay."""
 
 import re
+from collections.abc import Mapping
 
 from mirls_backend.model import Instruction, Mnemonic
 from mirls_backend.targets.amdgpu.decoding.coding import Coding, counted, series
@@ -8,7 +9,7 @@ from mirls_backend.targets.amdgpu.isa import Isa
 from mirls_backend.targets.amdgpu.waits import Counts, count_bits, counts_of, in_words, packed, unpacked
 
 COUNTED = {
-    "vmcnt": "vector memory operation",
+    "vmcnt": "vector memory load",
     "vscnt": "vector memory store",
     "expcnt": "export or GDS operation",
     "lgkmcnt": "LDS, GDS, scalar memory or message operation",
@@ -48,20 +49,25 @@ def wait_count_text(isa: Isa, word: int) -> str:
     return in_words(unpacked(isa.generation, word) or everything)
 
 
-def _awaited(counts: Counts) -> str:
+def _awaited(counts: Counts, nouns: Mapping[str, str] = COUNTED) -> str:
     limits = (
-        f"at most {counted(count, COUNTED[name])} {'is' if count == 1 else 'are'}"
+        f"at most {counted(count, nouns[name])} {'is' if count == 1 else 'are'}"
         if count
-        else f"no {COUNTED[name]} is"
+        else f"no {nouns[name]} is"
         for name, count in counts.items()
     )
     return f"waits until {series(f'{limit} outstanding' for limit in limits)}"
 
 
 def wait_counts(isa: Isa) -> Coding:
+    # Stores have had a counter of their own since GFX10.
+    nouns = COUNTED if isa.generation >= 10 else COUNTED | {"vmcnt": "vector memory operation"}
+
     def meaning(word: int) -> str:
         counts = unpacked(isa.generation, word)
-        return f"`{in_words(counts)}`: {_awaited(counts)}" if counts else "no wait"
+        if isa.generation >= 12:
+            return f"`{wait_count_text(isa, word)}`: from GFX12 on, this waits for every counter"
+        return f"`{in_words(counts)}`: {_awaited(counts, nouns)}" if counts else "no wait"
 
     zeros = (["vmcnt"], ["lgkmcnt"], ["vmcnt", "lgkmcnt"], ["vmcnt", "expcnt", "lgkmcnt"], ["expcnt"])
     usual = [dict.fromkeys(names, 0) for names in zeros]
