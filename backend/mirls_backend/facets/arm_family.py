@@ -58,6 +58,17 @@ def angles(*degrees: int) -> Field:
     return Field("rotation", meanings=names(*(f"`#{each}`: rotate by {each} degrees" for each in degrees)))
 
 
+def conditional_alias(text: str) -> str:
+    """With one source, `csinc`, `csinv` and `csneg` are named for what the opposite condition does."""
+    mnemonic, result, first, second, condition = text.replace(",", "").split()
+    if first != second or condition in CONDITIONS[14:]:
+        return text
+    opposite = CONDITIONS[CONDITIONS.index(condition) ^ 1]
+    if first in ("zr", "wzr", "xzr") and mnemonic != "csneg":
+        return f"{'cset' if mnemonic == 'csinc' else 'csetm'} {result}, {opposite}"
+    return f"c{mnemonic[2:]} {result}, {first}, {opposite}"
+
+
 def rotate_right(value: int, distance: int, bits: int) -> int:
     return (value >> distance | value << bits - distance) & (1 << bits) - 1
 

@@ -256,8 +256,10 @@ class Subtarget:
         """
         rows = self._named_values(opcode, operand_index)
         features = frozenset(self.feature_names) if "all" in self.features else self.features
-        names = (row[1] for row in rows if row[0] == value and features.issuperset(row[2:]))
-        return next(names, "") if rows else None
+        own = [row for row in rows if row[0] == value]
+        if not rows or (not own and "value_names_are_partial" in self._tables):
+            return None
+        return next((name for _, name, *needs in own if features.issuperset(needs)), "")
 
     def _named_values(self, opcode: Opcode, operand_index: int | None) -> list[list[Any]]:
         lists = self._tables.section("value_names") if "value_names" in self._tables else {}

@@ -20,6 +20,8 @@ _FREED = {
         "zbb": r"ZEXT_H_.*",
     },
 }
+# By release: features that its printer no longer asks for before it uses a name.
+_NAMED_WITHOUT = {23: {"prfm-slc-target"}}
 
 
 class Carried:
@@ -27,6 +29,7 @@ class Carried:
         self._freed = _FREED.get((version, target), {})
         self._tables = TableFile(older.folder / (target + SUFFIX))
         self._features = {name for name, _ in facts["features"]}
+        self._naming_features = self._features - _NAMED_WITHOUT.get(version, set())
         subtarget = older.default_subtarget(target)
         # These three are by new number.
         self._namesakes: dict[int, Opcode] = {}
@@ -76,6 +79,13 @@ class Carried:
         }
 
     def add_value_names(self, writer: TableWriter) -> None:
+        """Less the features that are gone. The newer release may have further names."""
+        if "value_names" not in self._tables:
+            return
+        writer.add("value_names", self._tables.section("value_names"))
+        writer.add("value_names_are_partial", True)
         for name in self._tables.section_names:
-            if name.startswith("value_names"):
-                writer.add(name, self._tables.section(name))
+            if name.startswith("value_names:"):
+                rows = self._tables.section(name)
+                is_needed = self._naming_features.__contains__
+                writer.add(name, [[*row[:2], *filter(is_needed, row[2:])] for row in rows])

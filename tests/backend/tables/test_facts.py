@@ -166,6 +166,12 @@ def test_printed_names_depend_on_features(features, opcode, index, value, name):
     assert tables.printed_name(tables.opcode(opcode), index, value) == name
 
 
+def test_names_carried_over_to_llvm_23_claim_nothing_of_other_values():
+    tables = shipped_tables(23).subtarget("aarch64")
+    assert tables.printed_name(tables.opcode("MRS"), 1, 57490) == "HCRX_EL2"  # Its feature is gone.
+    assert tables.printed_name(tables.opcode("MRS"), 1, 61586) is None  # SCR2_EL3 is new.
+
+
 @pytest.mark.parametrize(
     ("triple", "features", "opcode", "missing"),
     [

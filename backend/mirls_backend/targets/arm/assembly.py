@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
-from mirls_backend.facets.arm_family import CONDITIONS
+from mirls_backend.facets.arm_family import CONDITIONS, conditional_alias, small_float
 from mirls_backend.facets.assembly import Assembly
 from mirls_backend.facets.layouts import Layouts
 from mirls_backend.facets.symbols import Symbols, Unprintable
 from mirls_backend.model import FrameIndex, Immediate, Instruction, Operand, RegisterOperand, Symbolic
 from mirls_backend.tables import Opcode, Register
 from mirls_backend.targets.arm.addresses import address_parts, mode_of
-from mirls_backend.targets.arm.operations import SHIFTS, is_shift
+from mirls_backend.targets.arm.operations import ALU, SHIFTS, is_shift
 
 # Pseudos that only change their name.
 _RENAMED = {
@@ -49,14 +50,18 @@ _ALIASES = (
     (r"MVE_VR?MLAL?DAVH?a?[su]\d+", r"(\w+)dav(.*)", r"\1v\2"),
     (r"MVE_VORR", r"vorr(\w?) (\S+), (\S+), \3", r"vmov\1 \2, \3"),
 )
-_ALU = "(AD[CD]|AND|BIC|EOR|OR[NR]|RS[BC]|SBC|SUB|CMNz?|CMP|TEQ|TST)"
 _PLAIN_NUMBERS = (
-    r"(t2)?(MOVT?i16|[SU]BFX|PKHBT|SVC)|t2((ADD|SUB)(ri|spImm)12|LSLri|RORri)|t((ADD|SUB)i[38]|(MOV|CMP)i8|LSLri|SVC)"
-    r"|V(GET|SET)LN.*|VDUPLN.*|VEXT.*|MVE_VMOV_(from|to)_lane.*"
+    r"(t2)?(MOVT?i16|[SU]BFX|SVC)|t2(ADD|SUB)(ri|spImm)12|t((ADD|SUB)i[38]|(MOV|CMP)i8|SVC)|(t2)?PKHBT"
 )
 
 
 class ArmAssembly(Assembly):
+    @cached_property
+    def _has_full_templates(self) -> bool:
+        """Tables that an earlier mirls built leave out conditions and signs."""
+        branch = self.tables.opcode("Bcc")
+        return branch is not None and "{1}" in (self.tables.assembly_syntax(branch) or "")
+
     def spell(self, instruction: Instruction, symbols: Symbols) -> list[str]:
         name = instruction.opcode.name
         opcode = self.tables.opcode(_RENAMED.get(name, name))
@@ -64,13 +69,15 @@ class ArmAssembly(Assembly):
         operands = instruction.operands[: instruction.operation.explicit_count]
         if not opcode or not syntax or re.fullmatch(_UNSURE, name) or len(operands) < len(opcode.operands):
             raise Unprintable
+        if not self._has_full_templates:
+            raise Unprintable
         if name.startswith("MVE_") and "mve" not in self.tables.features:
             raise Unprintable  # Its aliases need the feature too.
         text = _Line(opcode, operands, symbols).filled(syntax)
         for opcodes, pattern, alias in _ALIASES:
             if re.fullmatch(opcodes, opcode.name) and (found := re.fullmatch(pattern, text)):
                 text = found.expand(alias)
-        return [text]
+        return [conditional_alias(text) if name.startswith(("t2CSI", "t2CSN")) else text]
 
     def register(self, register: Register) -> str:
         return register.name if _is_plain(register) else ""
@@ -197,35 +204,35 @@ class _Line:
             return ("", "t", "e")[value]
         if index == address_parts(self._opcode)[1]:
             return str(value if re.fullmatch(r"t2(LDR|STR)\w*s", name) else self._bytes(index))
-        if name == "t2IT":
-            return (
-                CONDITIONS[value]
-                if index == 0
-                else f"{value:04b}".rstrip("0")[:-1].translate({48: "t", 49: "e"})
-            )
+        if role == "condition" and (value < 14 or name == "t2IT"):
+            return CONDITIONS[value].replace("hs", "cs" if name.startswith("MVE") else "hs")
+        if role == "mask" and name.startswith(("t2IT", "MVE_VP")):
+            return f"{value:04b}".rstrip("0")[:-1].replace("0", "t").replace("1", "e")
         if re.fullmatch(r"(t2)?BF[CI]", name):
             run = ~word & 0xFFFFFFFF
             return f"{(run & -run).bit_length() - 1}, #{run.bit_count()}"
-        if re.fullmatch(rf"({_ALU}r|M(OV|VN))si|t2({_ALU}r|MVN)s", name):
+        if re.fullmatch(rf"({ALU}r|M(OV|VN))si|t2({ALU}r|MVN)s", name):
             if name == "MOVsi" and not _shift(value & 7, value >> 3):
                 raise Unprintable
             return _shift(value & 7, value >> 3)
-        if re.fullmatch(rf"({_ALU}r|M(OV|VN))sr", name):
+        if re.fullmatch(rf"({ALU}r|M(OV|VN))sr", name):
             return SHIFTS[value]
+        if name.startswith("FCONST"):
+            return f"{small_float(value):e}"
         return str(self._plain(name, role, value))
 
     def _plain(self, name: str, role: str, value: int) -> int:
         word = value & 0xFFFFFFFF
-        if re.fullmatch(rf"{_ALU}ri|M(OV|VN)i", name) and self._operands[0].text != "$pc":
+        if re.fullmatch(rf"{ALU}ri|M(OV|VN)i", name) and self._operands[0].text != "$pc":
             return word - (word >> 31 << 32)
-        if re.fullmatch(rf"t2({_ALU}ri|M(OV|VN)i|(ADD|SUB)spImm)", name):
+        if re.fullmatch(rf"t2({ALU}ri|M(OV|VN)i|(ADD|SUB)spImm)", name):
             return value
         if re.fullmatch(r"t((ADD|SUB)spi|ADDrSPi)", name):
             return 4 * value
-        if re.fullmatch(r"t2?[AL]SRri", name):
+        if re.fullmatch(r"t2?[AL]SRri|(t2)?PKHTB", name):
             return value or 32
         if re.fullmatch(r"(t2)?[SU]XT.*", name):
             return 8 * value
-        if re.fullmatch(_PLAIN_NUMBERS, name) and 0 <= value <= 0xFFFF:
+        if (role in ("lane", "distance") or re.fullmatch(_PLAIN_NUMBERS, name)) and 0 <= value <= 0xFFFF:
             return value + (role == "width less one")
         raise Unprintable

@@ -137,15 +137,15 @@ def _words_from_sp(most: int) -> Field:
     return scaled(4, (0, most))._replace(role="")
 
 
-_ALU = "(AD[CD]|AND|BIC|EOR|OR[NR]|RS[BC]|SBC|SUB|(?:ADD|SUB|RSB)S|CMNz?|CMP|TEQ|TST)"
+ALU = "(AD[CD]|AND|BIC|EOR|OR[NR]|RS[BC]|SBC|SUB|(?:ADD|SUB|RSB)S|CMNz?|CMP|TEQ|TST)"
 _ARM = (
-    (rf"{_ALU}ri|M(OV|VN)(CC)?i", [_ARM_CONSTANT]),
-    (rf"{_ALU}rsi|M(OV|VN)(CC)?si", [_SHIFT]),
-    (rf"{_ALU}rsr|M(OV|VN)(CC)?sr", [_REGISTER_SHIFT]),
+    (rf"{ALU}ri|M(OV|VN)(CC)?i", [_ARM_CONSTANT]),
+    (rf"{ALU}rsi|M(OV|VN)(CC)?si", [_SHIFT]),
+    (rf"{ALU}rsr|M(OV|VN)(CC)?sr", [_REGISTER_SHIFT]),
 )
 _THUMB2 = (
-    (rf"{_ALU}ri|M(OV|VN)(CC)?i|(ADD|SUB)spImm", [_THUMB_CONSTANT]),
-    (rf"{_ALU}rs|MVNs", [_SHIFT]),
+    (rf"{ALU}ri|M(OV|VN)(CC)?i|(ADD|SUB)spImm", [_THUMB_CONSTANT]),
+    (rf"{ALU}rs|MVNs", [_SHIFT]),
     (r"(ADD|SUB)(ri|spImm)12", [_up_to(4095)]),
     (r"(LSL|ROR)ri|MOVCC(lsl|ror)", [_up_to(31, "distance")]),
     (r"[AL]SRri|MOVCC[al]sr", [_up_to(32, "distance")]),

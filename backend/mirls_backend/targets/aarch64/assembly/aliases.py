@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from mirls_backend.facets.arm_family import CONDITIONS
+from mirls_backend.facets.arm_family import conditional_alias
 from mirls_backend.targets.aarch64.assembly.line import Line
 
 # In a rule's pattern, `_` is any one operand, and `ZR` the zero register.
@@ -65,7 +65,7 @@ def preferred(line: Line, text: str) -> str:
         return "dfb"
     if line.name.endswith("_POST") and text.endswith(", xzr"):
         return f"{text.removesuffix('xzr')}#{_bytes_moved(line.name, text)}"
-    return _conditional(text) if line.name.startswith(("CSINC", "CSINV", "CSNEG")) else text
+    return conditional_alias(text) if line.name.startswith(("CSINC", "CSINV", "CSNEG")) else text
 
 
 @cache
@@ -82,14 +82,3 @@ def _bytes_moved(name: str, text: str) -> int:
     lanes, size = re.findall(r"\.(\d*)([bhsd]) \}", text)[0]
     words = (count for count, word in enumerate(("One", "Two", "Three", "Four"), 1) if word in name)
     return next((count * int(lanes) for count in words), int(name[2])) * _BYTES[size]
-
-
-def _conditional(text: str) -> str:
-    """With one source, these are named for what they do when the opposite condition holds."""
-    mnemonic, result, first, second, condition = text.replace(",", "").split()
-    if first != second or condition in CONDITIONS[14:]:
-        return text
-    opposite = CONDITIONS[CONDITIONS.index(condition) ^ 1]
-    if first[1:] == "zr" and mnemonic != "csneg":
-        return f"{'cset' if mnemonic == 'csinc' else 'csetm'} {result}, {opposite}"
-    return f"c{mnemonic[2:]} {result}, {first}, {opposite}"

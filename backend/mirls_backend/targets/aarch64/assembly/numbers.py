@@ -78,7 +78,7 @@ def _named(line: Line, index: int, two: str) -> str:
             return f"vlx{2 << line.number(index, 0, 1)}"
         case "c2":
             return f"c{line.number(index, 0, 15)}"
-        case "pldl2keep":
+        case "pldl2keep" if not line.name.startswith(("PRFM", "PRFUM")):
             value = line.number(index, 0, 15)
             name = f"p{('ld', 'st')[value >> 3]}l{(value >> 1 & 3) + 1}{('keep', 'strm')[value & 1]}"
             return f"#{value}" if value & 6 == 6 else name
