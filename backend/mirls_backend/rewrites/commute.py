@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from mirls_backend.facets.commuting import Commuting, Pair
+from mirls_backend.facets.commuting import Commuted, Commuting, Pair
 from mirls_backend.model import Function, Instruction, Operand, RegisterOperand
-from mirls_backend.model.place import line_of
-from mirls_backend.rewrites import conditions
+from mirls_backend.rewrites import commute_conditions, conditions
 from mirls_backend.rewrites.action import Offer, Refusal, action, attempt
 from mirls_backend.rewrites.cc_conditions import ConditionCode
 from mirls_backend.rewrites.operations import build_like, explicit_operands, opcode_named
-from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
+from mirls_backend.rewrites.rewrite import Rewrite
 
 
 @action("commute", "Exchanges two inputs, and adjusts the opcode or condition so that the result stays.")
@@ -29,9 +28,9 @@ def _name(operand: Operand) -> str:
 
 def _plan(function: Function, title: str, instruction: Instruction, pair: Pair) -> Rewrite:
     conditions.not_bundled(instruction)
-    commuted = Commuting.of(function.target).commuted(function, instruction, pair)
-    if isinstance(commuted, str):
-        raise Unsafe(commuted)
+    commute_conditions.same_result(function, instruction, pair)
+    answer = Commuting.of(function.target).commuted(function, instruction, pair)
+    commuted = answer if isinstance(answer, Commuted) else Commuted()
     operands = commuted.applied_to(explicit_operands(instruction), pair)
     opcode = opcode_named(function, commuted.opcode) if commuted.opcode else instruction.opcode
     operation = build_like(instruction, opcode, operands)
@@ -48,8 +47,6 @@ def _plan(function: Function, title: str, instruction: Instruction, pair: Pair) 
 def _mirror_readers(rewrite: Rewrite, compare: Instruction) -> None:
     commuting = Commuting.of(rewrite.function.target)
     for reader in ConditionCode(commuting.flags_register).readers(rewrite.function, compare):
-        operands = commuting.mirrored(compare, reader)
-        if operands is None:
-            raise Unsafe(f"what {line_of(reader)} takes from the flags depends on the order of the inputs")
-        for index, operand in operands.items():
+        commute_conditions.mirrorable(rewrite.function, compare, reader)
+        for index, operand in (commuting.mirrored(compare, reader) or {}).items():
             rewrite.set_operand(reader, index, operand)

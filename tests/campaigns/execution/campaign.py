@@ -153,7 +153,7 @@ class Campaign:
 def _repair(checked: CheckedFile, placed: PlacedFunction) -> Step | None:
     (offset, source), function = placed, placed.function
     for diagnostic in checked.diagnostics:
-        if diagnostic.rule.severity == "warning" and 0 <= diagnostic.span.start - offset < len(source.text):
+        if diagnostic.rule.severity != "hint" and 0 <= diagnostic.span.start - offset < len(source.text):
             for fix in diagnostic.fixes:
                 if fix.name == "long-displacement":
                     return fix.name, fix.title, fix.edits

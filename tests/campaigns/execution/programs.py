@@ -34,22 +34,27 @@ class Programs:
         self._sources = [_general_source] * (not only or GENERAL in only)
         self._sources += [source for module in modules for source in getattr(module, "SOURCES", ())]
         self._shapes = [shape for module in modules for shape in getattr(module, "SHAPES", ())]
+        self._disturbances = [each for module in modules for each in getattr(module, "DISTURBANCES", ())]
         self.kinds = ["shaped"] * bool(self._shapes) + ["compiled"] * bool(self._sources)
 
     def compiled(self, random: Random, stage: Stage) -> Program:
         cpu = random.choice(self._machine.cpus)
         flags = [flag for flag in ("-g", "-fstack-protector-strong") if random.random() < 0.3]
         valid = self._toolchain.compile(random.choice(self._sources)(random), cpu, stage, *flags)
-        return Program(cpu, stage, valid, self._machine.disturb(valid, random), rounds=16)
+        given = self._machine.disturb(valid, random)
+        for disturb in self._disturbances:
+            given = disturb(given, random)
+        return Program(cpu, stage, valid, given, rounds=16)
 
     def shaped(self, random: Random, stage: Stage) -> Program:
         """Shapes are written for SSA form and for allocated registers. llc takes them to the other stages."""
         machine, is_virtual = self._machine, stage in (SSA, TWO_ADDRESS)
         cpu, written_for = machine.cpus[-1], SSA if is_virtual else machine.allocated
         chosen = [random.choice(self._shapes)(random) for _ in range(150)]
-        named = [(f"f{n}", shape) for n, shape in enumerate(chosen) if not (is_virtual and shape.is_physical)]
+        usable = [shape for shape in chosen if not (shape.is_physical if is_virtual else shape.is_virtual)]
+        named = [(f"f{n}", shape) for n, shape in enumerate(usable)]
         if not named:
-            return self.shaped(random, machine.allocated)
+            return self.shaped(random, machine.allocated if is_virtual else SSA)
         valid, given = (
             "".join(
                 machine.scaffold.function(name, shape, is_virtual=is_virtual, with_mistake=wrong)

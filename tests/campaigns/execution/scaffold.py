@@ -15,6 +15,8 @@ class Shape(NamedTuple):
     """`bb.1` and `bb.2`, if there are such blocks. Each returns."""
     is_physical: bool = False
     """It has no form with virtual registers."""
+    is_virtual: bool = False
+    """It has virtual registers of its own, numbered from 1000, and so no form without."""
     is_frameless: bool = False
     """It leaves on a condition, where no epilogue can go. It has only the arguments."""
     mistake: tuple[str, str] | None = None

@@ -2,6 +2,7 @@
 
 - `SOURCES`: functions from a `Random` to C that defines `u64 f0(u64 a, u64 b, u64 *memory)`, `f1` and so on.
 - `SHAPES`: functions from a `Random` to a `Shape`, which the machine's scaffold makes a function of.
+- `DISTURBANCES`: functions like the machine's `disturb`.
 """
 
 from importlib import import_module
