@@ -115,6 +115,8 @@ def _plan_unfolding(function: Function, access: Instruction) -> Rewrite:
     base, offset = access.operands[position : position + 2]
     conditions.not_bundled(access)
     conditions.not_frame_code(access)
+    if not isinstance(offset, Immediate) and offset.target_flags not in _LOW_PARTS:
+        raise Unsafe(f"`ADDI` cannot take `{offset}`")
     if (register := access.register(position)) and read_at(access, register) != [position]:
         base = without_kill(base)
     address = scratch_register(rewrite, access, "gpr")

@@ -62,6 +62,7 @@ def test_unfolded_offset():
     check_rewrite(
         "unfold-offset", "- SD $x10, killed $x10, 8\n+ $x11 = ADDI $x10, 8\n+ SD $x10, killed $x11, 0"
     )
+    check_refusal("unfold-offset", "cannot take", "> $x10 = LD $x10, target-flags(riscv-tlsdesc-load-lo) &g")
     check_refusal("unfold-offset", "prologue", "> frame-setup SD $x10, $x2, 8")
 
 
