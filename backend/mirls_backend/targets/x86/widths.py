@@ -13,13 +13,16 @@ _ONE_ELEMENT = lazy_pattern(
 
 
 def vector_access_bytes(opcode: Opcode) -> int | None:
+    is_partial = opcode.ts_flags & encoding.MASKED or _UNKNOWN.match(encoding.operation(opcode))
+    # Several of MMX's opcodes read less than their names say.
+    return None if is_partial or encoding.vector_bits(opcode) == 64 else memory_operand_bytes(opcode) or None
+
+
+def memory_operand_bytes(opcode: Opcode) -> int:
+    """Of an SSE or AVX opcode, before any mask leaves out elements."""
     operation, whole = encoding.operation(opcode), encoding.vector_bits(opcode) // 8
-    if opcode.ts_flags & encoding.MASKED or _UNKNOWN.match(operation):
-        return None
     if encoding.scheme(opcode) == encoding.EVEX and operation[0] != "k":
-        return encoding.displacement_scale(opcode) or None
-    if whole == 8:
-        return None  # MMX's opcodes read less than a register in more ways than they are worth.
+        return encoding.displacement_scale(opcode)
     if found := _ONE_ELEMENT.fullmatch(operation):
         return whole if operation.startswith("perm2") else _BYTES[found[found.lastindex or 0]]
     if operation.startswith("cvtsi2"):

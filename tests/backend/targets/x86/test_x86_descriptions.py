@@ -24,6 +24,8 @@ def ask(question, name, llvm=22):
         ("SUB8i8", "Subtracts `src` from `$al`"),
         ("LOCK_ADD64mr", "Atomically adds the value in memory and `src2` as 64-bit integers; the result is stored"),
         ("ADD16mr_NF_ND", "goes to a register of its own; it leaves the flags unchanged."),
+        ("PUSH64rmm", "Pushes a value loaded from memory onto the stack, lowering the stack pointer by 8."),
+        ("VMOVAPSZrrk_REV", "is clear are left unchanged"),
         ("MOVZX32rm8", "Loads 8 bits from memory and zero-extends them to 32 bits."),
         ("CMOV64rr", "selects `src2` if `condition` holds, and otherwise `src1`"),
         ("DIV8r", "Divides `$ax` by `src` as unsigned integers, and puts the 8-bit quotient in `$al` and the remainder in `$ah`"),

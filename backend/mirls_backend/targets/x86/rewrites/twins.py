@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from mirls_backend.tables import Opcode, OperandInfo, RegisterClass, Subtarget
 from mirls_backend.targets.x86 import encoding
+from mirls_backend.targets.x86.widths import memory_operand_bytes
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.named_tuple import NamedTuple
 
@@ -107,7 +108,7 @@ def _as_loading(register_form: Opcode, memory_form: Opcode) -> Twins | None:
     # The bit that asks for a broadcast from memory asks a register form to round or to raise no exception.
     if not _is_vector(register_form) or register_form.ts_flags & encoding.EVEX_B:
         return None
-    size = _vector_bytes_read(memory_form, replaced)
+    size = memory_operand_bytes(memory_form)
     if size == 1 and memory_form.ts_flags & encoding.EVEX_B:
         return None  # LLVM 19 takes the quadword that `VGF2P8AFFINEQB` broadcasts for a byte.
     return Twins(register_form, memory_form, position, size, memory_form.ts_flags & encoding.EVEX_B != 0)
@@ -140,23 +141,3 @@ def _is_vector(opcode: Opcode) -> bool:
     classes = [operand.register_class.name for operand in opcode.operands if operand.register_class]
     has_vector = any(name.startswith(("vr128", "vr256", "vr512", "fr")) for name in classes)
     return has_vector and encoding.is_encoded(opcode) and not _NOT_ALIKE.fullmatch(opcode.name)
-
-
-def _vector_bytes_read(opcode: Opcode, replaced: RegisterClass) -> int:
-    if encoding.scheme(opcode) == encoding.EVEX:
-        return encoding.displacement_scale(opcode)
-    name, whole = opcode.name.removeprefix("V"), replaced.size_bits // 8
-    if found := re.match(r"(?:PINSR|PBROADCAST)([BWDQ])", name):
-        return ELEMENT_BYTES[found[1]]
-    if not replaced.name.startswith("vr"):
-        return whole
-    result = 32 if "Y" in name else 16
-    if found := re.match(r"PMOV[SZ]X(.)(.)", name):
-        return result * ELEMENT_BYTES[found[1]] // ELEMENT_BYTES[found[2]]
-    if name.startswith(("CVTDQ2PD", "CVTPS2PD", "CVTPH2PS")):
-        return result // 2
-    if name == "MOVDDUPrm":
-        return 8
-    if found := re.match(r"CVTT?S([SD])2|(?!P)\w*S([SD])[4Y]?[rm]", name):
-        return 4 if (found[1] or found[2]) == "S" else 8
-    return whole

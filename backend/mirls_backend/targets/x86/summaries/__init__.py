@@ -64,6 +64,9 @@ class _Composer:
             for key, role in _PLACEHOLDER.findall(f"{family.template} {family.unspoken}")
             if role and key != "as"
         }
+        # These may store too, but not at their address.
+        stores_elsewhere = opcode.name.startswith(("PUSH", "PTWRITE", "LWP"))
+        self._is_update = opcode.may_store and not opcode.num_defs and not stores_elsewhere
         self._upper = self._source_of_upper_elements()
         if family.is_scalar and not re.search(r"\{[ab][:}]", family.template):
             mentioned = {
@@ -111,7 +114,7 @@ class _Composer:
         if index != self._slots.address:
             return f"`{self._names[index]}`" if index >= 0 else self._accumulator
         if not encoding.is_vector(opcode):
-            return "the value in memory" if opcode.may_store else "a value loaded from memory"
+            return "the value in memory" if self._is_update else "a value loaded from memory"
         if opcode.ts_flags & encoding.EVEX_B:
             return "a vector broadcast from one element in memory"
         is_packed = not self._family.is_scalar and any(word in template for word in ("{as", "{n}", "{bits}"))
@@ -149,18 +152,21 @@ class _Composer:
             return "the result is ANDed with `mask`"
         if opcode.ts_flags & encoding.ZEROING:
             return f"{where} zeroed (zero-masking)"
+        if all(operand.tied_to is None for operand in opcode.operands):
+            return f"{where} left unchanged (merge-masking)"
         kept = "`passthru`" if slots.passthru is not None else self._input(self._inputs[0])
         return f"{where} kept from {kept} (merge-masking)"
 
     def _general_clauses(self, text: str) -> list[str]:
         opcode = self._opcode
-        is_update = opcode.may_store and "the value in memory" in text and not opcode.num_defs
         sets_flags = encoding.is_encoded(opcode) and any(
             each.name == "eflags" for each in opcode.implicit_defs
         )
         keeps_flags = "_NF" in opcode.name
         return [
-            "the result is stored back to memory" if is_update and "store" not in text else "",
+            "the result is stored back to memory"
+            if self._is_update and "the value in memory" in text
+            else "",
             "the result goes to a register of its own" if "_ND" in opcode.name else "",
             "it leaves the flags unchanged" if keeps_flags else self._family.flags if sets_flags else "",
         ]

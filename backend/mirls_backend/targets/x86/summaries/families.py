@@ -56,6 +56,8 @@ class Family(NamedTuple):
         return any(self.keys.get(word) in ("ss", "sd", "sh") for word in ("fp", "format", "format2"))
 
     def elements(self, vector_bits: int, adjective: str) -> str:
+        if vector_bits == self.element_bits:
+            return f"as one {vector_bits}-bit integer"
         if "fp" in self.keys:
             kind = f"{WORDS['fp'][self.keys['fp']]} floating-point values"
         else:

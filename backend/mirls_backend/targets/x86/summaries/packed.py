@@ -38,7 +38,7 @@ FAMILIES = {
     "pmulhr<e>": "multiplies {a:factor} by {b:factor}, {as:signed}, and keeps the rounded high half of each"
     " product",
     "pmul<unsigned>d<e>": "multiplies the even <unsigned> 32-bit elements of {a:factor} and {b:factor}, into"
-    " {n} full 64-bit products",
+    " full 64-bit products that fill {bits} bits",
     "pmaddw<e>": "multiplies the signed 16-bit elements of {a:factor} and {b:factor}, and adds adjacent"
     " products into {n} sums of 32 bits",
     "pmaddubs<e>": "multiplies the unsigned bytes of {a:factor} by the signed bytes of {b:factor}, and adds"
