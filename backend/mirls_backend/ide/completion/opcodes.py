@@ -20,11 +20,12 @@ _MOST_RANKED = 4000
 def opcode_items(target: Target, typed: str, *, is_selected: bool = False) -> Iterator[tuple[Opcode, Item]]:
     """Those that this CPU has, and that are allowed at the function's stage."""
     descriptions = Descriptions.of(target)
+    features = Features.of(target)
+    is_checked = target.is_cpu_known and features.is_checked
     usable = (
         (opcode, mnemonic)
         for opcode, mnemonic in _ranked(target, typed)
-        if not (target.is_cpu_known and Features.of(target).missing(opcode))
-        and not (is_selected and opcode.is_pre_isel)
+        if not (is_checked and features.missing(opcode)) and not (is_selected and opcode.is_pre_isel)
     )
     for opcode, mnemonic in islice(usable, MOST_OPCODES):
         yield (

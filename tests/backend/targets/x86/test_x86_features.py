@@ -2,6 +2,7 @@ import pytest
 
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.facets.features import Features
+from mirls_backend.ide.completion.opcodes import opcode_items
 from mirls_backend.tables import shipped_tables
 from tests.backend.targets.support import finding
 
@@ -59,3 +60,9 @@ def test_a_named_cpu_is_held_to_its_features():
     assert finding(line, "-mtriple=x86_64 -mcpu=haswell") is None
     assert finding(line, "-mtriple=x86_64 -mcpu=sandybridge -mattr=+avx2") is None
     assert finding(line, "-mtriple=x86_64") is None
+
+
+@pytest.mark.parametrize(("cpu", "is_offered"), [("", True), ("haswell", True), ("sandybridge", False)])
+def test_completion_leaves_out_what_a_named_cpu_lacks(cpu, is_offered):
+    target = target_for(shipped_tables(22).subtarget("x86_64", cpu=cpu))
+    assert ("VPADDDYrr" in [opcode.name for opcode, _ in opcode_items(target, "VPADDDY")]) == is_offered

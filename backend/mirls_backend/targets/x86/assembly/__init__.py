@@ -4,10 +4,9 @@ from mirls_backend.facets.assembly import Assembly
 from mirls_backend.facets.symbols import Symbols, Unprintable
 from mirls_backend.model import Function, Instruction
 from mirls_backend.model.compilation import is_switched_on, llc_flag, module_flag
-from mirls_backend.tables import Register
 from mirls_backend.targets.x86 import encoding
 from mirls_backend.targets.x86.assembly.lowering import lowered
-from mirls_backend.targets.x86.assembly.printer import Printer, register_name
+from mirls_backend.targets.x86.assembly.printer import Printer
 from mirls_backend.targets.x86.assembly.pseudos import expanded
 
 
@@ -22,12 +21,6 @@ class X86Assembly(Assembly):
         if encoding.is_encoded(instruction.opcode):
             return [lowered(printer, function, instruction)]
         return expanded(printer, instruction)
-
-    def register(self, register: Register) -> str:
-        try:
-            return register_name(register)
-        except Unprintable:
-            return ""
 
 
 def _has_other_syntax(function: Function) -> bool:

@@ -44,7 +44,7 @@ _SPELLINGS = {
 _EXPLICIT_PREFIXES = {2: "{vex} ", 3: "{evex} "}
 
 
-def register_name(register: Register) -> str:
+def _register_name(register: Register) -> str:
     """A pair goes by its first. The halves that only LLVM names, such as `$hax`, have no name."""
     name = register.name.partition("_")[0]
     if re.fullmatch(r"st\d", name):
@@ -108,7 +108,7 @@ class Printer:
             return operand.text + (f".{operand.subregister.name}" if operand.subregister else "")
         if operand.physical is None:
             raise Unprintable
-        return register_name(operand.physical)
+        return _register_name(operand.physical)
 
     def _segment(self, operand: Operand) -> str:
         return "" if operand.text == "$noreg" else f"{self.register(operand)}:"
