@@ -87,9 +87,9 @@ def _plan(span: PhysicalRange, whole: Register, other: Register) -> Rewrite:
         raise Unsafe(f"`${other.name}` overlaps `${whole.name}`")
     if not Renaming.of(function.target).is_spare(function, other):
         raise Unsafe(f"`${other.name}` cannot hold just any value here")
+    rename_conditions.callers_value_kept(span, other)
     rename_conditions.not_live_meanwhile(span, other)
     rename_conditions.not_changed_meanwhile(span, other)
-    rename_conditions.callers_value_kept(span, other)
     rename_conditions.liveness_known(function, other)
     rename_conditions.unknown_to_unwinder(function, other)
     names = {}

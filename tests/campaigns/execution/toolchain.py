@@ -86,7 +86,9 @@ class Toolchain:
         """As `execute`, for object files."""
         program, emulator = self._folder / "program", self.machine.emulator
         linking = "-static" if emulator else "-no-pie"
-        _run([self.machine.linker, linking, *map(str, (self._driver, *objects)), "-lm", "-o", str(program)])
+        # An older linker crashes on the relocations in RISC-V's debug sections.
+        inputs = [*map(str, (self._driver, *objects)), "-lm", "-Wl,--strip-debug"]
+        _run([self.machine.linker, linking, *inputs, "-o", str(program)])
         done = subprocess.run([*emulator, program], capture_output=True, text=True, preexec_fn=_limit)
         return dict(line.split() for line in done.stdout.splitlines())
 

@@ -4,6 +4,8 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from tests.support import source
+
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 BODY = """
@@ -62,6 +64,17 @@ async def test_rename(editor):
     assert renamed == buffer.text.replace("%0:", "%base:").replace("%0,", "%base,")
     with pytest.raises(JsonRpcException, match="a register needs a number"):
         await buffer.ask_here("rename", newName="no good")
+
+
+async def test_rename_moves_a_physical_register(editor):
+    buffer = editor.open(
+        source("liveins: $r2d, $r3d\n$r‸1d = LGR $r3d\n$r2d = LGR $r1d\nReturn implicit $r2d")
+    )
+    assert buffer.under((await buffer.ask_here("prepareRename")).range) == "$r1d"
+    renamed = buffer.with_edits(await buffer.ask_here("rename", newName="$r4d"))
+    assert renamed == buffer.text.replace("$r1d", "$r4d")
+    with pytest.raises(JsonRpcException, match="callee-saved, and no prologue saves it"):
+        await buffer.ask_here("rename", newName="r9d")
 
 
 async def test_symbols_folds_and_selections(editor):
