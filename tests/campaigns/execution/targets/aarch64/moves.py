@@ -41,6 +41,12 @@ def any_commutable(random: Random) -> Shape:
     return Shape(lines, is_virtual=True)
 
 
+def shifted(random: Random) -> Shape:
+    return Shape(
+        [f"$x0 = {random.choice(['ADD', 'AND', 'EOR'])}Xrs $x0, $x1, {random.choice([0, 3, 64, 70])}"]
+    )
+
+
 def compare(random: Random) -> Shape:
     """Floating-point inputs may be unordered, and the flags may be tested in the next block too."""
     first = random.choice([_COMPARE, "FCMPHrr $h0, $h1, implicit-def $nzcv, implicit $fpcr"])
@@ -88,5 +94,5 @@ def _respell_loads(mir: str, random: Random) -> str:
 
 
 SOURCES = (source, lambda random: source(random, width=32, features="sve"))
-SHAPES = (*[any_commutable] * 4, compare, load, load, copies, pinned)
+SHAPES = (*[any_commutable] * 4, shifted, compare, load, load, copies, pinned)
 DISTURBANCES = (_respell_loads,)
