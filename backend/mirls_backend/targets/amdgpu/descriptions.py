@@ -84,9 +84,18 @@ class AmdgpuDescriptions(Descriptions):
         return (stem(opcode).lower(),) if opcode.name.startswith(("S_", "V_")) else ()
 
     def usage(self, opcode: Opcode) -> Usage:
-        if is_for_the_assembler(self._isa, opcode) or self._is_only_for_other_gpus(opcode):
+        if is_for_the_assembler(self._isa, opcode) or (self._has_gpu and self._is_unusable(opcode)):
             return Usage.ASSEMBLED
         return Usage.COMMON if is_common(opcode) else Usage.COMPILED
+
+    def _is_unusable(self, opcode: Opcode) -> bool:
+        """Whether compilers have no use for a pseudo on this GPU. LLVM defines many that no GPU encodes."""
+        if self._isa.generation >= 9 and self.tables.has_opcode(f"{opcode.name}_gfx9"):
+            return opcode.is_pseudo and bool(opcode.ts_flags & isa.DS)
+        opcode = self.tables.opcode(opcode.name.removesuffix("_soft")) or opcode
+        if opcode.ts_flags & (isa.DPP | isa.SDWA) and "PSEUDO" not in opcode.name:
+            return real_opcode(self._isa, opcode) is None
+        return self._is_only_for_other_gpus(opcode)
 
     def _is_only_for_other_gpus(self, opcode: Opcode) -> bool:
         lacks_it = self._has_gpu and opcode.is_pseudo and real_opcode(self._isa, opcode) is None

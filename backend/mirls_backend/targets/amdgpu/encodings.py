@@ -42,8 +42,10 @@ def _families(isa: Isa, opcode: Opcode) -> list[str]:
     generation, features = isa.generation, isa.features
     if opcode.ts_flags & SDWA:
         return {8: ["sdwa"], 9: ["sdwa9"], 10: ["sdwa10"]}.get(generation, [])
-    if opcode.ts_flags & D16_BUFFER and "unpacked-d16-vmem" in features:
-        return ["gfx80"]
+    is_unpacked = bool(opcode.ts_flags & D16_BUFFER) and "unpacked-d16-vmem" in features
+    if is_unpacked or "_gfx80" in opcode.name:
+        # Its 16-bit components take a register each, which other opcodes and GPUs do not agree on.
+        return ["gfx80"] if is_unpacked and "_gfx80" in opcode.name else []
     refinements = {9: ("gfx940", "gfx90a"), 11: ("gfx1170",), 12: ("gfx1250",)}.get(generation, ())
     needs = {"gfx1170": "gfx11-7-insts"}
     own = [family for family in refinements if needs.get(family, f"{family}-insts") in features]

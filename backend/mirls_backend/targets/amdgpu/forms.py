@@ -63,7 +63,7 @@ def _generations(opcode: Opcode) -> list[str]:
 def form(opcode: Opcode) -> str:
     words = [_PARTS[part] for part in stem(opcode).split("_")[1:] if part in _PARTS]
     if sizes := _IMAGE_SIZES.search(opcode.name):
-        words.append(f"{sizes[1]} of data and {sizes[2]} of address, in VGPRs")
+        words.append(f"{sizes[1]} data and {sizes[2]} address VGPRs")
     if not opcode.name.startswith("V_DUAL_"):
         words += [_MARKS[mark] for mark in marks(opcode) if mark in _MARKS]
     elif "_e96" in opcode.name:

@@ -111,7 +111,7 @@ _ANYWHERE = {
     "carry_out": "the carry out",
     "mask": "the mask",
     "size": "the bytes of stack that the call's arguments take",
-    "popped": "a further number of bytes, which must be 0",
+    "popped": "the bytes that the callee pops, which is always 0",
     "syncid": "the number of the pipeline that the group belongs to",
     "ordering": "the memory ordering",
     "scope": "the synchronization scope",

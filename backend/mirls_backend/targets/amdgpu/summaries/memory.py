@@ -136,7 +136,7 @@ def _transfer(opcode: Opcode, rest: str, place: str, is_load: bool, is_scalar: b
     if "FORMAT" in parts:
         count = len(parts[-1]) if parts[-1].startswith("X") else 0
         width = "16-bit " * ("D16" in parts)
-        what = {0: f"{width}components", 1: f"one {width}component"}.get(count, f"{count} {width}components")
+        what = f"{('', 'one ', 'two ', 'three ', 'four ')[min(count, 4)]}{width}component{'s' * (count != 1)}"
         whose = "the given" if "TBUFFER" in opcode.name else "the buffer's"
         after = f", converting {'from' if is_load else 'to'} {whose} format"
     elif bits or not rest:

@@ -86,9 +86,9 @@ FAMILIES = {
     r"SI_PC_ADD_REL_OFFSET(64)?": (
         "computes the 64-bit address of a symbol, by adding its offset to the program counter"
     ),
-    r"SI_INDIRECT_SRC_V(?P<size>\d+)": "reads element idx + offset of the {size} in the VGPR tuple src",
+    r"SI_INDIRECT_SRC_V(?P<size>\d+)": "reads element idx + offset of the {size}-element VGPR tuple src",
     r"SI_INDIRECT_DST_V(?P<size>\d+)": (
-        "gives the VGPR tuple src, of {size} elements, with element idx + offset replaced by val"
+        "gives the {size}-element VGPR tuple src with element idx + offset replaced by val"
     ),
     r"SI_ILLEGAL_COPY": (
         "stands for a copy that cannot be made, such as from a VGPR to an SGPR, after its error is reported"

@@ -192,7 +192,7 @@ FAMILIES = {
         " windows of the bytes of src0, and adds src2"
     ),
     r"V_PRNG_B32": "gives the pseudo-random number that follows src0",
-    r"V_<rounding>_<float>": "rounds the {float} src0 {rounding} to a whole number",
+    r"V_<rounding>_<float>": "rounds the {float} src0 to an integer value, {rounding}",
     r"V_FRACT_<float>": "takes the fractional part of the {float} src0, which is src0 less its floor",
     r"V_FREXP_MANT_<float>": (
         "extracts the mantissa of the {float} src0, of magnitude from 0.5 up to 1, as `frexp` does"

@@ -57,10 +57,10 @@ WORDS = {
     "second": {"MIN": "minimum", "MAX": "maximum"},
     "nans": {"": "", "_NUM": ", preferring a number to a NaN"},
     "rounding": {
-        "CEIL": "up (toward +infinity)",
-        "FLOOR": "down (toward -infinity)",
-        "TRUNC": "toward zero",
-        "RNDNE": "to nearest (ties to even)",
+        "CEIL": "up toward +infinity (the ceiling)",
+        "FLOOR": "down toward -infinity (the floor)",
+        "TRUNC": "toward zero (truncating)",
+        "RNDNE": "the nearest, with ties to even",
     },
     "function": {
         "RCP": "the reciprocal of",
