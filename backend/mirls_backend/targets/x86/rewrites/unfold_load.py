@@ -98,7 +98,7 @@ def _load_for(function: Function, place: Location, twins: Twins) -> tuple[str, s
             return "MOV8rm", "gr8_abcd_l"
         name = f"MOV{8 * size}rm" if 8 * size == wanted.size_bits else f"MOVZX32rm{8 * size}"
         return name, class_for(function.target.tables, twins.register_form, wanted).name
-    is_evex = encoding.scheme(user) == encoding.EVEX
+    is_evex = wanted.name.endswith(("x", "512"))
     prefix = "" if encoding.scheme(user) == encoding.LEGACY else "V"
     if size < 16 and not twins.is_broadcast:
         if size not in _SCALARS or (size == 2 and "SH" not in user.name):
