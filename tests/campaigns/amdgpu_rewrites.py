@@ -4,7 +4,7 @@ python -m tests.campaigns.amdgpu_rewrites [FOLDER] [--count 20] [--seed 1]
 
 The result must be as clean under mirls as the original, and pass llc's verifier. Compiled code is also taken
 on to an object file. Commuting twice must give the original again. Just before emission, `to-e32` must
-shrink whatever llc's own pass shrinks of the widened code, and in the same way.
+shrink the widened code as llc's own pass does.
 """
 
 import argparse
@@ -139,9 +139,10 @@ def _difference(subject: Subject, action: str, result: str, tally: Counter[str])
         return None
     tally[f"{action} compared"] += 1
     lines = zip(*map(_instructions, pair), strict=True)
-    # llc leaves some that could be short, and may commute those in vain.
-    wrong = ((old, new) for old, new in lines if old != new and (action == "commute" or "_e32" in old))
-    return next((f"`{new}` should be `{old}`" for old, new in wrong), None)
+    if action != "commute":
+        # llc leaves `V_CMPX` long, and commutes in vain some that stay long.
+        lines = ((old, new) for old, new in lines if "_e32" in old or ("_e32" in new and "CMPX" not in new))
+    return next((f"`{new}` should be `{old}`" for old, new in lines if old != new), None)
 
 
 def failures(subject: Subject, tally: Counter[str]) -> Iterator[str]:

@@ -4,9 +4,11 @@ from functools import cache
 from itertools import count
 from random import Random
 
-from mirls_backend.engine import Engine, Options
+from mirls_backend.engine.plugins import target_for
 from mirls_backend.facets.features import Features
-from mirls_backend.tables import Opcode
+from mirls_backend.facets.immediates import Immediates
+from mirls_backend.model import Target
+from mirls_backend.tables import Opcode, shipped_tables
 from mirls_backend.targets.x86 import encoding
 from mirls_backend.targets.x86.rewrites.twins import Twins, loading_twins
 from tests.campaigns.execution.scaffold import Shape
@@ -169,7 +171,8 @@ def any_vector_opcode(random: Random) -> Shape:
     results, inputs, numbers = [], [], count(3)
     for index, operand in enumerate(opcode.operands):
         if operand.register_class is None:
-            inputs.append(str(random.randrange(16)))
+            limit = Immediates.of(_target()).limit(opcode, index)
+            inputs.append(str(random.choice([n for n in range(16) if limit is None or limit.accepts(n)])))
         elif operand.tied_to is not None:
             inputs.append(results[operand.tied_to])
         else:
@@ -205,10 +208,14 @@ def _observe(results: list[str]) -> list[str]:
 
 
 @cache
+def _target() -> Target:
+    return target_for(shipped_tables().subtarget(MACHINE.triple, cpu=MACHINE.cpus[-1]))
+
+
+@cache
 def _runnable_twins() -> list[list[Twins]]:
     """By mnemonic, since some have very many forms."""
-    text = f"# RUN: llc -mtriple={MACHINE.triple} -mcpu={MACHINE.cpus[-1]} %s\n---\nname: f\nbody: |\n  bb.0:\n...\n"
-    target = Engine(Options()).analyze(text).functions[0].function.target
+    target = _target()
     found: dict[str, list[Twins]] = {}
     for opcode in filter(None, map(target.tables.opcode, target.tables.opcode_names)):
         if _stands_alone(opcode) and not Features.of(target).missing(opcode):
