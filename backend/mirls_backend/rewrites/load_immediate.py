@@ -91,7 +91,7 @@ def _chain_to(function: Function, last: Instruction, room: int) -> tuple[Chain, 
     if loads.continued(last, Constant(0, 64)) is None:
         return None
     producer = producer_of(function, last, 1)
-    found = producer and _chain_to(function, producer, room - 1)
+    found = _chain_to(function, producer, room - 1) if producer else None
     if found is None or found[0][0].opcode.name in loads.expanded:
         return None
     value = loads.continued(last, found[1])

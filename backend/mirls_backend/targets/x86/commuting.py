@@ -155,7 +155,8 @@ class X86Commuting(Commuting):
         if by_name(opcode, _OF_THREE):
             return [*combinations(inputs, 2)][::-1]
         # One that comes before these two is an accumulator, or supplies what a mask leaves out.
-        return [(inputs[-2], inputs[-1])] if not opcode.may_load and by_name(opcode, _OF_TWO) else ()
+        rule = None if opcode.may_load else by_name(opcode, _OF_TWO)
+        return [(inputs[-2], inputs[-1])] if rule else ()
 
     def commuted(self, function: Function, instruction: Instruction, pair: Pair) -> Commuted | str:
         rule = by_name(instruction.opcode, _OF_THREE + _OF_TWO)
