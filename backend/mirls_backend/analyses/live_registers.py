@@ -14,6 +14,7 @@ from mirls_backend.analyses.special_registers import (
     reserved_registers,
 )
 from mirls_backend.facets.frames import is_outlined
+from mirls_backend.facets.hidden_writes import HiddenWrites
 from mirls_backend.facets.register_ranges import RegisterRanges
 from mirls_backend.model import (
     Block,
@@ -161,7 +162,7 @@ def _sound_effect(function: Function, instruction: Instruction) -> _Effect:
     return _Effect(
         read,
         _allocatable_parts(target.tables) if hides_arguments else 0,
-        0 if is_conditional(instruction) else written,
+        0 if is_conditional(instruction) or opcode.name in HiddenWrites.of(target).overstating else written,
         EVERYTHING if opcode.is_call and not masks else written,
         flagged & ~kept,
     )

@@ -138,7 +138,7 @@ class NeededParts:
                 filled |= parts_of(widest(target.tables, operand.physical))
         # `implicit-def $rax` beside `$eax` is true, unless the instruction takes the rest from its input.
         written |= booked & filled & ~reads
-        if Renaming.of(target).keeps_results(opcode):
+        if opcode.name == "KILL" or opcode.name in hidden.overstating:
             written, booked = 0, booked | written
         masks = masks_of(instruction.operation)
         clobbered = reduce(or_, (~preserved for preserved in masks), 0)

@@ -20,6 +20,8 @@ class HiddenWrites(Facet):
 
     opcodes: tuple[str, ...] = ()
     """All that `of_instruction` has an answer for."""
+    overstating: tuple[str, ...] = ()
+    """The other way round: opcodes whose definitions leave a part of the earlier value in place."""
 
     def may_hide(self, opcode: Opcode) -> bool:
         return opcode.name in self.opcodes

@@ -31,10 +31,6 @@ class Renaming(Facet):
         """For two of one class. A class may span register files, between which not every CPU can copy."""
         return True
 
-    def keeps_results(self, opcode: Opcode) -> bool:
-        """Whether the registers that it defines still hold what matters of their earlier values."""
-        return opcode.name == "KILL"
-
     def is_particular(self, opcode: Opcode, *, about_results: bool) -> bool:
         """Whether it asks more of its registers than their classes say."""
         has_flag = (

@@ -43,7 +43,7 @@ def _plan(function: Function, copy: Instruction, result: RegisterOperand, source
 
     steps = Moves.of(function.target).copy_steps(function, copy)
     if steps is None or isinstance(steps, str):
-        raise Unsafe(steps or f"no instruction moves `{source.text}` to `{result.text}`")
+        raise Unsafe(steps or f"no instruction is known to move `{source.text}` to `{result.text}`")
     *earlier, (name, operands) = steps
     if operands[0] is not result:
         conditions.only_location_attached(copy)

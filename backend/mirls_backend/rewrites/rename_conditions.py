@@ -16,6 +16,7 @@ from mirls_backend.analyses.physical_ranges import PhysicalRange
 from mirls_backend.analyses.special_registers import callee_saved_registers, reserved_registers
 from mirls_backend.facets.overlaps import Overlaps
 from mirls_backend.facets.renaming import Renaming
+from mirls_backend.facets.reserved import Reserved
 from mirls_backend.model import Function, Instruction, RegisterOperand, analysis
 from mirls_backend.model.place import line_of
 from mirls_backend.rewrites import conditions
@@ -89,7 +90,9 @@ def unknown_to_unwinder(function: Function, register: Register) -> None:
 
 
 def not_reserved(function: Function, register: Register) -> None:
-    if register.bit & reserved_registers(function).maybe or not register.is_allocatable:
+    whole = widest(function.target.tables, register)
+    is_reserved = register.bit & reserved_registers(function).maybe or not register.is_allocatable
+    if is_reserved or Reserved.of(function.target).was_reserved(function, whole):
         raise Unsafe(f"`${register.name}` may be reserved")
 
 

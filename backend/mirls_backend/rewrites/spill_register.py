@@ -57,7 +57,7 @@ def _plan(
         raise Unsafe(f"`{result.text}` has no class yet, so no store can be chosen")
     spill = Moves.of(function.target).spill(function, held)
     if not isinstance(spill, Spill):
-        raise Unsafe(spill or f"no single instruction stores `{result.text}`")
+        raise Unsafe(spill or f"no single instruction is known to store `{result.text}`")
     conditions.no_errors(function)
     spill_conditions.frame_is_open(function)
     spiller = _Spiller(Rewrite(function, title, subject), spill)

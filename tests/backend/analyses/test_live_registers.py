@@ -68,3 +68,10 @@ def test_a_free_register_is_neither_live_nor_callee_saved():
 
     assert free([1, 2]) == "r3d"
     assert free([1, 2, 3, 4, 5]) is None
+
+
+def test_a_vector_register_stays_live_across_vzeroupper():
+    cleared = ", ".join(f"implicit-def $ymm{number}" for number in range(16))
+    function = function_of(f"liveins: $xmm0\nNOOP\nVZEROUPPER {cleared}\nRET 0, $xmm0", "-mtriple=x86_64")
+    vectors = function.target.tables.register_class("vr128")
+    assert free_register(function, function.blocks[0].instructions[:1], vectors).name == "xmm1"

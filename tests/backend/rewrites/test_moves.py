@@ -149,6 +149,7 @@ def test_every_way_makes_its_constant(flags, count, longest):
             None,
         ),
         (RISCV, "$x12 = COPY $x10", ["$x12 = ADDI $x10, 0"], None),
+        (RISCV, "$x12 = COPY $vlenb", ["$x12 = CSRRS 3106, $x0, implicit $vlenb"], None),
         (RISCV, "$f0_d = COPY $f10_d", ["$f0_d = FSGNJ_D $f10_d, $f10_d"], None),
         (RISCV, "$v10m2 = COPY $v8m2, implicit $vtype", ["$v10m2 = VMV2R_V $v8m2, implicit $vtype"], None),
     ],
@@ -160,8 +161,8 @@ def test_lowers_a_copy(target, copy, moves, flags):
 @pytest.mark.parametrize(
     ("target", "drawing", "reason"),
     [
-        (X86, "> $ah = COPY $sil", "no instruction moves"),
-        (X86, "> $eflags = COPY $edi", "no instruction moves"),
+        (X86, "> $ah = COPY $sil", "no instruction is known to move"),
+        (X86, "> $eflags = COPY $edi", "no instruction is known to move"),
         (RISCV, "> $v10 = COPY $v8", "`vtype`"),
     ],
 )

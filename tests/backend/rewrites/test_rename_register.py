@@ -12,6 +12,7 @@ from tests.support import SYSTEMZ, can_ask_llc, llc_complaint, source
 X86, AARCH64, RISCV = "-mtriple=x86_64 -mattr=+avx", "-mtriple=aarch64", "-mtriple=riscv64"
 ARM, AMDGPU = "-mtriple=armv7 -mattr=+neon", "-mtriple=amdgcn -mcpu=gfx90a"
 CALL = "CALL64pcrel32 &g, csr_64, implicit $rsp, implicit $ssp"
+VZEROUPPER = "VZEROUPPER " + ", ".join(f"implicit-def $ymm{number}" for number in range(16))
 SLOT = "stack:\n  - { id: 0, size: 8 }\n"
 
 
@@ -156,7 +157,7 @@ def test_a_callee_saved_register_is_free_only_while_the_frame_is_to_come():
         (X86, "liveins: $rdi\n$rax = MOV64rr ^$rdi", "rcx", "where the function is entered"),
         (X86, "^$rax = MOV64ri 1\nRET 0, $rax", "rcx", "calling convention"),
         (X86, "^$rbx = MOV64ri 1\nRET 0", "rcx", "callee-saved"),
-        (X86, "^$xmm0 = V_SET0\nVZEROUPPER\nRET 0, $xmm0", "xmm1", "implicit"),
+        (X86, f"^$xmm0 = V_SET0\n{VZEROUPPER}\nRET 0, $xmm0", "xmm1", "is implicit"),
         (
             X86,
             "^$al = MOV8ri 1\nSAHF implicit-def $eflags, implicit undef $ah, implicit $al",

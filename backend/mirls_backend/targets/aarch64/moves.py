@@ -40,6 +40,8 @@ _PLAIN_COPIES = {
 _TUPLES = {
     **{letter * count: f"{letter}sub" for letter in "dq" for count in _COUNTS},
     **{f"zpr{count}": "zsub" for count in _COUNTS},
+    **{f"zpr{count}stridedorcontiguous": "zsub" for count in (2, 4)},
+    "ppr2": "psub",
     "xseqpairsclass": "sub",
     "wseqpairsclass": "sub",
 }

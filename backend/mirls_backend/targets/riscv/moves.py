@@ -38,6 +38,7 @@ _PLAIN_COPIES = {
     ("gprf32", "gprf32"): "PseudoMV_FPR32INX",
     **{(name, name): f"VMV{n}R_V" for name, n in _GROUPS.items()},
 }
+_CSRS = {"vl": 0xC20, "vtype": 0xC21, "vlenb": 0xC22}
 _SIGN_INJECTIONS = {"fpr16": "FSGNJ_H", "fpr32": "FSGNJ_S", "fpr64": "FSGNJ_D", "fpr128": "FSGNJ_Q"}
 _TUPLES = {
     "gprpair": ["sub_gpr_even", "sub_gpr_odd"],
@@ -59,7 +60,7 @@ class RiscvMoves(Moves):
 
     def copy_steps(self, function: Function, copy: Instruction) -> Sequence[Step] | str | None:
         result, to, source, origin = ends_of(copy)
-        if to.name.startswith("v") and not self._has_vector_type(function, copy):
+        if to.name[0] == "v" and to.name[1].isdecimal() and not self._has_vector_type(function, copy):
             return "a vector move traps unless `vtype` is valid, and only a `COPY` is still given a `vsetvli`"
         indices = next((_TUPLES[c] for c in _TUPLES if self.holds(c, to) and self.holds(c, origin)), None)
         if indices is None:
@@ -83,6 +84,9 @@ class RiscvMoves(Moves):
         assert to and origin
         if self.holds("gpr", to) and self.holds("gpr", origin):
             return "ADDI", [result, source, Immediate(0)]
+        if origin.name in _CSRS and self.holds("gpr", to):
+            zero = use(self.tables.register("x0"))
+            return "CSRRS", [result, Immediate(_CSRS[origin.name]), zero, use(origin, is_implicit=True)]
         for (to_class, origin_class), name in _PLAIN_COPIES.items():
             if self.holds(to_class, to) and self.holds(origin_class, origin):
                 return name, [result, source]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from mirls_backend.facets.renaming import Renaming
 from mirls_backend.model import Function, Instruction
 from mirls_backend.model.compilation import surely_has
-from mirls_backend.tables import Opcode, Register
+from mirls_backend.tables import Register
 from mirls_grammar.lazy_pattern import lazy_pattern
 
 _HIGH_BYTES = ("ah", "bh", "ch", "dh")
@@ -20,9 +20,6 @@ class X86Renaming(Renaming):
         if _NEEDS_EVEX.fullmatch(register.name):
             return surely_has(function, "avx512f")
         return not _NEVER_SPARE.fullmatch(register.name)
-
-    def keeps_results(self, opcode: Opcode) -> bool:
-        return opcode.name == "VZEROUPPER" or super().keeps_results(opcode)
 
     def can_encode(self, instruction: Instruction, renamed: Mapping[int, Register]) -> bool:
         """With a REX prefix, the numbers of the high bytes mean other registers."""

@@ -75,7 +75,7 @@ def test_a_copy_is_lowered_for_the_cpu():
 
 
 def test_refuses_to_lower():
-    check_refusal("lower-copy", "no instruction moves", "> $r0l = COPY $a2")
+    check_refusal("lower-copy", "no instruction is known to move", "> $r0l = COPY $a2")
     check_refusal("lower-copy", "virtual", "> %0:gr64bit = COPY $r2d")
 
 
