@@ -119,9 +119,17 @@ def meaning(isa: Isa, instruction: Instruction, index: int, limit: Limit | None)
     return found.meaning(value) if found else ""
 
 
+def _depends_on_gpu(opcode: Opcode, name: str) -> bool:
+    is_message_or_register = opcode.name.startswith(("S_SENDMSG", "S_GETREG", "S_SETREG"))
+    is_packed_word = is_message_or_register or stem(opcode) == "S_WAITCNT"
+    return name in ("cpol", "cachepolicy", "format", "r128") or (
+        is_packed_word and name in ("simm16", "src0")
+    )
+
+
 def coding(isa: Isa, opcode: Opcode, index: int) -> Coding | None:
     name = isa.name_at(opcode, index)
-    if not name:
+    if not name or (not isa.target.is_cpu_known and _depends_on_gpu(opcode, name)):
         return None
     if found := control_coding(isa, opcode, name):
         return found

@@ -42,3 +42,8 @@ def float_type(operation: str, source: int) -> str:
         return "F32"
     found = _ENDS_IN_FLOAT.search(operation)
     return (found[1] or "F32") if found else ""
+
+
+def has_sign(operation: str, source: int) -> bool:
+    """Whether the source can take `neg` and `abs`. Those of a select are taken to be floats."""
+    return bool(float_type(operation, source)) or "CNDMASK" in operation

@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 
+from mirls_backend.engine import Engine
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.facets.assembly import Assembly
 from mirls_backend.facets.descriptions import Descriptions, Usage
@@ -53,6 +54,8 @@ def assembly(line, gpu, llvm=22):
         (f"$vgpr0_hi16 = DS_READ_U16_t16 $vgpr1, 2, 0, {EXEC}", "gfx1100", "ds_load_u16_d16_hi v0, v1 offset:2"),
         (f"DS_WRITE_B8_t16 $vgpr0, $vgpr1_lo16, 0, 0, {EXEC}", "gfx1100", "ds_store_b8 v0, v1"),
         ("$sgpr0 = S_MOV_B32 &SCRATCH_RSRC_DWORD0", "", "s_mov_b32 s0, SCRATCH_RSRC_DWORD0"),
+        (f"BUFFER_WBL2 17, {EXEC}", "gfx90a", "buffer_wbl2"),
+        (f"BUFFER_WBL2 17, {EXEC}", "gfx942", "buffer_wbl2 sc0 sc1"),
         (f"$vgpr0 = TBUFFER_LOAD_FORMAT_X_OFFSET {SRD}, 0, 4, 22, 0, 0, {EXEC}", "gfx1030", "tbuffer_load_format_x v0, off, s[0:3], 0 format:[BUF_FMT_32_FLOAT] offset:4"),
         (f"$vgpr0 = IMAGE_LOAD_V1_V2_nsa_gfx10 $vgpr1, $vgpr3, {IMAGE}, 1, 1, -1, 0, 0, 0, 0, 0, 0, {EXEC} :: (load (s32))", "gfx1030", "image_load v0, [v1, v3], s[0:7] dmask:0x1 dim:SQ_RSRC_IMG_2D unorm"),
         ("$sgpr0 = S_LOAD_DWORD_SGPR_IMM $sgpr2_sgpr3, $sgpr4, 36, 0", "gfx900", "s_load_dword s0, s[2:3], s4 offset:0x24"),
@@ -109,6 +112,14 @@ def test_a_delay_in_words_has_a_hover():
     assert "waits for the previous vector ALU instruction" in found.markdown
 
 
+def test_a_guessed_gpu_tells_nothing_that_generations_differ_on():
+    text = "---\nname: f\nbody: |\n  bb.0:\n    S_WAITCNT 64519\n    S_NOP 1\n...\n"
+    ((_, source),) = Engine().analyze(text).functions
+    function = source.function
+    meanings = [Immediates.of(function.target).meaning(function, each, 0) for each in function.instructions()]
+    assert meanings == ["", "2 wait states"]
+
+
 def test_each_truth_table_has_a_formula_that_gives_it():
     target = target_of("gfx950")
     choices = [*Immediates.of(target).choices(target.tables.opcode("V_BITOP3_B32_e64"), 4, [])]
@@ -133,6 +144,13 @@ def test_choices(name, index, gpu, label, value):
     choices = {c.label: c.value for c in Immediates.of(target).choices(target.tables.opcode(name), index, [])}
     assert choices[label] == value
     assert "wave_shl:1" not in choices
+
+
+def test_a_source_is_offered_only_the_modifiers_that_it_has():
+    target = target_of("gfx900")
+    opcode = target.tables.opcode("V_LDEXP_F32_e64")
+    of_float, of_integer = ([c.value for c in Immediates.of(target).choices(opcode, i, [])] for i in (1, 3))
+    assert (of_float, of_integer) == ([0, 1, 2, 3], [0])
 
 
 @pytest.mark.parametrize(

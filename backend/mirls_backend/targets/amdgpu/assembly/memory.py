@@ -51,7 +51,7 @@ def _scalar(line: Line) -> str:
 
 def _buffer(line: Line) -> str:
     if "srsrc" not in line:
-        return line.joined([], _policy(line))
+        return line.joined([], _policy(line) if line.opcode.name.endswith("_gfx940") else [])
     parts = line.stem.split("_")
     offset = _offset(line, 24 if line.isa.generation == 12 else 0)
     if line.stem == "BUFFER_STORE_LDS_DWORD":

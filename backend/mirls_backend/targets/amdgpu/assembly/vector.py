@@ -6,7 +6,7 @@ from mirls_backend.targets.amdgpu.assembly.line import Line, vcc
 from mirls_backend.targets.amdgpu.assembly.modifiers import modifiers
 from mirls_backend.targets.amdgpu.decoding.sources import source_number
 from mirls_backend.targets.amdgpu.fields import ABS, NEG, sext_bit
-from mirls_backend.targets.amdgpu.stems import float_type, marks, operation_at
+from mirls_backend.targets.amdgpu.stems import has_sign, marks, operation_at
 from mirls_grammar.lazy_pattern import lazy_pattern
 
 _SOURCES = ("src0", "src1", "src2", "imm", "idx", "scale_src0", "scale_src1")
@@ -91,8 +91,7 @@ def _source(line: Line, name: str) -> str:
     operation, bits = operation_at(line.opcode, name), line.value(f"{name}_modifiers")
     if "_MIX" not in operation if flags & isa.VOP3P else "dpp8" in line and not flags & isa.VOP3:
         return text
-    is_float = float_type(operation, source_number(name)) or "CNDMASK" in operation
-    if not is_float or (flags & isa.SDWA and operation.startswith("V_PK_")):
+    if not has_sign(operation, source_number(name)) or (flags & isa.SDWA and operation.startswith("V_PK_")):
         if flags & isa.SDWA:
             return f"sext({text})" if bits & sext_bit(line.isa) else text
         if bits & (NEG | ABS | sext_bit(line.isa)):

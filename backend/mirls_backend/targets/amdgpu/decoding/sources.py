@@ -9,7 +9,7 @@ from mirls_backend.targets.amdgpu.constants import Constants, Source, inline_flo
 from mirls_backend.targets.amdgpu.decoding.coding import Coding, series, set_bits
 from mirls_backend.targets.amdgpu.fields import ABS, NEG, OP_SEL, OP_SEL_HI, sext_bit
 from mirls_backend.targets.amdgpu.isa import SDWA, SELECTS_RESULT_HALF, SWMMAC, VOP3P, WMMA, Isa
-from mirls_backend.targets.amdgpu.stems import float_type, operation_at
+from mirls_backend.targets.amdgpu.stems import float_type, has_sign, operation_at
 
 _CLASSES = (
     "signalling NaN",
@@ -143,11 +143,11 @@ def modifier_bits(isa: Isa, opcode: Opcode, name: str) -> dict[int, tuple[str, s
     """The spelling and meaning of each bit that the source's modifiers can have."""
     operation, flags, number = operation_at(opcode, name), opcode.ts_flags, source_number(name)
     negation = {NEG: ("neg", "negated")}
-    signs = negation | {ABS: ("abs", "the absolute value")}
+    signs = negation | {ABS: ("abs", "the absolute value")} if has_sign(operation, number) else {}
     if opcode.name.startswith("V_DUAL_"):
         return negation
     if flags & SDWA:
-        return signs if float_type(operation, number) else {sext_bit(isa): ("sext", "sign-extended")}
+        return signs or {sext_bit(isa): ("sext", "sign-extended")}
     if operation.startswith(("V_PERMLANE16", "V_PERMLANEX16")):
         effects = ("fi", "inactive lanes are read too"), ("bound_ctrl", "an inactive lane gives 0")
         return {OP_SEL: effects[number]} if number < 2 else {}
@@ -160,7 +160,8 @@ def modifier_bits(isa: Isa, opcode: Opcode, name: str) -> dict[int, tuple[str, s
             OP_SEL: ("op_sel", "selects a byte or half"),
             OP_SEL_HI: ("op_sel_hi", "selects a byte or half"),
         }
-    bits = signs | {OP_SEL: ("op_sel", "the high half")}
+    has_halves = "16" in operation or "op_sel" in isa.positions(opcode)
+    bits = signs | {OP_SEL: ("op_sel", "the high half")} if has_halves else signs
     if number == 0 and (flags & SELECTS_RESULT_HALF or "op_sel" in isa.positions(opcode)):
         bits[OP_SEL_HI] = "dst_op_sel", "the result goes to the high half"
     return bits
