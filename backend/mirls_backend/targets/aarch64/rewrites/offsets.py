@@ -13,26 +13,24 @@ from mirls_backend.targets.aarch64.rewrites.transfers import UNSCALED_OFFSETS, f
 
 @action("scale-offset", "Turns an offset in bytes into one in elements, as from LDURXi to LDRXui.")
 def scale_offset(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
-    family = family_of(instruction.opcode.name)
-    if (
-        family
-        and instruction.opcode.name == family.unscaled
-        and (place := place_of(function, instruction, family))
-    ):
-        title = f"Scale the offset with {family.scaled}"
-        yield attempt(title, _plan, function, title, place, family.scaled, family.scaled_offsets)
+    return _change(function, instruction, to_scaled=True)
 
 
 @action("unscale-offset", "Turns an offset in elements into one in bytes, as from LDRXui to LDURXi.")
 def unscale_offset(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
+    return _change(function, instruction, to_scaled=False)
+
+
+def _change(function: Function, instruction: Instruction, *, to_scaled: bool) -> Iterator[Offer | Refusal]:
     family = family_of(instruction.opcode.name)
-    if (
-        family
-        and instruction.opcode.name == family.scaled
-        and (place := place_of(function, instruction, family))
-    ):
-        title = f"Count the offset in bytes with {family.unscaled}"
-        yield attempt(title, _plan, function, title, place, family.unscaled, UNSCALED_OFFSETS)
+    if family is None:
+        return
+    name, offsets = (
+        (family.scaled, family.scaled_offsets) if to_scaled else (family.unscaled, UNSCALED_OFFSETS)
+    )
+    if name != instruction.opcode.name and (place := place_of(function, instruction, family)):
+        title = f"Count the offset in {'elements' if to_scaled else 'bytes'} with {name}"
+        yield attempt(title, _plan, function, title, place, name, offsets)
 
 
 def _plan(function: Function, title: str, place: Location, name: str, offsets: range) -> Rewrite:
