@@ -74,11 +74,16 @@ REWRITES = {
     ],
     "fold-reload": [
         """
+        - $rcx = MOV64rm AT(%stack.0) :: (load (s64) from %stack.0)
+        - CALL64r killed $rcx, csr_64, implicit $rsp, implicit $ssp, implicit $rdi
+        + CALL64m AT(%stack.0), csr_64, implicit $rsp, implicit $ssp, implicit $rdi :: (load (s64) from %stack.0)
+        """,
+        """
         - $xmm2 = MOVUPSrm AT(%stack.1)
           MOV64mr AT($rsi), $rax
         - $xmm0 = PADDDrr $xmm0, $xmm2
         + $xmm0 = PADDDrm $xmm0, AT(%stack.1) :: (load (s128) from %stack.1)
-        """
+        """,
     ],
     "unfold-load": [
         """
@@ -138,6 +143,11 @@ STORE = "MOV64mr AT($rdi), $rcx :: (store (s64))"
     [
         ("fold-load", "no form that does the same", [LOAD, "BT64rr $rcx, $rax, FLAGS"]),
         ("fold-load", "memory cannot stand for `$rcx`", [LOAD, "$rcx = SUB64rr $rcx, $rax, DEAD"]),
+        (
+            "fold-load",
+            "callee's type",
+            [LOAD, "CALL64r $rcx, csr_64, implicit $rsp, implicit $ssp, cfi-type 7"],
+        ),
         ("fold-load", "not the low part", [LOAD, "CMP8rr $al, $ch, DEAD"]),
         ("fold-load", "volatile", [LOAD.replace("(load", "(volatile load"), "CMP64rr $rax, $rcx, DEAD"]),
         ("fold-load", "REX prefix", [LOAD.replace("rdi", "r8"), "CMP8rr $ah, $cl, DEAD"]),

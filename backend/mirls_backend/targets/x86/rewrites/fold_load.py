@@ -17,6 +17,7 @@ from mirls_backend.targets.x86.rewrites.apx import keep_below_r16
 from mirls_backend.targets.x86.rewrites.places import Load, access_to, address_of, is_constant, plain_load
 from mirls_backend.targets.x86.rewrites.twins import Twins, loading_twins
 
+_PLAIN_CALLS = ("CALL32r", "CALL64r")
 _SELF_TESTS = {"TEST8rr": "CMP8ri", "TEST16rr": "CMP16ri", "TEST32rr": "CMP32ri", "TEST64rr": "CMP64ri32"}
 Form = tuple[Opcode, list[Operand], int]
 """A way to write the reader: opcode, explicit operands, and the position of the loaded value."""
@@ -53,7 +54,8 @@ def _pairs(function: Function, instruction: Instruction) -> Iterator[tuple[Load,
 
 def _computes(instruction: Instruction) -> bool:
     opcode = instruction.opcode
-    is_special = opcode.is_target_independent or opcode.is_call or opcode.is_terminator
+    is_special = opcode.is_target_independent or opcode.is_terminator
+    is_special |= opcode.is_call and opcode.name not in _PLAIN_CALLS
     return not is_special and encoding.address_start(opcode) is None
 
 
@@ -61,6 +63,8 @@ def _plan(function: Function, subject: str, load: Load, reader: Instruction) -> 
     """The first form that works. If none does, the first one's reason stands."""
     if not loading_twins(function.target.tables, reader.opcode):
         raise Unsafe(f"`{reader.opcode.name}` has no form that does the same with memory")
+    if reader.operation.trailer("cfi-type"):
+        raise Unsafe("the check of the callee's type needs its address in a register")
     memory_conditions.ordinary_access(load.place)
     reasons = []
     for opcode, operands, position in _forms(function, load, reader):

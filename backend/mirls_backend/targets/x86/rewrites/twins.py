@@ -17,7 +17,7 @@ from mirls_grammar.named_tuple import NamedTuple
 _UPDATES = r"AD[CD]|S[BU]B|AND|X?OR|INC|DEC|NEG|NOT|S[AH][LR]|R[CO][LR]|SH[LR]D|BT[CRS](?=\d+[rm]i)"
 _UPDATE = lazy_pattern(rf"({_UPDATES})(8|16|32|64)[rm]\w*")
 _INTEGER = lazy_pattern(
-    rf"({_UPDATES}|BT(?=\d+[rm]i)|C?CMP|C?TEST|I?MUL|IMULZU|MULX|I?DIV|CMOV|MOV|MOV[SZ]X|AD[CO]X|ANDN|BS[FR]"
+    rf"({_UPDATES}|BT(?=\d+[rm]i)|CALL|C?CMP|C?TEST|I?MUL|IMULZU|MULX|I?DIV|CMOV|MOV|MOV[SZ]X|AD[CO]X|ANDN|BS[FR]"
     r"|(LZ|TZ|POP)CNT|BEXTRI?|BL[CS][A-Z]+|T1MSKC|TZMSK|BZHI|PDEP|PEXT|RORX|SARX|SH[LR]X|CRC)(8|16|32|64)[_rm]\w*"
 )
 _NOT_ALIKE = lazy_pattern(r"MMX_.*|V?INSERTPS.*|V?P?(COMPRESS|EXPAND).*|VP?BLENDM.*kz")

@@ -7,6 +7,7 @@ from tests.campaigns.c_programs import PRELUDE
 _INTEGERS = ("u8", "u16", "u32", "u64")
 _ELEMENTS = (*_INTEGERS, "s8", "s16", "s32", "s64", "float", "double")
 _BYTES = {name: int(name[1:]) // 8 for name in _ELEMENTS[:8]} | {"float": 4, "double": 8}
+_STEPS = "u64 tail(u64); static u64 invert(u64 a) { return ~a; } u64 (*step)(u64) = tail;\n"
 _START = "u64 f{}(u64 a, u64 b, u8 *m) {{"
 
 
@@ -26,6 +27,7 @@ def updates(random: Random) -> str:
                 f"{where} {random.choice(('<<', '>>'))}= {random.choice(('1', '3', 'b & 7'))};",
                 f"if ({where}) a += {place()}; else {place()} ^= b;",
                 f"b += {where} == 0;",
+                "a = (b & 1 ? step : invert)(a);",
                 f"a = a * {where} + {place()} / (b | 1);",
                 f"b ^= __builtin_{random.choice(('popcountl', 'ctzl', 'clzl'))}({where} | a << 9 | 1ul << 40);",
                 f"a += b < 9 ? {where} : {value};",
@@ -34,7 +36,7 @@ def updates(random: Random) -> str:
 
     bodies = ["\n".join(statement() for _ in range(12)) for _ in range(5)]
     functions = [f"{_START.format(n)}\n{body}\nreturn a + 3 * b; }}\n" for n, body in enumerate(bodies)]
-    return PRELUDE + "".join(functions)
+    return PRELUDE + _STEPS + "".join(functions)
 
 
 def vectors(random: Random) -> str:
