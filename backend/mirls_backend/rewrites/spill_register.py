@@ -12,7 +12,6 @@ from mirls_backend.model import (
     FrameIndex,
     Function,
     Instruction,
-    LowLevelType,
     MemoryOperand,
     Operation,
     RegisterOperand,
@@ -102,6 +101,9 @@ class _Spiller:
         """Reloads into the same register, up to its next definition or the end of the block."""
         if register.bit & reserved_registers(function).maybe:
             raise Unsafe(f"`{result.text}` may be reserved")
+        loaded = opcode_named(function, self._spill.load).operands[0].register_class
+        if loaded and not loaded.contains(register):
+            raise Unsafe(f"`{self._spill.load}` cannot name `{result.text}`")
         if result.is_dead:
             return
         self._store_after(function, definition, use(register))
@@ -237,8 +239,9 @@ class _Spiller:
         memory = slot_memory_operand(verb, self._slot, size, self._alignment)
         if not self._spill.is_scalable:
             return memory
-        scalable = LowLevelType(8, lanes=size, is_scalable=True)
-        return memory._replace(text=memory.text.replace(str(memory.type), str(scalable), 1), type=scalable)
+        # LLVM 19 crashes on a scalable type here.
+        words = memory.text[1:-1].partition(",")[0].replace(f"({memory.type})", "unknown-size")
+        return memory._replace(text=f"({words}, align {self._alignment})", type=None)
 
 
 def _is_stored(

@@ -210,8 +210,8 @@ def slot(size, alignment, more=""):
             slot(16, 16, ", stack-id: scalable-vector"),
             """\
 >     $v8m2 = IMPLICIT_DEF
-+     VS2R_V $v8m2, %stack.1 :: (store (<vscale x 16 x s8>) into %stack.1)
-+     $v8m2 = VL2RE8_V %stack.1 :: (load (<vscale x 16 x s8>) from %stack.1)
++     VS2R_V $v8m2, %stack.1 :: (store unknown-size into %stack.1, align 16)
++     $v8m2 = VL2RE8_V %stack.1 :: (load unknown-size from %stack.1, align 16)
       PseudoRET implicit $v8m2""",
         ),
     ],
