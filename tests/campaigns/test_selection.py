@@ -17,8 +17,8 @@ def tools(monkeypatch):
 
 def test_selected_c_gives_clangs_results(tmp_path):
     run = campaign.Campaign(1, tmp_path)
-    run.run(4)
-    assert (run.failures, run.refusals, run.agreed) == ([], [], {"-O0": 4, "-O1": 4})
+    run.run(2)
+    assert (run.failures, run.refusals, run.agreed) == ([], [], {"-O0": 2, "-O1": 2, "-O2": 2})
 
 
 def test_a_wrong_instruction_is_noticed(tmp_path, monkeypatch):
@@ -31,9 +31,8 @@ def test_a_wrong_instruction_is_noticed(tmp_path, monkeypatch):
         run_tool(*command)
 
     monkeypatch.setattr(campaign, "run_tool", spoiling)
-    monkeypatch.setattr(campaign, "LEVELS", ["-O0"])
     run = campaign.Campaign(1, tmp_path)
-    run.run(1)
+    run.run(1, ["-O0"])
     assert not run.agreed and "but clang's gives" in run.failures[0]
 
 

@@ -25,9 +25,11 @@ _FLAGS = {
     "uitofp": _FAST_MATH | {"nneg"},
     "icmp": _words("samesign"),
     "getelementptr": _words("inbounds nusw nuw inrange"),
-    **dict.fromkeys(("load", "store"), _words("volatile")),
+    **dict.fromkeys(("load", "store"), _words("volatile atomic")),
+    "atomicrmw": _words("volatile"),
+    "cmpxchg": _words("volatile weak"),
 }
-"""All but `volatile` only make more inputs poison, and are dropped."""
+"""All but `volatile` and `atomic` only allow more outcomes, and are dropped."""
 
 _DROPPED_FROM_VALUES = _words("""
     align allocalign allocptr captures dead_on_return dead_on_unwind dereferenceable dereferenceable_or_null
@@ -65,7 +67,7 @@ PLACING = _words("unnamed_addr local_unnamed_addr section partition comdat align
 _ABOUT_THE_CALL = _words("alignstack nocf_check")
 """Carried for a function, but on a call they change the call itself."""
 _UNSUPPORTED = _ABOUT_THE_CALL | _words("""
-    addrspace atomic byref byval dllimport gc hybrid_patchable inalloca inreg musttail naked nest nomerge
+    addrspace byref byval dllimport gc hybrid_patchable inalloca inreg musttail naked nest nomerge
     personality preallocated prefix presplitcoroutine prologue sspreq swiftasync swifterror swiftself
 """)
 _CHANGES_THE_CONVENTION = re.compile(
@@ -82,8 +84,8 @@ def name_of(word: str) -> str:
 
 
 def check_flags(instruction: IrInstruction) -> None:
-    has_predicate = instruction.opcode in ("icmp", "fcmp")
-    _allow(instruction.words[: -1 if has_predicate else None], _FLAGS.get(instruction.opcode, ()))
+    names_operation = instruction.opcode in ("icmp", "fcmp", "atomicrmw")
+    _allow(instruction.words[: -1 if names_operation else None], _FLAGS.get(instruction.opcode, ()))
 
 
 def extension_of(attributes: Collection[str]) -> str:

@@ -43,6 +43,29 @@ class Type(NamedTuple):
 BOOLEAN = Type("i", 1)
 
 
+REFINED = {
+    "G_ATOMIC_LOAD": "G_LOAD",
+    "G_ATOMIC_STORE": "G_STORE",
+    "G_THREAD_LOCAL_VALUE": "G_GLOBAL_VALUE",
+    "G_PREEMPTIBLE_VALUE": "G_GLOBAL_VALUE",
+    "G_FMULADD": "G_FMA",
+}
+"""The selector's own opcodes, with those that generic MIR has for them.
+
+They are kept apart so that a pattern for a plain load, say, never selects an atomic one.
+"""
+CALL = "CALL_LIBRARY"
+"""Not an opcode: a call of a named function, which the calling convention lowers."""
+SLOT = "NEW_SLOT"
+"""Not an opcode: the address of so many fresh bytes on the stack."""
+ASSEMBLY = "ASSEMBLY"
+"""Not an opcode: inline assembly, for the relocations that MIR cannot spell."""
+_TYPED_BY_INPUT = frozenset(
+    f"G_{name}"
+    for name in "ICMP FCMP SITOFP UITOFP IS_FPCLASS LROUND LLROUND INTRINSIC_LRINT INTRINSIC_LLRINT".split()  # noqa: SIM905
+)
+
+
 def signed(number: int, bits: int) -> int:
     return (number + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)
 
@@ -50,7 +73,7 @@ def signed(number: int, bits: int) -> int:
 class Value:
     """A virtual register. One that a target's instruction made has a class, and may have no type."""
 
-    __slots__ = ("constant", "definition", "register_class", "type")
+    __slots__ = ("constant", "definition", "parts", "register_class", "type")
 
     def __init__(self, type: Type, register_class: RegisterClass | None = None) -> None:
         self.type = type
@@ -58,6 +81,8 @@ class Value:
         self.definition: Node | None = None
         self.constant: int | None = None
         """Signed. A float's is its bits, and a splat's is one lane."""
+        self.parts: list[Value] | None = None
+        """Of one that is split: its lanes, or its low and its high half."""
 
 
 UNTYPED = Type("i", 0)
@@ -79,12 +104,15 @@ class MemoryAccess(NamedTuple):
     type: Type | None
     alignment: int
     is_volatile: bool = False
+    ordering: str = ""
+    """Of an atomic access, with its scope."""
 
     def __str__(self) -> str:
         size = f"({self.type.low_level})" if self.type else "unknown-size"
         is_natural = self.type is not None and self.alignment == self.type.size
         alignment = "" if is_natural else f", align {self.alignment}"
-        return f"({'volatile ' * self.is_volatile}{self.direction} {size}{alignment})"
+        words = filter(None, ("volatile" * self.is_volatile, self.direction, self.ordering, size))
+        return f"({' '.join(words)}{alignment})"
 
 
 class Node:
@@ -117,9 +145,23 @@ class Node:
         return [each for each in unwrapped if isinstance(each, Value)]
 
     @property
+    def values(self) -> list[Value]:
+        """Its results and its inputs."""
+        return [*(each for each in self.results if isinstance(each, Value)), *self.inputs]
+
+    @property
+    def is_volatile(self) -> bool:
+        return any(isinstance(each, MemoryAccess) and each.is_volatile for each in self.memory)
+
+    @property
+    def has_effects(self) -> bool:
+        """Whether a generic instruction does more than give its results."""
+        return self.is_volatile or self.opcode.startswith(("G_ATOMIC", "G_INTRINSIC_W_SIDE_EFFECTS"))
+
+    @property
     def type(self) -> Type:
         """The one that decides whether it is legal."""
-        by_input = self.opcode in ("G_ICMP", "G_FCMP", "G_SITOFP", "G_UITOFP") or not self.results
+        by_input = self.opcode in _TYPED_BY_INPUT or not self.results
         return next((each.type for each in (self.inputs if by_input else [self.result])), UNTYPED)
 
     def __str__(self) -> str:
@@ -160,6 +202,32 @@ class Code:
         opcode = "G_FCONSTANT" if type.kind == "f" else "G_CONSTANT"
         return self.value(opcode, type, signed(number, type.bits))
 
+    def values(self, opcode: str, types: list[Type], *operands: Operand) -> list[Value]:
+        results = [Value(type) for type in types]
+        self.add(Node(opcode, list(results), list(operands), self.line))
+        return results
+
+    def apply(self, opcode: str, first: Value, *others: Value | int) -> Value:
+        """An operation within one type. An integer stands for a constant."""
+        return self.value(opcode, first.type, first, *(self._like(first, each) for each in others))
+
+    def test(self, predicate: str, left: Value, right: Value | int) -> Value:
+        opcode = "G_FCMP" if left.type.kind == "f" else "G_ICMP"
+        return self.value(opcode, BOOLEAN, predicate, left, self._like(left, right))
+
+    def choose(self, condition: Value, chosen: Value, otherwise: Value | int) -> Value:
+        return self.value("G_SELECT", chosen.type, condition, chosen, self._like(chosen, otherwise))
+
+    def _like(self, model: Value, operand: Value | int) -> Value:
+        return self.constant(model.type, operand) if isinstance(operand, int) else operand
+
+    def reinterpreted(self, value: Value, kind: str) -> Value:
+        """The same bits as an integer, a float or a pointer."""
+        if value.type.kind == kind:
+            return value
+        opcode = "G_PTRTOINT" if value.type.kind == "p" else "G_INTTOPTR" if kind == "p" else "G_BITCAST"
+        return self.value(opcode, value.type._replace(kind=kind), value)
+
     def resized(self, value: Value, type: Type, extension: str) -> Value:
         """`value` itself, if it has that many bits."""
         if value.type.bits == type.bits:
@@ -184,13 +252,28 @@ class Code:
             alignment,
         )
 
+    def load(self, type: Type, base: Value, offset: int, alignment: int, is_volatile: bool = False) -> Value:
+        """`alignment` is the base's."""
+        value, address = Value(type), self.offset(base, offset)
+        self.access("load", value, address, common_alignment(alignment, offset), is_volatile)
+        return value
+
+    def store(
+        self, value: Value, base: Value, offset: int, alignment: int, is_volatile: bool = False
+    ) -> None:
+        self.access(
+            "store", value, self.offset(base, offset), common_alignment(alignment, offset), is_volatile
+        )
+
 
 class CodeBlock:
     def __init__(self, number: int) -> None:
         self.name = f"%bb.{number}"
         self.nodes: list[Node] = []
-        self.is_dead_end = False
-        """It neither returns, branches nor falls through."""
+        self.successors: list[CodeBlock] | None = None
+        """Listed where its branches do not tell: it jumps to an address, or goes nowhere."""
+        self.ir_label = ""
+        """It has one if its address is taken."""
 
 
 class Routine:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from mirls_backend.described.file import DescriptionError
-from mirls_backend.selector.code import MemoryAccess, Node, Operand, Routine, Use, Value
+from mirls_backend.selector.code import Node, Operand, Routine, Use, Value
+from mirls_backend.selector.description.patterns import first_match
 from mirls_backend.selector.description.selection import Selection
 from mirls_backend.selector.legalize import legalize
 from mirls_grammar.llvm_ir.syntax import IrError
@@ -13,8 +14,8 @@ _DEEPEST = 40
 
 def select(routine: Routine, selection: Selection) -> None:
     for block in routine.blocks:
-        block.nodes = legalize(block.nodes, selection)
-    chosen = _choose([node for block in routine.blocks for node in block.nodes], selection)
+        block.nodes = legalize(block.nodes, routine, selection)
+    chosen = _choose(routine, selection)
     for block in routine.blocks:
         block.nodes = list(_flattened(block.nodes, chosen))
     nodes = [node for block in routine.blocks for node in block.nodes]
@@ -31,11 +32,10 @@ def select(routine: Routine, selection: Selection) -> None:
 def _is_wanted_for_itself(node: Node) -> bool:
     if not (node.is_generic or node.opcode == "COPY"):
         return True
-    is_volatile = any(isinstance(each, MemoryAccess) and each.is_volatile for each in node.memory)
-    return is_volatile or not any(isinstance(result, Value) for result in node.results)
+    return node.has_effects or not any(isinstance(result, Value) for result in node.results)
 
 
-def _choose(nodes: list[Node], selection: Selection) -> dict[Node, list[Node] | None]:
+def _choose(routine: Routine, selection: Selection) -> dict[Node, list[Node] | None]:
     """The replacement of each instruction that is needed; None for one that stays.
 
     Users go before definitions, so that what every user has folded is never selected.
@@ -43,7 +43,7 @@ def _choose(nodes: list[Node], selection: Selection) -> dict[Node, list[Node] | 
     chosen: dict[Node, list[Node] | None] = {}
     depths: dict[Node, int] = {}
     refusals = []
-    pending = [node for node in nodes if _is_wanted_for_itself(node)]
+    pending = [node for block in routine.blocks for node in block.nodes if _is_wanted_for_itself(node)]
     while pending:
         node = pending.pop()
         if node in chosen:
@@ -57,7 +57,7 @@ def _choose(nodes: list[Node], selection: Selection) -> dict[Node, list[Node] | 
         if depth > _DEEPEST:
             raise DescriptionError(f"{node.origin or selection.tables.name}: selecting `{node}` never ends")
         outer = {value: value.definition for value in node.results if isinstance(value, Value)}
-        replacement = chosen[node] = _replacement(node, selection)
+        replacement = chosen[node] = _replacement(node, routine, selection)
         if replacement is None:
             refusals.append(node)
             pending += [value.definition for value in node.inputs if value.definition]
@@ -74,11 +74,9 @@ def _choose(nodes: list[Node], selection: Selection) -> dict[Node, list[Node] | 
     return chosen
 
 
-def _replacement(node: Node, selection: Selection) -> list[Node] | None:
-    for pattern in selection.patterns.get(node.opcode, ()):
-        if (nodes := pattern.apply(node)) is not None:
-            return legalize(nodes, selection)
-    return None
+def _replacement(node: Node, routine: Routine, selection: Selection) -> list[Node] | None:
+    nodes = first_match(selection.patterns, node)
+    return None if nodes is None else legalize(nodes, routine, selection)
 
 
 def _flattened(nodes: list[Node], chosen: dict[Node, list[Node] | None]) -> Iterator[Node]:

@@ -1,12 +1,13 @@
 """The little IR that selected functions still need: data, declarations, and definitions with no code."""
 
 import re
+from collections.abc import Iterable
 
 from mirls_backend.engine import TargetFlags
 from mirls_backend.selector.attributes import CARRIED, LINKING, PLACING, is_convention, name_of
+from mirls_backend.selector.translate.labels import TakenLabels
 from mirls_grammar.ir.words import quoted, unquote
 from mirls_grammar.llvm_ir.module import NAME, Entity, Module
-from mirls_grammar.llvm_ir.syntax import IrError
 
 _MENTION = re.compile(rf'([@%])({NAME})|"[^"]*"')
 _STRING_ATTRIBUTE = re.compile(r'"([^"]*)"(?:\s*=\s*"([^"]*)")?')
@@ -14,7 +15,7 @@ _GROUP = re.compile(r'("[^"]*")|\s*(#\d+)')
 _CPU_KEYS = ("target-cpu", "target-features", "tune-cpu")
 
 
-def stub_module(module: Module, flags: TargetFlags, *, keeps_cpu: bool) -> str:
+def stub_module(module: Module, flags: TargetFlags, labels: TakenLabels, *, keeps_cpu: bool) -> str:
     groups: dict[str, int] = {}
     texts: dict[Entity, str] = {}
     for entity in module.entities:
@@ -22,11 +23,9 @@ def stub_module(module: Module, flags: TargetFlags, *, keeps_cpu: bool) -> str:
             words = module.expanded(entity.header().after)
             group = " ".join(_strings(words, flags, keeps_cpu=keeps_cpu))
             reference = [f"#{groups.setdefault(group, len(groups))}"] if group else []
-            texts[entity] = _stub(entity, [*_carried(words), *reference])
+            texts[entity] = _stub(entity, [*_carried(words), *reference], labels.of(entity.name).values())
         elif not (entity.kind == "declare" and entity.name.startswith("llvm.")):
-            texts[entity] = _without_groups(module, entity)
-            if re.search(r"\bblockaddress\s*\(", _MENTION.sub("", texts[entity])):
-                raise IrError("`blockaddress` is not supported", entity.statement.line)
+            texts[entity] = labels.respelt(_without_groups(module, entity))
     used = _used_types(module, texts)
     kept = [text for entity, text in texts.items() if entity.kind != "type" or entity in used]
     attribute_lines = [f"attributes #{number} = {{ {group} }}" for group, number in groups.items()]
@@ -56,7 +55,7 @@ def _without_groups(module: Module, entity: Entity) -> str:
     return _GROUP.sub(lambda found: found[1] or written_out(found[2]), entity.statement.text)
 
 
-def _stub(function: Entity, attributes: list[str]) -> str:
+def _stub(function: Entity, attributes: list[str], labels: Iterable[str]) -> str:
     header = function.header()
     parameters = [*(str(each.type) for each in header.parameters), *["..."] * header.is_variadic]
     placing = [word for word in header.after if name_of(word) in PLACING and not word.endswith("_addr")]
@@ -64,7 +63,9 @@ def _stub(function: Entity, attributes: list[str]) -> str:
         *(word for word in header.before if word in LINKING or is_convention(word)),
         f"{header.result} @{quoted(function.name)}({', '.join(parameters)})",
     ]
-    return " ".join(["define", *words, *attributes, *placing, "{ unreachable }"])
+    blocks = "".join(f"{label}:\n  unreachable\n" for label in labels)
+    body = f"{{\n  unreachable\n{blocks}}}" if blocks else "{ unreachable }"
+    return " ".join(["define", *words, *attributes, *placing, body])
 
 
 def _used_types(module: Module, texts: dict[Entity, str]) -> set[Entity]:

@@ -12,6 +12,8 @@ def print_function(function: Function) -> str:
     name = function.name if is_plain else "'" + function.name.replace("'", "''") + "'"
     lines = ["---", f"name: {name}"]
     lines += [f"{key}: true" for key, is_on in function.header.switches.items() if is_on]
+    # The others are off unless they are written, but llc would work this one out.
+    lines += ["noPhis: false"] * (function.header.switches.get("noPhis") is False)
     lines += _list("registers", _unannotated_registers(function))
     if frame_info := _frame_info(function):
         lines += ["frameInfo:", *(f"  {key}: {str(value).lower()}" for key, value in frame_info.items())]

@@ -20,6 +20,8 @@ _LABEL = re.compile(rf"({NAME}):\s*")
 _ONLY_INFORMS = re.compile(
     r"#dbg_|uselistorder|[a-z ]*call void @llvm\.(dbg\.|assume\b|experimental\.noalias\.scope\.decl\b)"
 )
+_BARRIER = re.compile(r'(?:tail )?call void asm sideeffect "", "(?:~\{(?:memory|cc)\},?)*"\(\)(?: #\d+)?')
+"""Empty assembly, which only keeps the compiler from moving accesses across it."""
 _TOP_LEVEL = re.compile(
     rf"""(?P<function>define|declare)\b[^@]*@(?P<function_name>{NAME})
     | @(?P<variable>{NAME})\s*=
@@ -43,28 +45,18 @@ class Entity(NamedTuple):
     def header(self) -> IrHeader:
         return parse_header(self.statement)
 
-    def blocks(self) -> list[IrBlock]:
-        assert self.body is not None
-        blocks: list[IrBlock] = []
-        for line, text in _statements(self.body):
-            while label := _LABEL.match(text):
-                blocks.append(IrBlock(unquote(label[1]), line, []))
-                text = text[label.end() :]
-            if text and not _ONLY_INFORMS.match(text):
-                blocks = blocks or [IrBlock(None, line, [])]
-                blocks[-1].instructions.append(parse_instruction(Statement(line, _bare(text))))
-        return blocks
-
 
 class Module:
     def __init__(self, text: str, first_line: int = 1) -> None:
         self.triple = ""
+        self.is_position_independent = False
         self.entities: list[Entity] = []
         self.globals: dict[str, Entity] = {}
         self.attribute_groups: dict[str, list[str]] = {}
         """By `#0`."""
         self._types: dict[str, Statement] = {}
         self._parsed_types: dict[str, IrType] = {}
+        self._blocks: dict[str, list[IrBlock]] = {}
         self._function_words: dict[str, list[str]] = {}
         self._parameter_attributes: dict[str, list[tuple[str, ...]]] = {}
         code = _COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text.replace("\r\n", "\n"))
@@ -83,6 +75,8 @@ class Module:
             raise IrError(f"cannot read the IR from `{text.splitlines()[0][:40]}` on", line)
         if found["triple"]:
             self.triple = found["triple"]
+        elif text.startswith("!"):
+            self.is_position_independent |= re.search(r'!"PIC Level",\s*i32 [12]', text) is not None
         elif found["group"]:
             self.attribute_groups[found["group"]] = _words_in(text[found.end() :])
         elif found["type"]:
@@ -100,6 +94,13 @@ class Module:
                 text, body = text[:start], Statement(line + text.count("\n", 0, start), text[start + 1 : -1])
             self.globals[name] = Entity(kind, name, Statement(line, _bare(text)), body)
             self.entities.append(self.globals[name])
+
+    def blocks(self, function: str) -> list[IrBlock]:
+        if function not in self._blocks:
+            body = self.globals[function].body
+            assert body is not None
+            self._blocks[function] = _blocks_of(body)
+        return self._blocks[function]
 
     def expanded(self, words: Iterable[str]) -> list[str]:
         """With each `#0` replaced by its attributes. To LLVM, one that is not defined has none."""
@@ -138,6 +139,20 @@ class Module:
                 raise IrError(f"the type `{type}` is {'opaque' if definition else 'not defined'}")
             self._parsed_types[type.kind] = parse_type(definition)
         return self._parsed_types[type.kind]
+
+
+def _blocks_of(body: Statement) -> list[IrBlock]:
+    blocks: list[IrBlock] = []
+    for line, text in _statements(body):
+        while label := _LABEL.match(text):
+            blocks.append(IrBlock(unquote(label[1]), line, []))
+            text = text[label.end() :]
+        if text and not _ONLY_INFORMS.match(text):
+            blocks = blocks or [IrBlock(None, line, [])]
+            text = _bare(text)
+            text = 'fence syncscope("singlethread") seq_cst' if _BARRIER.fullmatch(text) else text
+            blocks[-1].instructions.append(parse_instruction(Statement(line, text)))
+    return blocks
 
 
 def _words_in(text: str) -> list[str]:

@@ -20,15 +20,17 @@ from mirls_grammar.llvm_ir.syntax import (
 )
 
 Words = tuple[str, ...]
+Access = tuple[Words, int | None]
 Parameters = tuple[tuple[IrValue, ...], bool]
 
 _OPCODE = re.compile(r'(?:%(?:[-\w$.]+|"[^"]*")\s*=\s*)?([a-z_]+)')
 _UNSUPPORTED_WORDS = re.compile(
     r'"[^"]*"|(?<![-\w$.%@])'
-    r"(atomic|asm|addrspace|blockaddress|vscale|personality|prefix|prologue|metadata|token|ptrauth|no_cfi"
+    r"(asm|addrspace|vscale|personality|prefix|prologue|metadata|token|ptrauth|no_cfi"
     r"|dso_local_equivalent)\b"
 )
 _OPERAND_BUNDLE = re.compile(r'\[\s*("[^"]*")\s*\(')
+_CHARACTER = re.compile(rb"\\([0-9A-Fa-f]{2})|(\\\\|.)", re.DOTALL)
 _DEEPEST = 60
 
 
@@ -109,6 +111,17 @@ class _Values(_Types):
     def vector(self, *elements: IrValue) -> IrValue:
         return IrValue("vector", elements=elements)
 
+    def aggregate(self, *members: IrValue) -> IrValue:
+        return IrValue("aggregate", elements=members)
+
+    def characters(self, string: Token) -> IrValue:
+        written = _CHARACTER.findall(string[2:-1].encode(errors="surrogateescape"))
+        codes = (int(digits, 16) if digits else plain[0] for digits, plain in written)
+        return self.aggregate(*(IrValue("integer", str(code), type=IrType("i8")) for code in codes))
+
+    def block_address(self, function: Token, label: Token) -> IrValue:
+        return IrValue("blockaddress", _name(label), (self.symbol(function),))
+
     def splat(self, element: IrValue) -> IrValue:
         return IrValue("splat", elements=(element,))
 
@@ -158,11 +171,37 @@ class _Statements(_Values):
     def alloca(self, words: Words, type: IrType, count: IrValue | None, align: Token | None) -> IrInstruction:
         return IrInstruction("alloca", type, (count,) if count else (), words, (), _alignment(align))
 
-    def load(self, words: Words, type: IrType, address: IrValue, align: Token | None) -> IrInstruction:
-        return IrInstruction("load", type, (address,), words, (), _alignment(align))
+    def access(self, ordering: Words, align: Token | None) -> Access:
+        return ordering, _alignment(align)
 
-    def store(self, words: Words, value: IrValue, address: IrValue, align: Token | None) -> IrInstruction:
-        return IrInstruction("store", value.type, (value, address), words, (), _alignment(align))
+    def load(self, words: Words, type: IrType, address: IrValue, access: Access) -> IrInstruction:
+        return IrInstruction("load", type, (address,), words, (), access[1], ordering=access[0])
+
+    def store(self, words: Words, value: IrValue, address: IrValue, access: Access) -> IrInstruction:
+        return self.load(words, value.type, address, access)._replace(
+            opcode="store", operands=(value, address)
+        )
+
+    def update(
+        self, words: Words, operation: Token | None, address: IrValue, value: IrValue, access: Access
+    ) -> IrInstruction:
+        loading = self.load((*words, str(operation)) if operation else words, value.type, address, access)
+        return loading._replace(opcode="atomicrmw", operands=(address, value))
+
+    def exchange(
+        self, words: Words, address: IrValue, expected: IrValue, value: IrValue, access: Access
+    ) -> IrInstruction:
+        loading = self.load(words, value.type, address, access)
+        return loading._replace(opcode="cmpxchg", operands=(address, expected, value))
+
+    def fence(self, ordering: Words) -> IrInstruction:
+        return IrInstruction("fence", VOID, ordering=ordering)
+
+    def extract(self, whole: IrValue, *indices: Token) -> IrInstruction:
+        return IrInstruction("extractvalue", whole.type, (whole,), indices=tuple(map(int, indices)))
+
+    def insert(self, whole: IrValue, member: IrValue, *indices: Token) -> IrInstruction:
+        return IrInstruction("insertvalue", whole.type, (whole, member), indices=tuple(map(int, indices)))
 
     def call(
         self,
@@ -193,6 +232,9 @@ class _Statements(_Values):
     def switch(self, value: IrValue, default: str, *cases: tuple[IrValue, str]) -> IrInstruction:
         values, labels = [each for each, _ in cases], [label for _, label in cases]
         return IrInstruction("switch", VOID, (value, *values), labels=(default, *labels))
+
+    def indirect_jump(self, address: IrValue, *labels: str) -> IrInstruction:
+        return IrInstruction("indirectbr", VOID, (address,), labels=labels)
 
     def ret(self, type: IrType, value: IrValue | None) -> IrInstruction:
         if (value is None) != (type == VOID):

@@ -33,10 +33,12 @@ POINTER = IrType("ptr")
 
 class IrValue(NamedTuple):
     kind: str
-    """`local`, `global`, `integer`, `real`, `zero`, `undefined`, `vector`, `splat` or `expression`."""
+    """`local`, `global`, `integer`, `real`, `zero`, `undefined`, `vector`, `splat`, `aggregate`,
+    `blockaddress` or `expression`."""
     text: str = ""
-    """A name without its sigil or quotes, or a number as it is written."""
+    """A name without its sigil or quotes, or a number as it is written. A `blockaddress`'s is its label."""
     elements: tuple["IrValue", ...] = ()
+    """A `blockaddress` has one: its function."""
     expression: "IrInstruction | None" = None
     type: IrType = VOID
     attributes: tuple[str, ...] = ()
@@ -55,6 +57,10 @@ class IrInstruction(NamedTuple):
     alignment: int | None = None
     result: str | None = None
     line: int = 0
+    indices: tuple[int, ...] = ()
+    """The member that an `extractvalue` or an `insertvalue` names."""
+    ordering: tuple[str, ...] = ()
+    """What follows the operands of an access, or `fence`: the scope and the orderings."""
 
 
 class IrHeader(NamedTuple):

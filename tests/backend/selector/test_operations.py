@@ -13,10 +13,14 @@ from tests.support import require
 
 BINARY = [f"%r = {op} T %x, Y" for op in ("add", "sub", "mul", "and", "or", "xor")]
 SHIFTS = [f"%r = {op} T %x, SHIFT" for op in ("shl", "lshr", "ashr")]
-NARROW = [
+DIVISIONS = [
     *(f"%n = or T Y, 1\n%h = lshr T %x, ONE\n%r = {op} T %h, %n" for op in ("udiv", "urem")),
     *(f"%n = or T Y, 1\n%h = ashr T %x, ONE\n%r = {op} T %h, %n" for op in ("sdiv", "srem")),
-    *(f"%s = urem T %y, WIDTH\n%r = {op} T %x, %s" for op in ("shl", "lshr", "ashr")),
+    "%f = uitofp T %x to float\n%g = fmul float %f, 0.25\n%r = fptoui float %g to T",
+    "%f = sitofp T %x to double\n%g = fmul double %f, 0.75\n%r = fptosi double %g to T",
+]
+OTHERS = [
+    *(f"%s = call T @llvm.umin.T(T %y, T LAST)\n%r = {op} T %x, %s" for op in ("shl", "lshr", "ashr")),
     *(f"%c = icmp {test} T %x, Y\n%r = sext i1 %c to T" for test in ("eq", "slt", "sge", "ule", "ugt")),
     *(
         f"%r = call T @llvm.{op}.T(T %x, T Y)"
@@ -27,9 +31,15 @@ NARROW = [
     *(f"%r = call T @llvm.{op}.T.T(T %x, T Y)" for op in ("scmp", "ucmp")),
     "%r = call T @llvm.ctpop.T(T %x)",
     "%c = trunc T %y to i1\n%r = select i1 %c, T %x, T Y",
-    "store i64 0, ptr %m\nstore T %x, ptr %m, align 1\n%r = load T, ptr %m, align 1\nstore i64 0, ptr %m",
-    "%f = uitofp T %x to float\n%g = fmul float %f, 0.75\n%r = fptoui float %g to T",
-    "%f = sitofp T %x to double\n%g = fmul double %f, 0.75\n%r = fptosi double %g to T",
+    "store T %x, ptr %m, align 1\n%r = load T, ptr %m, align 1\nstore i256 0, ptr %m",
+    *(
+        f"%both = call {{ T, i1 }} @llvm.{op}.with.overflow.T(T %x, T %y)\n%v = extractvalue {{ T, i1 }} %both, 0\n"
+        "%o = extractvalue { T, i1 } %both, 1\n%m1 = sext i1 %o to T\n%r = xor T %v, %m1"
+        for op in ("sadd", "uadd", "ssub", "usub", "smul", "umul")
+    ),
+    *(f"%r = call T @llvm.{op}.sat.T(T %x, T %y)" for op in ("sadd", "ssub")),
+    *(f"%s = and T %y, 3\n%r = call T @llvm.{op}.sat.T(T %x, T %s)" for op in ("sshl", "ushl")),
+    "%r = call T @llvm.bitreverse.T(T %x)",
 ]
 ONE_BIT = [*BINARY, "%r = icmp slt T %x, Y", "%r = icmp ugt T %x, Y", "%r = select i1 %y, T %x, T Y"]
 FLOAT_TESTS = "false true ord uno oeq one olt ole ogt oge ueq une ult ule ugt uge"
@@ -37,20 +47,26 @@ FLOAT_TESTS = "false true ord uno oeq one olt ole ogt oge ueq une ult ule ugt ug
 
 def _function(number, bits, body, second, random):
     narrow, widen = ("trunc", "sext") if bits < 64 else ("sext", "trunc") if bits > 64 else ("bitcast",) * 2
-    body = body.replace("SHIFT", str(random.randrange(bits))).replace("WIDTH", str(bits)).replace("ONE", "1")
+    body = (
+        body.replace("SHIFT", str(random.randrange(bits))).replace("LAST", str(bits - 1)).replace("ONE", "1")
+    )
     high = f"%t = lshr T %r, {bits - 64}\n%u = xor T %t, %r" if bits > 64 else "%u = freeze T %r"
-    code = f"%x = {narrow} i64 %a to T\n%y = {narrow} i64 %b to T\n{body}\n{high}\n%z = {widen} T %u to i64"
+    spread = f"%k = {narrow} i64 %a to T\n%x = mul T %k, {(1 << bits - 64) + 1 if bits > 64 else 1}"
+    code = f"{spread}\n%y = {narrow} i64 %b to T\n{body}\n{high}\n%z = {widen} T %u to i64"
     code = code.replace("T", f"i{bits}").replace("Y", second)
     return f"define i64 @f{number}(i64 %a, i64 %b, ptr %m) {{\n{code}\nret i64 %z\n}}\n"
 
 
 def _cases(bits, random):
-    bodies = ONE_BIT if bits == 1 else [*BINARY, *SHIFTS, *NARROW * (bits <= 64)]
-    if bits % 16 == 0 and bits <= 64:
+    bodies = ONE_BIT if bits == 1 else [*BINARY, *SHIFTS, *DIVISIONS * (bits <= 128), *OTHERS]
+    if bits > 128:
+        # Some of these divide by the width.
+        bodies = [body for body in bodies if "fsh" not in body]
+    if bits % 16 == 0:
         bodies = [*bodies, "%r = call T @llvm.bswap.T(T %x)"]
     for body in bodies:
         yield body, "%y"
-        for _ in range(("Y" in body or "SHIFT" in body) * (1 if 1 < bits <= 64 else 3)):
+        for _ in range(("Y" in body or "SHIFT" in body) * (1 if bits > 1 else 3)):
             edge = random.choice((1, -1)) * (
                 1 << random.choice((0, 7, 15, 16, 31, 32, 63, 64))
             ) + random.randint(-1, 1)
@@ -73,7 +89,8 @@ def _assert_same_as_llc(functions, cpu, folder):
 
 
 @pytest.mark.parametrize(
-    ("widths", "cpu"), [((1, 8, 64), "z10"), ((16, 32), "z13"), ((5, 24, 65), "z196"), ((33, 128), "z15")]
+    ("widths", "cpu"),
+    [((1, 8, 64), "z10"), ((16, 32), "z13"), ((5, 24), "z196"), ((33, 128), "z15"), ((65, 129), "z10")],
 )
 def test_integers(widths, cpu, tmp_path):
     random = Random(cpu)

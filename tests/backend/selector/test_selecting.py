@@ -72,8 +72,9 @@ def test_generic_mir_has_vectors_and_i128():
         " ".join(opcodes)
         == "G_LOAD G_CONSTANT G_BUILD_VECTOR G_ADD G_CTPOP G_CONSTANT G_EXTRACT_VECTOR_ELT G_SEXT G_TRUNC"
     )
-    with pytest.raises(IrError, match="SystemZ has no pattern for `v4i32 = G_LOAD i64`"):
-        code(body)
+    assert [line for line in code(body) if "load" in line] == [
+        "%1 = L %0, 8, $noreg :: (load (s32), align 8)"
+    ]
 
 
 AWKWARD = """\
@@ -138,18 +139,24 @@ def test_ir_for_another_target_needs_a_triple():
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        ("%r = atomicrmw add ptr %p, i64 1 seq_cst", "the instruction `atomicrmw` is not supported"),
-        ("%r = load atomic i64, ptr %p acquire, align 8", "`atomic` is not supported"),
+        ("%r = va_arg ptr %p, i64", "the instruction `va_arg` is not supported"),
+        ("%r = atomicrmw uinc_wrap ptr %p, i64 1 seq_cst", "`atomicrmw uinc_wrap` is not supported"),
+        ("%r = load atomic i64, ptr %p acquire, align 4", "must be aligned to 8 bytes"),
+        ("%r = load atomic i64, ptr %p release, align 8", "needs one of these orderings"),
+        ("%r = load i64, ptr %p acquire, align 8", "must be `atomic`"),
+        ("%r = extractvalue { i64 } zeroinitializer, 1", "`{ i64 }` has no member 1"),
+        ("%r = extractvalue { i64 } { i32 1 }, 0", "this aggregate is not of type `{ i64 }`"),
+        ("%r = load [99 x [99 x i8]], ptr %p", "has more than 1024 parts"),
+        ("%r = ptrtoint ptr blockaddress(@f, %no) to i64", "`%no` is not a block of `@f`"),
+        ("call void @llvm.va_start.p0(ptr %p)\n%r = freeze i64 %a", "must be in a variadic function"),
+        ("%w = udiv i129 1, 1\n%r = trunc i129 %w to i64", "SystemZ has no pattern for `i256 = G_UDIV"),
         ('%r = call i64 asm "", "=r"()', "`asm` is not supported"),
-        ("%r = load { i64 }, ptr %p", "a value of type `{ i64 }` is not supported"),
-        ("%r = load fp128, ptr %p", "a value of type `fp128` is not supported"),
+        ("%r = load half, ptr %p", "a value of type `half` is not supported"),
         ("%r = load i64, ptr addrspace(1) null", "`addrspace` is not supported"),
         ("%r = call i64 @llvm.readcyclecounter()", "the intrinsic `llvm.readcyclecounter` is not supported"),
         ("%r = call i64 %p(ptr byval(i64) %p)", "`byval` is not supported"),
         ("%r = call ghccc i64 %p()", "the calling convention `ghccc` is not supported"),
-        ("%r = call i64 %p(i128 1)", "SystemZ's calling convention has no way to pass `i128`"),
-        ("%r = load i64, ptr @local", "`@local` is `thread_local`, which is not supported"),
-        ("%r = load i64, ptr @odd", "SystemZ has no pattern for `i64 = G_GLOBAL_VALUE @odd`"),
+        ("%r = call i64 %p(<2 x i64> undef)", "SystemZ's calling convention has no way to pass `v2i64`"),
         ("%r = load i64, ptr @missing", "`@missing` is not declared"),
         ("%r = add i64 %a, %missing", "`%missing` is not defined"),
         ("%r = add i32 %a, 1", "`%a` is `i64` elsewhere, and `i32` here"),
@@ -166,7 +173,7 @@ def test_ir_for_another_target_needs_a_triple():
     ],
 )
 def test_a_refusal_has_its_line_and_reason(line, reason):
-    before = "%loop = type { %loop }\n@local = thread_local global i64 0\n@odd = global i64 0, align 1"
+    before = "%loop = type { %loop }\n\n"
     with pytest.raises(IrError) as refusal:
         code(line, before)
     assert reason in str(refusal.value)
@@ -200,7 +207,7 @@ FILE = """\
   }
 
   define void @h() {
-    fence seq_cst
+    %v = va_arg ptr null, i8
     ret void
   }
 ..."""
@@ -221,7 +228,7 @@ def test_the_editor_appends_a_machine_function(text):
 
 
 def test_the_editor_says_why_not():
-    assert _offers(FILE, "@h")[0].refusal == "line 10: the instruction `fence` is not supported"
+    assert _offers(FILE, "@h")[0].refusal == "line 10: the instruction `va_arg` is not supported"
     assert _offers(FILE, "declare") == _offers(FILE, "RUN") == []
 
 
@@ -232,6 +239,10 @@ def test_the_editor_says_why_not():
         ("float", "f0x3FC00000", "0x3FF8000000000000"),
         ("float", "-inf", "0xFFF0000000000000"),
         ("float", "+qnan", "0x7FF8000000000000"),
+        ("float", "1.4e-45", "0x36A0000000000000"),
+        ("double", "-0.0", "0x8000000000000000"),
+        ("fp128", "1.0e-01", "0xL999999999999999A3FFB999999999999"),
+        ("fp128", "-inf", "0xL0000000000000000FFFF000000000000"),
         ("double", "+nan(0x5)", "0x7FF8000000000005"),
         ("double", "-snan(0x1)", "0xFFF0000000000001"),
     ],

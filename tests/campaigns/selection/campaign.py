@@ -3,6 +3,7 @@
 import re
 import subprocess
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
@@ -13,9 +14,9 @@ from tests.campaigns.execution.toolchain import Toolchain, ToolError
 from tests.campaigns.selection import programs
 from tests.campaigns.selection.constructs import count_constructs
 
-LEVELS = ("-O0", "-O1")
+LEVELS = ("-O0", "-O1", "-O2")
 _CPUS = ("z10", "z196", "z13", "z15")
-_BATCH = 25
+_BATCH = 15
 
 
 def run_tool(*command: str | Path) -> None:
@@ -27,6 +28,12 @@ def run_tool(*command: str | Path) -> None:
 def _mirls(*arguments: str | Path) -> tuple[int, str]:
     with redirect_stdout(StringIO()) as output, redirect_stderr(output):
         return main([str(argument) for argument in arguments]), output.getvalue()
+
+
+def _run_mirls(*arguments: str | Path) -> None:
+    status, message = _mirls(*arguments)
+    if status:
+        raise ToolError(message)
 
 
 class Campaign:
@@ -46,19 +53,21 @@ class Campaign:
         self.constructs: Counter[str] = Counter()
         self.instructions = 0
 
-    def run(self, count: int) -> None:
+    def run(self, count: int, levels: Sequence[str] = LEVELS) -> None:
         for batch, start in enumerate(range(0, count, _BATCH)):
             numbers = range(start, min(start + _BATCH, count))
             functions = {f"f{n - start}": programs.function(self._seed, n, f"f{n - start}") for n in numbers}
-            for level in LEVELS:
+            for level in levels:
                 flags = [level, f"-march={_CPUS[batch % len(_CPUS)]}", *["-g"] * (batch % 3 == 0)]
                 stem = self._folder / f"batch{batch}{level}"
                 try:
-                    self._run_batch(dict(functions), flags, stem)
+                    self._run_batch(dict(functions), flags, stem, tries_generic=batch % 5 == 0)
                 except ToolError as error:
                     self.failures.append(f"{stem.name}: {error}")
 
-    def _run_batch(self, functions: dict[str, str], flags: list[str], stem: Path) -> None:
+    def _run_batch(
+        self, functions: dict[str, str], flags: list[str], stem: Path, *, tries_generic: bool
+    ) -> None:
         source, ir, mir, generic, ours, theirs = (
             stem.with_suffix(suffix) for suffix in (".c", ".ll", ".mir", ".generic.mir", ".o", ".clang.o")
         )
@@ -73,11 +82,11 @@ class Campaign:
             if functions.pop(name, None) is None:
                 raise ToolError(message)
             self.refusals.append(f"{stem.name}, {name}: {message.strip().split(': ', 2)[-1]}")
-        for command in (("select", "--generic", ir, "-o", generic), ("check", mir, generic)):
-            status, message = _mirls(*command)
-            if status:
-                raise ToolError(message)
-        run_tool("llc-22", "-verify-machineinstrs", "-run-pass=none", generic, "-o", "/dev/null")
+        _run_mirls("check", mir)
+        if tries_generic:
+            _run_mirls("select", "--generic", ir, "-o", generic)
+            _run_mirls("check", generic)
+            run_tool("llc-22", "-verify-machineinstrs", "-run-pass=none", generic, "-o", "/dev/null")
         run_tool(
             "llc-22", "-verify-machineinstrs", "-start-before=finalize-isel", "-filetype=obj", mir, "-o", ours
         )
@@ -97,4 +106,4 @@ class Campaign:
 def _function_at(ir: Path, refusal: str) -> str:
     line = re.search(r"\.ll:(\d+): ", refusal)
     above = "\n".join(ir.read_text().split("\n")[: int(line[1]) if line else 0])
-    return ["", *re.findall(r"^define .*?@(\w+)", above, re.MULTILINE)][-1]
+    return ["", *re.findall(r"^define .*?@([a-z0-9]+)", above, re.MULTILINE)][-1]

@@ -3,12 +3,13 @@
 from random import Random
 
 from tests.campaigns import c_programs
+from tests.campaigns.selection import families
 
 _PARAMETERS = "s8 a, double b, u16 c, float d, s32 e, double f, u64 g, float h, u8 i, float j, s16 k, double l, u32 n, _Bool o"
 _SUM = "a + 3ul * c + 5ul * e + 7 * g + 11 * i + 13ul * k + 17ul * n + o + (s64)(b + 2 * d + 3 * f + 5 * h + 7 * j + 9 * l)"
 
 # clang builds this part in both programs, so calls in both directions must follow the real convention.
-FOREIGN = f"""{c_programs.PRELUDE}
+FOREIGN = f"""{c_programs.PRELUDE}{families.DECLARATIONS}{families.FOREIGN}
 u64 outside({_PARAMETERS}) {{ return {_SUM}; }}
 u64 call_back(u64 (*inside)({_PARAMETERS}), u64 x) {{
   return inside(x, 1.5, x >> 3, (s8)x, x >> 5, -2, x, 0.25, x >> 7, (u8)x, x >> 9, 4, x >> 11, x & 1);
@@ -24,7 +25,7 @@ u64 variadic(int count, ...) {{
 u64 shared[4] = {{3, 1, 4, 1}};
 """
 
-PRELUDE = f"""{c_programs.program(0, 0)}
+PRELUDE = f"""{c_programs.program(0, 0)}{families.DECLARATIONS}
 struct inner {{ u8 tag; u16 half[3]; double real; }};
 struct __attribute__((packed)) tight {{ u8 first; u32 word; u64 wide; }};
 struct record {{ s8 small; struct inner inner[3]; float real; struct tight tight; u64 *link; s32 grid[2][3]; }};
@@ -100,17 +101,25 @@ _SHAPES = (
 
 
 def function(seed: int, number: int, name: str) -> str:
-    """Every third is from `c_programs`, for long functions with many live values."""
+    """With its helpers, whose names start with `name_`.
+
+    Every sixth also calls a function from `c_programs`, which is long and has many live values.
+    """
     random = Random(f"{seed}/{number}")
-    if number % 3 == 2:
+    shapes = [*random.sample(_SHAPES, 3), *map(random.choice, families.FAMILIES.values())]
+    random.shuffle(shapes)
+    filled = [_filled(random, shape, f"{name}_{index}") for index, shape in enumerate(shapes)]
+    if number % 6 == 5:
         source = c_programs.program(random.getrandbits(32), 1, statements=6)
-        return source[source.index("u64 f0(") :].replace("f0", name, 1)
-    statements = [_statement(random, shape) for shape in random.sample(_SHAPES, 5)]
-    body = "".join(f"  {statement}\n" for statement in statements)
-    return f"u64 {name}(u64 a, u64 b, struct memory *m) {{\n  u64 c = m->wide[1], sum = 0;\n{body}  return sum;\n}}\n"
+        long = source[source.index("u64 f0(") :].replace("f0", f"{name}_long", 1)
+        filled.append((long, f"sum += {name}_long(a, c, m);"))
+    fronts = "".join(f"{front}\n" for front, _ in filled if front)
+    body = "".join(f"  {statement}\n" for _, statement in filled)
+    return f"{fronts}u64 {name}(u64 a, u64 b, struct memory *m) {{\n  u64 c = m->wide[1], sum = 0;\n{body}  return sum;\n}}\n"
 
 
-def _statement(random: Random, shape: str) -> str:
+def _filled(random: Random, shape: str, own_name: str) -> tuple[str, str]:
+    """What goes in front of the function, and the statement."""
     first, second = random.sample("abc", 2)
     bits, word = random.choice((8, 16, 32, 64)), random.choice((32, 64))
     edge = (1 << random.choice((7, 8, 12, 15, 16, 19, 31, 32, 48, 63))) + random.randint(-1, 1)
@@ -119,7 +128,16 @@ def _statement(random: Random, shape: str) -> str:
         **{"X": first, "Y": second, "S": f"s{bits}", "U": f"u{bits}", "N": bits, "W": word},
         **{"R": random.choice(("float", "double")), "K": f"{constant}ul", "J": random.randint(1, 24)},
     }
+    real, suffix = random.choice((("float", "f"), ("double", ""), ("long double", "l")))
+    fillings |= {
+        **{
+            "Q": random.choice(("s128", "u128")),
+            "T": f"{random.choice('su')}{random.choice((8, 16, 32, 64, 128))}",
+        },
+        **{"G": real, "M": suffix, "O": random.choice((0, 2, 3, 4, 5)), "H": own_name},
+    }
     text = shape.translate({ord(letter): str(filling) for letter, filling in fillings.items()})
     while "<=>" in text:
         text = text.replace("<=>", random.choice(("<", "<=", ">", ">=", "==", "!=")), 1)
-    return f"{{ u64 v = 0; {text} sum = sum * 1000003 + v; c += v; }}"
+    front, _, text = text.rpartition("@")
+    return front, f"{{ u64 v = 0; {{ {text} }} sum = sum * 1000003 + v; c += v; }}"

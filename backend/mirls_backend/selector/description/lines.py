@@ -37,9 +37,9 @@ def lines_of(text: str, place: str) -> list[WrittenInstruction]:
 
 
 def items_of(text: str, place: str) -> list[str]:
-    """Cuts at the commas that are outside brackets."""
+    """Cuts at the commas that are outside brackets and strings."""
     items, start, depth = [], 0, 0
-    for index, character in enumerate(text + ","):
+    for index, character in enumerate(re.sub(r'"[^"]*"', lambda string: "_" * len(string[0]), text) + ","):
         depth += (character in "({") - (character in ")}")
         if character == "," and not depth:
             items.append(text[start:index].strip())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from mirls_backend.described.file import DescriptionError
-from mirls_backend.selector.code import Code, Node, Operand, Type, Value
+from mirls_backend.selector.code import REFINED, Code, Node, Operand, Type, Value
 from mirls_backend.selector.description.expressions import compile_expression
 from mirls_backend.selector.description.lines import WrittenInstruction, integer_of, lines_of, register_of
 from mirls_backend.selector.description.templates import Bindings, CodeTemplate
@@ -14,7 +14,7 @@ from mirls_backend.toml.table import Table, unknown
 
 _BUILT_IN = ("bits", "size", "align", "memory")
 _DEEPEST = 6
-_HAS_EFFECTS = frozenset({"G_LOAD", "G_PHI", "G_DYN_STACKALLOC", "G_STACKSAVE"})
+_HAS_EFFECTS = re.compile(r"G_(LOAD|PHI|DYN_STACKALLOC|STACKSAVE|ATOMIC\w+|INTRINSIC_W_SIDE_EFFECTS)")
 """Their results depend on where they stand, so they cannot be folded into a user."""
 _COMMUTES = frozenset({"G_ADD", "G_MUL", "G_AND", "G_OR", "G_XOR", "G_FADD", "G_FMUL"})
 
@@ -67,19 +67,20 @@ class _Matcher:
 
     def _defined(self, line: WrittenInstruction) -> str:
         register = register_of(line.results[0]) if len(line.results) == 1 else None
-        if register is None or line.opcode in _HAS_EFFECTS:
+        if register is None or _HAS_EFFECTS.fullmatch(line.opcode):
             raise self._error(f"`{line.opcode}` cannot be folded into another instruction")
         return register.name
 
     def _instruction(self, line: WrittenInstruction) -> Callable[[Node, _Attempt], bool]:
         tables = self._vocabulary.tables
-        opcode = tables.opcode(line.opcode)
+        opcode = tables.opcode(REFINED.get(line.opcode, line.opcode))
         if opcode is None or not line.opcode.startswith("G_"):
             generic = [name for name in tables.opcode_names if name.startswith("G_")]
             raise self._error(unknown("generic opcode", line.opcode, generic))
         given = len(line.results) + len(line.operands)
-        if given != len(opcode.operands) and not opcode.is_variadic:
-            raise self._error(f"`{line.opcode}` has {len(opcode.operands)} operands, not {given}")
+        expected = len(opcode.operands) + (line.opcode in ("G_ATOMIC_LOAD", "G_ATOMIC_STORE"))
+        if given != expected and not opcode.is_variadic:
+            raise self._error(f"`{line.opcode}` has {expected} operands, not {given}")
         if not all(map(register_of, line.results)):
             raise self._error(f"the results of `{line.opcode}` must be virtual registers")
         tests = [self._operand(each) for each in (*line.results, *line.operands)]
@@ -111,7 +112,7 @@ class _Matcher:
             return lambda operand, attempt: (
                 _has_type(operand, kind) and _bind(attempt, name, _literal(operand))
             )
-        if (number := integer_of(text)) is None and not re.fullmatch(r"[a-z]+", text):
+        if (number := integer_of(text)) is None and not re.fullmatch(r"[a-z_]+|intrinsic\(@[\w.]+\)", text):
             raise self._error(f"`{text}` is not `%name`, `{{name}}`, an integer or a predicate")
         return lambda operand, _: _literal(operand) == (text if number is None else number)
 
@@ -198,6 +199,12 @@ class Pattern(_Matcher):
         return attempt.code.nodes
 
 
+def first_match(patterns: Mapping[str, list[Pattern]], node: Node) -> list[Node] | None:
+    """`patterns` are by opcode."""
+    replacements = (pattern.apply(node) for pattern in patterns.get(node.opcode, ()))
+    return next((nodes for nodes in replacements if nodes is not None), None)
+
+
 def _has_type(operand: Operand, kind: str | None) -> bool:
     return not kind or (isinstance(operand, Value) and str(operand.type) == kind)
 
@@ -219,13 +226,20 @@ def has_features(table: Table, tables: Subtarget) -> bool:
     return all((each.removeprefix("-") in tables.features) != each.startswith("-") for each in wanted)
 
 
+def has_opcodes(table: Table, tables: Subtarget) -> bool:
+    """Whether this version of LLVM has each of `needs`."""
+    return all(map(tables.opcode, table.strings("needs", [])))
+
+
 _Kind = TypeVar("_Kind", Pattern, Fragment)
 
 
 def read_patterns(kind: type[_Kind], table: Table, key: str, vocabulary: Vocabulary) -> Iterator[_Kind]:
-    """Those that the subtarget can use. The others are validated too."""
+    """Those that the subtarget can use. The others are validated too, unless they need a missing opcode."""
     for entry in table.tables(key):
-        entry.allow(*kind.KEYS, "each", "features")
+        entry.allow(*kind.KEYS, "each", "features", "needs")
+        if not has_opcodes(entry, vocabulary.tables):
+            continue
         patterns = [kind(row, vocabulary) for row in _rows(entry, kind.KEYS)]
         if has_features(entry, vocabulary.tables):
             yield from patterns

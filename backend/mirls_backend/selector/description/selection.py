@@ -15,20 +15,34 @@ from mirls_backend.selector.description.patterns import (
     Pattern,
     Vocabulary,
     has_features,
+    has_opcodes,
     read_patterns,
 )
 from mirls_backend.selector.promotion import PROMOTABLE
 from mirls_backend.tables import RegisterClass, Subtarget
 from mirls_backend.toml.table import Table, unknown
 
+_SPLIT_KINDS = ("integers", "vectors")
+
 
 class Selection:
     """The table `selection`, validated against the subtarget and narrowed to its features."""
 
     def __init__(self, table: Table, tables: Subtarget) -> None:
-        table.allow("types", "promote", "expand", "maps", "fragments", "patterns", "convention")
+        table.allow(
+            "types", "split", "promote", "expand", "maps", "fragments", "lowerings", "patterns", "convention"
+        )
         self.tables = tables
         self.classes = dict(self._read_classes(table.table("types", is_required=True)))
+        self.is_big_endian = "E" in tables.data_layout.split("-")
+        self._split = table.strings("split", [])
+        for kind in self._split:
+            if kind not in _SPLIT_KINDS:
+                raise table.error("split", unknown("kind of type", kind, _SPLIT_KINDS))
+        integers = [int(name[1:]) for name in self.classes if name.startswith("i")]
+        self._widest = max(integers, default=0)
+        if "integers" in self._split and (self._widest < 8 or self._widest.bit_count() != 1):
+            raise table.error("split", "the widest integer must have a power of two of bytes")
         self.convention = Convention(table.table("convention", is_required=True), tables)
 
         common, bare = _read_once(Path(__file__).with_name("common.toml")), Vocabulary(tables, {}, {})
@@ -43,7 +57,9 @@ class Selection:
                 self.promoted[opcode, str(type)] = wide
         self.expanded: set[tuple[str, str]] = set()
         for entry in table.tables("expand"):
-            entry.allow("opcodes", "types", "features")
+            entry.allow("opcodes", "types", "features", "needs")
+            if not has_opcodes(entry, tables):
+                continue
             operations = self._operations(entry, self.expansions, "expanded")
             self.expanded.update((opcode, str(type)) for opcode, type in operations)
 
@@ -52,6 +68,7 @@ class Selection:
         vocabulary = Vocabulary(tables, _read_maps(table.table("maps")), fragments)
         for name, alternatives in fragments.items():
             alternatives += read_patterns(Fragment, named, name, vocabulary)
+        self.lowerings = _by_opcode(read_patterns(Pattern, table, "lowerings", vocabulary))
         own = read_patterns(Pattern, table, "patterns", vocabulary)
         self.patterns = _by_opcode([*own, *read_patterns(Pattern, common, "patterns", bare)])
 
@@ -73,10 +90,21 @@ class Selection:
         operations = [(opcode, type) for opcode in entry.strings("opcodes") for type in types]
         return operations if has_features(entry, self.tables) else []
 
+    def is_split(self, type: Type) -> bool:
+        """Whether its lanes, or its halves, are held in registers of their own."""
+        if type.lanes:
+            return "vectors" in self._split and str(type) not in self.classes
+        return "integers" in self._split and type.kind == "i" and type.bits > self._widest
+
     def holder(self, type: Type) -> Type | None:
-        """The type itself if it has a class; for an integer that has none, the next wider that has."""
+        """The type itself if it has a class; for an integer that has none, the next wider that has.
+
+        An integer that is split is held in the next power of two.
+        """
         if str(type) in self.classes:
             return type
+        if self.is_split(type) and not type.lanes:
+            return Type("i", 1 << (type.bits - 1).bit_length())
         wider = range(type.bits + 1, 129) if type.kind == "i" and not type.lanes else ()
         return next((Type("i", bits) for bits in wider if f"i{bits}" in self.classes), None)
 

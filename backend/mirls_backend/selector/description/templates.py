@@ -5,7 +5,20 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
 from mirls_backend.described.file import DescriptionError
-from mirls_backend.selector.code import UNTYPED, Code, MemoryAccess, Node, Operand, Type, Use, Value, signed
+from mirls_backend.selector.code import (
+    ASSEMBLY,
+    CALL,
+    SLOT,
+    UNTYPED,
+    Code,
+    MemoryAccess,
+    Node,
+    Operand,
+    Type,
+    Use,
+    Value,
+    signed,
+)
 from mirls_backend.selector.description.expressions import Expression, compile_expression
 from mirls_backend.selector.description.lines import (
     WrittenInstruction,
@@ -17,8 +30,7 @@ from mirls_backend.selector.description.lines import (
 from mirls_backend.tables import Opcode, Subtarget
 from mirls_backend.toml.table import unknown
 
-CALL = "CALL_LIBRARY"
-"""Not an opcode: a call of a named function, which the calling convention lowers."""
+_TAKES_IMMEDIATES = ("G_IS_FPCLASS", "G_FENCE")
 
 Bindings = dict[str, Any]
 _Result = Callable[[Bindings, Type], Value | str]
@@ -55,10 +67,9 @@ class CodeTemplate:
 
     def _step(self, line: WrittenInstruction) -> _Step:
         opcode = self._tables.opcode(line.opcode)
-        if opcode is None and line.opcode != CALL:
+        if opcode is None and line.opcode not in (CALL, SLOT, ASSEMBLY):
             raise self._error(unknown("opcode", line.opcode, self._tables.opcode_names))
-        if opcode is None and not (line.operands and line.operands[0].startswith("&")):
-            raise self._error(f"`{CALL}` takes a function's name first, such as `&memcpy`")
+        self._check_pseudo(line)
         is_spliced = any("{" in operand for operand in line.operands)
         given = len(line.results) + sum(not operand.startswith("implicit") for operand in line.operands)
         if opcode and not (is_spliced or opcode.is_variadic) and given != len(opcode.operands):
@@ -66,6 +77,16 @@ class CodeTemplate:
         operands, memory = ([self._operand(each) for each in part] for part in (line.operands, line.memory))
         results = [self._result(result, opcode, index) for index, result in enumerate(line.results)]
         return _Step(line.opcode, results, operands, memory)
+
+    def _check_pseudo(self, line: WrittenInstruction) -> None:
+        first = line.operands[0] if line.operands else ""
+        if line.opcode == CALL and not first.startswith("&"):
+            raise self._error(f"`{CALL}` takes a function's name first, such as `&memcpy`")
+        if line.opcode == ASSEMBLY and not first.startswith('&"'):
+            raise self._error(f'`{ASSEMBLY}` takes its text first, such as `&"nop"`')
+        is_size = len(line.operands) == 1 and 0 < (integer_of(first) or 0) < 2**32
+        if line.opcode == SLOT and not (is_size and len(line.results) == 1):
+            raise self._error(f"`{SLOT}` takes a number of bytes, and gives an address")
 
     def operand_list(self, text: str, place: str) -> Callable[[Bindings], tuple[Operand, ...]]:
         """Compiles operands that may name what the template defines."""
@@ -84,6 +105,8 @@ class CodeTemplate:
             return lambda names: Use(before, names[name], after) if before or after else names[name]
         if (number := integer_of(text)) is not None:
             return lambda _: number
+        if re.fullmatch(r'&"[^"{]*"', text):
+            return lambda _: text
         texts = re.split(r"\{(.*?)\}", text)
         for register in re.findall(r"\$(\w+)", " ".join(texts[::2])):
             if register != "noreg" and self._tables.register(register) is None:
@@ -150,7 +173,7 @@ class CodeTemplate:
             if not (node.results and len(node.operands) == 1 and isinstance(node.operands[0], int)):
                 raise self._error(f"`{node.opcode}` takes one integer")
             node.operands = [signed(node.operands[0], node.result.type.bits)]
-        elif typed:
+        elif typed and node.opcode not in _TAKES_IMMEDIATES:
             type = (node.inputs[0] if node.inputs and node.opcode != "G_SELECT" else typed[0]).type
             type = Type("i", 32) if node.opcode.endswith("_VECTOR_ELT") else type
             node.operands = [code.constant(type, n) if isinstance(n, int) else n for n in node.operands]

@@ -7,7 +7,7 @@ from sys import maxsize
 
 from mirls_grammar.llvm_ir.syntax import VOID, IrBlock, IrError, IrHeader, IrInstruction, IrValue
 
-_TERMINATORS = ("br", "switch", "ret", "unreachable")
+_TERMINATORS = ("br", "switch", "indirectbr", "ret", "unreachable")
 
 
 def numbered(header: IrHeader, blocks: list[IrBlock]) -> tuple[list[str], dict[str, IrBlock]]:
@@ -38,7 +38,9 @@ def numbered(header: IrHeader, blocks: list[IrBlock]) -> tuple[list[str], dict[s
                 current = None
         if current or not block.instructions:
             line = block.instructions[-1].line if block.instructions else block.line
-            raise IrError("this block must end with `br`, `switch`, `ret` or `unreachable`", line)
+            raise IrError(
+                "this block must end with `br`, `switch`, `indirectbr`, `ret` or `unreachable`", line
+            )
     return parameters, labelled
 
 

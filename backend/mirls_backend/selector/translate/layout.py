@@ -5,11 +5,12 @@ import re
 from mirls_backend.selector.code import Type
 from mirls_backend.tables import Subtarget
 from mirls_grammar.llvm_ir.module import Module
-from mirls_grammar.llvm_ir.syntax import IrError, IrType
+from mirls_grammar.llvm_ir.syntax import VOID, IrError, IrType
 
 _DEFAULTS = "i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64-p:64:64"
 _FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "fp128": 128, "ppc_fp128": 128}
-_WIDEST = 128
+_WIDEST = 1024
+_MOST_PARTS = 1024
 _MOST_LANES = 256
 _DEEPEST = 100
 
@@ -21,6 +22,7 @@ class Layout:
         self.index = Type("i", tables.index_bits())
         self._alignments: dict[tuple[str, int], int] = {}
         self._measured: dict[IrType, tuple[int, int]] = {}
+        self._parts: dict[IrType, list[tuple[Type, int]]] = {}
         for item in f"{_DEFAULTS}-{tables.data_layout}".split("-"):
             if found := re.match(r"([ifva])(\d*):(\d+)", item) or re.match(r"(p)(0?):\d+:(\d+)", item):
                 self._alignments[found[1], int(found[2] or 0)] = max(int(found[3]) // 8, 1)
@@ -30,13 +32,43 @@ class Layout:
         type = self._module.resolved(type)
         if type.kind == "ptr":
             return self.pointer
-        if type.kind in ("float", "double"):
+        if type.kind in ("float", "double", "fp128"):
             return Type("f", _FLOAT_BITS[type.kind])
         if type.kind.startswith("i") and int(type.kind[1:]) <= _WIDEST:
             return Type("i", int(type.kind[1:]))
         if type.kind == "vector" and 1 < type.length <= _MOST_LANES and not type.members[0].members:
             return self.value_type(type.members[0])._replace(lanes=type.length)
         raise IrError(f"a value of type `{type}` is not supported")
+
+    def is_aggregate(self, type: IrType) -> bool:
+        return self._module.resolved(type).kind in ("struct", "packed", "array")
+
+    def members(self, type: IrType) -> list[tuple[IrType, int]]:
+        """Of a struct or an array that is a value, each with its offset."""
+        type = self._module.resolved(type)
+        if type.kind != "array":
+            return [(member, self.offset(type, index)) for index, member in enumerate(type.members)]
+        if type.length > _MOST_PARTS:
+            raise IrError(f"a value of type `{type}` has more than {_MOST_PARTS} parts")
+        size, _ = self.measure(type.members[0])
+        return [(type.members[0], index * size) for index in range(type.length)]
+
+    def parts(self, type: IrType) -> list[tuple[Type, int]]:
+        """The registers that hold a value, each with its offset in memory."""
+        if not self.is_aggregate(type):
+            return [] if type == VOID else [(self.value_type(type), 0)]
+        if type not in self._parts:
+            self.measure(type)
+            parts: list[tuple[Type, int]] = []
+            for member, start in self.members(type):
+                parts += [(part, start + offset) for part, offset in self.parts(member)]
+                if len(parts) > _MOST_PARTS:
+                    raise IrError(f"a value of type `{type}` has more than {_MOST_PARTS} parts")
+            self._parts[type] = parts
+        return self._parts[type]
+
+    def part_types(self, type: IrType) -> list[Type]:
+        return [part for part, _ in self.parts(type)]
 
     def measure(self, type: IrType, depth: int = 0) -> tuple[int, int]:
         """The bytes that it takes in an array, and its alignment."""

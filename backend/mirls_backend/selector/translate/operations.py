@@ -1,10 +1,13 @@
 """The instructions that neither branch nor call."""
 
+from functools import cached_property
+
 from mirls_backend.engine.plugins import target_for
 from mirls_backend.facets.generic_types import GenericTypes
 from mirls_backend.selector.attributes import check_flags
 from mirls_backend.selector.code import BOOLEAN, Code, Routine, Type, Value
 from mirls_backend.selector.description.selection import Selection
+from mirls_backend.selector.translate.labels import TakenLabels
 from mirls_backend.selector.translate.layout import Layout
 from mirls_backend.selector.translate.values import Values
 from mirls_grammar.llvm_ir.module import Module
@@ -16,35 +19,33 @@ _CASTS = {
     **dict.fromkeys(("fptrunc", "fpext"), "ff"),
     **dict.fromkeys(("fptosi", "fptoui"), "fi"),
     **dict.fromkeys(("sitofp", "uitofp"), "if"),
-    "ptrtoint": "pi",
+    **dict.fromkeys(("ptrtoint", "ptrtoaddr"), "pi"),
     "inttoptr": "ip",
 }
 _PREDICATES = {
     "icmp": "eq ne slt sle sgt sge ult ule ugt uge",
     "fcmp": "false true ord uno oeq one olt ole ogt oge ueq une ult ule ugt uge",
 }
-_OPERAND_COUNTS = {"fneg": 1, "freeze": 1, "select": 3, "insertelement": 3}
+_OPERAND_COUNTS = {"fneg": 1, "freeze": 1, "select": 3, "insertelement": 3, "shufflevector": 3}
 
 
 class Operations:
-    def __init__(self, module: Module, selection: Selection) -> None:
+    def __init__(self, module: Module, selection: Selection, labels: TakenLabels) -> None:
         self.module = module
         self.selection = selection
         self.layout = Layout(selection.tables, module)
-        self.values = Values(module, self.layout, self.operation)
+        self.values = Values(module, self.layout, labels, self.operation)
         self.routine = Routine()
 
     @property
     def code(self) -> Code:
         return self.values.code
 
-    def operation(self, instruction: IrInstruction) -> Value | None:
+    def operation(self, instruction: IrInstruction) -> Value:
         opcode = instruction.opcode
         check_flags(instruction)
         if opcode == "getelementptr":
             return self._element_pointer(instruction)
-        if opcode in ("load", "store"):
-            return self._access(instruction)
         if opcode in _CASTS or opcode == "bitcast":
             return self._cast(instruction)
         if len(instruction.operands) != (count := _OPERAND_COUNTS.get(opcode, 2)):
@@ -53,6 +54,8 @@ class Operations:
             return self.values.of(instruction.operands[0]._replace(kind="zero"))
         if opcode.endswith("element"):
             return self._lane(instruction)
+        if opcode == "shufflevector":
+            return self._shuffle(*instruction.operands)
         operands = [self.values.of(operand) for operand in instruction.operands]
         type = operands[-1].type
         if any(operand.type != type for operand in operands[opcode == "select" :]):
@@ -96,14 +99,17 @@ class Operations:
         if opcode == "bitcast" and source.type == type:
             return source
         integer = type._replace(kind="i", bits=self.layout.pointer.bits)
-        if opcode == "ptrtoint":
+        if opcode.startswith("ptrto"):
             return code.resized(code.value("G_PTRTOINT", integer, source), type, "G_ZEXT")
         if opcode == "inttoptr":
             source = code.resized(source, integer, "G_ZEXT")
         return code.value(f"G_{opcode.upper()}", type, source)
 
-    def integer(self, operand: IrValue, type: Type, extension: str) -> Value:
+    def integer(self, operand: IrValue, type: Type, extension: str, lane: int | None = None) -> Value:
+        """With `lane`, a vector gives that one."""
         given = self.layout.value_type(operand.type)
+        if given.kind == "i" and given.lanes and lane is not None:
+            return self.code.resized(self.lane(self.values.of(operand), lane), type, extension)
         if given.kind != "i" or given.lanes:
             raise IrError(f"expected an integer here, not `{operand.type}`")
         if operand.kind == "integer":
@@ -117,25 +123,43 @@ class Operations:
             raise IrError(f"expected a `ptr` here, not `{operand.type}`")
         return self.values.of(operand)
 
+    @cached_property
+    def _lane_index(self) -> Type:
+        return Type("i", GenericTypes.of(target_for(self.selection.tables)).vector_index_bits())
+
+    def lane(self, vector: Value, number: int) -> Value:
+        index = self.code.constant(self._lane_index, number)
+        return self.code.value("G_EXTRACT_VECTOR_ELT", vector.type.element, vector, index)
+
     def _lane(self, instruction: IrInstruction) -> Value:
         *operands, lane = instruction.operands
         vector, *element = map(self.values.of, operands)
         if not vector.type.lanes or any(each.type != vector.type.element for each in element):
             raise IrError(f"`{instruction.opcode}` takes a vector{' and one of its elements' * len(element)}")
-        bits = GenericTypes.of(target_for(self.selection.tables)).vector_index_bits()
-        index = self.integer(lane, Type("i", bits), "G_ZEXT")
+        index = self.integer(lane, self._lane_index, "G_ZEXT")
         if element:
             return self.code.value("G_INSERT_VECTOR_ELT", vector.type, vector, *element, index)
         return self.code.value("G_EXTRACT_VECTOR_ELT", vector.type.element, vector, index)
 
-    def _access(self, instruction: IrInstruction) -> Value | None:
-        is_load = instruction.opcode == "load"
-        type = self.layout.value_type(instruction.type)
-        value = Value(type) if is_load else self.values.of(instruction.operands[0])
-        address = self.pointer(instruction.operands[-1])
-        alignment = instruction.alignment or self.layout.measure(instruction.type)[1]
-        self.code.access(instruction.opcode, value, address, alignment, "volatile" in instruction.words)
-        return value if is_load else None
+    def _shuffle(self, first: IrValue, second: IrValue, mask: IrValue) -> Value:
+        sources, count = (
+            [self.values.of(first), self.values.of(second)],
+            self.layout.value_type(mask.type).lanes,
+        )
+        type = sources[0].type
+        picks = mask.elements if mask.kind == "vector" else (mask.elements or (mask,)) * count
+        if not (type.lanes and type == sources[1].type and 0 < count == len(picks)):
+            raise IrError("`shufflevector` takes two vectors of one type, and a mask")
+        lanes = []
+        for pick in picks:
+            number = int(pick.text or 0) if pick.kind in ("integer", "zero") else -1
+            if pick.kind == "undefined":
+                lanes.append(self.code.value("G_IMPLICIT_DEF", type.element))
+            elif 0 <= number < 2 * type.lanes:
+                lanes.append(self.lane(sources[number // type.lanes], number % type.lanes))
+            else:
+                raise IrError(f"the mask of `shufflevector` must hold constants below {2 * type.lanes}")
+        return self.code.value("G_BUILD_VECTOR", type._replace(lanes=count), *lanes)
 
     def _scaled(self, index: Value, size: int) -> Value:
         if size == 1:
@@ -144,11 +168,22 @@ class Operations:
         return self.code.value(opcode, index.type, index, self.code.constant(index.type, factor))
 
     def _element_pointer(self, instruction: IrInstruction) -> Value:
+        counts = {self.layout.value_type(each.type).lanes for each in instruction.operands} - {0}
+        if not counts:
+            return self._one_pointer(instruction, self.pointer(instruction.operands[0]), None)
+        base, type = self.values.of(instruction.operands[0]), self.layout.pointer._replace(lanes=counts.pop())
+        if counts or base.type.kind != "p":
+            raise IrError("`getelementptr` takes pointers, and vectors of one length")
+        bases = [self.lane(base, lane) if base.type.lanes else base for lane in range(type.lanes)]
+        pointers = [self._one_pointer(instruction, each, lane) for lane, each in enumerate(bases)]
+        return self.code.value("G_BUILD_VECTOR", type, *pointers)
+
+    def _one_pointer(self, instruction: IrInstruction, address: Value, lane: int | None) -> Value:
         """The constant parts are summed and added last, where an access can fold them."""
-        layout, (base, *indices) = self.layout, instruction.operands
-        address, offset, type = self.pointer(base), 0, instruction.type
-        for position, index in enumerate(indices):
+        layout, offset, type = self.layout, 0, instruction.type
+        for position, index in enumerate(instruction.operands[1:]):
             type = self.module.resolved(type)
+            index = index.elements[0] if index.kind == "splat" else index
             is_constant = index.kind == "integer"
             number = (
                 Code().constant(layout.value_type(index.type), int(index.text)).constant
@@ -165,7 +200,7 @@ class Operations:
             type = type.members[0] if position else type
             size, _ = layout.measure(type)
             if number is None:
-                distance = self._scaled(self.integer(index, layout.index, "G_SEXT"), size)
+                distance = self._scaled(self.integer(index, layout.index, "G_SEXT", lane), size)
                 address = self.code.value("G_PTR_ADD", layout.pointer, address, distance)
             else:
                 offset += number * size
