@@ -24,8 +24,10 @@ body: |
 """
 RUNS = [
     ("amdgpu_rewrites --count 1", COMPILERS, r"(?s)commute +[1-9].*1 files, 0 that .* 0 failures"),
+    ("assembly --count 1 --target RISCV --target X86", COMPILERS, r"X86: of [1-9].* 0 wrong"),
     ("builder_programs --count 5", ["llc-22"], "llc verifies all 5 programs"),
     ("comparison renumbered FOLDER", [], "1 of 1 are as they should be"),
+    ("descriptions --target SystemZ", [], r"SystemZ: (\d+) of \1 opcodes have both"),
     ("differential --count 4 --per-dump 2", COMPILERS, "4 mistakes, .* agrees on 100"),
     ("editor_requests FOLDER --positions 20", [], r"20 positions; .* 0 errors"),
     ("execution --count 5", MACHINE.tools, r"[1-9]\d* applied .*\nno failure"),

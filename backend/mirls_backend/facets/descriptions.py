@@ -1,5 +1,6 @@
 """What a target can say about an opcode and its operands. Only editors ask, so no check pays for it."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 
 from mirls_backend.facets import Facet
@@ -64,9 +65,13 @@ class Descriptions(Facet):
     def mnemonics(self, opcode: Opcode) -> tuple[str, ...]:
         """What people call it in assembly, aliases included: `subs` and `cmp`.
 
-        Completion may ask this of every opcode, so it must be quick.
+        Completion asks this of thousands, so it must be quick.
         """
         return (opcode.mnemonic,) if opcode.mnemonic else ()
+
+    def found_by_mnemonic(self) -> Iterable[str]:
+        """The opcodes that completion asks for theirs. It decodes each, which a large target may spare it."""
+        return self.tables.opcode_names
 
     def usage(self, opcode: Opcode) -> Usage:
         """As quick as `mnemonics`."""

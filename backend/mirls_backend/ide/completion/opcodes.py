@@ -72,7 +72,7 @@ def _ranked(target: Target, typed: str) -> list[tuple[Opcode, str]]:
 def _by_mnemonic(target: Target) -> dict[str, list[str]]:
     tables, descriptions = target.tables, Descriptions.of(target)
     names: dict[str, list[str]] = {}
-    for opcode in filter(None, map(tables.opcode, tables.opcode_names)):
+    for opcode in filter(None, map(tables.opcode, descriptions.found_by_mnemonic())):
         for mnemonic in () if opcode.is_target_independent else descriptions.mnemonics(opcode):
             names.setdefault(mnemonic, []).append(opcode.name)
     return names

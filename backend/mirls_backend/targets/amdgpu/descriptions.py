@@ -1,5 +1,9 @@
 """What AMDGPU's opcodes and operands are."""
 
+import re
+from collections.abc import Iterable
+from itertools import filterfalse
+
 from mirls_backend.facets.descriptions import Descriptions, OperandWords, Usage
 from mirls_backend.model import Target
 from mirls_backend.tables import Opcode
@@ -82,6 +86,10 @@ class AmdgpuDescriptions(Descriptions):
         if real:
             return (real.mnemonic,)
         return (stem(opcode).lower(),) if opcode.name.startswith(("S_", "V_")) else ()
+
+    def found_by_mnemonic(self) -> Iterable[str]:
+        """Three names in four are of one generation's encoding, and those spell their mnemonics."""
+        return filterfalse(re.compile(r"_(si|ci|vi|gfx(?!9$)\w+)$").search, self.tables.opcode_names)
 
     def usage(self, opcode: Opcode) -> Usage:
         if is_for_the_assembler(self._isa, opcode) or (self._has_gpu and self._is_unusable(opcode)):
