@@ -1,4 +1,4 @@
-"""Adds the targets of an installed LLVM to a folder of tables, and keeps all else that is there."""
+"""Adds targets to a folder of tables, and keeps all else that is there."""
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -16,7 +16,12 @@ from mirls_backend.tables.storage import COMMON_FILE, MAGIC, SUFFIX
 def import_tables(
     llvm_config: str, folder: Path, targets: Collection[str], progress: Callable[[str], None]
 ) -> TableSet:
-    """Gives the tables that were imported."""
+    """From an installed LLVM. Gives the tables that were imported."""
+    return add_to_folder(folder, lambda fresh: build_tables(llvm_config, fresh, progress, targets=targets))
+
+
+def add_to_folder(folder: Path, build: Callable[[Path], None]) -> TableSet:
+    """`build` makes a folder of tables at the path that it is given."""
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder}: this is not a folder, so it is not overwritten")
     old = {path.name: contents_of(str(path)) for path in folder.glob(f"*{SUFFIX}")}
@@ -25,9 +30,9 @@ def import_tables(
             raise UserError(f"{folder / name}: these are not target tables, so they are not overwritten")
     with TemporaryDirectory() as scratch:
         fresh = Path(scratch, "tables")
-        build_tables(llvm_config, fresh, progress, targets=targets)
+        build(fresh)
         imported = TableSet(fresh)
-        _keep_other_targets(folder, imported)
+        keep_other_targets(folder, imported)
         # Readers notice new tables by the common file, so that comes last.
         paths = sorted(fresh.iterdir(), key=lambda path: path.name == COMMON_FILE)
         changes = [Change(str(folder / path.name), old.get(path.name), path.read_bytes()) for path in paths]
@@ -39,7 +44,7 @@ def import_tables(
     return imported
 
 
-def _keep_other_targets(folder: Path, imported: TableSet) -> None:
+def keep_other_targets(folder: Path, imported: TableSet) -> None:
     earlier = None
     with suppress(TablesError):
         earlier = TableSet(folder)

@@ -69,6 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not problems and all(task.settings.is_excluded for task in tasks):
         places = ", ".join(arguments.paths[:3]) + ", ..." * (len(arguments.paths) > 3)
         complain(f"no file is checked: there is no `.mir` file in {places}, or each is ignored or excluded")
+    _mention_stale_tables(tasks)
     outcomes = _outcomes(arguments, tasks, started_ns)
     problems += [outcome.problem for outcome in outcomes if outcome.problem]
     if output:
@@ -94,6 +95,17 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         fails = _conclude(arguments, report, baseline, sum(outcome.edit_count for outcome in outcomes))
     return 2 if problems else int(fails and not arguments.exit_zero)
+
+
+def _mention_stale_tables(tasks: list[Task]) -> None:
+    for folder, options in {
+        task.settings.options.tables_folder: task.settings.options for task in tasks
+    }.items():
+        if folder:
+            from mirls.stale_tables import staleness_of
+
+            if staleness := staleness_of(options):
+                complain(staleness)
 
 
 def _open_baselines(arguments: argparse.Namespace) -> tuple["Baseline | None", Output | None]:

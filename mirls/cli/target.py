@@ -7,7 +7,9 @@ from pathlib import Path
 
 from mirls.batch.files import read_source
 from mirls.cli.options import add_llvm_arguments
+from mirls.errors import UserError
 from mirls.settings import FILE_NAME, SettingsFinder
+from mirls.settings.checkout import TABLES_FOLDER
 from mirls.terminal import counted, printable
 from mirls_backend.described.description import description_of
 from mirls_backend.engine import Engine
@@ -25,15 +27,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_llvm_arguments(listing)
 
     summary = "Write tables for the targets of your own LLVM"
-    description = f"{summary}. This needs its headers and a C++ compiler (`c++`, or $CXX)."
+    description = (
+        f"{summary}, from its `.td` files or from a build. With neither --tablegen nor --llvm-config, it "
+        "imports the `.td` files of the checkout that you are in, or those that the tables were made from."
+    )
     importing = commands.add_parser("import", help=summary, description=description, allow_abbrev=False)
     importing.set_defaults(run=_import)
+    add = importing.add_mutually_exclusive_group().add_argument
+    add(
+        "--tablegen",
+        type=Path,
+        metavar="FILE",
+        help="a target's main `.td` file; this needs only llvm-tblgen",
+    )
+    add(
+        "--llvm-config",
+        metavar="PATH",
+        help="that of an installed LLVM or a build tree; this needs a C++ compiler (`c++`, or $CXX)",
+    )
     add = importing.add_argument
-    add("--llvm-config", required=True, metavar="PATH", help="that of an installed LLVM or a build tree")
-    add("--output", required=True, type=Path, metavar="DIR", help="the folder to make or add to")
+    add(
+        "--output",
+        type=Path,
+        metavar="DIR",
+        help=f"the folder to make or add to (default: `tables` in {FILE_NAME}, or {TABLES_FOLDER})",
+    )
     add(
         "--target", action="append", default=[], metavar="NAME", help="only this one, such as X86; repeatable"
     )
+    add = importing.add_argument_group("for `.td` files").add_argument
+    add("--include", "-I", action="append", type=Path, metavar="DIR", help="look for files here; repeatable")
+    add("--tblgen", metavar="PROGRAM", help="the llvm-tblgen to run (default: one of the files' LLVM)")
+    add("--architecture", metavar="NAME", help="its name in triples (default: the `Target`'s, in lower case)")
+    add(
+        "--reserved",
+        action="append",
+        metavar="REGISTERS",
+        help="reserved registers, as in `sp,r0`; repeatable",
+    )
+    add("--data-layout", metavar="LAYOUT", help="as in LLVM IR, such as `E-p:32:32`")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -43,14 +75,51 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _import(arguments: argparse.Namespace) -> None:
     from mirls.importing import import_tables
+    from mirls.tablegen_import import Request, default_output, import_tablegen
 
     def show(step: str) -> None:
         print(printable(step), file=sys.stderr, flush=True)
 
-    tables = import_tables(arguments.llvm_config, arguments.output, arguments.target, show)
+    _refuse_clashes(arguments)
+    output = arguments.output or default_output()
+    if arguments.llvm_config:
+        tables = import_tables(arguments.llvm_config, output, arguments.target, show)
+    else:
+        reserved = tuple(",".join(arguments.reserved or ()).replace(",", " ").split())
+        facts = arguments.architecture or "", reserved, arguments.data_layout or ""
+        request = Request(
+            arguments.tablegen, arguments.include or (), arguments.target, arguments.tblgen, *facts
+        )
+        if not (tables := import_tablegen(request, output, show)):
+            print(printable(f"The tables in {output} are up to date."))
+            return
     targets = counted(len(tables.target_names), "target")
-    print(printable(f"Wrote {targets} of LLVM {tables.llvm_release} to {arguments.output}."))
-    print(f"To use them, name that folder with `--tables`, or as `tables` in {FILE_NAME}.")
+    print(printable(f"Wrote {targets} of LLVM {tables.llvm_release} to {output}."))
+    if _is_used_here(output):
+        print("mirls uses them for the files here.")
+    else:
+        print(f"To use them, name that folder with `--tables`, or as `tables` in {FILE_NAME}.")
+
+
+def _is_used_here(folder: Path) -> bool:
+    try:
+        used = SettingsFinder().settings_for(FILE_NAME).options.tables_folder
+    except UserError:
+        return False
+    return bool(used) and Path(used).resolve() == folder.resolve()
+
+
+def _refuse_clashes(arguments: argparse.Namespace) -> None:
+    of_one_target = ["architecture", "reserved", "data_layout"]
+    if arguments.llvm_config:
+        refused, reason = ["include", "tblgen", *of_one_target], "is for `.td` files, not for --llvm-config"
+    elif arguments.tablegen:
+        refused, reason = ["target"], "chooses among several targets, and --tablegen names one"
+    else:
+        refused, reason = of_one_target, "is for the one target that --tablegen names"
+    for name in refused:
+        if getattr(arguments, name):
+            raise UserError(f"--{name.replace('_', '-')} {reason}")
 
 
 def _list(arguments: argparse.Namespace) -> None:

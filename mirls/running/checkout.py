@@ -24,23 +24,17 @@ def checkout_around(path: str) -> Path | None:
     return next((folder for folder in folders if os.path.exists(folder / ".git")), None)
 
 
-def build_of(checkout: Path) -> str | None:
-    """The `bin` folder whose llc was built last."""
+def build_of(checkout: Path, tool: str = "llc") -> str | None:
+    """The `bin` folder where the tool was built last."""
     builds = [*_builds_in(checkout), *_builds_in(checkout / "llvm")]
-    builds = _with_llc(builds) or _with_llc(
-        [build for build in _builds_in(checkout.parent) if _is_made_from(build, checkout)]
+    built = _tools_in(builds, tool) or _tools_in(
+        [build for build in _builds_in(checkout.parent) if _is_made_from(build, checkout)], tool
     )
-    return (
-        str(max(builds, key=lambda build: os.path.getmtime(_llc_in(build) or "")) / "bin") if builds else None
-    )
+    return os.path.dirname(max(built, key=os.path.getmtime)) if built else None
 
 
-def _with_llc(builds: list[Path]) -> list[Path]:
-    return [build for build in builds if _llc_in(build)]
-
-
-def _llc_in(build: Path) -> str | None:
-    return shutil.which(build / "bin" / "llc")
+def _tools_in(builds: list[Path], tool: str) -> list[str]:
+    return [str(found) for build in builds if (found := shutil.which(build / "bin" / tool))]
 
 
 def _builds_in(folder: Path) -> Iterator[Path]:

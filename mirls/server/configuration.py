@@ -1,6 +1,7 @@
 """Gives each document the settings that hold for it, and shows what is wrong with them."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
@@ -12,6 +13,8 @@ from mirls.server.diagnostics import refresh
 from mirls.server.documents import Document
 from mirls.server.settings import Fault, combined
 from mirls.settings import Settings, SettingsError
+from mirls.stale_tables import staleness_of
+from mirls_backend.tables import TablesError
 
 
 def configure(server: Server, document: Document) -> bool:
@@ -46,6 +49,20 @@ def show_faults(server: Server) -> None:
     for uri in {fault.uri for fault in faults.keys() ^ shown if fault.uri}:
         marks = [_mark(fault) for fault in faults if fault.uri == uri]
         server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, marks))
+    _mention_stale_tables(server)
+
+
+def _mention_stale_tables(server: Server) -> None:
+    """Once for each import."""
+    for options in {
+        each.settings.options.tables_folder: each.settings.options for each in server.documents.values()
+    }.values():
+        key = f"{options.tables_folder} {options.tables_stamp}"
+        if options.tables_folder and key not in server.told:
+            with suppress(TablesError):
+                if staleness := staleness_of(options):
+                    server.told.add(key)
+                    server.tell(f"mirls: {staleness}")
 
 
 def _mark(fault: Fault) -> types.Diagnostic:

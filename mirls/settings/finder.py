@@ -3,9 +3,9 @@
 import os
 from typing import TYPE_CHECKING
 
-from mirls.settings.checkout import VERSION_FILE, read_checkout
+from mirls.settings.checkout import VERSION_FILE, imported_tables, read_checkout
 from mirls.settings.model import Settings
-from mirls_backend.options import Checkout
+from mirls_backend.options import Checkout, Options
 
 if TYPE_CHECKING:
     from mirls.settings.reader import SettingsFile
@@ -19,6 +19,7 @@ class SettingsFinder:
     def __init__(self) -> None:
         self._files: dict[str, SettingsFile | None] = {}
         self._checkouts: dict[str, Checkout | None] = {}
+        self._imported: dict[Checkout, Options] = {}
 
     def settings_for(self, path: "str | os.PathLike[str]", *, is_folder: bool = False) -> Settings:
         """The path need not exist. Raises `SettingsError`."""
@@ -30,9 +31,12 @@ class SettingsFinder:
         if settings.options.llvm_version:
             return settings._replace(options=settings.options._replace(llvm_origin="settings"))
         checkout = self.checkout_of(path)
-        return (
-            settings._replace(options=settings.options._replace(checkout=checkout)) if checkout else settings
-        )
+        if checkout is None:
+            return settings
+        if checkout not in self._imported:
+            self._imported[checkout] = imported_tables(checkout)
+        options = self._imported[checkout]._replace(default_target=settings.options.default_target)
+        return settings._replace(options=options)
 
     def checkout_of(self, path: "str | os.PathLike[str]") -> Checkout | None:
         """The nearest LLVM source tree around a file."""

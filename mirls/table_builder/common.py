@@ -23,7 +23,7 @@ _ARCHITECTURE_ALIASES = """
     spirv64v1.0 spirv64v1.1 spirv64v1.2 spirv64v1.3 spirv64v1.4 spirv64v1.5 spirv64v1.6
 """
 # Backends go by the names of their folders in LLVM, which two of them do not register under.
-_FOLDER_NAMES = {"PPC": "PowerPC", "XTENSA": "Xtensa"}
+FOLDER_NAMES = {"PPC": "PowerPC", "XTENSA": "Xtensa"}
 _SYSTEM_ALIASES = {"macos": "macosx", "win32": "windows", "visionos": "xros"}
 
 
@@ -40,7 +40,7 @@ class Common:
             subarch = first_spellings.setdefault((arch, *variety, "n32" in spelling), spelling)
             # R600 is registered under AMDGPU's name, but shares no table with it.
             architectures[spelling] = [
-                "R600" if arch == "r600" else _FOLDER_NAMES.get(target, target),
+                "R600" if arch == "r600" else FOLDER_NAMES.get(target, target),
                 arch,
                 subarch,
             ]

@@ -25,7 +25,7 @@ RELATIONS = {
     "PowerPC": {"record-form": "getRecordFormOpcode", "non-record-form": "getNonRecordFormOpcode"},
 }
 # AMDGPU's encoding families in LLVM's order. Each gives a relation, such as "encoding-gfx9".
-_AMDGPU_ENCODINGS = "si vi sdwa sdwa9 gfx80 gfx9 gfx10 sdwa10 gfx90a gfx940 gfx11 gfx12 gfx1250"
+AMDGPU_ENCODINGS = "si vi sdwa sdwa9 gfx80 gfx9 gfx10 sdwa10 gfx90a gfx940 gfx11 gfx12 gfx1250"
 _AMDGPU_ENCODING_FUNCTION = "_ZN4llvm6AMDGPU14getMCOpcodeGenEtNS0_9SubtargetE"
 _NAMES_OPERANDS = ("AMDGPU", "R600")
 _STATES_REQUIREMENTS = ("AArch64", "Mips", "RISCV")
@@ -90,7 +90,7 @@ class HiddenFunctions:
             for name, function in RELATIONS.get(target, {}).items()
         }
         if target == "AMDGPU":
-            for number, family in enumerate(_AMDGPU_ENCODINGS.split()):
+            for number, family in enumerate(AMDGPU_ENCODINGS.split()):
                 relations[f"encoding-{family}"] = self._run(
                     "relation", triple, _AMDGPU_ENCODING_FUNCTION, number
                 )

@@ -40,9 +40,9 @@ def pack_target(writer: TableWriter, facts: Facts, samples: Samples) -> None:
     writer.add(
         "summary", summary | {name: facts[name] for name in ("opcode_flags", "has_machine_function_info")}
     )
-    _pack_opcodes(writer, facts["opcodes"], variants.pop("operand_classes"))
-    _pack_registers(writer, facts)
-    _pack_subclasses(writer, variants.pop("subclass_with"), len(facts["index_names"]))
+    pack_opcodes(writer, facts["opcodes"], variants.pop("operand_classes"))
+    pack_registers(writer, facts)
+    pack_subclasses(writer, variants.pop("subclass_with"), len(facts["index_names"]))
     for facet, values in variants.items():
         for number, value in enumerate(values):
             writer.add(f"{facet}#{number}", value)
@@ -52,7 +52,7 @@ def pack_target(writer: TableWriter, facts: Facts, samples: Samples) -> None:
     writer.add_rows("latencies", facts["latencies"])
 
 
-def _pack_opcodes(writer: TableWriter, opcodes: list[Any], class_variants: list[list[int]]) -> None:
+def pack_opcodes(writer: TableWriter, opcodes: list[Any], class_variants: list[list[int]]) -> None:
     classes = zip(*class_variants, strict=True)
     operands, signatures, traits = (Numbering[tuple[Any, ...]]() for _ in range(3))
     rows = []
@@ -67,7 +67,7 @@ def _pack_opcodes(writer: TableWriter, opcodes: list[Any], class_variants: list[
     writer.add_rows("traits", list(traits))
 
 
-def _pack_registers(writer: TableWriter, facts: Facts) -> None:
+def pack_registers(writer: TableWriter, facts: Facts) -> None:
     for name in ("register_names", "class_names", "index_names", "mask_names"):
         writer.add(name, " ".join(facts[name]))
     writer.add("masks", facts["masks"])
@@ -84,7 +84,7 @@ def _pack_registers(writer: TableWriter, facts: Facts) -> None:
     writer.add_rows("class_sets", list(sets))
 
 
-def _pack_subclasses(writer: TableWriter, variants: list[list[int]], index_count: int) -> None:
+def pack_subclasses(writer: TableWriter, variants: list[list[int]], index_count: int) -> None:
     for variant, numbers in enumerate(variants):
         rows = []
         for own, start in enumerate(range(0, len(numbers), index_count)):

@@ -66,13 +66,18 @@ def sections_of(file: Table, donor: Subtarget) -> tuple[TableFile, dict[str, Des
     return _Sections(sections), opcodes.described
 
 
-def _settings(file: Table) -> dict[str, Any]:
-    layout = file.get("data_layout", str)
+def layout_fault(layout: str) -> str:
+    """Empty if it is a data layout."""
     for item in layout.split("-"):
         if not re.fullmatch(_LAYOUT_ITEM, item, re.ASCII):
-            raise file.error(
-                "data_layout", f"`{item}` is not a part of a data layout such as `e-p:32:32-i64:64`"
-            )
+            return f"`{item}` is not a part of a data layout such as `e-p:32:32-i64:64`"
+    return ""
+
+
+def _settings(file: Table) -> dict[str, Any]:
+    layout = file.get("data_layout", str)
+    if fault := layout_fault(layout):
+        raise file.error("data_layout", fault)
     alignment = file.number("stack_alignment", 4096)
     if alignment.bit_count() != 1:
         raise file.error("stack_alignment", "expected a power of two")

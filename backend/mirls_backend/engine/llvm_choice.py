@@ -11,6 +11,7 @@ _NAMED_BY = {
     "flags": "a flag names it",
     "chosen": "it was chosen for this file",
     "settings": "the settings name it",
+    "imported": "the checkout has it",
 }
 
 
@@ -30,7 +31,7 @@ class Latitude(NamedTuple):
 class LlvmChoice(NamedTuple):
     version: int
     origin: str
-    """One of `flags`, `chosen`, `settings`, `checkout`, `file` and `default`."""
+    """One of `flags`, `chosen`, `settings`, `imported`, `checkout`, `file` and `default`."""
     reason: str
     """The origin in words, to follow "because"."""
     tables: TableSet

@@ -8,13 +8,20 @@ from mirls_backend.ide.glossary.operands import common_operand
 from mirls_backend.model import Instruction, RegisterOperand, Target
 from mirls_backend.tables import Opcode
 
+_VAGUE = (OperandWords(), OperandWords("result"))
+"""The name that the tables have for such an operand says more."""
+
 
 @lru_cache(maxsize=4096)
 def operand_words(target: Target, opcode: Opcode) -> tuple[OperandWords, ...]:
     """Of each operand that the opcode describes."""
     if opcode.is_target_independent:
         return tuple(common_operand(opcode, index) for index in range(len(opcode.operands)))
-    return Descriptions.of(target).operands(opcode)
+    names = {index: name for name, index in target.tables.named_operands(opcode).items()}
+    return tuple(
+        OperandWords(names[index]) if index in names and words in _VAGUE else words
+        for index, words in enumerate(Descriptions.of(target).operands(opcode))
+    )
 
 
 def operand_names(target: Target, opcode: Opcode) -> list[str]:

@@ -10,7 +10,7 @@ from mirls_grammar.named_tuple import NamedTuple
 NAMEABLE_VERSIONS = range(SHIPPED_VERSIONS[0], 100)
 """What a user may ask for. One above the newest tables is checked with those."""
 
-LlvmOrigin = Literal["flags", "chosen", "settings"]
+LlvmOrigin = Literal["flags", "chosen", "settings", "imported"]
 
 
 class TargetFlags(NamedTuple):
@@ -44,7 +44,7 @@ class Options(NamedTuple):
     tables_stamp: Stamp = ()
     """The state of that folder when it was chosen, so that options differ once it has changed."""
     llvm_origin: LlvmOrigin = "flags"
-    """Who named the version or the tables: a flag, a choice in the editor, or settings."""
+    """Who named the version or the tables: a flag, a choice in the editor, settings, or an import."""
     checkout: Checkout | None = None
 
     def tables(self) -> TableSet:

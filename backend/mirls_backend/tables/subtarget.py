@@ -77,6 +77,8 @@ class Subtarget:
         self.memory_operand_flags: dict[str, int] = summary["memory_operand_flags"]
         self.target_indices: dict[str, int] = summary["target_indices"]
         self.has_machine_function_info: bool = summary["has_machine_function_info"]
+        # Only C++ names target flags and indices, so tables from `.td` files may not know them.
+        self.has_unlisted_flags: bool = summary.get("has_unlisted_flags", False)
 
         self.data_layout: str = self._setting("data_layout")
         self.call_frame_setup: str | None = self._setting("call_frame_setup")
@@ -235,6 +237,15 @@ class Subtarget:
         """Such as "l %{0}, {2}(%{3},%{1})", where {N} stands for operand N."""
         syntax: str | None = self._probed("syntax", opcode)
         return syntax
+
+    def tablegen_syntax(self, opcode: Opcode) -> str | None:
+        """As the `.td` files have it, such as "l {R1}, {XBD2}". C++ decides how each operand is printed."""
+        syntax: str | None = self._probed("tablegen_syntax", opcode)
+        return syntax
+
+    def place_of(self, kind: str, number: int) -> list[int] | None:
+        """Of an "opcode", "register", "class" or "index": a file's number among the sources, and a line."""
+        return self._tables.row(f"places:{kind}", number) if f"places:{kind}" in self._tables else None
 
     def syntax_examples(self, opcode: Opcode) -> list[str]:
         """For each `{N}` of the syntax in turn: how some register is printed there, or 2 and 1, as `16|8`."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mirls_backend.tables.features import FeatureTable
 from mirls_backend.tables.intrinsics import IntrinsicTable
@@ -32,7 +32,7 @@ Stamp = tuple[tuple[str, int, int, int], ...]
 class TableSet:
     def __init__(self, folder: str | Path) -> None:
         self._folder = folder
-        common = TableFile(os.path.join(folder, COMMON_FILE))
+        common = self._common = TableFile(os.path.join(folder, COMMON_FILE))
         summary = common.section("summary")
         self.llvm_version: int = summary["llvm_version"]
         self.llvm_release: str = summary["llvm_release"]  # Such as "22.1.8".
@@ -77,6 +77,11 @@ class TableSet:
         file = TableFile(path) if os.path.exists(path) else None
         # An import that could not read the passes leaves those of the one before.
         return LlcTables(file) if file and file.section("release") == self.llvm_release else None
+
+    @property
+    def sources(self) -> dict[str, Any]:
+        """For each target that was imported from `.td` files, what it was made from."""
+        return self._common.section("sources") if "sources" in self._common else {}
 
     @property
     def architecture_names(self) -> tuple[str, ...]:

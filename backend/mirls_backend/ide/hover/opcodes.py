@@ -112,7 +112,7 @@ def range_words(allowed: ImmediateRange) -> str:
 
 def _syntax(target: Target, opcode: Opcode) -> str:
     """With `{N}` for operand N, or its name where no other has that."""
-    syntax = target.tables.assembly_syntax(opcode) or opcode.mnemonic
+    syntax = target.tables.assembly_syntax(opcode) or target.tables.tablegen_syntax(opcode) or opcode.mnemonic
     names = operand_names(target, opcode)
     unique = {str(index): name for index, name in enumerate(names) if name and names.count(name) == 1}
     return code(re.sub(r"(?<=\{)\d+(?=\})", lambda n: unique.get(n[0], n[0]), syntax)) if syntax else ""

@@ -47,7 +47,7 @@ def _read_flags(flags: list[Token], target: Target, report: Report) -> frozenset
     for index, flag in enumerate(flags):
         if flag in flags[:index]:
             report.add(INVALID_OPERAND, span_of(flag), f"`{flag}` is given twice")
-        elif flag.type == "STRING":
+        elif flag.type == "STRING" and not target.tables.has_unlisted_flags:
             known = (f'"{name}"' for name in target.tables.memory_operand_flags)
             check_name(flag, known, f"a memory flag of {target.tables.name}", report)
     return frozenset(map(str, flags))

@@ -99,6 +99,8 @@ def _flagged(node: Node, target: Target, report: Report) -> Operand:
         if flag.type == "UNNAMED_FLAG":
             report.add(INVALID_OPERAND, span_of(flag), f"`{flag}` stands for a flag that has no name in MIR")
             excuse_misprint(report, tables)
+        elif tables.has_unlisted_flags:
+            continue
         elif place == 0:
             check_name(
                 flag, [*tables.direct_target_flags, *tables.bitmask_target_flags], "a target flag", report
@@ -154,7 +156,8 @@ def _block_address(node: Node, target: Target, report: Report) -> Operand:
 
 def _target_index(node: Node, target: Target, report: Report) -> Operand:
     name = node.tokens[2]
-    check_name(name, target.tables.target_indices, "a target index", report)
+    if not target.tables.has_unlisted_flags:
+        check_name(name, target.tables.target_indices, "a target index", report)
     return model.TargetIndex(f"target-index({name})", literals.displacement(node, report))
 
 

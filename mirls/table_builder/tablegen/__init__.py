@@ -1,0 +1,1 @@
+"""Makes a target's tables from its `.td` files, with no other program than llvm-tblgen."""
