@@ -98,9 +98,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _mention_stale_tables(tasks: list[Task]) -> None:
-    for folder, options in {
-        task.settings.options.tables_folder: task.settings.options for task in tasks
-    }.items():
+    used = {task.settings.options.tables_folder: task.settings.options for task in tasks}
+    for folder, options in used.items():
         if folder:
             from mirls.stale_tables import staleness_of
 

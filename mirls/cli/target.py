@@ -10,12 +10,12 @@ from mirls.cli.options import add_llvm_arguments
 from mirls.errors import UserError
 from mirls.settings import FILE_NAME, SettingsFinder
 from mirls.settings.checkout import TABLES_FOLDER
-from mirls.terminal import counted, printable
+from mirls.terminal import complain, counted, printable
 from mirls_backend.described.description import description_of
 from mirls_backend.engine import Engine
 from mirls_backend.engine.llvm_choice import choose_llvm
 from mirls_backend.engine.plugins import folder_plugin
-from mirls_backend.tables import SHIPPED_VERSIONS, TableSet
+from mirls_backend.tables import SHIPPED_VERSIONS, TablesError, TableSet
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,28 +69,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    arguments.run(arguments)
+    try:
+        arguments.run(arguments)
+    except TablesError as error:
+        # What a tool has said keeps its lines.
+        problem, *said = str(error).split("\n")
+        complain(problem)
+        for line in said:
+            _show(line)
+        return 2
     return 0
+
+
+def _show(line: str) -> None:
+    print(printable(line), file=sys.stderr, flush=True)
 
 
 def _import(arguments: argparse.Namespace) -> None:
     from mirls.importing import import_tables
     from mirls.tablegen_import import Request, default_output, import_tablegen
 
-    def show(step: str) -> None:
-        print(printable(step), file=sys.stderr, flush=True)
-
     _refuse_clashes(arguments)
     output = arguments.output or default_output()
     if arguments.llvm_config:
-        tables = import_tables(arguments.llvm_config, output, arguments.target, show)
+        tables = import_tables(arguments.llvm_config, output, arguments.target, _show)
     else:
         reserved = tuple(",".join(arguments.reserved or ()).replace(",", " ").split())
         facts = arguments.architecture or "", reserved, arguments.data_layout or ""
         request = Request(
             arguments.tablegen, arguments.include or (), arguments.target, arguments.tblgen, *facts
         )
-        if not (tables := import_tablegen(request, output, show)):
+        if not (tables := import_tablegen(request, output, _show)):
             print(printable(f"The tables in {output} are up to date."))
             return
     targets = counted(len(tables.target_names), "target")

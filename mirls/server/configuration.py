@@ -54,9 +54,8 @@ def show_faults(server: Server) -> None:
 
 def _mention_stale_tables(server: Server) -> None:
     """Once for each import."""
-    for options in {
-        each.settings.options.tables_folder: each.settings.options for each in server.documents.values()
-    }.values():
+    used = (document.settings.options for document in server.documents.values())
+    for options in {each.tables_folder: each for each in used}.values():
         key = f"{options.tables_folder} {options.tables_stamp}"
         if options.tables_folder and key not in server.told:
             with suppress(TablesError):

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
+from pathlib import Path
 from typing import TypeVar
 
 from lsprotocol import types
@@ -15,6 +16,7 @@ from mirls.server.offering import offer_update
 from mirls.server.protocol import PlainJson
 from mirls.server.text import Text
 from mirls.server.workspace import read
+from mirls.stale_tables import digest_of
 from mirls_backend.ide import navigation, outline, tablegen
 from mirls_backend.ide.harness.bindings import variable_at
 from mirls_backend.ide.harness.navigation import harness_definitions, harness_occurrences
@@ -46,12 +48,32 @@ async def definition(server: Server, params: types.DefinitionParams) -> list[typ
     if spans := harness_definitions(document.analysis, offset):
         return list(map(document.location, spans))
     record = tablegen.record_at(document.analysis, offset)
-    if record is None:
-        return list(map(document.location, navigation.definitions(document.analysis, offset)))
-    return await places_of_record(server, record)
+    own = list(map(document.location, navigation.definitions(document.analysis, offset)))
+    return await with_places_of_record(server, record, own)
 
 
-async def places_of_record(server: Server, record: tablegen.Record) -> list[types.Location]:
+async def with_places_of_record(
+    server: Server, record: tablegen.Record | None, own: list[types.Location]
+) -> list[types.Location]:
+    """`own` are the lines that write a register. Only a place that the tables record is put before them."""
+    if record and (recorded := _recorded_place(server, record)):
+        return [recorded, *own]
+    return own if own or record is None else await _search_for(server, record)
+
+
+def _recorded_place(server: Server, record: tablegen.Record) -> types.Location | None:
+    if record.place is None:
+        return None
+    path = Path(record.place.path).resolve()
+    if not (text := read(path)):
+        return None
+    has_changed = digest_of(str(path)) != record.place.digest
+    moved = tablegen.find_record(record.name, {"": text}) if has_changed else []
+    span = moved[0][1] if moved else tablegen.span_on_line(text, record.place.line)
+    return types.Location(path.as_uri(), Text.of(text, server.encoding).range(span))
+
+
+async def _search_for(server: Server, record: tablegen.Record) -> list[types.Location]:
     def search(roots: list[str]) -> list[types.Location]:
         texts = {
             path.as_uri(): read(path) for path in server.files.paths(roots, ".td") if record.may_be_in(path)

@@ -50,9 +50,12 @@ def hints(server: Server, params: types.InlayHintParams) -> PlainJson:
 @in_logs(types.TEXT_DOCUMENT_DEFINITION)
 async def definition(server: Server, params: types.DefinitionParams) -> list[types.Location]:
     document, cursor = _cursor(server, params)
-    if cursor and (record := tablegen.record_at(cursor.analysis, cursor.base + cursor.offset)):
-        return await navigation.places_of_record(server, record)
-    return [*map(document.location, definitions(cursor))] if cursor else []
+    if cursor is None:
+        return []
+    record = tablegen.record_at(cursor.analysis, cursor.base + cursor.offset)
+    return await navigation.with_places_of_record(
+        server, record, [*map(document.location, definitions(cursor))]
+    )
 
 
 @in_logs(types.TEXT_DOCUMENT_REFERENCES)

@@ -143,8 +143,6 @@ class Known(Assumed):
 
     def subclass_with(self) -> Varied:
         tree, registers = self._trees["subclass_with"], self._registers
-        if type(tree) is not list:
-            return super().subclass_with()
 
         def old(variant: int) -> dict[tuple[str, str], int | None]:
             return {
@@ -162,7 +160,13 @@ class Known(Assumed):
             for index, found in zip(registers.indices, row, strict=True)
             if found >= 0
         }
-        variants = self._varied(own, list(map(old, range(len(numbered_leaves(tree)[1])))))
+        before = list(map(old, range(len(numbered_leaves(tree)[1]))))
+        # TableGen gives only subclasses, so another class is what C++ gave.
+        for (name, index), found in before[0].items():
+            number = registers.class_numbers.get(name)
+            if found is not None and number is not None and not registers.subclasses[number] >> found & 1:
+                own.setdefault((name, index), found)
+        variants = self._varied(own, [*before])
         return tree, [
             [[each.get((name, index), -1) for index in registers.indices] for name in registers.classes]
             for each in variants

@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any
 
 from mirls_backend.tables.model import set_bits
+from mirls_backend.tables.registers import bit_set
 
 from .generated import Generated, number_rows
 from .records import Dag, Record, Records
@@ -41,7 +42,7 @@ class Processors:
             name: self.closure(self._bits([*record.names("Features"), *record.names("TuneFeatures")]))
             for name, record in sorted(self._processors.items())
         }
-        self._clauses = cache(self._predicate_clauses)
+        self._needs = cache(self._needs_of)
 
     def _bits(self, records: Iterable[str]) -> int:
         return sum({1 << self.places[self._name_of[name]] for name in records if name in self._name_of})
@@ -86,20 +87,30 @@ class Processors:
 
     def needs(self, instruction: Record, *, reads_code: bool) -> str:
         """As in the section `required_features`."""
-        predicates = self._records.listed(instruction, "Predicates")
-        clauses = {clause for each in predicates for clause in self._clauses(each, reads_code) or ()}
+        return self._needs(tuple(self._records.listed(instruction, "Predicates")), reads_code)
+
+    def _needs_of(self, predicates: tuple[Record, ...], reads_code: bool) -> str:
+        clauses = {
+            clause for each in predicates for clause in self._predicate_clauses(each, reads_code) or ()
+        }
         kept = [
-            sorted(name[1:] for name in clause)
+            self._least([name[1:] for name in clause])
             for clause in clauses
             if all(name[0] == "+" for name in clause) and not any(other < clause for other in clauses)
         ]
         return " ".join(sorted(map("|".join, kept), key=lambda need: ("|" in need, need)))
 
+    def _least(self, choices: list[str]) -> list[str]:
+        """Less those that imply another. AArch64's `all`, which is for the disassembler, meets every need."""
+        bits = bit_set(self.places[name] for name in choices)
+        least = [name for name in choices if (self.closure(1 << self.places[name]) & bits).bit_count() == 1]
+        return sorted(set(least) - {"all"} or choices)
+
     def _mode_clauses(self, mode: str) -> list[Clause] | None:
         record = self._records.by_name[mode]
         if features := record.text("Features"):  # Until LLVM 21.
             return [frozenset([name]) for name in features.split(",")]
-        parts = [self._clauses(each, True) for each in self._records.listed(record, "Predicates")]
+        parts = [self._predicate_clauses(each, True) for each in self._records.listed(record, "Predicates")]
         return None if None in parts or not parts else [clause for part in parts for clause in part or ()]
 
     def mode_tree(self, values: Mapping[str, Any]) -> Any:

@@ -147,8 +147,8 @@ class Registers:
     def banks(self, code: Generated, modes: list[str]) -> dict[str, list[list[Any]]]:
         """`code` is that of `--gen-register-bank`."""
         banks = []
-        for record, name in re.findall(r'RegisterBank (\w+)RegBank\(.*?"(.*?)"', code.text):
-            covered = re.findall(r"(\w+)RegClassID", code.body(f"{record}RegBankCoverageData"))
+        for record, name in re.findall(r'RegisterBank (\w+)\(/\* ID .*?"(.*?)"', code.text):
+            covered = re.findall(r"(\w+)RegClassID", code.body(f"{record}CoverageData"))
             banks.append((name.lower(), f"{bit_set(map(self.class_numbers.__getitem__, covered)):x}"))
         listed = re.search(r"::Sizes\[\] = \{(.*?)\};", code.text, re.DOTALL)
         sizes = by_mode(listed[1]) if listed else {}

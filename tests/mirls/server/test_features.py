@@ -5,6 +5,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from tests.support import source
+from tests.tablegen import EXAMPLE, PICO, import_text, line_of
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -55,6 +56,37 @@ async def test_an_opcode_leads_to_its_record_and_functions_are_found(editor):
     editor.open("name: open_function\n", is_whole=True)
     found = {s.name: s.location.range.start for s in await editor.request("workspace/symbol", query="_FUNC")}
     assert found == {"saved_function": types.Position(2, 6), "open_function": types.Position(0, 6)}
+
+
+async def test_imported_tables_lead_to_their_lines_and_are_said_to_be_old(editor, messages, tmp_path):
+    file = tmp_path / "Pico.td"
+    assert import_text(PICO, file=file, output=tmp_path / "tables").status == 0
+    (tmp_path / "mirls.toml").write_text('tables = "tables"', encoding="utf-8")
+    text = (EXAMPLE / "sum.mir").read_text(encoding="utf-8")
+
+    async def line_for(marked):
+        buffer = editor.open(
+            text.replace(marked.replace("‸", ""), marked, 1), (tmp_path / "a.mir").as_uri(), True
+        )
+        first, *_ = await buffer.ask_here("definition")
+        buffer.close()
+        assert first.uri == file.as_uri()
+        return first.range.start.line + 1
+
+    places = {
+        "AD‸Drr": "defm ADD",
+        "$s‸p": "def SP",
+        "pa‸ir": "def Pair",
+        "%2.h‸i": "def hi",
+        "LDR $r‸1": "def R#n",
+    }
+    for marked, record in places.items():
+        assert await line_for(marked) == line_of(PICO, record)
+    assert not messages
+    file.write_text("\n\n" + PICO, encoding="utf-8")
+    assert await line_for("MU‸L") == line_of(PICO, "def MUL") + 2
+    await line_for("MU‸L")
+    assert ["older than Pico.td" in each.message for each in messages] == [True]
 
 
 async def test_rename(editor):
