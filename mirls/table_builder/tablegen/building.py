@@ -48,11 +48,6 @@ def build_target(
     for name, section in code.reserved().items():
         writer.add(name, section)
     writer.add("features", code.features(architecture))
-    if reading.scheduling.text and reading.descriptors.text:
-        models, latencies = reading.processors.latencies(reading.target.name, reading.scheduling)
-        if latencies:
-            writer.add("scheduling_models", models)
-            writer.add_rows("latencies", latencies)
     pack_places(writer, reading, opcodes.instructions, sources.numbers)
     writer.write(folder / (code.name + SUFFIX))
 

@@ -30,9 +30,7 @@ _INFERRED = {
     "has_side_effects": "::UnmodeledSideEffects)",
     "is_bitcast": "::Bitcast)",
 }
-_DESCRIPTOR = re.compile(
-    r"^ +\{ (\d+),\t\d+,\t\d+,\t\d+,\t(\d+),\t(.*)// (?:Inst #\d+ = )?(\w+)$", re.MULTILINE
-)
+_DESCRIPTOR = re.compile(r"^ +\{ (\d+),\t(.*)// (?:Inst #\d+ = )?(\w+)$", re.MULTILINE)
 
 
 class Opcodes:
@@ -101,7 +99,7 @@ class Opcodes:
             sum(1 << place for place, flag in enumerate(self._shipped.opcode_flag_names) if flag in flags),
             record.number("TSFlags"),
             max(record.number("Size"), 0),
-            int(self._described[instruction.name][1]) if instruction.name in self._described else 0,
+            0,
             mnemonic_in(syntax),
         ]
 
@@ -115,7 +113,7 @@ class Opcodes:
         flags = set(instruction.flags)
         if described := self._described.get(instruction.name):
             flags = flags - set(_INFERRED) | {
-                flag for flag, mark in _INFERRED.items() if mark in described[2]
+                flag for flag, mark in _INFERRED.items() if mark in described[1]
             }
         else:
             flags |= set(filter(instruction.is_left_open, self._code.guess_flags(instruction)))

@@ -9,7 +9,6 @@ from typing import Any
 from mirls_backend.tables.model import set_bits
 from mirls_backend.tables.registers import bit_set
 
-from .generated import Generated, number_rows
 from .records import Dag, Record, Records
 
 Clause = frozenset[str]
@@ -34,13 +33,13 @@ class Processors:
             for each in features
             if each.text("Value") == "true"
         }
-        self._processors = {record.text("Name"): record for record in records.of("Processor")}
+        processors = {record.text("Name"): record for record in records.of("Processor")}
         for alias in records.of("ProcessorAlias"):
-            if alias.text("Alias") in self._processors:
-                self._processors[alias.text("Name")] = self._processors[alias.text("Alias")]
+            if alias.text("Alias") in processors:
+                processors[alias.text("Name")] = processors[alias.text("Alias")]
         self.cpus = {
             name: self.closure(self._bits([*record.names("Features"), *record.names("TuneFeatures")]))
-            for name, record in sorted(self._processors.items())
+            for name, record in sorted(processors.items())
         }
         self._needs = cache(self._needs_of)
 
@@ -132,26 +131,6 @@ class Processors:
                 met = tested
             tree = met
         return tree
-
-    @property
-    def has_scheduling(self) -> bool:
-        return any(record.raw("SchedModel") != "NoSchedModel" for record in self._processors.values())
-
-    def latencies(self, target: str, code: Generated) -> tuple[dict[str, int], list[list[int | None]]]:
-        """Each CPU's model, and each model's cycles by scheduling class. `code` is of `--gen-subtarget`."""
-        cycles = [row[0] for row in number_rows(code.body(f"{target}WriteLatencyTable"))]
-        models: dict[str, int] = {}
-        by_cpu, latencies = {}, []
-        for cpu, record in sorted(self._processors.items()):
-            model = record.raw("SchedModel")
-            if model not in models and (body := code.body(f"{model}SchedClasses")):
-                models[model] = len(models)
-                spans = re.findall(r"(?:true|false), +\d+, +\d+, +(\d+), +(\d+), +\d+, +\d+\}", body)
-                writes = (cycles[int(start) : int(start) + int(count)] for start, count in spans)
-                latencies.append([max(each) if each and min(each) >= 0 else None for each in writes])
-            if model in models:
-                by_cpu[cpu] = models[model]
-        return by_cpu, latencies
 
 
 def with_leaves(tree: Any, replace: Any) -> Any:

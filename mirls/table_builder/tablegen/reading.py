@@ -45,15 +45,10 @@ class Reading:
         if not self.records.of("RegisterClass"):
             raise TablesError(f"{file} has no `RegisterClass`")
         self.processors = Processors(self.records)
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            descriptors, registers = (
-                pool.submit(self._descriptors),
-                pool.submit(self._run, "gen-register-info"),
-            )
-            banks, scheduling = pool.submit(self._banks), pool.submit(self._scheduling)
-            self.registers = Registers(self.target.name, registers.result())
+        with ThreadPoolExecutor() as pool:
+            descriptors, banks = pool.submit(self._descriptors), pool.submit(self._banks)
+            self.registers = Registers(self.target.name, self._run("gen-register-info"))
             self.descriptors, self.banks = descriptors.result(), banks.result()
-            self.scheduling = scheduling.result()
         self.instructions = read_instructions(self.records)
 
     def _run(self, backend: str, file: Path | None = None) -> Generated:
@@ -61,13 +56,6 @@ class Reading:
 
     def _banks(self) -> Generated:
         return self._run("gen-register-bank") if self.records.of("RegisterBank") else Generated()
-
-    def _scheduling(self) -> Generated:
-        try:
-            return self._run("gen-subtarget") if self.processors.has_scheduling else Generated()
-        except TablesError as error:
-            self._progress(f"Going on without latencies: {' '.join(str(error).splitlines()[:2])}")
-            return Generated()
 
     def _descriptors(self) -> Generated:
         """It is empty for a sketch of a target, and for files of another LLVM than llvm-tblgen's."""

@@ -26,7 +26,7 @@ class Registers:
         """The name of each register in TableGen."""
         self.numbers = {name: number for number, name in enumerate(self.records) if name}
         self.names = ["noreg", *(name.lower() for name in self.records[1:])]
-        self.classes: list[str] = re.findall(r"(\w+)RegClassID = \d+", code.text)
+        self.classes: list[str] = re.findall(r"\n  (\w+)RegClassID = \d+", code.text)
         self.class_numbers = {name: number for number, name in enumerate(self.classes)}
         self.indices = ["none", *re.findall(r'"(\w+)"', code.body("SubRegIndexNameTable"))]
         self._descriptors = number_rows(code.body(f"{target}RegDesc"))
@@ -40,7 +40,7 @@ class Registers:
         masks = (code.body(f"{name}SubClassMask").strip().split("\n") for name in self.classes)
         self.subclasses, self._super_classes = zip(*map(self._relatives, masks), strict=True)
         self.constants = [number for number, row in enumerate(self._descriptors) if row[6:7] == [1]]
-        names = re.findall(r"(\w+)_RegMask\[\] = ", code.text)
+        names = re.findall(r"uint32_t (\w+)_RegMask\[\] = ", code.text)
         self.masks = {name.lower(): bit_set_of(code.body(f"{name}_RegMask")) for name in names}
         self.saved = {name.lower(): self._listed(f"{name}_SaveList") for name in names}
         self.facts: Facts = {
