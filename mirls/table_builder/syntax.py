@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 _TOKEN = re.compile(r"-?\d+\.\d+(?:e[-+]\d+)?(?!\w)|-\d\w*|\w+|\s+|.")
 _FIRST_WORD = re.compile(r"\w*")
+# What printers write for a value that they do not know.
+_COMPLAINT = re.compile(r"invalid_type|<(und|unknown|illegal|invalid)")
 _NUMBERS = 1, 0, 3, 4, 7
 # These reach the other kinds of shift and extension, the sign of an offset, and rare names.
 _WIDER_NUMBERS = {"AArch64": (5, 8, 15, 66, 130), "ARM": (8, 10, 11, 15, 258, 4098, 16386)}
@@ -47,6 +49,8 @@ class Syntax:
             done = max(done, end)
         pieces.append(self._sample[done:])
         fixed = "".join(pieces)
+        if _COMPLAINT.search(fixed):
+            return None
         if any(fixed.count(opening) != fixed.count(closing) for opening, closing in ("()", "[]", "{}")):
             return None
         if self._is_same_form(self._other) and not self._fits(self._other, pieces):
