@@ -165,7 +165,7 @@ def failures(subject: Subject, tally: Counter[str]) -> Iterator[str]:
                 for line in error.stderr.splitlines()
                 if re.search("error|Bad machine|- instr", line, re.I)
             ]
-            yield f"after {action}, llc says: {' '.join(lines[:2])}"
+            yield f"after {action}, llc fails: {' '.join(lines[:2]) or 'it crashes'}"
 
 
 def main() -> int:
