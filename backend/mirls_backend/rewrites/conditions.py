@@ -156,6 +156,9 @@ def registers_fit(operation: Operation, rewrite: Rewrite) -> None:
         )
         if wanted and not operand.is_implicit and not _make_fit(operand, wanted, rewrite):
             raise Unsafe(f"`{operation.opcode.name}` cannot name `{operand.text}`")
+    for described, given in zip(operation.opcode.operands, operation.operands, strict=False):
+        if described.tied_to is not None and not isinstance(given, RegisterOperand):
+            raise Unsafe(f"`{operation.opcode.name}` cannot overwrite `{given.text}`, which is no register")
     for used, defined in operation.ties.items():
         source, result = operation.operands[used], operation.operands[defined]
         assert isinstance(source, RegisterOperand) and isinstance(result, RegisterOperand)

@@ -184,6 +184,7 @@ STORE = "MOV64mr AT($rdi), $rcx :: (store (s64))"
             ],
         ),
         ("unfold-load", "cannot be read", ["$zmm0 = VPADDDZrmkz $k1, $zmm1, AT($rdi) :: (load (s512))"]),
+        ("commute", "is no register", ["$eax = ADD32rr $eax, %stack.0, DEAD"]),
         ("unfold-load", "atomic", ["INC32m AT($rdi), DEAD :: (load store monotonic (s32))"]),
         ("unfold-load", "just 8 bits", ["$xmm0 = VPBROADCASTBrm AT($rdi) :: (load (s8))"]),
         ("fold-read-modify-write", "another address", [LOAD, ADD, STORE.replace("rdi", "rsi")]),

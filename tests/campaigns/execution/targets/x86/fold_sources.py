@@ -27,6 +27,7 @@ def updates(random: Random) -> str:
                 f"{where} {random.choice(('<<', '>>'))}= {random.choice(('1', '3', 'b & 7'))};",
                 f"if ({where}) a += {place()}; else {place()} ^= b;",
                 f"b += {where} == 0;",
+                f"b = (s{random.choice((8, 16, 32, 64))})tail(a) {random.choice(('>', '<=', '=='))} 0 ? b * 3 : a;",
                 "a = (b & 1 ? step : invert)(a);",
                 f"a = a * {where} + {place()} / (b | 1);",
                 f"b ^= __builtin_{random.choice(('popcountl', 'ctzl', 'clzl'))}({where} | a << 9 | 1ul << 40);",
