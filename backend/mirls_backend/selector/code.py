@@ -105,7 +105,7 @@ class MemoryAccess(NamedTuple):
     alignment: int
     is_volatile: bool = False
     ordering: str = ""
-    """Of an atomic access, with its scope."""
+    """Of an atomic access. A compare-and-swap has a second, for when it fails."""
 
     def __str__(self) -> str:
         size = f"({self.type.low_level})" if self.type else "unknown-size"
