@@ -4,7 +4,7 @@ import pytest
 
 from mirls_backend.described.file import DescriptionFile
 from mirls_backend.engine import Options
-from mirls_backend.selector import DescriptionError
+from mirls_backend.selector import DescriptionError, IrError
 from mirls_backend.selector.description.expressions import compile_expression
 from mirls_backend.selector.description.selection import Selection
 from mirls_backend.selector.select import select
@@ -38,7 +38,9 @@ def pattern(match, emit, more=""):
 
 def selected(more, body):
     module, selection = (
-        Module(f"define i64 @f(i64 %a, <2 x i64> %v) {{\n{body}\nret i64 %r\n}}"),
+        Module(
+            f"define i64 @f(i64 %a, <2 x i64> %v) {{\n{body}\nret i64 %r\n}}\n@own = thread_local global i8 0"
+        ),
         described(more),
     )
     routine = translate(module, module.globals["f"], selection)
@@ -64,6 +66,22 @@ def test_a_definition_is_folded_and_an_operation_expanded():
     assert selected(data, "%r = urem i64 %a, 8") == [("NILF64", 7)]
 
 
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("%r = load atomic i64, ptr null seq_cst, align 8", "no pattern for `i64 = G_ATOMIC_LOAD"),
+        ("%r = ptrtoint ptr @own to i64", "no pattern for `i64 = G_THREAD_LOCAL_VALUE"),
+        ("call void @llvm.va_end.p0(ptr null)\n%r = freeze i64 %a", "has no `va_list`"),
+    ],
+)
+def test_plain_patterns_do_not_take_what_needs_more(body, reason):
+    data = pattern("%d = G_LOAD %p", "%d = LG %p, 0, $noreg") + pattern(
+        "%d = G_CONSTANT {c}", "%d = LGHI {c}"
+    )
+    with pytest.raises(IrError, match=reason):
+        selected(data + pattern("%d = G_GLOBAL_VALUE {g}", "%d = LARL {g}"), body)
+
+
 def test_a_pattern_that_emits_itself_is_reported():
     with pytest.raises(DescriptionError, match=r"patterns\[1\].emit: selecting .* never ends"):
         selected(pattern("%d = G_ADD %a, %b", "%d = G_ADD %b, %a"), "%r = add i64 %a, %a")
@@ -76,6 +94,8 @@ ADD = "%d:i64 = G_ADD %a, %b"
     ("more", "message"),
     [
         ("varidic = true", "convention.varidic: there is no key `varidic`; did you mean `variadic`?"),
+        ('va_list = { fields = ["i64"] }', "convention.va_list.fields: there is no field `i64`"),
+        (pattern(ADD, "%d = NEW_SLOT %a"), "patterns[1].emit: `NEW_SLOT` takes a number of bytes"),
         ("variadic = 1", "convention.variadic: `variadic` must be true or false"),
         ('stack = { pointer = "sp" }', "convention.stack.pointer: there is no register `sp`"),
         (pattern(ADD, "%d = AGRR %a, %b"), "patterns[1].emit: there is no opcode `AGRR`"),

@@ -75,6 +75,18 @@ define i64 @f3(i64 %a, i64 %b, ptr %m) {
   %r = bitcast <2 x i32> %z to i64
   ret i64 %r
 }
+define i64 @f5(i64 %a, i64 %b, ptr %m) {
+  %v = load <4 x i64>, ptr %m
+  %c = icmp slt <4 x i64> %v, zeroinitializer
+  %first = call i64 @llvm.experimental.cttz.elts.i64.v4i1(<4 x i1> %c, i1 false)
+  %last = call i64 @llvm.experimental.vector.extract.last.active.v4i64(<4 x i64> %v, <4 x i1> %c, i64 %a)
+  %least = call i64 @llvm.vector.reduce.umin.v4i64(<4 x i64> %v)
+  %known = call i1 @llvm.is.constant.i64(i64 %a)
+  %s = add i64 %first, %last
+  %t = xor i64 %s, %least
+  %r = select i1 %known, i64 0, i64 %t
+  ret i64 %r
+}
 define i64 @f4(i64 %a, i64 %b, ptr %m) {
   %old = trunc i64 %a to i8
   %both = cmpxchg ptr %m, i8 %old, i8 1 seq_cst monotonic
@@ -83,11 +95,25 @@ define i64 @f4(i64 %a, i64 %b, ptr %m) {
   ret i64 %r
 }
 """
+# llc crashes on this intrinsic.
+LAST_ACTIVE = """
+define i64 @last.active.v4i64(<4 x i64> %v, <4 x i1> %c, i64 %a) {
+  %bits = bitcast <4 x i1> %c to i4
+  %after = call i4 @llvm.cttz.i4(i4 %bits, i1 false)
+  %index = sub i4 3, %after
+  %lane = extractelement <4 x i64> %v, i4 %index
+  %none = icmp eq i4 %bits, 0
+  %r = select i1 %none, i64 %a, i64 %lane
+  ret i64 %r
+}
+"""
 
 
 def _built(ir, path, *, is_ours):
     if is_ours:
         ir = select_module(ir, Options(target=TargetFlags(MACHINE.triple)))
+    elif "last.active" in ir:
+        ir = ir.replace("llvm.experimental.vector.extract.", "") + LAST_ACTIVE
     path.write_text(ir)
     run_tool(*LLC, *["-x=mir", "-start-before=finalize-isel"] * is_ours, path, "-o", path.with_suffix(".o"))
     return path.with_suffix(".o")
@@ -104,7 +130,7 @@ def test_structs_and_wide_values_are_passed_as_llc_passes_them(tmp_path):
     )
     run = Toolchain(MACHINE, tmp_path).run
     expected = run(their_callers, their_callees)
-    assert len(expected) == 5
+    assert len(expected) == 6
     assert run(our_callers, their_callees) == expected == run(their_callers, our_callees)
 
 

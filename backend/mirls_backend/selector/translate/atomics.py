@@ -12,7 +12,7 @@ _FENCES = {"acquire": 4, "release": 5, "acq_rel": 6, "seq_cst": 7}
 """As `G_FENCE` numbers them."""
 _LOADING = ("monotonic", "acquire", "seq_cst")
 _UPDATING = ("monotonic", *_FENCES)
-_ORDERINGS = {
+_ORDERINGS: dict[str, list[tuple[str, ...]]] = {
     "fence": [tuple(_FENCES)],
     "load": [("unordered", *_LOADING)],
     "store": [("unordered", "monotonic", "release", "seq_cst")],

@@ -1,10 +1,10 @@
 """Calls of intrinsics."""
 
 import re
-from functools import partial, reduce
 
 from mirls_backend.selector.code import BOOLEAN, REFINED, MemoryAccess, Type, Value
 from mirls_backend.selector.translate.operations import Operations
+from mirls_backend.selector.translate.reductions import ACROSS_LANES, across_lanes
 from mirls_grammar.llvm_ir.syntax import IrError, IrInstruction
 
 
@@ -38,7 +38,7 @@ _INTRINSICS = {
     "is.fpclass": ("G_IS_FPCLASS", "i=fi"),
     **dict.fromkeys(("expect", "expect.with.probability", "annotation"), ("COPY", "i=i")),
     **dict.fromkeys(("threadlocal.address", "ptr.annotation"), ("COPY", "p=p")),
-    "experimental.cttz.elts": ("G_SELECT", "i=i"),
+    "is.constant": ("G_CONSTANT", "i="),
     "ptrmask": ("G_PTRMASK", "p=pi"),
     "stacksave": ("G_STACKSAVE", "p="),
     "stackrestore": ("G_STACKRESTORE", "=p"),
@@ -49,15 +49,16 @@ _INTRINSICS = {
     "eh.sjlj.setjmp": ("G_INTRINSIC_W_SIDE_EFFECTS", "i=p"),
     "eh.sjlj.longjmp": ("G_INTRINSIC_W_SIDE_EFFECTS", "=p"),
 }
-_DROPPED = ("lifetime.start", "lifetime.end", "donothing", "prefetch", "sideeffect", "var.annotation")
-_REDUCTIONS = {
-    **_family("G_", "i=i", "add mul and or xor smin smax umin umax"),
-    **_family("G_", "f=ff", "fadd fmul"),
-    **_family("G_", "f=f", "fminimum fmaximum"),
-    "fmin": ("G_FMINNUM", "f=f"),
-    "fmax": ("G_FMAXNUM", "f=f"),
-}
-_INTRINSICS |= {f"vector.reduce.{name}": entry for name, entry in _REDUCTIONS.items()}
+_DROPPED = (
+    "lifetime.start",
+    "lifetime.end",
+    "donothing",
+    "prefetch",
+    "sideeffect",
+    "var.annotation",
+    "fake.use",
+)
+_LITERALS = ("integer", "real", "zero", "undefined")
 _OVERLOADS = re.compile(r"(\.(v\d+)?[ifp]\d+\w*)+$")
 
 
@@ -73,6 +74,8 @@ def translate_intrinsic(operations: Operations, name: str, call: IrInstruction) 
     callee, *arguments = call.operands
     if name in _DROPPED:
         return []
+    if name in ACROSS_LANES:
+        return [across_lanes(operations, name, call)]
     if name not in _INTRINSICS:
         raise IrError(f"the intrinsic `{callee.text}` is not supported")
     opcode, kinds = _INTRINSICS[name]
@@ -90,19 +93,19 @@ def translate_intrinsic(operations: Operations, name: str, call: IrInstruction) 
         node = operations.code.emit(opcode, *operands[:2], length, 0)
         node.memory = tuple(MemoryAccess(direction, None, 1, is_volatile) for direction in directions)
         return []
+    if name == "is.constant":
+        return [operations.code.constant(types[0], all(each.kind in _LITERALS for each in arguments))]
     return _results(operations, name, types, operands)
 
 
 def _do_types_agree(name: str, results: list[Type], operands: list[Type]) -> bool:
     """Beyond their kinds."""
-    if name.startswith("vector.reduce."):
-        return operands[-1].lanes > 0 and {operands[-1].element, *operands[:-1]} == {*results}
     if name.endswith(".with.overflow"):
         return {*operands} == {results[0]} and results[1] == BOOLEAN._replace(lanes=results[0].lanes)
-    if name == "experimental.cttz.elts":
-        return operands[0].lanes > 0 and not results[0].lanes
     if name in ("scmp", "ucmp"):
         return operands[0] == operands[1]
+    if name == "is.constant":
+        return results == [BOOLEAN]
     if name == "is.fpclass":
         return results[0].element == BOOLEAN
     if name.startswith("mem") or name in ("load.relative", "eh.sjlj.setjmp"):
@@ -113,13 +116,6 @@ def _do_types_agree(name: str, results: list[Type], operands: list[Type]) -> boo
 
 def _results(operations: Operations, name: str, types: list[Type], operands: list[Value]) -> list[Value]:
     code, (opcode, _) = operations.code, _INTRINSICS[name]
-    if name.startswith("vector.reduce."):
-        # In order, which is right for floats too.
-        *start, vector = operands
-        lanes = [operations.lane(vector, number) for number in range(vector.type.lanes)]
-        return [reduce(partial(code.apply, opcode), [*start, *lanes])]
-    if name == "experimental.cttz.elts":
-        return [_first_set_lane(operations, operands[0], types[0])]
     if name == "load.relative":
         return [code.apply(opcode, operands[0], _table_entry(operations, *operands))]
     if name == "fmuladd" and "G_FMA" not in operations.selection.patterns:
@@ -132,15 +128,6 @@ def _results(operations: Operations, name: str, types: list[Type], operands: lis
         return code.values(opcode, types, operands[0], operands[1].constant)
     named = [f"intrinsic(@llvm.{name})"] if opcode == "G_INTRINSIC_W_SIDE_EFFECTS" else []
     return code.values(opcode, types, *named, *operands)
-
-
-def _first_set_lane(operations: Operations, vector: Value, type: Type) -> Value:
-    """Its number, or else the number of lanes."""
-    code = operations.code
-    found = code.constant(type, vector.type.lanes)
-    for number in reversed(range(vector.type.lanes)):
-        found = code.choose(code.test("eq", operations.lane(vector, number), 0), found, number)
-    return found
 
 
 def _table_entry(operations: Operations, table: Value, offset: Value) -> Value:
