@@ -11,7 +11,8 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from tests.campaigns.differential.dumps import MACHINES, Machine, complaint, make_dump
+from tests.campaigns.differential.dumps import MACHINES, Machine, compile_ir, complaint, make_dump
+from tests.campaigns.vector_programs import VECTOR_MACHINES, compile_vectors
 
 # NVPTX renames most of its opcodes in every release.
 _TARGETS = [name for name in dict.fromkeys(machine.name for machine in MACHINES) if name != "NVPTX"]
@@ -32,10 +33,19 @@ def _cases(seed: int, count: int) -> Iterator[tuple[str, Machine, bool]]:
         yield name, machines[turn % len(machines)], number in with_floats
 
 
+def _vector_cases(seed: int, count: int) -> Iterator[tuple[str, Machine, bool]]:
+    for number in range(count):
+        machine = VECTOR_MACHINES[number % len(VECTOR_MACHINES)]
+        yield f"{seed}-{number}-{machine.name}-vectors.mir", machine, True
+
+
 def _dump(name: str, machine: Machine, has_floats: bool, clang: str, llc: str) -> str:
+    compile_with = compile_vectors if name.endswith("-vectors.mir") else compile_ir
     machine = machine._replace(lacks=machine.lacks - {"floats"} if has_floats else machine.lacks | {"floats"})
     for attempt in range(_MOST_TRIES):
-        dump = make_dump(clang, llc, machine, Random(f"{name}/{attempt}"), simplify=False)
+        dump = make_dump(
+            clang, llc, machine, Random(f"{name}/{attempt}"), simplify=False, compile_with=compile_with
+        )
         if dump and bool(_FLOATING_POINT.search(dump.text)) == has_floats:
             return dump.text
     raise RuntimeError(f"{llc} reads back nothing that it writes for {machine.triple}")
@@ -44,7 +54,7 @@ def _dump(name: str, machine: Machine, has_floats: bool, clang: str, llc: str) -
 def _measure(args: argparse.Namespace, folder: Path) -> bool:
     old, new, llc = folder / "old", folder / "new", f"llc-{args.new}"
     old.mkdir(parents=True, exist_ok=True)
-    cases = list(_cases(args.seed, args.count))
+    cases = list((_vector_cases if args.vectors else _cases)(args.seed, args.count))
     for name, machine, has_floats in cases:
         if not (old / name).exists():
             text = _dump(name, machine, has_floats, args.clang, f"llc-{args.old}")
@@ -63,7 +73,7 @@ def _measure(args: argparse.Namespace, folder: Path) -> bool:
         f"Of {len(cases)} dumps, {tally['before']} load in {llc} as they are and {tally['after']} after --fix"
     )
     print(f"{tally['broken']} stopped loading")
-    return tally["after"] >= 0.9 * len(cases) and not tally["broken"]
+    return tally["after"] >= 0.98 * len(cases) and not tally["broken"]
 
 
 def main() -> int:
@@ -72,6 +82,7 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=200, help="how many dumps")
     parser.add_argument("--old", type=int, default=19, help="the LLVM that writes them")
     parser.add_argument("--new", type=int, default=22, help="the LLVM that must read them")
+    parser.add_argument("--vectors", action="store_true", help="vector kernels, in place of scalar C")
     parser.add_argument("--clang", default="clang-22")
     parser.add_argument("--keep", type=Path, help="keep the files in this folder, and reuse the dumps in it")
     args = parser.parse_args()

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
@@ -16,10 +17,12 @@ class Machine(NamedTuple):
     lacks: frozenset[str] = frozenset()
     """What the machine cannot do, or what llc prints for it in a way that it cannot read back."""
     has_global_isel: bool = False
+    features: str = ""
 
     @property
     def flags(self) -> list[str]:
-        return [f"-mtriple={self.triple}", *([f"-mcpu={self.cpu}"] if self.cpu else [])]
+        named = {"mtriple": self.triple, "mcpu": self.cpu, "mattr": self.features}
+        return [f"-{flag}={value}" for flag, value in named.items() if value]
 
 
 MACHINES = (
@@ -53,9 +56,9 @@ _GLOBAL_ISEL_PASSES = ("irtranslator", "legalizer", "regbankselect", "instructio
 _NEW_IR = re.compile(
     r" (?:captures\([^)]*\)|dead_on_return|nocreateundeforpoison|samesign|initializes\([^a-z]*\)\))"
     r"|, target_mem\d: \w+|, errnomem: \w+|, (?:atomGroup|atomRank): \d+|, keyInstructions: true"
-    r"|(?<=non-leaf)-no-reserve|^.*call void @llvm\.lifetime.*$|^declare void @llvm\.lifetime.*$",
-    re.MULTILINE,
+    r"|(?<=non-leaf)-no-reserve"
 )
+_LIFETIME = re.compile(r"^(.*(?:call|(declare)) void @llvm\.lifetime[^(]*\()(.*)$", re.MULTILINE)
 
 
 class Dump(NamedTuple):
@@ -84,29 +87,46 @@ def compile_ir(clang: str, machine: Machine, random: Random, features: frozenset
     source = program(random.getrandbits(32), 1, features - machine.lacks, random.randint(3, 9))
     if "64 bits" in machine.lacks:
         source = source.replace("INT64_TYPE", "INT32_TYPE").replace("ull", "u")
-    cpu = [f"-{'march' if machine.name == 'SystemZ' else 'mcpu'}={machine.cpu}"] if machine.cpu else []
-    options = [
-        random.choice(["-O1", "-O2", "-Os"]),
-        *["-g"] * (random.random() < 0.15),
-        "-ffreestanding",
-        "-w",
-    ]
-    options += ["-nogpulib"] * (machine.name == "AMDGPU")
+    options = [random.choice(["-O1", "-O2", "-Os"]), *["-g"] * (random.random() < 0.15)]
+    return compiled(clang, machine, source, options)
+
+
+def compiled(
+    clang: str, machine: Machine, source: str, options: list[str], *, has_sized_lifetimes: bool = False
+) -> str:
+    """Lifetime markers are dropped, or get the size that they had until LLVM 21."""
+    is_march = machine.name in ("SystemZ", "X86", "Mips")
+    flags = [f"-{'march' if is_march else 'mcpu'}={machine.cpu}"] if machine.cpu else []
+    for feature in filter(None, machine.features.split(",")):
+        flags += ["-Xclang", "-target-feature", "-Xclang", feature]
+    if "zfinx" in machine.features:
+        flags += ["-march=rv64im_zfinx_zdinx_zhinx"]
+    flags += ["-ffreestanding", "-w", *["-nogpulib"] * (machine.name == "AMDGPU")]
     done = _run(
-        [clang, f"--target={machine.triple}", *cpu, *options, "-S", "-emit-llvm", "-xc", "-o-", "-"], source
+        [clang, f"--target={machine.triple}", *flags, *options, "-S", "-emit-llvm", "-xc", "-o-", "-"], source
     )
-    return _NEW_IR.sub("", done.stdout)
+
+    def lifetime(line: re.Match[str]) -> str:
+        return f"{line[1]}i64 {'immarg' if line[2] else -1}, {line[3]}" if has_sized_lifetimes else ""
+
+    return _LIFETIME.sub(lifetime, _NEW_IR.sub("", done.stdout))
 
 
 def make_dump(
-    clang: str, llc: str, machine: Machine, random: Random, *, simplify: bool = True
+    clang: str,
+    llc: str,
+    machine: Machine,
+    random: Random,
+    *,
+    simplify: bool = True,
+    compile_with: Callable[[str, Machine, Random], str] = compile_ir,
 ) -> Dump | None:
     """None if this machine has no such pass, or llc cannot read back what it wrote."""
     is_generic = machine.has_global_isel and random.random() < 0.4
     stage = random.choice(_GLOBAL_ISEL_PASSES if is_generic else _PASSES)
     options = ["-global-isel"] * is_generic + ["-simplify-mir"] * (simplify and random.random() < 0.5)
     done = _run(
-        [llc, *machine.flags, *options, f"-stop-after={stage}", "-o=-"], compile_ir(clang, machine, random)
+        [llc, *machine.flags, *options, f"-stop-after={stage}", "-o=-"], compile_with(clang, machine, random)
     )
     text = f"# RUN: llc {' '.join(machine.flags)} -run-pass=none -o - %s\n{done.stdout}"
     is_usable = done.returncode == 0 and "\n  bb." in text and complaint(llc, machine, text) is None
