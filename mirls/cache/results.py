@@ -66,7 +66,7 @@ class _Cache:
     def __init__(self, store: Store, tasks: Sequence[Task], all_runs: bool, started_ns: int) -> None:
         self._store = store
         self._program = Sources(program_files, store, started_ns)
-        folders = {task.settings.options.tables_folder for task in tasks} - {""}
+        folders = {folder for task in tasks for folder in _table_folders(task.settings)}
         self._tables = {each: Sources(partial(table_files, each), store, started_ns) for each in folders}
         python = sys.version, sys.flags.optimize, sys.get_int_max_str_digits()
         self._of_run = self._program.digest + ascii((python, all_runs)).encode()
@@ -101,11 +101,17 @@ class _Cache:
 
     def _spelt(self, settings: Settings) -> bytes:
         options = settings.options
-        tables = self._tables[options.tables_folder].digest if options.tables_folder else b""
+        tables = b"".join(self._tables[folder].digest for folder in _table_folders(settings))
         # The digest says more than the stamp, and a set's order differs from run to run.
-        fields = settings._replace(options=options._replace(tables_stamp=()))
+        origin = options.upgrades_from and options.upgrades_from._replace(tables_stamp=())
+        fields = settings._replace(options=options._replace(tables_stamp=(), upgrades_from=origin))
         spelt = ascii([sorted(field) if isinstance(field, frozenset) else field for field in fields])
         return tables + spelt.encode()
+
+
+def _table_folders(settings: Settings) -> list[str]:
+    origin = settings.options.upgrades_from
+    return [each for each in (settings.options.tables_folder, origin and origin.tables_folder) if each]
 
 
 def _can_be_read_twice(path: str) -> bool:

@@ -13,7 +13,7 @@ from mirls.batch.checking import Outcome, check_file, failed
 from mirls.batch.garbage import collect_garbage_rarely
 from mirls.batch.run import run_tasks
 from mirls.batch.tasks import Task
-from mirls.cli.options import add_batch_arguments, planned
+from mirls.cli.options import add_batch_arguments, add_origin_arguments, planned
 from mirls.errors import UserError
 from mirls.reports import FOR_PEOPLE, FORMATS
 from mirls.reports.entries import Entry, Report
@@ -58,6 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--exit-zero", action="store_true", help="let no finding fail the run")
     parser.add_argument("--no-cache", action="store_true", help="neither use nor keep stored results")
     add_batch_arguments(parser)
+    add_origin_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -5,8 +5,8 @@ import os
 
 from mirls.batch.tasks import Plan, plan_tasks
 from mirls.errors import UserError
-from mirls_backend.options import NAMEABLE_VERSIONS, Options, TargetFlags
-from mirls_backend.tables import DEFAULT_VERSION
+from mirls_backend.options import NAMEABLE_VERSIONS, Options, Origin, TargetFlags, origin_of
+from mirls_backend.tables import DEFAULT_VERSION, SHIPPED_VERSIONS
 
 # For each field of `TargetFlags`: llc's name for it, and its help.
 _TARGET_FLAGS = {
@@ -44,6 +44,18 @@ def add_llvm_arguments(parser: argparse._ActionsContainer) -> None:
     )
 
 
+def add_origin_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "upgrading", "What old files were written for."
+    ).add_mutually_exclusive_group()
+    group.add_argument(
+        "--from-version", type=int, choices=SHIPPED_VERSIONS, metavar="N", help="a release of LLVM"
+    )
+    group.add_argument(
+        "--from-tables", type=os.path.abspath, metavar="DIR", help="an earlier `mirls target import`"
+    )
+
+
 def chosen_options(arguments: argparse.Namespace, settings: Options) -> Options:
     """The options of the settings, with those of `add_target_arguments` over them."""
     given = {field: getattr(arguments, field) or "" for field in _TARGET_FLAGS}
@@ -53,7 +65,19 @@ def chosen_options(arguments: argparse.Namespace, settings: Options) -> Options:
         raise UserError(
             f"`{target.march or target.triple}` is not a target of LLVM {options.tables().llvm_version}"
         )
-    return options
+    origin = origin_of(getattr(arguments, "from_version", None), getattr(arguments, "from_tables", None))
+    return _upgrading_from(origin, options) if origin else options
+
+
+def _upgrading_from(origin: Origin, options: Options) -> Options:
+    flag = "--from-tables" if origin.tables_folder else "--from-version"
+    if not (options.llvm_version or options.checkout):
+        raise UserError(f"`{flag}` needs the LLVM to upgrade to: name it with `--llvm-version` or `--tables`")
+    if origin.version > options.tables().llvm_version:
+        raise UserError(
+            f"`{flag}` names LLVM {origin.version}, which is newer than LLVM {options.tables().llvm_version}"
+        )
+    return options._replace(upgrades_from=origin)
 
 
 def add_batch_arguments(parser: argparse.ArgumentParser) -> None:

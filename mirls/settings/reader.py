@@ -7,14 +7,14 @@ from mirls.paths import portable_path
 from mirls.patterns import Patterns
 from mirls.rules import is_rule, unknown_rule
 from mirls.settings.model import SEVERITIES, Level, Settings, SettingsError
-from mirls_backend.options import NAMEABLE_VERSIONS, Options, TargetFlags
-from mirls_backend.tables import TablesError
+from mirls_backend.options import NAMEABLE_VERSIONS, Options, Origin, TargetFlags, origin_of
+from mirls_backend.tables import TablesError, shipped_tables
 from mirls_backend.toml.file import Keys, TomlFile
 from mirls_backend.toml.table import Table
 
 FORMAT_VERSION = 1
 
-_LAYER_KEYS = ("llvm-version", "tables", "bin", "target", "rules")
+_LAYER_KEYS = ("llvm-version", "tables", "from-version", "from-tables", "bin", "target", "rules")
 _LEVELS: tuple[Level, ...] = (*SEVERITIES, "off")
 
 
@@ -26,6 +26,7 @@ class _Layer(NamedTuple):
     target: TargetFlags | None
     levels: dict[str, Level]
     tools_folder: str
+    origin: Origin | None
 
 
 class SettingsFile(TomlFile):
@@ -56,9 +57,12 @@ class SettingsFile(TomlFile):
     def settings_for(self, path: str, is_folder: bool) -> Settings:
         relative = portable_path(path, os.path.dirname(self.path))
         options, levels, tools_folder = Options(), {}, ""
-        for paths, llvm, target, own_levels, own_folder in self._layers:
+        for paths, llvm, target, own_levels, own_folder, origin in self._layers:
             if paths is None or paths.selects(relative, is_folder):
-                options = (llvm or options)._replace(default_target=target or options.default_target)
+                options = (llvm or options)._replace(
+                    default_target=target or options.default_target,
+                    upgrades_from=origin or options.upgrades_from,
+                )
                 levels.update(own_levels)
                 tools_folder = own_folder or tools_folder
         is_excluded = self._excluded.excludes(relative, is_folder)
@@ -69,7 +73,25 @@ def _layer(table: Table, paths: Patterns | None, inherited_llvm: Options) -> _La
     llvm = _llvm(table)
     target = _target(table.table("target"), llvm or inherited_llvm) if "target" in table.data else None
     levels = _levels(table.table("rules")) if "rules" in table.data else {}
-    return _Layer(paths, llvm, target, levels, _tools_folder(table))
+    return _Layer(paths, llvm, target, levels, _tools_folder(table), _origin(table))
+
+
+def _origin(table: Table) -> Origin | None:
+    key = "from-tables" if "from-tables" in table.data else "from-version"
+    if key not in table.data:
+        return None
+    try:
+        if key == "from-version":
+            return Origin(shipped_tables(table.get(key, int)).llvm_version)
+        if "from-version" in table.data:
+            raise table.error(
+                key, "`from-tables` record their own version, so `from-version` cannot be beside them"
+            )
+        return origin_of(
+            None, os.path.abspath(os.path.join(os.path.dirname(table.file.path), table.get(key, str)))
+        )
+    except TablesError as problem:
+        raise table.error(key, str(problem)) from None
 
 
 def _tools_folder(table: Table) -> str:

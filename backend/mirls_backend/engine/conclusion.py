@@ -5,13 +5,13 @@ from operator import attrgetter
 
 from mirls_backend.engine.context import under
 from mirls_backend.engine.functions import CheckedFunction, Job, check_function
-from mirls_backend.engine.llvm_choice import LlvmChoice, Sign, choose_llvm
+from mirls_backend.engine.llvm_choice import LlvmChoice, Sign, with_tables
 from mirls_backend.engine.rules import INTERNAL_ERROR
 from mirls_backend.engine.signs import sign_among
 from mirls_backend.model.findings import Finding
-from mirls_backend.options import Options
 from mirls_backend.source.diagnostics import Diagnostic, with_suggestions
 from mirls_backend.source.placing import placed
+from mirls_backend.tables import TableSet
 from mirls_grammar.text import Span
 
 
@@ -35,7 +35,11 @@ def concluded(job: Job, checked: CheckedFunction) -> tuple[list[Diagnostic], Sig
 
 def concluded_ir(findings: Iterable[Finding], llvm: LlvmChoice) -> list[Diagnostic]:
     found = with_suggestions(placed(None, finding) for finding in findings)
-    if found and llvm.latitude.has_new_syntax:
+    if any(each.right_in for each in found):
+        from mirls_backend.rewrites.migration.advice import worded
+
+        found = [worded(each, llvm.version, llvm.is_certain) if each.right_in else each for each in found]
+    if found and llvm.latitude.cause:
         from mirls_backend.engine.leniency import softened_ir
 
         found = softened_ir(found, llvm.latitude)
@@ -51,11 +55,13 @@ def _compared_with_other_versions(
 ) -> list[Diagnostic]:
     from mirls_backend.rewrites.migration import advise
 
-    def recheck(version: int) -> list[Diagnostic]:
-        context = under(choose_llvm(Options(version)), job.context)
+    llvm = job.context.llvm
+
+    def recheck(tables: TableSet) -> list[Diagnostic]:
+        context = under(with_tables(tables), job.context)
         return _placed(check_function(job._replace(context=context), checked.source.header, [], None))
 
-    return advise(checked.source, found, recheck, may_upgrade=job.context.llvm.is_certain)
+    return advise(checked.source, found, llvm.upgrades_from, recheck, may_upgrade=llvm.is_certain)
 
 
 def one_for_each_place(report: list[Diagnostic]) -> list[Diagnostic]:

@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING
 
+from mirls_backend.engine.ageing import may_be_old, odd_intrinsics
 from mirls_backend.engine.checked_file import CheckedFile, Part
 from mirls_backend.engine.context import Context, context_of
 from mirls_backend.engine.documents import CheckedDocument, Interrupted
 from mirls_backend.engine.functions import Job, Pause
 from mirls_backend.engine.harness import harness_diagnostics
 from mirls_backend.engine.inputs import Input, inputs_of
-from mirls_backend.engine.llvm_choice import LlvmChoice, choose_llvm, shown_by
+from mirls_backend.engine.llvm_choice import LlvmChoice, choose_llvm, shown_by, with_tables
 from mirls_backend.engine.parts import diagnostics_of
 from mirls_backend.engine.results import Results
 from mirls_backend.engine.screening import is_of_listing, refusal_of_file
@@ -18,6 +19,7 @@ from mirls_backend.model.command import Command, commands_of
 from mirls_backend.model.omissions import Omissions
 from mirls_backend.options import Options
 from mirls_backend.source.diagnostics import Diagnostic
+from mirls_backend.tables import TableSet
 from mirls_grammar.documents import Document, split_documents
 from mirls_grammar.harness.reader import Harness
 from mirls_grammar.harness.run_lines import RunLine
@@ -39,6 +41,8 @@ class Engine:
         self.omissions = Omissions()
         """Of the next text, if that is made from a listing."""
         self._keeps_functions = keeps_functions
+        self._tables: TableSet | None = None
+        """In place of the options', for an engine that only tells what another LLVM makes of a text."""
         self._modules: list[IrModule | None] = []
         self._harness: Harness | None = None
         self._earlier = self._latest = Results()
@@ -83,7 +87,7 @@ class Engine:
             file.harness_diagnostics = harness_diagnostics(file, self.options)
             diagnostics += file.harness_diagnostics
         for part in parts:
-            diagnostics += diagnostics_of(file, part)
+            diagnostics += self._with_changed_meanings(file, part, run)
         if any(map(is_of_listing, diagnostics)):
             from mirls_backend.engine.pasted import with_conversion
 
@@ -92,6 +96,22 @@ class Engine:
             ]
         file.diagnostics = sorted(dict.fromkeys(diagnostics), key=lambda diagnostic: diagnostic.span)
         return file
+
+    def _with_changed_meanings(self, file: CheckedFile, part: Part, run: int) -> list[Diagnostic]:
+        found = diagnostics_of(file, part)
+        if not part.choice.subtarget or part.llvm.latitude.has_new_names or self._tables:
+            return found
+        intrinsics = odd_intrinsics(part)
+        if not (intrinsics or may_be_old(file, part, found)):
+            return found
+        from mirls_backend.engine.meanings import with_changed_meanings
+
+        def reread(tables: TableSet) -> CheckedFile:
+            other = Engine(self.options)
+            other._tables = tables
+            return other.analyze(file.text, run)
+
+        return with_changed_meanings(file, part, found, intrinsics, reread)
 
     def _module_of(self, documents: list[Document], part: int) -> "IrModule | None":
         ir = next((document.text for document in documents if document.kind == "ir"), None)
@@ -119,7 +139,7 @@ class Engine:
             context = context_of(llvm.in_a_fork(sign) if sign else llvm, choice, arguments, commands)
             return context._replace(omissions=self.omissions)
 
-        context = context_for(choose_llvm(self.options))
+        context = context_for(with_tables(self._tables) if self._tables else choose_llvm(self.options))
         if context.llvm.origin == "default" and (
             sign := early_sign(context.choice, run_line, "".join(functions[:1]))
         ):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mirls_backend.engine.checked_file import CheckedFile
 from mirls_backend.engine.engine import Engine
 from mirls_backend.engine.functions import Pause
+from mirls_backend.engine.rules import CHANGED_MEANING
 from mirls_backend.following.result import note_of
 from mirls_backend.model.findings import UPGRADE
 from mirls_backend.readers.body.rules import SYNTAX
@@ -61,8 +62,9 @@ def fix_all(
     withdrawn: set[tuple[int, str]] = set()
     doubts: list[str] = []
     for _ in range(_MAX_ROUNDS):
-        candidates = [each for each in _candidates(wanted(analysis)) if each.key not in withdrawn]
-        respellings = [each for each in candidates if each.only_respells]
+        candidates = [each for each in _candidates(wanted(analysis), count) if each.key not in withdrawn]
+        meanings = [each for each in candidates if each.fix.name == CHANGED_MEANING.name]
+        respellings = meanings or [each for each in candidates if each.only_respells]
         chosen = _independent(analysis.text, respellings or candidates)
         if not chosen:
             break
@@ -106,13 +108,21 @@ def upgrades_of_checks(analysis: CheckedFile) -> tuple[list[TextEdit], list[str]
         return [], []
     from mirls_backend.rewrites.migration.checks import upgraded_checks
 
-    following = upgraded_checks(analysis)
+    following = upgraded_checks(analysis, analysis.llvm.upgrades_from)
     return following.edits, following.reasons
 
 
-def _candidates(diagnostics: Iterable[Diagnostic]) -> Iterator[_Candidate]:
+def _candidates(diagnostics: Iterable[Diagnostic], fixed: int) -> Iterator[_Candidate]:
+    """Once anything is `fixed`, the text no longer shows which meaning its names have."""
     for diagnostic in diagnostics:
-        if fix := next((fix for fix in diagnostic.fixes if fix.is_safe), None):
+        if fix := next(
+            (
+                fix
+                for fix in diagnostic.fixes
+                if fix.is_safe and not (fixed and fix.name == CHANGED_MEANING.name)
+            ),
+            None,
+        ):
             yield _Candidate(diagnostic, fix)
 
 

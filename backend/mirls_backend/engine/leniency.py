@@ -41,7 +41,13 @@ def softened(diagnostics: list[Diagnostic], source: SourceMap, latitude: Latitud
 
 
 def softened_ir(diagnostics: list[Diagnostic], latitude: Latitude) -> list[Diagnostic]:
-    return [_hint(each, NEWER_NAME, each.novelty, latitude) if each.novelty else each for each in diagnostics]
+    def softened(each: Diagnostic) -> Diagnostic:
+        if latitude.previous_version in each.right_in or (latitude.has_new_names and each.right_in):
+            return _hint(each, NEWER_NAME, each.message, latitude)
+        is_new = each.novelty and latitude.has_new_syntax
+        return _hint(each, NEWER_NAME, each.novelty, latitude) if is_new else each
+
+    return [*map(softened, diagnostics)]
 
 
 class _Softener:

@@ -36,6 +36,8 @@ class LlvmChoice(NamedTuple):
     """The origin in words, to follow "because"."""
     tables: TableSet
     latitude: Latitude = Latitude()
+    upgrades_from: TableSet | None = None
+    """What the user says that old files were written for."""
 
     @property
     def is_named(self) -> bool:
@@ -92,7 +94,14 @@ def choose_llvm(options: Options) -> LlvmChoice:
         latitude = Latitude(
             f"this checkout is from before the release of LLVM {version}", previous_version=version - 1
         )
-    return LlvmChoice(version, origin, reason, tables, latitude)
+    earlier = options.upgrades_from.tables() if options.upgrades_from else None
+    is_earlier = earlier and earlier is not tables and earlier.llvm_version <= tables.llvm_version
+    return LlvmChoice(version, origin, reason, tables, latitude, earlier if is_earlier else None)
+
+
+def with_tables(tables: TableSet) -> LlvmChoice:
+    """To ask what another LLVM makes of a file."""
+    return LlvmChoice(tables.llvm_version, "flags", "", tables)
 
 
 class Sign(NamedTuple):

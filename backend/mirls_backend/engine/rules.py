@@ -21,6 +21,20 @@ UNKNOWN_TARGET = Rule(
     example="%0:_(s32) = G_IMPLICIT_DEF",
 )
 
+CHANGED_MEANING = Rule(
+    "changed-meaning",
+    "hint",
+    "A name or a number still loads, but meant something else in the LLVM that the file was written for.",
+    """
+    A flag word of `INLINEASM` has the number of a register class, and those numbers move from release to
+    release. So do those of subregister indices. SystemZ's `subreg_l32` of a register pair was once in its low
+    half. mirls reports these only if the file shows its age, or `--from-version` or `--from-tables` tells it.
+    """,
+    """
+    INLINEASM &"", 0, 1048586 /* regdef:GR64Bit */, def $r2d
+    """,
+)
+
 MISSPELT_TARGET = Rule(
     "misspelt-target",
     "warning",

@@ -22,7 +22,7 @@ from mirls_grammar.comments import comment_start
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span, line_around
 
-_RESPELLINGS = ("spelling", UPGRADE)
+_RESPELLINGS = ("spelling", UPGRADE, "changed-meaning")
 """These give llc what was meant all along, so its passes do what they did."""
 _WORD = lazy_pattern(r"\$?[A-Za-z][\w-]*")
 _MOST_PAIRS = 20_000

@@ -32,6 +32,28 @@ class Checkout(NamedTuple):
     """It is from before that version's release, and so somewhere between two versions."""
 
 
+class Origin(NamedTuple):
+    """The LLVM that old files were written for: a shipped version, or imported tables."""
+
+    version: int
+    tables_folder: str = ""
+    tables_stamp: Stamp = ()
+
+    def tables(self) -> TableSet:
+        """Raises `TablesError`."""
+        if self.tables_folder:
+            return open_tables(self.tables_folder, self.tables_stamp)
+        return shipped_tables(self.version)
+
+
+def origin_of(version: int | None, tables_folder: str | None) -> Origin | None:
+    """Raises `TablesError`."""
+    if not tables_folder:
+        return Origin(shipped_tables(version).llvm_version) if version else None
+    stamp = stamp_of(tables_folder)
+    return Origin(open_tables(tables_folder, stamp).llvm_version, tables_folder, stamp)
+
+
 class Options(NamedTuple):
     llvm_version: int = 0
     """0 leaves it to be found. It may be newer than any tables."""
@@ -46,6 +68,7 @@ class Options(NamedTuple):
     llvm_origin: LlvmOrigin = "flags"
     """Who named the version or the tables: a flag, a choice in the editor, settings, or an import."""
     checkout: Checkout | None = None
+    upgrades_from: Origin | None = None
 
     def tables(self) -> TableSet:
         """The nearest to the LLVM that is known before any file is read. Raises `TablesError`."""

@@ -303,6 +303,11 @@ class Subtarget:
         names = (self._probed("operand_names", opcode) or "").split(" ")
         return {name: position for position, name in enumerate(names) if name}
 
+    def operand_default(self, opcode: Opcode, operand_index: int) -> str | None:
+        """What TableGen gives it where a pattern does not, as MIR spells that."""
+        defaults: dict[str, str] = self._probed("operand_defaults", opcode) or {}
+        return defaults.get(str(operand_index))
+
     def immediate_range(self, opcode: Opcode, operand_index: int) -> ImmediateRange | None:
         """Values outside it are wrong, though not all inside are right. Not for offsets from a slot."""
         found = (self._probed("immediate_ranges:" + self.arch, opcode) or {}).get(str(operand_index))

@@ -57,6 +57,14 @@ COMMENTS_ALLOW_SPACE_SINCE = 20
 MISPRINTS_ARE_HINTS_SINCE = 23
 """Of what LLVM prints and then refuses."""
 
+EMPTY_GROUPS_CRASH_SINCE = 22
+"""A flag word of 0 in inline assembly, when llc prints it."""
+
+# The embedded IR.
+MMX_IS_A_VECTOR_SINCE = 20
+PRODUCTS_ARE_NO_CONSTANTS_SINCE = 21
+FEATURE_LISTS_ARE_CHECKED_SINCE = 22
+
 # The common verifier.
 STACK_PROTECTOR_IS_CHECKED_SINCE = 20
 SUBVECTORS_MUST_FIT_SINCE = 20

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 from mirls_backend.tables.model import TablesError
@@ -70,6 +71,8 @@ class Operand(NamedTuple):
     """A `RegisterClass`, or what stands for one that depends on the subtarget."""
     flags: int
     tied_to: int | None = None
+    default: str = ""
+    """What it gets where a pattern gives it nothing, as MIR spells that."""
 
 
 class Instruction:
@@ -102,15 +105,28 @@ class Instruction:
                 self.flags.add("is_variadic")
                 continue
             self._positions[operand.name] = len(self.operands)
-            for alias, part in self._parts(operand):
+            for (alias, part), default in zip(self._parts(operand), self._defaults(operand), strict=False):
                 self._positions.setdefault(alias, len(self.operands))
                 self._positions.setdefault(part.name, len(self.operands))
-                self.operands.append(part)
+                self.operands.append(part._replace(default=default) if default else part)
 
     def _record(self, operand: Dag) -> Record:
         if operand.head not in self._records.by_name:
             raise self._error(f"`{operand.head}` is not a kind of operand")
         return self._records.by_name[operand.head]
+
+    def _defaults(self, operand: Dag) -> Iterator[str]:
+        """For each of its parts, and then without end."""
+        record = self._record(operand)
+        for given in record.dag("DefaultOps").arguments if "OperandWithDefaultOps" in record.classes else ():
+            # As in `(i32 0)`, a value may come with its type.
+            value = (given.arguments[0] if len(given.arguments) == 1 else given).head
+            named = self._records.by_name.get(value)
+            if value == "zero_reg" or (named and "Register" in named.classes):
+                yield "$noreg" if value == "zero_reg" else f"${value.lower()}"
+            else:
+                yield value if value.lstrip("-").isdecimal() else ""
+        yield from repeat("")
 
     def _parts(self, operand: Dag) -> Iterator[tuple[str, Operand]]:
         """Each with the name that a constraint may give it."""

@@ -59,6 +59,14 @@ class Opcodes:
             "operand_names": {
                 n: " ".join(self._code.operand_names(each)).rstrip() for n, each in own.items()
             },
+            "operand_defaults": {
+                n: {
+                    str(place): operand.default
+                    for place, operand in enumerate(each.operands)
+                    if operand.default
+                }
+                for n, each in own.items()
+            },
             "required_features": {n: self._code.needs(each) for n, each in own.items()},
         }
         for name, rows in sections.items():

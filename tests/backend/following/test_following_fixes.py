@@ -141,9 +141,9 @@ def test_an_operand_that_is_gone():
 
 
 def test_a_name_with_no_successor_is_said():
-    text = function("; CHECK: PseudoVMANDN_MM_M1 $v0", "PseudoRET", target="-mtriple=riscv64")
+    text = function("; CHECK: C_SLLI64_HINT $v0", "PseudoRET", target="-mtriple=riscv64")
     text = text.replace("body:", "hasEHCatchret: false\nbody:")
-    assert fixed(text).note.endswith("line 7 cannot match, as LLVM 22 has no `PseudoVMANDN_MM_M1`")
+    assert fixed(text).note.endswith("line 7 cannot match, as LLVM 22 has no `C_SLLI64_HINT`")
 
 
 def test_a_rewrite_leaves_the_checks_and_says_so(tmp_path, capsys):

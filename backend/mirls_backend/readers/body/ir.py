@@ -5,6 +5,7 @@ import re
 from mirls_backend.model.findings import Report
 from mirls_backend.model.rule import Rule
 from mirls_backend.readers.body.rules import REDEFINITION, UNDEFINED_GLOBAL, UNDEFINED_IR_NAME
+from mirls_backend.readers.body.stale_ir import stale_parts
 from mirls_grammar.ir.body import OPCODES
 from mirls_grammar.ir.module import IrModule
 from mirls_grammar.ir.problems import problems_in
@@ -45,6 +46,7 @@ def check_ir(module: IrModule, version: int, llc_arguments: tuple[str, ...], rep
         if comment := next(comments, None):
             span = Span(comment.start, comment.start + 2).shifted(start)
             report.add(IR_SYNTAX, span, f"`/* */` in the IR needs LLVM {_FIRST_WITH_BLOCK_COMMENTS}; use `;`")
+    report.extend(stale_parts(module, version))
     may_be_incomplete = any(each.lstrip("-") == "allow-incomplete-ir" for each in llc_arguments)
     for kind, span, message, help, known in problems_in(module):
         written = span.of(module.code)

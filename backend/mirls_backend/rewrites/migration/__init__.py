@@ -1,6 +1,6 @@
 """Tells errors that are only a matter of LLVM's version from the rest, and upgrades what is certain.
 
-It works on the finished report of a function that has errors, so a correct file never imports it.
+It works on finished reports that have errors or other signs of age, so a correct file never imports it.
 """
 
 from mirls_backend.rewrites.migration.advice import advise

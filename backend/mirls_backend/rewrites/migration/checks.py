@@ -1,7 +1,6 @@
 """Upgrades the FileCheck lines. They spell what a pass makes, which the input need not hold."""
 
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property, partial
 
 from mirls_backend.facets.history import History
 from mirls_backend.following.instructions import operands_inserted
@@ -12,12 +11,16 @@ from mirls_backend.model import Function, Target
 from mirls_backend.readers.header.function_info import FunctionInfo
 from mirls_backend.readers.header.keys import FUNCTION
 from mirls_backend.rewrites.migration import successors
-from mirls_backend.rewrites.migration.instructions import new_tied_input
+from mirls_backend.rewrites.migration.classes import is_same_to, register_in_new_class
+from mirls_backend.rewrites.migration.forms import Form, TiedInput, form_change, older_forms
 from mirls_backend.rewrites.migration.names import successor_of
-from mirls_backend.rewrites.migration.releases import other_releases
+from mirls_backend.rewrites.migration.numbers import FLAG_WORD, Numbers
+from mirls_backend.rewrites.migration.releases import Lineage, lineage_of
+from mirls_backend.rewrites.migration.reshaping import reshaping_edits
 from mirls_backend.rewrites.migration.successors import NameKind
 from mirls_backend.source.file_check import HOLE, Check, Output, TestedFile, checks_in
-from mirls_backend.tables import Opcode, Subtarget
+from mirls_backend.source.text_edits import TextEdit
+from mirls_backend.tables import Opcode, TableSet
 from mirls_backend.tables.versions import SAVE_POINTS_ARE_LISTS_SINCE
 from mirls_grammar.text import Span, line_around
 
@@ -33,7 +36,7 @@ _NAMES = {
 _SAVE_POINT = r"\b(?:save|restore)Point:(\s*+'(?:%bb\.[^']*+)?')"
 
 
-def upgraded_checks(file: TestedFile) -> Following:
+def upgraded_checks(file: TestedFile, origin: TableSet | None) -> Following:
     following = Following(file)
     upgrades: dict[Target, _Upgrade] = {}
     renamed: dict[str, str] = {}
@@ -42,10 +45,12 @@ def upgraded_checks(file: TestedFile) -> Following:
         target = (placed or file.functions[0])[1].function.target
         if check.reads & (Output.MIR | Output.MESSAGES) and not check.heading and target.tables.name:
             upgrade = upgrades.get(target) or upgrades.setdefault(
-                target, _Upgrade(target, following, renamed)
+                target, _Upgrade(target, origin, following, renamed)
             )
             upgrade.names(check)
-            upgrade.operands(check)
+            upgrade.operands(file.text, check)
+            upgrade.classes(check)
+            upgrade.flag_words(check)
             upgrade.flags(check, (placed or file.functions[0])[1].function)
             upgrade.keys(file.text, check)
     _rename_variables(file, renamed, following)
@@ -53,7 +58,10 @@ def upgraded_checks(file: TestedFile) -> Following:
 
 
 class _Upgrade:
-    def __init__(self, target: Target, following: Following, renamed_opcodes: dict[str, str]) -> None:
+    def __init__(
+        self, target: Target, origin: TableSet | None, following: Following, renamed_opcodes: dict[str, str]
+    ) -> None:
+        self._origin = origin
         self._target = target
         self._tables = tables = target.tables
         self._following = following
@@ -64,13 +72,10 @@ class _Upgrade:
         keys = (key for record in records if record for key in record.keys_in(tables.llvm_version))
         self._keys = {key.renamed_from: key.name for key in keys if key.renamed_from}
 
-    def _older(self) -> Iterator[Subtarget]:
-        """The newest first. Few files need them."""
-        return (
-            each
-            for each in other_releases(self._tables)[::-1]
-            if each.llvm_version < self._tables.llvm_version
-        )
+    @cached_property
+    def _lineage(self) -> Lineage:
+        """Few files need it."""
+        return lineage_of(self._tables, self._origin)
 
     def names(self, check: Check) -> None:
         for kind, regex in _NAMES.items():
@@ -89,21 +94,21 @@ class _Upgrade:
         """None for a name that is gone, and has no certain successor. Other words stay as they are."""
         if kind.find(self._tables, name):
             return name
-        new = successor_of(kind, name, self._tables, History.of(self._target))
-        return new or (None if any(kind.find(each, name) for each in self._older()) else name)
+        new = successor_of(kind, name, self._lineage, History.of(self._target))
+        return new or (None if any(kind.find(each, name) for each in self._lineage.older) else name)
 
-    def _older_form_of(self, name: str) -> tuple[Opcode, Opcode] | None:
+    def _older_form_of(self, name: str) -> tuple[Opcode, Form] | None:
         """The opcode, and the newest one of that name that has fewer or more operands."""
         own = self._tables.opcode(name)
-        forms = (each.opcode(name) for each in self._older()) if own else ()
-        return next(((own, old) for old in forms if own and old and _counts(old) != _counts(own)), None)
+        forms = older_forms(self._lineage, own) if own else ()
+        return next(((own, old) for old in forms if own and _counts(old.opcode) != _counts(own)), None)
 
-    def operands(self, check: Check) -> None:
+    def operands(self, text: str, check: Check) -> None:
         instruction = spelt(check.masked, check.start)
         forms = instruction and self._older_form(instruction.opcode.text)
         if not (instruction and forms and instruction.operands):
             return
-        own, old = forms
+        own, old = forms[0], forms[1].opcode
         explicit = instruction.explicit
         is_whole = (
             instruction.is_whole
@@ -113,20 +118,36 @@ class _Upgrade:
         if len(own.operands) == len(old.operands):
             self._add_implicit(check, instruction, own, old)
         elif is_whole and len(explicit) == len(old.operands) - old.num_defs:
-            if own.name == "SUBREG_TO_REG":
-                self._following.replace(Span(explicit[0].span.start, explicit[1].span.start), "")
-            elif not self._add_tied_input(check, instruction, own, old):
+            edits = self._reshaping(text, instruction, own, forms[1])
+            for edit in edits:
+                self._following.replace(*edit)
+            if not edits:
                 self._following.doubt(f"must have the new operands of `{own.name}`", check)
 
-    def _add_tied_input(self, check: Check, instruction: Spelt, own: Opcode, old: Opcode) -> bool:
-        """Only after allocation is it known what a pass puts there."""
-        index, result_index = new_tied_input(own, old) or (0, len(instruction.results))
-        results = instruction.results[result_index : result_index + 1]
-        if not results or results[0].is_virtual:
-            return False
-        operand = f"undef {results[0].register}"
-        self._following.replace(*operands_inserted(check, instruction, index - own.num_defs, [operand]))
-        return True
+    def _reshaping(self, text: str, instruction: Spelt, own: Opcode, old: Form) -> list[TextEdit]:
+        change = form_change(old, Form(self._tables, own), History.of(self._target))
+        # Only after allocation is it known what a pass puts in a tied input.
+        if not change or (
+            any(isinstance(each, TiedInput) for each in change.sources)
+            and any(result.is_virtual for result in instruction.results)
+        ):
+            return []
+        return reshaping_edits(instruction, change, own.num_defs, text)
+
+    def classes(self, check: Check) -> None:
+        instruction = spelt(check.masked, check.start) if "$" in check.pattern else None
+        own = instruction and self._tables.opcode(instruction.opcode.text)
+        if not (instruction and own) or len(instruction.results) + len(instruction.explicit) != len(
+            own.operands
+        ):
+            return
+        for index, part in enumerate((*instruction.results, *instruction.explicit)):
+            register = self._tables.register(part.register[1:]) if part.register.startswith("$") else None
+            wanted = own.operands[index].register_class
+            if register and wanted and not wanted.contains(register):
+                new = register_in_new_class(register, own, index, self._lineage)
+                if new and is_same_to(own, register, new):
+                    self._following.replace(part.register_span, f"${new.name}")
 
     def _add_implicit(self, check: Check, instruction: Spelt, own: Opcode, old: Opcode) -> None:
         """A pattern that ends before a definition matches as it is, and a pass may yet call that `dead`."""
@@ -154,6 +175,15 @@ class _Upgrade:
             if is_needed or not operands[0].startswith("implicit-def"):
                 self._following.replace(*operands_inserted(check, instruction, place, operands))
 
+    def flag_words(self, check: Check) -> None:
+        if "INLINEASM" not in check.pattern:
+            return
+        successor = partial(successor_of, lineage=self._lineage, history=History.of(self._target))
+        numbers = Numbers(self._lineage, successor, list)
+        for flag in FLAG_WORD.finditer(check.masked):
+            if new := numbers.by_comment(flag):
+                self._following.replace(Span(*flag.span()).shifted(check.start), new)
+
     def flags(self, check: Check, function: Function) -> None:
         """Once an opcode may raise floating-point exceptions, the selector marks each use that does not."""
         if not any("instruction-select" in command.passes for command in function.surroundings.commands):
@@ -162,7 +192,7 @@ class _Upgrade:
         forms = instruction and self._older_form(instruction.opcode.text)
         if not (instruction and forms and instruction.results) or "nofpexcept" in check.pattern:
             return
-        own, old = forms
+        own, old = forms[0], forms[1].opcode
         is_selected = not any(own.name in block.opcode_names for block in function.blocks)
         if is_selected and own.may_raise_fp_exception and not old.may_raise_fp_exception:
             self._following.replace(instruction.opcode.span, f"nofpexcept {own.name}")

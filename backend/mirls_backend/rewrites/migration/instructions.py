@@ -4,105 +4,155 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 
 from mirls_backend.facets.history import History
-from mirls_backend.model import Function, Instruction, analysis
-from mirls_backend.model.changes import InsertOperands, Replace
-from mirls_backend.model.findings import Fix, upgrade
+from mirls_backend.following.spelt import spelt
+from mirls_backend.model import Function, Instruction, RegisterOperand, analysis
+from mirls_backend.model.changes import Replace
+from mirls_backend.model.findings import UPGRADE, Fix, upgrade
+from mirls_backend.model.operands import FrameIndex
+from mirls_backend.model.place import at_opcode
 from mirls_backend.readers.body.rules import MISSING_IMPLICIT_OPERAND
-from mirls_backend.rewrites.migration.releases import other_releases
+from mirls_backend.rewrites.migration.classes import with_new_class
+from mirls_backend.rewrites.migration.forms import Form, FormChange, form_change, older_forms
+from mirls_backend.rewrites.migration.releases import Lineage
+from mirls_backend.rewrites.migration.reshaping import reshaping_edits
+from mirls_backend.rewrites.migration.shuffles import without_scalar_shuffle
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.placing import quick_fix
-from mirls_backend.tables import Opcode, Subtarget
+from mirls_backend.tables import Opcode, Subtarget, TableSet
 from mirls_grammar.text import Span, line_around
 
-Recheck = Callable[[int], Sequence[Diagnostic]]
-"""What a shipped version of LLVM makes of the same function."""
+Recheck = Callable[[TableSet], Sequence[Diagnostic]]
+"""What another LLVM makes of the same function."""
 
-_RULES = (MISSING_IMPLICIT_OPERAND.name, "operand-count", "operand-kind", "register-class")
+_OF_OPERANDS = ("operand-count", "operand-kind")
+_RULES = (MISSING_IMPLICIT_OPERAND.name, *_OF_OPERANDS, "register-class")
 
 
 class ChangedInstructions:
-    def __init__(self, source: SourceMap, recheck: Recheck) -> None:
+    def __init__(self, source: SourceMap, lineage: Lineage, recheck: Recheck) -> None:
         self._source = source
+        self._lineage = lineage
+        self._history = History.of(source.function.target)
         self._faulty_lines = cache(
-            lambda version: {self._line(d.span) for d in recheck(version) if d.rule.severity == "error"}
+            lambda release: {
+                self._line(found.span)
+                for found in recheck(lineage.table_sets[release])
+                if found.rule.severity == "error"
+            }
         )
 
     def explain(self, diagnostic: Diagnostic, source: SourceMap) -> Diagnostic | None:
-        if diagnostic.rule.name not in _RULES:
-            return None
         lines = [self._line(span) for span in (diagnostic.span, *(span for span, _ in diagnostic.related))]
         involved = [each for line in lines for each in source.instructions_on_line(line)[-1:]]
-        function = source.function
-        own = function.target.tables
-        accepting = [
-            other
-            for other in other_releases(own)
-            if any(_differs(instruction.opcode, other) for instruction in involved)
-            and lines[0] not in self._faulty_lines(other.llvm_version)
-        ]
-        changed = diagnostic._replace(right_in=tuple(other.llvm_version for other in accepting))
-        is_older = accepting and accepting[0].llvm_version < own.llvm_version
-        if diagnostic.rule is MISSING_IMPLICIT_OPERAND and is_older:
+
+        def accepts(release: Subtarget) -> bool:
+            is_changed = any(_differs(instruction.opcode, release) for instruction in involved)
+            return is_changed and lines[0] not in self._faulty_lines(release)
+
+        if diagnostic.rule.name in _RULES:
+            right_in = tuple(each.llvm_version for each in self._lineage.others if accepts(each))
+            diagnostic = diagnostic._replace(right_in=right_in)
+        if diagnostic.rule is MISSING_IMPLICIT_OPERAND:
+            if not any(map(accepts, self._lineage.older)):
+                return diagnostic
             # The line was right as it is, so its further implicit operands are no slips.
-            return changed._replace(fixes=tuple(fix._replace(is_safe=True) for fix in diagnostic.fixes))
-        if diagnostic.rule.name == "operand-count" and involved:
-            fix = _with_tied_input(function, involved[0], accepting[0]) if is_older else None
-            fix = fix or _without_known_bits(self._source, involved[0])
-            fix = fix or History.of(function.target).with_new_operands(involved[0])
-            if placed := fix and quick_fix(source, fix):
-                return changed._replace(fixes=(placed,))
-        return changed
+            return diagnostic._replace(fixes=tuple(fix._replace(is_safe=True) for fix in diagnostic.fixes))
+        is_explained = any(fix.name == UPGRADE for fix in diagnostic.fixes)
+        fix = self._upgrade(diagnostic, involved[0]) if involved and not is_explained else None
+        placed = fix and quick_fix(source, fix)
+        if not placed:
+            return diagnostic
+        others = (each for each in diagnostic.fixes if not placed.is_safe and each.edits != placed.edits)
+        return diagnostic._replace(fixes=(placed, *others))
+
+    def _upgrade(self, diagnostic: Diagnostic, instruction: Instruction) -> Fix | None:
+        source = self._source
+        if fix := without_scalar_shuffle(source, instruction):
+            return fix
+        if instruction.operation.is_unread:
+            return None
+        if fix := self._history.upgrade_of(source.function, instruction):
+            return fix
+        if diagnostic.rule.name in _RULES and (fix := self._with_heir(instruction)):
+            return fix
+        if diagnostic.rule.name in _OF_OPERANDS:
+            return self._with_new_operands(instruction)
+        if diagnostic.rule.name == "register-class":
+            return with_new_class(source, diagnostic, self._lineage) or self._with_new_operands(instruction)
+        return None
+
+    def _with_heir(self, instruction: Instruction) -> Fix | None:
+        own, line = self._lineage.own, self._line(self._source.span(instruction))
+        heir = own.opcode(self._history.heir_of(instruction) or "")
+        forms = older_forms(self._lineage, instruction.opcode) if heir else ()
+        old = next((each for each in forms if line not in self._faulty_lines(each.tables)), None)
+        if not (heir and old):
+            return None
+        renaming = upgrade(f"Change to `{heir.name}`", Replace(at_opcode(instruction), heir.name))
+        if len(old.opcode.operands) == len(heir.operands):
+            return renaming
+        change = form_change(old, Form(own, heir), self._history)
+        fix = self._reshaped(instruction, change, True) if change else None
+        return fix and fix._replace(title=renaming.title, changes=renaming.changes + fix.changes)
+
+    def _with_new_operands(self, instruction: Instruction) -> Fix | None:
+        opcode, count = instruction.opcode, instruction.operation.explicit_count
+        own = Form(self._lineage.own, opcode)
+        for old in older_forms(self._lineage, opcode):
+            change = len(old.opcode.operands) == count and form_change(old, own, self._history)
+            if change and _has_kinds_of(old.opcode, instruction) and change.sources != tuple(range(count)):
+                return self._reshaped(instruction, change, self._is_old_code(instruction, old.tables))
+        return None
+
+    def _is_old_code(self, instruction: Instruction, release: Subtarget) -> bool:
+        """Where the function has the new form too, an operand was more likely forgotten."""
+        if instruction.operation.explicit_count == len(instruction.opcode.operands):
+            return self._line(self._source.span(instruction)) not in self._faulty_lines(release)
+        is_mixed = instruction.opcode in _opcodes_written_whole(self._source.function)
+        return not is_mixed or instruction.opcode.is_target_independent
+
+    def _reshaped(self, instruction: Instruction, change: FormChange, is_certain: bool) -> Fix | None:
+        source = self._source
+        written = spelt(source.span(instruction).of(source.text), source.span(instruction).start)
+        edits = written and reshaping_edits(written, change, instruction.opcode.num_defs, source.text)
+        if not (written and edits):
+            return None
+        gone = [instruction.operands[index].text for index in change.dropped]
+        is_neutral = all(
+            value in (None, text) for value, text in zip(change.dropped.values(), gone, strict=True)
+        )
+        title = "Upgrade the operands"
+        if len(edits) == 1 and not edits[0].span.of(source.text):
+            title = f"Add `{edits[0].text.strip(', ')}`"
+        elif len(edits) == 1 and not edits[0].text:
+            title = f"Remove `{', '.join(gone)}`"
+        return upgrade(title, *(Replace(*edit) for edit in edits), is_certain=is_certain and is_neutral)
 
     def _line(self, span: Span) -> int:
         return line_around(self._source.text, span.start).start
 
 
-def _classes(opcode: Opcode) -> list[str]:
-    return [operand.register_class.name if operand.register_class else "" for operand in opcode.operands]
+def _has_kinds_of(opcode: Opcode, instruction: Instruction) -> bool:
+    return all(
+        described.kind not in ("immediate", "pcrel")
+        if isinstance(operand, RegisterOperand)
+        else described.kind != "register" or isinstance(operand, FrameIndex)
+        for described, operand in zip(opcode.operands, instruction.operands, strict=False)
+    )
 
 
 def _shape(opcode: Opcode) -> Hashable:
     implicit = tuple(register.name for register in (*opcode.implicit_defs, *opcode.implicit_uses))
-    return tuple(_classes(opcode)), tuple(operand.kind for operand in opcode.operands), implicit
+    operands = tuple(
+        (each.kind, each.register_class and each.register_class.name) for each in opcode.operands
+    )
+    return operands, implicit
 
 
 def _differs(opcode: Opcode, release: Subtarget) -> bool:
     other = release.opcode(opcode.name)
     return other is not None and _shape(other) != _shape(opcode)
-
-
-def _without_known_bits(source: SourceMap, instruction: Instruction) -> Fix | None:
-    """`SUBREG_TO_REG` once began with the value of the bits outside the subregister."""
-    opcode = instruction.opcode
-    has_one_more = instruction.operation.explicit_count == len(opcode.operands) + 1 == 4
-    if opcode.name != "SUBREG_TO_REG" or not has_one_more or instruction.immediate(1) is None:
-        return None
-    first = Span(source.span((instruction, 1)).start, source.span((instruction, 2)).start)
-    return upgrade("Remove the first immediate", Replace(first, ""))
-
-
-def new_tied_input(opcode: Opcode, old: Opcode) -> tuple[int, int] | None:
-    """Its index and that of its result, if it is all that the opcode has gained."""
-    tied = [(index, o.tied_to) for index, o in enumerate(opcode.operands) if o.tied_to is not None]
-    if len(tied) != 1 or any(operand.tied_to is not None for operand in old.operands):
-        return None
-    index, classes = tied[0][0], _classes(opcode)
-    return tied[0] if classes[:index] + classes[index + 1 :] == _classes(old) else None
-
-
-def _with_tied_input(function: Function, instruction: Instruction, older: Subtarget) -> Fix | None:
-    """An opcode that now also reads its result's register gets `undef` there: the old code cannot mind."""
-    opcode, old = instruction.opcode, older.opcode(instruction.opcode.name)
-    tie = old and new_tied_input(opcode, old)
-    result = instruction.register(tie[1]) if tie else None
-    if not tie or result is None or result.subregister:
-        return None
-    operand = f"undef {result.text}"
-    # Where the function has the new form too, this is no old code, and a real input was forgotten.
-    is_certain = opcode not in _opcodes_written_whole(function)
-    edit = InsertOperands(instruction, tie[0], [operand])
-    return upgrade(f"Add `{operand}`", edit, is_certain=is_certain)
 
 
 @analysis

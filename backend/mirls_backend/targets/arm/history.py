@@ -11,3 +11,4 @@ class ArmHistory(History):
         "MOVsrl_glue": "LSRs1",
         "csr_aapcs_splitpush": "csr_aapcs_splitpush_r7",
     }
+    respellings: ClassVar = {r"PseudoARMInitUndef\w+": "INIT_UNDEF"}

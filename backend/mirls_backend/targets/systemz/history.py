@@ -13,31 +13,20 @@ from mirls_backend.targets.systemz.condition_codes import (
     writes_cc,
 )
 
-_OF_THE_HIGH_HALF = {"subreg_hl32": "subreg_l32", "subreg_hh32": "subreg_h32"}
-
 
 class SystemZHistory(History):
     renames: ClassVar = {
         "csr_systemz": "csr_systemz_elf",
         "subreg_r32": "subreg_h32",
         "subreg_r64": "subreg_h64",
-        **_OF_THE_HIGH_HALF,
+        "subreg_hl32": "subreg_l32",
+        "subreg_hh32": "subreg_h32",
     }
+    # Of a pair, these were in the low half.
+    moved_parts: ClassVar = {("subreg_l32", 128): "subreg_ll32", ("subreg_h32", 128): "subreg_lh32"}
+    signs_of_moved_parts = (*renames,)
 
-    def doubt_about(self, old_name: str, function: Function) -> str:
-        if old_name not in _OF_THE_HIGH_HALF:
-            return ""
-        for virtual in function.virtuals.values():
-            is_pair = virtual.register_class and virtual.register_class.size_bits == 128
-            for instruction, index in (*virtual.definitions, *virtual.uses) if is_pair else ():
-                operand = instruction.register(index)
-                if operand and operand.subregister and operand.subregister.name in _OF_THE_HIGH_HALF.values():
-                    name = operand.subregister.name
-                    low = name.replace("_", "_l")
-                    return f"`{virtual}.{name}` was then in the pair's low half, which is now `{low}`"
-        return ""
-
-    def with_new_operands(self, instruction: Instruction) -> Fix | None:
+    def upgrade_of(self, function: Function, instruction: Instruction) -> Fix | None:
         """A branch with one mask, as in assembly, gets the mask of the values that CC can have."""
         mask = instruction.immediate(0)
         if instruction.opcode.name not in ("BRC", "BRCL") or instruction.operation.explicit_count != 2:

@@ -17,6 +17,30 @@ OLD_BODY = """
       Return
 """
 PAIR = "%0:gr128bit = IMPLICIT_DEF\n%1:gr32bit = COPY %0.subreg_{}\n"
+SECOND = "%2:gr32bit = COPY %0.subreg_{}\n"
+RISCV, ZFINX = "-mtriple=riscv64 -mattr=+v", "-mtriple=riscv64 -mattr=+zfinx"
+MASKS = "$v0 = PseudoVMANDN_MM_{} undef $v1, undef $v2, 1, 0"
+SET_TYPE = (
+    "dead $x0 = PseudoVSETVLI{} killed $x0, 208, implicit-def $vl, implicit-def $vtype, implicit undef $vl"
+)
+STEPS = """%0:_(<4 x s32>) = G_IMPLICIT_DEF
+%1:_(<4 x s32>) = G_INTRINSIC intrinsic(@llvm.{}vector.partial.reduce.add), %0, %0"""
+COMPARE_DOUBLES = "${} = CMP_EQ_D undef $d12_64, undef $d14_64"
+MERGE = """%0:{0} = IMPLICIT_DEF
+%1:vrnov0 = PseudoVMERGE_VIM_M1 $noreg, %0, 9, undef $v0, 1, 3
+%2:vrnov0 = PseudoVMERGE_VIM_M1 $noreg, %1, 9, undef $v0, 1, 3"""
+HALVES = "$vgpr0 = V_MUL_LO_U16_{}_e64 undef $vgpr1, undef $vgpr2, implicit $exec"
+COMPARE_LANES = "%0:vrnov0 = PseudoVMSEQ_VV_M1_MASK $noreg, undef $v8, undef $v9, undef $v0, 1, 3"
+TANGENT = "$vgpr0 = V_TANH_BF16_e64 0, undef $vgpr1{}, implicit $mode, implicit $exec"
+SHUFFLED = "".join(
+    f"%{n}:_({type}) = G_IMPLICIT_DEF\n" for n, type in enumerate(["s32"] * 2 + ["<2 x s32>"] * 2)
+)
+WITH_IR = "--- |\n  %s\n  define void @f() {\n    ret void\n  }\n...\n---\nname: f" + BODY + "...\n"
+TAKEN = """declare i8 @llvm.{0}arm.mve.vminnm.m.i8(i32)
+  define void @g() {{
+    call i8 @llvm.{0}arm.mve.vminnm.m.i8(i32 0)
+    ret void
+  }}"""
 
 UPGRADES = [
     ("hasEHCatchret: true" + BODY, "hasEHContTarget: true" + BODY, SYSTEMZ),
@@ -63,6 +87,73 @@ UPGRADES = [
         "$s0 = VADDS undef $s0, undef $s1, 14, $noreg, implicit-def $d0, implicit $fpscr_rm",
         "-mtriple=armv7",
     ),
+    (PAIR.format("hl32") + SECOND.format("l32"), PAIR.format("l32") + SECOND.format("ll32"), SYSTEMZ),
+    # Names.
+    (MASKS.format("M1"), MASKS.format("B8"), RISCV),
+    ("$v8 = PseudoRVVInitUndefM1", "$v8 = INIT_UNDEF", RISCV),
+    (SET_TYPE.format("X0"), SET_TYPE.format("X0X0"), RISCV),
+    (
+        "%0:b32 = LoadParamMemI32 4",
+        "%0:b32 = LD_i32 0, 0, 101, 3, 32, -1, &retval0, 4",
+        "-mtriple=nvptx64",
+    ),
+    (STEPS.format("experimental."), STEPS.format(""), "-mtriple=aarch64"),
+    # Classes.
+    ("$x10 = FSGNJ_S_INX undef $x11, undef $x12", "$x10_w = FSGNJ_S_INX undef $x11_w, undef $x12_w", ZFINX),
+    (COMPARE_DOUBLES.format("f0"), COMPARE_DOUBLES.format("d0_64"), "-mtriple=mips -mcpu=mips32r6"),
+    (MERGE.format("vr"), MERGE.format("vrnov0"), RISCV),
+    (
+        "%0:gpr = IMPLICIT_DEF\n%1:gpr = FSGNJ_S_INX %0, %0",
+        "%0:gpr = IMPLICIT_DEF\n%low_1:gprf32 = FSGNJ_S_INX %0.sub_32, %0.sub_32\n"
+        "%1:gpr = REG_SEQUENCE %low_1, %subreg.sub_32",
+        ZFINX,
+    ),
+    (
+        "%0:gpr = IMPLICIT_DEF\n%0 = FSGNJ_S_INX %0, %0",
+        "%0:gpr = IMPLICIT_DEF\nundef %0.sub_32 = FSGNJ_S_INX %0.sub_32, %0.sub_32",
+        ZFINX,
+    ),
+    (HALVES.format("t16"), HALVES.format("fake16"), "-mtriple=amdgcn -mcpu=gfx1100"),
+    # Operands.
+    (COMPARE_LANES, COMPARE_LANES + ", 1", RISCV),
+    (
+        "%0:b32 = LD_i32 0, 0, 4, 2, 32, &p, 0",
+        "%0:b32 = LD_i32 0, 0, 4, 2, 32, -1, &p, 0",
+        "-mtriple=nvptx64",
+    ),
+    (TANGENT.format(", 0, 0"), TANGENT.format(""), "-mtriple=amdgcn -mcpu=gfx1250"),
+    (
+        "%0:gpr = PseudoVCPOP_M_B64 undef $v8, 42, 0",
+        "%1:gprnox0 = ADDI $x0, 42\n%0:gpr = PseudoVCPOP_M_B64 undef $v8, %1, 0",
+        RISCV,
+    ),
+    *(
+        (SHUFFLED + old, SHUFFLED + new, "-mtriple=aarch64")
+        for result, inputs, lanes, replacement in [
+            ("<2 x s32>", "%0, %1", "1, 0", "G_BUILD_VECTOR %1, %0"),
+            ("s32", "%0, %1", "1", "COPY %1"),
+            ("s32", "%2, %3", "3", "G_EXTRACT %3, 32"),
+        ]
+        for old, new in [
+            (
+                f"%4:_({result}) = G_SHUFFLE_VECTOR {inputs}, shufflemask({lanes})",
+                f"%4:_({result}) = {replacement}",
+            )
+        ]
+    ),
+    # The IR.
+    *(
+        (WITH_IR % old, WITH_IR % new, X86)
+        for old, new in [
+            ("declare x86_mmx @g(x86_mmx) ; x86_mmx", "declare <1 x i64> @g(<1 x i64>) ; x86_mmx"),
+            ("@g = global i8 mul (i8 100, i8 2)", "@g = global i8 -56"),
+            (
+                'declare void @g() "target-features"=",+avx,,-fma,"',
+                'declare void @g() "target-features"="+avx,-fma"',
+            ),
+        ]
+    ),
+    (WITH_IR % TAKEN.format(""), WITH_IR % TAKEN.format("unknown."), "-mtriple=thumbv8.1m.main"),
 ]
 
 
@@ -74,6 +165,7 @@ def fixed(snippet, flags, options):
 def test_an_old_form_is_upgraded_only_for_a_chosen_version(old, new, flags):
     assert fixed(old, flags, Options()) == source(old, flags)
     assert fixed(old, flags, Options().with_llvm(22)) == source(new, flags)
+    assert fixed(new, flags, Options().with_llvm(22)) == source(new, flags)
     assert llc_complaint(source(old, flags), flags)
     assert llc_complaint(source(new, flags), flags) is None
 
@@ -81,8 +173,11 @@ def test_an_old_form_is_upgraded_only_for_a_chosen_version(old, new, flags):
 @pytest.mark.parametrize(
     ("snippet", "flags"),
     [
-        ("$v0 = PseudoVMANDN_MM_M1 undef $v1, undef $v2, 1, 0", "-mtriple=riscv64 -mattr=+v"),
-        (PAIR.format("hl32") + "%2:gr32bit = COPY %0.subreg_l32", SYSTEMZ),
+        ("$tmm4_tmm5 = IMPLICIT_DEF", X86),
+        ("$f0 = FSGNJ_S_INX undef $x11_w, undef $x12_w", ZFINX),
+        (TANGENT.format(", 1, 0"), "-mtriple=amdgcn -mcpu=gfx1250"),
+        (WITH_IR % 'declare void @g() "target-features"="avx"', X86),
+        (WITH_IR % "@g = global i64 mul (i64 ptrtoint (ptr @f to i64), i64 2)", X86),
         ("bb.0:\n  BRC 8, %bb.1, implicit undef $cc\nbb.1:\n  Return", SYSTEMZ),
         ("%r2d = LGHI 1\n$r3d = LGHI 2", SYSTEMZ),
         ("$r2d = LGR $total", SYSTEMZ),
@@ -114,3 +209,23 @@ def test_an_error_names_the_versions_that_accept_it(snippet, flags, llvm, right_
     assert ("--llvm-version" in error.help) == bool(right_in)
     for version in right_in:
         check(snippet, flags, version)
+
+
+@pytest.mark.parametrize(
+    "ir",
+    [
+        'attributes #0 = { "target-features"="+avx," }',
+        'declare void @g() "target-features"="" ; "target-features"=","',
+        '@x86_mmx = global [7 x i8] c"x86_mmx"',
+        "declare void @llvm.lifetime.start.p0(i64, ptr)",
+    ],
+)
+def test_ir_that_llc_still_takes_is_left(ir):
+    check(WITH_IR % ir, X86, hints=True)
+
+
+def test_a_conditional_move_gets_its_comparison_last():
+    old = "$x10 = PseudoCCADD undef $x11, undef $x12, 2, undef $x10, undef $x13, undef $x14"
+    skip = analyze("", RISCV, 23).choice.subtarget.opcode("BGE").number
+    new = f"$x10 = PseudoCCADD undef $x10, undef $x13, undef $x14, {skip}, undef $x11, undef $x12"
+    assert fixed(old, RISCV, Options().with_llvm(23)) == source(new, RISCV)
