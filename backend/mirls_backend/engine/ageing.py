@@ -6,6 +6,8 @@ from mirls_backend.source.diagnostics import Diagnostic
 from mirls_grammar.lazy_pattern import lazy_pattern
 
 _MANGLED_TYPE = lazy_pattern(r"(?:nx)?[apv]\d|[bfi]\d|bf16|ppcf|x86|s_|sl_|f_|t|isVoid|Metadata|\d")
+_IN_MOST_FILES = ("llvm.dbg.", "llvm.lifetime.", "llvm.mem", "llvm.stackprotector", "llvm.assume")
+"""They are not worth the time that it takes to open the table of intrinsics."""
 _ASSEMBLY = lazy_pattern(r"INLINEASM.*")
 _NAMED_CLASS = lazy_pattern(r"(\d{1,10}) /\* reg[\w-]+:(\w+)")
 _ENDS_IN_ZERO = lazy_pattern(r", 0(?:, (?:debug-|implicit)|\s*$)")
@@ -38,7 +40,8 @@ def odd_intrinsics(part: Part) -> list[str]:
     return [
         name
         for name in names
-        if (intrinsic := tables.intrinsic(name))
+        if not name.startswith(_IN_MOST_FILES)
+        and (intrinsic := tables.intrinsic(name))
         and intrinsic.name != name
         and not _MANGLED_TYPE.match(name, len(intrinsic.name) + 1)
     ]

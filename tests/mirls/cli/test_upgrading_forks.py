@@ -10,7 +10,8 @@ from tests.mirls.cli.command import mirls, write
 from tests.tablegen import PICO, import_text
 
 CHANGES = {
-    "def LI :": "def MOVI :",
+    "def LI : PicoInstruction<(outs GPR:": "def MOVI : PicoInstruction<(outs Low:",
+    "[(set GPR:$result, imm:": "[(set Low:$result, imm:",
     "def MUL : PicoInstruction<(outs Pair:$result), (ins GPR:$left, GPR:$right)": (
         "def MUL : PicoInstruction<(outs Pair:$result), (ins Low:$left, rounding:$mode, GPR:$right)"
     ),

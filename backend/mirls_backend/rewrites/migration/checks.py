@@ -21,7 +21,7 @@ from mirls_backend.rewrites.migration.successors import NameKind
 from mirls_backend.source.file_check import HOLE, Check, Output, TestedFile, checks_in
 from mirls_backend.source.text_edits import TextEdit
 from mirls_backend.tables import Opcode, TableSet
-from mirls_backend.tables.versions import SAVE_POINTS_ARE_LISTS_SINCE
+from mirls_backend.tables.versions import ASM_FLAGS_ARE_WORDS_SINCE, SAVE_POINTS_ARE_LISTS_SINCE
 from mirls_grammar.text import Span, line_around
 
 _WHOLE = r"(?![\w\ue000])"
@@ -177,6 +177,10 @@ class _Upgrade:
 
     def flag_words(self, check: Check) -> None:
         if "INLINEASM" not in check.pattern:
+            return
+        if self._tables.llvm_version >= ASM_FLAGS_ARE_WORDS_SINCE:
+            for span, flag in check.find(r"(?<=, )(?:\d++|\ue000\ue001*+) /\* [^*]+ \*/"):
+                self._following.replace(span, check.written(span)[flag.index("/*") + 3 : -3])
             return
         successor = partial(successor_of, lineage=self._lineage, history=History.of(self._target))
         numbers = Numbers(self._lineage, successor, list)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mirls_backend.facets.history import History
 from mirls_backend.rewrites.migration.releases import Lineage
+from mirls_backend.rewrites.migration.successors import OPCODE, renames
 from mirls_backend.tables import Opcode, Subtarget
 from mirls_backend.tables.opcode import OperandInfo
 
@@ -43,7 +44,11 @@ class FormChange(NamedTuple):
 def older_forms(lineage: Lineage, opcode: Opcode) -> Iterator[Form]:
     """The newest first."""
     for release in reversed(lineage.older):
-        if old := release.opcode(opcode.name):
+        old = release.opcode(opcode.name)
+        if old is None and release is lineage.origin:
+            renamed = renames(OPCODE, release, lineage.own).items()
+            old = next((release.opcode(then) for then, now in renamed if now == opcode.name), None)
+        if old:
             yield Form(release, old)
 
 

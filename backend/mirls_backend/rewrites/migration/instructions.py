@@ -16,6 +16,7 @@ from mirls_backend.rewrites.migration.forms import Form, FormChange, form_change
 from mirls_backend.rewrites.migration.releases import Lineage
 from mirls_backend.rewrites.migration.reshaping import reshaping_edits
 from mirls_backend.rewrites.migration.shuffles import without_scalar_shuffle
+from mirls_backend.rewrites.migration.successors import register_sizes
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.placing import quick_fix
@@ -87,7 +88,7 @@ class ChangedInstructions:
         heir = own.opcode(self._history.heir_of(instruction) or "")
         forms = older_forms(self._lineage, instruction.opcode) if heir else ()
         old = next((each for each in forms if line not in self._faulty_lines(each.tables)), None)
-        if not (heir and old):
+        if not (heir and old) or register_sizes(heir) != register_sizes(old.opcode):
             return None
         renaming = upgrade(f"Change to `{heir.name}`", Replace(at_opcode(instruction), heir.name))
         if len(old.opcode.operands) == len(heir.operands):

@@ -42,13 +42,16 @@ class Numbers:
 
     def moves(self, text: str, within: Span) -> Iterator[Move]:
         """What each leaves in its place says what it means, so it is never moved again."""
+        instructions, checked = [], {}
         for found in _OPCODE.finditer(text, *within):
             line = line_around(text, found.start())
             code = line.of(text).strip()
-            instruction = None if code[0] in ";#" else spelt(code, text.index(code, line.start))
-            if instruction and instruction.opcode.span.start == found.start():
-                is_asm = found[0].startswith("INLINEASM")
-                yield from self._flags(instruction) if is_asm else self._indices(instruction)
+            if code[0] in ";#":
+                checked |= {flag[1]: flag for flag in FLAG_WORD.finditer(code) if flag[3]}
+            elif instruction := spelt(code, text.index(code, line.start)):
+                instructions += [instruction] * (instruction.opcode.span.start == found.start())
+        for each in instructions:
+            yield from self._flags(each, checked) if "INLINEASM" in each.opcode.text else self._indices(each)
 
     def _indices(self, instruction: Spelt) -> Iterator[Move]:
         inputs = instruction.explicit
@@ -72,7 +75,8 @@ class Numbers:
         meanings = set(map(meaning, self._origins()))
         return meanings.pop() if len(meanings) == 1 and now not in meanings else None
 
-    def _flags(self, instruction: Spelt) -> Iterator[Move]:
+    def _flags(self, instruction: Spelt, checked: dict[str, re.Match[str]]) -> Iterator[Move]:
+        """`checked` has the words that FileCheck lines spell, and so what llc made of them."""
         parts, place = instruction.operands, 2
         while place < len(parts) and (flag := FLAG_WORD.match(parts[place].text)):
             word, part = int(flag[1]), parts[place]
@@ -81,8 +85,8 @@ class Numbers:
                 edit = TextEdit(Span(parts[place - 1].span.end, part.span.end), "")
                 message = "0 was an empty group of operands, which llc may now crash on"
                 yield Move(part.span, message, (edit,), True)
-            elif flag[3]:
-                yield from self._move_of(part, self.by_comment(flag))
+            elif flag[3] or part.text in checked:
+                yield from self._move_of(part, self.by_comment(flag if flag[3] else checked[part.text]))
             elif part.text == flag[1] and _class_number(word) is not None:
                 yield from self._move_of(part, self._by_origin(word))
             place += 1 + (word >> 3 & 0x1FFF)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import lru_cache
 from operator import attrgetter
 
-from mirls_backend.tables import Subtarget, set_bits
+from mirls_backend.tables import Opcode, Subtarget, set_bits
 from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.named_tuple import NamedTuple
 
@@ -115,7 +115,25 @@ def renames(kind: NameKind, old: Subtarget, new: Subtarget) -> dict[str, str]:
         for name in names:
             if heirs[name] == [_respelling(name, successors)]:
                 pairs[name] = heirs[name][0]
+    if kind is OPCODE:
+        left, unclaimed = old_names - new_names - pairs.keys(), new_names - old_names - {*pairs.values()}
+        before, after = _by_assembly(old, left), _by_assembly(new, unclaimed if left else ())
+        pairs |= {name: after[assembly] for assembly, name in before.items() if assembly in after}
     return pairs
+
+
+def _by_assembly(tables: Subtarget, names: Iterable[str]) -> dict[Hashable, str]:
+    """Those that alone have their syntax. It is the same instruction even if its effects were corrected."""
+    found: dict[Hashable, list[str]] = defaultdict(list)
+    for opcode in filter(None, map(tables.opcode, names)):
+        if not opcode.is_pseudo and (syntax := tables.assembly_syntax(opcode)):
+            places = tuple((each.register_class is None, each.tied_to) for each in opcode.operands)
+            found[syntax, opcode.num_defs, places, register_sizes(opcode)].append(opcode.name)
+    return {assembly: own[0] for assembly, own in found.items() if len(own) == 1}
+
+
+def register_sizes(opcode: Opcode) -> tuple[int, ...]:
+    return tuple(each.register_class.size_bits for each in opcode.operands if each.register_class)
 
 
 def _respelling(name: str, others: Iterable[str]) -> str | None:

@@ -1,13 +1,26 @@
 """The operands that AMDGPU's opcodes have gained and lost."""
 
+from typing import ClassVar
+
 from mirls_backend.facets.history import History
 from mirls_backend.model import Instruction
 from mirls_backend.tables import Opcode, Subtarget
 
-_OFF_AT_ZERO = ("src0_modifiers", "src1_modifiers", "src2_modifiers", "op_sel", "clamp", "omod", "cpol")
+_OFF_AT_ZERO = (
+    "src0_modifiers",
+    "src1_modifiers",
+    "src2_modifiers",
+    "op_sel",
+    "op_sel_hi",
+    "clamp",
+    "omod",
+    "cpol",
+)
 
 
 class AmdgpuHistory(History):
+    respellings: ClassVar = {"TENSOR_(?:LOAD_TO|STORE_FROM)_LDS": r"\g<0>_d4"}
+
     def neutral_value(self, tables: Subtarget, opcode: Opcode, index: int) -> str | None:
         name = next((name for name, place in tables.named_operands(opcode).items() if place == index), "")
         # The last operand of a load into LDS says whether it is asynchronous.

@@ -1,6 +1,7 @@
 """How RISC-V's pseudos have changed, where the tables leave it open."""
 
 import re
+from collections.abc import Sequence
 from typing import ClassVar
 
 from mirls_backend.analyses.fresh_names import first_free_number
@@ -13,6 +14,7 @@ from mirls_backend.tables.versions import RISCV_STRICT_IMMEDIATES_SINCE
 
 # A mask's pseudo was named after the group of 8-bit elements that it fits, and now after its bits a lane.
 _MASK_RATIOS = {"MF8": 64, "MF4": 32, "MF2": 16, "M1": 8, "M2": 4, "M4": 2, "M8": 1}
+_HAD_TWO_ZEROS = ("MRET", "SRET", "DRET", "WFI", "SFENCE_W_INVAL", "SFENCE_INVAL_IR")
 _TAIL_AGNOSTIC = "1"
 _MOST_IN_VSETIVLI = 31
 _MOST_IN_ADDI = 2047
@@ -26,6 +28,7 @@ class RiscVHistory(History):
         r"(PseudoVF[NW]?CVT)_RM(_\w+)": r"\1\2",
         r"(PseudoVFMV_(?:S_FPR\d+|FPR\d+_S))_MF?\d": r"\1",
         r"PseudoRVVInitUndefM\d": "INIT_UNDEF",
+        r"(Pseudo\w+)NonX7": r"\1",
         r"(AMOCAS_\w+_AQ)_RL": r"\1RL",
         r"(C_(?:ADD|LI|LUI|MV|SLLI))_HINT": r"\1",
         r"(CV_SLE)T(U?)": r"\1\2",
@@ -37,7 +40,16 @@ class RiscVHistory(History):
         is_comparison = re.fullmatch(r"PseudoVM[SF](?:EQ|NE|[LG][TE]U?)_\w+_MASK", opcode.name)
         if is_comparison and index == len(opcode.operands) - 1:
             return _TAIL_AGNOSTIC
+        if opcode.name in _HAD_TWO_ZEROS:
+            return "$x0"
         return super().neutral_value(tables, opcode, index)
+
+    def replacement(self, name: str, inputs: Sequence[str]) -> str | None:
+        """This one has got a pseudo for each width of element."""
+        widths = {"5": 32, "6": 64}
+        width = widths.get(inputs[-2].split()[0]) if len(inputs) > 1 else None
+        is_split = width and re.fullmatch(r"PseudoVSHA2MS_VV_MF?\d", name)
+        return f"{name}_E{width} {', '.join(inputs)}" if is_split else None
 
     def heir_of(self, instruction: Instruction) -> str | None:
         """`vsetvli x0, x0` has got a pseudo of its own."""

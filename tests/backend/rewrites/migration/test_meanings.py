@@ -81,7 +81,7 @@ NAMED = "{} /* regdef:GPR64common */"
 
 @pytest.mark.parametrize(
     ("old", "header", "origin"),
-    [(NAMED.format(word(19)), "", None), (word(19), "", 19), (NAMED.format(word(19)), OLD_KEY, None)],
+    [(NAMED.format(word(19)), "", None), (word(19), "", None), (NAMED.format(word(19)), OLD_KEY, None)],
 )
 def test_a_flag_word_keeps_its_class(old, header, origin):
     def text(flag, printed, header):
@@ -100,6 +100,17 @@ def test_a_flag_word_keeps_its_class(old, header, origin):
 def test_a_flag_word_of_unknown_age_stays(flag, origin):
     text = file(AARCH64, assembly(flag))
     assert upgraded(text, origin) == text
+
+
+def test_a_bare_flag_word_is_of_the_version_that_is_named():
+    assert upgraded(file(AARCH64, assembly(word(19))), 19) == file(AARCH64, assembly(NAMED.format(word(22))))
+
+
+def test_checks_get_the_words_that_llvm_23_prints():
+    check = '; CHECK: INLINEASM &"", {}, {}, def $x0\n; CHECK: ADD 1, 2 /* x */'
+    old = file(AARCH64, check.format("1 /* sideeffect attdialect */", NAMED.format("{{[0-9]+}}")))
+    new = file(AARCH64, check.format("sideeffect attdialect", "regdef:GPR64common"))
+    assert fix_all(Engine(Options(23)), old).text == new
 
 
 def test_an_empty_group_goes():

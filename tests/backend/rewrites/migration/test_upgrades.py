@@ -29,6 +29,8 @@ COMPARE_DOUBLES = "${} = CMP_EQ_D undef $d12_64, undef $d14_64"
 MERGE = """%0:{0} = IMPLICIT_DEF
 %1:vrnov0 = PseudoVMERGE_VIM_M1 $noreg, %0, 9, undef $v0, 1, 3
 %2:vrnov0 = PseudoVMERGE_VIM_M1 $noreg, %1, 9, undef $v0, 1, 3"""
+SCHEDULE = "%0:vr = PseudoVSHA2MS_VV_M1{} $noreg, undef $v1, undef $v2, 4, 6 /* e64 */, 0"
+PACKET = "LD_ABS_B {}4, " + "".join(f"implicit-def $r{n}, " for n in range(6)) + "implicit undef $r6"
 HALVES = "$vgpr0 = V_MUL_LO_U16_{}_e64 undef $vgpr1, undef $vgpr2, implicit $exec"
 COMPARE_LANES = "%0:vrnov0 = PseudoVMSEQ_VV_M1_MASK $noreg, undef $v8, undef $v9, undef $v0, 1, 3"
 TANGENT = "$vgpr0 = V_TANH_BF16_e64 0, undef $vgpr1{}, implicit $mode, implicit $exec"
@@ -98,6 +100,8 @@ UPGRADES = [
         "-mtriple=nvptx64",
     ),
     (STEPS.format("experimental."), STEPS.format(""), "-mtriple=aarch64"),
+    ("$q0 = LUT2v16f8 undef $q1, undef $q2, 0", "$q0 = LUT2_B undef $q1, undef $q2, 0", "-mtriple=aarch64"),
+    (SCHEDULE.format(""), SCHEDULE.format("_E64"), RISCV),
     # Classes.
     ("$x10 = FSGNJ_S_INX undef $x11, undef $x12", "$x10_w = FSGNJ_S_INX undef $x11_w, undef $x12_w", ZFINX),
     (COMPARE_DOUBLES.format("f0"), COMPARE_DOUBLES.format("d0_64"), "-mtriple=mips -mcpu=mips32r6"),
@@ -115,6 +119,8 @@ UPGRADES = [
     ),
     (HALVES.format("t16"), HALVES.format("fake16"), "-mtriple=amdgcn -mcpu=gfx1100"),
     # Operands.
+    ("MRET $x0, $x0", "MRET", RISCV),
+    (PACKET.format("undef $r6, "), PACKET.format(""), "-mtriple=bpf"),
     (COMPARE_LANES, COMPARE_LANES + ", 1", RISCV),
     (
         "%0:b32 = LD_i32 0, 0, 4, 2, 32, &p, 0",
@@ -222,6 +228,12 @@ def test_an_error_names_the_versions_that_accept_it(snippet, flags, llvm, right_
 )
 def test_ir_that_llc_still_takes_is_left(ir):
     check(WITH_IR % ir, X86, hints=True)
+
+
+def test_true_halves_stay_true():
+    old = "$vgpr0_lo16 = V_COS_BF16_t16_e64 0, undef $vgpr1_lo16, 0, implicit $mode, implicit $exec"
+    flags = "-mtriple=amdgcn -mcpu=gfx1250"
+    assert fixed(old, flags, Options().with_llvm(23)) == source(old.replace(", 0,", ", 0, 0, 0,"), flags)
 
 
 def test_a_conditional_move_gets_its_comparison_last():
