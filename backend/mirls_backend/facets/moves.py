@@ -26,8 +26,8 @@ class Moves(Facet):
 
     is_described = False
     """Without a target's answers, no action asks."""
-    fills_wider_register = False
-    """Whether a write to `$eax`, say, leaves nothing of the earlier value in `$rax`."""
+    spills_wider_results = False
+    """Whether a result such as `$eax` is spilled as the `$rax` that an implicit operand defines with it."""
 
     def spill(self, function: Function, held: RegisterClass | Register) -> Spill | str | None:
         """For a register, or any register of a class. None if no single instruction stores it, and the

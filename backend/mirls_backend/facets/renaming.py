@@ -1,7 +1,7 @@
 """What ties a value to its physical register, beyond the classes of the operands that name it."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from mirls_backend.facets import Facet
 from mirls_backend.model import Function, Instruction
@@ -57,6 +57,7 @@ class Renaming(Facet):
         return copy is not None and not copy.has_extra_src_alloc_requirement
 
 
+@lru_cache(maxsize=8192)
 def letters_of(register: Register) -> str:
     """Its name without the numbers."""
     return "".join(letter for letter in register.name if not letter.isdecimal())

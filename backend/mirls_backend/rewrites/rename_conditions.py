@@ -13,7 +13,7 @@ from mirls_backend.analyses.live_registers import (
 from mirls_backend.analyses.needed_parts import Effect, are_saves_to_come, is_extra, needed_parts
 from mirls_backend.analyses.physical_liveness import physical_liveness
 from mirls_backend.analyses.physical_ranges import PhysicalRange
-from mirls_backend.analyses.special_registers import callee_saved_registers, reserved_registers
+from mirls_backend.analyses.special_registers import callee_saved_registers, has_prologue, reserved_registers
 from mirls_backend.facets.overlaps import Overlaps
 from mirls_backend.facets.renaming import Renaming
 from mirls_backend.facets.reserved import Reserved
@@ -48,6 +48,8 @@ def liveness_known(function: Function, register: Register) -> None:
 def begins_and_ends_inside(span: PhysicalRange) -> None:
     """No caller or unwinder provides the value, and no caller gets it back."""
     function, needed = span.function, needed_parts(span.function)
+    if span.live_ins and function.frame.info.get("savePoint") and not has_prologue(function):
+        raise Unsafe("the `savePoint` was chosen for the registers that are free there now")
     for block, register in span.live_ins:
         if block is function.blocks[0] or not function.predecessors[block]:
             raise Unsafe(f"`${register.name}` already has its value where the function is entered")

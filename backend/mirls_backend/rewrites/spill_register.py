@@ -77,11 +77,13 @@ def _whole_result(function: Function, definition: Instruction, result: RegisterO
     others = [o for _, o in mentions(definition, result) if o.is_def and o is not result]
     if not others:
         return result
-    whole = others[0].physical if Moves.of(function.target).fills_wider_register else None
-    if len(others) > 1 or not whole or whole.units != result.physical.units:
-        raise Unsafe(f"{line_of(definition)} defines more than `{result.text}`")
-    is_wider = whole.with_subregisters & result.physical.bit and not others[0].is_dead
-    return others[0] if is_wider else result
+    other = others[0].physical
+    if other and len(others) == 1 and Moves.of(function.target).spills_wider_results:
+        if other.with_subregisters & result.physical.bit:
+            return result if others[0].is_dead else others[0]
+        if result.physical.with_subregisters & other.bit:
+            return result
+    raise Unsafe(f"{line_of(definition)} defines more than `{result.text}`")
 
 
 class _Spiller:

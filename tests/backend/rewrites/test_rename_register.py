@@ -191,6 +191,12 @@ def test_refuses(flags, body, new, reason):
     assert reason in str(refusal.value)
 
 
+def test_a_prologue_that_is_to_come_keeps_its_scratch_registers():
+    with pytest.raises(CannotRename, match="savePoint"):
+        header = "frameInfo: { savePoint: [{ point: '%bb.1' }], restorePoint: [{ point: '%bb.1' }] }\n"
+        renamed(RISCV, "^$x6 = ADDI $x0, 1\nbb.1:\nliveins: $x6\nPseudoRET", "x5", header)
+
+
 def test_liveness_must_be_tracked():
     with pytest.raises(CannotRename, match="tracksRegLiveness"):
         renamed(X86, "^$rcx = MOV64ri 1", "rdx", "tracksRegLiveness: false\n")

@@ -52,7 +52,7 @@ _NO_NEON = "the function may run in streaming mode, which has no Neon"
 
 class AArch64Moves(Moves):
     is_described = True
-    fills_wider_register = True
+    spills_wider_results = True
 
     def spill(self, function: Function, held: RegisterClass | Register) -> Spill | str | None:
         spill = next((spill for name, spill in _SPILLS.items() if self.holds(name, held)), None)

@@ -48,7 +48,7 @@ _TUPLES = {
 
 class RiscvMoves(Moves):
     is_described = True
-    fills_wider_register = True
+    spills_wider_results = True
 
     def spill(self, function: Function, held: RegisterClass | Register) -> Spill | str | None:
         if not self.holds("gpr", held):

@@ -73,7 +73,7 @@ _WITHOUT_WIDE_MASKS = {"KMOVQkk": "KMOVWkk", "KMOVDrk": "KMOVWrk", "KMOVDkr": "K
 
 class X86Moves(Moves):
     is_described = True
-    fills_wider_register = True
+    spills_wider_results = True
 
     def spill(self, function: Function, held: RegisterClass | Register) -> Spill | str | None:
         name = next((name for name in _SPILLS if self.holds(name, held)), None)
