@@ -18,6 +18,7 @@ def selected(after="", body="", before="", parameters="ptr %p", rest=""):
         ("@jump(ptr %p) returns_twice", "declare i32 @jump(ptr)"),
         ("@jump(ptr %p)", "declare i32 @jump(ptr) returns_twice"),
         ("@jump(ptr %p)", "declare i32 @jump(ptr) #1\nattributes #1 = { nounwind returns_twice }"),
+        ("@llvm.eh.sjlj.setjmp(ptr %p)", ""),
         ("%p(ptr %p) #1", "attributes #1 = { returns_twice }"),
     ],
 )

@@ -58,8 +58,10 @@ FAMILIES = {
     "setjmp": (
         "apart void H(void *p, u64 x) { if (x & 1) _longjmp(p, (x & 14) + 2); }"
         " @ u64 p[64]; volatile u64 q = X; switch (_setjmp(p)) { case 0: q += Y; H(p, q); q ^= K; break; case 4: q *= 3; default: q++; } v = q;",
-        "apart void H(void **p, u64 x) { if (x & 1) __builtin_longjmp(p, 1); }"
-        " @ void *p[5]; volatile u64 q = X; if (__builtin_setjmp(p)) q *= J; else { q += Y; H(p, q); q ^= K; } v = q;",
+        # The builtin has a small function to itself: around it, clang's own build can lose spilled values.
+        "apart void H_leave(void **p, u64 x) { if (x & 1) __builtin_longjmp(p, 1); }"
+        " apart u64 H(u64 x, u64 y) { void *p[5]; volatile u64 q = x;"
+        " if (__builtin_setjmp(p)) q *= J; else { q += y; H_leave(p, q); q ^= K; } return q + x; } @ v = H(X, Y);",
     ),
     "overflow": (
         *(

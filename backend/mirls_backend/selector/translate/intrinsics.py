@@ -126,6 +126,8 @@ def _results(operations: Operations, name: str, types: list[Type], operands: lis
         if operands[1].constant is None:
             raise IrError("the classes of `llvm.is.fpclass` must be a constant")
         return code.values(opcode, types, operands[0], operands[1].constant)
+    # llc does not infer this for the builtin, and may then update a spill slot that the second return needs.
+    operations.routine.exposes_returns_twice |= name == "eh.sjlj.setjmp"
     named = [f"intrinsic(@llvm.{name})"] if opcode == "G_INTRINSIC_W_SIDE_EFFECTS" else []
     return code.values(opcode, types, *named, *operands)
 
