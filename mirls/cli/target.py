@@ -91,6 +91,7 @@ def _import(arguments: argparse.Namespace) -> None:
 
     _refuse_clashes(arguments)
     output = arguments.output or default_output()
+    tables: TableSet | None
     if arguments.llvm_config:
         tables = import_tables(arguments.llvm_config, output, arguments.target, _show)
     else:

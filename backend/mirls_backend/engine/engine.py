@@ -140,6 +140,10 @@ class Engine:
             return context._replace(omissions=self.omissions)
 
         context = context_for(with_tables(self._tables) if self._tables else choose_llvm(self.options))
+        if context.llvm.origin == "imported" and context.choice.subtarget is None:
+            # Nobody has named these tables, so the targets that they lack are checked as before.
+            shipped = context_for(choose_llvm(Options(checkout=self.options.checkout)))
+            context = shipped if shipped.choice.subtarget else context
         if context.llvm.origin == "default" and (
             sign := early_sign(context.choice, run_line, "".join(functions[:1]))
         ):

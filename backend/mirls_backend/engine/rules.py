@@ -2,7 +2,7 @@
 
 from mirls_backend.model.rule import Rule
 
-IMPORT_ADVICE = "`mirls target import --llvm-config PATH --output DIR` reads its exact tables"
+IMPORT_ADVICE = "`mirls target import` reads its exact tables"
 
 UNKNOWN_TARGET = Rule(
     "unknown-target",

@@ -70,13 +70,16 @@ class TableSet:
 
     @cached_property
     def llc(self) -> LlcTables | None:
-        """The passes and options. Imported tables may lack them."""
+        """The passes and options. Imported tables may lack them; those from `.td` files borrow them."""
         from mirls_backend.tables.llc import LlcTables
 
         path = os.path.join(self._folder, LLC_FILE)
         file = TableFile(path) if os.path.exists(path) else None
         # An import that could not read the passes leaves those of the one before.
-        return LlcTables(file) if file and file.section("release") == self.llvm_release else None
+        if file and file.section("release") == self.llvm_release:
+            return LlcTables(file)
+        is_borrowed = self.sources and self.llvm_version in SHIPPED_VERSIONS
+        return shipped_tables(self.llvm_version).llc if is_borrowed else None
 
     @property
     def sources(self) -> dict[str, Any]:

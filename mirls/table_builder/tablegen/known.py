@@ -24,6 +24,8 @@ from .processors import with_leaves
 from .reading import Reading
 
 Key = TypeVar("Key", bound=Hashable)
+# Fewer operands than this may have been made pointers since.
+_FEWEST_VOTES = 10
 _SETTINGS_OF_REGISTERS = ("stack_pointer", "frame_pointer")
 _SETTINGS_OF_OPCODES = ("call_frame_setup", "call_frame_destroy")
 
@@ -43,6 +45,7 @@ class Known(Assumed):
                 f"the target `{reading.target.name}` lacks most registers of LLVM's {name}; "
                 "if it is another machine, give its `Target` record another name"
             )
+        self._class_choices = {"", *self._registers.classes}
         self._namesakes = namesakes_of(reading, shipped.default_subtarget(name), self._file)
 
     def _variants(self, facet: str) -> list[Any]:
@@ -107,32 +110,31 @@ class Known(Assumed):
         return tuple(map(self._class_name, namesake.classes[place])) if namesake and namesake.is_alike else ()
 
     @cached_property
-    def _looked_up(self) -> dict[str, tuple[str, ...]]:
-        """For each record that stands for a class, the class in each variant."""
+    def _looked_up(self) -> dict[str, Counter[tuple[str, ...]]]:
+        """For each record that stands for a class, how often it has these classes in the variants."""
         votes: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
         for instruction in self._reading.instructions.values():
             for place, operand in enumerate(instruction.operands):
                 record = operand.register_class
                 if record and "RegisterClass" not in record.classes:
-                    votes[record.name][self._old_classes(instruction, place)] += 1
-                    del votes[record.name][()]
-        return {name: counts.most_common(1)[0][0] for name, counts in votes.items() if counts}
+                    votes[record.name].update(filter(None, [self._old_classes(instruction, place)]))
+        return votes
 
     def operand_class(self, instruction: Instruction, place: int, variant: int, mode: str | None) -> str:
         record = instruction.operands[place].register_class
         if record is None:
             return ""
-        own, old = (
-            super().operand_class(instruction, place, variant, mode),
-            self._old_classes(instruction, place),
-        )
+        own = super().operand_class(instruction, place, variant, mode)
+        old, votes = self._old_classes(instruction, place), self._looked_up[record.name]
         if "RegisterClass" in record.classes:
-            chosen = old[variant] if own in old else own
-        elif set(old) & set(record.names("Objects")):
-            chosen = old[variant]
+            is_unchanged = own in old
+        elif "RegClassByHwMode" in record.classes:
+            is_unchanged = not set(old).isdisjoint(record.names("Objects"))
         else:
-            chosen = own or (self._looked_up[record.name][variant] if record.name in self._looked_up else "")
-        return chosen if chosen in self._registers.class_numbers or not chosen else own
+            is_unchanged = votes[old] >= _FEWEST_VOTES
+        if not (is_unchanged or own) and votes:
+            old, is_unchanged = votes.most_common(1)[0][0], True
+        return old[variant] if is_unchanged and old[variant] in self._class_choices else own
 
     def _varied(self, own: Mapping[Key, Any], old: list[Mapping[Key, Any]]) -> list[dict[Key, Any]]:
         """None stands for a key that is missing."""

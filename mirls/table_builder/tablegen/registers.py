@@ -115,7 +115,8 @@ class Registers:
         return [[own, *row] for own, row in enumerate(self._by_index("getSubClassWithSubReg"))]
 
     def dwarf_numbers(self) -> dict[int, int]:
-        pairs = rows(self._code.body(f"{self._target}EHFlavour0L2Dwarf"))
+        array = re.search(r"DwarfLLVMRegPair (\w*EHFlavour0L2Dwarf)\[", self._code.text)
+        pairs = rows(self._code.body(array[1])) if array else []
         return {self.numbers[name]: int(value[:-1]) for name, value in pairs if not value.startswith("-")}
 
     def class_sizes(self) -> dict[str, list[list[Any]]]:

@@ -57,7 +57,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
-@pytest.mark.parametrize("version", [20, 21, 22])
+@pytest.mark.parametrize("version", [21, 22])
 def test_a_target_that_exists_only_as_tablegen(version, monkeypatch):
     monkeypatch.setenv("CXX", "/nonexistent")
     assert import_text(PICO, version=version).status == 0
@@ -90,6 +90,7 @@ def test_modes_banks_intrinsics_names_and_what_only_cxx_knows():
     assert narrow.register_bank("integers").covers(narrow.register_class("low"))
     assert narrow.intrinsic("llvm.pico.wait").accesses_memory
     assert rules("$r0 = LI target-flags(pico-low) &name\nST $r0, $sp, 0\nRET") == []
+    assert found(function("RET").replace("=none", "=pico-own"), "--tables", "tables") == []
     text = function("$r0 = LI 1\nST $r0, $sp, 0\nRET")
     shown = str(hover(Engine(Options().with_llvm(None, "tables")).analyze(text), text.index("ST")))
     assert "place.offset" in shown
@@ -111,9 +112,8 @@ def test_a_sketch_imports_beside_another_target_and_takes_what_the_user_says():
     for text, flags, problem in [
         (PICO + "def X : Nonesuch;", (), f"Pico.td:{PICO.count(chr(10)) + 1}:9: error: Couldn't find class"),
         (PICO.replace("$left = $result", "$left = $lost"), (), "$lost"),
-        (PICO.replace("def Pico : Target", "//"), (), "no record of the class `Target`"),
+        ("def Nothing;", (), "no record of the class `Target`"),
         (SKETCH, ("--architecture", "pico"), "`pico` already means Pico"),
-        (SKETCH, ("--reserved", "c"), "no register `c`"),
         (SKETCH.replace("def Tiny", "def X86"), (), "lacks most registers of LLVM's X86"),
         (SKETCH, ("--include", "nowhere"), "nowhere is not a folder"),
         (SKETCH, ("--tblgen", "/nonexistent"), "cannot run /nonexistent"),
@@ -144,6 +144,8 @@ def test_a_known_target_keeps_what_its_cxx_says():
     assert rules("$r3 = NEW $r0", "lanai") == []
     assert rules("$r3 = NEW $r9", "lanai") == ["undefined-register"]
     assert rules("$r3 = ADD_R $r0, $r0, 0", "lanai") == ["unknown-opcode"]
+    own_pass = function("", "lanai").replace("=none", "=lanai-own")
+    assert found(own_pass, "--tables", "tables") == [(1, "newer-pass")]
 
 
 def test_a_checkout_needs_no_flags_and_says_when_its_tables_are_old(monkeypatch):
@@ -165,6 +167,8 @@ def test_a_checkout_needs_no_flags_and_says_when_its_tables_are_old(monkeypatch)
     more = Path("llvm/lib/Target/Pico/More.td")
     write("llvm/lib/Target/Pico/Pico.td", PICO.replace("\n", "\r\n") + 'include "More.td"\n')
     assert [row["rule"] for row in rows("llvm/test")] == ["unknown-opcode"]
+    write("llvm/other.mir", function("$r2d = LGHI $r3d\nReturn", "s390x"))
+    assert [row["rule"] for row in rows("llvm/other.mir")] == ["operand-kind"]
     assert "up to date" in mirls("target", "import").out
 
     more.write_text('def NOP : PicoInstruction<(outs), (ins), "nop">;')

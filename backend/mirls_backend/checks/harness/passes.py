@@ -70,6 +70,8 @@ def unknown_passes(test: CheckedTest, broken_scripts: Container[Span]) -> Iterat
             if _is_accepted(llc, name, target) or _is_excused(test, command, name):
                 continue
             is_foreign = bool(triple or run_line.march) and target not in llc.target_names
+            if is_foreign and target in test.tables.sources:
+                continue
             yield _Unknown(test, llc, name, target).diagnostic(_doubt(test, run_line, is_foreign))
             if (count := count + 1) == _MOST_REPORTED:
                 return
@@ -111,6 +113,8 @@ def _doubt(test: CheckedTest, run_line: RunLine, is_foreign: bool) -> str:
         or any(_is_flags(each) for each in run_line.arguments)
     ):
         return "a plugin may bring this pass"
+    if test.tables.sources:
+        return "`.td` files do not list passes, so this may be one of your own"
     subtarget = test.subtarget_of(run_line)
     if test.has_new_names or is_foreign or (subtarget and subtarget.description):
         return "if it is from a fork or a newer LLVM, `mirls target import` reads that LLVM's passes"
