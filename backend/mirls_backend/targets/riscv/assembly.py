@@ -134,7 +134,8 @@ class RiscvAssembly(Assembly):
             return alias
         if "list" in kinds_of(self.target, opcode):
             return f"{opcode.mnemonic} {values[0]}, {values[1]}"
-        if (syntax := tables.assembly_syntax(opcode)) is None:
+        # A template that spells the mask outright is wrong for an instruction that has none.
+        if (syntax := tables.assembly_syntax(opcode)) is None or syntax.endswith("v0.t"):
             raise Unprintable
         return re.sub(r"\{(\d+)\}", lambda place: str(values[int(place[1])]), syntax).removesuffix(", ")
 
