@@ -19,6 +19,7 @@ from tests.campaigns.execution.toolchain import Toolchain, ToolError
 
 Step = tuple[str, str, tuple[TextEdit, ...]]
 """An action's name, its title, and its edits to the file."""
+_DELAYS = {"spill-register": 0.6, "rename-register": 0.7}
 _PATIENCE = 20
 """After so many programs in a row with nothing to rewrite, the run ends."""
 
@@ -137,8 +138,8 @@ class Campaign:
     def _refactor(self, placed: PlacedFunction, random: Random) -> Step | None:
         function = placed.function
         actions = [action for action in self._actions(function.target) if not action.mends]
-        # Spilling is possible almost anywhere, and makes the shapes that the folds then find.
-        actions.sort(key=lambda action: random.random() + (0.6 if action.name == "spill-register" else 0))
+        # Spilling and renaming are possible almost anywhere. A spill makes the shapes that folds then find.
+        actions.sort(key=lambda action: random.random() + _DELAYS.get(action.name, 0))
         instructions = list(function.instructions())
         random.shuffle(instructions)
         for action in actions:
