@@ -182,7 +182,7 @@ def any_vector_opcode(random: Random) -> Shape:
     inputs += [f"implicit-def ${each.name}" for each in opcode.implicit_defs]
     inputs += [f"implicit ${each.name}" for each in opcode.implicit_uses]
     lines.append(f"{''.join(f'{each} = ' for each in results)}{opcode.name} {', '.join(inputs)}")
-    return Shape(lines + _observe(results), is_physical=True)
+    return Shape(lines + _observe(opcode, results), is_physical=True)
 
 
 def _vector(length: int, number: int) -> str:
@@ -199,9 +199,13 @@ def _register(class_name: str, bits: int, number: int) -> str:
     return "$k1" if class_name.startswith("vk") else _vector(bits // 8, number)
 
 
-def _observe(results: list[str]) -> list[str]:
+def _observe(opcode: Opcode, results: list[str]) -> list[str]:
     if not results:
         return _OBSERVE_FLAGS
+    held = opcode.operands[0].register_class
+    if held.name.startswith("fr"):
+        # The rest of a scalar's register is undefined.
+        return [f"VMOV{'SS' if held.size_bits == 32 else 'SD'}mr {at('$rdx', 512)}, {results[0]}"]
     if "mm" in results[0]:
         return [f"VMOVUPS{_suffix(16 << 'xyz'.index(results[0][1]))}mr {at('$rdx', 512)}, {results[0]}"]
     return [f"KMOVQmk {at('$rdx', 512)}, $k1"] * (results == ["$k1"])
@@ -226,6 +230,8 @@ def _runnable_twins() -> list[list[Twins]]:
 
 
 def _stands_alone(opcode: Opcode) -> bool:
+    if "MAXC" in opcode.name or "MINC" in opcode.name:
+        return False  # These promise that no input is a NaN.
     implicit = {each.name for each in (*opcode.implicit_defs, *opcode.implicit_uses)}
     return encoding.is_vector(opcode) and opcode.num_defs < 2 and implicit <= {"eflags", "mxcsr"}
 
