@@ -91,7 +91,7 @@ def update(random: Random) -> Shape:
     destination = address if random.random() < 0.85 else at("$rdx", 16)
     place = words if destination == address else "unknown-address"
     lines = [
-        "$r9 = MOV64rr $rdi",
+        *["$r9 = MOV64rr $rdi"] * (result == "$r9"),
         f"CMP64rr $rsi, $rdi, {FLAGS}",
         f"{value} = MOV{bits}rm {address} :: (load (s{bits}) from {words})",
         *_intruder(random, value, bits) * (random.random() < 0.4),
@@ -154,20 +154,9 @@ def any_vector_opcode(random: Random) -> Shape:
     """One that the CPU has, with a load of as much as its register holds, or a broadcast."""
     twins = random.choice(random.choice(_runnable_twins()))
     opcode, length = twins.register_form, max(16, twins.register_class.size_bits // 8)
-    longest = 64 if HAS_AVX512 else 32
-    # Shifted, no input but one can be a NaN, so that the order of the inputs does not matter.
-    lines = [
-        line
-        for n in (3, 4, 5, 6)
-        for line in (
-            f"{_vector(longest, n)} = VMOVUPS{_suffix(longest)}rm {at('$rdx', 4 * n)}",
-            f"{_vector(longest, n)} = VPSRLD{_suffix(longest)}ri {_vector(longest, n)}, 2",
-        )
-    ]
-    lines += ["$k1 = KMOVQkr $rax"] * HAS_AVX512
     name = f"VPBROADCAST{'DQ'[twins.size == 8]}" if twins.is_broadcast else "VMOVUPS"
     bits = 8 * (twins.size if twins.is_broadcast else length)
-    lines += [f"{_vector(length, 2)} = {name}{_suffix(length)}rm {at('$rdx', 64)} :: (load (s{bits}))"]
+    lines = [f"{_vector(length, 2)} = {name}{_suffix(length)}rm {at('$rdx', 64)} :: (load (s{bits}))"]
     results, inputs, numbers = [], [], count(3)
     for index, operand in enumerate(opcode.operands):
         if operand.register_class is None:
@@ -182,7 +171,22 @@ def any_vector_opcode(random: Random) -> Shape:
     inputs += [f"implicit-def ${each.name}" for each in opcode.implicit_defs]
     inputs += [f"implicit ${each.name}" for each in opcode.implicit_uses]
     lines.append(f"{''.join(f'{each} = ' for each in results)}{opcode.name} {', '.join(inputs)}")
-    return Shape(lines + _observe(opcode, results), is_physical=True)
+    return Shape([*_values_for(inputs), *lines, *_observe(opcode, results)], is_physical=True)
+
+
+def _values_for(inputs: list[str]) -> list[str]:
+    """Shifted, none is a NaN, so that the order of the inputs does not matter."""
+    lines = ["$k1 = KMOVQkr $rax"] * ("$k1" in inputs)
+    for name in inputs:
+        if "mm" in name and not name.endswith("2"):
+            suffix = _suffix(_length(name))
+            lines.append(f"{name} = VMOVUPS{suffix}rm {at('$rdx', 4 * int(name[-1]))}")
+            lines.append(f"{name} = VPSRLD{suffix}ri {name}, 2")
+    return lines
+
+
+def _length(vector: str) -> int:
+    return 16 << "xyz".index(vector[1])
 
 
 def _vector(length: int, number: int) -> str:
@@ -207,7 +211,7 @@ def _observe(opcode: Opcode, results: list[str]) -> list[str]:
         # The rest of a scalar's register is undefined.
         return [f"VMOV{'SS' if held.size_bits == 32 else 'SD'}mr {at('$rdx', 512)}, {results[0]}"]
     if "mm" in results[0]:
-        return [f"VMOVUPS{_suffix(16 << 'xyz'.index(results[0][1]))}mr {at('$rdx', 512)}, {results[0]}"]
+        return [f"VMOVUPS{_suffix(_length(results[0]))}mr {at('$rdx', 512)}, {results[0]}"]
     return [f"KMOVQmk {at('$rdx', 512)}, $k1"] * (results == ["$k1"])
 
 
