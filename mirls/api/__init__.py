@@ -1,57 +1,35 @@
 """The public Python API. It shows nothing of the model behind it, so that the model can change."""
 
-from mirls.api.checking import Diagnostic
-from mirls.api.code import (
-    Block,
-    BlockOperand,
-    FloatOperand,
-    Function,
-    ImmediateOperand,
-    Instruction,
-    Operand,
-    RegisterOperand,
-    SlotOperand,
-    SymbolOperand,
-)
-from mirls.api.editing import Edit, Editor
-from mirls.api.errors import ActionError, EditError, InputError, StaleChecksWarning
-from mirls.api.logs import Dump, Log, open_log
-from mirls.api.modules import Module
-from mirls.api.texts import Simplified, apply_action, check, check_file, parse, select, simplify
-from mirls_backend.builder import BlockBuilder, BuildError, FunctionBuilder, ModuleBuilder, Register
-
-__all__ = [
-    "ActionError",
-    "Block",
-    "BlockBuilder",
-    "BlockOperand",
-    "BuildError",
-    "Diagnostic",
-    "Dump",
-    "Edit",
-    "EditError",
-    "Editor",
-    "FloatOperand",
-    "Function",
-    "FunctionBuilder",
-    "ImmediateOperand",
-    "InputError",
-    "Instruction",
-    "Log",
-    "Module",
-    "ModuleBuilder",
-    "Operand",
-    "Register",
-    "RegisterOperand",
-    "Simplified",
-    "SlotOperand",
-    "StaleChecksWarning",
-    "SymbolOperand",
-    "apply_action",
-    "check",
-    "check_file",
-    "open_log",
-    "parse",
-    "select",
-    "simplify",
-]
+from mirls.api.checking import Diagnostic as Diagnostic
+from mirls.api.code import Block as Block
+from mirls.api.code import BlockOperand as BlockOperand
+from mirls.api.code import FloatOperand as FloatOperand
+from mirls.api.code import Function as Function
+from mirls.api.code import ImmediateOperand as ImmediateOperand
+from mirls.api.code import Instruction as Instruction
+from mirls.api.code import Operand as Operand
+from mirls.api.code import RegisterOperand as RegisterOperand
+from mirls.api.code import SlotOperand as SlotOperand
+from mirls.api.code import SymbolOperand as SymbolOperand
+from mirls.api.editing import Edit as Edit
+from mirls.api.editing import Editor as Editor
+from mirls.api.errors import ActionError as ActionError
+from mirls.api.errors import EditError as EditError
+from mirls.api.errors import InputError as InputError
+from mirls.api.errors import StaleChecksWarning as StaleChecksWarning
+from mirls.api.logs import Dump as Dump
+from mirls.api.logs import Log as Log
+from mirls.api.logs import open_log as open_log
+from mirls.api.modules import Module as Module
+from mirls.api.texts import Simplified as Simplified
+from mirls.api.texts import apply_action as apply_action
+from mirls.api.texts import check as check
+from mirls.api.texts import check_file as check_file
+from mirls.api.texts import parse as parse
+from mirls.api.texts import select as select
+from mirls.api.texts import simplify as simplify
+from mirls_backend.builder import BlockBuilder as BlockBuilder
+from mirls_backend.builder import BuildError as BuildError
+from mirls_backend.builder import FunctionBuilder as FunctionBuilder
+from mirls_backend.builder import ModuleBuilder as ModuleBuilder
+from mirls_backend.builder import Register as Register
