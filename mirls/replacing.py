@@ -3,6 +3,8 @@
 from collections import Counter
 from pathlib import Path
 
+from mirls.batch.files import Source
+from mirls.batch.tasks import Task
 from mirls.errors import UserError
 from mirls.linter import Finding, LaterRuns, findings_of
 from mirls.settings import Settings
@@ -32,6 +34,16 @@ def may_match(path: str, pattern: Form) -> bool:
         return pattern.may_be_in(Path(path).read_bytes().decode(errors="replace"))
     except OSError:
         return True
+
+
+def source_to_search(task: Task, pattern: Form) -> Source | None:
+    """None for a file that cannot have the pattern."""
+    if not (task.piped or may_match(task.path, pattern)):
+        return None
+    source = task.read()
+    if "\r" in source.text and "\n" not in source.text:
+        raise UserError(f"{task.path}: its lines end in a carriage return alone; save it with LF or CRLF")
+    return source
 
 
 def new_errors(before: str, after: str, settings: Settings) -> tuple[CheckedFile, list[Finding]]:

@@ -7,7 +7,7 @@ from mirls.batch.changes import Delivery
 from mirls.batch.editing import Edited, edit_files
 from mirls.batch.tasks import Task
 from mirls.cli.options import add_batch_arguments, planned
-from mirls.replacing import SUFFIXES, forms_of, has_bodies, may_match
+from mirls.replacing import SUFFIXES, forms_of, has_bodies, source_to_search
 from mirls.terminal import printable
 from mirls_backend.replace import Form, found_in
 from mirls_grammar.text import LineIndex, line_around
@@ -46,7 +46,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _search_file(task: Task, pattern: Form) -> Edited:
-    text = task.read().text if task.piped or may_match(task.path, pattern) else ""
+    source = source_to_search(task, pattern)
+    text = source.text if source else ""
     spans = found_in(text, pattern, has_bodies=has_bodies(task.path))
     position, lines = LineIndex(text if spans else "").position, []
     for span in spans:

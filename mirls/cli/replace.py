@@ -10,7 +10,7 @@ from mirls.batch.garbage import collect_garbage_rarely
 from mirls.batch.tasks import Task
 from mirls.cli.find import add_paths, add_pattern
 from mirls.cli.options import planned
-from mirls.replacing import SUFFIXES, forms_of, has_bodies, may_match, new_errors, summary_of
+from mirls.replacing import SUFFIXES, forms_of, has_bodies, new_errors, source_to_search, summary_of
 from mirls.reports import text as text_report
 from mirls.reports.entries import Report
 from mirls.reports.placing import entry_of
@@ -48,9 +48,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _replace_in_file(task: Task, pattern: Form, template: Form, as_diff: bool) -> Edited:
-    if not (task.piped or may_match(task.path, pattern)):
+    if (source := source_to_search(task, pattern)) is None:
         return Edited()
-    source = task.read()
     old = "" if task.settings.is_excluded else source.text
     edits, instructions, checks, note = replaced_in(old, pattern, template, has_bodies=has_bodies(task.path))
     new = apply_edits(source.text, edits)

@@ -48,3 +48,8 @@ def test_find():
     assert mirls("find", "ADD* {a}, {a}", ".") == (0, "a.mir:8:5: $w0 = ADDWrr $w1, $w1 ; twice\n", "")
     assert mirls("find", PATTERN, "b.ll").out == "b.ll:2:10: ; CHECK: $w0 = ADDWrr $w1, $w2\n"
     assert mirls("find", "SUB* {...}", ".") == (1, "", "")
+
+
+def test_a_file_with_no_line_feeds_is_refused():
+    done = mirls("replace", PATTERN, TEMPLATE, write("a.mir", ADDING.replace("\n", "\r")))
+    assert done.status == 2 and "carriage return" in done.err
