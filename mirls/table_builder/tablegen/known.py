@@ -6,7 +6,7 @@ they win. Where they say what the tables say for some subtarget, C++ makes the d
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from mirls.table_builder.corrections import correct_requirements
@@ -46,6 +46,7 @@ class Known(Assumed):
                 "if it is another machine, give its `Target` record another name"
             )
         self._class_choices = {"", *self._registers.classes}
+        self._is_narrowed = cache(self._narrows)
         self._namesakes = namesakes_of(reading, shipped.default_subtarget(name), self._file)
 
     def _variants(self, facet: str) -> list[Any]:
@@ -111,12 +112,11 @@ class Known(Assumed):
 
     @cached_property
     def _looked_up(self) -> dict[str, Counter[tuple[str, ...]]]:
-        """For each record that stands for a class, how often it has these classes in the variants."""
+        """For each class, or record that stands for one, how often it has these classes in the variants."""
         votes: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
         for instruction in self._reading.instructions.values():
             for place, operand in enumerate(instruction.operands):
-                record = operand.register_class
-                if record and "RegisterClass" not in record.classes:
+                if record := operand.register_class:
                     votes[record.name].update(filter(None, [self._old_classes(instruction, place)]))
         return votes
 
@@ -127,7 +127,7 @@ class Known(Assumed):
         own = super().operand_class(instruction, place, variant, mode)
         old, votes = self._old_classes(instruction, place), self._looked_up[record.name]
         if "RegisterClass" in record.classes:
-            is_unchanged = own in old
+            is_unchanged = own in old or self._is_narrowed(own, old)
         elif "RegClassByHwMode" in record.classes:
             is_unchanged = not set(old).isdisjoint(record.names("Objects"))
         else:
@@ -135,6 +135,15 @@ class Known(Assumed):
         if not (is_unchanged or own) and votes:
             old, is_unchanged = votes.most_common(1)[0][0], True
         return old[variant] if is_unchanged and old[variant] in self._class_choices else own
+
+    def _narrows(self, own: str, old: tuple[str, ...]) -> bool:
+        """C++ may narrow a class for every subtarget, each in its way. It then does so for many operands."""
+        votes, numbers, orders = self._looked_up[own], self._registers.class_numbers, self._registers.orders
+        if len(set(old)) < 2 or votes[old] < max(_FEWEST_VOTES, votes.total() // 10):
+            return False
+        return all(
+            name in numbers and set(orders[numbers[name]]) <= set(orders[numbers[own]]) for name in old
+        )
 
     def _varied(self, own: Mapping[Key, Any], old: list[Mapping[Key, Any]]) -> list[dict[Key, Any]]:
         """None stands for a key that is missing."""
