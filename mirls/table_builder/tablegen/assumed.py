@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from mirls.table_builder.toolchain import Facts
@@ -11,6 +12,7 @@ from mirls_backend.tables.storage import TableWriter
 from mirls_backend.toml.table import unknown
 
 from .instructions import Instruction
+from .patterns import Patterns
 from .processors import with_leaves
 from .reading import Reading
 
@@ -50,10 +52,11 @@ class Assumed:
 
     def guess_flags(self, instruction: Instruction) -> set[str]:
         """Those that its patterns would imply."""
-        nodes = set(re.findall(r"\((\w+)", instruction.record.raw("Pattern")))
-        implied = {"may_load": "load", "may_store": "store"}
-        flags = {flag for flag, word in implied.items() if any(word in node.lower() for node in nodes)}
-        return flags or (set() if nodes else {"has_side_effects"})
+        return self._patterns.flags(instruction)
+
+    @cached_property
+    def _patterns(self) -> Patterns:
+        return Patterns(self._reading.records)
 
     def class_variants(self) -> Any:
         """A decision tree for where C++ changes the classes of operands."""

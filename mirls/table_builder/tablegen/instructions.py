@@ -54,6 +54,7 @@ _FIELDS = {
 # The bits of an operand's flags in the tables.
 _EARLY_CLOBBER = 2
 _MARKS = {"PredicateOp": 4, "OptionalDefOperand": 8, "BranchTargetOperand": 16}
+_KINDS_OF_OPERAND = ("DAGOperand", "RegClassByHwMode", "PointerLikeRegClass", "unknown_class")
 _PRINTED = re.compile(r"\$\$|\\(.)|\$\{([\w.]*)(?::[^}]*)?\}|\$(\w+)", re.DOTALL)
 _VARIANTS = re.compile(r"\\.|\$\{[^}]*\}|\{((?:\\.|\$\{[^}]*\}|[^}])*)\}", re.DOTALL)
 
@@ -110,10 +111,12 @@ class Instruction:
                 self._positions.setdefault(part.name, len(self.operands))
                 self.operands.append(part._replace(default=default) if default else part)
 
-    def _record(self, operand: Dag) -> Record:
-        if operand.head not in self._records.by_name:
+    def _record(self, operand: Dag, *, is_whole: bool = False) -> Record:
+        """TableGen lets a part of an operand be any record."""
+        record = self._records.by_name.get(operand.head)
+        if record is None or (is_whole and record.classes.isdisjoint(_KINDS_OF_OPERAND)):
             raise self._error(f"`{operand.head}` is not a kind of operand")
-        return self._records.by_name[operand.head]
+        return record
 
     def _defaults(self, operand: Dag) -> Iterator[str]:
         """For each of its parts, and then without end."""
@@ -130,7 +133,7 @@ class Instruction:
 
     def _parts(self, operand: Dag) -> Iterator[tuple[str, Operand]]:
         """Each with the name that a constraint may give it."""
-        record = self._record(operand)
+        record = self._record(operand, is_whole=True)
         marks = sum(bit for name, bit in _MARKS.items() if name in record.classes)
         if "PredicateOp" in record.classes:
             self.flags.add("is_predicable")

@@ -54,7 +54,7 @@ class Opcodes:
         tree, variants = self._classes()
         pack_opcodes(writer, list(map(self._row, self.instructions, syntax)), variants)
         own = {number: each for number, each in enumerate(self.instructions) if not _is_shared(each)}
-        sections = {
+        sections: dict[str, dict[int, Any]] = {
             "tablegen_syntax": dict(enumerate(syntax)),
             "operand_names": {
                 n: " ".join(self._code.operand_names(each)).rstrip() for n, each in own.items()

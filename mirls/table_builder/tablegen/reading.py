@@ -58,22 +58,22 @@ class Reading:
         return self._run("gen-register-bank") if self.records.of("RegisterBank") else Generated()
 
     def _descriptors(self) -> Generated:
-        """It is empty for a sketch of a target, and for files of another LLVM than llvm-tblgen's."""
+        """It may be empty. Patterns and scheduling models are often unfinished while an opcode is changed."""
         namespaces = {each.text("Namespace") for each in self.records.of("Instruction")} - {SHARED_NAMESPACE}
         if not self.target.raw("InstructionSet") or not namespaces or "" in namespaces:
             cause = "the target has no `InstructionSet`, or not every instruction has a `Namespace`"
         else:
             try:
                 return self._run("gen-instr-info", self._completed())
-            except TablesError:
-                self.version = self._version_of_files()
-                if self.version == self._tblgen.version:
-                    raise
+            except TablesError as error:
+                self.version, cause = self._version_of_files(), str(error)
+            if self.version != self._tblgen.version:
                 self.release = shipped_tables(self.version).llvm_release
                 cause = (
                     f"the files are of LLVM {self.version}, and llvm-tblgen of LLVM {self._tblgen.version}"
                 )
-        self._progress(f"Going on without the flags that patterns imply: {cause}")
+        for line in f"Going on without TableGen's own reading of the patterns: {cause}".split("\n"):
+            self._progress(line)
         return Generated()
 
     def _completed(self) -> Path:

@@ -111,7 +111,7 @@ def test_a_sketch_imports_beside_another_target_and_takes_what_the_user_says():
     before = contents("tables")
     for text, flags, problem in [
         (PICO + "def X : Nonesuch;", (), f"Pico.td:{PICO.count(chr(10)) + 1}:9: error: Couldn't find class"),
-        (PICO.replace("$left = $result", "$left = $lost"), (), "$lost"),
+        (SKETCH.replace("(ins All:$from)", "(ins A:$from)"), (), "`A` is not a kind of operand"),
         ("def Nothing;", (), "no record of the class `Target`"),
         (SKETCH, ("--architecture", "pico"), "`pico` already means Pico"),
         (SKETCH.replace("def Tiny", "def X86"), (), "lacks most registers of LLVM's X86"),
@@ -122,6 +122,19 @@ def test_a_sketch_imports_beside_another_target_and_takes_what_the_user_says():
         assert (done.status, contents("tables")) == (2, before)
         assert problem in done.err
         assert "\\n" not in done.err
+
+
+def test_a_pattern_that_has_not_followed_its_opcode_is_shown_and_passed_over():
+    unfinished = """
+        def LDB : PicoInstruction<(outs GPR:$result), (ins GPR:$base), "">;
+        def : Pat<(i32 (zextloadi8 GPR:$base)), (LDB $base)>;
+        def : Pat<(sub GPR:$a, GPR:$b), (ADDrr $a)>;
+    """
+    done = import_text(PICO + unfinished)
+    assert done.status == 0
+    assert "'ADDrr' expects more" in done.err
+    pico = TableSet("tables").subtarget("pico")
+    assert [pico.opcode(name).may_load for name in ("LDR", "LDB", "ADDrr")] == [True, True, False]
 
 
 def test_a_known_target_keeps_what_its_cxx_says():
