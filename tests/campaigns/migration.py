@@ -40,11 +40,20 @@ def _vector_cases(seed: int, count: int) -> Iterator[tuple[str, Machine, bool]]:
 
 
 def _dump(name: str, machine: Machine, has_floats: bool, clang: str, llc: str) -> str:
-    compile_with = compile_vectors if name.endswith("-vectors.mir") else compile_ir
+    has_vectors = name.endswith("-vectors.mir")
+    compile_with = compile_vectors if has_vectors else compile_ir
+    # llc 19's verifier crashes on SVE's loads and stores.
+    may_crash = has_vectors and machine.name == "AArch64"
     machine = machine._replace(lacks=machine.lacks - {"floats"} if has_floats else machine.lacks | {"floats"})
     for attempt in range(_MOST_TRIES):
         dump = make_dump(
-            clang, llc, machine, Random(f"{name}/{attempt}"), simplify=False, compile_with=compile_with
+            clang,
+            llc,
+            machine,
+            Random(f"{name}/{attempt}"),
+            simplify=False,
+            compile_with=compile_with,
+            may_crash_reading=may_crash,
         )
         if dump and bool(_FLOATING_POINT.search(dump.text)) == has_floats:
             return dump.text

@@ -12,7 +12,7 @@ VECTOR_MACHINES = (
     Machine("X86", "x86_64-linux-gnu", "skylake-avx512"),
     Machine("X86", "x86_64-linux-gnu", "sapphirerapids"),
     Machine("AArch64", "aarch64-linux-gnu", "cortex-a76", has_global_isel=True),
-    Machine("AArch64", "aarch64-linux-gnu", "a64fx"),
+    Machine("AArch64", "aarch64-linux-gnu", "neoverse-v1"),
     Machine("AArch64", "aarch64-linux-gnu", "neoverse-v2"),
     Machine("RISCV", "riscv64-linux-gnu", features=_RVV),
     Machine("RISCV", "riscv64-linux-gnu", features=f"{_RVV},+zfh,+zvfh,+zvbb"),
@@ -66,6 +66,17 @@ _STATEMENTS = (
 )
 
 
+# Up to the pointer of a masked access, which was followed by its alignment until LLVM 21.
+_MASKED = re.compile(
+    r"(declare )?[^\n]*@llvm\.masked\.(?:load|store|gather|scatter)\.[^(]*\(.*?\bptr\b([^,]*),"
+)
+
+
+def _with_alignment(access: re.Match[str]) -> str:
+    stated = re.search(r" align (\d+)", access[2])
+    return f"{access[0]} i32 {'immarg' if access[1] else stated[1] if stated else 1},"
+
+
 def _program(random: Random, machine: Machine) -> str:
     real = random.choice(_FLOATS if machine.name in _HAVE_HALVES else _FLOATS[:-1])
     lanes = random.choice((2, 4, 4, 8, 16))
@@ -89,6 +100,7 @@ def _program(random: Random, machine: Machine) -> str:
 def compile_vectors(clang: str, machine: Machine, random: Random) -> str:
     options = ["-O2", "-fno-unroll-loops", "-fno-math-errno", *["-ffast-math"] * (random.random() < 0.5)]
     ir = compiled(clang, machine, _program(random, machine), options, has_sized_lifetimes=True)
+    ir = _MASKED.sub(_with_alignment, ir)
     # llc's flags name the processor, as they do in LLVM's tests, and llc writes its own data layout.
     return re.sub(
         r' "(?:target-features|target-cpu|tune-cpu)"="[^"]*"|^target datalayout.*', "", ir, flags=re.M

@@ -3,6 +3,7 @@
 It takes a whole input, since one function may show how old the others are.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
@@ -126,8 +127,7 @@ class _Meanings:
 
     def parts(self) -> Iterator[Move]:
         history, origin, text = self._history, self._lineage.origin, self._part.span.of(self._file.text)
-        written = {each.span.of(self._file.text).removeprefix("%subreg.") for each in self._errors}
-        if history.moved_parts and not written.isdisjoint(history.signs_of_moved_parts):
+        if history.moved_parts and self._predates_the_tables(text):
             # A file that has the new names too has been upgraded in part, and there is no telling how far.
             is_old = not any(name in text for name in history.moved_parts.values())
 
@@ -148,6 +148,14 @@ class _Meanings:
                 is_refused = any(line_around(self._file.text, move.span.start) in lines for move in moves)
                 is_old = bool(self.upgrades) or (is_refused and not self._error_count(origin))
                 yield from (move._replace(is_certain=is_old) for move in moves)
+
+    def _predates_the_tables(self, text: str) -> bool:
+        """It is told by the text, since one error may hide another."""
+        words = set(re.findall(r"\$?\w+", re.sub(r"[;#].*", "", text)))
+        if self._errors and not words.isdisjoint(self._history.signs_of_moved_parts):
+            return True
+        has_old_sigils = any(edit.text == "$" for fix in self.upgrades for edit in fix.edits)
+        return has_old_sigils and not any(word[0] == "$" and self._own.register(word[1:]) for word in words)
 
     def _functions(self) -> list[PlacedFunction]:
         functions = self._file.functions or self._reread(self._part.llvm.tables).functions

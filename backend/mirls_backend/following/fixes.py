@@ -195,8 +195,14 @@ class _Changes:
 
     def _respell_words(self) -> None:
         """llc never prints in MIR a name that it does not know."""
+        tables = self._function.source.function.target.tables
         words = {
-            old: new for old, new in self._words.items() if _WORD.fullmatch(old) and _WORD.fullmatch(new)
+            old: new
+            for old, new in self._words.items()
+            if _WORD.fullmatch(old) and _WORD.fullmatch(new)
+            if not (
+                tables.has_opcode(old) or tables.register_class(old) or tables.register(old.removeprefix("$"))
+            )
         }
         for check in self._function.checks if words else ():
             if Output.MIR in check.reads and Output.ASSEMBLY not in check.reads:

@@ -120,6 +120,7 @@ def make_dump(
     *,
     simplify: bool = True,
     compile_with: Callable[[str, Machine, Random], str] = compile_ir,
+    may_crash_reading: bool = False,
 ) -> Dump | None:
     """None if this machine has no such pass, or llc cannot read back what it wrote."""
     is_generic = machine.has_global_isel and random.random() < 0.4
@@ -129,5 +130,6 @@ def make_dump(
         [llc, *machine.flags, *options, f"-stop-after={stage}", "-o=-"], compile_with(clang, machine, random)
     )
     text = f"# RUN: llc {' '.join(machine.flags)} -run-pass=none -o - %s\n{done.stdout}"
-    is_usable = done.returncode == 0 and "\n  bb." in text and complaint(llc, machine, text) is None
+    harmless = (None, "llc crashed") if may_crash_reading else (None,)
+    is_usable = done.returncode == 0 and "\n  bb." in text and complaint(llc, machine, text) in harmless
     return Dump(machine, stage, text) if is_usable else None

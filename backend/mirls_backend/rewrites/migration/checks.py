@@ -179,8 +179,8 @@ class _Upgrade:
         if "INLINEASM" not in check.pattern:
             return
         if self._tables.llvm_version >= ASM_FLAGS_ARE_WORDS_SINCE:
-            for span, flag in check.find(r"(?<=, )(?:\d++|\ue000\ue001*+) /\* [^*]+ \*/"):
-                self._following.replace(span, check.written(span)[flag.index("/*") + 3 : -3])
+            for span, word in check.find(r"(?<=, )(?:\d++|\ue000\ue001*+) /\* [^*]+ \*/"):
+                self._following.replace(span, check.written(span)[word.index("/*") + 3 : -3])
             return
         successor = partial(successor_of, lineage=self._lineage, history=History.of(self._target))
         numbers = Numbers(self._lineage, successor, list)

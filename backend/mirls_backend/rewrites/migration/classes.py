@@ -1,15 +1,14 @@
 """Registers that were in their operand's class, until that class changed."""
 
-from mirls_backend.model import Function, Instruction, Site, VirtualRegister
+from mirls_backend.model import Instruction, Site, VirtualRegister
 from mirls_backend.model.changes import Replace, SetClass
 from mirls_backend.model.findings import Fix, upgrade
+from mirls_backend.rewrites.migration.bridges import register_span, through_copies, through_low_parts
 from mirls_backend.rewrites.migration.forms import older_forms
 from mirls_backend.rewrites.migration.releases import Lineage
 from mirls_backend.source.diagnostics import Diagnostic
-from mirls_backend.source.edits import insert_line_after
 from mirls_backend.source.map import SourceMap
-from mirls_backend.tables import Opcode, Register, RegisterClass, SubregisterIndex, Subtarget
-from mirls_grammar.text import Span
+from mirls_backend.tables import Opcode, Register, RegisterClass, Subtarget
 
 
 def with_new_class(source: SourceMap, diagnostic: Diagnostic, lineage: Lineage) -> Fix | None:
@@ -68,7 +67,7 @@ def _with_new_register(
     new = register_in_new_class(register, instruction.opcode, index, lineage)
     if new is None:
         return None
-    change = Replace(_name_span(source, (instruction, index)), f"${new.name}")
+    change = Replace(register_span(source, (instruction, index)), f"${new.name}")
     return upgrade(
         f"Change to `${new.name}`", change, is_certain=is_same_to(instruction.opcode, register, new)
     )
@@ -77,12 +76,6 @@ def _with_new_register(
 def is_same_to(opcode: Opcode, old: Register, new: Register) -> bool:
     """A wider register may be more to read or write, unless the machine's instruction stays as it was."""
     return bool(new.bit & old.with_subregisters) or (new.encoding == old.encoding and not opcode.is_pseudo)
-
-
-def _name_span(source: SourceMap, site: Site) -> Span:
-    name = site[0].operands[site[1]].text
-    start = source.text.index(name, *source.span(site))
-    return Span(start, start + len(name))
 
 
 def _with_new_virtual_class(source: SourceMap, virtual: VirtualRegister, lineage: Lineage) -> Fix | None:
@@ -101,7 +94,8 @@ def _with_new_virtual_class(source: SourceMap, virtual: VirtualRegister, lineage
     # Only copies and the like are left to mind, and they carry the same bits either way.
     if other and (other.size_bits == own.size_bits or other.members == own.members):
         return upgrade(f"Make `{virtual}` `{other.name}`", SetClass(virtual.name, other))
-    return _with_low_parts(source, own, {site: demands[site] for site in misfits})
+    unmet = {site: demands[site] for site in misfits}
+    return through_low_parts(source, own, unmet) or through_copies(source, own, unmet)
 
 
 def _demand(tables: Subtarget, own: RegisterClass, site: Site) -> RegisterClass | None:
@@ -137,56 +131,3 @@ def _was_right(own: RegisterClass, site: Site, lineage: Lineage) -> bool:
 def _has_same_members(first: RegisterClass, second: RegisterClass) -> bool:
     """So a class that has just been renamed is known in the older tables."""
     return {each.name for each in first.registers} == {each.name for each in second.registers}
-
-
-def _with_low_parts(source: SourceMap, own: RegisterClass, misfits: dict[Site, RegisterClass]) -> Fix | None:
-    """An operand that has become narrower is a subregister."""
-    function = source.function
-    changes: list[Replace] = []
-    for site, wanted in misfits.items():
-        instruction, index = site
-        operand, part = instruction.register(index), _low_part(function, own, wanted)
-        ties = instruction.operation.ties
-        if not (operand and part) or operand.subregister or index in (*ties, *ties.values()):
-            return None
-        name = _name_span(source, site)
-        if not operand.is_def:
-            changes.append(Replace(name, f"{operand.text}.{part.name}"))
-        elif not function.is_ssa:
-            changes.append(Replace(name, f"{'undef ' * (not operand.is_undef)}{operand.text}.{part.name}"))
-        elif result := _through_a_new_result(source, site, own, wanted, part):
-            changes += result
-        else:
-            return None
-    return upgrade("Use the register's low part", *changes)
-
-
-def _through_a_new_result(
-    source: SourceMap, site: Site, own: RegisterClass, wanted: RegisterClass, part: SubregisterIndex
-) -> list[Replace]:
-    """In SSA form, only a whole register can be defined."""
-    instruction, index = site
-    whole, span = instruction.operands[index].text, source.span(site)
-    low, start = f"%low_{whole[1:]}", source.line_start(instruction)
-    is_bundled = any(
-        each.is_inside_bundle for each in instruction.block.instructions[instruction.index :][:2]
-    )
-    is_alone = source.span(instruction) == source.line_span(start) and not is_bundled
-    if low in source.function.virtuals or instruction.opcode.is_terminator or not is_alone:
-        return []
-    joining = insert_line_after(
-        source, start, f"{whole}:{own.name} = REG_SEQUENCE {low}, %subreg.{part.name}"
-    )
-    flags = source.text[span.start : _name_span(source, site).start].replace("dead ", "")
-    return [Replace(span, f"{flags}{low}:{wanted.name}"), Replace(*joining)]
-
-
-def _low_part(function: Function, own: RegisterClass, wanted: RegisterClass) -> SubregisterIndex | None:
-    tables = function.target.tables
-    indices = map(tables.subregister_index, own.registers[0].subregisters if own.registers else ())
-    fitting = [
-        index
-        for index in indices
-        if index and index.offset_bits == 0 and tables.matching_super_class(own, wanted, index) is own
-    ]
-    return fitting[0] if len(fitting) == 1 else None

@@ -21,11 +21,13 @@ from mirls_backend.source.diagnostics import Diagnostic
 from mirls_backend.source.map import SourceMap
 from mirls_backend.source.placing import quick_fix
 from mirls_backend.tables import Opcode, Subtarget, TableSet
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span, line_around
 
 Recheck = Callable[[TableSet], Sequence[Diagnostic]]
 """What another LLVM makes of the same function."""
 
+_COMMENT = lazy_pattern(r"[ \t]*/\*.*?\*/")
 _OF_OPERANDS = ("operand-count", "operand-kind")
 _RULES = (MISSING_IMPLICIT_OPERAND.name, *_OF_OPERANDS, "register-class")
 
@@ -115,7 +117,10 @@ class ChangedInstructions:
 
     def _reshaped(self, instruction: Instruction, change: FormChange, is_certain: bool) -> Fix | None:
         source = self._source
-        written = spelt(source.span(instruction).of(source.text), source.span(instruction).start)
+        start, end = source.span(instruction)
+        # The last operand's comment stays with it.
+        comment = _COMMENT.match(source.text, end)
+        written = spelt(source.text[start : comment.end() if comment else end], start)
         edits = written and reshaping_edits(written, change, instruction.opcode.num_defs, source.text)
         if not (written and edits):
             return None

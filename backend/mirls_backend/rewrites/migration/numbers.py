@@ -42,7 +42,8 @@ class Numbers:
 
     def moves(self, text: str, within: Span) -> Iterator[Move]:
         """What each leaves in its place says what it means, so it is never moved again."""
-        instructions, checked = [], {}
+        instructions: list[Spelt] = []
+        checked: dict[str, re.Match[str]] = {}
         for found in _OPCODE.finditer(text, *within):
             line = line_around(text, found.start())
             code = line.of(text).strip()

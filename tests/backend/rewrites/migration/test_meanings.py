@@ -40,6 +40,13 @@ def test_one_function_shows_the_age_of_another():
     assert upgraded(old) == file(SYSTEMZ, pair("l32"), pair("ll32"), joined.format("ll32"))
 
 
+@pytest.mark.parametrize(("old", "new"), [(["l32"], ["ll32"]), (["hl32", "l32"], ["l32", "ll32"])])
+def test_old_signs_show_the_age_too(old, new):
+    assert upgraded(file(SYSTEMZ, pair(*old) + "%r2l = COPY %2")) == file(
+        SYSTEMZ, pair(*new) + "$r2l = COPY %2"
+    )
+
+
 def test_the_checks_of_a_pair_follow():
     checks = """; CHECK: [[P:%[0-9]+]]:gr128bit = IMPLICIT_DEF
 ; CHECK: [[W:%[0-9]+]]:gr64bit = IMPLICIT_DEF

@@ -32,7 +32,7 @@ MERGE = """%0:{0} = IMPLICIT_DEF
 SCHEDULE = "%0:vr = PseudoVSHA2MS_VV_M1{} $noreg, undef $v1, undef $v2, 4, 6 /* e64 */, 0"
 PACKET = "LD_ABS_B {}4, " + "".join(f"implicit-def $r{n}, " for n in range(6)) + "implicit undef $r6"
 HALVES = "$vgpr0 = V_MUL_LO_U16_{}_e64 undef $vgpr1, undef $vgpr2, implicit $exec"
-COMPARE_LANES = "%0:vrnov0 = PseudoVMSEQ_VV_M1_MASK $noreg, undef $v8, undef $v9, undef $v0, 1, 3"
+COMPARE_LANES = "%0:vrnov0 = PseudoVMSEQ_VV_M1_MASK $noreg, undef $v8, undef $v9, undef $v0, 1, 3 /* e8 */"
 TANGENT = "$vgpr0 = V_TANH_BF16_e64 0, undef $vgpr1{}, implicit $mode, implicit $exec"
 SHUFFLED = "".join(
     f"%{n}:_({type}) = G_IMPLICIT_DEF\n" for n, type in enumerate(["s32"] * 2 + ["<2 x s32>"] * 2)
@@ -228,6 +228,36 @@ def test_an_error_names_the_versions_that_accept_it(snippet, flags, llvm, right_
 )
 def test_ir_that_llc_still_takes_is_left(ir):
     check(WITH_IR % ir, X86, hints=True)
+
+
+def test_a_register_that_no_class_suits_is_copied():
+    compare = (
+        "early-clobber {} = PseudoVMSEQ_VV_M2_MASK {}, undef $v8m2, undef $v10m2, %0, 1, 3, 1 /* ta, mu */\n"
+    )
+    start = "%0:vmv0 = IMPLICIT_DEF\n"
+    end = "%2:gpr = PseudoVCPOP_M_B4_MASK undef $v8, %1, 1, 0"
+    old = start + compare.format("%1:vmv0", "%0") + end
+    new = start + "%copy0_0:vrnov0 = COPY %0\n" + compare.format("%copy0_1:vrnov0", "%copy0_0")
+    new += "%1:vmv0 = COPY %copy0_1\n" + end
+    assert fixed(old, RISCV, Options().with_llvm(23)) == source(new, RISCV)
+    assert llc_complaint(source(new, RISCV), RISCV) is None
+
+
+def test_checks_change_only_where_the_class_does():
+    def text(narrow, part):
+        lines = [
+            f"%0:{narrow} = IMPLICIT_DEF",
+            "%1:vrnov0 = PseudoVMERGE_VIM_M1 $noreg, %0, 9, undef $v0, 1, 3",
+        ]
+        lines += [
+            "%2:vr = COPY %1",
+            f"$x10{part} = FSGNJ_S_INX undef $x11{part}, undef $x11{part}",
+            "$x12 = COPY $x10",
+        ]
+        checked = source("".join(f"; CHECK: {line}\n{line}\n" for line in lines), RISCV)
+        return checked.replace("%s", "%s | FileCheck %s", 1)
+
+    assert fix_all(Engine(Options(22)), text("vr", "")).text == text("vrnov0", "_w")
 
 
 def test_true_halves_stay_true():
