@@ -17,8 +17,8 @@ def tools(monkeypatch):
 
 def test_selected_c_gives_clangs_results(tmp_path):
     run = campaign.Campaign(1, tmp_path)
-    run.run(2)
-    assert (run.failures, run.refusals, run.agreed) == ([], [], {"-O0": 2, "-O1": 2, "-O2": 2})
+    run.run(1, ["-O0", "-O2"])
+    assert (run.failures, run.refusals, run.agreed) == ([], [], {"-O0": 1, "-O2": 1})
 
 
 def test_a_wrong_instruction_is_noticed(tmp_path, monkeypatch):

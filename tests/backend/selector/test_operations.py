@@ -60,8 +60,8 @@ def _function(number, bits, body, second, random):
 def _cases(bits, random):
     bodies = ONE_BIT if bits == 1 else [*BINARY, *SHIFTS, *DIVISIONS * (bits <= 128), *OTHERS]
     if bits > 128:
-        # Some of these divide by the width.
-        bodies = [body for body in bodies if "fsh" not in body]
+        # clang uses such a width where the operands of an overflow builtin differ in sign.
+        bodies = [*SHIFTS, *(body for body in bodies if "overflow" in body or "icmp" in body)]
     if bits % 16 == 0:
         bodies = [*bodies, "%r = call T @llvm.bswap.T(T %x)"]
     for body in bodies:
