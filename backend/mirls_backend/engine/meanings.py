@@ -36,7 +36,7 @@ def with_changed_meanings(
     assert part.choice.subtarget
     meanings = _Meanings(file, part, part.choice.subtarget, found, reread)
     parts = list(meanings.parts())
-    moves = [*parts, *meanings.numbers(odd_intrinsics)]
+    moves = [*parts, *meanings.opcodes(), *meanings.numbers(odd_intrinsics)]
     hints = []
     for is_certain in True, False:
         own = [move for move in moves if move.is_certain == is_certain]
@@ -98,6 +98,14 @@ class _Meanings:
         return sum(
             each.rule.severity == "error" and self._part.span.touches(each.span.start) for each in found
         )
+
+    def opcodes(self) -> Iterator[Move]:
+        for old, new in self._history.moved_opcodes.items():
+            mentions = [*re.compile(rf"(?<=\s){old}(?=\s|$)").finditer(self._file.text, *self._part.span)]
+            origins = self._origins() if mentions and self._own.has_opcode(new) else []
+            if origins and not any(each.has_opcode(new) for each in origins):
+                edits = tuple(TextEdit(Span(*each.span()), new) for each in mentions)
+                yield Move(edits[0].span, f"`{old}` was what is now `{new}`", edits, True)
 
     def numbers(self, odd_intrinsics: list[str]) -> Iterator[Move]:
         text, within = self._file.text, self._part.span

@@ -19,6 +19,9 @@ class History(Facet):
     respellings: ClassVar[Mapping[str, str]] = {}
     """The same for families: a regular expression, and a template for its match."""
 
+    moved_opcodes: ClassVar[Mapping[str, str]] = {}
+    """Opcodes that mean something else in an LLVM that has the one that took their place."""
+
     moved_parts: ClassVar[Mapping[tuple[str, int], str]] = {}
     """From before the oldest tables: by a subregister index and the whole register's size, its new name."""
 
@@ -39,7 +42,7 @@ class History(Facet):
 
     def heir_of(self, instruction: Instruction) -> str | None:
         """For a refused instruction that an older LLVM took: the opcode that now does what its own did."""
-        return None
+        return self.moved_opcodes.get(instruction.opcode.name)
 
     def upgrade_of(self, function: Function, instruction: Instruction) -> Fix | None:
         """For an instruction that has an error, if it is an old form."""

@@ -23,6 +23,7 @@ _BRANCHES = ("BNE", "BEQ", "BGE", "BLT", "BGEU", "BLTU")
 
 
 class RiscVHistory(History):
+    renames: ClassVar = {"vm": "vr"}
     respellings: ClassVar = {
         **{rf"(PseudoVM\w+_MM)_{group}": rf"\1_B{ratio}" for group, ratio in _MASK_RATIOS.items()},
         r"(PseudoVF[NW]?CVT)_RM(_\w+)": r"\1\2",

@@ -75,6 +75,13 @@ def test_the_fix_of_one_old_name_does_the_whole_file():
     assert sorted(edit.text for edit in error.fixes[0].edits) == [".subreg_ll32", "subreg_l32"]
 
 
+def test_an_opcode_whose_name_went_to_another():
+    catch = "{} implicit-def $arguments"
+    old = file("wasm32", catch.format("CATCH_ALL"))
+    assert upgraded(old) == old
+    assert upgraded(old, 19) == file("wasm32", catch.format("CATCH_ALL_LEGACY"))
+
+
 def word(version, name="gpr64common"):
     return (shipped_tables(version).default_subtarget("AArch64").register_class(name).number + 1 << 16) + 10
 

@@ -31,6 +31,9 @@ MERGE = """%0:{0} = IMPLICIT_DEF
 %2:vrnov0 = PseudoVMERGE_VIM_M1 $noreg, %1, 9, undef $v0, 1, 3"""
 SCHEDULE = "%0:vr = PseudoVSHA2MS_VV_M1{} $noreg, undef $v1, undef $v2, 4, 6 /* e64 */, 0"
 PACKET = "LD_ABS_B {}4, " + "".join(f"implicit-def $r{n}, " for n in range(6)) + "implicit undef $r6"
+TAIL_CALL = "TCRETURN{} undef $r10, 0, implicit $rsp, implicit $ssp"
+CALLS = "PseudoCALL{0} &g, csr_ilp32d_lp64d, implicit-def $r1\nPseudoTAIL{0} &g, implicit $r3"
+SPILL = "STR_ZZXI{} undef $z0_z8, $sp, 0"
 HALVES = "$vgpr0 = V_MUL_LO_U16_{}_e64 undef $vgpr1, undef $vgpr2, implicit $exec"
 COMPARE_LANES = "%0:vrnov0 = PseudoVMSEQ_VV_M1_MASK $noreg, undef $v8, undef $v9, undef $v0, 1, 3 /* e8 */"
 TANGENT = "$vgpr0 = V_TANH_BF16_e64 0, undef $vgpr1{}, implicit $mode, implicit $exec"
@@ -102,6 +105,10 @@ UPGRADES = [
     (STEPS.format("experimental."), STEPS.format(""), "-mtriple=aarch64"),
     ("$q0 = LUT2v16f8 undef $q1, undef $q2, 0", "$q0 = LUT2_B undef $q1, undef $q2, 0", "-mtriple=aarch64"),
     (SCHEDULE.format(""), SCHEDULE.format("_E64"), RISCV),
+    ("%0:vm = IMPLICIT_DEF", "%0:vr = IMPLICIT_DEF", RISCV),
+    (TAIL_CALL.format("ri64"), TAIL_CALL.format("_WIN64ri"), "-mtriple=x86_64-windows"),
+    (CALLS.format(""), CALLS.format("_SMALL"), "-mtriple=loongarch64"),
+    (SPILL.format(""), SPILL.format("_STRIDED_CONTIGUOUS"), "-mtriple=aarch64 -mattr=+sme2"),
     # Classes.
     ("$x10 = FSGNJ_S_INX undef $x11, undef $x12", "$x10_w = FSGNJ_S_INX undef $x11_w, undef $x12_w", ZFINX),
     (COMPARE_DOUBLES.format("f0"), COMPARE_DOUBLES.format("d0_64"), "-mtriple=mips -mcpu=mips32r6"),
