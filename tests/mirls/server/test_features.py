@@ -129,7 +129,7 @@ async def test_completion(editor):
     buffer = editor.open("$r2l = /* é𝄞 */ ahi‸")
     first = (await buffer.ask_here("completion")).items[0]
     assert buffer.under(first.text_edit.range) == "ahi"
-    assert first.text_edit.new_text == r"AHI ${1:gr32bit}, ${2:immediate}, implicit-def \$cc"
+    assert first.text_edit.new_text == r"AHI ${1:lhs}, ${2:immediate}, implicit-def \$cc"
 
 
 BEGUN = "# RUN: llc -mtriple=s390x\n---\nname: f\n"
@@ -169,7 +169,7 @@ async def test_inlay_hints(editor):
     buffer = editor.open(BODY)
     hints = await buffer.ask("inlayHint", range=buffer.range())
     shown = [(hint.label, buffer.text[buffer.offset(hint.position) :][:2]) for hint in hints]
-    assert shown == [("base:", "%0"), ("displacement:", "8,"), ("index:", "$n")]
+    assert shown == [("immediate:", "1\n"), ("base:", "%0"), ("displacement:", "8,"), ("index:", "$n")]
 
 
 def decoded(buffer, data):
