@@ -31,11 +31,11 @@ def test_flags():
 
 
 def test_a_refusal_leaves_the_output_as_it_was():
-    write("f.ll", IR + "define void @g() {\n  fence seq_cst\n  ret void\n}\n")
+    write("f.ll", IR + "define void @g() {\n  resume i32 0\n}\n")
     assert mirls("select", "f.ll", "-o", write("f.mir", "old")) == (
         1,
         "",
-        "mirls: f.ll:6: the instruction `fence` is not supported\n",
+        "mirls: f.ll:6: the instruction `resume` is not supported\n",
     )
     assert Path("f.mir").read_text() == "old"
     assert sorted(path.name for path in Path().iterdir()) == ["f.ll", "f.mir"]
