@@ -79,6 +79,8 @@ export function logSteps(step: ReturnType<typeof steps>, workbench: () => Workbe
     };
     await makeTest('systemz-shorten-inst');
     await code.notification('the test shows the same change as the log').waitFor();
+    // VS Code shows at most three notifications in 800 ms, and each test has two.
+    await code.page.waitForTimeout(1000);
     await makeTest('systemz-elim-compare');
     await code.notification('does not show the same change').getByText('Show Differences').click();
     await find('.editor-instance[data-mode-id=diff] .view-line', /^-.*BRCTG.*\$r4d/).waitFor();

@@ -36,11 +36,15 @@ class Action(NamedTuple):
     find: Finder
     mends: str = ""
     """The rule whose finding it repairs. Other actions keep the meaning of right code."""
+    is_ubiquitous: bool = False
+    """Most instructions are offered it, so it is listed after what suits this one alone."""
 
 
-def action(name: str, summary: str, *, mends: str = "") -> Callable[[Finder], Action]:
+def action(
+    name: str, summary: str, *, mends: str = "", is_ubiquitous: bool = False
+) -> Callable[[Finder], Action]:
     """The finder is never given a broken instruction, and yields nothing where the action has no place."""
-    return lambda find: Action(name, summary, find, mends)
+    return lambda find: Action(name, summary, find, mends, is_ubiquitous)
 
 
 def attempt(
@@ -55,4 +59,4 @@ def attempt(
 
 @lru_cache(maxsize=64)
 def actions_for(target: Target) -> list[Action]:
-    return target.plugin.members("rewrites", Action)
+    return sorted(target.plugin.members("rewrites", Action), key=lambda each: each.is_ubiquitous)

@@ -11,7 +11,11 @@ from mirls_backend.rewrites.operations import build_like, explicit_operands, opc
 from mirls_backend.rewrites.rewrite import Rewrite
 
 
-@action("commute", "Exchanges two inputs, and adjusts the opcode or condition so that the result stays.")
+@action(
+    "commute",
+    "Exchanges two inputs, and adjusts the opcode or condition so that the result stays.",
+    is_ubiquitous=True,
+)
 def commute(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
     for pair in Commuting.of(function.target).pairs(instruction.opcode):
         first, second = (_name(instruction.operands[index]) for index in pair)

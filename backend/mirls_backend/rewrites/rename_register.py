@@ -14,7 +14,11 @@ from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.tables import Register
 
 
-@action("rename-register", "Moves one live range of a physical register to a free register of its class.")
+@action(
+    "rename-register",
+    "Moves one live range of a physical register to a free register of its class.",
+    is_ubiquitous=True,
+)
 def rename_register(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
     reserved, spans = reserved_registers(function).maybe, []
     for index, operand in () if instruction.is_debug else instruction.operation.physicals:

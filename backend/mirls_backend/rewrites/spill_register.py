@@ -27,7 +27,11 @@ from mirls_backend.rewrites.values import mentions, read_at, writes
 from mirls_backend.tables import Register, RegisterClass
 
 
-@action("spill-register", "Stores a result in a new spill slot, and reloads it before each use.")
+@action(
+    "spill-register",
+    "Stores a result in a new spill slot, and reloads it before each use.",
+    is_ubiquitous=True,
+)
 def spill_register(function: Function, instruction: Instruction) -> Iterator[Offer | Refusal]:
     if not Moves.of(function.target).is_described:
         return
