@@ -15,6 +15,7 @@ from mirls_backend.tables.versions import (
 )
 from mirls_grammar.ir.module import IrModule
 from mirls_grammar.ir.words import STRING, WORD_START
+from mirls_grammar.lazy_pattern import lazy_pattern
 from mirls_grammar.text import Span
 
 STALE_IR = Rule(
@@ -42,6 +43,7 @@ STALE_IR = Rule(
 )
 
 _FEATURES = '"target-features"'
+_PRODUCT = lazy_pattern(r"mul(?:\s+n[su]w){0,2}\s*\(")
 
 
 def stale_parts(module: IrModule, version: int) -> Iterator[Finding]:
@@ -50,7 +52,7 @@ def stale_parts(module: IrModule, version: int) -> Iterator[Finding]:
         for word in _outside_strings(r"x86_mmx(?![\w.$:-])", module):
             fix = upgrade("Change to `<1 x i64>`", Replace(Span(*word.span()), "<1 x i64>"))
             yield _stale(Span(*word.span()), "`x86_mmx` is `<1 x i64>`", MMX_IS_A_VECTOR_SINCE, fix)
-    if version >= PRODUCTS_ARE_NO_CONSTANTS_SINCE and any(f"{end} (" in text for end in ("mul", "sw", "uw")):
+    if version >= PRODUCTS_ARE_NO_CONSTANTS_SINCE and _PRODUCT.search(text):
         yield from _products(module)
     if version >= FEATURE_LISTS_ARE_CHECKED_SINCE and _FEATURES in text:
         yield from _feature_lists(module)
@@ -69,7 +71,7 @@ def _outside_strings(pattern: str, module: IrModule) -> Iterator[re.Match[str]]:
 
 def _products(module: IrModule) -> Iterator[Finding]:
     factor = r"\s*i(\d{1,3})\s+(-?\d{1,40})\s*"
-    for product in _outside_strings(rf"mul(?:\s+n[su]w)*\s*\((?:{factor},{factor}\))?", module):
+    for product in _outside_strings(rf"{_PRODUCT.pattern}(?:{factor},{factor}\))?", module):
         fix = None
         if product[1] and (bits := int(product[1])) > 1:
             half = 1 << bits - 1
