@@ -1,10 +1,8 @@
 """Fixes for a value that was written plainly where the operand takes it encoded."""
 
-from mirls_backend.facets.immediates import Advice
+from mirls_backend.facets.immediates import Advice, written_as
 from mirls_backend.facets.limits import Limit
 from mirls_backend.model import Instruction
-from mirls_backend.model.changes import Replace
-from mirls_backend.model.findings import Fix
 from mirls_backend.targets.amdgpu.fields import element_bytes
 from mirls_backend.targets.amdgpu.isa import SMEM, Isa
 
@@ -29,5 +27,4 @@ def advice(isa: Isa, instruction: Instruction, index: int, limit: Limit) -> Advi
         return Advice()
     if not limit.accepts(encoded):
         return Advice(help=reason)
-    fix = Fix("respell-immediate", f"Change to {encoded}", (Replace((instruction, index), str(encoded)),))
-    return Advice(help=f"{reason}, so write {encoded}", fixes=(fix,))
+    return written_as(instruction, index, f"{reason}, so write {encoded}", encoded)

@@ -1,11 +1,9 @@
 """Fixes for a value that an operand can encode, but that was written plainly."""
 
-from mirls_backend.facets.immediates import Advice
+from mirls_backend.facets.immediates import Advice, written_as
 from mirls_backend.facets.layouts import Layouts
 from mirls_backend.facets.limits import Limit
 from mirls_backend.model import Instruction, Target
-from mirls_backend.model.changes import Replace
-from mirls_backend.model.findings import Fix
 from mirls_backend.targets.riscv import encodings
 from mirls_backend.targets.riscv.summaries import kinds_of
 
@@ -26,8 +24,7 @@ def advice(target: Target, instruction: Instruction, index: int, limit: Limit) -
     encoded, reason = _encoded(target, instruction, kind, value) or (value, "")
     if not limit.accepts(encoded):
         return Advice()
-    fix = Fix("respell-immediate", f"Change to {encoded}", (Replace((instruction, index), str(encoded)),))
-    return Advice(help=f"{reason}, so write {encoded}", fixes=(fix,))
+    return written_as(instruction, index, f"{reason}, so write {encoded}", encoded)
 
 
 def _encoded(target: Target, instruction: Instruction, kind: str, value: int) -> tuple[int, str] | None:
