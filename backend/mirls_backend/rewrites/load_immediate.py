@@ -13,8 +13,9 @@ from mirls_backend.rewrites import cc_conditions, conditions
 from mirls_backend.rewrites.action import Offer, Refusal, action, attempt
 from mirls_backend.rewrites.folding import drop_producer
 from mirls_backend.rewrites.operations import build_beside, build_like, define, opcode_named, use_of
-from mirls_backend.rewrites.rewrite import Rewrite, Unsafe, listed
+from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.values import next_reader, producer_of, result_of
+from mirls_backend.source.wording import series
 from mirls_backend.tables import RegisterClass
 
 _TITLE = "Load the constant"
@@ -140,7 +141,8 @@ def _plan_with(function: Function, chain: Chain, value: int, pieces: Sequence[Pi
             cc_conditions.cc_dead_after(function, flags, load, operation.opcode.name)
     for producer, reader in pairwise(chain):
         drop_producer(rewrite, producer, reader, 1, *chain)
-    rewrite.title = f"Load {value} with {listed(name for name, _ in steps if name != 'IMPLICIT_DEF')}"
+    names = dict.fromkeys(name for name, _ in steps if name != "IMPLICIT_DEF")
+    rewrite.title = f"Load {value} with {series(names)}"
     rewrite.replace(load, *operations)
     return rewrite
 

@@ -14,8 +14,9 @@ from mirls_backend.rewrites.operations import (
     implicit_operands,
     opcode_named,
 )
-from mirls_backend.rewrites.rewrite import Rewrite, Unsafe, listed
+from mirls_backend.rewrites.rewrite import Rewrite, Unsafe
 from mirls_backend.rewrites.values import overlap
+from mirls_backend.source.wording import series
 
 
 @action("lower-copy", "Replaces a COPY between physical registers with real moves.")
@@ -55,6 +56,6 @@ def _plan(function: Function, copy: Instruction, result: RegisterOperand, source
     operations = [*(build_beside(function, copy, *step) for step in earlier), last]
     for operation in operations:
         conditions.available(function, operation, copy)
-    rewrite = Rewrite(function, f"Lower the COPY to {listed(name for name, _ in steps)}")
+    rewrite = Rewrite(function, f"Lower the COPY to {series(dict.fromkeys(name for name, _ in steps))}")
     rewrite.replace(copy, *operations)
     return rewrite

@@ -1,6 +1,6 @@
 """A planned change to a function. Planning is cheap, and `text.py` makes its edits only on demand."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from functools import cached_property
 
 from mirls_backend.analyses.fresh_names import first_free_number, first_free_slot
@@ -125,12 +125,6 @@ class Rewrite:
         self.opcodes |= other.opcodes
         self.narrowed |= other.narrowed
         return True
-
-
-def listed(names: Iterable[str]) -> str:
-    """For a title: "A, B and C", without repeats."""
-    *earlier, last = dict.fromkeys(names)
-    return f"{', '.join(earlier)} and {last}" if earlier else last
 
 
 def _operand_with(names: dict[str, str], operand: Operand) -> Operand:

@@ -10,6 +10,7 @@ from mirls_backend.rewrites.migration.releases import lineage_of
 from mirls_backend.rewrites.migration.sigils import old_sigil, with_old_sigils
 from mirls_backend.source.diagnostics import Diagnostic
 from mirls_backend.source.map import SourceMap
+from mirls_backend.source.wording import series
 from mirls_backend.tables import TableSet
 
 
@@ -41,10 +42,8 @@ def worded(diagnostic: Diagnostic, version: int, may_upgrade: bool) -> Diagnosti
     advice, right_in = [diagnostic.help], diagnostic.right_in
     if right_in:
         nearest = min(right_in, key=lambda other: abs(other - version))
-        first, last = right_in[0], right_in[-1]
-        listed = f"{', '.join(map(str, right_in[:-1]))} and {last}" if first != last else str(last)
         setting = f"`--llvm-version {nearest}`, or `llvm-version = {nearest}` in mirls.toml"
-        advice.append(f"this is right in LLVM {listed}: choose it with {setting}")
+        advice.append(f"this is right in LLVM {series(right_in)}: choose it with {setting}")
     if not may_upgrade:
         # The file may be right as it is, for the LLVM that its author uses.
         if any(fix.is_safe for fix in diagnostic.fixes):

@@ -6,10 +6,10 @@ from itertools import filterfalse
 
 from mirls_backend.facets.descriptions import Descriptions, OperandWords, Usage
 from mirls_backend.model import Target
+from mirls_backend.source.wording import series
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.amdgpu import isa
 from mirls_backend.targets.amdgpu.assembly.pseudos import same_as
-from mirls_backend.targets.amdgpu.decoding.coding import series
 from mirls_backend.targets.amdgpu.encodings import FAMILIES, real_opcode, real_opcodes
 from mirls_backend.targets.amdgpu.expansions import expansion
 from mirls_backend.targets.amdgpu.forms import form, is_common, is_for_the_assembler

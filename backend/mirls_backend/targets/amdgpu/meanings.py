@@ -2,10 +2,11 @@
 
 from mirls_backend.facets.limits import Limit
 from mirls_backend.model import Instruction
+from mirls_backend.source.wording import series
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.amdgpu.constants import Constants, Source
 from mirls_backend.targets.amdgpu.decoding import lanes, memory, sources
-from mirls_backend.targets.amdgpu.decoding.coding import Coding, counted, listed, series, set_bits, switch
+from mirls_backend.targets.amdgpu.decoding.coding import Coding, counted, listed, set_bits, switch
 from mirls_backend.targets.amdgpu.decoding.control import ROUNDINGS, control_coding, mode_written
 from mirls_backend.targets.amdgpu.decoding.waiting import value_at
 from mirls_backend.targets.amdgpu.fields import (

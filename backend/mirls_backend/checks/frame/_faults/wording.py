@@ -8,6 +8,7 @@ from mirls_backend.analyses.paths import path_between
 from mirls_backend.model import Block, Instruction
 from mirls_backend.model.findings import Related
 from mirls_backend.model.place import line_of
+from mirls_backend.source.wording import series
 from mirls_backend.tables import Register
 
 _MOST_MOVES = 8
@@ -39,8 +40,7 @@ def in_words(flow: FrameFlow, address: Known) -> str:
 
 
 def named(registers: Iterable[Register]) -> str:
-    *others, last = (f"`${register.name}`" for register in registers)
-    return f"{', '.join(others)} and {last}" if others else last
+    return series(f"`${register.name}`" for register in registers)
 
 
 def since(address: Known) -> str:

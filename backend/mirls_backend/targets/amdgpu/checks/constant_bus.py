@@ -5,6 +5,7 @@ from mirls_backend.facets import Facet
 from mirls_backend.model import FrameIndex, Function, Immediate, Instruction, RegisterOperand, Target
 from mirls_backend.model.findings import Related, Report
 from mirls_backend.model.rule import Rule
+from mirls_backend.source.wording import series
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.amdgpu.constants import INLINE_WORDS, Constants
 from mirls_backend.targets.amdgpu.isa import SOP2, SOPC, VALU, VOP3, Isa, encoded_as
@@ -123,8 +124,7 @@ def check_constant_bus(function: Function, instruction: Instruction, report: Rep
         report.add(
             CONSTANT_BUS,
             (instruction, readers[width]),
-            f"`{instruction.opcode.name}` can read {most}"
-            f" on {bus.isa.gpu}, but reads {', '.join(names[:-1])} and {names[-1]}",
+            f"`{instruction.opcode.name}` can read {most} on {bus.isa.gpu}, but reads {series(names)}",
             help="copy one of them to a vector register first",
             related=[Related((instruction, i), "also on the constant bus") for i in readers[:width]],
         )

@@ -29,10 +29,5 @@ def set_bits(value: int, names: Mapping[int, str]) -> list[str]:
     return [name for bit, name in names.items() if value & bit]
 
 
-def series(words: Iterable[str]) -> str:
-    *others, last = [*words] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"

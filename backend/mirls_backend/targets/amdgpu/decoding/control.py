@@ -1,9 +1,10 @@
 """The immediates of program control, of modes, and of pseudos that guide the compiler."""
 
+from mirls_backend.source.wording import series
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.amdgpu.constants import signed
 from mirls_backend.targets.amdgpu.decoding import hardware, waiting
-from mirls_backend.targets.amdgpu.decoding.coding import Coding, counted, keyed, listed, series, set_bits
+from mirls_backend.targets.amdgpu.decoding.coding import Coding, counted, keyed, listed, set_bits
 from mirls_backend.targets.amdgpu.isa import SOPK, Isa
 from mirls_backend.targets.amdgpu.stems import stem
 

@@ -1,7 +1,8 @@
 """Hardware registers and messages, whose numbers each generation gives out anew."""
 
+from mirls_backend.source.wording import series
 from mirls_backend.tables.versions import AMDGPU_PRINTS_GFX13_SINCE, AMDGPU_PRINTS_GFX1250_SINCE
-from mirls_backend.targets.amdgpu.decoding.coding import Coding, series
+from mirls_backend.targets.amdgpu.decoding.coding import Coding
 from mirls_backend.targets.amdgpu.isa import Isa
 from mirls_grammar.named_tuple import NamedTuple
 

@@ -1,7 +1,8 @@
 """The controls that make a lane read another: DPP, DPP8 and `DS_SWIZZLE_B32`."""
 
+from mirls_backend.source.wording import series
 from mirls_backend.tables.versions import AMDGPU_PRINTS_SWIZZLE_MODES_SINCE
-from mirls_backend.targets.amdgpu.decoding.coding import Coding, counted, series
+from mirls_backend.targets.amdgpu.decoding.coding import Coding, counted
 from mirls_backend.targets.amdgpu.fields import dpp_control
 from mirls_backend.targets.amdgpu.isa import Isa
 

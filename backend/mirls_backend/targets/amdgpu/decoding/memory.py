@@ -1,8 +1,9 @@
 """Cache policies, buffer formats, image controls and export targets."""
 
+from mirls_backend.source.wording import series
 from mirls_backend.tables import Opcode
 from mirls_backend.tables.versions import AMDGPU_PRINTS_GFX1250_SINCE, AMDGPU_TELLS_KINDS_OF_HINT_SINCE
-from mirls_backend.targets.amdgpu.decoding.coding import Coding, keyed, listed, series, set_bits
+from mirls_backend.targets.amdgpu.decoding.coding import Coding, keyed, listed, set_bits
 from mirls_backend.targets.amdgpu.fields import DIMENSIONS, SCALE_OFFSET, VOLATILE
 from mirls_backend.targets.amdgpu.isa import ATOMIC, GATHER4, SMEM, Isa
 

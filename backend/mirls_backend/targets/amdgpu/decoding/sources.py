@@ -4,9 +4,10 @@ import math
 import struct
 from functools import cache
 
+from mirls_backend.source.wording import series
 from mirls_backend.tables import Opcode
 from mirls_backend.targets.amdgpu.constants import Constants, Source, inline_floats, signed
-from mirls_backend.targets.amdgpu.decoding.coding import Coding, series, set_bits
+from mirls_backend.targets.amdgpu.decoding.coding import Coding, set_bits
 from mirls_backend.targets.amdgpu.fields import ABS, NEG, OP_SEL, OP_SEL_HI, sext_bit
 from mirls_backend.targets.amdgpu.isa import SDWA, SELECTS_RESULT_HALF, SWMMAC, VOP3P, WMMA, Isa
 from mirls_backend.targets.amdgpu.stems import float_type, has_sign, operation_at

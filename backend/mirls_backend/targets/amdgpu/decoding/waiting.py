@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 
 from mirls_backend.model import Instruction, Mnemonic
-from mirls_backend.targets.amdgpu.decoding.coding import Coding, counted, series
+from mirls_backend.source.wording import series
+from mirls_backend.targets.amdgpu.decoding.coding import Coding, counted
 from mirls_backend.targets.amdgpu.isa import Isa
 from mirls_backend.targets.amdgpu.waits import Counts, count_bits, counts_of, in_words, packed, unpacked
 

@@ -1,7 +1,7 @@
 """Image instructions, whose names list what the address holds besides the coordinates."""
 
+from mirls_backend.source.wording import series
 from mirls_backend.tables import Opcode
-from mirls_backend.targets.amdgpu.decoding.coding import series
 from mirls_backend.targets.amdgpu.summaries.memory import atomic_summary, without_forms
 
 _ACTIONS = {
